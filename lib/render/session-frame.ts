@@ -1,0 +1,52 @@
+// The lines that every output about one session opens and ends with.
+import { type Spend, totalTokens } from "../session/cost.ts";
+import type { Coverage, Session } from "../session/model.ts";
+import { relativePath } from "../session/query.ts";
+import type { Target } from "../sources/target.ts";
+import { count, dayAndTime, dollars, number } from "../text/format.ts";
+import { code } from "./markdown.ts";
+
+const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
+const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
+const MAX_UNKNOWN_TYPES = 5;
+const MAX_PATH = 90;
+
+/** Its title, else the first thing asked for. */
+export function titleOf(session: Session): string {
+  const asked = session.turns.find((turn) => turn.text && !turn.own)?.text ?? "";
+  return session.title ?? asked.replace(/^Implement the following plan:[\s#]*/, "").slice(0, 5000);
+}
+
+export function sessionLine({ session, chosen }: Target): string {
+  const client = [CLIENT_NAMES[session.client], /^[\w.-]{1,20}$/.exec(session.version ?? "")?.[0]].join(" ").trim();
+  const facts = [code(titleOf(session), 80), dayAndTime(session.startedAt), client, code(session.cwd ?? "", 120)];
+  return `Session ${code(session.id)}${HOW_CHOSEN[chosen]} · ${facts.filter(Boolean).join(" · ")}`;
+}
+
+/** A recorded path as a code span, relative to the session's folder. A long one keeps its end. */
+export function pathCode(session: Pick<Session, "cwd">, file: string): string {
+  const path = relativePath(session, file);
+  return code(path.length > MAX_PATH ? `…${path.slice(1 - MAX_PATH)}` : path);
+}
+
+export function costText({ usd, unpriced }: Spend): string {
+  const models = unpriced.slice(0, 3).map((model) => code(model, 40));
+  if (usd === null) return `unpriced (${models.join(", ")})`;
+  return unpriced.length ? `${dollars(usd)} plus unpriced ${models.join(", ")}` : dollars(usd);
+}
+
+export function spendText(spend: Spend): string {
+  return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${costText(spend)}`;
+}
+
+/** What was read and what was not. `cut` holds sentences on what this output left out and how to get it. */
+export function coverageLine(coverage: Coverage, cut: (string | false | undefined)[] = []): string {
+  const unknown = Object.entries(coverage.unknown);
+  const unknownCount = unknown.reduce((sum, [, records]) => sum + records, 0);
+  const types = unknown.slice(0, MAX_UNKNOWN_TYPES).map(([type]) => code(type));
+  const read =
+    `${count(coverage.files, "file")} and ${count(coverage.lines, "line")} read; ` +
+    `${number(coverage.damaged)} damaged and ${number(unknownCount)} unknown records skipped` +
+    `${types.length ? ` (${types.join(", ")})` : ""}.`;
+  return ["Coverage:", read, ...coverage.warnings, ...cut].filter(Boolean).join(" ");
+}

@@ -1,0 +1,43 @@
+import type { Session, Step, Usage } from "./model.ts";
+import { priceOf } from "./prices.ts";
+import { stepsOf } from "./query.ts";
+
+export interface Spend {
+  tokens: { input: number; output: number; cacheRead: number; cacheWrite: number };
+  /** Of the priced responses; null when there were responses and none is priced. */
+  usd: number | null;
+  /** Models without a known price. Their tokens are counted, their cost is not. */
+  unpriced: string[];
+}
+
+export function spendOf(usages: Usage[]): Spend {
+  const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  const unpriced = new Set<string>();
+  let usd: number | null = usages.length ? null : 0;
+  for (const usage of usages) {
+    tokens.input += usage.input;
+    tokens.output += usage.output;
+    tokens.cacheRead += usage.cacheRead;
+    tokens.cacheWrite += usage.cacheWrite;
+    const price = priceOf(usage);
+    if (price === undefined) unpriced.add(usage.model);
+    else usd = (usd ?? 0) + price;
+  }
+  return { tokens, usd, unpriced: [...unpriced] };
+}
+
+export function spendOfSteps(steps: Step[]): Spend {
+  return spendOf(usagesOf(steps));
+}
+
+export function spendOfSession(session: Session): Spend {
+  return spendOf([...usagesOf(stepsOf(session)), ...session.overhead]);
+}
+
+export function totalTokens({ tokens }: Spend): number {
+  return tokens.input + tokens.output + tokens.cacheRead + tokens.cacheWrite;
+}
+
+function usagesOf(steps: Step[]): Usage[] {
+  return steps.flatMap((step) => step.usage ?? []);
+}

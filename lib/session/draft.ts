@@ -1,0 +1,186 @@
+// A session while it is being read. Each source reports what its records say; numbering, citations and active time
+// are settled here, so that they mean the same for every client.
+import type {
+  Agent,
+  Call,
+  Client,
+  HumanMessage,
+  Interval,
+  Placed,
+  Remark,
+  Session,
+  SessionEvent,
+  Step,
+  Thread,
+  Turn,
+} from "./model.ts";
+import { GAP_CAP_MS, mergeIntervals } from "./time.ts";
+
+export interface Draft {
+  session: Session;
+  calls: Map<string, Call>;
+  agents: Map<string, Agent>;
+  /** Each thread's latest moment, and the stretch of activity that ends there. */
+  clocks: Map<Thread, Interval>;
+  order: number;
+}
+
+/** The record being read. `at` is NaN when it has no usable time; the thread's latest time then stands in. */
+export interface Moment {
+  uuid: string;
+  at: number;
+  agent?: Agent;
+}
+
+export type NewCall = Omit<Call, keyof Placed | "outcome" | "output" | "endedAt" | "endOrder">;
+export type CallResult = Pick<Call, "outcome" | "output" | "reason" | "exitCode" | "hidden">;
+
+export function startDraft(client: Client, file: string): Draft {
+  const session: Session = {
+    id: "",
+    client,
+    file,
+    startedAt: 0,
+    endedAt: 0,
+    turns: [],
+    main: { steps: [], calls: [] },
+    agents: [],
+    human: [],
+    events: [],
+    active: [],
+    overhead: [],
+    context: { instructions: [], skills: [] },
+    coverage: { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] },
+  };
+  return { session, calls: new Map(), agents: new Map(), clocks: new Map(), order: 0 };
+}
+
+export function finishDraft({ session, clocks }: Draft): Session {
+  session.active = mergeIntervals([...session.active, ...clocks.values()]);
+  session.agents = session.agents.filter((agent) => agent.steps.length > 0);
+  return session;
+}
+
+/** Moves a thread's clock to a moment. The gap before it counts as active unless the thread was `waiting` for a person. */
+export function advanceClock(draft: Draft, { at, agent }: Moment, state: "working" | "waiting"): void {
+  if (!(at > 0)) return;
+  const { session, clocks } = draft;
+  if (!session.startedAt || at < session.startedAt) session.startedAt = at;
+  if (at > session.endedAt) session.endedAt = at;
+  const thread = agent ?? session.main;
+  const stretch = clocks.get(thread);
+  const gap = stretch ? at - stretch.to : Infinity;
+  if (gap <= 0 && gap > -GAP_CAP_MS) return;
+  if (stretch && gap > 0 && state === "working") {
+    stretch.to += Math.min(gap, GAP_CAP_MS);
+    if (stretch.to === at) return;
+  }
+  if (stretch) session.active.push(stretch);
+  clocks.set(thread, { from: at, to: at });
+}
+
+/** Places something at the latest step of its thread, or at the turn's prompt when no step has followed that. */
+function place(draft: Draft, { uuid, at, agent }: Moment): Placed {
+  const { session } = draft;
+  const turn = session.turns.at(-1);
+  const latest = agent ? agent.steps.at(-1) : (turn?.steps.at(-1) ?? turn);
+  const cite = latest?.cite ?? agent?.startedAt ?? "#0";
+  return {
+    cite,
+    turn: Number.parseInt(cite.slice(1), 10),
+    agentId: agent?.id,
+    at: at > 0 ? at : (draft.clocks.get(agent ?? session.main)?.to ?? 0),
+    order: ++draft.order,
+    uuid,
+  };
+}
+
+export function openTurn(
+  draft: Draft,
+  moment: Moment,
+  opening: Pick<Turn, "opener" | "text" | "command" | "own">,
+): Turn {
+  const { turns } = draft.session;
+  advanceClock(draft, moment, "waiting");
+  const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn ?? 0) + 1;
+  const turn: Turn = { ...place(draft, moment), cite: `#${number}`, turn: number, ...opening, steps: [] };
+  turns.push(turn);
+  if (turn.opener === "prompt" || turn.opener === "command") {
+    addHuman(draft, moment, { kind: turn.opener, text: turn.text });
+  }
+  return turn;
+}
+
+function currentTurn(draft: Draft, moment: Moment): Turn {
+  return draft.session.turns.at(-1) ?? openTurn(draft, moment, { opener: "start", text: "" });
+}
+
+/** The step of a model response. Its blocks come as separate records, which share one step. */
+export function stepFor(draft: Draft, moment: Moment, messageId: string): Step {
+  const { agent } = moment;
+  advanceClock(draft, moment, "working");
+  const siblings = agent ? agent.steps : currentTurn(draft, moment).steps;
+  const latest = siblings.at(-1);
+  if (latest?.messageId === messageId) return latest;
+  const placed = place(draft, moment);
+  const number = siblings.length + 1;
+  const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${placed.turn}.${number}`;
+  const step: Step = { ...placed, cite, number, messageId, remarks: [], calls: [] };
+  siblings.push(step);
+  if (!agent) draft.session.main.steps.push(step);
+  return step;
+}
+
+export function addRemark(draft: Draft, moment: Moment, step: Step, kind: Remark["kind"], text: string): void {
+  if (text.trim()) step.remarks.push({ ...place(draft, moment), kind, text });
+}
+
+/** Adds a call, which is `unfinished` until it is settled. A repeated id is the same call. */
+export function addCall(draft: Draft, moment: Moment, step: Step, fields: NewCall): Call {
+  const known = draft.calls.get(fields.id);
+  if (known) return known;
+  const placed = place(draft, moment);
+  const call: Call = {
+    ...placed,
+    ...fields,
+    outcome: "unfinished",
+    output: "",
+    endedAt: placed.at,
+    endOrder: placed.order,
+  };
+  step.calls.push(call);
+  (moment.agent ?? draft.session.main).calls.push(call);
+  draft.calls.set(call.id, call);
+  return call;
+}
+
+export function settleCall(draft: Draft, moment: Moment, call: Call, result: CallResult): void {
+  Object.assign(call, result);
+  if (moment.at > call.at) call.endedAt = moment.at;
+  call.endOrder = ++draft.order;
+}
+
+export function addHuman(draft: Draft, moment: Moment, message: Omit<HumanMessage, keyof Placed>): void {
+  if (!moment.agent) currentTurn(draft, moment);
+  draft.session.human.push({ ...place(draft, moment), ...message });
+}
+
+export function addEvent(draft: Draft, moment: Moment, event: Omit<SessionEvent, keyof Placed>): void {
+  if (!moment.agent) currentTurn(draft, moment);
+  draft.session.events.push({ ...place(draft, moment), ...event });
+}
+
+/** Starts a subagent's thread. Without the call that started it, it hangs on the step that was running at the time. */
+export function startAgent(draft: Draft, id: string, at: number, call?: Call): Agent {
+  const { main, agents } = draft.session;
+  const origin = call ?? main.steps.findLast((step) => step.at <= at) ?? main.steps[0];
+  const startedAt = origin?.cite.split("/")[0] ?? "#0.0";
+  const agent: Agent = { id, startedAt, callId: call?.id, brief: "", steps: [], calls: [] };
+  agents.push(agent);
+  draft.agents.set(id, agent);
+  return agent;
+}
+
+export function warn({ session }: Draft, sentence: string): void {
+  if (!session.coverage.warnings.includes(sentence)) session.coverage.warnings.push(sentence);
+}

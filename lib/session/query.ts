@@ -1,0 +1,39 @@
+import type { Call, Session, Step, Thread } from "./model.ts";
+
+/** The main thread, then each subagent. */
+export function threadsOf(session: Session): Thread[] {
+  return [session.main, ...session.agents];
+}
+
+export function stepsOf(session: Session): Step[] {
+  return threadsOf(session).flatMap((thread) => thread.steps);
+}
+
+export function callsOf(session: Session): Call[] {
+  return threadsOf(session).flatMap((thread) => thread.calls);
+}
+
+/** Every call but afteraction's own. */
+export function workOf(session: Session): Call[] {
+  return callsOf(session).filter((call) => !call.own);
+}
+
+export function holdsWork(session: Session): boolean {
+  return threadsOf(session).some((thread) => thread.calls.some((call) => !call.own));
+}
+
+/** The files that the given calls really changed, each once, in the order first changed. */
+export function filesEdited(calls: Call[]): string[] {
+  const edits = calls.flatMap((call) => (call.outcome === "ok" ? (call.edits ?? []) : []));
+  return [...new Set(edits.map((edit) => edit.file))];
+}
+
+export function shortId(session: Pick<Session, "id">): string {
+  return session.id.slice(0, 8);
+}
+
+/** A recorded path as its user would write it: relative to the session's folder where it lies inside. */
+export function relativePath({ cwd }: Pick<Session, "cwd">, file: string): string {
+  const inside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
+  return inside ? file.slice(cwd.length + 1) : file;
+}

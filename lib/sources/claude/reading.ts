@@ -1,0 +1,51 @@
+import { type Draft, startDraft } from "../../session/draft.ts";
+import type { Agent, Call, Turn } from "../../session/model.ts";
+import { type Keeper, startKeeper } from "../keep.ts";
+import type { ReadOptions } from "../source.ts";
+
+/** What must be remembered from one record to the next while a Claude Code session is read. */
+export interface Reading {
+  draft: Draft;
+  keeper: Keeper;
+  /** Of the messages read. Resumed sessions and subagent files can repeat them. */
+  seen: Set<string>;
+  sessionIds: Set<string>;
+  /** Of the client that wrote the latest record. */
+  version: string;
+  cwd?: string;
+  titles: { custom?: string; generated?: string; byLeaf: Map<string, string> };
+  /** The turn that follows each record. A second one there means a rewind. */
+  turnAfter: Map<string, Turn>;
+  /** A command in an old transcript, until the next record shows whether it is built in or opens a turn. */
+  openCommand?: () => void;
+  backgroundCalls: Map<string, Call>;
+  /** Calls that start a subagent, by its id once that is known. */
+  agentCalls: Map<string, Call>;
+  /** Inline subagents have no id: their records are told apart by their chain of parents. */
+  agentByRecord: Map<string, Agent>;
+  /** The step at which a person last refused or interrupted, since one such act writes several records. */
+  stoppedAt?: string;
+}
+
+export function startReading(file: string, options: ReadOptions): Reading {
+  const draft = startDraft("claude", file);
+  return {
+    draft,
+    keeper: startKeeper(draft, options),
+    seen: new Set(),
+    sessionIds: new Set(),
+    version: "",
+    titles: { byLeaf: new Map() },
+    turnAfter: new Map(),
+    backgroundCalls: new Map(),
+    agentCalls: new Map(),
+    agentByRecord: new Map(),
+  };
+}
+
+/** An unrecorded version counts as old. */
+export function isAtLeast(version: string, least: string): boolean {
+  const have = version.split(".").map((part) => Number.parseInt(part, 10) || 0);
+  const differences = least.split(".").map((part, index) => (have[index] ?? 0) - Number(part));
+  return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
+}

@@ -1,0 +1,41 @@
+// The model's side of the conversation.
+import { addCall, addEvent, addRemark, type Moment, stepFor } from "../../session/draft.ts";
+import type { Usage } from "../../session/model.ts";
+import type { Reading } from "./reading.ts";
+import { type AssistantRecord, blocksOf, type RecordedUsage, textOfContent } from "./records.ts";
+import { describeCall } from "./tools.ts";
+
+export function readReply(reading: Reading, moment: Moment, { message, isApiErrorMessage }: AssistantRecord): void {
+  const { draft, keeper } = reading;
+  if (isApiErrorMessage) addEvent(draft, moment, { kind: "api-error", text: textOfContent(message.content) });
+  // The client writes these itself.
+  if (isApiErrorMessage || message.model === "<synthetic>") return;
+
+  const step = stepFor(draft, moment, message.id ?? moment.uuid);
+  const usage = message.usage && usageOf(message.usage, message.model, step.at);
+  // Every line of a reply repeats its usage, and old clients put a placeholder on the early ones.
+  if (usage && usage.output >= (step.usage?.output ?? 0)) step.usage = usage;
+
+  for (const block of blocksOf(message.content)) {
+    if (block.type === "text") addRemark(draft, moment, step, "said", block.text ?? "");
+    if (block.type === "thinking") addRemark(draft, moment, step, "thought", block.thinking ?? "");
+    if (block.type === "tool_use" && block.id && block.name) {
+      const call = describeCall(block.id, block.name, keeper.input(block.input ?? {}, step.turn));
+      call.cwd = reading.cwd;
+      addCall(draft, moment, step, call);
+    }
+  }
+}
+
+export function usageOf(recorded: RecordedUsage, model: string | undefined, at: number): Usage {
+  const cacheWrite = recorded.cache_creation_input_tokens ?? 0;
+  return {
+    model: model ?? "unknown model",
+    at,
+    input: recorded.input_tokens ?? 0,
+    output: recorded.output_tokens ?? 0,
+    cacheRead: recorded.cache_read_input_tokens ?? 0,
+    cacheWrite,
+    cacheWrite1h: Math.min(cacheWrite, recorded.cache_creation?.ephemeral_1h_input_tokens ?? 0),
+  };
+}

@@ -1,0 +1,120 @@
+// Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
+import { join } from "node:path";
+import { namesIn, statOf } from "../../store/files.ts";
+import { claudeFolder, type Host } from "../../store/host.ts";
+import { lastRecords, peekRecords } from "../json-lines.ts";
+import { checkoutsOf, membershipOf, type Project } from "../project.ts";
+import type { Glance, Source, Transcript } from "../source.ts";
+import { readClaude } from "./read.ts";
+import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema } from "./records.ts";
+
+const MAX_SLUG = 200;
+const RECORDS_TO_RECOGNISE = 200;
+const TAIL_BYTES = [16_384, 2_000_000];
+
+/** The name of a folder's place under `projects`. It cannot be reversed, and two folders can share one. */
+export function slugOf(folder: string): string {
+  const slug = folder.replace(/[^A-Za-z0-9]/g, "-");
+  if (slug.length <= MAX_SLUG) return slug;
+  let hash = 0;
+  for (let index = 0; index < folder.length; index++) hash = (hash * 31 + folder.charCodeAt(index)) | 0;
+  return `${slug.slice(0, MAX_SLUG)}-${Math.abs(hash).toString(36)}`;
+}
+
+function projectsFolder(host: Host): string {
+  return join(claudeFolder(host), "projects");
+}
+
+function sessionNamesIn(folder: string): string[] {
+  return namesIn(folder).filter((name) => name.endsWith(".jsonl") && !name.startsWith("agent-"));
+}
+
+function transcriptsIn(folder: string, names: string[]): Transcript[] {
+  return names.flatMap((name) => {
+    const file = join(folder, name);
+    const stats = statOf(file);
+    if (!stats?.isFile()) return [];
+    return {
+      client: "claude",
+      file,
+      id: name.slice(0, -".jsonl".length),
+      bytes: stats.size,
+      modifiedAt: stats.mtimeMs,
+    };
+  });
+}
+
+function list(host: Host, project?: Project): Transcript[] {
+  const root = projectsFolder(host);
+  const mayHold = project ? folderFilter(project) : () => true;
+  return namesIn(root).flatMap((slug) => {
+    const folder = join(root, slug);
+    const names = sessionNamesIn(folder);
+    return mayHold(slug, folder, names) ? transcriptsIn(folder, names) : [];
+  });
+}
+
+// A subfolder's slug starts with its checkout's. A worktree that is gone can lie anywhere, and one file tells.
+function folderFilter(project: Project): (slug: string, folder: string, names: string[]) => boolean {
+  const starts = checkoutsOf(project).map((checkout) => slugOf(checkout).slice(0, MAX_SLUG));
+  const belongs = membershipOf(project);
+  return (slug, folder, names) => {
+    if (starts.some((start) => slug.startsWith(start))) return true;
+    try {
+      return names[0] !== undefined && glance(join(folder, names[0])).folders.some(belongs);
+    } catch {
+      return false;
+    }
+  };
+}
+
+function withIdPrefix(host: Host, prefix: string): Transcript[] {
+  const root = projectsFolder(host);
+  return namesIn(root).flatMap((slug) => {
+    const names = sessionNamesIn(join(root, slug)).filter((name) => name.startsWith(prefix));
+    return transcriptsIn(join(root, slug), names);
+  });
+}
+
+function recognises(file: string): boolean {
+  let left = RECORDS_TO_RECOGNISE;
+  for (const record of peekRecords(file)) {
+    const type = String(record.type);
+    const speaks = CONVERSATION_TYPES.has(type) && ("message" in record || "uuid" in record);
+    if (speaks || STATE_TYPES.has(type) || IGNORED_TYPES.has(type) || "parentUuid" in record) return true;
+    if (--left === 0) break;
+  }
+  return false;
+}
+
+function glance(file: string): Glance {
+  let original: string | undefined;
+  for (const record of peekRecords(file)) {
+    if (record.type === "worktree-state") original ??= stateSchema.parse(record).worktreeSession?.originalCwd;
+    if (typeof record.cwd !== "string") continue;
+    const delegated = record.isSidechain === true && typeof record.agentId === "string";
+    return { folders: original ? [record.cwd, original] : [record.cwd], delegated };
+  }
+  return { folders: [], delegated: false };
+}
+
+function lastActive(file: string): number | undefined {
+  for (const bytes of TAIL_BYTES) {
+    for (const { type, timestamp } of lastRecords(file, bytes)) {
+      const at = CONVERSATION_TYPES.has(String(type)) ? Date.parse(String(timestamp)) : 0;
+      if (at > 0) return at;
+    }
+  }
+  return undefined;
+}
+
+export const claudeSource: Source = {
+  client: "claude",
+  folders: (host) => [projectsFolder(host)],
+  list,
+  withIdPrefix,
+  recognises,
+  glance,
+  lastActive,
+  read: readClaude,
+};

@@ -1,0 +1,132 @@
+// Subagents, whose records lie inline (1.0), in files of their own, or only in the parent's `progress` records.
+import { join } from "node:path";
+import { startAgent, warn } from "../../session/draft.ts";
+import type { Agent, Call } from "../../session/model.ts";
+import { jsonOf, statOf } from "../../store/files.ts";
+import { count } from "../../text/format.ts";
+import { countUnknown, isObject, type JsonObject, peekRecords, readRecords } from "../json-lines.ts";
+import type { AgentFiles } from "./agent-files.ts";
+import { readMessage } from "./conversation.ts";
+import type { Reading } from "./reading.ts";
+import {
+  agentMetaSchema,
+  attachmentSchema,
+  CONVERSATION_TYPES,
+  type Envelope,
+  envelopeSchema,
+  IGNORED_TYPES,
+  progressSchema,
+  STATE_TYPES,
+  textOfContent,
+} from "./records.ts";
+import { usageOf } from "./replies.ts";
+
+/** The client's own helpers. What they spent counts, but they are not delegated work. */
+const HOUSEKEEPING_ID = /^a(?:compact|prompt_suggestion)-/;
+const HOUSEKEEPING_BRIEF = "Warmup";
+
+function briefOf(record: JsonObject | undefined): string {
+  return isObject(record?.message) ? textOfContent(record.message.content) : "";
+}
+
+function unclaimedCalls({ draft }: Reading): Call[] {
+  const claimed = new Set(draft.session.agents.map((agent) => agent.callId));
+  return [...draft.calls.values()].filter((call) => call.kind === "agent" && !claimed.has(call.id));
+}
+
+function callWithBrief(calls: Call[], brief: string): Call | undefined {
+  return calls.find((call) => call.input.prompt === brief);
+}
+
+export function inlineAgent(reading: Reading, record: JsonObject, envelope: Envelope): Agent {
+  const { draft, agentByRecord } = reading;
+  const { agents, main } = draft.session;
+  let agent = agentByRecord.get(envelope.parentUuid ?? "") ?? draft.agents.get(envelope.agentId ?? "");
+  // A chain that a damaged line broke goes on in the latest agent.
+  if (envelope.parentUuid) agent ??= agents.at(-1);
+  if (!agent) {
+    const id = envelope.agentId ?? envelope.uuid?.slice(0, 8) ?? `inline${agents.length + 1}`;
+    const free = (main.steps.at(-1)?.calls ?? []).filter((call) => !agents.some(({ callId }) => callId === call.id));
+    agent = startAgent(draft, id, Infinity, callWithBrief(free, briefOf(record)));
+  }
+  if (envelope.uuid) agentByRecord.set(envelope.uuid, agent);
+  return agent;
+}
+
+/** Reads the message that a `progress` record carries, unless the subagent's own file, which has more, is there. */
+export function readAgentProgress(reading: Reading, record: JsonObject, files: () => AgentFiles): void {
+  if (!isObject(record.data) || record.data.type !== "agent_progress") return;
+  const { draft } = reading;
+  const { data, parentToolUseID } = progressSchema.parse(record);
+  const call = draft.calls.get(parentToolUseID ?? "");
+  if (!data.agentId || !isObject(data.message)) return;
+  if (call && !reading.agentCalls.has(data.agentId)) reading.agentCalls.set(data.agentId, call);
+  let agent = draft.agents.get(data.agentId);
+  if (!agent && files().find(data.agentId)) return;
+  agent ??= startAgent(draft, data.agentId, Infinity, call);
+  agent.brief ||= data.prompt ?? "";
+  warn(draft, "Some subagents' own files are missing. Their calls were read from the parent, without what they said.");
+  if (CONVERSATION_TYPES.has(String(data.message.type))) {
+    readMessage(reading, data.message, envelopeSchema.parse(data.message), agent);
+  }
+}
+
+export function readAgentFiles(reading: Reading, files: AgentFiles): void {
+  const { draft } = reading;
+  for (const id of reading.agentCalls.keys()) if (!draft.agents.has(id)) files.find(id);
+  const named = new Set(reading.agentCalls.values());
+  if (unclaimedCalls(reading).some((call) => !named.has(call) && call.outcome !== "failed")) files.addNeighbours();
+
+  // In the order they began, so that a subagent is read before those that it started.
+  const starts = [...files.byId].flatMap(([id, file]) => {
+    const first = firstMessage(file);
+    return first && !draft.agents.has(id) ? [{ id, file, first, at: Date.parse(String(first.timestamp)) || 0 }] : [];
+  });
+  for (const { id, file, first, at } of starts.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id))) {
+    const meta = agentMetaSchema.safeParse(jsonOf(file.replace(/\.jsonl$/, ".meta.json"))).data;
+    const call =
+      draft.calls.get(meta?.toolUseId ?? "") ??
+      reading.agentCalls.get(id) ??
+      callWithBrief(unclaimedCalls(reading), briefOf(first));
+    readAgentFile(reading, file, startAgent(draft, id, at, call));
+  }
+
+  const unseen = unclaimedCalls(reading).filter((call) => call.outcome === "ok" || call.background).length;
+  if (unseen)
+    warn(draft, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
+  for (const folder of files.folders) readModelCalls(reading, join(folder, "model-calls", "calls.jsonl.record"));
+}
+
+function firstMessage(file: string): JsonObject | undefined {
+  if (!statOf(file)?.isFile()) return undefined;
+  for (const record of peekRecords(file)) if (CONVERSATION_TYPES.has(String(record.type))) return record;
+  return undefined;
+}
+
+function readAgentFile(reading: Reading, file: string, agent: Agent): void {
+  const { coverage } = reading.draft.session;
+  for (const record of readRecords(file, coverage)) {
+    const type = String(record.type);
+    if (CONVERSATION_TYPES.has(type)) readMessage(reading, record, envelopeSchema.parse(record), agent);
+    else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record);
+  }
+}
+
+function readModelCalls({ draft: { session } }: Reading, file: string): void {
+  if (!statOf(file)?.isFile()) return;
+  for (const record of readRecords(file, session.coverage)) {
+    const came = attachmentSchema.safeParse(record).data?.attachment.came;
+    const model = came?.model ?? session.main.steps.at(-1)?.usage?.model;
+    if (came?.usage) session.overhead.push(usageOf(came.usage, model, Date.parse(String(record.timestamp)) || 0));
+  }
+}
+
+/** Takes the client's own helpers out of the session, keeping what they spent. */
+export function setHousekeepingAside({ draft }: Reading): void {
+  const { session } = draft;
+  const aside = session.agents.filter(({ id, brief }) => HOUSEKEEPING_ID.test(id) || brief === HOUSEKEEPING_BRIEF);
+  for (const agent of aside) for (const { usage } of agent.steps) if (usage) session.overhead.push(usage);
+  const ids = new Set<string | undefined>(aside.map(({ id }) => id));
+  session.agents = session.agents.filter(({ id }) => !ids.has(id));
+  session.events = session.events.filter(({ agentId }) => !ids.has(agentId));
+}

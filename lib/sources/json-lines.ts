@@ -1,0 +1,155 @@
+// Streams a JSON Lines file as people have them: with a BOM, in UTF-16, half-written, two records on a line.
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import type { Coverage } from "../session/model.ts";
+
+const CHUNK_BYTES = 1 << 20;
+/** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
+export const MAX_LINE_BYTES = 64 << 20;
+/** How many places of one broken line are tried as the start of a record. */
+const MAX_SALVAGE_TRIES = 8;
+const NEWLINE = 10;
+
+export type JsonObject = Record<string, unknown>;
+export type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged">;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
+export function* readRecords(file: string, counts: LineCounts, chunkBytes = CHUNK_BYTES): Generator<JsonObject> {
+  counts.files++;
+  for (const line of linesOf(asUtf8(chunksOf(file, counts, chunkBytes)))) {
+    const record = line === undefined ? undefined : parseObject(line);
+    if (!record && line?.trim() === "") continue;
+    counts.lines++;
+    if (record) yield record;
+    else yield* salvage(line ?? "", counts);
+  }
+}
+
+/** Like `readRecords`, for a caller that wants only the first few and keeps no count. */
+export function peekRecords(file: string): Generator<JsonObject> {
+  return readRecords(file, { files: 0, bytes: 0, lines: 0, damaged: 0 }, 16_384);
+}
+
+/** The whole records within the last `bytes` of a file, newest first. */
+export function* lastRecords(file: string, bytes: number): Generator<JsonObject> {
+  const descriptor = openSync(file, "r");
+  let tail: string;
+  try {
+    const buffer = Buffer.allocUnsafe(bytes);
+    const length = readSync(descriptor, buffer, 0, bytes, Math.max(0, fstatSync(descriptor).size - bytes));
+    tail = buffer.toString("utf8", 0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+  for (const line of tail.split("\n").reverse()) {
+    const record = line ? parseObject(line) : undefined;
+    if (record) yield record;
+  }
+}
+
+// Stops at the size the file had when it was opened, so that a session which is still being written has an end.
+function* chunksOf(file: string, counts: LineCounts, chunkBytes: number): Generator<Buffer> {
+  const descriptor = openSync(file, "r");
+  try {
+    for (let left = fstatSync(descriptor).size; left > 0; ) {
+      const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, left));
+      const length = readSync(descriptor, buffer);
+      if (length === 0) return;
+      left -= length;
+      counts.bytes += length;
+      yield buffer.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let first = true;
+  for (let chunk of chunks) {
+    if (first) {
+      const mark = chunk.toString("hex", 0, 3);
+      if (mark === "efbbbf") chunk = chunk.subarray(3);
+      if (/^(?:fffe|7b00)/.test(mark)) decoder = new TextDecoder("utf-16le");
+      if (/^(?:feff|007b)/.test(mark)) decoder = new TextDecoder("utf-16be");
+      first = false;
+    }
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  }
+}
+
+/** Yields undefined in place of a line that is too long. */
+function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
+  let pending: Buffer[] = [];
+  let pendingBytes = 0;
+  const completed = (rest: Buffer): string | undefined => {
+    const line = pendingBytes > MAX_LINE_BYTES ? undefined : Buffer.concat([...pending, rest]).toString();
+    pending = [];
+    pendingBytes = 0;
+    return line;
+  };
+  for (const chunk of chunks) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      yield pendingBytes ? completed(chunk.subarray(start, end)) : chunk.toString("utf8", start, end);
+      start = end + 1;
+    }
+    pendingBytes += chunk.length - start;
+    if (start < chunk.length && pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(start));
+  }
+  if (pendingBytes) yield completed(Buffer.alloc(0));
+}
+
+function parseObject(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Recovers the whole records of a line that holds several, or that holds the stump of one and then another. */
+function* salvage(line: string, counts: LineCounts): Generator<JsonObject> {
+  let start = 0;
+  for (let end = objectEnd(line, 0); end > 0; end = objectEnd(line, start)) {
+    const record = parseObject(line.slice(start, end).replace(/^[\s\0]+/, ""));
+    if (!record) break;
+    yield record;
+    start = end;
+  }
+  if (start > 0 && !line.slice(start).trim()) return;
+  counts.damaged++;
+  let tries = 0;
+  for (const { index } of line.slice(start + 1).matchAll(/(?<![:[,])\{"/g)) {
+    const record = parseObject(line.slice(start + 1 + index));
+    if (record) yield record;
+    if (record || ++tries === MAX_SALVAGE_TRIES) return;
+  }
+}
+
+/** Where the first object at or after `from` closes, or -1. */
+function objectEnd(text: string, from: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = from; index < text.length; index++) {
+    const character = text[index];
+    if (inString) {
+      if (character === "\\") index++;
+      else if (character === '"') inString = false;
+    } else if (character === '"') inString = true;
+    else if (character === "{") depth++;
+    else if (character === "}" && --depth === 0) return index + 1;
+  }
+  return -1;
+}
+
+/** Counts a record whose type the reader does not know. One without a type is damaged. */
+export function countUnknown(coverage: Coverage, { type }: JsonObject): void {
+  if (typeof type !== "string" || !/^[\w.:/-]{1,60}$/.test(type) || type in Object.prototype) coverage.damaged++;
+  else coverage.unknown[type] = (coverage.unknown[type] ?? 0) + 1;
+}

@@ -1,0 +1,26 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+/** What a command knows of the machine it runs on. It is passed in, so that a test can make one up. */
+export interface Host {
+  cwd: string;
+  home: string;
+  env: Record<string, string | undefined>;
+  now: number;
+}
+
+export function currentHost(): Host {
+  return { cwd: process.cwd(), home: homedir(), env: process.env, now: Date.now() };
+}
+
+export function cacheFolder({ env, home }: Host): string {
+  return join(env.XDG_CACHE_HOME || join(home, ".cache"), "afteraction");
+}
+
+export function claudeFolder({ env, home }: Host): string {
+  return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+}
+
+export function codexFolder({ env, home }: Host): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}

@@ -1,0 +1,111 @@
+// What every subcommand shares: its arguments, its help, and how output and errors leave the process.
+import { parseArgs } from "node:util";
+import { currentHost, type Host } from "../../lib/store/host.ts";
+import { clean } from "../../lib/text/clean.ts";
+import { UserError } from "../../lib/text/user-error.ts";
+
+export interface Option {
+  help: string;
+  /** What its value is called in the help. An option without one is a switch. */
+  value?: string;
+}
+
+export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
+  name: string;
+  summary: string;
+  /** The arguments that are not options, as in `[TARGET]`. Brackets mean that it may be left out. */
+  operands: string[];
+  options: Options;
+  example: string;
+}
+
+export interface Invocation<Options extends Record<string, Option>> {
+  operands: string[];
+  options: { [Name in keyof Options]?: Options[Name] extends { value: string } ? string : boolean };
+  host: Host;
+}
+
+type Output = string | undefined;
+
+export const JSON_OPTION = { json: { help: "Print one JSON document instead of Markdown" } };
+export const LAST_OPTION = {
+  last: { help: "The current session if it holds work, else the project's latest (default)" },
+};
+
+/** Runs a subcommand with the process's arguments and prints what it returns. */
+export function runCommand<const Options extends Record<string, Option>>(
+  command: Command<Options>,
+  run: (invocation: Invocation<Options>) => Output | Promise<Output>,
+): void {
+  // The reader, such as `head`, has what it wanted.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+  const args = process.argv.slice(2);
+  const respond = async (): Promise<Output> =>
+    args.includes("--help") || args.includes("-h") ? helpFor(command) : run(invocationOf(command, args));
+  respond().then((output) => output !== undefined && process.stdout.write(`${output}\n`), fail);
+}
+
+function invocationOf<Options extends Record<string, Option>>(
+  command: Command<Options>,
+  args: string[],
+): Invocation<Options> {
+  const seeHelp = `See \`afteraction ${command.name} --help\`.`;
+  const types = Object.entries(command.options).map(([name, { value }]) => [
+    name,
+    { type: value ? "string" : "boolean" },
+  ]);
+  const { values, positionals, tokens } = parseArgs({
+    args,
+    options: Object.fromEntries(types),
+    strict: false,
+    tokens: true,
+  });
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const option = Object.hasOwn(command.options, token.name) ? command.options[token.name] : undefined;
+    if (!option) throw new UserError(`\`${command.name}\` has no option ${token.rawName}. ${seeHelp}`);
+    if (Boolean(option.value) !== (token.value !== undefined)) {
+      throw new UserError(
+        `${token.rawName} takes ${option.value ? `a value, ${option.value}` : "no value"}. ${seeHelp}`,
+      );
+    }
+  }
+  const extra = positionals[command.operands.length];
+  if (extra !== undefined) throw new UserError(`\`${command.name}\` did not expect "${extra}". ${seeHelp}`);
+  const missing = command.operands.slice(positionals.length).find((operand) => !operand.startsWith("["));
+  if (missing) throw new UserError(`\`${command.name}\` needs a ${missing}. ${seeHelp}`);
+  if (values.last && positionals[0]) throw new UserError(`Give either --last or "${positionals[0]}", not both.`);
+  return { operands: positionals, options: values as Invocation<Options>["options"], host: currentHost() };
+}
+
+/** The value of an option that takes a whole number. */
+export function wholeNumber(name: string, value: string | undefined): number | undefined {
+  if (value === undefined) return undefined;
+  if (!/^\d{1,9}$/.test(value)) throw new UserError(`--${name} takes a whole number, not "${value}".`);
+  return Number(value);
+}
+
+function helpFor({ name, summary, operands, options, example }: Command): string {
+  const flags = Object.entries(options).map(
+    ([flag, { value = "", help }]) => `  ${`--${flag} ${value}`.padEnd(20)} ${help}`,
+  );
+  const target = operands.some((operand) => /TARGET|SESSION/.test(operand));
+  return [
+    summary,
+    `Usage: ${["afteraction", name, ...operands, ...(flags.length ? ["[options]"] : [])].join(" ")}`,
+    target && "A session is named by its id, a unique start of its id, or its file's path.",
+    flags.join("\n"),
+    `Example: ${example}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function fail(error: unknown): void {
+  const message = error instanceof Error ? error.message : String(error);
+  const expected = error instanceof UserError || (error instanceof Error && "syscall" in error);
+  const advice = expected ? "" : " This is a fault in afteraction; AFTERACTION_DEBUG=1 shows where.";
+  process.stderr.write(`afteraction: ${clean(message)}${advice}\n`);
+  if (process.env.AFTERACTION_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  process.exitCode = 1;
+}
