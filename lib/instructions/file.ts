@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { statOf } from "../store/files.ts";
+
+/** The clients that load instruction files. */
+export type Reader = "claude" | "codex";
+
+/** `parent` lies above the project, `nested` below the folder that a session starts in. */
+export type Scope = "user" | "parent" | "project" | "local" | "nested" | "rule" | "memory" | "skill";
+
+export interface FileText {
+  /** Decoded, with its own line ends and without a byte order mark. */
+  text: string;
+  bytes: number;
+  encoding: "utf-8" | "utf-16le" | "utf-16be";
+}
+
+export interface InstructionFile extends FileText {
+  /** Absolute, as the client finds it: a link is not resolved. */
+  file: string;
+  scope: Scope;
+  /** `always` is at the start of every session. */
+  loads: "always" | "on-demand" | "never";
+  /** When it is loaded, why it is not, or what is wrong with it. */
+  note?: string;
+  /** The file whose `@` line brings it in. */
+  importedBy?: string;
+  /** The globs that a rule is limited to. */
+  paths?: string[];
+  /** Only this many lines reach the agent, so a rule added at the end would not. */
+  linesLoaded?: number;
+}
+
+/** Far beyond what a client puts before a model, and quick to parse. */
+const MAX_BYTES = 1_000_000;
+
+/** Undefined for anything but a readable file of a sensible size. A pipe or a device is never opened. */
+export function readFileText(file: string): FileText | undefined {
+  const stats = statOf(file);
+  if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
+  try {
+    const bytes = readFileSync(file);
+    const mark = bytes.toString("hex", 0, 2);
+    const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+    return { text: new TextDecoder(encoding).decode(bytes), bytes: bytes.length, encoding };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file at a place where a client looks, if there is one. One that cannot be read is there, and says so. */
+export function instructionFile(file: string, how: Omit<InstructionFile, keyof FileText | "file">): InstructionFile[] {
+  const read = readFileText(file);
+  const stats = statOf(file);
+  if (!read) {
+    const note = "unreadable or over 1 MB, so it was not looked at";
+    return stats?.isFile() ? [{ file, ...how, note, text: "", bytes: stats.size, encoding: "utf-8" }] : [];
+  }
+  const garbled = read.encoding !== "utf-8" && "saved as UTF-16, which reaches the agent garbled: save it as UTF-8";
+  return [{ file, ...read, ...how, note: garbled || how.note }];
+}

@@ -1,0 +1,36 @@
+import { dirname } from "node:path";
+import type { Client } from "../session/model.ts";
+import { projectOf } from "../sources/project.ts";
+import { realPath } from "../store/files.ts";
+import type { Host } from "../store/host.ts";
+import { claudeFiles } from "./claude-files.ts";
+import { codexFiles } from "./codex-files.ts";
+import type { InstructionFile, Reader } from "./file.ts";
+import { filesNamed, isWithin } from "./folders.ts";
+import { type Skill, skillsOf } from "./skills.ts";
+
+const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md"];
+
+export interface Instructions {
+  reader: Reader;
+  /** What the agent gets, at the start or on demand, in the order loaded. */
+  files: InstructionFile[];
+  /** Files that look like instructions and that this client does not load. Each `note` says why. */
+  ignored: InstructionFile[];
+  skills: Skill[];
+  /** False when the project has too many folders to look for nested files in all of them. */
+  complete: boolean;
+}
+
+/** What a session of the client gets when it starts in `host.cwd`. */
+export function instructionsOf(host: Host, client: Client = "claude"): Instructions {
+  const reader = client === "codex" ? "codex" : "claude";
+  const { files, complete } = filesNamed(projectOf(host.cwd).checkout, NESTED_NAMES);
+  const start = realPath(host.cwd);
+  const elsewhere = files.filter((file) => !isWithin(dirname(file), start));
+  const found = (reader === "codex" ? codexFiles : claudeFiles)(host, elsewhere);
+  const loaded = found.filter(({ loads }) => loads !== "never");
+  const reached = new Set(loaded.map(({ file }) => realPath(file)));
+  const ignored = found.filter(({ file }) => !reached.has(realPath(file)));
+  return { reader, files: loaded, ignored, skills: skillsOf(host, reader), complete };
+}

@@ -1,0 +1,81 @@
+// Claude Code's settings and installed plugins, as far as they bear on what it loads and runs.
+import { join } from "node:path";
+import * as z from "zod";
+import { projectOf } from "../sources/project.ts";
+import { jsonOf, realPath } from "../store/files.ts";
+import { claudeFolder, type Host } from "../store/host.ts";
+import { readFileText } from "./file.ts";
+import { foldersDownTo, isWithin } from "./folders.ts";
+
+function lenient<Schema extends z.ZodType>(schema: Schema) {
+  return schema.optional().catch(undefined);
+}
+
+const hookSchema = z.object({ command: lenient(z.string()), prompt: lenient(z.string()), url: lenient(z.string()) });
+const hookGroupSchema = z.object({ matcher: lenient(z.string()), hooks: z.array(hookSchema).catch([]) });
+
+const settingsSchema = z.object({
+  hooks: lenient(z.record(z.string(), z.array(hookGroupSchema).catch([]))),
+  disableAllHooks: lenient(z.boolean()),
+  enabledPlugins: lenient(z.record(z.string(), z.unknown())),
+  claudeMdExcludes: lenient(z.array(z.string())),
+  autoMemoryEnabled: lenient(z.boolean()),
+  autoMemoryDirectory: lenient(z.string()),
+});
+
+export interface Settings {
+  file: string;
+  scope: "user" | "project" | "local" | "plugin";
+  /** Undefined when the file is not valid JSON. */
+  values?: z.output<typeof settingsSchema>;
+}
+
+export function settingsIn(file: string, scope: Settings["scope"]): Settings[] {
+  const text = readFileText(file)?.text;
+  if (!text?.trim()) return [];
+  try {
+    return [{ file, scope, values: settingsSchema.parse(JSON.parse(text)) }];
+  } catch {
+    return [{ file, scope }];
+  }
+}
+
+/** From the top of the project down to the folder that a session starts in. */
+export function projectFolders(host: Host): string[] {
+  const { checkout } = projectOf(host.cwd);
+  return foldersDownTo(realPath(host.cwd)).filter((folder) => isWithin(checkout, folder));
+}
+
+/** The settings files that exist. A later one overrides an earlier one. */
+export function settingsOf(host: Host): Settings[] {
+  const user = realPath(claudeFolder(host));
+  const folders = projectFolders(host).map((folder) => join(folder, ".claude"));
+  return [
+    ...settingsIn(join(user, "settings.json"), "user"),
+    ...folders.flatMap((folder) => [
+      ...(folder === user ? [] : settingsIn(join(folder, "settings.json"), "project")),
+      ...settingsIn(join(folder, "settings.local.json"), "local"),
+    ]),
+  ];
+}
+
+export function setting<Key extends keyof z.output<typeof settingsSchema>>(settings: Settings[], key: Key) {
+  return settings.findLast(({ values }) => values?.[key] !== undefined)?.values?.[key];
+}
+
+const installSchema = z.object({ installPath: z.string(), projectPath: lenient(z.string()) });
+const installedSchema = z.object({
+  plugins: z.record(z.string(), z.union([z.array(installSchema), installSchema]).catch([])),
+});
+
+/** The plugins that are installed and switched on here. */
+export function pluginsOf(host: Host, settings = settingsOf(host)): { name: string; folder: string }[] {
+  const enabled = new Map(settings.flatMap(({ values }) => Object.entries(values?.enabledPlugins ?? {})));
+  const record = jsonOf(join(claudeFolder(host), "plugins", "installed_plugins.json"));
+  return Object.entries(installedSchema.safeParse(record).data?.plugins ?? {}).flatMap(([id, entry]) => {
+    const installs = [entry].flat();
+    const here = installs.find(({ projectPath }) => projectPath && isWithin(projectPath, realPath(host.cwd)));
+    const install = here ?? installs.find(({ projectPath }) => !projectPath) ?? installs[0];
+    return install && enabled.get(id) ? { name: id.replace(/@.*/, ""), folder: install.installPath } : [];
+  });
+}
