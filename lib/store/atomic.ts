@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { realPath, statOf } from "./files.ts";
+
+export interface WriteOptions {
+  /** Only the user may read what is created. For the cache. */
+  private?: boolean;
+  /** Wait until the bytes are on the disk. For files that cannot be made again. */
+  durable?: boolean;
+}
+
+/**
+ * Replaces a file, or creates it with its folders, so that a reader sees the old content or the new and never a part.
+ * Its mode and owner stay, and a link stays a link.
+ */
+export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const file = realPath(path);
+  const old = statOf(file);
+  const flush = options.durable ?? false;
+  if (old && old.nlink > 1) {
+    // A rename would part the file from its other names.
+    writeFileSync(file, content, { flush });
+    return;
+  }
+  mkdirSync(dirname(file), { recursive: true, mode: options.private ? 0o700 : 0o777 });
+  const draft = join(dirname(file), `.afteraction-${randomBytes(6).toString("hex")}.tmp`);
+  try {
+    writeFileSync(draft, content, { flag: "wx", mode: old || options.private ? 0o600 : 0o666, flush });
+    if (old) copyPermissions(old, draft);
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function copyPermissions({ uid, gid, mode }: Stats, file: string): void {
+  try {
+    chownSync(file, uid, gid);
+  } catch {
+    // Only root can give a file away.
+  }
+  chmodSync(file, mode & 0o7777);
+}
