@@ -38,17 +38,23 @@ const IN_CONTEXT = [
   /(\s--(?:password|token|api-key|secret|client-secret) ["']?)(?![-$<])[^\s"']{4,400}/g,
 ];
 
-const ASSIGNMENT =
-  /(passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|auth)[_-]?key)(\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3})(?:(\\?["'])([^"'\n]{1,2000}?)\3|([^\s"'`,;&)}\]\\]{1,2000}))/gi;
-const NOT_A_VALUE = /^(?:[$<{[*=]|%\w+%|process\.env|os\.environ|(?:true|false|null|nil|none|undefined|string|str)$)/i;
+const SECRET_NAME =
+  /passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret(?:_key_base)?|token|credentials?|(?:api|access|private|secret|account)[_-]?key|[_-]key/;
+const OPERATOR = /\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}/;
+const VALUE = /(?<quote>\\?["'])([^"'\n]{1,2000}?)\k<quote>|([^\s"'`,;&)}\]\\]{1,2000})/;
+const ASSIGNMENT = new RegExp(`(${SECRET_NAME.source})(${OPERATOR.source})(?:${VALUE.source})`, "gi");
 
-/** Code and error messages are full of `token: x`, so a bare word after a colon must also look generated. */
+const NOT_A_VALUE =
+  /^(?:[$<{[*=]|%\w+%|process\.env|os\.environ|(?:true|false|null|nil|none|undefined|string|str|text|any|required)$)/i;
+
+/** Code and error messages are full of `token: x` and `sort_key=name`, so weaker names need a value that looks generated. */
 function isSecretValue(name: string, operator: string, value: string, quoted: boolean): boolean {
   if (NOT_A_VALUE.test(value) || (!quoted && value.includes("("))) return false;
-  if (operator === "=") return true;
-  const generated = value.length >= 8 && /\d/.test(value) && !/\s/.test(value);
-  if (/token|credential/i.test(name)) return generated || (quoted && value.length >= 16 && !/\s/.test(value));
-  return quoted || generated || (/pass/i.test(name) && /\d/.test(value));
+  const generated = !/\s/.test(value) && (/\d/.test(value) ? value.length >= 8 : quoted && value.length >= 16);
+  if (/^[_-]key$/i.test(name)) return generated || (operator === "=" && name === "_KEY");
+  if (operator === "=" || generated) return true;
+  if (/token|credential/i.test(name)) return false;
+  return quoted || (/pass/i.test(name) && operator.trim() === ":");
 }
 
 function maskAssignment(all: string, name: string, operator: string, quote = "", quoted?: string, bare = ""): string {

@@ -1,0 +1,41 @@
+import { describe, expect, it } from "vitest";
+import { spendOf, spendOfSession } from "../../lib/session/cost.ts";
+import { activeTime } from "../../lib/session/time.ts";
+import { story } from "../support/story.ts";
+
+describe("active time", () => {
+  it("leaves out the wait for the next prompt", () => {
+    expect(activeTime(story().prompt("a").say("done").wait(90).prompt("b").say("done").session())).toBe(4000);
+  });
+
+  it("counts at most five minutes of one gap", () => {
+    expect(activeTime(story().prompt("a").wait(3600).say("done").session())).toBe(300_000);
+  });
+
+  it("counts overlapping stretches once", () => {
+    const active = [
+      { from: 0, to: 100 },
+      { from: 200, to: 300 },
+    ];
+    expect(
+      activeTime({ active }, [
+        { from: 50, to: 220 },
+        { from: 90, to: 250 },
+      ]),
+    ).toBe(100);
+  });
+});
+
+describe("cost", () => {
+  const usage = { at: Date.parse("2026-03-02"), input: 1000, output: 2000, cacheRead: 50_000, cacheWrite: 4000 };
+
+  it("prices each kind of token at its own rate", () => {
+    const { usd } = spendOf([{ ...usage, cacheWrite1h: 1000, model: "claude-opus-4-6" }]);
+    expect(usd).toBeCloseTo((1000 * 5 + 2000 * 25 + 50_000 * 0.5 + 3000 * 6.25 + 1000 * 10) / 1e6, 9);
+  });
+
+  it("calls an unknown model unpriced, never free", () => {
+    const spend = spendOfSession(story({ model: "homemade-1" }).prompt("a").say("done").session());
+    expect(spend).toMatchObject({ usd: null, unpriced: ["homemade-1"], tokens: { output: 200 } });
+  });
+});

@@ -1,0 +1,69 @@
+import { describe, expect, it } from "vitest";
+import { clean, excerpt, passage } from "../../lib/text/clean.ts";
+import { redact } from "../../lib/text/redact.ts";
+
+// Put together here, so that secret scanners do not take this file for a leak.
+const random = "Zx81kQp7Lm2Vw9Rt4Yb6Nc3Hd5Fg0JsA1e7U";
+
+describe("redact", () => {
+  it.each([
+    ["an Anthropic key", `key is sk-ant-api03-${random}`, "key is [REDACTED]"],
+    ["a GitHub token", `ghp_${random} expired`, "[REDACTED] expired"],
+    ["an AWS key id", `id AKIA${"IOSFODNN7EXAMPLE"}`, "id [REDACTED]"],
+    ["a JWT", `eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.${random}`, "[REDACTED]"],
+    ["a password in a URL", "postgres://app:hunter2@db/shop", "postgres://app:[REDACTED]@db/shop"],
+    ["a password with an @ in a URL", "https://me:p@ss@host/x", "https://me:[REDACTED]@host/x"],
+    ["a variable", "DB_PASSWORD=hunter2 npm start", "DB_PASSWORD=[REDACTED] npm start"],
+    ["a quoted variable", "export API_KEY='open sesame'", "export API_KEY='[REDACTED]'"],
+    ["a key by its suffix", `STRIPE_KEY=${random}`, "STRIPE_KEY=[REDACTED]"],
+    ["a secret with a suffix", `SECRET_KEY_BASE=${random}`, "SECRET_KEY_BASE=[REDACTED]"],
+    ["a JSON field", '{"password": "swordfish"}', '{"password": "[REDACTED]"}'],
+    ["an escaped JSON field", '{\\"secret\\":\\"swordfish\\"}', '{\\"secret\\":\\"[REDACTED]\\"}'],
+    ["a YAML field", "  password: swordfish\n", "  password: [REDACTED]\n"],
+    ["a query", "GET /a?access_token=abc123&page=2", "GET /a?access_token=[REDACTED]&page=2"],
+    ["a header", 'curl -H "Authorization: Bearer abcdef"', 'curl -H "Authorization: Bearer [REDACTED]"'],
+    ["curl's user", "curl -u me:hunter2 localhost", "curl -u me:[REDACTED] localhost"],
+    ["an option", "login --password hunter2 -v", "login --password [REDACTED] -v"],
+    [
+      "a private key",
+      `-----BEGIN RSA PRIVATE ${"KEY"}-----\n${random}\n-----END RSA PRIVATE KEY-----\nok`,
+      "[REDACTED]\nok",
+    ],
+  ])("masks %s", (_, text, masked) => {
+    expect(redact(text)).toBe(masked);
+    expect(redact(masked)).toBe(masked);
+  });
+
+  it.each([
+    "SyntaxError: Unexpected token: 'export'",
+    "input_tokens: 12000, max_tokens=4096",
+    "password: string;",
+    "const token = readToken(request);",
+    "TOKEN=$GITHUB_TOKEN make release",
+    "http://localhost:3000/users/@me",
+    "--- PASS: TestTotal (0.00s)",
+    "toolu_01A2b3C4d5E6f7G8h9I0jKlM in task-0123456789012345678901234",
+  ])("leaves %s alone", (text) => expect(redact(text)).toBe(text));
+});
+
+describe("cleaning", () => {
+  it("drops colours, window titles and direction overrides", () => {
+    expect(clean("\x1b[31mred\x1b[0m \x1b]0;title\x07plain\u202e\r\nnext")).toBe("red plain\nnext");
+  });
+
+  it("finds a secret that a colour code splits", () => {
+    expect(clean(`ghp_\x1b[1m${random}`)).toBe("[REDACTED]");
+  });
+
+  it("redacts before it cuts, so that no half of a secret shows", () => {
+    expect(excerpt(`token ghp_${random}`, 20)).toBe("token [REDACTED]");
+  });
+
+  it("never cuts a character in two", () => {
+    expect(excerpt("ab😀cd", 4)).toBe("ab…");
+  });
+
+  it("says how much of a long passage it left out", () => {
+    expect(passage(`${"a".repeat(50)}${"z".repeat(50)}`, 10)).toBe("aaaaa…\n[91 characters left out]\n…zzzz");
+  });
+});
