@@ -40,6 +40,7 @@ export function startDraft(client: Client, file: string): Draft {
     id: "",
     client,
     file,
+    inputs: [],
     startedAt: 0,
     endedAt: 0,
     turns: [],

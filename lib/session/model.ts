@@ -96,6 +96,8 @@ export interface Tokens {
 export interface Usage extends Tokens {
   model: string;
   at: number;
+  /** The total of many responses, so its size says nothing of any one prompt's price tier. */
+  summed?: boolean;
 }
 
 /** Something the agent said or thought. */
@@ -178,10 +180,34 @@ export interface Interval {
   to: number;
 }
 
+/**
+ * What another tool concluded, where only its summary of a session is left. The session then holds just the calls that
+ * the summary names, mostly without command or output, and no step has usage: totals are to be taken from here.
+ */
+export interface Imported {
+  backtracks: {
+    type: "failure_retry" | "debugging_loop" | "iteration_struggle";
+    attempts: [Call, ...Call[]];
+    resolvedBy?: Call;
+    calls: Call[];
+    file?: string;
+  }[];
+  tools: { tool: string; calls: number; failures: number }[];
+  filesModified: string[];
+  /** Each began at `at`. */
+  pauses: { at: number; ms: number }[];
+  /** Changes of tool that followed a failure. */
+  toolSwitches: { at: number; from: string; to: string }[];
+  /** Calls are missing, so two that are next to each other here need not have been so in the session. */
+  sampled: boolean;
+}
+
 export interface Session {
   id: string;
   client: Client;
   file: string;
+  /** The other files that were read for it, and the folders, present or not, that were searched for such files. */
+  inputs: string[];
   title?: string;
   /** The folder it started in. */
   cwd?: string;
@@ -203,6 +229,7 @@ export interface Session {
   overhead: Usage[];
   /** The client's own total in dollars, where it wrote one. */
   recordedCost?: number;
+  imported?: Imported;
   context: LoadedContext;
   coverage: Coverage;
 }

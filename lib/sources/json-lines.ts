@@ -147,9 +147,3 @@ function objectEnd(text: string, from: number): number {
   }
   return -1;
 }
-
-/** Counts a record whose type the reader does not know. One without a type is damaged. */
-export function countUnknown(coverage: Coverage, { type }: JsonObject): void {
-  if (typeof type !== "string" || !/^[\w.:/-]{1,60}$/.test(type) || type in Object.prototype) coverage.damaged++;
-  else coverage.unknown[type] = (coverage.unknown[type] ?? 0) + 1;
-}

@@ -17,7 +17,8 @@ export interface AgentFiles {
   addNeighbours(): void;
 }
 
-export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>): AgentFiles {
+/** Adds to `searched` the folders where a new subagent's file would appear. */
+export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>, searched: string[]): AgentFiles {
   const home = dirname(sessionFile);
   const names = new Set([basename(sessionFile, ".jsonl"), ...sessionIds]);
   const folders: string[] = [];
@@ -25,6 +26,7 @@ export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>):
   let searchedElsewhere = basename(dirname(home)) !== "projects";
 
   function addFolder(folder: string, depth: number): void {
+    searched.push(folder);
     for (const entry of entriesIn(folder)) {
       const id = AGENT_FILE.exec(entry.name)?.[1];
       if (id && !byId.has(id)) byId.set(id, join(folder, entry.name));
@@ -35,7 +37,7 @@ export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>):
   function addProjectFolder(projectFolder: string): void {
     for (const name of names) {
       const folder = join(projectFolder, basename(name), "subagents");
-      if (folders.includes(folder) || !statOf(folder)) continue;
+      if (folders.includes(folder) || (projectFolder !== home && !statOf(folder))) continue;
       folders.push(folder);
       addFolder(folder, 0);
     }

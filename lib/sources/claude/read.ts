@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { finishDraft, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
-import { countUnknown, type JsonObject, readRecords } from "../json-lines.ts";
+import { type JsonObject, readRecords } from "../json-lines.ts";
 import type { ReadOptions } from "../source.ts";
+import { countUnknown, warnIfMostlyUnread } from "../unread.ts";
 import { type AgentFiles, agentFilesOf } from "./agent-files.ts";
 import { readMessage } from "./conversation.ts";
 import { isAtLeast, type Reading, startReading } from "./reading.ts";
@@ -24,7 +25,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   const { session } = reading.draft;
   let found: AgentFiles | undefined;
   const agentFiles = (): AgentFiles => {
-    found ??= agentFilesOf(file, reading.sessionIds);
+    found ??= agentFilesOf(file, reading.sessionIds, session.inputs);
     return found;
   };
 
@@ -37,7 +38,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
       readMessage(reading, record, envelope, inline ? inlineAgent(reading, record, envelope) : undefined);
       if (type === "progress" && !session.parentId) readAgentProgress(reading, record, agentFiles);
     } else if (STATE_TYPES.has(type)) readState(reading, record);
-    else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record);
+    else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record.type);
   }
 
   if (session.parentId) warn(reading.draft, `This is the transcript of a subagent of session ${session.parentId}.`);
@@ -47,6 +48,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
     warn(reading.draft, "This client version records too few output tokens, so tokens and cost are lower bounds.");
   }
+  warnIfMostlyUnread(session);
   return finishDraft(reading.draft);
 }
 

@@ -4,7 +4,8 @@ import { startAgent, warn } from "../../session/draft.ts";
 import type { Agent, Call } from "../../session/model.ts";
 import { jsonOf, statOf } from "../../store/files.ts";
 import { count } from "../../text/format.ts";
-import { countUnknown, isObject, type JsonObject, peekRecords, readRecords } from "../json-lines.ts";
+import { isObject, type JsonObject, peekRecords, readRecords } from "../json-lines.ts";
+import { countUnknown } from "../unread.ts";
 import type { AgentFiles } from "./agent-files.ts";
 import { readMessage } from "./conversation.ts";
 import type { Reading } from "./reading.ts";
@@ -104,16 +105,18 @@ function firstMessage(file: string): JsonObject | undefined {
 }
 
 function readAgentFile(reading: Reading, file: string, agent: Agent): void {
-  const { coverage } = reading.draft.session;
+  const { coverage, inputs } = reading.draft.session;
+  inputs.push(file);
   for (const record of readRecords(file, coverage)) {
     const type = String(record.type);
     if (CONVERSATION_TYPES.has(type)) readMessage(reading, record, envelopeSchema.parse(record), agent);
-    else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record);
+    else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record.type);
   }
 }
 
 function readModelCalls({ draft: { session } }: Reading, file: string): void {
   if (!statOf(file)?.isFile()) return;
+  session.inputs.push(file);
   for (const record of readRecords(file, session.coverage)) {
     const came = attachmentSchema.safeParse(record).data?.attachment.came;
     const model = came?.model ?? session.main.steps.at(-1)?.usage?.model;

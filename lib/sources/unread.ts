@@ -1,0 +1,38 @@
+// Records that could not be used, and when there are so many that nothing may be concluded from their absence.
+import type { Coverage, Session } from "../session/model.ts";
+
+/** More kinds than any client has. Past this, a new kind is noise and counts as damage. */
+const MAX_UNKNOWN_TYPES = 200;
+
+/** Counts a record whose type the reader does not know. One without a type is damaged. */
+export function countUnknown(coverage: Coverage, type: unknown): void {
+  const named = typeof type === "string" && /^[\w.:/-]{1,60}$/.test(type) && !(type in Object.prototype);
+  if (named && (type in coverage.unknown || Object.keys(coverage.unknown).length < MAX_UNKNOWN_TYPES)) {
+    coverage.unknown[type] = (coverage.unknown[type] ?? 0) + 1;
+  } else coverage.damaged++;
+}
+
+function unknownRecords({ unknown }: Coverage): number {
+  return Object.values(unknown).reduce((sum, records) => sum + records, 0);
+}
+
+/**
+ * Whether too little was understood for the session to be called clean: most records are unknown or damaged, or some
+ * are unknown and the model's replies, or all their results, may be among them.
+ */
+export function isMostlyUnread({ coverage, main }: Pick<Session, "coverage" | "main">): boolean {
+  const unknown = unknownRecords(coverage);
+  if (unknown + coverage.damaged > coverage.lines / 2) return true;
+  const unanswered = main.calls.length > 1 && main.calls.every(({ outcome }) => outcome === "unfinished");
+  return unknown > 0 && (main.steps.length === 0 || unanswered);
+}
+
+export function warnIfMostlyUnread(session: Session): void {
+  if (!isMostlyUnread(session)) return;
+  const { coverage } = session;
+  const cause =
+    unknownRecords(coverage) >= coverage.damaged
+      ? "is in records that afteraction does not know. The client may be newer: update afteraction"
+      : "is damaged";
+  coverage.warnings.unshift(`Much of this transcript ${cause}. Finding nothing here does not make it a clean session.`);
+}
