@@ -1,30 +1,60 @@
-import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { bashSegments } from "./bash.ts";
+import { powershellSegments } from "./powershell.ts";
+import { type Dialect, plainSegment, type Segment } from "./segment.ts";
+import { scriptOf, unwrap } from "./wrappers.ts";
 
-export type Dialect = "bash" | "powershell";
+export type { Dialect, Invocation, Segment } from "./segment.ts";
 
-/** One simple command of a command line. Quoted text and here-documents are arguments, never segments. */
-export interface Segment {
-  /** Without its folder: `git` for `/usr/bin/git`. */
-  program: string;
-  /** With quotes resolved. */
-  args: string[];
-  /** As written. */
-  text: string;
+/** Far more wrappers and shells around one command than anyone writes. */
+const MAX_LAYERS = 12;
+/** The same commands come up again and again, and each is asked about by several analyses. */
+const MAX_REMEMBERED = 2000;
+const MAX_REMEMBERED_LENGTH = 20_000;
+
+const remembered = { bash: new Map<string, Segment[]>(), powershell: new Map<string, Segment[]>() };
+
+/**
+ * The simple commands of a command line in the order written, each without its wrappers. Never throws.
+ * Callers share the result, so it must not be changed.
+ */
+export function segmentsOf(command: string, dialect: Dialect = "bash"): Segment[] {
+  const known = remembered[dialect];
+  let segments = known.get(command);
+  if (segments) return segments;
+  segments = parse(command, dialect).flatMap(innermost);
+  if (known.size >= MAX_REMEMBERED) known.clear();
+  if (command.length <= MAX_REMEMBERED_LENGTH) known.set(command, segments);
+  return segments;
 }
 
-/** The simple commands of a command line, in the order written. */
-export function segmentsOf(command: string, _dialect: Dialect = "bash"): Segment[] {
-  const segments: Segment[] = [];
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === "Command" && node.name) {
-      segments.push({
-        program: node.name.value.split(/[\\/]/).at(-1) ?? "",
-        args: node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text)),
-        text: command.slice(node.pos, node.end),
-      });
-    }
-    forEachChild(node, visit);
-  };
-  visit(parse(command));
-  return segments;
+function parse(command: string, dialect: Dialect): Segment[] {
+  try {
+    return dialect === "bash" ? bashSegments(command) : powershellSegments(command);
+  } catch {
+    // Nested beyond the stack. Its words are all that can be told.
+    return [plainSegment(command.trim().split(/\s+/), command)];
+  }
+}
+
+function innermost(segment: Segment): Segment[] {
+  if (segment.wrappers.length >= MAX_LAYERS) return [segment];
+  const wrapped = unwrap(segment);
+  if (wrapped) return innermost(wrapped);
+  const script = scriptOf(segment);
+  const inner = script ? parse(...script) : [];
+  if (inner.length === 0) return [segment];
+  const { program, args, wrappers, env, before, after, writesTo, captured, asked, background } = segment;
+  return inner.flatMap((part) =>
+    innermost({
+      ...part,
+      wrappers: [...wrappers, { program, args }],
+      env: [...env, ...part.env],
+      before: part.before ?? (part.captured ? undefined : before),
+      after: part.after ?? (part.captured ? undefined : after),
+      writesTo: part.writesTo ?? writesTo,
+      captured: part.captured ?? captured,
+      asked: part.asked ?? asked,
+      background: part.background ?? background,
+    }),
+  );
 }

@@ -1,0 +1,51 @@
+export type Dialect = "bash" | "powershell";
+
+/** A new line counts as `;`. */
+export type Operator = "&&" | "||" | "|" | ";";
+
+export interface Invocation {
+  /** Without its folder or Windows suffix: `git` for `/usr/bin/git` and for `git.exe`. */
+  program: string;
+  /** With quotes resolved. */
+  args: string[];
+}
+
+/** One simple command of a command line. Quoted text and here-documents are arguments, never segments. */
+export interface Segment extends Invocation {
+  /** The program as written, with its folder. Both are empty where the segment only sets variables. */
+  path: string;
+  /** As written, with its wrappers and redirections. */
+  text: string;
+  /** What it is run through, outermost first, each with all its arguments: `sudo`, `npx`, `uv run`, `bash -c`. */
+  wrappers: Invocation[];
+  /** The variables set for it, as `NAME=value`. */
+  env: string[];
+  /** What joins it to the segments on either side. */
+  before?: Operator;
+  after?: Operator;
+  /** Where its standard output is redirected to. */
+  writesTo?: string;
+  /** Its here-document. */
+  input?: string;
+  /** It stands in a substitution, so what it prints is a value and no output. */
+  captured?: boolean;
+  /** Its exit status is asked for, by `if`, `while` or `!`. */
+  asked?: boolean;
+  /** It is started with `&` and not waited for. */
+  background?: boolean;
+}
+
+export function programName(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  return name.replace(/\.(?:exe|cmd|bat)$/i, "");
+}
+
+/** A segment of these words, as yet with its wrappers on. */
+export function plainSegment([path = "", ...args]: string[], text: string): Segment {
+  return { program: programName(path), path, args, text, wrappers: [], env: [] };
+}
+
+/** A set of the words in a text, which keeps a long list of programs short. */
+export function wordSet(words: string): Set<string> {
+  return new Set(words.trim().split(/\s+/));
+}
