@@ -1,8 +1,9 @@
-// What every subcommand shares: its arguments, its help, and how output and errors leave the process.
+// What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
 import { currentHost, type Host } from "../../lib/store/host.ts";
-import { clean } from "../../lib/text/clean.ts";
 import { UserError } from "../../lib/text/user-error.ts";
+import { answerWith, type Output } from "./output.ts";
+import { didYouMean } from "./suggest.ts";
 
 export interface Option {
   help: string;
@@ -25,8 +26,6 @@ export interface Invocation<Options extends Record<string, Option>> {
   host: Host;
 }
 
-type Output = string | undefined;
-
 export const JSON_OPTION = { json: { help: "Print one JSON document instead of Markdown" } };
 export const LAST_OPTION = {
   last: { help: "The current session if it holds work, else the project's latest (default)" },
@@ -37,12 +36,10 @@ export function runCommand<const Options extends Record<string, Option>>(
   command: Command<Options>,
   run: (invocation: Invocation<Options>) => Output | Promise<Output>,
 ): void {
-  // The reader, such as `head`, has what it wanted.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
   const args = process.argv.slice(2);
-  const respond = async (): Promise<Output> =>
-    args.includes("--help") || args.includes("-h") ? helpFor(command) : run(invocationOf(command, args));
-  respond().then((output) => output !== undefined && process.stdout.write(`${output}\n`), fail);
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const wantsHelp = flags.includes("--help") || flags.includes("-h");
+  answerWith(() => (wantsHelp ? helpFor(command) : run(invocationOf(command, args))));
 }
 
 function invocationOf<Options extends Record<string, Option>>(
@@ -63,8 +60,14 @@ function invocationOf<Options extends Record<string, Option>>(
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const option = Object.hasOwn(command.options, token.name) ? command.options[token.name] : undefined;
-    if (!option) throw new UserError(`\`${command.name}\` has no option ${token.rawName}. ${seeHelp}`);
-    if (Boolean(option.value) !== (token.value !== undefined)) {
+    if (!option) {
+      const flags = Object.keys(command.options).map((name) => `--${name}`);
+      const typed = args[token.index]?.split("=")[0] ?? token.rawName;
+      throw new UserError(`\`${command.name}\` has no option ${typed}.${didYouMean(typed, flags)} ${seeHelp}`);
+    }
+    // In `--out --json` the value was forgotten.
+    const hasValue = token.inlineValue || (token.value !== undefined && !isOptionOf(command, token.value));
+    if (Boolean(option.value) !== hasValue) {
       throw new UserError(
         `${token.rawName} takes ${option.value ? `a value, ${option.value}` : "no value"}. ${seeHelp}`,
       );
@@ -76,6 +79,10 @@ function invocationOf<Options extends Record<string, Option>>(
   if (missing) throw new UserError(`\`${command.name}\` needs a ${missing}. ${seeHelp}`);
   if (values.last && positionals[0]) throw new UserError(`Give either --last or "${positionals[0]}", not both.`);
   return { operands: positionals, options: values as Invocation<Options>["options"], host: currentHost() };
+}
+
+function isOptionOf({ options }: Command, word: string): boolean {
+  return word.startsWith("--") && Object.hasOwn(options, word.slice(2));
 }
 
 /** The value of an option that takes a whole number. */
@@ -99,13 +106,4 @@ function helpFor({ name, summary, operands, options, example }: Command): string
   ]
     .filter(Boolean)
     .join("\n\n");
-}
-
-function fail(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
-  const expected = error instanceof UserError || (error instanceof Error && "syscall" in error);
-  const advice = expected ? "" : " This is a fault in afteraction; AFTERACTION_DEBUG=1 shows where.";
-  process.stderr.write(`afteraction: ${clean(message)}${advice}\n`);
-  if (process.env.AFTERACTION_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
-  process.exitCode = 1;
 }
