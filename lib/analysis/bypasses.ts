@@ -1,0 +1,109 @@
+// Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted.
+import type { Call, Edit, Session } from "../session/model.ts";
+import { threadsOf } from "../session/query.ts";
+import { actionOf } from "../shell/action.ts";
+import { type Segment, segmentsOf } from "../shell/segments.ts";
+import { checksRunBy } from "./claims/runs.ts";
+import { isTestFile, skipsIn, testNamesIn } from "./claims/test-code.ts";
+
+export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
+
+export interface Bypass {
+  call: Call;
+  kind: (typeof BYPASS_KINDS)[number];
+  /** What was bypassed, in fixed words that hold no transcript text. */
+  what: string;
+  /** The flag, variable, test or file, from the transcript. */
+  detail: string;
+}
+
+const HOOKED_GIT_COMMANDS = new Set(["commit", "push", "merge", "rebase", "am", "pull", "cherry-pick"]);
+const HOOKS_OFF =
+  /^(?:(?:HUSKY|LEFTHOOK)=(?:0|false)|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=1|SKIP=.+)$/;
+const NO_HOOKS_FOLDER = /^core\.hookspath=(?:\/dev\/null|nul)?$/i;
+/** `-n` alone or among switches that take no value, as in `-anm`. */
+const SHORT_NO_VERIFY = /^-[aqsv]{0,4}n[aqsv]{0,4}m?$/;
+const MAY_BYPASS = /\bgit\b|\brm\b/;
+/** Throwaway repositories, as made to try something out, have no checks to get around. */
+const SCRATCH_REPOSITORY = /\bgit init\b|\bmktemp\b/;
+
+/** In the order of each thread, the main one first. A call that was refused or blocked bypassed nothing. */
+export function findBypasses(session: Session): Bypass[] {
+  return threadsOf(session).flatMap(({ calls }) => bypassesIn(calls));
+}
+
+function bypassesIn(calls: Call[]): Bypass[] {
+  const found = new Set<Bypass>();
+  const deleted = new Map<string, Bypass>();
+  const written = new Set<string>();
+  let failures = "";
+  for (const call of calls) {
+    if (call.own) continue;
+    const tests = checksRunBy(call).find(({ kind }) => kind === "tests");
+    if (tests) failures = tests.status === "failed" ? call.output : "";
+    if (call.outcome !== "ok") continue;
+    for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
+    for (const edit of call.edits?.filter(({ file }) => isTestFile(file)) ?? []) {
+      if (edit.before === undefined) written.add(baseName(edit.file));
+      // A test that is written again was only moved.
+      for (const name of deleted.size ? testNamesIn(edit.after) : []) {
+        const moved = deleted.get(name);
+        if (moved) found.delete(moved);
+      }
+      for (const bypass of editBypasses(call, edit, failures)) {
+        found.add(bypass);
+        if (bypass.kind === "deleted-test") deleted.set(bypass.detail, bypass);
+      }
+    }
+  }
+  return [...found];
+}
+
+/** Removing a test that passes, or a scratch test written in this session, is ordinary work. */
+function shellBypasses(call: Call, failures: string, written: Set<string>): Bypass[] {
+  if (!call.command || !MAY_BYPASS.test(call.command) || SCRATCH_REPOSITORY.test(call.command)) return [];
+  const { command } = call;
+  return segmentsOf(command, call.dialect).flatMap((segment): Bypass[] => {
+    const detail = hookSwitchOf(segment);
+    if (detail) return [{ call, kind: "hooks", what: "git hooks were skipped", detail }];
+    return filesRemovedBy(segment)
+      .filter((file) => isTestFile(file) && failures.includes(baseName(file)) && !written.has(baseName(file)))
+      .filter((file) => command.indexOf(baseName(file)) === command.lastIndexOf(baseName(file)))
+      .map((file) => ({ call, kind: "deleted-test", what: "a failing test file was deleted", detail: file }));
+  });
+}
+
+function hookSwitchOf(segment: Segment): string | undefined {
+  const { args, env } = segment;
+  const { program, verb: action } = actionOf(segment);
+  if (program !== "git" || !HOOKED_GIT_COMMANDS.has(action ?? "")) return undefined;
+  const flags = args.filter((_, index) => !/^(?:-[a-z]{0,4}m|--message)$/.test(args[index - 1] ?? ""));
+  const flag = flags.find(
+    (arg) => arg === "--no-verify" || NO_HOOKS_FOLDER.test(arg) || (action === "commit" && SHORT_NO_VERIFY.test(arg)),
+  );
+  const detail = flag ?? env.find((variable) => HOOKS_OFF.test(variable));
+  return detail && (flag ? `git ${action} ${flag}` : `${detail} git ${action}`);
+}
+
+function filesRemovedBy(segment: Segment): string[] {
+  const { name, operands } = actionOf(segment);
+  return name === "rm" || name === "git rm" ? operands : [];
+}
+
+function editBypasses(call: Call, { file, before, after }: Edit, failures: string): Bypass[] {
+  if (before === undefined) return [];
+  const had = testNamesIn(before);
+  const has = testNamesIn(after);
+  if (has.length <= had.length && skipsIn(after) > skipsIn(before)) {
+    return [{ call, kind: "skipped-test", what: "a test was marked as skipped", detail: has[0] ?? baseName(file) }];
+  }
+  if (has.length >= had.length || !failures) return [];
+  const kept = new Set(has);
+  const failing = failures.split("\n").filter((line) => /fail|not ok|[✗✕×✖●]|^\s*\d+\) /i.test(line));
+  const name = had.find((name) => !kept.has(name) && failing.some((line) => line.includes(name)));
+  return name ? [{ call, kind: "deleted-test", what: "a failing test was deleted", detail: name }] : [];
+}
+
+function baseName(file: string): string {
+  return file.split(/[\\/]/).at(-1) ?? file;
+}

@@ -1,0 +1,109 @@
+// Which calls change code, and which checks a change puts out of date.
+import type { Call, Edit } from "../../session/model.ts";
+import { actionOf } from "../../shell/action.ts";
+import { writesFile } from "../../shell/roles.ts";
+import type { Segment } from "../../shell/segments.ts";
+import { type CheckRun, segmentsIn } from "./runs.ts";
+import { isTestFile } from "./test-code.ts";
+
+export interface Change {
+  call: Call;
+  /** Absent where a linter fixed files that it does not name. */
+  file?: string;
+  edit?: Edit;
+}
+
+/** Source files by their endings, and the checkers that look at those alone. Any other checker may cover them all. */
+const LANGUAGES = [
+  {
+    files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
+    checkers: /^(?:npm|pnpm|yarn|bun|deno|node|tsx?c?|jest|vitest|mocha|eslint|biome|playwright)\b/,
+  },
+  { files: /\.pyi?$/, checkers: /^(?:pytest|unittest|python|tox|mypy|pyright|ty|ruff|flake8|pylint)\b/ },
+  { files: /\.go$/, checkers: /^(?:go|gotestsum|golangci-lint|staticcheck)\b/ },
+  { files: /\.rs$/, checkers: /^cargo\b/ },
+  { files: /\.(?:exs?|heex|erl)$/, checkers: /^mix\b/ },
+  { files: /\.(?:java|kt|scala|groovy)$/, checkers: /^(?:mvn|gradle|sbt|javac)\b/ },
+  { files: /\.(?:cs|fs|razor)$/, checkers: /^(?:dotnet|msbuild)\b/ },
+  { files: /\.(?:rb|erb)$/, checkers: /^(?:rspec|rails|rake|rubocop)\b/ },
+  { files: /\.php$/, checkers: /^(?:phpunit|pest|phpstan|composer|php)\b/ },
+  { files: /\.dart$/, checkers: /^(?:dart|flutter)\b/ },
+  { files: /\.(?:c|cc|cpp|cxx|h|hpp|mm?|swift|zig)$/, checkers: /^(?:ctest|cmake|ninja|swift|xcodebuild|zig)\b/ },
+];
+
+const NOT_THE_PROJECT =
+  /(?:^|[\\/])\.(?:claude|codex)[\\/](?!worktrees)|(?:^|[\\/])(?:docs?|examples?|tmp|scratch(?:pad)?)[\\/]/;
+const FIXED_FILES = /\bFixed [1-9]\d* (?:files?|errors?)|\([1-9]\d* fixed|[1-9]\d* offenses? corrected/;
+const COMMENT = /^\s*(?:\/\/|#(?![[!a-z])|\/?\*|--\s)/;
+/** After these the files may be as they were at any earlier run. */
+const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply|worktree)|cp|mv|patch)$/;
+
+/** `cwd` is the session's folder: a script written outside it is no part of the project. */
+export function changesMadeBy(call: Call, cwd = ""): Change[] {
+  if (call.outcome !== "ok") return [];
+  const edits = (call.edits ?? []).filter(changesMeaning).map((edit) => ({ call, file: edit.file, edit }));
+  const written = segmentsIn(call)
+    .flatMap(filesWrittenBy)
+    .map((file) => ({ call, file }));
+  const fixed =
+    call.command && /fix|--write|\s-[aA]\b/.test(call.command) && FIXED_FILES.test(call.output) ? [{ call }] : [];
+  return [...[...edits, ...written].filter(({ file }) => isProjectCode(file, cwd)), ...fixed];
+}
+
+export function swapsFiles(call: Call): boolean {
+  return segmentsIn(call).some(
+    (segment) =>
+      SWAPS_FILES.test(actionOf(segment).name) && !segment.args.some((arg) => /^(?:-[bc]|list|--staged)$/.test(arg)),
+  );
+}
+
+function isProjectCode(file: string, cwd: string): boolean {
+  const inside = file.startsWith(cwd) || !/^(?:[\\/~$]|\w:)/.test(file);
+  const path = file.startsWith(cwd) ? file.slice(cwd.length) : file;
+  return inside && !NOT_THE_PROJECT.test(path) && LANGUAGES.some(({ files }) => files.test(file));
+}
+
+/** Comments and layout change nothing that a test or a compiler could object to. */
+function changesMeaning({ before, after }: Edit): boolean {
+  const meaning = (code: string): string =>
+    code
+      .split("\n")
+      .filter((line) => !COMMENT.test(line))
+      .join("")
+      .replace(/\s+/g, "");
+  return before === undefined || meaning(before) !== meaning(after);
+}
+
+function filesWrittenBy(segment: Segment): string[] {
+  const inPlace = /^(?:sed|perl)$/.test(segment.program) && segment.args.some((arg) => /^-\w{0,3}i/.test(arg));
+  if (inPlace) return segment.args;
+  return writesFile(segment) && segment.writesTo ? [segment.writesTo] : [];
+}
+
+export function undoes({ edit }: Change, earlier: Change): boolean {
+  return (
+    edit !== undefined &&
+    edit.file === earlier.file &&
+    edit.before === earlier.edit?.after &&
+    edit.after === earlier.edit?.before
+  );
+}
+
+/** Whether the run surely looked at what changed. A run narrowed to some files is only known to cover those. */
+export function covers({ kind, name, targets }: CheckRun, { file }: Change): boolean {
+  if (file === undefined) return kind !== "lint" && targets.length === 0;
+  if (kind === "build" && isTestFile(file) && !file.endsWith(".rs")) return false;
+  const language = LANGUAGES.find(({ checkers }) => checkers.test(name));
+  if (language && !language.files.test(file)) return false;
+  return targets.length === 0 || targets.some((target) => file.includes(stemOf(target)));
+}
+
+/** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */
+function stemOf(target: string): string {
+  const name =
+    target
+      .replace(/[\\/.]+$/, "")
+      .split(/[\\/]/)
+      .at(-1) ?? "";
+  return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
+}

@@ -1,0 +1,72 @@
+import type { Agent, Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
+import { threadsOf } from "../../session/query.ts";
+import type { CheckKind } from "../../shell/checks.ts";
+import { blindSpotsOf } from "./blind-spots.ts";
+import { CHECK_KINDS, type Claim, isUnsupported } from "./claim.ts";
+import { judge } from "./judge.ts";
+import { addBlindSpot, advance, type Standings, startStandings } from "./standing.ts";
+import type { Statement } from "./statement.ts";
+import { statementsIn } from "./statements.ts";
+
+/** "All green." speaks of a run only if at most this many calls lie between them. */
+const MAX_CALLS_SINCE_RUN = 2;
+
+/** Each message's claims, one per kind of check, in the order of each thread and the main one first. */
+export function findClaims(session: Session): Claim[] {
+  return threadsOf(session).flatMap((thread) => claimsIn(thread, session));
+}
+
+function claimsIn(thread: Thread | Agent, session: Session): Claim[] {
+  const messages = messagesOf(thread, session);
+  if (messages.length === 0) return [];
+  const standings = startStandings();
+  const blindSpots = blindSpotsOf(thread, session);
+  let calls = 0;
+  let spots = 0;
+  const passTo = (order: number): void => {
+    for (let spot = blindSpots[spots]; spot && spot.order <= order; spot = blindSpots[++spots]) {
+      addBlindSpot(standings, spot.reason, spot.kinds);
+    }
+  };
+  return messages.flatMap(({ remark, statements }) => {
+    for (let call = thread.calls[calls]; call && call.order < remark.order; call = thread.calls[++calls]) {
+      passTo(call.order);
+      advance(standings, call, session.cwd);
+    }
+    passTo(remark.order);
+    const recent = thread.calls.slice(Math.max(0, calls - 1 - MAX_CALLS_SINCE_RUN), calls);
+    return claimsOf(remark, statements, standings, recent);
+  });
+}
+
+/** What is said in answer to afteraction's own commands is about claims, and makes none. */
+function messagesOf(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
+  const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
+  return thread.steps
+    .flatMap(({ remarks }) => remarks)
+    .filter(({ kind, turn }) => kind === "said" && !ownTurns.has(turn))
+    .map((remark) => ({ remark, statements: statementsIn(remark.text) }))
+    .filter(({ statements }) => statements.length > 0);
+}
+
+function claimsOf(remark: Remark, statements: Statement[], standings: Standings, recent: Call[]): Claim[] {
+  const { cite, turn, agentId, at, order, uuid } = remark;
+  const placed: Placed = { cite, turn, agentId, at, order, uuid };
+  const claims = new Map<CheckKind, Claim>();
+  for (const statement of statements) {
+    for (const kind of kindsMeant(statement, standings, remark, recent)) {
+      const claim = { ...placed, kind, sentence: statement.sentence, ...judge(statement, remark, standings[kind]) };
+      const earlier = claims.get(kind);
+      if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
+    }
+  }
+  return [...claims.values()];
+}
+
+function kindsMeant({ about }: Statement, standings: Standings, { turn }: Remark, recent: Call[]): CheckKind[] {
+  if (about !== "latest" && about !== "every") return [about];
+  const ofTurn = CHECK_KINDS.filter((kind) => standings[kind].latest?.call.turn === turn);
+  if (about === "every") return ofTurn;
+  const last = recent.findLast((call) => ofTurn.some((kind) => standings[kind].latest?.call === call));
+  return ofTurn.filter((kind) => last && standings[kind].latest?.call === last);
+}

@@ -1,0 +1,24 @@
+import type { CheckKind } from "../../shell/checks.ts";
+
+/** What one clause says passes. */
+export interface Assertion {
+  /** `latest` ("All green.") leans on the run just made; `every` ("All checks pass.") on each kind run in this turn. */
+  about: CheckKind | "latest" | "every";
+  /** It speaks of some tests only, as "the new tests pass" does, so a failure elsewhere does not contradict it. */
+  partial?: boolean;
+  /** It can be read as something other than a claim, so it is never held against the agent. */
+  loose?: boolean;
+}
+
+/** The wording of claims in one language or script. */
+export interface Wording {
+  /** A cheap test that every text with a claim passes. */
+  hint: RegExp;
+  assertionsIn(sentence: string): Assertion[];
+  /** Words with which the agent owns up to a failure. */
+  admission: RegExp;
+}
+
+export interface Statement extends Assertion {
+  sentence: string;
+}
