@@ -49,6 +49,7 @@ const editSchema = z.object({
   added: z.string(),
   above: z.string(),
   below: z.string(),
+  line_end: z.enum(["\n", "\r\n"]).optional(),
 });
 
 const successionSchema = z.object({ how: z.enum(["retire", "reword", "strengthen"]), lesson: id });

@@ -1,5 +1,9 @@
 // Looking at files that may vanish or be unreadable at any moment, where that only means "not there".
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { UserError } from "../text/user-error.ts";
+
+const MAX_LINKS = 40;
 
 function orElse<T>(attempt: () => T, fallback: T): T {
   try {
@@ -31,4 +35,16 @@ export function jsonOf(file: string): unknown {
 
 export function realPath(path: string): string {
   return orElse(() => realpathSync.native(path), path);
+}
+
+/** Where a write to the path would land: `realPath`, also for a file that is not there yet or a link to one. */
+export function destinationOf(path: string, linksLeft = MAX_LINKS): string {
+  const real = orElse<string | undefined>(() => realpathSync.native(path), undefined);
+  if (real !== undefined || path === dirname(path)) return real ?? path;
+  const folder = destinationOf(dirname(path), linksLeft);
+  const file = join(folder, basename(path));
+  const target = orElse<string | undefined>(() => readlinkSync(file), undefined);
+  if (target === undefined) return file;
+  if (linksLeft === 0) throw new UserError(`${path} is a link that leads in a circle. Mend or remove it.`);
+  return destinationOf(resolve(folder, target), linksLeft - 1);
 }

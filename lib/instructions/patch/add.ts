@@ -1,0 +1,97 @@
+// Adding a rule at the end of a section's own text, in the style of what stands there.
+import type { RootContent } from "mdast";
+import { UserError } from "../../text/user-error.ts";
+import { frontMatterOf } from "../front-matter.ts";
+import { parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
+import { type Edited, editLines } from "./edit.ts";
+import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
+import { findSection, titleIn } from "./section.ts";
+
+export interface Added extends Edited {
+  /** The lines of the heading that had to be made first. */
+  heading?: string;
+}
+
+const BULLET = /^[-*+] +/;
+
+export function addRule(text: string, rule: string, tag: string, sectionName?: string): Added {
+  if (staysOpen(rule)) throw new UserError("`add` opens a code fence or a comment that it does not close.");
+  const tree = parseMarkdown(text);
+  const sections = sectionsOf(text, tree);
+  const section = sectionName === undefined ? undefined : findSection(sections, sectionName);
+  const within = tree.children.filter((node) => !section || isInOwnText(section, node));
+  const last = lastOf(text, within);
+  const at = indexAfter(text, last);
+  if (section || sectionName === undefined) return insert(text, at, rule, tag, bulletOf(text, last));
+  const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
+  const heading = at === 0 ? [title] : ["", title];
+  const headed = editLines(text, at, 0, heading).text;
+  return { ...insert(headed, at + heading.length, rule, tag), heading: heading.join("\n") };
+}
+
+function isInOwnText({ start, ownEnd }: Section, node: RootContent): boolean {
+  return spanOf(node).start >= start && spanOf(node).start < ownEnd;
+}
+
+/** The node that a rule follows. A divider closes its section, and an unclosed fence would swallow the rule. */
+function lastOf(text: string, nodes: RootContent[]): RootContent | undefined {
+  const closesSection = (node: RootContent): boolean => node.type === "thematicBreak";
+  const swallows = (node: RootContent): boolean =>
+    (node.type === "code" || node.type === "html") && staysOpen(text.slice(spanOf(node).start, spanOf(node).end));
+  return nodes.findLast((node) => !closesSection(node) && !swallows(node));
+}
+
+function staysOpen(markdown: string): boolean {
+  return parseMarkdown(`\n${markdown}\n\n# probe`).children.at(-1)?.type !== "heading";
+}
+
+function indexAfter(text: string, node: RootContent | undefined): number {
+  const end = node ? spanOf(node).end : frontMatterOf(text).bodyStart;
+  return end === 0 ? 0 : lineIndexAt(text, end - 1) + 1;
+}
+
+interface Bullet {
+  marker: string;
+  /** Blank lines part the list's items. */
+  spread: boolean;
+}
+
+/** How the list that a rule continues writes its items. A numbered list is a procedure, and is not continued. */
+function bulletOf(text: string, node: RootContent | undefined): Bullet | undefined {
+  const item = node?.type === "list" && !node.ordered ? node.children.at(-1) : undefined;
+  if (!item || node?.type !== "list") return undefined;
+  const { start } = spanOf(item);
+  const indent = " ".repeat((item.position?.start.column ?? 1) - 1);
+  return { marker: `${indent}${text.charAt(start)} `, spread: node.spread === true };
+}
+
+function insert(text: string, at: number, rule: string, tag: string, bullet?: Bullet): Edited {
+  const item = asItem(rule);
+  const marker = bullet?.marker ?? "- ";
+  const body = item?.map((line, index) => (index ? " ".repeat(marker.length) : marker) + line) ?? rule.split("\n");
+  const continuesList = bullet !== undefined && !bullet.spread && (item !== undefined || BULLET.test(rule));
+  const next = linesOf(text)[at];
+  // Text right below would run on into the rule; a heading or a fence stands by itself.
+  const needsRoom = !isBlank(next) && !/^(?:#{1,6}\s|```)/.test(next ?? "");
+  return editLines(text, at, 0, [
+    ...(at === 0 || continuesList ? [] : [""]),
+    ...withTag(body, tag),
+    ...(needsRoom ? [""] : []),
+  ]);
+}
+
+/** The lines of a rule that is one paragraph, with or without a bullet. Anything larger is added as written. */
+function asItem(rule: string): string[] | undefined {
+  const words = rule.replace(BULLET, "");
+  const nodes = parseMarkdown(`\n${words}`).children;
+  return nodes.length === 1 && nodes[0]?.type === "paragraph"
+    ? words.split("\n").map((line) => line.trim())
+    : undefined;
+}
+
+/** Ends the last line in the tag, or gives the tag a line of its own where it would break that line's markup. */
+export function withTag(lines: string[], tag: string): string[] {
+  const last = lines.at(-1) ?? "";
+  const isMarkup = /^\s*(?:```|~~~|---|===|[|<#])|^(?: {4}|\t)(?!\s*[-*+] )/.test(last);
+  return isMarkup ? [...lines, "", tag] : [...lines.slice(0, -1), `${last} ${tag}`];
+}

@@ -1,0 +1,65 @@
+// One replacement of whole lines, recorded so that it can be found again after other edits.
+import { digestOf } from "../../store/digest.ts";
+import { bare, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
+
+export interface LineEdit {
+  /** Where it starts, counting from 1. */
+  line: number;
+  /** Both exactly as in the file, line ends included. */
+  removed: string;
+  added: string;
+  /** Digests of the neighbouring lines. A lesson is shared, and those lines may be private. */
+  above: string;
+  below: string;
+  /** The file's kind of line end after the edit, to notice when git or an editor has converted it since. */
+  line_end?: LineEnd;
+}
+
+export interface Edited {
+  text: string;
+  edit: LineEdit;
+}
+
+const ANCHOR_LINES = 3;
+const ANCHOR_LENGTH = 8;
+
+/** Puts `fresh` in the place of `count` lines at an index. A file without a final line end stays without one. */
+export function editLines(text: string, at: number, count: number, fresh: string[]): Edited {
+  const lines = linesOf(text);
+  const end = lineEndAt(lines, count ? at + 1 : at);
+  const staysOpen = at + count === lines.length && text !== "" && !text.endsWith("\n");
+  const added = fresh.map((line, index) =>
+    staysOpen && index === fresh.length - 1 ? bare(line) : terminated(line, end),
+  );
+  const result = spliced(lines, at, count, added);
+  const edit = {
+    line: at + 1,
+    removed: lines.slice(at, at + count).join(""),
+    added: added.join(""),
+    above: anchorAbove(linesOf(result), at),
+    below: anchorBelow(lines, at + count),
+    line_end: onlyLineEnd(result),
+  };
+  return { text: result, edit };
+}
+
+/** The text with `count` lines at an index replaced. Any line that another now follows gets an end. */
+export function spliced(lines: string[], at: number, count: number, fresh: string[]): string {
+  const end = lineEndAt(lines, at);
+  const result = [...lines.slice(0, at), ...fresh, ...lines.slice(at + count)];
+  return result.map((line, index) => (index < result.length - 1 ? terminated(line, end) : line)).join("");
+}
+
+export function anchorAbove(lines: string[], index: number): string {
+  return anchorOf(lines.slice(Math.max(0, index - ANCHOR_LINES), index).reverse());
+}
+
+export function anchorBelow(lines: string[], index: number): string {
+  return anchorOf(lines.slice(index, index + ANCHOR_LINES));
+}
+
+/** Stands for the nearest line that says something, and for its distance. */
+function anchorOf(outwards: string[]): string {
+  const distance = outwards.findIndex((line) => !isBlank(line));
+  return digestOf(`${distance < 0 ? outwards.length : distance}:${outwards[distance]?.trim() ?? ""}`, ANCHOR_LENGTH);
+}

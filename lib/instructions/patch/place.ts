@@ -1,0 +1,104 @@
+// Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { destinationOf, realPath } from "../../store/files.ts";
+import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
+import { UserError } from "../../text/user-error.ts";
+import { memoryFolder } from "../claude-files.ts";
+import { isWithin } from "../folders.ts";
+import { instructionsOf } from "../loaded.ts";
+
+export interface Place {
+  /** As shown and stored: relative to the checkout, or starting with `~/`. */
+  name: string;
+  /** With every link followed. */
+  real: string;
+  /** One of the user's own files, which no repository can vouch for. */
+  personal: boolean;
+}
+
+const PROJECT_FILES = [
+  /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|SKILL)\.md$/,
+  /(?:^|\/)\.(?:claude\/(?:rules|skills|commands|agents)|(?:agents|codex)\/skills)\/.+\.md$/,
+  /^(?:\.wrangler\/(?:governance\/)?)?CONSTITUTION\.md$/,
+  /^\.specify\/memory\/constitution\.md$/,
+];
+const USER_FILES = [
+  /^~\/\.claude\/(?:CLAUDE|(?:rules|skills|commands|agents)\/.+)\.md$/,
+  /^~\/\.codex\/(?:AGENTS(?:\.override)?|skills\/.+)\.md$/,
+];
+/** What a link may lead to: Markdown, or another agent's rules. */
+const PROSE = /\.(?:md|mdc|markdown)$|^\.(?:cursor|windsurf|cline)?rules$/i;
+const OFF_LIMITS = /(?:^|\/)(?:\.git|node_modules|\.claude\/afteraction)(?:\/|$)/i;
+
+/** `~/.claude` and `~/.codex` stand for the clients' folders, wherever those are. */
+function userFolders(host: Host): [string, string][] {
+  return [
+    ["~/.claude/", claudeFolder(host)],
+    ["~/.codex/", codexFolder(host)],
+    ["~/", host.home],
+  ];
+}
+
+/** The absolute path that a name in a proposal or a lesson stands for. It says nothing of whether it may be written. */
+export function placeOf(name: string, checkout: string, host: Host): string {
+  const [prefix = "", folder = checkout] = userFolders(host).find(([start]) => name.startsWith(start)) ?? [];
+  return resolve(folder, name.slice(prefix.length));
+}
+
+/** The inverse of `placeOf`. */
+export function nameOf(path: string, checkout: string, host: Host): string {
+  const homes = userFolders(host).flatMap(([prefix, folder]) => [
+    { prefix, folder },
+    { prefix, folder: realPath(folder) },
+  ]);
+  // The innermost folder wins: a project lies in the home folder, and the home folder can be a project.
+  const [owner] = [...homes, { prefix: "", folder: checkout }]
+    .filter(({ folder }) => isWithin(folder, path))
+    .reverse()
+    .sort((a, b) => b.folder.length - a.folder.length);
+  return owner ? owner.prefix + relative(owner.folder, path).replaceAll(sep, "/") : path;
+}
+
+/** The instruction file that a name stands for, or an error that says why it may not be written. */
+export function instructionPlace(given: string, checkout: string, host: Host): Place {
+  const path = placeOf(given, checkout, host);
+  const real = destinationOf(path);
+  const name = nameOf(path, checkout, host);
+  const inProject = isWithin(checkout, path) && !name.startsWith("~/");
+  const isImported = (scopes: RegExp): boolean =>
+    instructionsOf({ ...host, cwd: checkout }).files.some(
+      ({ file, importedBy, scope }) => importedBy && scopes.test(scope) && realPath(file) === real,
+    );
+  if (PROSE.test(basename(real)) && !inProject) {
+    const isMemory = dirname(path) === memoryFolder({ ...host, cwd: checkout });
+    if (USER_FILES.some((files) => files.test(name)) || isMemory || isImported(/^user$/)) {
+      return { name, real, personal: true };
+    }
+  }
+  if (!isWithin(checkout, real)) {
+    const leads = real === path ? "it lies" : `it leads to ${real},`;
+    throw new UserError(`${leads} outside the project (${checkout}) and is none of your own instruction files.`);
+  }
+  const inside = relative(checkout, real).replaceAll(sep, "/");
+  const isNamed = PROJECT_FILES.some((files) => files.test(inside) || (inProject && files.test(name)));
+  if (PROSE.test(basename(real)) && !OFF_LIMITS.test(inside) && (isNamed || isImported(/./))) {
+    return { name: inProject ? name : inside, real, personal: false };
+  }
+  throw new UserError(
+    `${inside === name ? "it is" : `it leads to ${inside}, which is`} no instruction file. afteraction writes ` +
+      "CLAUDE.md, AGENTS.md, the Markdown they import, rules, skills, commands, memory and the constitution; " +
+      "change other files with an ordinary edit.",
+  );
+}
+
+/** Checks that a file of afteraction's own store is where its path says, and returns where that really is. */
+export function storePlace(path: string, checkout: string): string {
+  const real = destinationOf(path);
+  const inside = relative(checkout, real).replaceAll(sep, "/");
+  const isLink = real !== join(destinationOf(dirname(path)), basename(path));
+  if (isWithin(checkout, real) && !isLink && !/(?:^|\/)\.git\//i.test(inside)) return real;
+  throw new UserError(
+    `${relative(checkout, path)} leads to ${real}, and afteraction keeps its records only inside the project. ` +
+      "Replace the link with a real file or folder.",
+  );
+}

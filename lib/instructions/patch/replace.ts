@@ -1,0 +1,133 @@
+// Replacing or removing text that stands once in a file. The edit covers the lines that the text touches.
+import type { Nodes, Root } from "mdast";
+import { clip } from "../../text/clean.ts";
+import { UserError } from "../../text/user-error.ts";
+import { nodesIn, parseMarkdown, sectionsOf, spanOf } from "../markdown.ts";
+import { withTag } from "./add.ts";
+import { type Edited, editLines } from "./edit.ts";
+import { LIST_MARKER, likenessTo } from "./likeness.ts";
+import { bare, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
+import { findSection, titlesOf } from "./section.ts";
+import { withoutTags } from "./tag.ts";
+
+const MAX_LINE_SHOWN = 200;
+const MAX_PLACES_SHOWN = 8;
+const CLOSE_ENOUGH = 0.4;
+const SHELL_LANGUAGES = /^(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh)$/i;
+
+/** Text found in a file, and what else stands on its first and last line. */
+interface Found {
+  at: number;
+  count: number;
+  before: string;
+  after: string;
+  /** The paragraph, code block or other leaf block that it ends in. None in front matter. */
+  block?: Nodes;
+}
+
+export function replaceText(text: string, old: string, fresh: string, tag: string, section?: string): Edited {
+  const { at, count, before, after, block } = find(text, old, section);
+  // An agent often quotes a rule with its bullet and writes the new one without, or the other way round.
+  const marker = isBlank(before) && !LIST_MARKER.test(fresh) ? (LIST_MARKER.exec(old)?.[0] ?? "") : "";
+  const words = before && before.replace(LIST_MARKER, "") === "" ? fresh.replace(LIST_MARKER, "") : fresh;
+  const runOn = block?.type === "paragraph" ? runOnLines(text, at + count, block) : [];
+  const lines = [...withoutTags(before + marker + words + after).split("\n"), ...runOn];
+  return editLines(text, at, count + runOn.length, tagged(lines, tag, block));
+}
+
+export function removeText(text: string, old: string, section?: string): Edited {
+  const { at, count, before, after } = find(text, old, section);
+  const rest = before.endsWith(" ") && /^(?:[ .,;]|$)/.test(after) ? before.slice(0, -1) + after : before + after;
+  const isLeftEmpty = /^[\s>.*_`]*$/.test(withoutTags(before + after).replace(LIST_MARKER, ""));
+  if (!isLeftEmpty) return editLines(text, at, count, [before ? rest : rest.trimStart()]);
+  return removeLines(text, at, count);
+}
+
+/** Removes whole lines, and one of the two blank lines that they stood between. */
+export function removeLines(text: string, at: number, count: number): Edited {
+  const lines = linesOf(text);
+  const stoodAlone = at > 0 && isBlank(lines[at - 1]) && isBlank(lines[at + count]);
+  return stoodAlone ? editLines(text, at - 1, count + 1, []) : editLines(text, at, count, []);
+}
+
+function find(original: string, wanted: string, sectionName?: string): Found {
+  const text = withLf(original);
+  const tree = parseMarkdown(text);
+  const sections = sectionsOf(text, tree);
+  const scope = sectionName === undefined ? { start: 0, end: text.length } : findSection(sections, sectionName);
+  if (!scope) throw new UserError(`there is no section "${sectionName}". It has ${titlesOf(sections) || "none"}.`);
+  const matches = matchesOf(text.slice(scope.start, scope.end), wanted);
+  const [match] = matches;
+  if (!match) throw new UserError(notFound(text, wanted, sectionName));
+  if (matches.length > 1) {
+    const lines = matches.slice(0, MAX_PLACES_SHOWN).map(({ start }) => lineIndexAt(text, scope.start + start) + 1);
+    throw new UserError(
+      `"${clip(wanted, MAX_LINE_SHOWN)}" stands there ${matches.length} times (lines ${lines.join(", ")}). ` +
+        "Quote more of the one you mean, or name its `section`; each place needs a change of its own.",
+    );
+  }
+  const [start, end] = [scope.start + match.start, scope.start + match.end];
+  const at = lineIndexAt(text, start);
+  const lineEnd = text.indexOf("\n", end);
+  return {
+    at,
+    count: lineIndexAt(text, end) - at + 1,
+    before: text.slice(text.lastIndexOf("\n", start) + 1, start),
+    after: text.slice(end, lineEnd < 0 ? undefined : lineEnd),
+    block: blockAt(tree, end - 1),
+  };
+}
+
+/** Where a text stands, however it is wrapped and indented. Places where it is not part of a longer word come first. */
+function matchesOf(text: string, wanted: string): { start: number; end: number }[] {
+  const words = wanted.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const matches = [...text.matchAll(new RegExp(words.join("\\s+"), "g"))].map(({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+  }));
+  const splitsWord = (offset: number): boolean => offset > 0 && /^\w\w$/.test(text.slice(offset - 1, offset + 1));
+  const whole = matches.filter(({ start, end }) => !splitsWord(start) && !splitsWord(end));
+  return whole.length ? whole : matches;
+}
+
+function notFound(text: string, wanted: string, section?: string): string {
+  const likeness = likenessTo(wanted);
+  const lines = text.split("\n").map((line, index) => ({ line, number: index + 1, score: likeness(line) }));
+  const [closest] = lines.filter(({ score }) => score >= CLOSE_ENOUGH).sort((a, b) => b.score - a.score);
+  const where = section === undefined ? "in it" : `under "${section}"`;
+  const advice = closest
+    ? `The closest is line ${closest.number}: ${clip(closest.line.trim(), MAX_LINE_SHOWN)}`
+    : "Read the file and copy the text as it stands.";
+  return `"${clip(wanted, MAX_LINE_SHOWN)}" is not ${where}. ${advice}`;
+}
+
+function blockAt(tree: Root, offset: number): Nodes | undefined {
+  return [...nodesIn(tree)].find(
+    (node) =>
+      ["paragraph", "code", "heading", "html"].includes(node.type) &&
+      spanOf(node).start <= offset &&
+      offset < spanOf(node).end,
+  );
+}
+
+/** The lines that finish a wrapped sentence, so that the citation does not land in the middle of it. */
+function runOnLines(text: string, from: number, paragraph: Nodes): string[] {
+  const lines = linesOf(text).slice(from - 1, paragraph.position?.end.line);
+  const ended = lines.findIndex(
+    (line, index) => /[.!?)]\s*$/.test(line) || !/^\s*\p{Ll}/u.test(lines[index + 1] ?? ""),
+  );
+  return lines.slice(1, ended + 1).map(bare);
+}
+
+/** Code, headings and front matter would be broken by a citation. In a shell script it can stand as a comment. */
+function tagged(lines: string[], tag: string, block?: Nodes): string[] {
+  const last = lines.at(-1) ?? "";
+  const words = last.trimEnd();
+  const endingIn = (ending: string): string[] => [...lines.slice(0, -1), ending + last.slice(words.length)];
+  if (block?.type === "code" && SHELL_LANGUAGES.test(block.lang ?? "") && !/(?:[\\`]|~~~)$/.test(words)) {
+    return endingIn(`${words}  # ${tag}`);
+  }
+  if (block?.type !== "paragraph") return lines;
+  if (/^\s*\|.*\|$/.test(words)) return endingIn(`${words.slice(0, -1).trimEnd()} ${tag} |`);
+  return /^\s*(?:```|~~~)/.test(words) ? withTag(lines, tag) : endingIn(`${words} ${tag}`);
+}
