@@ -2,10 +2,11 @@
 // code and no regular expression, and no action approves anything. Unknown keys are refused, because a guard that
 // ignored a condition would stop more than its author meant.
 import * as z from "zod";
+import { alternativesOf, MAX_ALTERNATIVES } from "./wildcard.ts";
 
 const MAX_ITEMS = 20;
 const MAX_WORD = 200;
-const MAX_MESSAGE = 600;
+export const MAX_MESSAGE = 600;
 /** Shorter text turns up in unrelated output. */
 const MIN_OUTPUT_TEXT = 4;
 
@@ -25,15 +26,19 @@ const glob = text
   .refine((path) => !/^(?:[/~]|[A-Za-z]:)|\\|(?:^|\/)\.\.(?:\/|$)/.test(path), {
     message: "a path is relative to the project's root and uses forward slashes, such as src/**/*.ts",
   })
-  .refine((path) => !path.startsWith("!"), "put paths to leave out in `except`");
+  .refine((path) => !path.startsWith("!"), "put paths to leave out in `except`")
+  .refine((path) => alternativesOf(path).length <= MAX_ALTERNATIVES, "its braces stand for too many paths");
+const variable = text.regex(/^\w+=/, "a variable is NAME=value, or NAME=* for any value");
 
 const words = {
   args: z.array(argument).max(MAX_ITEMS).optional(),
-  flags: z.array(flag).min(1).max(MAX_ITEMS).optional(),
+  flags: oneOrMore(flag).optional(),
+  env: oneOrMore(variable).optional(),
+  via: oneOrMore(program).optional(),
 };
 const exception = z
   .strictObject(words)
-  .refine(({ args, flags }) => args?.length || flags, "an exception needs `args` or `flags`");
+  .refine(({ args, flags, env, via }) => args?.length || flags || env || via, "an exception needs a condition");
 
 export const commandFields = { program: oneOrMore(program), ...words, except: oneOrMore(exception).optional() };
 export const commandPatternSchema = z.strictObject(commandFields);
@@ -70,6 +75,7 @@ export const guardSchema = z.discriminatedUnion("on", [
 
 export type Guard = z.output<typeof guardSchema>;
 export type CommandPattern = z.output<typeof commandPatternSchema>;
+export type WordPattern = z.output<typeof exception>;
 export type PathPattern = Partial<Omit<z.output<typeof editMatcherSchema>, "on">>;
 export type UnverifiedMatcher = z.output<typeof unverifiedMatcherSchema>;
 

@@ -1,13 +1,29 @@
 // What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
-import type { NewCall } from "../../session/draft.ts";
-import { isObject } from "../json-lines.ts";
+import type { CallResult, NewCall } from "../../session/draft.ts";
+import { isObject, type JsonObject } from "../json-lines.ts";
 import { describeCall } from "./tools.ts";
 
 export interface HookInput {
+  /** The client's name for the event, which the answer must repeat. */
+  event: string;
+  /** Before a call, after one, or as the agent is about to stop. */
+  moment?: "before" | "after" | "stop";
+  /** A subagent's calls carry its parent's. */
+  sessionId?: string;
   cwd?: string;
-  /** The call that is about to run. */
   call?: NewCall;
+  /** As the client flagged it: a failure behind a pipe is still `ok` here. */
+  result?: CallResult & { background: boolean };
+  /** A hook has already sent the agent back to work in this turn. */
+  sentBack: boolean;
 }
+
+const MOMENTS = new Map<unknown, HookInput["moment"]>([
+  ["PreToolUse", "before"],
+  ["PostToolUse", "after"],
+  ["PostToolUseFailure", "after"],
+  ["Stop", "stop"],
+]);
 
 /** Undefined for text that is no payload. */
 export function parseHookInput(text: string): HookInput | undefined {
@@ -18,9 +34,40 @@ export function parseHookInput(text: string): HookInput | undefined {
     return undefined;
   }
   if (!isObject(payload)) return undefined;
-  const { cwd, tool_name: tool, tool_input: input, tool_use_id: id } = payload;
+  const { hook_event_name: event, tool_name: tool, tool_input: input, tool_use_id: id } = payload;
+  const moment = MOMENTS.get(event);
   return {
-    cwd: typeof cwd === "string" ? cwd : undefined,
+    event: String(event),
+    moment,
+    sessionId: asText(payload.session_id),
+    cwd: asText(payload.cwd),
     call: typeof tool === "string" && isObject(input) ? describeCall(String(id), tool, input) : undefined,
+    result: moment === "after" ? resultOf(payload) : undefined,
+    sentBack: payload.stop_hook_active === true,
   };
+}
+
+function resultOf({ hook_event_name: event, tool_response: response, ...payload }: JsonObject): HookInput["result"] {
+  const details = isObject(response) ? response : {};
+  const stopped = payload.is_interrupt === true || details.interrupted === true;
+  const outcome = stopped ? "interrupted" : event === "PostToolUse" ? "ok" : "failed";
+  const error = asText(payload.error) ?? "";
+  const exit = /^Exit code (\d+)\n?/.exec(error);
+  return {
+    outcome,
+    output: error ? error.slice(exit?.[0].length) : outputOf(response),
+    exitCode: exit ? Number(exit[1]) : undefined,
+    background: Boolean(details.backgroundTaskId),
+  };
+}
+
+/** A shell answers with its two streams, an MCP tool with text or with blocks of it. */
+function outputOf(response: unknown): string {
+  const content = isObject(response) ? (response.content ?? [response.stdout, response.stderr]) : response;
+  const parts: unknown[] = Array.isArray(content) ? content : [content];
+  return parts.flatMap((part) => asText(isObject(part) ? part.text : part) || []).join("\n");
+}
+
+function asText(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
 }

@@ -1,0 +1,48 @@
+#!/bin/sh
+# Starts Node only where a guard could fire. The argument is "all" before a call; after one, and at a stop, it lists
+# the kinds of guard that have anything to do then.
+
+case ${1:-all} in
+  all) wanted='^guard:' ;;
+  *) wanted="^(guard:|[[:space:]]).*on[\"']?: *[\"']?($1)" ;;
+esac
+lessons=.claude/afteraction/lessons
+roots=
+newline='
+'
+
+# Notes a checkout whose lessons hold a guard. grep is given regular files only: a pipe or a device would hang it.
+look_in() {
+  root=$1
+  case $roots in *"$newline$root$newline"*) return ;; esac
+  set -- "$root/$lessons"/*.md
+  for file; do
+    if [ -h "$file" ] || { [ -e "$file" ] && [ ! -f "$file" ]; }; then
+      roots="$roots$newline$root$newline"
+      return
+    fi
+  done
+  [ -f "$1" ] && grep -qsE -- "$wanted" "$@" && roots="$roots$newline$root$newline"
+}
+
+# Goes up to the project's root. A worktree also obeys its main checkout, whose lessons may not be committed yet.
+look_from() {
+  folder=$1
+  while [ -n "$folder" ] && [ ! -e "$folder/.git" ] && [ ! -d "$folder/$lessons" ]; do
+    case $folder in */*) folder=${folder%/*} ;; *) return ;; esac
+  done
+  [ -n "$folder" ] || return
+  look_in "$folder"
+  [ -f "$folder/.git" ] || return
+  read -r _ pointer <"$folder/.git"
+  case $pointer in
+    /*/.git/worktrees/* | ?:*/.git/worktrees/*) look_in "${pointer%/.git/worktrees/*}" ;;
+    */.git/worktrees/*) look_in "$folder/${pointer%/.git/worktrees/*}" ;;
+  esac
+}
+
+look_from "$PWD"
+[ "${CLAUDE_PROJECT_DIR:-$PWD}" = "$PWD" ] || look_from "$CLAUDE_PROJECT_DIR"
+
+[ -n "$roots" ] && command -v node >/dev/null || exit 0
+exec node "${0%/*}/guards.cjs" "$roots"

@@ -1,0 +1,59 @@
+// A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
+import { listOf } from "./list.ts";
+import type { CommandPattern, Guard, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "./schema.ts";
+
+export type Quote = (text: string) => string;
+
+const VERBS = { deny: "Denies", ask: "Asks you before", warn: "Warns the agent about" };
+const CHECKS = { tests: "the tests", build: "the build", types: "the type check", lint: "the lint" };
+
+export function describeGuard(guard: Guard, quote: Quote = (text) => `\`${text}\``): string {
+  const subject = describeMatcher(guard, quote);
+  if (guard.on === "output") return `Hands the agent the known fix after ${subject}.`;
+  if (guard.on !== "unverified") return `${VERBS[guard.action]} ${subject}.`;
+  return `${guard.action === "deny" ? "Blocks" : "Warns about"} ${subject}, once.`;
+}
+
+/** What a matcher fires on, as a noun phrase. */
+export function describeMatcher(matcher: Matcher, quote: Quote): string {
+  switch (matcher.on) {
+    case "command":
+      return describeCommand(matcher, quote);
+    case "edit":
+      return `edits to ${describePaths(matcher, quote)}`;
+    case "output": {
+      const source = matcher.command ? ` of ${describeCommand(matcher.command, quote)}` : "";
+      return `output${source} with ${listOf(matcher.contains).map(quote).join(" and ")}`;
+    }
+    case "unverified":
+      return describeGate(matcher, quote);
+  }
+}
+
+function describeGate({ before, check, paths, except }: UnverifiedMatcher, quote: Quote): string {
+  const act = before === "stop" ? "stopping" : describeCommand(before, quote);
+  const needed = typeof check === "string" ? CHECKS[check] : describeCommand(check, quote);
+  return `${act} without a pass of ${needed} since the last edit to ${describePaths({ paths, except }, quote)}`;
+}
+
+export function describeCommand(pattern: CommandPattern, quote: Quote): string {
+  const commands = listOf(pattern.program).map((program) => quote([program, ...(pattern.args ?? [])].join(" ")));
+  const exceptions = listOf(pattern.except).map((words) =>
+    [...(words.args?.length ? [quote(words.args.join(" "))] : []), ...conditionsOf(words, quote)].join(" "),
+  );
+  return [commands.join(" or "), ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
+}
+
+function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] {
+  const phrase = (lead: string, words?: string | string[]): string[] =>
+    words ? [`${lead} ${listOf(words).map(quote).join(" or ")}`] : [];
+  return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
+}
+
+export function describePaths({ paths, except }: PathPattern, quote: Quote): string {
+  return [paths ? listOf(paths).map(quote).join(" or ") : "code", ...unless(listOf(except).map(quote))].join(" ");
+}
+
+function unless(exceptions: string[]): string[] {
+  return exceptions.length ? [`(except ${exceptions.join(" or ")})`] : [];
+}

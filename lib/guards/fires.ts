@@ -1,0 +1,88 @@
+// Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
+import type { Call, Placed, Session, Thread } from "../session/model.ts";
+import { threadsOf } from "../session/query.ts";
+import { projectOf } from "../sources/project.ts";
+import { fires, type Memory, type Occasion } from "./match.ts";
+import { pathWithin } from "./paths.ts";
+import type { Matcher } from "./schema.ts";
+import { stoppedBy } from "./signature.ts";
+
+export interface Fire {
+  /** The call, or the reply with which the agent stopped. */
+  place: Placed;
+  call?: Call;
+}
+
+/** A session as guards meet it. */
+export interface Recording {
+  session: Session;
+  checkouts: string[];
+  moments: (Fire & { occasion: Occasion })[];
+}
+
+type Timed = Recording["moments"][number] & { at: number; order: number };
+
+export function recordingOf(session: Session, checkouts: string[]): Recording {
+  const threads = threadsOf(session).map((thread) => inOrder(momentsOf(thread, session)));
+  // It ran in a worktree that git has forgotten, or on another machine.
+  const { cwd } = session;
+  const elsewhere = cwd && pathWithin(`${cwd}/`, checkouts) === undefined ? [projectOf(cwd).checkout] : [];
+  return { session, checkouts: [...checkouts, ...elsewhere], moments: threads.flat().sort((a, b) => a.at - b.at) };
+}
+
+function momentsOf(thread: Thread, session: Session): Timed[] {
+  const moments: Timed[] = [];
+  for (const call of thread.calls) {
+    const base = { place: call, call };
+    if (reachedHooks(call))
+      moments.push({ ...base, occasion: { moment: "before", call }, at: call.at, order: call.order });
+    if (!hasRun(call)) continue;
+    // The hook sees a background call return at once, and never sees how it ends.
+    const [at, order] = call.background ? [call.at, call.order] : [call.endedAt, call.endOrder];
+    moments.push({ ...base, occasion: { moment: "after", call }, at, order });
+  }
+  if (thread !== session.main) return moments;
+  const cutShort = new Set(session.events.flatMap(({ kind, turn }) => (kind === "interrupt" ? [turn] : [])));
+  for (const { steps, turn } of session.turns) {
+    const last = steps.at(-1);
+    if (!last || last.calls.length > 0 || cutShort.has(turn)) continue;
+    moments.push({ place: last, occasion: { moment: "stop" }, at: last.at, order: last.order });
+  }
+  return moments;
+}
+
+/** The client turns down a malformed call, or an edit that does not fit its file, before it asks any hook. */
+function reachedHooks({ outcome, kind, reason }: Call): boolean {
+  return outcome !== "cancelled" && !(outcome === "failed" && (reason === "bad-input" || (kind === "edit" && reason)));
+}
+
+function hasRun(call: Call): boolean {
+  return reachedHooks(call) && (["ok", "failed", "probe"].includes(call.outcome) || call.background === true);
+}
+
+/** Threads interleave by time, but within one thread the times can step backwards. */
+function inOrder(moments: Timed[]): Timed[] {
+  let latest = 0;
+  for (const moment of moments.sort((a, b) => a.order - b.order)) latest = moment.at = Math.max(latest, moment.at);
+  return moments;
+}
+
+export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fire[] {
+  let awaitsCheck = false;
+  const memory: Memory = {
+    set: () => {
+      awaitsCheck = true;
+    },
+    clear: () => {
+      const was = awaitsCheck;
+      awaitsCheck = false;
+      return was;
+    },
+  };
+  return moments.filter(({ occasion, call }) => {
+    const fired = fires(matcher, occasion, checkouts, memory);
+    // Whether the agent went on to run the check is still to be seen.
+    if (fired && call && stoppedBy(call).length > 0) memory.set();
+    return fired;
+  });
+}

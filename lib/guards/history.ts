@@ -1,0 +1,68 @@
+// A project's sessions, one at a time, as guards would have met them.
+import type { Coverage, Placed, Session } from "../session/model.ts";
+import { stepsOf } from "../session/query.ts";
+import { readTranscript, transcriptsOf } from "../sources/catalog.ts";
+import { checkoutsOf, projectOf } from "../sources/project.ts";
+import type { Host } from "../store/host.ts";
+import { count } from "../text/format.ts";
+import { type Recording, recordingOf } from "./fires.ts";
+
+export interface Visit extends Recording {
+  /** False for what a fork shares with a session that was visited before. */
+  isNew(place: Placed): boolean;
+  /** It holds a call that is new and not afteraction's own. */
+  holdsWork: boolean;
+}
+
+export interface HistoryOptions {
+  /** Only the transcripts that were written at or after this time. */
+  since?: number;
+  /** Sessions that have been read already, and that count whether or not they are the project's. */
+  including?: Session[];
+}
+
+/** Only one session is held at a time. Returns what was read. */
+export function visitHistory(host: Host, options: HistoryOptions, visit: (visit: Visit) => void): Coverage {
+  const { since = 0, including = [] } = options;
+  const project = projectOf(host.cwd);
+  const checkouts = checkoutsOf(project);
+  const coverage: Coverage = { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] };
+  const seen = new Set<string>();
+  const isNew = (place: Placed): boolean => !seen.has(keyOf(place));
+  const take = (session: Session): void => {
+    const steps = stepsOf(session);
+    const holdsWork = steps.some(({ calls }) => calls.some((call) => !call.own && isNew(call)));
+    visit({ ...recordingOf(session, checkouts), isNew, holdsWork });
+    for (const step of steps) for (const place of [step, ...step.calls, ...step.remarks]) seen.add(keyOf(place));
+    for (const event of session.events) seen.add(keyOf(event));
+    addCoverage(coverage, session.coverage);
+  };
+
+  const unvisited = new Map(including.map((session) => [session.file, session]));
+  const transcripts = [];
+  for (const transcript of transcriptsOf(host, project)) {
+    if (transcript.modifiedAt < since) break;
+    transcripts.push(transcript);
+  }
+  let unreadable = 0;
+  for (const transcript of transcripts.reverse()) {
+    const session = unvisited.get(transcript.file) ?? readTranscript(transcript);
+    unvisited.delete(transcript.file);
+    if (session) take(session);
+    else unreadable++;
+  }
+  for (const session of unvisited.values()) take(session);
+  if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
+  return coverage;
+}
+
+// A fork's copies keep the id and the time of their records.
+function keyOf({ uuid, at }: Placed): string {
+  return `${at} ${uuid}`;
+}
+
+function addCoverage(total: Coverage, part: Coverage): void {
+  for (const field of ["files", "bytes", "lines", "damaged"] as const) total[field] += part[field];
+  for (const [type, records] of Object.entries(part.unknown))
+    total.unknown[type] = (total.unknown[type] ?? 0) + records;
+}

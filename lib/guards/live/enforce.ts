@@ -1,0 +1,87 @@
+// Answers one hook: which guards fire now, and what the agent and the person are told.
+import { basename } from "node:path";
+import type { HookInput } from "../../sources/claude/hook-input.ts";
+import type { HookAnswer } from "../../sources/claude/hook-output.ts";
+import { checkoutsOf, projectOf } from "../../sources/project.ts";
+import type { Host } from "../../store/host.ts";
+import { excerpt } from "../../text/clean.ts";
+import { fires, type Occasion } from "../match.ts";
+import { MAX_MESSAGE } from "../schema.ts";
+import { signed } from "../signature.ts";
+import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
+import { markOf } from "./marks.ts";
+
+/** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
+const TIME_LIMIT_MS = 2000;
+/** The client moves a hook's text to a file past 10,000 characters. */
+const MAX_SAID = 8;
+const MAX_PROBLEM = 200;
+
+export async function enforceGuards(input: HookInput, roots: string[], host: Host): Promise<HookAnswer> {
+  const occasion = occasionOf(input);
+  if (!occasion) return {};
+  const sessionId = input.sessionId ?? "unknown";
+  const { guards, broken } = await loadGuards(roots);
+  const checkouts = occasion.moment !== "stop" && occasion.call.edits ? roots.flatMap(checkoutsAround) : [];
+  const deadline = Date.now() + TIME_LIMIT_MS;
+  const fired = guards.filter(({ lesson, file, guard }) => {
+    try {
+      if (Date.now() > deadline) throw new Error("the guards before it took too long");
+      return fires(guard, occasion, checkouts, markOf(host, sessionId, `${lesson}.unverified`));
+    } catch (error) {
+      broken.push({ file, problem: (error as Error).message });
+      return false;
+    }
+  });
+  const answer = answerFor(fired, occasion.moment);
+  const news = broken.filter((fault) => isNews(fault, host, sessionId)).map(brokenNotice);
+  return { ...answer, notice: lines([answer.notice ?? [], news].flat()) };
+}
+
+function occasionOf({ moment, call, result, cwd, sentBack }: HookInput): Occasion | undefined {
+  // An agent that was sent back once may stop, whatever it has edited since.
+  if (moment === "stop") return sentBack ? undefined : { moment };
+  if (moment === "before") return call && { moment, call: { ...call, cwd } };
+  return moment && call && result && { moment, call: { ...call, ...result, cwd } };
+}
+
+function checkoutsAround(root: string): string[] {
+  return [root, ...checkoutsOf(projectOf(root))];
+}
+
+function answerFor(fired: LiveGuard[], moment: Occasion["moment"]): HookAnswer {
+  const said = (...actions: string[]): string | undefined =>
+    lines(
+      fired
+        .filter(({ guard }) => actions.includes(guard.action))
+        .map(({ lesson, guard }) => signed(lesson, excerpt(guard.message, MAX_MESSAGE))),
+    );
+  const denial = said("deny");
+  // Nothing reaches an agent that stops, so there the warning is the person's.
+  if (moment === "stop")
+    return { objection: denial ? { decision: "deny", reason: denial } : undefined, notice: said("warn") };
+  if (denial) return { objection: { decision: "deny", reason: said("deny", "ask", "warn") ?? denial } };
+  const question = said("ask");
+  return { objection: question ? { decision: "ask", reason: question } : undefined, context: said("ask", "warn") };
+}
+
+/** The person hears of a broken guard once in a session, or every time where that cannot be remembered. */
+function isNews({ file }: BrokenGuard, host: Host, sessionId: string): boolean {
+  const told = markOf(host, sessionId, `${basename(file, ".md")}.told`);
+  if (told.isSet()) return false;
+  try {
+    told.set();
+  } catch {
+    // It is said again next time.
+  }
+  return true;
+}
+
+function brokenNotice({ file, problem }: BrokenGuard): string {
+  return `afteraction: the guard in ${excerpt(file, MAX_PROBLEM)} is off (${excerpt(problem, MAX_PROBLEM)}).`;
+}
+
+function lines(texts: string[]): string | undefined {
+  const more = texts.length > MAX_SAID ? [`(and ${texts.length - MAX_SAID} more)`] : [];
+  return [...texts.slice(0, MAX_SAID), ...more].join("\n") || undefined;
+}

@@ -1,0 +1,102 @@
+// What a guard would have done in the sessions on record.
+import type { Cited } from "../session/citation.ts";
+import type { Call, Outcome, Placed, Session } from "../session/model.ts";
+import { relativePath } from "../session/query.ts";
+import { causeLines } from "../text/cause.ts";
+import { excerpt } from "../text/clean.ts";
+import { matchesSegment, segmentsIn } from "./command.ts";
+import { type Fire, firesIn, type Recording } from "./fires.ts";
+import type { Visit } from "./history.ts";
+import type { Matcher } from "./schema.ts";
+
+const EXAMPLES_PER_GROUP = 3;
+const MAX_EXAMPLE = 200;
+
+/** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
+export type Group = "failed" | "ok" | "other";
+
+export interface Example {
+  group: Group;
+  session: string;
+  cite: string;
+  /** The part of the command that matched, or the file. Absent for a stop. */
+  subject?: string;
+  outcome?: Outcome;
+  cause?: string;
+}
+
+export interface Replay {
+  fires: Record<Group, number>;
+  /** Those that were replayed, and those in which it fired. */
+  sessions: number;
+  sessionsFired: number;
+  /** The latest few of each group, one to a session. */
+  examples: Example[];
+}
+
+export function emptyReplay(): Replay {
+  return { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0, examples: [] };
+}
+
+export function totalFires({ fires }: Replay): number {
+  return fires.failed + fires.ok + fires.other;
+}
+
+/** Adds one session to a guard's replay. */
+export function replayGuard(guard: Matcher, visit: Visit, replay: Replay): void {
+  const fired = firesIn(guard, visit).filter(({ place }) => visit.isNew(place));
+  if (visit.holdsWork || fired.length) replay.sessions++;
+  if (fired.length) replay.sessionsFired++;
+  for (const [group, fires] of groupsOf(fired)) {
+    replay.fires[group] += fires.length;
+    const [first] = fires;
+    if (!first) continue;
+    const examples = replay.examples.filter((example) => example.group === group);
+    if (examples.length === EXAMPLES_PER_GROUP)
+      replay.examples = replay.examples.filter((kept) => kept !== examples[0]);
+    replay.examples.push(exampleOf(guard, group, first, visit.session));
+  }
+}
+
+function groupsOf(fired: Fire[]): [Group, Fire[]][] {
+  const groupOf = ({ call }: Fire): Group =>
+    call?.outcome === "failed" ? "failed" : call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
+  return (["failed", "ok", "other"] as const).map((group) => [group, fired.filter((fire) => groupOf(fire) === group)]);
+}
+
+function exampleOf(guard: Matcher, group: Group, { place, call }: Fire, session: Session): Example {
+  return {
+    group,
+    session: session.id,
+    cite: place.cite,
+    subject: call && excerpt(subjectOf(guard, call, session), MAX_EXAMPLE),
+    outcome: call?.outcome,
+    cause: call?.outcome === "failed" ? causeLines(call.output, 1)[0] : undefined,
+  };
+}
+
+function subjectOf(guard: Matcher, call: Call, session: Session): string {
+  const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
+  const matched = typeof pattern === "object" && segmentsIn(call).find((part) => matchesSegment(pattern, part));
+  return matched ? matched.text : relativePath(session, call.subject);
+}
+
+/**
+ * Whether a guard fires on what a piece of evidence cites. A person's words are about what went before them, and a
+ * missing check is a fault of a whole turn, so those take in more than the cited steps.
+ */
+export function firesOnIncident(guard: Matcher, recording: Recording, { prompts, steps }: Cited): boolean {
+  const cites = new Set(steps.map(({ cite }) => cite));
+  const remarks = recording.session.human.filter(({ cite }) => cites.has(cite));
+  const isCited = ({ cite, turn, at }: Placed): boolean =>
+    cites.has(cite) ||
+    cites.has(cite.split("/")[0] ?? "") ||
+    prompts.some((prompt) => turn === prompt.turn || turn === turnWithWorkBefore(prompt, recording.session)) ||
+    remarks.some((remark) => turn === remark.turn && at <= remark.at) ||
+    (guard.on === "unverified" && steps.some((step) => step.turn === turn));
+  return firesIn(guard, recording).some(({ place }) => isCited(place));
+}
+
+function turnWithWorkBefore(prompt: Placed, { turns }: Session): number | undefined {
+  return turns.findLast(({ turn, steps }) => turn < prompt.turn && steps.some(({ calls }) => calls.length))?.turn;
+}

@@ -1,0 +1,59 @@
+// Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
+import { matchesSegment, runsCommand, segmentsIn } from "../../guards/command.ts";
+import { listOf } from "../../guards/list.ts";
+import { coversPath, pathsEdited } from "../../guards/paths.ts";
+import type { CommandPattern } from "../../guards/schema.ts";
+import { editsCheckedPath } from "../../guards/unverified.ts";
+import type { Call } from "../../session/model.ts";
+import type { Watch } from "./watch.ts";
+
+/** Programs that do the same job: whoever runs one might have run another. */
+const ALTERNATIVES = [
+  "npm yarn pnpm bun",
+  "npx pnpx bunx",
+  "pip pip3 uv poetry pipenv pdm conda",
+  "python python3 py",
+  "jest vitest mocha",
+  "docker podman docker-compose",
+  "mvn mvnw",
+  "gradle gradlew",
+  "grep rg",
+  "find fd",
+].map((programs) => programs.split(" "));
+
+export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
+  if (watch.chance) {
+    return listOf(watch.chance).some((chance) =>
+      "program" in chance
+        ? runsCommand(chance, call)
+        : pathsEdited(call, checkouts).some((path) => coversPath(chance, path)),
+    );
+  }
+  switch (watch.on) {
+    case "command":
+      return comesClose(watch, call);
+    case "edit":
+      return pathsEdited(call, checkouts).length > 0;
+    case "output":
+      return watch.command ? comesClose(watch.command, call) : call.kind === "shell";
+    case "failure":
+      return !watch.command || comesClose(watch.command, call);
+    case "unverified":
+      return editsCheckedPath(watch, call, checkouts);
+    case "claim":
+      return false;
+  }
+}
+
+/** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
+function comesClose(pattern: CommandPattern, call: Call): boolean {
+  const { program, args = [], flags, env, via, except } = pattern;
+  if (flags || env || via || except) return runsCommand({ program, args }, call);
+  const programs = listOf(program);
+  const alternatives = ALTERNATIVES.filter((row) => row.some((name) => programs.includes(name))).flat();
+  // With nothing to go by, any command might have been this one.
+  if (args.length === 0 && alternatives.length === 0) return call.kind === "shell";
+  // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.
+  const related = { program: [...programs, ...alternatives, ...args.slice(0, 1)] };
+  return segmentsIn(call).some((segment) => matchesSegment(related, segment));
+}

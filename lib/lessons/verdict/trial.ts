@@ -1,0 +1,75 @@
+// Tries proposed guards and watches on the project's history, all in one pass over it.
+import { firesIn, recordingOf } from "../../guards/fires.ts";
+import { visitHistory } from "../../guards/history.ts";
+import { emptyReplay, firesOnIncident, type Replay, replayGuard } from "../../guards/replay.ts";
+import type { Guard } from "../../guards/schema.ts";
+import type { Cited } from "../../session/citation.ts";
+import type { Session } from "../../session/model.ts";
+import { shortId } from "../../session/query.ts";
+import { checkoutsOf, projectOf } from "../../sources/project.ts";
+import type { Host } from "../../store/host.ts";
+import { addSession, observe } from "./observe.ts";
+import type { Baseline, Watch } from "./watch.ts";
+
+const MAX_PLACES_NAMED = 3;
+
+export interface Candidate {
+  guard?: Guard;
+  watch?: Watch;
+  cited: { session: Session; cited: Cited }[];
+}
+
+export interface Trial {
+  replay?: Replay;
+  /** The candidate's own, else its guard's matcher. */
+  watch?: Watch;
+  before?: Baseline;
+  /** Why the guard must not land. */
+  refusal?: string;
+}
+
+export function tryOnHistory(candidates: Candidate[], host: Host): Trial[] {
+  const checkouts = checkoutsOf(projectOf(host.cwd));
+  const trials = candidates.map(
+    ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
+      replay: guard && emptyReplay(),
+      watch,
+      before: watch && { sessions: 0, chances: 0, failed: 0 },
+      refusal: guard && refusalOf(guard, cited, checkouts),
+    }),
+  );
+  if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
+  const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
+  visitHistory(host, { including }, (visit) => {
+    for (const [index, { replay, watch, before }] of trials.entries()) {
+      const guard = candidates[index]?.guard;
+      if (guard && replay) replayGuard(guard, visit, replay);
+      if (before) addSession(before, observe({ watch }, visit), visit);
+    }
+  });
+  return trials;
+}
+
+function watchOf({ action: _action, message: _message, ...matcher }: Guard): Watch {
+  return matcher;
+}
+
+function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string[]): string | undefined {
+  if (evidence.length === 0) return "A guard needs evidence: cite a step that it would have fired on.";
+  const recorded = evidence.map(({ session, cited }) => ({ recording: recordingOf(session, checkouts), cited }));
+  if (recorded.some(({ recording, cited }) => firesOnIncident(guard, recording, cited))) return undefined;
+  const places = recorded.flatMap(({ recording }) =>
+    firesIn(guard, recording).map(({ place }) => `${shortId(recording.session)} ${place.cite}`),
+  );
+  const named = [...new Set(places)].slice(0, MAX_PLACES_NAMED).join(", ");
+  return named
+    ? `The guard does not fire on the cited incident. It does fire at ${named}: if that is the incident, cite it.`
+    : `The guard does not fire on the cited incident, nor anywhere else in that session. ${HINTS[guard.on]}`;
+}
+
+const HINTS: Record<Guard["on"], string> = {
+  command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
+  edit: "`paths` are globs from the project's root, and only the agent's edit tools count, not shell commands.",
+  output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
+  unverified: "It fires only where an edit to `paths` was followed by `before` with no pass of `check` in between.",
+};

@@ -1,0 +1,22 @@
+// The guard hook. Its argument lists, one to a line, the checkouts in which hooks/guards.sh found guards.
+import { readFileSync } from "node:fs";
+import { enforceGuards } from "../../lib/guards/live/enforce.ts";
+import { parseHookInput } from "../../lib/sources/claude/hook-input.ts";
+import { hookOutput } from "../../lib/sources/claude/hook-output.ts";
+import { currentHost } from "../../lib/store/host.ts";
+import { excerpt } from "../../lib/text/clean.ts";
+
+const MAX_PROBLEM = 200;
+
+async function answer(): Promise<string> {
+  const input = parseHookInput(readFileSync(0, "utf8"));
+  const roots = (process.argv[2] ?? "").split("\n").filter(Boolean);
+  return input ? hookOutput(input.event, await enforceGuards(input, roots, currentHost())) : "";
+}
+
+answer()
+  .catch((error) =>
+    hookOutput("", { notice: `afteraction: guards were skipped (${excerpt(`${error}`, MAX_PROBLEM)}).` }),
+  )
+  // Setting up standard output takes a few milliseconds, which a quiet hook need not spend.
+  .then((output) => output && process.stdout.write(output));
