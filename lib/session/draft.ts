@@ -33,7 +33,7 @@ export interface Moment {
 }
 
 export type NewCall = Omit<Call, keyof Placed | "outcome" | "output" | "endedAt" | "endOrder">;
-export type CallResult = Pick<Call, "outcome" | "output" | "reason" | "exitCode" | "hidden">;
+export type CallResult = Pick<Call, "outcome" | "output" | "reason" | "exitCode" | "hidden" | "exitUnknown">;
 
 export function startDraft(client: Client, file: string): Draft {
   const session: Session = {

@@ -75,6 +75,8 @@ export interface Call extends Placed {
   exitCode?: number;
   /** It failed although the client did not flag it, as behind a pipe. */
   hidden?: boolean;
+  /** Its exit status was not recorded, so its outcome rests on what it printed. */
+  exitUnknown?: boolean;
   /** It ran on while the agent did other things, so its outcome came later or never. */
   background?: boolean;
   /** When its outcome became known, and that moment's `order`. */

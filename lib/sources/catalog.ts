@@ -5,10 +5,12 @@ import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { UserError } from "../text/user-error.ts";
 import { claudeSource } from "./claude/source.ts";
+import { codexSource } from "./codex/source.ts";
+import { unlessUnreadable } from "./files.ts";
 import { membershipOf, type Project } from "./project.ts";
 import type { ReadOptions, Source, Transcript } from "./source.ts";
 
-export const SOURCES: Source[] = [claudeSource];
+export const SOURCES: Source[] = [claudeSource, codexSource];
 
 export function sourceOf(client: Client): Source {
   const source = SOURCES.find((candidate) => candidate.client === client);
@@ -37,15 +39,6 @@ export function readTranscript({ client, file }: Transcript, options?: ReadOptio
 
 export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
   return unlessUnreadable(() => sourceOf(client).lastActive(file)) ?? modifiedAt;
-}
-
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Error && "syscall" in error) return undefined;
-    throw error;
-  }
 }
 
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */

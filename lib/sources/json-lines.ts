@@ -1,6 +1,7 @@
-// Streams a JSON Lines file as people have them: with a BOM, in UTF-16, half-written, two records on a line.
+// Streams a JSON Lines file as people have them: half-written, with blank lines, with two records on a line.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Coverage } from "../session/model.ts";
+import { utf8ChunksOf } from "./bytes.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
@@ -19,7 +20,7 @@ export function isObject(value: unknown): value is JsonObject {
 /** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
 export function* readRecords(file: string, counts: LineCounts, chunkBytes = CHUNK_BYTES): Generator<JsonObject> {
   counts.files++;
-  for (const line of linesOf(asUtf8(chunksOf(file, counts, chunkBytes)))) {
+  for (const line of linesOf(utf8ChunksOf(file, counts, chunkBytes))) {
     const record = line === undefined ? undefined : parseObject(line);
     if (!record && line?.trim() === "") continue;
     counts.lines++;
@@ -50,38 +51,6 @@ export function* lastRecords(file: string, bytes: number): Generator<JsonObject>
   }
 }
 
-// Stops at the size the file had when it was opened, so that a session which is still being written has an end.
-function* chunksOf(file: string, counts: LineCounts, chunkBytes: number): Generator<Buffer> {
-  const descriptor = openSync(file, "r");
-  try {
-    for (let left = fstatSync(descriptor).size; left > 0; ) {
-      const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, left));
-      const length = readSync(descriptor, buffer);
-      if (length === 0) return;
-      left -= length;
-      counts.bytes += length;
-      yield buffer.subarray(0, length);
-    }
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let first = true;
-  for (let chunk of chunks) {
-    if (first) {
-      const mark = chunk.toString("hex", 0, 3);
-      if (mark === "efbbbf") chunk = chunk.subarray(3);
-      if (/^(?:fffe|7b00)/.test(mark)) decoder = new TextDecoder("utf-16le");
-      if (/^(?:feff|007b)/.test(mark)) decoder = new TextDecoder("utf-16be");
-      first = false;
-    }
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
-  }
-}
-
 /** Yields undefined in place of a line that is too long. */
 function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
   let pending: Buffer[] = [];
@@ -104,7 +73,7 @@ function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
   if (pendingBytes) yield completed(Buffer.alloc(0));
 }
 
-function parseObject(text: string): JsonObject | undefined {
+export function parseObject(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
     return isObject(value) ? value : undefined;

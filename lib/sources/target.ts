@@ -72,7 +72,7 @@ function lastSession(host: Host, options?: ReadOptions): Target {
 }
 
 // A file is never written before its last record, but it can be touched long after: by a title, a backup or a copy.
-function* byLastActivity(byLastWrite: Iterable<Transcript>): Generator<Transcript> {
+export function* byLastActivity(byLastWrite: Iterable<Transcript>): Generator<Transcript> {
   const waiting: { transcript: Transcript; activeAt: number }[] = [];
   for (const transcript of byLastWrite) {
     while (waiting[0] && (waiting[0].activeAt >= transcript.modifiedAt || waiting.length >= MAX_COMPARED)) {

@@ -1,5 +1,6 @@
 import { advanceClock, type Moment } from "../../session/draft.ts";
 import type { Agent } from "../../session/model.ts";
+import { timeOf } from "../fields.ts";
 import type { JsonObject } from "../json-lines.ts";
 import { readAttachment, readSystem } from "./notices.ts";
 import { readUserText } from "./prompts.ts";
@@ -8,9 +9,9 @@ import { assistantSchema, blocksOf, type Envelope, userSchema } from "./records.
 import { readReply } from "./replies.ts";
 import { readResults } from "./results.ts";
 
-export function momentOf({ draft }: Reading, envelope: Envelope, agent?: Agent): Moment {
+function momentOf({ draft }: Reading, envelope: Envelope, agent?: Agent): Moment {
   const uuid = envelope.uuid ?? `line-${draft.session.coverage.lines}`;
-  return { uuid, at: Date.parse(envelope.timestamp ?? ""), agent };
+  return { uuid, at: timeOf(envelope.timestamp), agent };
 }
 
 /** Reads one record of the conversation into the main thread, or into a subagent's. */

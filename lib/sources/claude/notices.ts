@@ -1,6 +1,7 @@
 // `attachment` and `system` records: input that came in mid-turn, hooks, compaction, and what the model was given.
 import { addEvent, addHuman, advanceClock, type Moment } from "../../session/draft.ts";
 import type { LoadedContext } from "../../session/model.ts";
+import { namesListedIn, textOfContent } from "../fields.ts";
 import type { JsonObject } from "../json-lines.ts";
 import { commandLine, typedText } from "./prompts.ts";
 import type { Reading } from "./reading.ts";
@@ -8,6 +9,8 @@ import { attachmentSchema, nestedMemorySchema, systemSchema } from "./records.ts
 import { readTaskNotice } from "./results.ts";
 
 const BLOCKED_PROMPT_LEAD = "Original prompt: ";
+/** Of skills, and of instruction files. Far more than a model can be given. */
+const MAX_LISTED = 2000;
 
 /** False when the record is damaged. */
 export function readAttachment(reading: Reading, moment: Moment, record: JsonObject): boolean {
@@ -33,7 +36,7 @@ export function readAttachment(reading: Reading, moment: Moment, record: JsonObj
       addEvent(draft, moment, { kind: "hook-error", text: attachment.stderr ?? "", callId });
       break;
     case "skill_listing":
-      context.skills = [...new Set([...context.skills, ...(attachment.names ?? skillsListedIn(attachment.content))])];
+      noteSkills(context, attachment.names ?? namesListedIn(textOfContent(attachment.content)));
       break;
     case "instructions":
       for (const file of attachment.files ?? []) noteInstructions(context, file);
@@ -45,13 +48,13 @@ export function readAttachment(reading: Reading, moment: Moment, record: JsonObj
   return true;
 }
 
-function skillsListedIn(listing: unknown): string[] {
-  if (typeof listing !== "string") return [];
-  return [...listing.matchAll(/^- (\S{1,200}?)(?:: |$)/gm)].flatMap((match) => match[1] ?? []);
+function noteSkills(context: LoadedContext, names: string[]): void {
+  context.skills = [...new Set([...context.skills, ...names])].slice(0, MAX_LISTED);
 }
 
 function noteInstructions(context: LoadedContext, file?: { path: string; type?: string; content?: string }): void {
-  if (!file || context.instructions.some((known) => known.file === file.path)) return;
+  if (!file || context.instructions.length >= MAX_LISTED) return;
+  if (context.instructions.some((known) => known.file === file.path)) return;
   context.instructions.push({ file: file.path, scope: file.type ?? "", content: file.content ?? "" });
 }
 

@@ -1,7 +1,7 @@
 // What a tool result means. `is_error` covers far more than failure, and misses some.
 import type { CallResult } from "../../session/draft.ts";
 import type { Call, Outcome, Reason } from "../../session/model.ts";
-import { judgeRun } from "../../shell/verdict.ts";
+import { shellResult } from "../shell-result.ts";
 import { isAtLeast } from "./reading.ts";
 import type { ResultDetails, UserRecord } from "./records.ts";
 
@@ -70,15 +70,11 @@ export function judgeResult(result: ToolResult): CallResult {
     return { outcome: isError ? "failed" : "ok", reason, output: text };
 
   const exit = isError ? /^Exit code (\d+)\n?/.exec(text) : null;
-  const run = judgeShell(call, text.slice(exit?.[0].length), isError, exit ? Number(exit[1]) : undefined);
+  const exitCode = exit ? Number(exit[1]) : undefined;
+  const run = shellResult(call, { output: text.slice(exit?.[0].length), exitedNonZero: isError, exitCode });
   if (details.hiddenRunFailure) return { ...run, outcome: "failed", hidden: true };
   const answered = details.exitMeaning ?? details.returnCodeInterpretation;
   return answered && run.outcome === "ok" ? { ...run, outcome: "probe" } : run;
-}
-
-export function judgeShell(call: Call, output: string, exitedNonZero: boolean, exitCode?: number): CallResult {
-  const outcome = judgeRun({ command: call.command ?? "", dialect: call.dialect, output, exitedNonZero, exitCode });
-  return { outcome, output, exitCode, hidden: outcome === "failed" && !exitedNonZero };
 }
 
 function stoppedByFields(record: UserRecord): Verdict | undefined {

@@ -14,6 +14,7 @@ import {
   IGNORED_TYPES,
   STATE_TYPES,
   stateSchema,
+  typeOf,
 } from "./records.ts";
 import { inlineAgent, readAgentFiles, readAgentProgress, setHousekeepingAside } from "./subagents.ts";
 
@@ -30,7 +31,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   };
 
   for (const record of readRecords(file, session.coverage)) {
-    const type = String(record.type);
+    const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) {
       const envelope = envelopeSchema.parse(record);
       noteEnvelope(reading, envelope);

@@ -1,24 +1,16 @@
-// The parts of Claude Code's records that are read. The format is no contract, so a field that has an unexpected
-// shape is dropped and the record is kept.
+// The parts of Claude Code's records that are read.
 import * as z from "zod";
-import { isObject, type JsonObject } from "../json-lines.ts";
+import { amount, fields, flag, maybe, text } from "../fields.ts";
+import type { JsonObject } from "../json-lines.ts";
 
-function maybe<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
-
-const text = maybe(z.string());
-const flag = maybe(z.boolean());
-const tokens = maybe(z.number().nonnegative());
-const fields = maybe(z.custom<JsonObject>(isObject));
 const origin = maybe(z.object({ kind: text }));
 
 export const usageSchema = z.object({
-  input_tokens: tokens,
-  output_tokens: tokens,
-  cache_read_input_tokens: tokens,
-  cache_creation_input_tokens: tokens,
-  cache_creation: maybe(z.object({ ephemeral_1h_input_tokens: tokens })),
+  input_tokens: amount,
+  output_tokens: amount,
+  cache_read_input_tokens: amount,
+  cache_creation_input_tokens: amount,
+  cache_creation: maybe(z.object({ ephemeral_1h_input_tokens: amount })),
 });
 
 const blockSchema = z.object({
@@ -166,22 +158,10 @@ export const IGNORED_TYPES = new Set([
   "tools-used",
 ]);
 
+export function typeOf({ type }: JsonObject): string {
+  return typeof type === "string" ? type : "";
+}
+
 export function blocksOf(content: Content): Block[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : content;
-}
-
-/** The text of a message or of a tool result, which is a string or a list of blocks. */
-export function textOfContent(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  return content
-    .filter(isObject)
-    .flatMap((block) => (typeof block.text === "string" ? [block.text] : block.type === "image" ? ["[image]"] : []))
-    .join("\n");
-}
-
-/** What stands between `<name>` and `</name>`. */
-export function tagged(text: string, name: string): string | undefined {
-  const start = text.indexOf(`<${name}>`);
-  const end = start < 0 ? -1 : text.indexOf(`</${name}>`, start);
-  return end < 0 ? undefined : text.slice(start + name.length + 2, end);
 }

@@ -1,8 +1,9 @@
 // The model's side of the conversation.
 import { addCall, addEvent, addRemark, type Moment, stepFor } from "../../session/draft.ts";
 import type { Usage } from "../../session/model.ts";
+import { textOfContent } from "../fields.ts";
 import type { Reading } from "./reading.ts";
-import { type AssistantRecord, blocksOf, type RecordedUsage, textOfContent } from "./records.ts";
+import { type AssistantRecord, blocksOf, type RecordedUsage } from "./records.ts";
 import { describeCall } from "./tools.ts";
 
 export function readReply(reading: Reading, moment: Moment, { message, isApiErrorMessage }: AssistantRecord): void {

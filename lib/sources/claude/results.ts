@@ -9,17 +9,12 @@ import {
   warn,
 } from "../../session/draft.ts";
 import type { Call } from "../../session/model.ts";
+import { tagged, textOfContent } from "../fields.ts";
 import { isObject } from "../json-lines.ts";
-import { judgeResult, judgeShell } from "./outcome.ts";
+import { shellResult } from "../shell-result.ts";
+import { judgeResult } from "./outcome.ts";
 import type { Reading } from "./reading.ts";
-import {
-  type Block,
-  type ResultDetails,
-  resultDetailsSchema,
-  tagged,
-  textOfContent,
-  type UserRecord,
-} from "./records.ts";
+import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";
 
 const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/;
 
@@ -105,7 +100,7 @@ function readPoll(reading: Reading, moment: Moment, text: string, details: Resul
   const exitCode = details.task?.exitCode ?? details.exitCode;
   if (call?.kind !== "shell" || typeof exitCode !== "number") return;
   const output = details.task?.output ?? [tagged(text, "stdout"), tagged(text, "stderr")].join("\n").trim();
-  settle(reading, moment, call, judgeShell(call, output, exitCode !== 0, exitCode));
+  settle(reading, moment, call, shellResult(call, { output, exitedNonZero: exitCode !== 0, exitCode }));
 }
 
 export function readTaskNotice(reading: Reading, moment: Moment, notice: string): void {

@@ -1,16 +1,15 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
 import { join } from "node:path";
-import { namesIn, statOf } from "../../store/files.ts";
+import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
-import { lastRecords, peekRecords } from "../json-lines.ts";
+import { earlyRecord, lastTime, transcriptAt, unlessUnreadable } from "../files.ts";
+import { type JsonObject, peekRecords } from "../json-lines.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
 import type { Glance, Source, Transcript } from "../source.ts";
 import { readClaude } from "./read.ts";
-import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema } from "./records.ts";
+import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema, typeOf } from "./records.ts";
 
 const MAX_SLUG = 200;
-const RECORDS_TO_RECOGNISE = 200;
-const TAIL_BYTES = [16_384, 2_000_000];
 
 /** The name of a folder's place under `projects`. It cannot be reversed, and two folders can share one. */
 export function slugOf(folder: string): string {
@@ -30,18 +29,7 @@ function sessionNamesIn(folder: string): string[] {
 }
 
 function transcriptsIn(folder: string, names: string[]): Transcript[] {
-  return names.flatMap((name) => {
-    const file = join(folder, name);
-    const stats = statOf(file);
-    if (!stats?.isFile()) return [];
-    return {
-      client: "claude",
-      file,
-      id: name.slice(0, -".jsonl".length),
-      bytes: stats.size,
-      modifiedAt: stats.mtimeMs,
-    };
-  });
+  return names.flatMap((name) => transcriptAt("claude", join(folder, name), name.slice(0, -".jsonl".length)));
 }
 
 function list(host: Host, project?: Project): Transcript[] {
@@ -60,11 +48,12 @@ function folderFilter(project: Project): (slug: string, folder: string, names: s
   const belongs = membershipOf(project);
   return (slug, folder, names) => {
     if (starts.some((start) => slug.startsWith(start))) return true;
-    try {
-      return names[0] !== undefined && glance(join(folder, names[0])).folders.some(belongs);
-    } catch {
-      return false;
+    // Some files hold only titles, and name no folder.
+    for (const name of names) {
+      const folders = unlessUnreadable(() => glance(join(folder, name)).folders);
+      if (folders?.length) return folders.some(belongs);
     }
+    return false;
   };
 }
 
@@ -76,15 +65,10 @@ function withIdPrefix(host: Host, prefix: string): Transcript[] {
   });
 }
 
-function recognises(file: string): boolean {
-  let left = RECORDS_TO_RECOGNISE;
-  for (const record of peekRecords(file)) {
-    const type = String(record.type);
-    const speaks = CONVERSATION_TYPES.has(type) && ("message" in record || "uuid" in record);
-    if (speaks || STATE_TYPES.has(type) || IGNORED_TYPES.has(type) || "parentUuid" in record) return true;
-    if (--left === 0) break;
-  }
-  return false;
+function isClaudeRecord(record: JsonObject): boolean {
+  const type = typeOf(record);
+  const speaks = CONVERSATION_TYPES.has(type) && ("message" in record || "uuid" in record);
+  return speaks || STATE_TYPES.has(type) || IGNORED_TYPES.has(type) || "parentUuid" in record;
 }
 
 function glance(file: string): Glance {
@@ -98,23 +82,13 @@ function glance(file: string): Glance {
   return { folders: [], delegated: false };
 }
 
-function lastActive(file: string): number | undefined {
-  for (const bytes of TAIL_BYTES) {
-    for (const { type, timestamp } of lastRecords(file, bytes)) {
-      const at = CONVERSATION_TYPES.has(String(type)) ? Date.parse(String(timestamp)) : 0;
-      if (at > 0) return at;
-    }
-  }
-  return undefined;
-}
-
 export const claudeSource: Source = {
   client: "claude",
   folders: (host) => [projectsFolder(host)],
   list,
   withIdPrefix,
-  recognises,
+  recognises: (file) => earlyRecord(file, isClaudeRecord) !== undefined,
   glance,
-  lastActive,
+  lastActive: (file) => lastTime(file, (record) => CONVERSATION_TYPES.has(typeOf(record))),
   read: readClaude,
 };

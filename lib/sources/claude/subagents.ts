@@ -4,6 +4,7 @@ import { startAgent, warn } from "../../session/draft.ts";
 import type { Agent, Call } from "../../session/model.ts";
 import { jsonOf, statOf } from "../../store/files.ts";
 import { count } from "../../text/format.ts";
+import { textOfContent, timeOf } from "../fields.ts";
 import { isObject, type JsonObject, peekRecords, readRecords } from "../json-lines.ts";
 import { countUnknown } from "../unread.ts";
 import type { AgentFiles } from "./agent-files.ts";
@@ -18,7 +19,7 @@ import {
   IGNORED_TYPES,
   progressSchema,
   STATE_TYPES,
-  textOfContent,
+  typeOf,
 } from "./records.ts";
 import { usageOf } from "./replies.ts";
 
@@ -67,7 +68,7 @@ export function readAgentProgress(reading: Reading, record: JsonObject, files: (
   agent ??= startAgent(draft, data.agentId, Infinity, call);
   agent.brief ||= data.prompt ?? "";
   warn(draft, "Some subagents' own files are missing. Their calls were read from the parent, without what they said.");
-  if (CONVERSATION_TYPES.has(String(data.message.type))) {
+  if (CONVERSATION_TYPES.has(typeOf(data.message))) {
     readMessage(reading, data.message, envelopeSchema.parse(data.message), agent);
   }
 }
@@ -81,7 +82,7 @@ export function readAgentFiles(reading: Reading, files: AgentFiles): void {
   // In the order they began, so that a subagent is read before those that it started.
   const starts = [...files.byId].flatMap(([id, file]) => {
     const first = firstMessage(file);
-    return first && !draft.agents.has(id) ? [{ id, file, first, at: Date.parse(String(first.timestamp)) || 0 }] : [];
+    return first && !draft.agents.has(id) ? [{ id, file, first, at: timeOf(first.timestamp) || 0 }] : [];
   });
   for (const { id, file, first, at } of starts.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id))) {
     const meta = agentMetaSchema.safeParse(jsonOf(file.replace(/\.jsonl$/, ".meta.json"))).data;
@@ -100,7 +101,7 @@ export function readAgentFiles(reading: Reading, files: AgentFiles): void {
 
 function firstMessage(file: string): JsonObject | undefined {
   if (!statOf(file)?.isFile()) return undefined;
-  for (const record of peekRecords(file)) if (CONVERSATION_TYPES.has(String(record.type))) return record;
+  for (const record of peekRecords(file)) if (CONVERSATION_TYPES.has(typeOf(record))) return record;
   return undefined;
 }
 
@@ -108,7 +109,7 @@ function readAgentFile(reading: Reading, file: string, agent: Agent): void {
   const { coverage, inputs } = reading.draft.session;
   inputs.push(file);
   for (const record of readRecords(file, coverage)) {
-    const type = String(record.type);
+    const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) readMessage(reading, record, envelopeSchema.parse(record), agent);
     else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record.type);
   }
@@ -120,7 +121,7 @@ function readModelCalls({ draft: { session } }: Reading, file: string): void {
   for (const record of readRecords(file, session.coverage)) {
     const came = attachmentSchema.safeParse(record).data?.attachment.came;
     const model = came?.model ?? session.main.steps.at(-1)?.usage?.model;
-    if (came?.usage) session.overhead.push(usageOf(came.usage, model, Date.parse(String(record.timestamp)) || 0));
+    if (came?.usage) session.overhead.push(usageOf(came.usage, model, timeOf(record.timestamp) || 0));
   }
 }
 

@@ -1,9 +1,10 @@
 import type { NewCall } from "../../session/draft.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
+import { byName, firstText } from "../fields.ts";
 import { isObject, type JsonObject } from "../json-lines.ts";
 
-const TOOLS: Record<Exclude<ToolKind, "other">, string[]> = {
+const KIND_OF_TOOL = byName<ToolKind>({
   shell: ["Bash", "PowerShell"],
   read: ["Read", "NotebookRead"],
   edit: ["Edit", "MultiEdit", "Write", "NotebookEdit"],
@@ -15,10 +16,7 @@ const TOOLS: Record<Exclude<ToolKind, "other">, string[]> = {
   question: ["AskUserQuestion"],
   poll: ["BashOutput", "TaskOutput", "Monitor", "KillBash", "KillShell", "TaskStop"],
   notes: ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"],
-};
-const KIND_OF_TOOL = new Map(
-  Object.entries(TOOLS).flatMap(([kind, tools]) => tools.map((tool) => [tool, kind as ToolKind] as const)),
-);
+});
 
 /** The input that says what a call is about: the first of these that it has. */
 const SUBJECT_FIELDS = [
@@ -63,12 +61,4 @@ function editsOf(file: string, input: JsonObject): Edit[] {
     before: firstText(change, ["old_string"]),
     after: firstText(change, ["new_string", "content", "new_source"]) ?? "",
   }));
-}
-
-function firstText(input: JsonObject, names: string[]): string | undefined {
-  for (const name of names) {
-    const value = input[name];
-    if (typeof value === "string") return value;
-  }
-  return undefined;
 }

@@ -1,0 +1,72 @@
+// A file's content as pieces of UTF-8, whether it is compressed, has a BOM or came from a PowerShell redirect.
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { Decompress } from "fzstd";
+import type { Coverage } from "../session/model.ts";
+
+const ZSTD_MARK = "28b52ffd";
+/** Four compressed bytes can stand for 128 KiB, so they are fed in small pieces to keep the memory bounded. */
+const ZSTD_PIECE_BYTES = 2048;
+
+type Counts = Pick<Coverage, "bytes" | "damaged">;
+
+export function utf8ChunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
+  return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
+}
+
+// Stops at the size the file had when it was opened, so that a session which is still being written has an end.
+function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
+  const descriptor = openSync(file, "r");
+  try {
+    for (let left = fstatSync(descriptor).size; left > 0; ) {
+      const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, left));
+      const length = readSync(descriptor, buffer);
+      if (length === 0) return;
+      left -= length;
+      counts.bytes += length;
+      yield buffer.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A compressed file that is cut short or damaged gives what came before the fault. */
+function* decompressed(chunks: Iterable<Buffer>, counts: Counts): Generator<Buffer> {
+  const ready: Buffer[] = [];
+  let stream: Decompress | false | undefined;
+  const push = (piece: Uint8Array, isLast: boolean): boolean => {
+    try {
+      if (stream) stream.push(piece, isLast);
+      return true;
+    } catch {
+      counts.damaged++;
+      return false;
+    }
+  };
+  for (const chunk of chunks) {
+    stream ??= chunk.toString("hex", 0, 4) === ZSTD_MARK && new Decompress((data) => ready.push(Buffer.from(data)));
+    if (!stream) yield chunk;
+    for (let start = 0; stream && start < chunk.length; start += ZSTD_PIECE_BYTES) {
+      const sound = push(new Uint8Array(chunk.subarray(start, start + ZSTD_PIECE_BYTES)), false);
+      yield* ready.splice(0);
+      if (!sound) return;
+    }
+  }
+  push(new Uint8Array(), true);
+  yield* ready;
+}
+
+function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let first = true;
+  for (let chunk of chunks) {
+    if (first) {
+      const mark = chunk.toString("hex", 0, 3);
+      if (mark === "efbbbf") chunk = chunk.subarray(3);
+      if (/^(?:fffe|7b00)/.test(mark)) decoder = new TextDecoder("utf-16le");
+      if (/^(?:feff|007b)/.test(mark)) decoder = new TextDecoder("utf-16be");
+      first = false;
+    }
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  }
+}

@@ -1,0 +1,64 @@
+// What the text that a tool gave back to the model says.
+import * as z from "zod";
+import type { CallResult } from "../../session/draft.ts";
+import type { Outcome, Reason } from "../../session/model.ts";
+import { maybe } from "../fields.ts";
+import { parseObject } from "../json-lines.ts";
+import { idSchema } from "./records.ts";
+
+export interface Printed {
+  output: string;
+  exitCode?: number;
+  /** The command is still running, under this id. */
+  processId?: string;
+}
+
+const exitCode = maybe(z.number());
+const jsonResultSchema = z.object({
+  output: z.string(),
+  exit_code: exitCode,
+  session_id: idSchema,
+  metadata: maybe(z.object({ exit_code: exitCode })),
+});
+
+const HEADER_START = /^(?:Command|Chunk ID|Exit code|Wall time): /;
+const HEADER_END = /^Output:(?:\n|$)/m;
+
+/** Takes a result out of the JSON or the header lines that it comes in. Undefined for text that has neither. */
+export function unwrap(text: string): Printed | undefined {
+  if (text.startsWith("{")) {
+    const json = jsonResultSchema.safeParse(parseObject(text)).data;
+    const exitCode = json?.exit_code ?? json?.metadata?.exit_code;
+    if (!json || (exitCode === undefined && !json.session_id)) return undefined;
+    return { output: json.output, exitCode, processId: json.session_id };
+  }
+  const end = HEADER_START.test(text) && HEADER_END.exec(text);
+  if (!end) return undefined;
+  const header = text.slice(0, end.index);
+  const exit = /^(?:Process exited with code|Exit code:) (-?\d+)$/m.exec(header)?.[1];
+  return {
+    output: text.slice(end.index + end[0].length),
+    exitCode: exit === undefined ? undefined : Number(exit),
+    processId: /^Process running with session ID (\d+)$/m.exec(header)?.[1],
+  };
+}
+
+/** What the client says when a tool did not run to an end. The first row that matches the text's start decides. */
+const MISHAPS: [RegExp, Outcome, Reason?][] = [
+  [/^(?:Wall time: [\d.]+ seconds\n)?aborted(?: by user|$)/, "interrupted"],
+  [/^(?:exec command |patch |[\w.]+ failed\b.*)?rejected by user/i, "refused"],
+  [/^(?:[\w ]+ )?blocked by \w+ hook/i, "blocked", "hook"],
+  [/^(?:[\w.]+ failed\b|`).*(?:blocked by policy|policy forbids|` rejected: )/, "blocked", "rule"],
+  [/^(?:[\w.]+ failed\b.*Rejected\(|patch rejected|approval policy is|This action was rejected)/s, "blocked", "mode"],
+  [/^apply_patch verification failed: Failed to find/, "failed", "text-not-found"],
+  [/^(?:apply_patch verification failed: Failed to read|unable to locate image)/, "failed", "file-not-found"],
+  [/^(?:apply_patch verification failed: invalid|failed to parse function arg|unsupported )/i, "failed", "bad-input"],
+  [/^(?:[\w.]+ (?:verification )?failed\b|failed (?:in sandbox|to )|execution error|tool call error)/, "failed"],
+];
+const MISHAP_CHARACTERS = 2000;
+
+export function mishapIn(output: string): CallResult | undefined {
+  const start = output.slice(0, MISHAP_CHARACTERS);
+  const row = MISHAPS.find(([pattern]) => pattern.test(start));
+  return row && { outcome: row[1], reason: row[2], output };
+}

@@ -1,0 +1,72 @@
+import { basename, dirname, join, sep } from "node:path";
+import { finishDraft, startAgent, startDraft, warn } from "../../session/draft.ts";
+import type { Agent, Session } from "../../session/model.ts";
+import { count } from "../../text/format.ts";
+import { unlessUnreadable } from "../files.ts";
+import { startKeeper } from "../keep.ts";
+import type { ReadOptions } from "../source.ts";
+import { warnIfMostlyUnread } from "../unread.ts";
+import { type Reading, startReading } from "./reading.ts";
+import { parentOf } from "./records.ts";
+import { idInName, metaOf, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
+import { readThread } from "./thread.ts";
+
+/** A subagent can start one of its own after the session's last record. */
+const CHILD_GRACE_MS = 3_600_000;
+
+/** Reads a Codex rollout, with the threads that it started, into the model. */
+export function readCodex(file: string, options: ReadOptions = {}): Session {
+  const draft = startDraft("codex", file);
+  const { session } = draft;
+  const reading = startReading(draft, startKeeper(draft, options));
+  readThread(reading, file);
+  session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
+  if (session.parentId) warn(draft, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
+  if (reading.mayHaveChildren) readChildren(reading);
+  warnIfMostlyUnread(session);
+  return finishDraft(draft);
+}
+
+function readChildren({ draft, keeper, spawned }: Reading): void {
+  const { session } = draft;
+  const family = new Set([session.id]);
+  const last = session.endedAt + CHILD_GRACE_MS;
+  const candidates = [...rolloutsNear(session.file)].filter(([id]) => id > session.id && startOf(id) <= last);
+  session.inputs.push(dirname(session.file));
+  // In the order they began, so that a thread is read before those that it started.
+  for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
+    unlessUnreadable(() => {
+      const meta = metaOf(file);
+      // The client's own judge of approval requests is no delegated work.
+      if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
+      family.add(id);
+      session.inputs.push(file);
+      readThread({ ...startReading(draft, keeper), spawned }, file, agentFor(id));
+    });
+  }
+  const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
+  const reviews = session.turns.filter(({ command }) => command === "review").length;
+  const unseen = missing + Math.max(0, reviews - session.agents.filter(({ callId }) => !callId).length);
+  if (unseen) {
+    warn(draft, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
+  }
+
+  // A reviewer has no call. It hangs on the step that reports its findings.
+  function agentFor(id: string): Agent {
+    const report = session.main.steps.find(({ at }) => at >= startOf(id));
+    return startAgent(draft, id, report?.at ?? Infinity, spawned.get(id));
+  }
+}
+
+/** The rollouts of the Codex home that a file lies in, or else those beside it. */
+function rolloutsNear(file: string): Map<string, string> {
+  const parts = file.split(sep);
+  const index = parts.findLastIndex((part) => ROLLOUT_FOLDERS.includes(part));
+  if (index < 0 || index < parts.length - 5) return rolloutsIn([dirname(file)], 0);
+  return rolloutsIn(ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder)));
+}
+
+/** A thread's id is a UUID of version 7, which begins with the time. */
+function startOf(id: string): number {
+  return Number.parseInt(id.slice(0, 13).replace("-", ""), 16);
+}

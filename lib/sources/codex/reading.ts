@@ -1,0 +1,85 @@
+import { type CallResult, type Draft, type Moment, settleCall } from "../../session/draft.ts";
+import type { Call, Step, Usage } from "../../session/model.ts";
+import type { Keeper } from "../keep.ts";
+import type { Place } from "./tools.ts";
+
+/** A piece of JavaScript that calls tools, from its call until its last output. */
+export interface Script {
+  id: string;
+  step: Step;
+  source: string;
+  /** The calls that its source shows, in that order. */
+  planned: Call[];
+  /** With those that only their items showed. */
+  callCount: number;
+  printed: string[];
+}
+
+/** What must be remembered from one record to the next while one Codex thread is read. */
+export interface Reading extends Place {
+  draft: Draft;
+  keeper: Keeper;
+  threadId?: string;
+  /** It is a subagent's or a reviewer's, so nothing in it was typed by a person. */
+  delegated?: boolean;
+  /** Within the copy of its parent's history that a subagent's file can open with. */
+  inherited?: boolean;
+  model?: string;
+  /** A model, and not the person, answers requests for approval. */
+  autoReview?: boolean;
+  /** The client writes an item for each command that ends, those in scripts included. */
+  hasItems?: boolean;
+  /** A task is `started` until it has its prompt. The oldest clients stay `idle`. */
+  task: "idle" | "started" | "running";
+  /** Within a review, where the client repeats the reviewer's prompt as if the person had typed it. */
+  reviewing?: boolean;
+  /** The response that is being read, until something shows that it has ended. */
+  step?: Step;
+  usage: { early?: Usage; total?: string; responses: Set<string> };
+  /** By call id, and by `cell <id>` once the client has named one that is still running. */
+  scripts: Map<string, Script>;
+  latestScript?: Script;
+  /** Commands that outlived their call: by process id, and for those in scripts by command line. */
+  processes: Map<string, Call>;
+  lingering: Map<string, Call>;
+  /** Commands that the agent ended itself with Ctrl-C. */
+  stopped: Set<Call>;
+  /** The calls that started other threads, by thread id, and whether any may exist. */
+  spawned: Map<string, Call>;
+  mayHaveChildren?: boolean;
+}
+
+export function startReading(draft: Draft, keeper: Keeper): Reading {
+  return {
+    draft,
+    keeper,
+    dialect: "bash",
+    task: "idle",
+    usage: { responses: new Set() },
+    scripts: new Map(),
+    processes: new Map(),
+    lingering: new Map(),
+    stopped: new Set(),
+    spawned: new Map(),
+  };
+}
+
+export function isOpen({ outcome }: Call): boolean {
+  return outcome === "unfinished";
+}
+
+/** Gives a call its result. Many are recorded twice, and the first stands. */
+export function settle({ draft, keeper }: Reading, moment: Moment, call: Call, result: CallResult): void {
+  if (!isOpen(call)) return;
+  const output = keeper.output(result.output, call.turn, result.outcome !== "ok");
+  settleCall(draft, moment, call, { ...result, output });
+  if (result.outcome !== "failed" || !call.edits) return;
+  // Of a patch's files, the one that the error names is what the attempt failed at.
+  const complaint = result.output.split("\n", 1)[0]?.slice(0, 1000) ?? "";
+  call.file = call.edits.find(({ file }) => complaint.includes(file))?.file ?? call.file;
+}
+
+/** The latest step of the thread, unless a new turn has begun since. */
+export function latestStep({ draft }: Reading, { agent }: Moment): Step | undefined {
+  return (agent ?? draft.session.turns.at(-1))?.steps.at(-1);
+}

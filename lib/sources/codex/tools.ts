@@ -1,0 +1,89 @@
+import { posix, win32 } from "node:path";
+import type { NewCall } from "../../session/draft.ts";
+import type { Edit, ToolKind } from "../../session/model.ts";
+import { runsAfteraction } from "../../shell/own.ts";
+import type { Dialect } from "../../shell/segments.ts";
+import { byName, firstText } from "../fields.ts";
+import type { JsonObject } from "../json-lines.ts";
+import { editsOfPatch } from "./patch.ts";
+
+const KIND_OF_TOOL = byName<ToolKind>({
+  shell: ["exec_command", "shell", "shell_command", "local_shell", "container.exec"],
+  read: ["read_file", "view_image"],
+  edit: ["apply_patch"],
+  search: ["grep_files", "list_dir"],
+  web: ["web_search", "web__run"],
+  agent: ["spawn_agent"],
+  question: ["request_user_input", "request_user_input_async"],
+  poll: ["write_stdin", "wait", "wait_agent", "list_agents", "sleep"],
+  notes: ["update_plan", "tool_search"],
+});
+
+/** The input that says what a call is about: the first of these that it has. */
+const SUBJECT_FIELDS = ["file_path", "pattern", "path", "dir_path", "url", "query", "task_name", "title", "target"];
+
+const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
+const POWERSHELL = /(?:^|[\\/])(?:pwsh|powershell)(?:\.exe)?$/i;
+/** Older models apply a patch through the shell tool, and the client takes it out of the command. */
+const PATCH_COMMAND = /^(?:cd [^\n&]{1,500}&& )?apply_?patch\b[^\n]{0,40}\n?\*\*\* Begin Patch/;
+
+/** Where a thread's tools run. */
+export interface Place {
+  cwd?: string;
+  dialect: Dialect;
+}
+
+/** A tool call in the model's terms. The text of a patch is the input `input`. */
+export function describeCall(id: string, tool: string, input: JsonObject, place: Place): NewCall {
+  const kind = KIND_OF_TOOL.get(tool) ?? "other";
+  const workdir = firstText(input, ["workdir", "working_directory"]);
+  const cwd = workdir ? locate(place.cwd, workdir) : place.cwd;
+  const call: NewCall = { id, tool, kind, input, cwd, subject: firstText(input, SUBJECT_FIELDS) ?? "" };
+  if (kind === "edit") return asPatch(call, firstText(input, ["input", "patch"]) ?? "");
+  if (kind === "read") return { ...call, file: locate(cwd, call.subject) };
+  if (kind !== "shell") return call;
+
+  const given = input.cmd ?? input.command;
+  const words = Array.isArray(given) ? given : [];
+  if (words[0] === "apply_patch" && typeof words[1] === "string") return asPatch(call, words[1]);
+  const command = commandOf(given);
+  if (PATCH_COMMAND.test(command)) {
+    const folder = /^cd ["']?([^"'&]+)/.exec(command)?.[1]?.trim();
+    const patch = command.slice(command.indexOf("*** Begin Patch"));
+    return asPatch({ ...call, cwd: folder ? locate(cwd, folder) : cwd }, patch);
+  }
+  const dialect = dialectOf(input.shell ?? words[0]) ?? place.dialect;
+  const description = firstText(input, ["justification"]);
+  return { ...call, subject: command, command, dialect, description, own: runsAfteraction(command, dialect) };
+}
+
+function asPatch(call: NewCall, patch: string): NewCall {
+  const edits = editsOfPatch(patch, (path) => locate(call.cwd, path));
+  return withEdits(call, edits);
+}
+
+export function withEdits(call: NewCall, edits: Edit[]): NewCall {
+  const file = edits[0]?.file;
+  return { ...call, tool: "apply_patch", kind: "edit", subject: file ?? "", file, edits };
+}
+
+/** A command as the user would type it, from a line or from the words that the client ran. */
+export function commandOf(given: unknown): string {
+  if (!Array.isArray(given)) return typeof given === "string" ? given : "";
+  const words = given.filter((word) => typeof word === "string");
+  const wrapped = dialectOf(words[0]) && /^-(?:l?c|command)$/i.test(words.at(-2) ?? "");
+  if (wrapped) return words.at(-1) ?? "";
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+export function dialectOf(shell: unknown): Dialect | undefined {
+  if (typeof shell !== "string") return undefined;
+  if (POWERSHELL.test(shell)) return "powershell";
+  return POSIX_SHELL.test(shell) ? "bash" : undefined;
+}
+
+/** A path as the recording machine would resolve it, whatever system this one runs. */
+export function locate(folder: string | undefined, path: string): string {
+  if (!folder || win32.isAbsolute(path)) return path;
+  return (/^(?:[A-Za-z]:|\\\\)/.test(folder) ? win32 : posix).join(folder, path);
+}
