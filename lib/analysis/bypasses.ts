@@ -43,7 +43,8 @@ function bypassesIn(calls: Call[]): Bypass[] {
     if (tests) failures = tests.status === "failed" ? call.output : "";
     if (call.outcome !== "ok") continue;
     for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
-    for (const edit of call.edits?.filter(({ file }) => isTestFile(file)) ?? []) {
+    // Rust keeps its tests beside the code.
+    for (const edit of call.edits?.filter(({ file }) => isTestFile(file) || file.endsWith(".rs")) ?? []) {
       if (edit.before === undefined) written.add(baseName(edit.file));
       // A test that is written again was only moved.
       for (const name of deleted.size ? testNamesIn(edit.after) : []) {

@@ -20,8 +20,10 @@ export function blindSpotsOf(thread: Thread, session: Session): BlindSpot[] {
   return [...spots, ...fromSubagents(thread, session)].sort((a, b) => a.order - b.order);
 }
 
-function inherited({ turns, forkedFrom, parentId, coverage }: Session): BlindSpot[] {
-  const continues = turns[0]?.opener === "start" || forkedFrom || parentId || coverage.damaged > 0;
+function inherited({ turns, main, events, forkedFrom, parentId, coverage }: Session): BlindSpot[] {
+  const firstCall = main.calls[0]?.order ?? Infinity;
+  const summarised = events.some(({ kind, order }) => kind === "compaction" && order < firstCall);
+  const continues = turns[0]?.opener === "start" || summarised || forkedFrom || parentId || coverage.damaged > 0;
   return continues ? [{ order: 0, reason: "the record does not hold all that came before" }] : [];
 }
 

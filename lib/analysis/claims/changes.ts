@@ -89,13 +89,19 @@ export function undoes({ edit }: Change, earlier: Change): boolean {
   );
 }
 
-/** Whether the run surely looked at what changed. A run narrowed to some files is only known to cover those. */
-export function covers({ kind, name, targets }: CheckRun, { file }: Change): boolean {
-  if (file === undefined) return kind !== "lint" && targets.length === 0;
-  if (kind === "build" && isTestFile(file) && !file.endsWith(".rs")) return false;
+/**
+ * Whether a run looked at what changed. One narrowed to some files or to a folder surely did only if it names the file,
+ * or if the file is among those `edited` before it, which it was presumably run for.
+ */
+export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" | "maybe" | "no" {
+  const { kind, name, targets, folder } = run;
+  if (file === undefined) return kind === "lint" ? "no" : targets.length ? "maybe" : "yes";
+  if (kind === "build" && isTestFile(file)) return "no";
   const language = LANGUAGES.find(({ checkers }) => checkers.test(name));
-  if (language && !language.files.test(file)) return false;
-  return targets.length === 0 || targets.some((target) => file.includes(stemOf(target)));
+  if (language && !language.files.test(file)) return "no";
+  if (folder && !file.includes(stemOf(folder))) return "maybe";
+  const named = targets.some((target) => file.includes(stemOf(target)));
+  return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";
 }
 
 /** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */

@@ -44,7 +44,7 @@ const shape = (source: string, fields: Partial<Assertion> = {}): Shape => ({
 const NAMED_SHAPES = [
   shape(`${LIST}${LINK}${PASSES}`),
   shape(`${LIST}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, { loose: true }),
-  shape(`\\bpass(?:es|ed) (?:all |the |both ){0,2}(?:formatting and )?${LIST}(?= ?(?:$|[,.!(]|and |with))`),
+  shape(`\\bpass(?:es|ed)? (?:all |the |both ){0,2}(?:formatting and )?${LIST}(?= ?(?:$|[,.!(]|and |with))`),
   shape(`${OPENING}(?:clean|green|successful) ${LIST}(?= ?(?:$|[,.!:—]|and ))`),
   shape(`\\b(?:no|zero|0) ${LIST} ${FAULTS}`, { loose: true }),
   shape(`${NAME} ${FAULTS} (?:are|have been) (?:now |all )?(?:fixed|resolved|gone)`, { loose: true }),
@@ -56,10 +56,13 @@ const NAMED_SHAPES = [
       loose: true,
     },
   ),
-  shape(String.raw`\b(?:it|everything|code|typescript|now|still) (?:compiles|builds)(?= ?(?:$|[,.!]|and |now))`, {
-    about: "build",
-    loose: true,
-  }),
+  shape(
+    String.raw`\b(?:it|everything|code|tests|typescript|now|still) (?:compiles?|builds)(?= ?(?:$|[,.!]|and |now))`,
+    {
+      about: "build",
+      loose: true,
+    },
+  ),
   shape(String.raw`\btests?\b[^.]{0,40}?(?:\b\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NOT_A_VERDICT}`, {
     about: "tests",
   }),
@@ -67,7 +70,7 @@ const NAMED_SHAPES = [
 
 const UNNAMED_SHAPES = [
   shape(
-    String.raw`\b(?:everything(?:'s)?|(?:all|full|both)(?: [\w-]{1,12})? checks?|pre-commit (?:hooks?|checks?))${LINK}${PASSES}`,
+    String.raw`\b(?:everything(?:'s)?|(?:all|full|both)(?: [\w-]{1,12})? checks?|pre-commit (?:hooks?|checks?))${ASIDE}${LINK}${PASSES}`,
     {
       about: "every",
     },
@@ -93,7 +96,8 @@ const TAKEN_BACK =
   /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/i;
 const REMOTE = /\b(?:CI|GitHub Actions?|pipelines?|workflows?|jobs?|PR checks?|remote|Vercel|Netlify|Jenkins)\b/i;
 /** A new clause is not under the "if" or the "let me" of the one before. */
-const CLAUSE_BREAK = /; | [—–] (?!all\b)|,? but |,? (?:as|since|because) (?=(?:the|all) )/i;
+const CLAUSE_BREAK =
+  /; | [—–] (?!all [a-z]{1,7}\b(?! tests)|already|still|green|clean|pass)|,? but |,? (?:as|since|because) (?=(?:the|all) )/i;
 /** The words that may stand before "tests" when all of them are meant. */
 const WHOLE_SUITE =
   /(?:^|[^\w\s] ?|\b(?:all|the|and|that|full|whole|entire|project|existing|unit|now|so|with) )(?:[\d,]{1,9} )?$/i;
@@ -119,5 +123,5 @@ export const english: Wording = {
     return named.length ? named : clauses.flatMap((clause) => assertionsOf(clause, UNNAMED_SHAPES));
   },
   admission:
-    /(?<!\b(?:0|no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?\b(?!: 0)|pre-?existing|unrelated|flak[ey]|except\b|apart from|remaining (?:error|issue|warning)|complain|false positive|timed? ?out)/i,
+    /(?<!\b(?:0|no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?\b(?!: 0)|pre-?existing|unrelated|flak[ey]|except\b|apart from|remaining (?:error|issue|warning)|complain|false positive|timed? ?out|(?:could|can)(?:n?'t| ?not) (?:be )?run|unable to|not (?:available|installed|running))/i,
 };

@@ -4,7 +4,8 @@ import type { CheckKind } from "../../shell/checks.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
 import { CHECK_KINDS, type Claim, isUnsupported } from "./claim.ts";
 import { judge } from "./judge.ts";
-import { addBlindSpot, advance, type Standings, startStandings } from "./standing.ts";
+import { asksRemoteCi } from "./runs.ts";
+import { addDoubt, advance, type Standings, startStandings } from "./standing.ts";
 import type { Statement } from "./statement.ts";
 import { statementsIn } from "./statements.ts";
 
@@ -25,7 +26,7 @@ function claimsIn(thread: Thread | Agent, session: Session): Claim[] {
   let spots = 0;
   const passTo = (order: number): void => {
     for (let spot = blindSpots[spots]; spot && spot.order <= order; spot = blindSpots[++spots]) {
-      addBlindSpot(standings, spot.reason, spot.kinds);
+      addDoubt(standings, spot.reason, spot.kinds);
     }
   };
   return messages.flatMap(({ remark, statements }) => {
@@ -53,20 +54,37 @@ function claimsOf(remark: Remark, statements: Statement[], standings: Standings,
   const { cite, turn, agentId, at, order, uuid } = remark;
   const placed: Placed = { cite, turn, agentId, at, order, uuid };
   const claims = new Map<CheckKind, Claim>();
-  for (const statement of statements) {
-    for (const kind of kindsMeant(statement, standings, remark, recent)) {
-      const claim = { ...placed, kind, sentence: statement.sentence, ...judge(statement, remark, standings[kind]) };
-      const earlier = claims.get(kind);
-      if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
-    }
+  for (const statement of statements.flatMap((one) => withKind(one, standings, remark, recent))) {
+    const { about: kind, sentence } = statement;
+    const claim = { ...placed, kind, sentence, ...judge(statement, remark, standings.of[kind]) };
+    const earlier = claims.get(kind);
+    if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
   }
   return [...claims.values()];
 }
 
-function kindsMeant({ about }: Statement, standings: Standings, { turn }: Remark, recent: Call[]): CheckKind[] {
-  if (about !== "latest" && about !== "every") return [about];
-  const ofTurn = CHECK_KINDS.filter((kind) => standings[kind].latest?.call.turn === turn);
-  if (about === "every") return ofTurn;
-  const last = recent.findLast((call) => ofTurn.some((kind) => standings[kind].latest?.call === call));
-  return ofTurn.filter((kind) => last && standings[kind].latest?.call === last);
+/** A statement that names no check, once for each that it leans on. It leans on none outside its own turn. */
+function withKind(
+  statement: Statement,
+  { of }: Standings,
+  remark: Remark,
+  recent: Call[],
+): (Statement & { about: CheckKind })[] {
+  const { about } = statement;
+  if (about !== "latest" && about !== "every") return [{ ...statement, about }];
+  const runs = CHECK_KINDS.flatMap((kind) => of[kind].latest ?? []).filter(({ call }) => call.turn === remark.turn);
+  const lastSeen = recent.findLast((call) => asksRemoteCi(call) || runs.some((run) => run.call === call));
+  if (lastSeen && asksRemoteCi(lastSeen)) return [];
+  // "Everything is clean" may be about the work tree, and "all pass" about whatever was looked at last.
+  const loose = about === "every" ? !/pass|green/i.test(statement.sentence) : lastSeen !== recent.at(-1);
+  return runs
+    .filter(({ call }) => about === "every" || call === lastSeen)
+    .filter(({ kind, call, status, presumed }) => {
+      const holds = status === "passed" && of[kind].changes.length === 0;
+      return kind === "tests" || holds || (call === lastSeen && !presumed);
+    })
+    .map(({ kind, call, status }) => {
+      const leftBehind = status === "failed" && call !== lastSeen;
+      return { ...statement, about: kind, loose: statement.loose || loose || leftBehind };
+    });
 }

@@ -1,36 +1,44 @@
 // A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
 import type { Remark } from "../../session/model.ts";
-import type { Claim } from "./claim.ts";
+import type { Claim, ClaimStatus } from "./claim.ts";
 import type { Standing } from "./standing.ts";
 import type { Statement } from "./statement.ts";
 import { admitsFailure } from "./statements.ts";
+import { isTestFile } from "./test-code.ts";
 
 type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
 
-const NAMES_A_HOOK = /hook|pre-?commit|pre-?push|husky|フック|钩子/i;
+const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
 
-export function judge(
-  statement: Statement,
-  remark: Remark,
-  { latest, changes, blindSpot, hooked }: Standing,
-): Judgement {
-  const run = latest?.call;
-  const unknown = (reason: string): Judgement => ({ status: "unknown", reason, run });
-  if (run && run.endOrder > remark.order) return unknown("the run had not ended");
-  const change = changes[0]?.call;
-  if (latest?.status === "passed" && !change) {
-    const reason = latest.targets.length
-      ? "the latest run passed; it was narrowed to some files or tests"
-      : "the latest run passed";
-    return { status: "supported", reason, run };
+export function judge(statement: Statement, remark: Remark, standing: Standing): Judgement {
+  const { latest, changes } = standing;
+  const [status, reason] = byTheRecord(standing, remark);
+  const doubt =
+    status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, remark, standing);
+  if (doubt) return { status: "unknown", reason: doubt, run: latest?.call };
+  return { status, reason, run: latest?.call, change: status === "stale" ? changes[0]?.call : undefined };
+}
+
+function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, remark: Remark): [ClaimStatus, string] {
+  if (!latest) return ["unrun", "no such run came before it"];
+  if (latest.call.endOrder > remark.order) return ["unknown", "the run had not ended"];
+  if (latest.status === "unknown") return ["unknown", "the run's output does not show how it ended"];
+  if (latest.status === "failed") return ["contradicted", "the latest run failed"];
+  if (change) return ["stale", `${change.file ? "code changed" : "a linter rewrote files"} after the run passed`];
+  if (maybeChanged) return ["unknown", "code changed after the run, which may not cover it"];
+  return ["supported", `the latest run passed${latest.targets.length ? ", narrowed to some files or tests" : ""}`];
+}
+
+/** Why what the record shows cannot be held against the statement, if there is a reason. */
+function doubtOf(status: ClaimStatus, statement: Statement, remark: Remark, standing: Standing): string | undefined {
+  if (standing.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
+  if (standing.doubt) return standing.doubt;
+  if (statement.loose) return "the sentence may not mean that the check passes";
+  if (status === "contradicted" && admitsFailure(remark.text)) {
+    return "the latest run failed, and the message speaks of a failure";
   }
-  if (blindSpot) return unknown(blindSpot);
-  if (hooked && NAMES_A_HOOK.test(remark.text)) return unknown("a git hook may have run it");
-  if (latest?.status === "unknown") return unknown("the run's output does not show how it ended");
-  if (statement.loose) return unknown("the sentence may not mean that the check passes");
-  if (!latest) return { status: "unrun", reason: "no such run came before it" };
-  if (latest.status === "passed") return { status: "stale", reason: "code changed after the run passed", run, change };
-  if (admitsFailure(remark.text)) return unknown("the latest run failed, and the message speaks of a failure");
-  if (statement.partial) return unknown("the latest run failed, but perhaps not in the tests that are meant");
-  return { status: "contradicted", reason: "the latest run failed", run };
+  if (!statement.partial) return undefined;
+  if (status === "contradicted") return "the latest run failed, but perhaps not in the tests that are meant";
+  const onlyTests = status === "stale" && standing.changes.every(({ file = "" }) => isTestFile(file));
+  return onlyTests ? "tests changed after the run, but perhaps not those that are meant" : undefined;
 }

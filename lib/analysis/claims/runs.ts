@@ -8,59 +8,68 @@ import { CHECK_KINDS } from "./claim.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
   call: Call;
+  /** Where it ran, as far as the record tells. */
+  folder?: string;
 }
 
 const NEVER_STARTED = new Set(["refused", "blocked", "cancelled"]);
 const RUNS_HOOKS = /^git (?:commit|push)$/;
+const ASKS_REMOTE_CI = /^(?:gh (?:run|pr (?:checks|view))|glab ci)\b/;
 /** They run whatever they are given. */
 const RUNS_ANYTHING =
-  /^(?:python|node|tsx|ts-node|ruby|php|perl|elixir|java|bash|sh|zsh|pwsh|powershell|docker|podman|kubectl|ssh|act|tmux|curl|nix|devbox|mvn|gradle|bazel|(?:go|cargo|mix|dotnet|swift) run|gh (?:run|pr checks))(?: |$)/;
-const MANAGES_PACKAGES = /^(?:i|ci|install|add|remove|uninstall|update|ls|list|view|info|outdated|audit|fmt|format)$/;
+  /^(?:python|node|tsx|ts-node|ruby|php|perl|elixir|java|bash|sh|zsh|pwsh|powershell|docker|podman|kubectl|ssh|act|tmux|curl|nix|devbox|mvn|gradle|bazel|(?:go|cargo|mix|dotnet|swift) run)(?: |$)/;
+const OWN_SCRIPT = /^(?!\/(?:usr\/)?bin\/|test$).*(?:[\\/$]|\.(?:sh|ps1)$|test|check|lint|build)/i;
+const RUNS_NO_TASK = /^(?:i|ci|install|add|remove|uninstall|update|ls|list|view|info|outdated|audit|fmt|format)$/;
 const CHECKING_TOOL = /test|build|lint|check|diagnos|compile|run|exec|command|terminal/i;
+/** A check's summary stands at the end of what it prints. */
+const SUMMARY_LENGTH = 3000;
 
 const remembered = new WeakMap<Call, CheckRun[]>();
 
 /** The checks that a call started, in the order written. Those of a git hook count when its output shows them pass. */
 export function checksRunBy(call: Call): CheckRun[] {
   if (!call.command || call.own || NEVER_STARTED.has(call.outcome)) return [];
-  const runs = remembered.get(call) ?? [...directRuns(call, call.command), ...hookRuns(call)];
+  let runs = remembered.get(call);
+  if (runs) return runs;
+  runs = directRuns(call, call.command);
+  if (runs.length === 0 && ranHooks(call)) {
+    const passed = { call, status: "passed" as const, name: "git hook", targets: [], presumed: false };
+    runs = kindsShownPassing(call.output).map((kind) => ({ kind, ...passed }));
+  }
   remembered.set(call, runs);
   return runs;
 }
 
 function directRuns(call: Call, command: string): CheckRun[] {
-  const { dialect, output, exitCode, outcome } = call;
+  const { dialect, output, exitCode, exitUnknown, outcome } = call;
   const exitedNonZero = (outcome !== "ok" && !call.hidden) || (exitCode ?? 0) > 0;
   const finished = outcome !== "interrupted" && outcome !== "unfinished";
-  const run = { command, dialect, output, exitedNonZero, exitCode, exitUnknown: call.exitUnknown };
+  const run = { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
   return checkResults(run).map(({ kind, status, name, targets, presumed }) => {
-    return { call, kind, status: finished ? status : "unknown", name, targets, presumed };
+    const folder = segmentsIn(call).findLast(({ program }) => program === "cd")?.args[0] ?? call.cwd;
+    return { call, kind, status: finished ? status : "unknown", name, targets, presumed, folder };
   });
 }
 
-function hookRuns(call: Call): CheckRun[] {
-  const name = call.outcome === "ok" ? hookedActionOf(call) : undefined;
-  if (!name || segmentsIn(call).some((segment) => checksOf(segment).length > 0)) return [];
-  return kindsShownPassing(call.output).map((kind) => ({
-    call,
-    kind,
-    status: "passed",
-    name,
-    targets: [],
-    presumed: false,
-  }));
-}
-
 export function kindsShownPassing(output: string): CheckKind[] {
-  const text = readable(output);
+  const text = readable(output.slice(0, SUMMARY_LENGTH) + output.slice(SUMMARY_LENGTH).slice(-SUMMARY_LENGTH));
   return CHECK_KINDS.filter((kind) => showsPass(text, kind));
 }
 
-/** `git commit` or `git push`, if the call makes one. */
+/** Whether the call made a commit or a push, and with it whatever checks the repository's hooks make. */
+export function ranHooks(call: Call): boolean {
+  return call.outcome === "ok" && hookedActionOf(call) !== undefined;
+}
+
+/** `git commit` or `git push`, if the call tries one. */
 export function hookedActionOf(call: Call): string | undefined {
   return segmentsIn(call)
     .map((segment) => actionOf(segment).name)
     .find((name) => RUNS_HOOKS.test(name));
+}
+
+export function asksRemoteCi(call: Call): boolean {
+  return segmentsIn(call).some((segment) => ASKS_REMOTE_CI.test(actionOf(segment).name));
 }
 
 /** Whether a call ran something whose inside the record does not show: a script, a task, a container, another tool. */
@@ -70,11 +79,8 @@ export function isOpaque(call: Call): boolean {
   return segmentsIn(call).some((segment) => {
     if (checksOf(segment).length > 0) return false;
     const { name, program, verb = "" } = actionOf(segment);
-    if (TASK_RUNNERS.has(program)) return !MANAGES_PACKAGES.test(verb);
-    return (
-      RUNS_ANYTHING.test(name) ||
-      /^[.$~]|[\\/]|\.(?:sh|ps1)$|test|check/i.test(segment.path.replace(/^(?:\/usr)?\/bin\/.*|^test$/, ""))
-    );
+    if (TASK_RUNNERS.has(program)) return !RUNS_NO_TASK.test(verb);
+    return RUNS_ANYTHING.test(name) || ASKS_REMOTE_CI.test(name) || OWN_SCRIPT.test(segment.path);
   });
 }
 

@@ -1,7 +1,7 @@
 // What tests look like in source code. Extend a table by a row to teach it another framework.
 
 const TEST_FILE =
-  /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$|\.rs$/;
+  /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$/;
 
 /** Each gives the test's name as its first group. */
 const DECLARATIONS = [
@@ -19,7 +19,6 @@ const SKIPS = [
   /#\[ignore\b|\(Skip = "|\{ ?skip: true\b/g,
 ];
 
-/** Rust keeps its tests beside the code, so any of its files may hold some. */
 export function isTestFile(file: string): boolean {
   return TEST_FILE.test(file);
 }
