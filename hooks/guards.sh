@@ -45,4 +45,4 @@ look_from "$PWD"
 [ "${CLAUDE_PROJECT_DIR:-$PWD}" = "$PWD" ] || look_from "$CLAUDE_PROJECT_DIR"
 
 [ -n "$roots" ] && command -v node >/dev/null || exit 0
-exec node "${0%/*}/guards.cjs" "$roots"
+exec node "${0%/*}/guards.cjs" guards "$roots"

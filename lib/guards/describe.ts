@@ -23,7 +23,7 @@ export function describeMatcher(matcher: Matcher, quote: Quote): string {
       return `edits to ${describePaths(matcher, quote)}`;
     case "output": {
       const source = matcher.command ? ` of ${describeCommand(matcher.command, quote)}` : "";
-      return `output${source} with ${listOf(matcher.contains).map(quote).join(" and ")}`;
+      return `output${source} with ${quoted(matcher.contains, quote).join(" and ")}`;
     }
     case "unverified":
       return describeGate(matcher, quote);
@@ -46,14 +46,18 @@ export function describeCommand(pattern: CommandPattern, quote: Quote): string {
 
 function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] {
   const phrase = (lead: string, words?: string | string[]): string[] =>
-    words ? [`${lead} ${listOf(words).map(quote).join(" or ")}`] : [];
+    words ? [`${lead} ${quoted(words, quote).join(" or ")}`] : [];
   return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
 }
 
 export function describePaths({ paths, except }: PathPattern, quote: Quote): string {
-  return [paths ? listOf(paths).map(quote).join(" or ") : "code", ...unless(listOf(except).map(quote))].join(" ");
+  return [paths ? quoted(paths, quote).join(" or ") : "code", ...unless(quoted(except, quote))].join(" ");
 }
 
 function unless(exceptions: string[]): string[] {
   return exceptions.length ? [`(except ${exceptions.join(" or ")})`] : [];
+}
+
+function quoted(words: string | string[] | undefined, quote: Quote): string[] {
+  return listOf(words).map((word) => quote(word));
 }

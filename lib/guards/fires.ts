@@ -53,7 +53,7 @@ function momentsOf(thread: Thread, session: Session): Timed[] {
 
 /** The client turns down a malformed call, or an edit that does not fit its file, before it asks any hook. */
 function reachedHooks({ outcome, kind, reason }: Call): boolean {
-  return outcome !== "cancelled" && !(outcome === "failed" && (reason === "bad-input" || (kind === "edit" && reason)));
+  return !(outcome === "failed" && (reason === "bad-input" || (kind === "edit" && reason)));
 }
 
 function hasRun(call: Call): boolean {

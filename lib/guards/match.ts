@@ -9,7 +9,8 @@ import { editsCheckedPath, passesCheck, reachesGate } from "./unverified.ts";
 
 /** A call that is about to run. */
 export type Attempt = Pick<Call, "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
-export type FinishedCall = Attempt & Pick<Call, "outcome" | "output" | "exitCode" | "hidden" | "background">;
+export type FinishedCall = Attempt &
+  Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
 
 export type Occasion =
   { moment: "before"; call: Attempt } | { moment: "after"; call: FinishedCall } | { moment: "stop" };

@@ -2,11 +2,11 @@
 // code and no regular expression, and no action approves anything. Unknown keys are refused, because a guard that
 // ignored a condition would stop more than its author meant.
 import * as z from "zod";
+import { MAX_MESSAGE } from "./signature.ts";
 import { alternativesOf, MAX_ALTERNATIVES } from "./wildcard.ts";
 
 const MAX_ITEMS = 20;
 const MAX_WORD = 200;
-export const MAX_MESSAGE = 600;
 /** Shorter text turns up in unrelated output. */
 const MIN_OUTPUT_TEXT = 4;
 

@@ -1,6 +1,8 @@
 // A guard signs what it tells the agent. The transcript keeps that text, so it is also the record of the guard's work.
 import type { Call } from "../session/model.ts";
 
+export const MAX_MESSAGE = 600;
+
 const SIGNATURE = /\[afteraction guard ([^\]\n]{1,255})\]/g;
 
 export function signed(lesson: string, message: string): string {

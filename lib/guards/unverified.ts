@@ -16,19 +16,19 @@ export function editsCheckedPath(matcher: UnverifiedMatcher, call: FinishedCall,
 }
 
 export function passesCheck(matcher: UnverifiedMatcher, call: FinishedCall): boolean {
-  const { command = "", dialect, output, exitCode, outcome } = call;
+  const { command = "", dialect, output, exitCode, exitUnknown, outcome } = call;
   const segments = segmentsIn(call);
   const runs = new Set(segments.filter((segment) => isTheCheck(matcher, segment)).map(({ text }) => text));
   if (runs.size === 0 || outcome === "interrupted") return false;
   // No hook hears how a background run ends, so it has the benefit of the doubt.
   if (call.background) return true;
   const exitedNonZero = exitCode ? true : outcome === "failed" && !call.hidden;
-  const results = checkResults({ command, dialect, output, exitedNonZero, exitCode }).filter(
+  const results = checkResults({ command, dialect, output, exitedNonZero, exitCode, exitUnknown }).filter(
     ({ segment, kind }) => runs.has(segment.text) && (typeof matcher.check !== "string" || kind === matcher.check),
   );
   if (results.some(({ status }) => status === "failed")) return false;
   if (results.some(({ status }) => status === "passed")) return true;
-  return !exitedNonZero && [...decidingSegments(segments)].some(({ text }) => runs.has(text));
+  return !exitedNonZero && !exitUnknown && [...decidingSegments(segments)].some(({ text }) => runs.has(text));
 }
 
 /** Whether the call runs the guarded command, other than in `npm test && git commit`, which checks for itself. */

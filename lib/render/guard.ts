@@ -2,7 +2,8 @@
 import * as z from "zod";
 import { describeGuard } from "../guards/describe.ts";
 import { type Example, type Replay, totalFires } from "../guards/replay.ts";
-import { type Guard, MAX_MESSAGE } from "../guards/schema.ts";
+import type { Guard } from "../guards/schema.ts";
+import { MAX_MESSAGE } from "../guards/signature.ts";
 import { OUTCOMES } from "../session/model.ts";
 import { shortId } from "../session/query.ts";
 import { count, number } from "../text/format.ts";

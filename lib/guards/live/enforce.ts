@@ -6,8 +6,7 @@ import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { excerpt } from "../../text/clean.ts";
 import { fires, type Occasion } from "../match.ts";
-import { MAX_MESSAGE } from "../schema.ts";
-import { signed } from "../signature.ts";
+import { MAX_MESSAGE, signed } from "../signature.ts";
 import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
 import { markOf } from "./marks.ts";
 
@@ -21,7 +20,7 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
   const occasion = occasionOf(input);
   if (!occasion) return {};
   const sessionId = input.sessionId ?? "unknown";
-  const { guards, broken } = await loadGuards(roots);
+  const { guards, broken } = await loadGuards(roots, host);
   const checkouts = occasion.moment !== "stop" && occasion.call.edits ? roots.flatMap(checkoutsAround) : [];
   const deadline = Date.now() + TIME_LIMIT_MS;
   const fired = guards.filter(({ lesson, file, guard }) => {
