@@ -4,7 +4,7 @@ import { stripEscapes } from "../text/clean.ts";
 import type { CheckKind } from "./runners.ts";
 
 /** `compile` is a compiler's complaint, which any kind of check can end in. `task` is a task runner's. */
-export type Sign = Exclude<CheckKind, "build"> | "compile" | "task" | "crash" | "shell" | "tool";
+export type Sign = Exclude<CheckKind, "build"> | "compile" | "task" | "crash";
 
 const FAILING: Record<Sign, RegExp[]> = {
   tests: [
@@ -25,7 +25,7 @@ const FAILING: Record<Sign, RegExp[]> = {
     /No test files found|No tests found, exiting with code 1|ERROR: (?:file or directory )?not found: /,
   ],
   compile: [
-    /\S+\.go:\d+:\d+: /,
+    /(?:vet: )?\S+\.go:\d+:\d+: |go: (?:cannot|go\.mod file not found|updates to go\.mod needed)/,
     /\S+:\d+(?::\d+)?: (?:fatal )?error\b/, // gcc, clang, javac, swift, mypy
     /.{0,300}\berror (?:TS|CS|FS|BC|MSB|NU|NETSDK|LNK|C)\d{3,5}:/, // tsc, .NET, MSVC
     /error(?:\[E\d+\]:|: could not compile|: aborting due to|: linking with)/, // rustc
@@ -37,7 +37,7 @@ const FAILING: Record<Sign, RegExp[]> = {
   ],
   types: [
     /Found [1-9]\d* (?:errors? in |diagnostics?)|[1-9]\d* errors?, \d+ warnings?/, // tsc, mypy, ty, pyright
-    /\S+:\d+:\d+ - error\b|svelte-check found [1-9]/,
+    /\S+:\d+:\d+ - error\b|\S+\.exs?:\d+(?::\d+)?:[a-z_]+\b|svelte-check found [1-9]/,
     /Total errors: [1-9]\d*, Skipped: 0|\[ERROR\] Found [1-9]\d* error|[1-9]\d* errors? found/, // Dialyzer, PHPStan, Psalm
   ],
   lint: [
@@ -60,18 +60,6 @@ const FAILING: Record<Sign, RegExp[]> = {
     /panic: |thread '.{1,200}panicked at |Segmentation fault|exit status [1-9]\d*$/,
     /Exception in thread "|Unhandled exception\. |(?:PHP )?Fatal error: |\*\* \([A-Z][\w.]*Error\) /,
     /Node\.js v\d+\.\d+\.\d+$|Error(?: \[ERR_\w+\])?: Cannot find (?:module|package)|\S+\.rb:\d+:in .{1,300}\([A-Z][\w:]+\)$/,
-  ],
-  shell: [
-    /(?:\S*\b(?:ba|z|da)?sh|\(eval\)|env):.{0,200}(?:not found|no matches found|[Nn]o such file|[Pp]ermission denied)/,
-    /(?:\S*\b(?:ba|z|da)?sh|\(eval\)):.{0,200}(?:(?:syntax|parse) error|bad substitution|unexpected EOF|unmatched |read-only variable)/,
-    /.{0,200} is not recognized as (?:an internal or external|(?:the|a) name of a cmdlet)|\+ CategoryInfo +:|ParserError: /,
-  ],
-  tool: [
-    /fatal: |error: (?:failed to push|pathspec|Your local changes|could not apply|unknown (?:option|switch))/,
-    /! \[(?:remote )?rejected\]|husky - \S+ (?:script|hook) (?:failed|exited)|The following paths are ignored by/,
-    /(?:Error: |error: )?(?:[Uu]nknown (?:flag|command|option|shorthand flag|JSON field)|unexpected argument|flag provided but not)/,
-    /[\w.-]{1,40}: (?:error: unrecognized arguments|(?:illegal|invalid|unrecognized|unknown) option)/,
-    /gh: .{0,200}\(HTTP [45]\d\d\)|curl: \(\d+\) |jq: (?:parse )?error|ERROR: (?:Could not|No matching distribution)/,
   ],
 };
 

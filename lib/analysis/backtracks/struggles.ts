@@ -36,3 +36,40 @@ function burstsAmong(file: string, edits: Call[]): Burst[] {
   }
   return bursts;
 }
+
+/** Bursts of edits in which the later ones change what the earlier ones wrote, outside any debugging loop. */
+export function strugglesIn(calls: Call[], others: Backtrack[]): Backtrack[] {
+  const explained = new Set(others.flatMap((other) => (other.attempts[0].kind === "shell" ? other.calls : [])));
+  return editBursts(calls.filter((call) => !explained.has(call)))
+    .filter((burst) => reworkIn(burst) >= 3)
+    .map(({ file, edits }) => ({
+      type: "iteration_struggle",
+      attempts: edits,
+      resolvedBy: edits.at(-1),
+      calls: edits,
+      file,
+    }));
+}
+
+function reworkIn({ file, edits }: Burst): number {
+  const written = new Set<string>();
+  let reworked = 0;
+  let turn = edits[0].turn;
+  for (const call of edits) {
+    if (call.turn !== turn) written.clear();
+    turn = call.turn;
+    const changes = call.edits?.filter((edit) => edit.file === file) ?? [];
+    const isWhole = changes.some(({ before }) => before === undefined);
+    const before = isWhole ? new Set(written) : linesOf(changes.map((edit) => edit.before));
+    const after = linesOf(changes.map((edit) => edit.after));
+    if ([...before].some((line) => written.has(line) && !after.has(line))) reworked++;
+    for (const line of after) if (!before.has(line)) written.add(line);
+  }
+  return reworked;
+}
+
+function linesOf(texts: (string | undefined)[]): Set<string> {
+  return new Set(
+    texts.flatMap((text = "") => text.split("\n").map((line) => line.trim())).filter((line) => line.length >= 12),
+  );
+}

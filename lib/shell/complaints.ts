@@ -1,0 +1,101 @@
+// Lines in which the shell or a program says that it could not do as asked. An output may quote any error, so a
+// complaint counts only if it names something in the command line.
+import { actionOf } from "./action.ts";
+import type { Segment } from "./segment.ts";
+
+export interface Complaint {
+  segment: Segment;
+  /** `missing`: a program or file is not there. `usage`: the command was not understood. */
+  kind: "missing" | "usage" | "error";
+}
+
+const SHELL = String.raw`^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} `;
+
+/** Each row's first group is the word of the command line that is at fault. */
+const ABOUT_A_WORD: [RegExp, Complaint["kind"]][] = [
+  [new RegExp(`${SHELL}(?:command not found|no such file or directory): (.+)`), "missing"],
+  [new RegExp(`${SHELL}['‘]?(.+?)['’]?:? (?:(?:command )?not found|No such file or directory)$`), "missing"],
+  [/'([^']+)' is not recognized as /, "missing"],
+  [/^\S*python[\d.]*(?:\.exe)?: No module named (\S+)/, "missing"],
+  [new RegExp(`${SHELL}(?:no matches found|permission denied|read-only variable|bad pattern): (.+)`), "usage"],
+  [new RegExp(`${SHELL}(.+?): (?:Permission denied|bad substitution|Is a directory)`), "usage"],
+  [
+    /^(?:[\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|invalid|no such) (?:sub)?(?:command|flag|option|arguments?|choice):? ['"`‘]?([\w-][^\s'"`’=]*)/i,
+    "usage",
+  ],
+  [/^flag provided but not defined: (\S+)/, "usage"],
+  [/^FAILED: (.+)/, "error"],
+];
+
+/** `cat: …`, and PowerShell's `Get-Content : …`. */
+const SIGNED = /^(?:\S*[\\/])?([\w.+-]+?)(?:\.exe)? ?: (.+)/;
+/** What a program may say on its way to succeeding. */
+const ASIDE = /^(?:warning|note|downloading)|Operation not permitted|Is a directory|binary file matches/i;
+const SIGNED_TROUBLE: [RegExp, Complaint["kind"]][] = [
+  [
+    /(?:illegal|invalid|unrecognized|unknown) (?:option|primary|predicate)|command expected|unterminated|unmatched|parse error|syntax error|invalid command/i,
+    "usage",
+  ],
+  [/no such file|cannot (?:access|stat|find)|does not exist/i, "missing"],
+  [/\b(?:cannot|can't|could not|couldn't|unable to|failed|error|not found|refused|timed out)\b|^\(\d+\) /i, "error"],
+];
+
+/** Git does not sign its complaints. */
+const OF_GIT =
+  /^(?:fatal: |error: (?:failed to push|pathspec|Your local changes|could not apply|cannot)|The following paths are ignored|husky - \S+ \S+ (?:failed|exited)|CONFLICT \()/;
+const GIT_VERB_OF_COMPLAINT: [RegExp, RegExp][] = [
+  [/ignored by|pathspec|Unable to create/, /^(?:add|rm|mv|checkout|restore)$/],
+  [/pre-push|push|upstream/, /^push$/],
+  [/husky/, /^commit$/],
+  [/CONFLICT|could not apply|local changes|unstaged/, /^(?:merge|rebase|cherry-pick|pull|stash|checkout|switch)$/],
+];
+
+/** Only these lines are looked at more closely. */
+const CANDIDATE = /^(?=[^\s+-])(?=.{0,200}(?:: |nknown |ignored by|husky - |not recognized)).{1,600}$/gm;
+const MAX_CANDIDATES = 300;
+/** A command line with more segments than this is a script, in which a word no longer points to one of them. */
+const MAX_SEGMENTS = 200;
+
+export function complaintsIn(segments: Segment[], text: string): Complaint[] {
+  const suspects = segments.slice(-MAX_SEGMENTS);
+  const complaints: Complaint[] = [];
+  let looked = 0;
+  for (const [line] of text.matchAll(CANDIDATE)) {
+    const complaint = aboutAWord(line, suspects) ?? signed(line, suspects) ?? ofGit(line, suspects);
+    if (complaint) complaints.push(complaint);
+    if (++looked === MAX_CANDIDATES) break;
+  }
+  return complaints;
+}
+
+function aboutAWord(line: string, segments: Segment[]): Complaint | undefined {
+  for (const [pattern, kind] of ABOUT_A_WORD) {
+    const word = pattern.exec(line)?.[1];
+    if (!word) continue;
+    const segment =
+      segments.find(({ path, wrappers }) => path === word || wrappers.some(({ program }) => program === word)) ??
+      segments.find((other) => other.args.some((arg) => arg.includes(word)) || actionOf(other).name === word);
+    if (segment) return { segment, kind };
+  }
+  return undefined;
+}
+
+function signed(line: string, segments: Segment[]): Complaint | undefined {
+  const [, name, message = ""] = SIGNED.exec(line) ?? [];
+  const signers = segments.filter(({ program }) => program.toLowerCase() === name?.toLowerCase());
+  const segment = signers.find(({ args }) => args.some((arg) => arg.length > 3 && message.includes(arg))) ?? signers[0];
+  if (!segment || ASIDE.test(message)) return undefined;
+  const kind = SIGNED_TROUBLE.find(([pattern]) => pattern.test(message))?.[1];
+  return kind && { segment, kind };
+}
+
+function ofGit(line: string, segments: Segment[]): Complaint | undefined {
+  if (!OF_GIT.test(line)) return undefined;
+  const gits = segments.filter(({ program }) => program === "git");
+  const verb = GIT_VERB_OF_COMPLAINT.find(([pattern]) => pattern.test(line))?.[1];
+  const segment =
+    gits.find((git) => verb?.test(actionOf(git).verb ?? "")) ??
+    gits.findLast(({ args }) => args.some((arg) => arg.length > 3 && line.includes(`'${arg}'`))) ??
+    gits.at(-1);
+  return segment && { segment, kind: "error" };
+}
