@@ -1,0 +1,125 @@
+import type { Call, Placed, Session } from "../../session/model.ts";
+import { workOf } from "../../session/query.ts";
+import { actionOf } from "../../shell/action.ts";
+import { checksOf } from "../../shell/checks.ts";
+import { clean } from "../../text/clean.ts";
+import type { Backtrack } from "../backtracks/backtrack.ts";
+import { findBacktracks } from "../backtracks/find.ts";
+import { type Bypass, findBypasses } from "../bypasses.ts";
+import { type Claim, isUnsupported } from "../claims/claim.ts";
+import { findClaims } from "../claims/find.ts";
+import { aftermathOf } from "./aftermath.ts";
+import type { Digest, Incident, Trouble, TurnTally } from "./digest.ts";
+import { workingParts } from "./failing-part.ts";
+import { markOf, reactionsIn } from "./reactions.ts";
+import { harmlessKeys, type Nature, natureOf, portable, wentWrong } from "./signs.ts";
+
+/** The passing runs of one command print much the same each time. */
+const PASSING_RUNS_PER_AIM = 2;
+
+export function digestSession(session: Session): Digest {
+  const work = workOf(session);
+  const backtracks = findBacktracks(session);
+  const natures = new Map(work.filter(wentWrong).map((call) => [call, natureOf(session, call)]));
+  const aftermath = aftermathOf(session, natures, backtracks);
+  const claims = findClaims(session).filter(isUnsupported);
+  const bypasses = findBypasses(session);
+  const feedback = new Map(session.human.map(({ callId, text }) => [callId, text]));
+  const ofCalls = [...natures].map(([call, nature]): Incident => {
+    const said = feedback.get(call.id);
+    return { ...incidentOf(call, nature), ...aftermath.get(call), said: said && portable(session, said) };
+  });
+  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = session;
+  return {
+    ...{ id: clean(id), client, file, cwd: cwd && clean(cwd), forkedFrom: forkedFrom && clean(forkedFrom) },
+    ...{ startedAt, endedAt, coverage },
+    turns: talliesOf(work, backtracks),
+    incidents: [
+      ...ofCalls,
+      ...bypasses.map((bypass) => incidentOfBypass(session, bypass)),
+      ...claims.map((claim) => incidentOfClaim(session, claim)),
+    ],
+    reactions: reactionsIn(session, troublesIn(session, [...natures.keys()], claims, bypasses)),
+    harmless: harmlessIn(session, work, [...natures.values()]),
+  };
+}
+
+export function incidentOf(call: Call, nature: Nature): Incident {
+  return { ...nature, mark: markOf(call, call.id), cite: call.cite, at: call.at, lostMs: 0, lostUsd: 0 };
+}
+
+function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {
+  const subject = portable(session, detail);
+  const signs = [{ key: `bypass ${kind}`, shown: what }];
+  const incident = incidentOf(call, { kind: "bypass", subject, aim: portable(session, call.tool), signs });
+  return { ...incident, mark: `${incident.mark} ${subject}` };
+}
+
+function incidentOfClaim(session: Session, claim: Claim): Incident {
+  const { cite, at, kind, status, sentence } = claim;
+  const signs = [{ key: `claim ${status}`, shown: status }];
+  const subject = portable(session, sentence);
+  return { kind: "claim", mark: markOf(claim, kind), cite, at, subject, aim: kind, signs, lostMs: 0, lostUsd: 0 };
+}
+
+function troublesIn(
+  session: Session,
+  wrong: Call[],
+  claims: Claim[],
+  bypasses: Bypass[],
+): (Placed & { trouble: Trouble })[] {
+  const as = (trouble: Trouble, places: Placed[]) => places.map((place) => ({ ...place, trouble }));
+  const events = (kind: string): Placed[] => session.events.filter((event) => event.kind === kind);
+  return [
+    ...as(
+      "refused",
+      wrong.filter(({ outcome }) => outcome === "refused"),
+    ),
+    ...as("interrupted", events("interrupt")),
+    ...as("rewound", events("rewind")),
+    ...as("claim", claims),
+    ...as(
+      "bypass",
+      bypasses.map(({ call }) => call),
+    ),
+    // A slip with a file tool is mended before anyone notices.
+    ...as(
+      "failure",
+      wrong.filter(({ kind, outcome }) => outcome === "blocked" || (kind === "shell" && outcome === "failed")),
+    ),
+  ];
+}
+
+function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
+  const tallies = new Map<number, TurnTally>();
+  for (const call of work) {
+    const tally = tallies.get(call.turn) ?? { mark: markOf(call, call.id), calls: 0, backtracks: 0, wastedCalls: 0 };
+    tally.calls++;
+    tallies.set(call.turn, tally);
+  }
+  for (const { attempts, resolvedBy } of backtracks) {
+    const tally = tallies.get(attempts[0].turn);
+    if (!tally) continue;
+    tally.backtracks++;
+    tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
+  }
+  return [...tallies.values()];
+}
+
+/** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
+function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
+  const failedAims = new Set(natures.map(({ aim }) => aim));
+  const runs = new Map<string, number>();
+  const keys = work.flatMap((call) => {
+    const part = call.kind === "shell" && call.outcome === "ok" ? workingParts(call).at(-1) : undefined;
+    if (!part) return [];
+    const { name } = actionOf(part);
+    const check = checksOf(part).length > 0;
+    const earlier = runs.get(name) ?? 0;
+    // Behind a pipe, a run can fail unnoticed.
+    if (part.after === "|" || !(check || failedAims.has(name)) || earlier >= PASSING_RUNS_PER_AIM) return [];
+    runs.set(name, earlier + 1);
+    return harmlessKeys(session, call, name, check);
+  });
+  return [...new Set(keys)];
+}

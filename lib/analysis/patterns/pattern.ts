@@ -1,0 +1,97 @@
+// Recurring problems, ranked by what fixing each would save.
+import { commonest, compareText } from "../../text/order.ts";
+import type { Digest, IncidentKind } from "./digest.ts";
+import { type Group, groupIncidents, type Occurrence, sessionsOf } from "./group.ts";
+import { type Trend, trendOf } from "./trend.ts";
+
+const MINUTE_MS = 60_000;
+
+/**
+ * What one affected session costs beyond its measured time, in minutes: a person's attention, the context that the
+ * error fills, the risk of unchecked work. These weights only order the report, and are never shown as time lost.
+ */
+const MINUTES_PER_SESSION: Record<IncidentKind, number> = {
+  bypass: 6,
+  claim: 4,
+  failure: 2,
+  "missing-path": 2,
+  blocked: 2,
+  refused: 1.5,
+  interrupted: 1,
+  slip: 0.2,
+};
+/** One long struggle must not outweigh a problem that many sessions meet. */
+const MAX_MINUTES_PER_SESSION = 5;
+/** Any linter has findings, and any edit may be turned down. Sessions that share one share little. */
+const ROUTINE_WEIGHT = 0.4;
+const WEIGHT_OF_STATUS: Record<Trend["status"], number> = { ongoing: 1, unclear: 0.8, stopped: 0.5 };
+
+export interface Pattern extends Group, Trend {
+  kind: IncidentKind;
+  /** The commonest wording of what its occurrences share. */
+  cause: string;
+  sessions: Digest[];
+  firstSeen: number;
+  lastSeen: number;
+  lostMs: number;
+  /** Of the occurrences whose model has a price; null when none has. */
+  lostUsd: number | null;
+  unpriced: number;
+  /** What was tried, the commonest first. */
+  subjects: { text: string; times: number }[];
+  score: number;
+}
+
+/** `sessions` must be distinct. `peersOf` gives the sessions that could have had a problem which these had. */
+export function findPatterns(
+  sessions: Digest[],
+  peersOf: (affected: Digest[]) => Digest[] = () => sessions,
+): Pattern[] {
+  return groupIncidents(sessions)
+    .map((group) => patternOf(group, peersOf))
+    .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
+}
+
+function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pattern {
+  const { occurrences } = group;
+  const incidents = occurrences.map(({ incident }) => incident);
+  const sessions = sessionsOf(occurrences);
+  const kind = incidents[0]?.kind ?? "failure";
+  const lastSeen = incidents.at(-1)?.at ?? 0;
+  const trend = trendOf(peersOf(sessions), sessions.length, lastSeen);
+  const prices = incidents.flatMap(({ lostUsd }) => lostUsd ?? []);
+  return {
+    ...group,
+    ...trend,
+    kind,
+    cause: commonest(occurrences.map(({ sign }) => sign.shown).reverse())[0]?.text ?? "",
+    sessions,
+    firstSeen: incidents[0]?.at ?? 0,
+    lastSeen,
+    lostMs: sum(incidents.map(({ lostMs }) => lostMs)),
+    lostUsd: prices.length ? sum(prices) : null,
+    unpriced: incidents.length - prices.length,
+    subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
+    score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
+  };
+}
+
+function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
+  const measured = new Map<Digest, number>();
+  for (const { session, incident } of occurrences) {
+    measured.set(session, (measured.get(session) ?? 0) + incident.lostMs / MINUTE_MS);
+  }
+  const minutes = [...measured.values()].map(
+    (lost) => MINUTES_PER_SESSION[kind] + Math.min(lost, MAX_MINUTES_PER_SESSION),
+  );
+  return sum(minutes) * (occurrences.every(isRoutine) ? ROUTINE_WEIGHT : 1);
+}
+
+function isRoutine({ incident: { kind, check, wrappers, aim }, sign }: Occurrence): boolean {
+  if (kind === "refused" || kind === "interrupted") return !wrappers && sign.shown === aim;
+  return kind === "failure" && check === true && /^\S{1,300}:\d/.test(sign.shown);
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

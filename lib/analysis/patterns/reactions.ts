@@ -1,0 +1,32 @@
+// The short messages of a person that follow trouble. Whether one is a correction is for the agent to judge.
+import type { HumanMessage, Placed, Session } from "../../session/model.ts";
+import { excerpt } from "../../text/clean.ts";
+import { type Reaction, TROUBLES, type Trouble } from "./digest.ts";
+
+/** A longer message is a new task or a paste. */
+const MAX_LENGTH = 300;
+/** A shorter one is "yes", "continue" or "try again". */
+const MIN_LENGTH = 10;
+const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
+
+/** What tells an item from every other one, in any session, but not from a fork's copy of it. */
+export function markOf({ uuid, at }: Placed, more = ""): string {
+  return excerpt(`${uuid} ${at} ${more}`, MAX_LENGTH);
+}
+
+/** Each message is paired with the gravest trouble in the main thread since the one before it. */
+export function reactionsIn(session: Session, troubles: (Placed & { trouble: Trouble })[]): Reaction[] {
+  const waiting = troubles.filter(({ agentId }) => !agentId).sort((a, b) => b.order - a.order);
+  const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
+  return session.human.flatMap((message): Reaction[] => {
+    if (!REMARKS.has(message.kind) || message.agentId) return [];
+    const since = new Set<Trouble | undefined>();
+    while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);
+    const after = TROUBLES.find((trouble) => since.has(trouble));
+    const { length } = message.text.trim();
+    if (!after || length < MIN_LENGTH || length > MAX_LENGTH || ownTurns.has(message.turn)) return [];
+    return [
+      { mark: markOf(message), cite: message.cite, at: message.at, text: excerpt(message.text, MAX_LENGTH), after },
+    ];
+  });
+}

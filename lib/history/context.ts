@@ -1,0 +1,49 @@
+// What the project's other sessions say about one session. It is a side dish, so it never waits for a long scan.
+import { type Comparison, compareWith } from "../analysis/patterns/compare.ts";
+import type { Digest } from "../analysis/patterns/digest.ts";
+import type { Session } from "../session/model.ts";
+import { transcriptsOf } from "../sources/catalog.ts";
+import { projectOf } from "../sources/project.ts";
+import type { Transcript } from "../sources/source.ts";
+import type { Host } from "../store/host.ts";
+import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
+import { bytesOf } from "./job.ts";
+
+const MAX_SESSIONS = 100;
+/** This much that is not in the index yet is read at once, in about half a second. */
+const SMALL_HISTORY_BYTES = 32_000_000;
+/** Of a larger history, each run adds this much to the index. */
+const INSTALMENT_BYTES = 2_000_000;
+
+export interface History extends Comparison {
+  /** Recent transcripts that were left unread, to save the wait. `afteraction patterns` reads them. */
+  unread: number;
+  /** The project has older sessions than those that were looked at. */
+  hasOlder: boolean;
+}
+
+export function historyOf(session: Session, host: Host): History {
+  const recent: Transcript[] = [];
+  for (const transcript of session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : []) {
+    if (transcript.file !== session.file && transcript.id !== session.id) recent.push(transcript);
+    if (recent.length > MAX_SESSIONS) break;
+  }
+  const { digests, unread } = digestsAtHand(recent.slice(0, MAX_SESSIONS), host);
+  return { ...compareWith(session, digests), unread, hasOlder: recent.length > MAX_SESSIONS };
+}
+
+function digestsAtHand(transcripts: Transcript[], host: Host): { digests: Digest[]; unread: number } {
+  if (transcripts.length === 0) return { digests: [], unread: 0 };
+  const index = indexOf(host);
+  const stored = transcripts.map((transcript) => storedDigest(index, transcript));
+  const missing = transcripts.filter((_, position) => !stored[position]);
+  let allowance = bytesOf(missing) <= SMALL_HISTORY_BYTES ? SMALL_HISTORY_BYTES : INSTALMENT_BYTES;
+  const made = missing.map((transcript) => {
+    if (transcript.bytes > allowance) return undefined;
+    allowance -= transcript.bytes;
+    return makeDigest(index, transcript);
+  });
+  if (made.some(Boolean)) dropDeleted(index);
+  const digests = [...stored, ...made].filter((digest) => digest !== undefined);
+  return { digests, unread: transcripts.length - digests.length };
+}

@@ -1,0 +1,126 @@
+// The index: one file per transcript, in the user's cache folder. Each is replaced in one step and checks itself, so
+// runs need no lock, a kill loses one entry at most, and whatever is wrong with an entry only means reading again.
+import { rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Digest } from "../analysis/patterns/digest.ts";
+import { digestSession } from "../analysis/patterns/digest-session.ts";
+import { readTranscript } from "../sources/catalog.ts";
+import type { Transcript } from "../sources/source.ts";
+import { replaceFile } from "../store/atomic.ts";
+import { digestOf } from "../store/digest.ts";
+import { namesIn, statOf, textOf } from "../store/files.ts";
+import { cacheFolder, type Host } from "../store/host.ts";
+import { codeVersion } from "./code-version.ts";
+
+/** In each folder of the index, the file that names the folder of transcripts which it mirrors. */
+const SOURCE_NOTE = "source";
+const HASH_DIGITS = 24;
+const ENTRY_SUFFIX = ".digest";
+/** Anything else in the index that is this old was left by a run that was killed. */
+const ABANDONED_AFTER_MS = 3_600_000;
+
+export interface Index {
+  folder: string;
+  version: string;
+}
+
+interface Entry {
+  file: string;
+  stamp: string;
+  /** The other files and folders that went into the digest, such as subagents' transcripts, with their stamps. */
+  inputs: [string, string][];
+  digest: Digest;
+}
+
+export function indexOf(host: Host): Index {
+  return { folder: join(cacheFolder(host), "index"), version: hashOf(codeVersion()) };
+}
+
+/** The stored digest of a transcript, if nothing that it was made from has changed. */
+export function storedDigest(index: Index, { file, bytes, modifiedAt }: Transcript): Digest | undefined {
+  const text = textOf(entryFile(index, file)) ?? "";
+  const body = text.slice(text.indexOf("\n") + 1);
+  if (!text || text !== sealed(index, body)) return undefined;
+  const entry = JSON.parse(body) as Entry;
+  const fresh =
+    entry.file === file &&
+    entry.stamp === `${bytes}:${modifiedAt}` &&
+    entry.inputs.every(([input, stamp]) => stampOf(input) === stamp);
+  return fresh ? entry.digest : undefined;
+}
+
+/** Reads a transcript and stores its digest where that can be done. Undefined when the file cannot be read. */
+export function makeDigest(index: Index, transcript: Transcript): Digest | undefined {
+  const { file, bytes, modifiedAt } = transcript;
+  const began = Date.now();
+  const session = readTranscript(transcript);
+  if (!session) return undefined;
+  const entry: Entry = {
+    file,
+    stamp: `${bytes}:${modifiedAt}`,
+    inputs: session.inputs.map((input) => [input, stampOf(input)]),
+    digest: digestSession(session),
+  };
+  const body = JSON.stringify(entry);
+  if (!session.inputs.some((input) => writtenSince(input, began))) store(index, file, sealed(index, body));
+  // Pieces cut from a transcript's texts would keep the whole texts in memory.
+  return (JSON.parse(body) as Entry).digest;
+}
+
+/** Removes what is stored about transcripts that are gone, in every project. */
+export function dropDeleted(index: Index): void {
+  for (const name of namesIn(index.folder)) {
+    const folder = join(index.folder, name);
+    const source = textOf(join(folder, SOURCE_NOTE));
+    const alive = new Set(source ? namesIn(source).map((transcript) => transcript + ENTRY_SUFFIX) : []);
+    const isDead = (entry: string): boolean =>
+      entry.endsWith(ENTRY_SUFFIX) ? !alive.has(entry) : entry !== SOURCE_NOTE && isAbandoned(join(folder, entry));
+    const dead = source && alive.size === 0 ? [""] : namesIn(folder).filter(isDead);
+    for (const entry of dead) ifWritable(() => rmSync(join(folder, entry), { recursive: true, force: true }));
+  }
+}
+
+function store(index: Index, file: string, text: string): void {
+  const target = entryFile(index, file);
+  const note = join(dirname(target), SOURCE_NOTE);
+  ifWritable(() => {
+    if (textOf(note) !== dirname(file)) replaceFile(note, dirname(file), { private: true });
+    replaceFile(target, text, { private: true });
+  });
+}
+
+function ifWritable(change: () => void): void {
+  try {
+    change();
+  } catch {
+    // The index is only a cache.
+  }
+}
+
+function entryFile({ folder }: Index, file: string): string {
+  return join(folder, hashOf(dirname(file)), basename(file) + ENTRY_SUFFIX);
+}
+
+/** The first line fits only this body, written by this version of the code. */
+function sealed({ version }: Index, body: string): string {
+  return `${hashOf(version + body)}\n${body}`;
+}
+
+function hashOf(text: string): string {
+  return digestOf(text, HASH_DIGITS);
+}
+
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.size}:${stats.mtimeMs}` : "absent";
+}
+
+/** Such a file's stamp may be newer than what was read of it. */
+function writtenSince(path: string, time: number): boolean {
+  const modifiedAt = Math.floor(statOf(path)?.mtimeMs ?? 0);
+  return modifiedAt >= time && modifiedAt <= Date.now();
+}
+
+function isAbandoned(path: string): boolean {
+  return (statOf(path)?.mtimeMs ?? Infinity) < Date.now() - ABANDONED_AFTER_MS;
+}

@@ -1,0 +1,34 @@
+// A list of transcripts that several threads work through together.
+import type { Digest } from "../analysis/patterns/digest.ts";
+import type { Transcript } from "../sources/source.ts";
+import { type Index, makeDigest } from "./index-files.ts";
+
+export type Progress = (doneBytes: number, allBytes: number) => void;
+
+export interface Job {
+  index: Index;
+  transcripts: Transcript[];
+  /** In shared memory: how many transcripts have been taken, and the bytes of those that are done. */
+  taken: Int32Array;
+  doneBytes: BigInt64Array;
+}
+
+export function jobOf(index: Index, transcripts: Transcript[]): Job {
+  const taken = new Int32Array(new SharedArrayBuffer(4));
+  return { index, transcripts, taken, doneBytes: new BigInt64Array(new SharedArrayBuffer(8)) };
+}
+
+/** Digests transcripts that no other thread has taken, until none is left. */
+export function workThrough(job: Job, keep: (digest: Digest) => void, report?: (doneBytes: number) => void): void {
+  const take = (): Transcript | undefined => job.transcripts[Atomics.add(job.taken, 0, 1)];
+  for (let transcript = take(); transcript; transcript = take()) {
+    report?.(Number(Atomics.load(job.doneBytes, 0)));
+    const digest = makeDigest(job.index, transcript);
+    if (digest) keep(digest);
+    Atomics.add(job.doneBytes, 0, BigInt(transcript.bytes));
+  }
+}
+
+export function bytesOf(transcripts: Transcript[]): number {
+  return transcripts.reduce((sum, { bytes }) => sum + bytes, 0);
+}

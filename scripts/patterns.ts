@@ -1,0 +1,31 @@
+import { patternReport } from "../lib/history/report.ts";
+import { patternsJson } from "../lib/render/patterns/json.ts";
+import { patternMarkdown, patternsMarkdown } from "../lib/render/patterns/markdown.ts";
+import { progressOn } from "../lib/render/progress.ts";
+import { UserError } from "../lib/text/user-error.ts";
+import { JSON_OPTION, runCommand } from "./cli/command.ts";
+import { SCOPE_OPTIONS, scopeOf } from "./cli/scope.ts";
+
+runCommand(
+  {
+    name: "patterns",
+    summary: "List what keeps going wrong across this project's sessions. With an ID, show every occurrence of one.",
+    operands: ["[ID]"],
+    options: { ...SCOPE_OPTIONS, ...JSON_OPTION },
+    example: "afteraction patterns --since 30d",
+  },
+  async ({ operands: [id], options, host }) => {
+    const progress = progressOn(process.stderr);
+    const report = await patternReport(scopeOf(options, host), host, { onProgress: progress.show }).finally(
+      progress.clear,
+    );
+    const only = report.patterns.find((pattern) => pattern.id === id);
+    if (id !== undefined && !only) {
+      throw new UserError(
+        `No pattern has the id "${id}". \`afteraction patterns\`, with the same options, lists them.`,
+      );
+    }
+    if (options.json) return patternsJson(report, only);
+    return only ? patternMarkdown(report, only) : patternsMarkdown(report);
+  },
+);
