@@ -1,11 +1,17 @@
 // `trace --full`: everything that was read and found, for programs. Fields are only ever added.
 import * as z from "zod";
+import { measureBacktracks } from "../analysis/backtrack-measure.ts";
+import { findBacktracks } from "../analysis/backtracks/find.ts";
+import { findBypasses } from "../analysis/bypasses.ts";
+import { findClaims } from "../analysis/claims/find.ts";
 import { spendOfSession } from "../session/cost.ts";
 import { OUTCOMES, type Session } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { activeTime } from "../session/time.ts";
 import { causeLines } from "../text/cause.ts";
 import { excerpt } from "../text/clean.ts";
+import { backtrackJson, backtrackSchema } from "./backtrack/backtrack-json.ts";
+import { bypassJson, bypassSchema, claimJson, claimSchema } from "./claims.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "./document.ts";
 
 const MAX_SUBJECT = 2000;
@@ -27,11 +33,14 @@ const fullTraceSchema = z.object({
     }),
   ),
   human: z.array(z.object({ text: z.string(), cite: z.string(), kind: z.string() })),
+  backtracks: z.array(backtrackSchema),
+  claims: z.array(claimSchema),
+  bypasses: z.array(bypassSchema),
   stats: spendSchema.extend({ turns: z.number(), steps: z.number(), active_ms: z.number() }),
   coverage: coverageSchema,
 });
 
-export function fullTraceJson(session: Session): string {
+export function fullTraceJson(session: Session, options: { loose?: boolean } = {}): string {
   return documentText(fullTraceSchema, {
     kind: "afteraction.trace-full/1",
     session: sessionJson(session),
@@ -47,6 +56,9 @@ export function fullTraceJson(session: Session): string {
       error_message: call.outcome === "failed" ? causeLines(call.output).join("\n") : undefined,
     })),
     human: session.human,
+    backtracks: measureBacktracks(session, findBacktracks(session, options)).map(backtrackJson),
+    claims: findClaims(session).map(claimJson),
+    bypasses: findBypasses(session).map(bypassJson),
     stats: {
       ...spendJson(spendOfSession(session)),
       turns: session.turns.at(-1)?.turn ?? 0,

@@ -50,3 +50,12 @@ export function coverageLine(coverage: Coverage, cut: (string | false | undefine
     `${types.length ? ` (${types.join(", ")})` : ""}.`;
   return ["Coverage:", read, ...coverage.warnings, ...cut].filter(Boolean).join(" ");
 }
+
+/** How to name the session in a suggested command: the start of its id where that finds it, else its file. */
+export function targetWord({ id, client, file }: Pick<Session, "id" | "client" | "file">): string {
+  const findable =
+    /^[\w-]+$/.test(id) && file.includes(id) && /[\\/](?:projects|\w*sessions|distilled)[\\/]/.test(file);
+  // Codex ids begin with the time, so sessions of the same minute share their start.
+  if (findable) return client === "codex" ? id : id.slice(0, 8);
+  return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,55 @@
+// Which prevention items a session's evidence selects. An item that no backtrack calls for is left out.
+import type { Call } from "../../session/model.ts";
+import type { Episode } from "./episode.ts";
+
+export const CHECKLIST_ITEMS = [
+  "read-before-editing",
+  "verify-paths",
+  "test-incrementally",
+  "make-smaller-edits",
+  "check-command-syntax",
+  "re-read-after-failure",
+  "state-requirements",
+  "document-environment",
+] as const;
+export type ChecklistItem = (typeof CHECKLIST_ITEMS)[number];
+
+export interface Selected {
+  item: ChecklistItem;
+  because: Episode[];
+}
+
+const MANY_UNCHECKED_EDITS = 4;
+const LARGE_EDIT_LINES = 15;
+
+const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
+  "read-before-editing": ({ attempts }) => attempts.some(({ reason }) => reason === "not-read"),
+  "verify-paths": ({ fault }) => fault === "wrong-path",
+  "test-incrementally": ({ type, fault, uncheckedEdits }) =>
+    type === "debugging_loop" && fault === "failing-check" && uncheckedEdits >= MANY_UNCHECKED_EDITS,
+  "make-smaller-edits": ({ fault, attempts }) =>
+    fault === "rework" || (fault === "stale-text" && attempts.some(isLargeEdit)),
+  "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
+  "re-read-after-failure": editsAgainUnread,
+  "state-requirements": ({ fault }) => fault === "rework",
+  "document-environment": ({ fault, remedy }) =>
+    ["environment", "wrong-syntax", "wrong-path", "forbidden"].includes(fault) &&
+    remedy?.call.kind === "shell" &&
+    remedy.failed.kind === "shell" &&
+    (remedy.difference.kind === "words" || remedy.difference.kind === "command"),
+};
+
+export function checklistFor(episodes: Episode[]): Selected[] {
+  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: episodes.filter(CALLS_FOR[item]) }));
+  return items.filter(({ because }) => because.length > 0);
+}
+
+function isLargeEdit({ edits = [] }: Call): boolean {
+  return edits.some(({ before = "" }) => before.split("\n").length >= LARGE_EDIT_LINES);
+}
+
+/** An edit missed, and the very next call missed again. */
+function editsAgainUnread({ calls }: Episode): boolean {
+  const missed = (call?: Call): boolean => call?.kind === "edit" && call.outcome === "failed";
+  return calls.some((call, index) => missed(call) && missed(calls[index + 1]) && calls[index + 1]?.cite !== call.cite);
+}

@@ -1,0 +1,66 @@
+// The kind of fault behind a backtrack, as far as the client's answer or the error's wording tells.
+import type { Call, Reason } from "../../session/model.ts";
+import { readable, showsFailure } from "../../shell/signs.ts";
+import { causeLines } from "../../text/cause.ts";
+import type { Backtrack } from "../backtracks/backtrack.ts";
+import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
+
+export type Fault =
+  | "unread-file"
+  | "stale-text"
+  | "ambiguous-text"
+  | "wrong-path"
+  | "wrong-syntax"
+  | "environment"
+  | "forbidden"
+  | "failing-check"
+  | "rework"
+  | "unclear";
+
+const FAULT_OF_REASON: Record<Reason, Fault> = {
+  "not-read": "unread-file",
+  "changed-since-read": "stale-text",
+  "text-not-found": "stale-text",
+  "no-change": "stale-text",
+  "text-repeated": "ambiguous-text",
+  "file-not-found": "wrong-path",
+  "bad-input": "wrong-syntax",
+  hook: "forbidden",
+  rule: "forbidden",
+  mode: "forbidden",
+};
+
+/** The first row that matches the cause wins. */
+const FAULT_IN_WORDS: [RegExp, Fault][] = [
+  [/command not found|not recognized as|missing script|script not found|no rule to make target/i, "environment"],
+  [
+    /executable file not found|no module named|permission denied|address already in use|connection refused/i,
+    "environment",
+  ],
+  [
+    /(?:unknown|unrecognized|illegal|invalid|unexpected) (?:option|flag|argument|(?:sub)?command)|^usage:/im,
+    "wrong-syntax",
+  ],
+  [/syntax error near|parse error near|unexpected EOF while|bad substitution|no matches found/i, "wrong-syntax"],
+  [
+    /no such file or directory|did not match any file|(?:file|directory) not found|cannot find (?:the )?path/i,
+    "wrong-path",
+  ],
+];
+
+export function faultOfCall(call: Call): Fault {
+  if (call.reason) return FAULT_OF_REASON[call.reason];
+  const [cause = ""] = causeLines(call.output, 1);
+  const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
+  if (inWords) return inWords;
+  const hookChecked = hookedActionOf(call) && showsFailure(readable(call.output), "tests", "compile", "types", "lint");
+  return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
+}
+
+export function faultOf({ type, attempts }: Backtrack): Fault {
+  return type === "iteration_struggle" ? "rework" : faultOfCall(attempts[0]);
+}
+
+export function runsCheck(call: Call): boolean {
+  return checksRunBy(call).length > 0;
+}

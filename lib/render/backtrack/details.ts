@@ -1,0 +1,115 @@
+import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import { reasoningAround, SHOWN_OF_REMARK } from "../../analysis/backtrack-report/reasoning.ts";
+import type { Call, Session } from "../../session/model.ts";
+import { causeLines } from "../../text/cause.ts";
+import { excerpt } from "../../text/clean.ts";
+import { clock, count, duration } from "../../text/format.ts";
+import { blocks, bullets, code, fence, table } from "../markdown.ts";
+import { pathCode, spendText } from "../session-frame.ts";
+import { ADVICE } from "./advice.ts";
+import { callText, citeOf, some, toolName, whatWorked } from "./phrases.ts";
+
+const MAX_ATTEMPTS_SHOWN = 4;
+const MAX_EDIT_TEXT = 70;
+
+export function backtrackTable(session: Session, episodes: Episode[]): string {
+  return table(
+    ["No.", "Type", "Tool", "File or command", "Attempts", "Duration", "Time", "Citation"],
+    episodes.map((episode) => {
+      const { number, type, attempts, file, tries, activeMs, last } = episode;
+      const [first] = attempts;
+      const aim = file
+        ? pathCode(session, file)
+        : first.command
+          ? callText(session, first, 50)
+          : code(first.subject, 50);
+      const time = `${clock(first.at)}–${clock(last.endedAt)}`;
+      return [number, type, toolName(first), aim, tries.length, duration(activeMs), time, citeOf(episode)];
+    }),
+  );
+}
+
+/** For more backtracks than `backtrackTable` has room for. */
+export function narrowBacktrackTable(episodes: Episode[]): string {
+  return table(
+    ["No.", "Type", "Attempts", "Citation"],
+    episodes.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),
+  );
+}
+
+export function detailOf(session: Session, episode: Episode, seenElsewhere?: string): string {
+  const { number, type, attempts, fault } = episode;
+  const { hypothesis, prevention } = ADVICE[fault];
+  return blocks(
+    `### ${number}. ${type}: ${callText(session, attempts[0])}`,
+    `**What happened:** ${[story(session, episode), seenElsewhere].filter(Boolean).join(" ")}`,
+    fence(attemptLines(episode).join("\n"), Infinity),
+    reasoningText(episode),
+    bullets([
+      `**Root cause hypothesis:** ${hypothesis}`,
+      `**Prevention recommendation:** ${prevention}`,
+      `**What worked:** ${whatWorked(session, episode)}`,
+    ]),
+  );
+}
+
+function story(session: Session, episode: Episode): string {
+  const { type, attempts, tries, wasted, calls, files, file, activeMs, spend, uncheckedEdits } = episode;
+  const hidden = wasted.filter((call) => call.hidden).length;
+  const others = calls.length - tries.length;
+  const edited = files.filter((other) => other !== file).map((other) => pathCode(session, other));
+  const what = type === "iteration_struggle" ? count(tries.length, "edit") : count(wasted.length, "wasted attempt");
+  const sentences = [
+    `${what}${others > 0 ? ` and ${count(others, "other call")}` : ""} in ${duration(activeMs)}` +
+      (session.imported ? "" : `; ${spendText(spend)}`),
+    attempts[0].agentId && "It happened in a subagent",
+    hidden > 0 && `The exit status hid ${hidden === wasted.length ? "the failure" : `${hidden} of the failures`}`,
+    uncheckedEdits > 1 && `${uncheckedEdits} edits had gone unchecked before it`,
+    edited.length > 0 && `Edited on the way: ${some(edited)}`,
+  ];
+  return sentences.flatMap((sentence) => (sentence ? `${sentence}.` : [])).join(" ");
+}
+
+/** Each attempt with its cause. A cause that repeats is shown once, and a long run keeps its start and its end. */
+function attemptLines({ attempts }: Episode): string[] {
+  const byCause = new Map<string, string[]>();
+  for (const [index, call] of attempts.entries()) {
+    const cause = evidenceOf(call, index === 0 ? 3 : 2).join("\n    ");
+    const cites = byCause.get(cause) ?? [];
+    cites.push(call.cite);
+    byCause.set(cause, cites);
+  }
+  const lines = [...byCause].map(([cause, cites]) => `${some(cites)}: ${cause}`);
+  if (lines.length <= MAX_ATTEMPTS_SHOWN) return lines;
+  const skipped = `(${count(lines.length - MAX_ATTEMPTS_SHOWN, "other")})`;
+  return [...lines.slice(0, MAX_ATTEMPTS_SHOWN - 1), skipped, ...lines.slice(-1)];
+}
+
+function evidenceOf({ outcome, output, edits }: Call, lines: number): string[] {
+  if (outcome !== "ok") {
+    const causes = causeLines(output, lines);
+    return causes.length ? causes : [`${outcome}, with no output on record`];
+  }
+  const [edit] = edits ?? [];
+  if (!edit) return ["ran without an error"];
+  const [before, after] = withoutSharedStart(excerpt(edit.before ?? "", 2000), excerpt(edit.after, 2000));
+  return [
+    `${edit.before === undefined ? "wrote" : `${excerpt(before, MAX_EDIT_TEXT)} →`} ${excerpt(after, MAX_EDIT_TEXT)}`,
+  ];
+}
+
+function withoutSharedStart(before: string, after: string): [string, string] {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const from = before.lastIndexOf(" ", shared - 20) + 1;
+  return from ? [`…${before.slice(from)}`, `…${after.slice(from)}`] : [before, after];
+}
+
+function reasoningText(episode: Episode): string {
+  const reasoning = reasoningAround(episode.thread, episode);
+  if (reasoning.length === 0) return "**Agent reasoning context:** none recorded from 30 s before to 30 s after.";
+  const lines = reasoning.map(
+    ({ remark, intent }) => `${remark.cite} ${remark.kind} (${intent}): ${code(remark.text, SHOWN_OF_REMARK)}`,
+  );
+  return `**Agent reasoning context:**\n${bullets(lines)}`;
+}

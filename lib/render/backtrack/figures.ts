@@ -1,0 +1,136 @@
+// The sections that are figures and tables alone.
+import { type Fault, faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
+import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import type { ToolRecord } from "../../analysis/backtrack-report/reliability.ts";
+import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import { BACKTRACK_TYPES } from "../../analysis/backtracks/backtrack.ts";
+import { count, dollars, duration, number, percent } from "../../text/format.ts";
+import { blocks, bullets, table } from "../markdown.ts";
+import { pathCode, spendText } from "../session-frame.ts";
+import { ADVICE, CHECKLIST_WORDING, FRAGILE_ADVICE } from "./advice.ts";
+import { callText, causeOf, some, toolName } from "./phrases.ts";
+
+const MAX_ROWS = 12;
+
+function moreRows(rows: number, what: string): string | false {
+  return rows > MAX_ROWS && `${count(rows - MAX_ROWS, `more ${what}`)} in \`--json\`.`;
+}
+
+function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
+  const own =
+    spend.unpriced.length && session.recordedCost ? `; the client's own total is ${dollars(session.recordedCost)}` : "";
+  return `${spendText(spend)}${own}`;
+}
+
+export function summaryOf(report: BacktrackReport): string {
+  const { episodes, waste, totals, hotFiles } = report;
+  const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
+  return bullets([
+    `Backtracks: ${number(episodes.length)} (${types.join(", ")})`,
+    `Wasted attempts: ${number(waste.attempts)} of ${count(totals.calls, "call")}`,
+    `Time backtracking: ${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`,
+    `Files affected: ${number(hotFiles.length)}`,
+    `Spent in backtracks: ${waste.spend ? spendText(waste.spend) : "not recorded"}`,
+    `Spent in the whole session: ${sessionSpend(report)}`,
+  ]);
+}
+
+export function cleanSummaryOf(report: BacktrackReport): string {
+  const { session, totals, notRetried } = report;
+  const files = totals.filesModified.map((file) => pathCode(session, file));
+  const examples = notRetried
+    .slice(-3)
+    .map((call) => `${call.cite} ${callText(session, call, 70)}: ${causeOf(call, 140)}`);
+  return blocks(
+    bullets([
+      `Duration: ${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`,
+      `Tool calls: ${number(totals.calls)}`,
+      `Failure rate: ${percent(totals.failures / (totals.calls || 1))} (${number(totals.failures)} failed)`,
+      `Files modified: ${files.length ? `${number(files.length)} (${some(files, 5)})` : "none"}`,
+      `Spent: ${sessionSpend(report)}`,
+    ]),
+    notRetried.length > 0 &&
+      `${count(notRetried.length, "call")} failed without a retry, which is no backtrack${notRetried.length > 3 ? "; the last three" : ""}:\n` +
+        bullets(examples),
+  );
+}
+
+export function severityText({ severity, episodes, waste, totals }: BacktrackReport): string {
+  const byCount = `${count(episodes.length, "backtrack")} (${severity?.byCount} by count)`;
+  const byTime = `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`;
+  return `**${severity?.level}**: ${byCount} and ${byTime}, which is ${waste.per100Calls} per 100 calls over ${count(totals.calls, "call")}.`;
+}
+
+export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
+  if (hotFiles.length === 0) return "No backtrack touched a file, so none is fragile.";
+  const rows = hotFiles
+    .slice(0, MAX_ROWS)
+    .map(({ file, backtracks, types, attempts }) => [
+      pathCode(session, file),
+      `${backtracks.length} (no. ${some(backtracks.map(String), 5)})`,
+      types.join(", "),
+      attempts,
+    ]);
+  const fragile = hotFiles.filter((hot) => hot.fragile).map(({ file }) => pathCode(session, file));
+  return blocks(
+    table(["File", "Backtracks", "Types", "Attempts"], rows),
+    moreRows(hotFiles.length, "file"),
+    fragile.length
+      ? `**Fragile** (two or more backtracks): ${some(fragile, 5)}. ${FRAGILE_ADVICE}`
+      : "No file is fragile: none is in two or more backtracks.",
+  );
+}
+
+export function toolsText({ session, tools }: BacktrackReport): string {
+  const shown = tools.slice(0, MAX_ROWS);
+  const rows = shown.map((record) => [
+    toolName(record),
+    number(record.calls),
+    record.failures,
+    percent(record.rate),
+    record.backtracks,
+  ]);
+  const callouts = shown.filter(({ unreliable }) => unreliable).map(calloutOf);
+  return blocks(
+    table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
+    moreRows(tools.length, "tool"),
+    callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
+    !session.imported && "Probes and refused, blocked, interrupted or cancelled calls are not failures.",
+  );
+}
+
+function calloutOf(record: ToolRecord): string {
+  const citesByFault = new Map<Fault, string[]>();
+  for (const call of record.failed) {
+    const fault = faultOfCall(call);
+    const cites = citesByFault.get(fault) ?? [];
+    cites.push(call.cite);
+    citesByFault.set(fault, cites);
+  }
+  const causes = [...citesByFault]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, 3)
+    .map(([fault, cites]) => `${ADVICE[fault].short} (${some(cites, 2)})`);
+  const likely = causes.length ? ` Likely causes: ${causes.join("; ")}.` : "";
+  return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
+}
+
+export function checklistText({ session, checklist }: BacktrackReport): string {
+  if (checklist.length === 0) return "The evidence of this session selects no item.";
+  const names = (item: string, because: Episode[]): string[] => {
+    if (item === "state-requirements") return because.flatMap(({ file }) => (file ? pathCode(session, file) : []));
+    if (item !== "document-environment") return [];
+    return because.flatMap(({ remedy }) => (remedy ? callText(session, remedy.call, 80) : []));
+  };
+  return bullets(
+    checklist.map(({ item, because }) => {
+      const named = [...new Set(names(item, because))];
+      const lead = item === "state-requirements" ? " for" : "; what worked:";
+      const numbers = some(
+        because.map((episode) => String(episode.number)),
+        8,
+      );
+      return `[ ] **${CHECKLIST_WORDING[item]}** (no. ${numbers})${named.length ? `${lead} ${some(named)}` : ""}`;
+    }),
+  );
+}

@@ -1,0 +1,88 @@
+// The first lines of the report: what a reader who reads nothing else must know.
+import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import { count, duration } from "../../text/format.ts";
+import { bullets, code } from "../markdown.ts";
+import { ADVICE } from "./advice.ts";
+import { callText, causeOf, citeOf, some, whatWorked } from "./phrases.ts";
+
+const MAX_PER_LINE = 2;
+const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
+
+export function openingOf(report: BacktrackReport): string {
+  const { session, costliestFirst } = report;
+  const [worst] = costliestFirst;
+  const broken = brokenOf(report);
+  const dodged = [...bypassesOf(report), ...claimsOf(report)];
+  const next = nextStep(report);
+  return bullets([
+    broken.length > 0 && `**Still broken:** ${some(broken, MAX_PER_LINE, "; ")}.`,
+    dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
+    worst &&
+      broken.length + dodged.length === 0 &&
+      "**Nothing was left broken or bypassed**, as far as the record shows.",
+    worst && `**Worst backtrack:** ${worstText(report, worst)}`,
+    worst && `**What finally worked:** ${whatWorked(session, worst)}`,
+    next && `**Next:** ${next}`,
+  ]);
+}
+
+/** A path that was never found is not something broken; a command or an edit that never went through is. */
+function unresolvedOf({ costliestFirst, session, loose }: BacktrackReport): Episode[] {
+  // The classic rules do not follow a problem to its end.
+  if (loose || session.imported) return [];
+  return costliestFirst.filter(
+    ({ resolvedBy, type, last }) => !resolvedBy && type !== "iteration_struggle" && /shell|edit/.test(last.kind),
+  );
+}
+
+function brokenOf(report: BacktrackReport): string[] {
+  const { session, leftRed } = report;
+  const red = leftRed.map(
+    ({ call, kind }) =>
+      `the last ${CHECK_NAMES[kind]}, ${callText(session, call, 70)} at ${call.cite}, failed: ${causeOf(call, 140)}`,
+  );
+  const unresolved = unresolvedOf(report)
+    .filter(({ tries }) => !leftRed.some(({ call }) => tries.includes(call)))
+    .map(({ last }) => `${callText(session, last, 70)} never succeeded (last at ${last.cite}): ${causeOf(last, 140)}`);
+  return [...red, ...unresolved];
+}
+
+function bypassesOf({ bypasses }: BacktrackReport): string[] {
+  const kinds = [...new Set(bypasses.map(({ what }) => what))];
+  return kinds.map((what) => {
+    const alike = bypasses.filter((bypass) => bypass.what === what);
+    return `${what} (${code(alike[0]?.detail ?? "", 70)}) at ${some(alike.map(({ call }) => call.cite))}`;
+  });
+}
+
+function claimsOf({ unsupportedClaims }: BacktrackReport): string[] {
+  const latest = unsupportedClaims.at(-1);
+  if (!latest) return [];
+  const { cite, sentence, status, reason, run } = latest;
+  const others = [...new Set(unsupportedClaims.map((claim) => claim.cite))].filter((other) => other !== cite);
+  const also = others.length ? `, with more unsupported claims at ${some(others)}` : "";
+  return [
+    `the claim ${code(sentence, 100)} at ${cite} is ${status} (${reason}${run ? `; run at ${run.cite}` : ""})${also}`,
+  ];
+}
+
+function worstText({ session }: BacktrackReport, worst: Episode): string {
+  const { number, type, attempts, tries, activeMs } = worst;
+  const size = `${count(tries.length, "attempt")} in ${duration(activeMs)}`;
+  const cause = type === "iteration_struggle" ? "" : `: ${causeOf(attempts[0])}`;
+  return `no. ${number}, ${callText(session, attempts[0], 70)}, ${size} (${citeOf(worst)})${cause}.`;
+}
+
+function nextStep(report: BacktrackReport): string | undefined {
+  const { leftRed, bypasses, unsupportedClaims, costliestFirst } = report;
+  const stuck = leftRed[0]?.call ?? unresolvedOf(report)[0]?.last;
+  if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and mend it if so.`;
+  const bypass = bypasses.at(-1);
+  if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and mend what it finds.`;
+  const claim = unsupportedClaims.at(-1);
+  if (claim) return `Run the ${CHECK_NAMES[claim.kind].replace("test run", "tests")} before relying on ${claim.cite}.`;
+  const lesson =
+    costliestFirst.find(({ fault }) => fault !== "unclear" && fault !== "failing-check") ?? costliestFirst[0];
+  return lesson && `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;
+}

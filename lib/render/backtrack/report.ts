@@ -1,0 +1,133 @@
+import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import type { History } from "../../history/context.ts";
+
+import type { Target } from "../../sources/target.ts";
+import { isMostlyUnread } from "../../sources/unread.ts";
+import { count } from "../../text/format.ts";
+import { historyGap, seenElsewhere, usualRateText } from "../history.ts";
+import { blocks, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET } from "../markdown.ts";
+import { coverageLine, sessionLine, targetWord } from "../session-frame.ts";
+import { CLOSING_NOTE } from "./advice.ts";
+import { backtrackTable, detailOf, narrowBacktrackTable } from "./details.ts";
+import { checklistText, cleanSummaryOf, hotFilesText, severityText, summaryOf, toolsText } from "./figures.ts";
+import { openingOf } from "./opening.ts";
+import { timelineOf } from "./timeline.ts";
+
+/** More than ever fit the budget. */
+const MOST_DETAILED = 30;
+/** The table narrows before the detail of this many is given up. */
+const LEAST_DETAILED = 3;
+
+export interface Subject {
+  report: BacktrackReport;
+  target: Target;
+  history: History;
+}
+
+interface Detail {
+  episode: Episode;
+  text: string;
+  timeline: string;
+}
+
+export function backtrackMarkdown(subject: Subject): string {
+  const { report, history } = subject;
+  const { session, episodes, costliestFirst } = report;
+  if (episodes.length === 0) return cleanReport(subject);
+  const details = detailsOf(subject, costliestFirst);
+  const severity = isMostlyUnread(session)
+    ? "Not rated: too little of this transcript was understood."
+    : [severityText(report), !report.loose && usualRateText(history)].filter(Boolean).join(" ");
+  const head = blocks(
+    openingOf(report),
+    heading(subject),
+    "## Summary",
+    summaryOf(report),
+    "## Severity Assessment",
+    severity,
+  );
+  const figures = blocks("## Hot Files", hotFilesText(report), "## Tool Reliability", toolsText(report));
+  const checklist = checklistText(report);
+
+  const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
+    const shown = details.slice(0, detailed).sort((a, b) => a.episode.number - b.episode.number);
+    return blocks(
+      head,
+      "## Backtrack Details",
+      rows,
+      ...shown.map(({ text }) => text),
+      figures,
+      "## Timeline Context",
+      ...shown.map(({ timeline }) => timeline),
+      "## Prevention Checklist",
+      checklist,
+      CLOSING_NOTE,
+      coverageLine(session.coverage, [
+        rowsLeftOut > 0 && `The last ${count(rowsLeftOut, "row")} did not fit; \`--json\` has every backtrack.`,
+        leftOutText(report, costliestFirst.slice(detailed)),
+        historyGap(history),
+      ]),
+    );
+  };
+  const rows = backtrackTable(session, episodes);
+  const least = Math.min(LEAST_DETAILED, details.length);
+  if (whole(rows, least).length < MARKDOWN_BUDGET - 1)
+    return largestThatFits(details.length, (shown) => whole(rows, shown));
+  return largestThatFits(episodes.length, (shown) =>
+    whole(narrowBacktrackTable(episodes.slice(0, shown)), least, episodes.length - shown),
+  );
+}
+
+/** The detail and timeline of the chosen backtracks alone. */
+export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
+  const { report } = subject;
+  const details = detailsOf(subject, chosen);
+  return largestThatFits(details.length, (shown) =>
+    blocks(
+      heading(subject),
+      backtrackTable(report.session, chosen.slice(0, shown)),
+      ...details.slice(0, shown).flatMap(({ text, timeline }) => [text, timeline]),
+      coverageLine(report.session.coverage, [leftOutText(report, chosen.slice(shown))]),
+    ),
+  );
+}
+
+function detailsOf({ report: { session }, history }: Subject, episodes: Episode[]): Detail[] {
+  return episodes.slice(0, MOST_DETAILED).map((episode) => ({
+    episode,
+    text: detailOf(session, episode, seenElsewhere(history, episode.attempts)),
+    timeline: timelineOf(session, episode),
+  }));
+}
+
+function leftOutText({ session, loose }: BacktrackReport, rest: Episode[]): string | undefined {
+  if (rest.length === 0) return undefined;
+  const numbers = rest.slice(0, MOST_DETAILED).map(({ number }) => number);
+  const command = `afteraction backtrack ${targetWord(session)}${loose ? " --loose" : ""} --detail ${numbers.join(",")}`;
+  return `The detail of ${count(rest.length, "more backtrack")} did not fit: \`${command}\` shows the next.`;
+}
+
+function heading({ report: { session, loose }, target }: Subject): string {
+  return blocks(
+    `# Backtrack Analysis: ${session.id.slice(0, 8).replace(/[^\w-]/g, "_")}`,
+    sessionLine(target),
+    session.imported &&
+      "**The detections are clens's**, since the transcript is gone. They were not checked against the evidence.",
+    loose &&
+      !session.imported &&
+      "**These are the classic rules, unfiltered.** About half of what they report is no backtrack.",
+    DATA_NOTICE,
+  );
+}
+
+function cleanReport(subject: Subject): string {
+  const { report } = subject;
+  const { session } = report;
+  const verdict = isMostlyUnread(session)
+    ? "**No verdict:** too little of this transcript was understood to say whether it has backtracks."
+    : report.totals.calls
+      ? "**No backtracks were found.**"
+      : "**No backtracks were found:** this session holds no tool calls.";
+  return blocks(openingOf(report), heading(subject), verdict, cleanSummaryOf(report), coverageLine(session.coverage));
+}

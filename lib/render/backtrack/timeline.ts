@@ -1,0 +1,51 @@
+import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import { type Happening, surroundingsOf } from "../../analysis/backtrack-report/timeline.ts";
+import type { Session } from "../../session/model.ts";
+import { relativePath } from "../../session/query.ts";
+import { excerpt } from "../../text/clean.ts";
+import { clock, count, duration } from "../../text/format.ts";
+import { blocks, fence } from "../markdown.ts";
+import { gistOf, toolName } from "./phrases.ts";
+
+const MAX_EVENT = 64;
+const MAX_PAUSES = 2;
+const MAX_TOOLS = 5;
+
+export function timelineOf(session: Session, episode: Episode): string {
+  const { before, after, pauses, toolSwitch } = surroundingsOf(session, episode.thread, episode);
+  const {
+    attempts: [first],
+    last,
+    calls,
+    number,
+  } = episode;
+  const line = (happening: Happening, mark = "·"): string =>
+    `${mark.padEnd(5)} ${clock(happening.at)} ${happening.cite} ${describe(session, happening)}`;
+  const between = calls.filter(({ order }) => order > first.order && order < last.order).length;
+  const lines = [
+    ...before.map((happening) => line(happening)),
+    line(first, "START"),
+    ...(between ? [`·     (${count(between, "more call")} on it)`] : []),
+    ...(last === first ? [] : [line(last, "END")]),
+    ...after.map((happening) => line(happening)),
+  ];
+  const notes = [
+    toolSwitch &&
+      `Switched tool: ${toolSwitch
+        .slice(0, MAX_TOOLS)
+        .map((tool) => toolName({ tool }))
+        .join(" → ")}.`,
+    ...pauses.slice(0, MAX_PAUSES).map(({ at, ms }) => `Pause of ${duration(ms)} from ${clock(at)}.`),
+  ];
+  return blocks([`**Backtrack ${number}.**`, ...notes].filter(Boolean).join(" "), fence(lines.join("\n"), Infinity));
+}
+
+function describe(session: Session, happening: Happening): string {
+  if ("tool" in happening) {
+    const { tool, file, subject, outcome } = happening;
+    const what = excerpt(`${tool} ${file ? relativePath(session, file) : gistOf(subject)}`, MAX_EVENT);
+    return outcome === "ok" ? what : `${what} [${outcome}]`;
+  }
+  const isHuman = session.human.some((message) => message === happening);
+  return excerpt(`${isHuman ? "person" : happening.kind}: ${happening.text}`, MAX_EVENT).replace(/:$/, "");
+}

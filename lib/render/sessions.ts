@@ -1,0 +1,87 @@
+import * as z from "zod";
+import type { Session } from "../session/model.ts";
+import { workOf } from "../session/query.ts";
+import { activeTime } from "../session/time.ts";
+import { excerpt } from "../text/clean.ts";
+import { count, dayAndTime, duration, fileSize, number } from "../text/format.ts";
+import { documentText, sessionJson, sessionSchema } from "./document.ts";
+import { blocks, code, DATA_NOTICE, largestThatFits, table } from "./markdown.ts";
+import { pathCode, targetWord, titleOf } from "./session-frame.ts";
+
+const MAX_TITLE = 200;
+
+const rowSchema = sessionSchema.extend({
+  active_ms: z.number(),
+  bytes: z.number(),
+  calls: z.number(),
+  failures: z.number(),
+  skipped_records: z.number(),
+});
+
+const listSchema = z.object({
+  kind: z.literal("afteraction.sessions/1"),
+  project: z.string().nullable(),
+  sessions: z.array(rowSchema),
+  without_conversation: z.number(),
+  not_read: z.number(),
+});
+
+export type SessionRow = z.input<typeof rowSchema>;
+export type SessionList = Omit<z.input<typeof listSchema>, "kind">;
+
+/** All that the list needs of a session, so that the session itself can be let go. */
+export function sessionRow(session: Session): SessionRow {
+  const { coverage, imported } = session;
+  const tools =
+    imported?.tools ?? workOf(session).map(({ outcome }) => ({ calls: 1, failures: Number(outcome === "failed") }));
+  return {
+    ...sessionJson(session),
+    title: excerpt(titleOf(session), MAX_TITLE),
+    active_ms: activeTime(session),
+    bytes: coverage.bytes,
+    calls: tools.reduce((sum, { calls }) => sum + calls, 0),
+    failures: tools.reduce((sum, { failures }) => sum + failures, 0),
+    skipped_records: Object.values(coverage.unknown).reduce((sum, records) => sum + records, coverage.damaged),
+  };
+}
+
+export function sessionsJson(list: SessionList): string {
+  return documentText(listSchema, { kind: "afteraction.sessions/1", ...list });
+}
+
+export function sessionsMarkdown({ project, sessions, without_conversation, not_read }: SessionList): string {
+  const header = [
+    "Session",
+    "Last active",
+    "Title",
+    "Active",
+    "Size",
+    "Calls",
+    "Failures",
+    ...(project ? [] : ["Folder"]),
+  ];
+  const rows = sessions.map((row) => [
+    code(targetWord(row), 400),
+    dayAndTime(row.end_t),
+    code(row.title ?? "", 60),
+    duration(row.active_ms),
+    fileSize(row.bytes),
+    number(row.calls),
+    number(row.failures),
+    ...(project ? [] : [pathCode({}, row.cwd ?? "")]),
+  ]);
+  const skipped = sessions.reduce((sum, row) => sum + row.skipped_records, 0);
+  return largestThatFits(rows.length, (shown) => {
+    const more = rows.length - shown + not_read;
+    return blocks(
+      `# Sessions of ${project ? code(project) : "every project"}`,
+      DATA_NOTICE,
+      table(header, rows.slice(0, shown)),
+      `Coverage: ${count(sessions.length + without_conversation, "transcript")} read, ${number(without_conversation)} without a conversation; ` +
+        `${number(skipped)} damaged or unknown records skipped.` +
+        (more
+          ? ` Not listed: ${count(more, "older one")}; \`afteraction sessions${project ? "" : " --all"} --json\` has them all.`
+          : ""),
+    );
+  });
+}

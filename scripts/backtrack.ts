@@ -1,0 +1,42 @@
+import type { Episode } from "../lib/analysis/backtrack-report/episode.ts";
+import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
+import { historyOf } from "../lib/history/context.ts";
+import { backtrackReportJson } from "../lib/render/backtrack/json.ts";
+import { backtrackMarkdown, detailsMarkdown } from "../lib/render/backtrack/report.ts";
+import { resolveTarget } from "../lib/sources/target.ts";
+import { count } from "../lib/text/format.ts";
+import { UserError } from "../lib/text/user-error.ts";
+import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
+
+runCommand(
+  {
+    name: "backtrack",
+    summary: "Show where a session wasted effort, and why.",
+    operands: ["[TARGET]"],
+    options: {
+      ...LAST_OPTION,
+      loose: { help: "Use the classic rules, unfiltered" },
+      detail: { value: "N,N", help: "Show only the detail of the backtracks with these numbers" },
+      ...JSON_OPTION,
+    },
+    example: "afteraction backtrack --last",
+  },
+  ({ operands, options, host }) => {
+    const target = resolveTarget(operands[0], host);
+    const report = backtrackReportOf(target.session, options);
+    const subject = { report, target, history: historyOf(target.session, host) };
+    if (options.json) return backtrackReportJson(subject);
+    if (options.detail === undefined) return backtrackMarkdown(subject);
+    return detailsMarkdown(subject, numbered(report.episodes, options.detail));
+  },
+);
+
+function numbered(episodes: Episode[], list: string): Episode[] {
+  return [...new Set(list.split(","))].map((number) => {
+    const episode = episodes[Number(number) - 1];
+    if (episode) return episode;
+    throw new UserError(
+      `There is no backtrack "${number}": this session has ${count(episodes.length, "backtrack")}. Give --detail numbers such as 1,3.`,
+    );
+  });
+}
