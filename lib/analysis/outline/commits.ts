@@ -1,0 +1,41 @@
+import type { Call } from "../../session/model.ts";
+import type { Segment } from "../../shell/segment.ts";
+import { segmentsOf } from "../../shell/segments.ts";
+
+export interface Commit {
+  call: Call;
+  /** Absent when git was told to be quiet, or its output was cut. */
+  hash?: string;
+  subject: string;
+}
+
+/** `[main 1a2b3c4] Subject`, also with `(root-commit)` or `detached HEAD`. */
+const RECEIPT = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)$/gm;
+const NOTHING_COMMITTED = /nothing (?:added )?to commit|no changes added to commit/;
+/** Options that come before the subcommand and take a value. */
+const TAKES_A_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree"]);
+
+/** Git's own word counts first: a commit stands even when the push after it fails. */
+export function commitsIn(calls: Call[]): Commit[] {
+  return calls.flatMap((call): Commit[] => {
+    if (!call.command?.includes("commit")) return [];
+    const committing = segmentsOf(call.command, call.dialect).filter(commits);
+    if (committing.length === 0) return [];
+    const receipts = [...call.output.matchAll(RECEIPT)];
+    if (receipts.length) return receipts.map(([, hash, subject = ""]) => ({ call, hash, subject }));
+    if (call.outcome !== "ok" || NOTHING_COMMITTED.test(call.output)) return [];
+    // Behind `||` or `;` the call can succeed although the commit did not.
+    const certain = committing.filter(({ after }) => after === undefined || after === "&&");
+    return certain.map((segment) => ({ call, subject: subjectOf(segment) }));
+  });
+}
+
+function commits({ program, args }: Segment): boolean {
+  const action = args.find((arg, index) => !arg.startsWith("-") && !TAKES_A_VALUE.has(args[index - 1] ?? ""));
+  return program === "git" && action === "commit" && !args.some((arg) => /^(?:--dry-run|--help|-h)$/.test(arg));
+}
+
+function subjectOf({ args, input = "" }: Segment): string {
+  const message = args.find((_, index) => /^(?:-[a-z]{0,4}m|--message)$/.test(args[index - 1] ?? "")) ?? input;
+  return message.split("\n").find((line) => line.trim() && !line.startsWith("$(cat <<")) ?? "";
+}

@@ -1,0 +1,31 @@
+import type { Spend } from "../../session/cost.ts";
+
+/** A turn or a step that cost far more than the session's others and changed no file. */
+export interface Spike {
+  of: "turn" | "step";
+  cite: string;
+  spend: Spend;
+  /** How many times the median it cost. */
+  times: number;
+}
+
+interface Costed {
+  cite: string;
+  spend: Spend;
+  edited: boolean;
+}
+
+/** Both must be reached: in a cheap session a multiple of the median is still small change. */
+const THRESHOLDS = { turn: { times: 3, usd: 0.5 }, step: { times: 5, usd: 0.25 } };
+/** Fewer have no usual cost. */
+const MIN_COMPARED = 3;
+
+export function spikesAmong(of: Spike["of"], costed: Costed[]): Spike[] {
+  const costs = costed.flatMap(({ spend }) => spend.usd || []).sort((a, b) => a - b);
+  const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
+  if (costs.length < MIN_COMPARED) return [];
+  const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
+  return costed.flatMap(({ cite, spend, edited }) =>
+    !edited && spend.usd !== null && spend.usd >= least ? { of, cite, spend, times: spend.usd / median } : [],
+  );
+}

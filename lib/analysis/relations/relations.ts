@@ -1,0 +1,140 @@
+import { activeTime } from "../../session/time.ts";
+import { DOCUMENT, type Footprint, type Touch } from "./footprint.ts";
+
+export const STRENGTHS = ["strong", "medium", "weak"] as const;
+export const LINK_KINDS = ["fork", "mention", "hand-off", "same-files", "overlap", "neighbour"] as const;
+export type Strength = (typeof STRENGTHS)[number];
+
+/** One reason to think that two sessions belong together. */
+export interface Link {
+  kind: (typeof LINK_KINDS)[number];
+  strength: Strength;
+  /** The session that came first in this respect: it was forked, is mentioned, wrote the file, or ran before. */
+  from: "this" | "other";
+  /** Where it shows in this session, and in the other. */
+  here?: string;
+  there?: string;
+  /** A hand-off without a file is an approved plan. */
+  files?: string[];
+  /** The length of an overlap, or of the pause between neighbours. */
+  ms?: number;
+}
+
+export interface Relation {
+  other: Footprint;
+  strength: Strength;
+  links: Link[];
+}
+
+const HAND_OFF_NAME =
+  /(?:^|[^a-z])(?:plans?|notes?|hand-?(?:off|over)s?|todos?|specs?|progress|tasks?|scratch)(?![a-z])/i;
+/** So many sessions touch these that sharing one says nothing. */
+const COMMONPLACE = /(?:^|\/)(?:README|CLAUDE|AGENTS|CHANGELOG|MEMORY|SKILL)\.md$/i;
+const MAX_HAND_OFFS = 3;
+const MANY_FILES = 3;
+const MIN_OVERLAP_MS = 30_000;
+const MAX_NEIGHBOUR_GAP_MS = 24 * 3_600_000;
+
+/** The strongest first, then the nearest in time. */
+export function relationsOf(own: Footprint, others: Footprint[]): Relation[] {
+  const neighbours = neighboursOf(own, others);
+  const relations = others.flatMap((other) => {
+    const found = linksBetween(own, other);
+    const neighbour = found[0]?.kind === "fork" ? undefined : neighbours.get(other);
+    const links = [...found, ...(neighbour ? [neighbour] : [])].sort((a, b) => rank(a) - rank(b));
+    return links[0] ? { other, strength: links[0].strength, links } : [];
+  });
+  return relations.sort((a, b) => rank(a) - rank(b) || gapBetween(own, a.other) - gapBetween(own, b.other));
+}
+
+function rank({ strength }: { strength: Strength }): number {
+  return STRENGTHS.indexOf(strength);
+}
+
+function gapBetween(a: Footprint, b: Footprint): number {
+  return Math.max(0, a.startedAt - b.endedAt, b.startedAt - a.endedAt);
+}
+
+function linksBetween(own: Footprint, other: Footprint): Link[] {
+  const fork = forkBetween(own, other);
+  // The history that a fork copied would show as every other kind of link too.
+  if (fork) return [fork];
+  const turned = (link: Link): Link => ({ ...link, from: "other", here: link.there, there: link.here });
+  const directed = [...linksFrom(own, other), ...linksFrom(other, own).map(turned)];
+  const handedOff = new Set(directed.flatMap(({ files }) => files ?? []));
+  const files =
+    own.startedAt <= other.startedAt ? sameFiles(own, other, handedOff) : sameFiles(other, own, handedOff).map(turned);
+  return [...directed, ...files, ...overlap(own, other, files.length > 0)];
+}
+
+function forkBetween(own: Footprint, other: Footprint): Link | undefined {
+  const copied = [...own.responses.keys()].findLast((id) => other.responses.has(id));
+  const recorded = own.forkedFrom === other.id || other.forkedFrom === own.id;
+  if (!recorded && !copied) return undefined;
+  const isParent = recorded ? other.forkedFrom === own.id : own.endedAt <= other.endedAt;
+  const places = copied && { here: own.responses.get(copied), there: other.responses.get(copied) };
+  return { kind: "fork", strength: "strong", from: isParent ? "this" : "other", ...places };
+}
+
+/** What passed from `source` to `heir`, seen from `source`. */
+function linksFrom(source: Footprint, heir: Footprint): Link[] {
+  const links: Link[] = [];
+  // Codex ids start with the time, so only the whole of one names a session.
+  const short = source.client === "codex" ? source.id : source.id.slice(0, 8);
+  const mention = heir.mentions.get(source.id) ?? heir.mentions.get(short);
+  if (mention)
+    links.push({ kind: "mention", strength: mention.opening ? "strong" : "medium", from: "this", there: mention.cite });
+  const handOff = (given: Touch, taken: Touch, strength: Strength, files?: string[]): void => {
+    links.push({ kind: "hand-off", strength, from: "this", here: given.cite, there: taken.cite, files });
+  };
+  for (const [plan, made] of source.plansMade) {
+    const given = heir.plansGiven.get(plan);
+    if (given) handOff(made, given, "strong");
+  }
+  for (const [file, written] of source.edited) {
+    if (!DOCUMENT.test(file) || COMMONPLACE.test(file) || links.length > MAX_HAND_OFFS) continue;
+    const named = heir.named.get(file.slice(file.lastIndexOf("/") + 1));
+    const taken = heir.read.get(file) ?? (HAND_OFF_NAME.test(file) ? named : undefined);
+    if (!taken || taken.at < written.at || (heir.edited.get(file)?.at ?? Infinity) < taken.at) continue;
+    if (named || HAND_OFF_NAME.test(file)) handOff(written, taken, "strong", [file]);
+  }
+  return links;
+}
+
+/** Files that both edited count; for files that the later one only read, it takes several. */
+function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>): Link[] {
+  const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !COMMONPLACE.test(file));
+  const edited = written.filter((file) => later.edited.has(file));
+  const read = written.filter((file) => later.read.has(file) && !later.edited.has(file));
+  const files = [...edited, ...read];
+  const [first] = files;
+  if (!first || (edited.length === 0 && read.length < MANY_FILES)) return [];
+  const close = edited.length >= MANY_FILES || (edited.length > 0 && edited.length * 2 >= later.edited.size);
+  const places = {
+    here: earlier.edited.get(first)?.cite,
+    there: (later.edited.get(first) ?? later.read.get(first))?.cite,
+  };
+  return [{ kind: "same-files", strength: close ? "medium" : "weak", from: "this", files, ...places }];
+}
+
+function overlap(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {
+  const ms = activeTime(own, other.active);
+  const from = own.startedAt <= other.startedAt ? "this" : "other";
+  return ms >= MIN_OVERLAP_MS ? [{ kind: "overlap", strength: onSameFiles ? "medium" : "weak", from, ms }] : [];
+}
+
+/** The session that ended last before this one began, and the one that began first after it ended. */
+function neighboursOf(own: Footprint, others: Footprint[]): Map<Footprint, Link> {
+  const near = others
+    .filter((other) => other.responses.size > 0 && gapBetween(own, other) <= MAX_NEIGHBOUR_GAP_MS)
+    .sort((a, b) => gapBetween(own, a) - gapBetween(own, b));
+  const sides = [
+    { from: "other", other: near.find(({ endedAt }) => endedAt <= own.startedAt) },
+    { from: "this", other: near.find(({ startedAt }) => startedAt >= own.endedAt) },
+  ] as const;
+  const neighbours = new Map<Footprint, Link>();
+  for (const { from, other } of sides) {
+    if (other) neighbours.set(other, { kind: "neighbour", strength: "weak", from, ms: gapBetween(own, other) });
+  }
+  return neighbours;
+}

@@ -1,0 +1,103 @@
+import * as z from "zod";
+import { LINK_KINDS, type Link, type Relation, STRENGTHS } from "../analysis/relations/relations.ts";
+import type { Nearby } from "../history/nearby.ts";
+import type { Session } from "../session/model.ts";
+import type { Target } from "../sources/target.ts";
+import { excerpt } from "../text/clean.ts";
+import { count, dayAndTime, duration } from "../text/format.ts";
+import { some } from "./backtrack/phrases.ts";
+import { coverageSchema, documentText, sessionJson, sessionSchema } from "./document.ts";
+import { blocks, bullets, code, DATA_NOTICE, largestThatFits } from "./markdown.ts";
+import { coverageLine, pathCode, sessionLine, targetWord } from "./session-frame.ts";
+
+/** Past these, more sessions on the same files tell a reader nothing new. */
+const MAX_SHOWN = 15;
+const MAX_TITLE = 80;
+
+const relatedSchema = z.object({
+  kind: z.literal("afteraction.related/1"),
+  session: sessionSchema,
+  related: z.array(
+    z.object({
+      session: sessionSchema,
+      strength: z.enum(STRENGTHS),
+      evidence: z.array(
+        z.object({
+          kind: z.enum(LINK_KINDS),
+          strength: z.enum(STRENGTHS),
+          from: z.enum(["this", "other"]),
+          cite: z.string().optional(),
+          other_cite: z.string().optional(),
+          files: z.array(z.string()).optional(),
+          duration_ms: z.number().optional(),
+        }),
+      ),
+    }),
+  ),
+  compared: z.number(),
+  not_read: z.number(),
+  coverage: coverageSchema,
+});
+
+export function relatedJson(session: Session, relations: Relation[], { others, unread }: Nearby): string {
+  return documentText(relatedSchema, {
+    kind: "afteraction.related/1",
+    session: sessionJson(session),
+    related: relations.map(({ other, strength, links }) => ({
+      session: { ...other, title: excerpt(other.title, MAX_TITLE), start_t: other.startedAt, end_t: other.endedAt },
+      strength,
+      evidence: links.map((link) => ({ ...link, cite: link.here, other_cite: link.there, duration_ms: link.ms })),
+    })),
+    compared: others.length,
+    not_read: unread,
+    coverage: session.coverage,
+  });
+}
+
+export function relatedMarkdown(target: Target, relations: Relation[], { others, unread }: Nearby): string {
+  return largestThatFits(Math.min(relations.length, MAX_SHOWN), (shown) =>
+    blocks(
+      "# Related sessions",
+      sessionLine(target),
+      relations.length ? DATA_NOTICE : "No related session was found.",
+      ...relations.slice(0, shown).map(relationBlock),
+      shown > 0 && "`afteraction view SESSION --at N.M` opens a citation: `here` is this session, `there` the other.",
+      coverageLine(target.session.coverage, [
+        `Compared with ${count(others.length, "other session")}.`,
+        unread > 0 && `Not read: ${count(unread, "more transcript")}; \`--all\` reads every one.`,
+        shown < relations.length &&
+          `Left out: ${count(relations.length - shown, "weaker relation")}; \`--json\` has all.`,
+      ]),
+    ),
+  );
+}
+
+function relationBlock({ other, strength, links }: Relation): string {
+  const facts = [strength, code(targetWord(other), 400), dayAndTime(other.startedAt), code(other.title, MAX_TITLE)];
+  const lines = links.map((link) => {
+    const places = [link.here && `${link.here} here`, link.there && `${link.there} there`].filter(Boolean);
+    return `**${link.kind}** (${link.strength}): ${linkText(link)}${places.length ? ` (${places.join(", ")})` : ""}`;
+  });
+  return blocks(`## ${facts.filter(Boolean).join(" · ")}`, bullets(lines));
+}
+
+function linkText({ kind, from, files = [], here, ms = 0 }: Link): string {
+  const [first, second] = from === "this" ? ["this session", "that one"] : ["that session", "this one"];
+  const paths = some(files.map((file) => pathCode({}, file)));
+  switch (kind) {
+    case "fork":
+      return here ? "they share their history up to a step" : `${first} was forked into ${second}`;
+    case "mention":
+      return `${first} is named in ${second}`;
+    case "hand-off":
+      return files.length
+        ? `${first} wrote ${paths} and ${second} took it up`
+        : `${first} made the plan that ${second} was given`;
+    case "same-files":
+      return `${first} edited ${paths}, which ${second} edited or read`;
+    case "overlap":
+      return `both were active at once for ${duration(ms)}`;
+    case "neighbour":
+      return `${first} ended ${duration(ms)} before ${second} began`;
+  }
+}

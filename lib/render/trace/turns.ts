@@ -1,0 +1,148 @@
+// The body of an outline: a heading for each turn, a line for each step or for each fold of quiet steps.
+import type { AgentOutline, StepOutline, TurnOutline } from "../../analysis/outline/outline.ts";
+import type { Note } from "../../analysis/outline/places.ts";
+import { citeRange } from "../../session/citation.ts";
+import type { Call, Session } from "../../session/model.ts";
+import { causeLines } from "../../text/cause.ts";
+import { clock, count, day, dollars, duration } from "../../text/format.ts";
+import { callText, toolName } from "../backtrack/phrases.ts";
+import { citeOfAgent } from "../exchange/blocks.ts";
+import { labelled, NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
+import { quoted } from "../exchange/quoted.ts";
+import { code } from "../markdown.ts";
+import { pathCode } from "../session-frame.ts";
+import type { Detail } from "./detail.ts";
+import { type Marks, troubleCounts } from "./marks.ts";
+
+const MAX_TOOLS = 6;
+
+export interface Sheet {
+  session: Session;
+  marks: Marks;
+  detail: Detail;
+}
+
+export function turnFacts({ turn, steps, activeMs, spend, tally, files }: TurnOutline, marks: Marks): string[] {
+  const facts = [
+    count(steps.length, "step"),
+    activeMs >= 1000 && duration(activeMs),
+    spend.usd && dollars(spend.usd),
+    files.length && `${count(files.length, "file")} edited`,
+    ...troubleCounts(tally),
+    ...marks(turn.cite),
+    turn.rewound && "**rewound**",
+    turn.own && "afteraction's own",
+  ];
+  return facts.filter((fact) => typeof fact === "string");
+}
+
+export function* turnLines(sheet: Sheet, outline: TurnOutline, previous?: TurnOutline): Generator<string> {
+  const { turn, notes, steps } = outline;
+  const { detail, marks, session } = sheet;
+  const newDay = day(turn.at) !== day(previous?.turn.at || session.startedAt);
+  const time = turn.at > 0 ? `${newDay ? `${day(turn.at)} ` : ""}${clock(turn.at).slice(0, 5)}` : [];
+  yield `### ${[turn.cite, time, turnFacts(outline, marks)].flat().join(" · ")}`;
+  const typed = turn.opener === "prompt" || turn.opener === "command";
+  if (turn.text) yield* quoted(`**${OPENERS[turn.opener]}:**`, turn.text, typed ? detail.person : detail.plan);
+  for (const note of notes) yield `- ${noteText(note, detail)}`;
+  // A person's next words answer the agent's last ones.
+  const last = steps.at(-1);
+  yield* stepLines(sheet, steps, "", detail.reply && !turn.own && saidIn(last) ? last : undefined);
+}
+
+function* stepLines(sheet: Sheet, steps: StepOutline[], indent: string, reply?: StepOutline): Generator<string> {
+  const { detail } = sheet;
+  let quiet: StepOutline[] = [];
+  function* fold(): Generator<string> {
+    if (quiet.length && detail.fold) yield `${indent}- ${headline(sheet, quiet, detail.remark)}`;
+    quiet = [];
+  }
+  for (const outline of steps) {
+    if (outline !== reply && isQuiet(sheet, outline)) {
+      if (quiet.push(outline) === detail.fold) yield* fold();
+      continue;
+    }
+    yield* fold();
+    const head = `${indent}- ${headline(sheet, [outline], outline === reply ? detail.reply : detail.remark)}`;
+    const [first, ...others] = outline.step.calls.filter(isTroubled).map((call) => troubleText(sheet, call));
+    yield first ? `${head} · ${first}` : head;
+    for (const text of [...others, ...outline.notes.map((note) => noteText(note, detail))])
+      yield `${indent}  - ${text}`;
+    for (const agent of outline.agents) yield* agentLines(sheet, agent);
+  }
+  yield* fold();
+}
+
+// A subagent's quiet steps are never listed: its line gives the range that opens them.
+function* agentLines(sheet: Sheet, { agent, steps, spend, tally, files }: AgentOutline): Generator<string> {
+  const facts = [
+    `Subagent ${citeOfAgent(agent)}`,
+    spend.usd && dollars(spend.usd),
+    files.length && `${count(files.length, "file")} edited`,
+    ...troubleCounts(tally),
+  ];
+  yield `  - ${facts.filter(Boolean).join(" · ")}`;
+  yield* stepLines({ ...sheet, detail: { ...sheet.detail, fold: 0 } }, steps, "    ");
+}
+
+function isQuiet({ marks }: Sheet, { step, notes, agents }: StepOutline): boolean {
+  const eventful = agents.length > 0 || notes.some(({ kind }) => kind !== "task-notice");
+  return !eventful && !step.calls.some(isTroubled) && marks(step.cite).length === 0;
+}
+
+function isTroubled({ outcome, own }: Call): boolean {
+  return !own && outcome !== "ok" && outcome !== "probe";
+}
+
+function saidIn(outline?: StepOutline): string | undefined {
+  return outline?.step.remarks.find(({ kind }) => kind === "said")?.text;
+}
+
+/** The place and cost of some steps, the first thing said in them, and the calls that went well. */
+function headline(sheet: Sheet, steps: StepOutline[], maxRemark: number): string {
+  const cite = citeRange(steps[0]?.step.cite ?? "", steps.at(-1)?.step.cite ?? "");
+  const usd = steps.reduce((sum, { spend }) => sum + (spend.usd ?? 0), 0);
+  const said = maxRemark ? saidIn(steps.find(saidIn)) : undefined;
+  const calls = steps.flatMap(({ step }) => step.calls.filter((call) => !isTroubled(call)));
+  const parts = [
+    usd ? `${cite} ${dollars(usd)}` : cite,
+    said && `said ${code(said, maxRemark)}`,
+    callsText(sheet, calls),
+  ];
+  return [...parts, ...sheet.marks(cite)].filter(Boolean).join(" · ");
+}
+
+/** By tool: ``Read `a.ts`, `b.ts`; Bash ×4``. Edits and commands are the first to be named. */
+function callsText({ session, detail }: Sheet, calls: Call[]): string {
+  const telling = (call: Call): number => Number(call.kind === "edit") * 2 + Number(call.kind === "shell");
+  const subjects = new Map<string, Call>();
+  for (const call of calls.toSorted((a, b) => telling(b) - telling(a))) {
+    const subject = `${call.tool} ${call.subject}`;
+    if (subjects.size < detail.named && call.subject && !subjects.has(subject)) subjects.set(subject, call);
+  }
+  const tools = [...new Set(calls.map(({ tool }) => tool))];
+  const texts = tools.slice(0, MAX_TOOLS).map((tool) => {
+    const total = calls.filter((call) => call.tool === tool).length;
+    const max = calls.length > 1 ? detail.subject * 0.6 : detail.subject;
+    const named = [...subjects.values()].flatMap((call) => {
+      if (call.tool !== tool) return [];
+      if (call.command) return callText(session, call, max);
+      return call.file ? pathCode(session, call.file) : code(call.subject, max);
+    });
+    const times = total > Math.max(1, named.length) && `×${total}`;
+    return [toolName({ tool }), times, named.join(", ")].filter(Boolean).join(" ");
+  });
+  return [...texts, ...(tools.length > MAX_TOOLS ? ["…"] : [])].join("; ");
+}
+
+function troubleText({ session, detail }: Sheet, call: Call): string {
+  const explained = call.outcome === "failed" || call.outcome === "blocked";
+  const causes = explained ? causeLines(call.output, detail.fold === 1 ? 2 : 1) : [];
+  const cause = causes.map((line) => code(line, detail.subject * 1.5)).join(", ");
+  return `${labelled(outcomeText(call), callText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
+}
+
+function noteText({ kind, text }: Note, detail: Detail): string {
+  const byClient = /hook-|api-|task-/.test(kind);
+  return labelled(NOTES[kind], code(text, byClient ? detail.subject * 2 : detail.person));
+}

@@ -1,0 +1,35 @@
+import { searchSurvey, surveyOf } from "../lib/instructions/survey.ts";
+import { instructionsJson } from "../lib/render/instructions/json.ts";
+import { instructionsMarkdown, searchMarkdown } from "../lib/render/instructions/markdown.ts";
+import { resolveTarget } from "../lib/sources/target.ts";
+import { UserError } from "../lib/text/user-error.ts";
+import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
+
+runCommand(
+  {
+    name: "instructions",
+    summary: "List or search what the agent loads here. With a session, also what its transcript recorded as loaded.",
+    operands: ["[SESSION]"],
+    options: {
+      last: { help: "Take the current session if it holds work, else the project's latest" },
+      search: { value: "TEXT", help: "Show the file and line of every line that holds TEXT" },
+      client: { value: "NAME", help: "claude or codex (default: the session's, else claude)" },
+      page: { value: "N", help: "Show a later page of a long output" },
+      ...JSON_OPTION,
+    },
+    example: 'afteraction instructions 19ce1f4c --search "npm test"',
+  },
+  ({ operands: [name], options, host }) => {
+    const { client, search: phrase } = options;
+    if (client !== undefined && client !== "claude" && client !== "codex") {
+      throw new UserError(`--client takes claude or codex, not "${client}".`);
+    }
+    if (phrase?.trim() === "") throw new UserError("--search needs some text to look for.");
+    const target = name !== undefined || options.last ? resolveTarget(name, host) : undefined;
+    const survey = surveyOf(host, target?.session, client);
+    const search = phrase === undefined ? undefined : searchSurvey(survey, phrase);
+    if (options.json) return instructionsJson(survey, target?.session, search);
+    const listing = { survey, target, page: wholeNumber("page", options.page) };
+    return search ? searchMarkdown(listing, search) : instructionsMarkdown(listing);
+  },
+);

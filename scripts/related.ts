@@ -1,0 +1,26 @@
+import { relationsOf } from "../lib/analysis/relations/relations.ts";
+import { sessionsNear } from "../lib/history/nearby.ts";
+import { relatedJson, relatedMarkdown } from "../lib/render/related.ts";
+import { titleOf } from "../lib/render/session-frame.ts";
+import { resolveTarget } from "../lib/sources/target.ts";
+import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
+
+runCommand(
+  {
+    name: "related",
+    summary: "Find the sessions that one was forked from, took over from, or shares files or time with.",
+    operands: ["[TARGET]"],
+    options: {
+      ...LAST_OPTION,
+      all: { help: "Compare with every session of the project, not only those nearest in time" },
+      ...JSON_OPTION,
+    },
+    example: "afteraction related 19ce1f4c",
+  },
+  ({ operands, options, host }) => {
+    const target = resolveTarget(operands[0], host);
+    const nearby = sessionsNear(target.session, host, { all: options.all, titleOf });
+    const relations = relationsOf(nearby.own, nearby.others);
+    return options.json ? relatedJson(target.session, relations, nearby) : relatedMarkdown(target, relations, nearby);
+  },
+);
