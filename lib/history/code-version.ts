@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { entriesIn, statOf } from "../store/files.ts";
+import { namesIn } from "../store/files.ts";
+import { stampOf } from "../store/sealed.ts";
 
 /** Everything that has a say in a digest, from this folder. */
 const DIGESTING_CODE = [
@@ -19,11 +20,9 @@ export function codeVersion(): string {
   return DIGESTING_CODE.map((path) => stampOfTree(join(here, path))).join();
 }
 
-// Installers give every file the same made-up modification time. The time of its last change cannot be set.
 function stampOfTree(path: string): string {
-  const stats = statOf(path);
-  if (!stats?.isDirectory()) return `${stats?.size}:${stats?.ctimeMs}`;
-  return entriesIn(path)
-    .map(({ name }) => stampOfTree(join(path, name)))
+  if (/\.(?:ts|json)$/.test(path)) return stampOf(path);
+  return namesIn(path)
+    .map((name) => stampOfTree(`${path}/${name}`))
     .join();
 }

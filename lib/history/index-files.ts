@@ -10,6 +10,7 @@ import { replaceFile } from "../store/atomic.ts";
 import { digestOf } from "../store/digest.ts";
 import { namesIn, statOf, textOf } from "../store/files.ts";
 import { cacheFolder, type Host } from "../store/host.ts";
+import { ifWritable, readSealed, stampOf, writeSealed } from "../store/sealed.ts";
 import { codeVersion } from "./code-version.ts";
 
 /** In each folder of the index, the file that names the folder of transcripts which it mirrors. */
@@ -38,12 +39,9 @@ export function indexOf(host: Host): Index {
 
 /** The stored digest of a transcript, if nothing that it was made from has changed. */
 export function storedDigest(index: Index, { file, bytes, modifiedAt }: Transcript): Digest | undefined {
-  const text = textOf(entryFile(index, file)) ?? "";
-  const body = text.slice(text.indexOf("\n") + 1);
-  if (!text || text !== sealed(index, body)) return undefined;
-  const entry = JSON.parse(body) as Entry;
+  const entry = readSealed<Entry>(entryFile(index, file), index.version);
   const fresh =
-    entry.file === file &&
+    entry?.file === file &&
     entry.stamp === `${bytes}:${modifiedAt}` &&
     entry.inputs.every(([input, stamp]) => stampOf(input) === stamp);
   return fresh ? entry.digest : undefined;
@@ -62,7 +60,7 @@ export function makeDigest(index: Index, transcript: Transcript): Digest | undef
     digest: digestSession(session),
   };
   const body = JSON.stringify(entry);
-  if (!session.inputs.some((input) => writtenSince(input, began))) store(index, file, sealed(index, body));
+  if (!session.inputs.some((input) => writtenSince(input, began))) store(index, file, body);
   // Pieces cut from a transcript's texts would keep the whole texts in memory.
   return (JSON.parse(body) as Entry).digest;
 }
@@ -80,45 +78,27 @@ export function dropDeleted(index: Index): void {
   }
 }
 
-function store(index: Index, file: string, text: string): void {
+function store(index: Index, file: string, json: string): void {
   const target = entryFile(index, file);
   const note = join(dirname(target), SOURCE_NOTE);
   ifWritable(() => {
     if (textOf(note) !== dirname(file)) replaceFile(note, dirname(file), { private: true });
-    replaceFile(target, text, { private: true });
+    writeSealed(target, index.version, json);
   });
-}
-
-function ifWritable(change: () => void): void {
-  try {
-    change();
-  } catch {
-    // The index is only a cache.
-  }
 }
 
 function entryFile({ folder }: Index, file: string): string {
   return join(folder, hashOf(dirname(file)), basename(file) + ENTRY_SUFFIX);
 }
 
-/** The first line fits only this body, written by this version of the code. */
-function sealed({ version }: Index, body: string): string {
-  return `${hashOf(version + body)}\n${body}`;
-}
-
 function hashOf(text: string): string {
   return digestOf(text, HASH_DIGITS);
 }
 
-function stampOf(path: string): string {
-  const stats = statOf(path);
-  return stats ? `${stats.size}:${stats.mtimeMs}` : "absent";
-}
-
 /** Such a file's stamp may be newer than what was read of it. */
 function writtenSince(path: string, time: number): boolean {
-  const modifiedAt = Math.floor(statOf(path)?.mtimeMs ?? 0);
-  return modifiedAt >= time && modifiedAt <= Date.now();
+  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
+  return changedAt >= time && changedAt <= Date.now();
 }
 
 function isAbandoned(path: string): boolean {

@@ -11,12 +11,15 @@ import type { Host } from "../store/host.ts";
 const MAX_BYTES = 120_000_000;
 const MAX_SESSIONS = 150;
 const MAX_IDS_LOOKED_UP = 20;
+const TRANSCRIPT_NAME = /([0-9a-f]{8}-[0-9a-f-]{27})\.jsonl/g;
 
 export interface Nearby {
   own: Footprint;
   others: Footprint[];
   /** Transcripts that were too far off in time, too large or unreadable. */
   unread: number;
+  /** The ids of the session it was forked from and of those whose transcripts it names, where they are gone. */
+  missing: string[];
 }
 
 export function sessionsNear(
@@ -42,7 +45,9 @@ export function sessionsNear(
     if (!other) unread++;
     else if (other.id !== session.id && other.turns.length) others.push(footprintOf(other, options.titleOf(other)));
   }
-  return { own, others, unread };
+  const cited = session.turns.flatMap(({ text }) => [...text.matchAll(TRANSCRIPT_NAME)].flatMap(([, id]) => id ?? []));
+  const sources = [...new Set([session.forkedFrom ?? session.id, ...cited])];
+  return { own, others, unread, missing: sources.filter((id) => id !== session.id && !candidates.has(id)) };
 }
 
 function nearestFirst(transcripts: Transcript[], { startedAt, endedAt }: Session): Transcript[] {

@@ -1,5 +1,10 @@
 // What each extra thread of a scan runs.
+
+import { dirname } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
+import { keepPricesIn } from "../session/price-schedules.ts";
 import { type Job, workThrough } from "./job.ts";
 
-workThrough(workerData as Job, (digest) => parentPort?.postMessage(digest));
+const job = workerData as Job;
+keepPricesIn(dirname(job.index.folder));
+workThrough(job, (digest) => parentPort?.postMessage(digest));

@@ -1,15 +1,13 @@
-import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import type { Usage } from "./model.ts";
-
-const DAY_MS = 86_400_000;
-const pricesByModelAndDay = new Map<string, ModelPrice | undefined>();
+import { scheduleOf } from "./price-schedules.ts";
 
 /** The list price of one response in dollars, or undefined for a model that the bundled data does not know. */
 export function priceOf(usage: Usage): number | undefined {
-  const prices = pricesFor(usage);
+  const schedule = scheduleOf(usage.model);
+  const prices = (schedule.findLast(({ from }) => usage.at >= from) ?? schedule[0])?.prices;
   if (!prices) return undefined;
   // A long prompt moves the whole response to a higher tier.
-  const prompt = usage.input + usage.cacheRead + usage.cacheWrite;
+  const prompt = usage.summed ? 0 : usage.input + usage.cacheRead + usage.cacheWrite;
   const rate = (key: string): number | undefined => {
     const price = prices[key];
     return typeof price === "object"
@@ -26,13 +24,4 @@ export function priceOf(usage: Usage): number | undefined {
     (usage.cacheWrite - usage.cacheWrite1h) * write +
     usage.cacheWrite1h * (rate("cache_write_1h_mtok") ?? write);
   return perMillion / 1e6;
-}
-
-// The library searches all its models on every call, which is too slow to do for each response.
-function pricesFor({ model, at }: Usage): ModelPrice | undefined {
-  const key = `${model} ${Math.floor(at / DAY_MS)}`;
-  if (!pricesByModelAndDay.has(key)) {
-    pricesByModelAndDay.set(key, calcPrice({}, model, { timestamp: new Date(at) })?.model_price);
-  }
-  return pricesByModelAndDay.get(key);
 }

@@ -1,13 +1,12 @@
 // What each call that went wrong cost, and what fixed it.
-import { spendOfSteps } from "../../session/cost.ts";
-import type { Call, Session, Step } from "../../session/model.ts";
-import { stepsOf } from "../../session/query.ts";
+import type { Call, Session } from "../../session/model.ts";
 import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { type Measured, measureBacktracks } from "../backtrack-measure.ts";
 import { remedyOf } from "../backtrack-report/remedy.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
+import { costsOfCalls } from "./call-costs.ts";
 import type { Fix, Incident } from "./digest.ts";
 import { typedOf, workingParts } from "./failing-part.ts";
 import { type Nature, portable } from "./signs.ts";
@@ -32,7 +31,7 @@ export function aftermathOf(
   const givenUp = [...natures.keys()]
     .filter((call) => !attempts.has(call))
     .map((call): Backtrack => ({ type: "failure_retry", attempts: [call], calls: [call] }));
-  const stepOf = new Map(stepsOf(session).flatMap((step) => step.calls.map((call) => [call, step] as const)));
+  const costOf = costsOfCalls(session);
 
   for (const backtrack of measureBacktracks(session, [...retried, ...givenUp])) {
     const positions = new Map(backtrack.calls.map((call, position) => [call, position]));
@@ -46,7 +45,7 @@ export function aftermathOf(
       aftermath.set(attempt, {
         // The time before a refusal is the person's own.
         lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, backtrack.stretches.slice(...span)),
-        lostUsd: costOf(calls, stepOf),
+        lostUsd: totalOf(calls.map(costOf)),
         fix: gone ? fixOf(session, nature, { ...backtrack, resolvedBy: next, wasted: [attempt], calls }) : undefined,
       });
     }
@@ -54,15 +53,9 @@ export function aftermathOf(
   return aftermath;
 }
 
-/** The calls of one response share its cost. */
-function costOf(calls: Call[], stepOf: Map<Call, Step>): number | null {
-  let total = 0;
-  for (const step of calls.flatMap((call) => stepOf.get(call) ?? [])) {
-    const { usd } = spendOfSteps([step]);
-    if (usd === null) return null;
-    total += usd / step.calls.length;
-  }
-  return total;
+function totalOf(costs: (number | null)[]): number | null {
+  const known = costs.filter((cost) => cost !== null);
+  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
 }
 
 function fixOf(session: Session, { subject, aim }: Nature, untilNextTry: Measured): Fix | undefined {

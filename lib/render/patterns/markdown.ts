@@ -31,7 +31,7 @@ export function patternsMarkdown(report: PatternReport): string {
         patterns.length > MAX_ROWS &&
           `${count(patterns.length - MAX_ROWS, "lesser pattern")} left out; --json has all.`,
         patterns.length > 0 &&
-          "`afteraction patterns ID`, with the same options, shows every occurrence of one; `afteraction view SESSION '#7.3'` opens an example.",
+          "`afteraction patterns ID`, with the same options, shows every occurrence of one; `afteraction view SESSION --at 7.3` opens an example.",
       ]),
     ),
   );
