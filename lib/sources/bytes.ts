@@ -3,6 +3,7 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import type { Coverage } from "../session/model.ts";
 
+const START_BYTES = 8192;
 const ZSTD_MARK = "28b52ffd";
 /** Four compressed bytes can stand for 128 KiB, so they are fed in small pieces to keep the memory bounded. */
 const ZSTD_PIECE_BYTES = 2048;
@@ -11,6 +12,12 @@ type Counts = Pick<Coverage, "bytes" | "damaged">;
 
 export function utf8ChunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
   return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
+}
+
+/** Enough of a file's content to tell what kind of file it is. */
+export function startOf(file: string): Buffer {
+  const [start = Buffer.alloc(0)] = utf8ChunksOf(file, { bytes: 0, damaged: 0 }, START_BYTES);
+  return start.subarray(0, START_BYTES);
 }
 
 // Stops at the size the file had when it was opened, so that a session which is still being written has an end.

@@ -1,18 +1,17 @@
 // Every client's sessions behind one door.
-import { accessSync, constants } from "node:fs";
 import type { Client, Session } from "../session/model.ts";
-import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
-import { UserError } from "../text/user-error.ts";
 import { claudeSource } from "./claude/source.ts";
+import { clensSource } from "./clens/source.ts";
 import { codexSource } from "./codex/source.ts";
 import { unlessUnreadable } from "./files.ts";
 import { membershipOf, type Project } from "./project.ts";
-import type { ReadOptions, Source, Transcript } from "./source.ts";
+import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from "./refusals.ts";
+import type { Glance, ReadOptions, Source, Transcript } from "./source.ts";
 
-export const SOURCES: Source[] = [claudeSource, codexSource];
+export const SOURCES: Source[] = [claudeSource, codexSource, clensSource];
 
-export function sourceOf(client: Client): Source {
+function sourceOf(client: Client): Source {
   const source = SOURCES.find((candidate) => candidate.client === client);
   if (!source) throw new Error(`No source reads ${client} transcripts`);
   return source;
@@ -25,11 +24,27 @@ export function searchedFolders(host: Host): string[] {
 /** The transcripts of a person's sessions in a project, or in all, the most recently written first. Lazy. */
 export function* transcriptsOf(host: Host, project?: Project): Generator<Transcript> {
   const belongs = project && membershipOf(project);
+  const isWanted = (transcript: Transcript): boolean => {
+    const glance = glanceAt(transcript);
+    return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
+  };
   const listed = SOURCES.flatMap((source) => source.list(host, project));
+  const fullest = fullestById(listed);
   for (const transcript of listed.sort((a, b) => b.modifiedAt - a.modifiedAt)) {
-    const glance = unlessUnreadable(() => sourceOf(transcript.client).glance(transcript.file));
-    if (glance && !glance.delegated && (!belongs || glance.folders.some(belongs))) yield transcript;
+    const better = fullest.get(transcript.id) ?? transcript;
+    if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
   }
+}
+
+/** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */
+export function fullestById(transcripts: Transcript[]): Map<string, Transcript> {
+  const fullness = ({ client, bytes }: Transcript): number => (client === "clens" ? 0 : bytes);
+  const fullestLast = transcripts.toSorted((a, b) => fullness(a) - fullness(b));
+  return new Map(fullestLast.map((transcript) => [transcript.id, transcript]));
+}
+
+export function glanceAt({ client, file }: Transcript): Glance | undefined {
+  return unlessUnreadable(() => sourceOf(client).glance(file));
 }
 
 /** Reads a transcript that a search found. Undefined when the file has gone since, or cannot be opened. */
@@ -43,20 +58,10 @@ export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
 
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */
 export function readSession(file: string, options?: ReadOptions): Session {
-  const stats = statOf(file);
-  if (!stats) throw new UserError(`There is no file ${file}. \`afteraction sessions\` lists this project's sessions.`);
-  if (stats.isDirectory()) throw new UserError(`${file} is a folder. Name one transcript in it.`);
-  if (stats.size === 0) throw new UserError(`${file} is empty, so it holds no conversation. Name another session.`);
-  try {
-    accessSync(file, constants.R_OK);
-  } catch {
-    throw new UserError(`${file} cannot be read: permission denied. Give yourself read access to it.`);
-  }
+  refuseUnlessReadable(file);
   const source = SOURCES.find((candidate) => candidate.recognises(file));
-  if (!source) throw new UserError(`${file} is not a transcript. \`afteraction sessions\` lists those there are.`);
+  if (!source) refuseAsForeign(file);
   const session = source.read(file, options);
-  if (session.turns.length === 0 && session.agents.length === 0) {
-    throw new UserError(`${file} holds no conversation, only the client's own records. Name another session.`);
-  }
+  refuseUnlessConversation(session);
   return session;
 }

@@ -1,11 +1,12 @@
 // What every source does with the files it finds.
+import { posix, win32 } from "node:path";
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
-import { timeOf } from "./fields.ts";
-import { type JsonObject, lastRecords, peekRecords } from "./json-lines.ts";
+import { UserError } from "../text/user-error.ts";
+import { lastRecords, peekRecords } from "./json-lines.ts";
 import type { Transcript } from "./source.ts";
+import { type JsonObject, timeOf } from "./values.ts";
 
-const RECORDS_TO_RECOGNISE = 200;
 const TAIL_BYTES = [16_384, 2_000_000];
 
 /** The transcript at a path, or none when no regular file is there. */
@@ -16,11 +17,7 @@ export function transcriptAt(client: Client, file: string, id: string): Transcri
 
 /** The first record near the start of a file that passes a test. */
 export function earlyRecord(file: string, passes: (record: JsonObject) => boolean): JsonObject | undefined {
-  let left = RECORDS_TO_RECOGNISE;
-  for (const record of peekRecords(file)) {
-    if (passes(record)) return record;
-    if (--left === 0) break;
-  }
+  for (const record of peekRecords(file)) if (passes(record)) return record;
   return undefined;
 }
 
@@ -35,12 +32,18 @@ export function lastTime(file: string, passes: (record: JsonObject) => boolean):
   return undefined;
 }
 
-/** Undefined when the file has gone since it was found, or cannot be opened. */
+/** A path as the recording machine would resolve it, whatever system this one runs. */
+export function locate(folder: string | undefined, path: string): string {
+  if (!folder || win32.isAbsolute(path)) return path;
+  return (/^(?:[A-Za-z]:|\\\\)/.test(folder) ? win32 : posix).join(folder, path);
+}
+
+/** Undefined when the file has gone since it was found, cannot be opened, or is beyond use. */
 export function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (error instanceof Error && "syscall" in error) return undefined;
+    if (error instanceof UserError || (error instanceof Error && "syscall" in error)) return undefined;
     throw error;
   }
 }

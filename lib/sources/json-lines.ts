@@ -2,36 +2,55 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Coverage } from "../session/model.ts";
 import { utf8ChunksOf } from "./bytes.ts";
+import { type JsonObject, parseObject } from "./values.ts";
 
 const CHUNK_BYTES = 1 << 20;
+const PEEK_CHUNK_BYTES = 16_384;
+const PEEK_LINES = 2000;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
 export const MAX_LINE_BYTES = 64 << 20;
 /** How many places of one broken line are tried as the start of a record. */
 const MAX_SALVAGE_TRIES = 8;
 const NEWLINE = 10;
 
-export type JsonObject = Record<string, unknown>;
-export type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged">;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged" | "warnings">;
 
 /** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
-export function* readRecords(file: string, counts: LineCounts, chunkBytes = CHUNK_BYTES): Generator<JsonObject> {
+export function readRecords(file: string, counts: LineCounts): Generator<JsonObject> {
   counts.files++;
-  for (const line of linesOf(utf8ChunksOf(file, counts, chunkBytes))) {
-    const record = line === undefined ? undefined : parseObject(line);
+  return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity);
+}
+
+/** The records near the start of a file. It gives up soon on a large file that is no transcript. */
+export function peekRecords(file: string): Generator<JsonObject> {
+  const counts = { files: 1, bytes: 0, lines: 0, damaged: 0, warnings: [] };
+  return recordsIn(firstOf(utf8ChunksOf(file, counts, PEEK_CHUNK_BYTES), 2 * MAX_LINE_BYTES), counts, PEEK_LINES);
+}
+
+function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {
+  for (const line of linesOf(chunks)) {
+    const record = line ? parseObject(line) : undefined;
     if (!record && line?.trim() === "") continue;
-    counts.lines++;
+    if (++counts.lines > maxLines) return;
     if (record) yield record;
-    else yield* salvage(line ?? "", counts);
+    else if (line !== undefined) yield* salvage(line, counts);
+    else skipOverlong(counts);
   }
 }
 
-/** Like `readRecords`, for a caller that wants only the first few and keeps no count. */
-export function peekRecords(file: string): Generator<JsonObject> {
-  return readRecords(file, { files: 0, bytes: 0, lines: 0, damaged: 0 }, 16_384);
+function skipOverlong(counts: LineCounts): void {
+  const warning = `A line of more than ${MAX_LINE_BYTES >> 20} MiB was skipped and counted as damaged.`;
+  counts.damaged++;
+  if (!counts.warnings.includes(warning)) counts.warnings.push(warning);
+}
+
+function* firstOf(chunks: Iterable<Buffer>, bytes: number): Generator<Buffer> {
+  let left = bytes;
+  for (const chunk of chunks) {
+    yield chunk;
+    left -= chunk.length;
+    if (left <= 0) return;
+  }
 }
 
 /** The whole records within the last `bytes` of a file, newest first. */
@@ -56,7 +75,7 @@ function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
   const completed = (rest: Buffer): string | undefined => {
-    const line = pendingBytes > MAX_LINE_BYTES ? undefined : Buffer.concat([...pending, rest]).toString();
+    const line = pendingBytes + rest.length > MAX_LINE_BYTES ? undefined : Buffer.concat([...pending, rest]).toString();
     pending = [];
     pendingBytes = 0;
     return line;
@@ -71,15 +90,6 @@ function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
     if (start < chunk.length && pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(start));
   }
   if (pendingBytes) yield completed(Buffer.alloc(0));
-}
-
-export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Recovers the whole records of a line that holds several, or that holds the stump of one and then another. */

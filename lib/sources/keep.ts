@@ -1,8 +1,8 @@
 // Bounds the memory that a huge transcript takes. Outcomes are judged on the whole text before it is shortened here.
 import { type Draft, warn } from "../session/draft.ts";
 import { count } from "../text/format.ts";
-import { isObject } from "./json-lines.ts";
 import type { ReadOptions } from "./source.ts";
+import { isObject } from "./values.ts";
 
 /** Tool inputs and outputs are kept whole until they add up to this many characters. */
 const WHOLE_TEXT_BUDGET = 32_000_000;

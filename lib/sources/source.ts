@@ -12,8 +12,10 @@ export interface Transcript {
   modifiedAt: number;
 }
 
-/** What a look at the two ends of a file tells. */
+/** What a look at the start of a file tells. */
 export interface Glance {
+  /** As its first records give it. */
+  id?: string;
   /** The folder the session started in, then the checkout its worktree was made from, where recorded. */
   folders: string[];
   /** The file is a subagent's or a reviewer's thread. */

@@ -3,13 +3,25 @@ import type { Session } from "../session/model.ts";
 import { holdsWork } from "../session/query.ts";
 import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
+import { excerpt } from "../text/clean.ts";
 import { dayAndTime } from "../text/format.ts";
 import { UserError } from "../text/user-error.ts";
-import { lastActiveOf, readSession, readTranscript, SOURCES, searchedFolders, transcriptsOf } from "./catalog.ts";
+import {
+  fullestById,
+  glanceAt,
+  lastActiveOf,
+  readSession,
+  readTranscript,
+  SOURCES,
+  searchedFolders,
+  transcriptsOf,
+} from "./catalog.ts";
 import { projectOf } from "./project.ts";
 import type { ReadOptions, Transcript } from "./source.ts";
+import { isMostlyUnread } from "./unread.ts";
 
 const MAX_CANDIDATES_SHOWN = 10;
+const MAX_FOLDER_SHOWN = 100;
 /** Copied files all look freshly written. Of those, this many are compared by the times in their records. */
 const MAX_COMPARED = 200;
 
@@ -21,53 +33,89 @@ export interface Target {
 
 /** Finds and reads the session that a user means: an id, a unique prefix or a path; without one, the last. */
 export function resolveTarget(target: string | undefined, host: Host, options?: ReadOptions): Target {
-  if (target === undefined) return lastSession(host, options);
-  const path = resolve(host.cwd, target.replace(/^~(?=[\\/])/, host.home));
-  const isPath = /[\\/]|\.jsonl?\b/.test(target) || statOf(path)?.isFile();
-  return { session: readSession(isPath ? path : fileWithId(target, host), options), chosen: "named" };
+  if (!target?.trim()) return lastSession(host, options);
+  const path = resolve(
+    host.cwd,
+    target.replace(/^~(?=[\\/]|$)/, () => host.home),
+  );
+  const isPath = /[\\/]|\.jsonl?\b|^(?:\.{1,2}|~)$/.test(target) || statOf(path)?.isFile();
+  const session = readSession(isPath ? path : fileWithId(target.trim(), host), options);
+  return { session: originalOf(session, host, options), chosen: "named" };
 }
 
+/** The transcript that a clens document was made from can lie elsewhere than the document says. */
+function originalOf(session: Session, host: Host, options?: ReadOptions): Session {
+  const transcript = session.client === "clens" ? transcriptWithId(session.id, host) : undefined;
+  const original = transcript && transcript.client !== "clens" ? readTranscript(transcript, options) : undefined;
+  return original?.main.steps.length ? original : session;
+}
+
+/** By their files' names, one for each session. */
 export function transcriptsWithPrefix(prefix: string, host: Host): Transcript[] {
-  return prefix ? SOURCES.flatMap((source) => source.withIdPrefix(host, prefix)) : [];
+  return prefix ? [...fullestById(SOURCES.flatMap((source) => source.withIdPrefix(host, prefix))).values()] : [];
+}
+
+function transcriptWithId(id: string, host: Host): Transcript | undefined {
+  return transcriptsWithPrefix(id, host).find((transcript) => transcript.id === id);
+}
+
+/** Opens every transcript, so it is for when no file's name matches. */
+function renamedWithPrefix(prefix: string, host: Host): Transcript[] {
+  const listed = SOURCES.flatMap((source) => source.list(host));
+  const named = listed.map((transcript) => ({ ...transcript, id: glanceAt(transcript)?.id ?? transcript.id }));
+  return [...fullestById(named).values()].filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
 }
 
 function fileWithId(prefix: string, host: Host): string {
-  // A session that moved to a worktree can leave a shorter copy behind.
-  const matches = transcriptsWithPrefix(prefix, host).sort((a, b) => a.bytes - b.bytes);
-  const byId = new Map(matches.map((match) => [match.id, match]));
-  const only = byId.get(prefix) ?? (byId.size === 1 ? matches.at(-1) : undefined);
+  const byName = transcriptsWithPrefix(prefix, host);
+  const matches = byName.length ? byName : renamedWithPrefix(prefix, host);
+  // A Codex session and the subagents that it starts within a minute have ids that begin alike.
+  const sessions = matches.length > 1 ? matches.filter((match) => !glanceAt(match)?.delegated) : matches;
+  const candidates = sessions.length ? sessions : matches;
+  const only = matches.find(({ id }) => id === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (only) return only.file;
-  if (byId.size === 0) {
-    throw new UserError(
-      `No session's id starts with "${prefix}" in ${searchedFolders(host).join(" or ")}. ` +
-        "`afteraction sessions --all` lists those there are; a transcript's path works too.",
-    );
-  }
-  const candidates = [...byId.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
-  const rows = candidates
-    .slice(0, MAX_CANDIDATES_SHOWN)
-    .map((candidate) => `  ${candidate.id}  ${dayAndTime(lastActiveOf(candidate))}`);
-  if (candidates.length > rows.length) rows.push(`  and ${candidates.length - rows.length} more`);
+  if (candidates.length) throw ambiguity(prefix, candidates);
   throw new UserError(
-    `"${prefix}" starts ${byId.size} sessions' ids. Give more of the one you mean:\n${rows.join("\n")}`,
+    `No session's id starts with "${prefix}" in ${searchedFolders(host).join(" or ")}. ` +
+      "`afteraction sessions --all` lists those there are; a transcript's path works too.",
+  );
+}
+
+function ambiguity(prefix: string, candidates: Transcript[]): UserError {
+  const shown = candidates.toSorted((a, b) => b.modifiedAt - a.modifiedAt).slice(0, MAX_CANDIDATES_SHOWN);
+  const rows = shown.map((candidate) => {
+    const folder = excerpt(glanceAt(candidate)?.folders[0] ?? "", MAX_FOLDER_SHOWN);
+    return `  ${candidate.id}  ${dayAndTime(lastActiveOf(candidate))}  ${folder}`.trimEnd();
+  });
+  if (candidates.length > rows.length) rows.push(`  and ${candidates.length - rows.length} more`);
+  return new UserError(
+    `"${prefix}" starts ${candidates.length} sessions' ids. Give more of the one you mean:\n${rows.join("\n")}`,
   );
 }
 
 function lastSession(host: Host, options?: ReadOptions): Target {
-  const currentId = host.env.CLAUDE_CODE_SESSION_ID ?? "";
-  for (const transcript of transcriptsWithPrefix(currentId, host)) {
-    const session = readTranscript(transcript, options);
-    if (session && holdsWork(session)) return { session, chosen: "current" };
-  }
+  const current = transcriptWithId(host.env.CLAUDE_CODE_SESSION_ID ?? "", host);
+  const session = current && readTranscript(current, options);
+  if (session && holdsWork(session)) return { session, chosen: "current" };
+
   const project = projectOf(host.cwd);
+  let unread: string | undefined;
   for (const transcript of byLastActivity(transcriptsOf(host, project))) {
-    const session = transcript.id === currentId ? undefined : readTranscript(transcript, options);
-    if (session && holdsWork(session)) return { session, chosen: "latest" };
+    const found = transcript.id === current?.id ? undefined : readTranscript(transcript, options);
+    if (found && holdsWork(found)) {
+      const latest = originalOf(found, host, options);
+      if (unread) latest.coverage.warnings.push(unread);
+      return { session: latest, chosen: "latest" };
+    }
+    if (found && isMostlyUnread(found)) {
+      unread ??= "A more recent session was passed over as mostly unreadable; `afteraction doctor` says more.";
+    }
   }
   throw new UserError(
     `No session of ${project.root} with any tool call was found in ${searchedFolders(host).join(" or ")}. ` +
-      "Run this in the project's folder, pick a session from `afteraction sessions --all`, " +
-      "or set CLAUDE_CONFIG_DIR if your transcripts lie elsewhere.",
+      (unread ??
+        "Run this in the project's folder, pick a session from `afteraction sessions --all`, " +
+          "or set CLAUDE_CONFIG_DIR or CODEX_HOME if your transcripts lie elsewhere."),
   );
 }
 

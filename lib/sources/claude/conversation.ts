@@ -1,7 +1,6 @@
 import { advanceClock, type Moment } from "../../session/draft.ts";
 import type { Agent } from "../../session/model.ts";
-import { timeOf } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import { type JsonObject, timeOf } from "../values.ts";
 import { readAttachment, readSystem } from "./notices.ts";
 import { readUserText } from "./prompts.ts";
 import type { Reading } from "./reading.ts";
@@ -25,8 +24,10 @@ export function readMessage(reading: Reading, record: JsonObject, envelope: Enve
   }
   if (reading.seen.has(moment.uuid)) return;
   reading.cwd = envelope.cwd === reading.cwd ? reading.cwd : (envelope.cwd ?? reading.cwd);
+  const { order } = reading.draft;
   if (!readByType(reading, moment, record, envelope)) reading.draft.session.coverage.damaged++;
-  else if (record.type === "user" || record.type === "assistant") reading.seen.add(moment.uuid);
+  else if (record.type === "user" || record.type === "assistant" || reading.draft.order > order)
+    reading.seen.add(moment.uuid);
 }
 
 /** False when the record lacks what its type must have. */

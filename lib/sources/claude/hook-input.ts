@@ -1,6 +1,6 @@
 // What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
 import type { CallResult, NewCall } from "../../session/draft.ts";
-import { isObject, type JsonObject } from "../json-lines.ts";
+import { isObject, type JsonObject } from "../values.ts";
 import { describeCall } from "./tools.ts";
 
 export interface HookInput {

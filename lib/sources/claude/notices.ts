@@ -1,8 +1,7 @@
 // `attachment` and `system` records: input that came in mid-turn, hooks, compaction, and what the model was given.
 import { addEvent, addHuman, advanceClock, type Moment } from "../../session/draft.ts";
 import type { LoadedContext } from "../../session/model.ts";
-import { namesListedIn, textOfContent } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import { type JsonObject, namesListedIn, textOfContent } from "../values.ts";
 import { commandLine, typedText } from "./prompts.ts";
 import type { Reading } from "./reading.ts";
 import { attachmentSchema, nestedMemorySchema, systemSchema } from "./records.ts";

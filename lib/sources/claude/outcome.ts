@@ -16,11 +16,11 @@ export interface ToolResult {
 
 type Verdict = [Outcome, Reason?];
 
-const ENDINGS: Record<string, Outcome> = {
-  end_unknown: "unfinished",
-  stopped_during_run: "interrupted",
-  stopped_before_run: "cancelled",
-};
+const ENDINGS = new Map<unknown, Outcome>([
+  ["end_unknown", "unfinished"],
+  ["stopped_during_run", "interrupted"],
+  ["stopped_before_run", "cancelled"],
+]);
 
 /** Older clients say these things only in words. */
 const STOPPED_IN_WORDS: [RegExp, ...Verdict][] = [
@@ -38,13 +38,13 @@ const STOPPED_IN_WORDS: [RegExp, ...Verdict][] = [
   ],
 ];
 
-const REASON_OF_REFUSAL: Record<string, Reason> = {
-  not_read: "not-read",
-  text_not_found: "text-not-found",
-  text_repeated: "text-repeated",
-  no_change: "no-change",
-  file_not_found: "file-not-found",
-};
+const REASON_OF_REFUSAL = new Map<unknown, Reason>([
+  ["not_read", "not-read"],
+  ["text_not_found", "text-not-found"],
+  ["text_repeated", "text-repeated"],
+  ["no_change", "no-change"],
+  ["file_not_found", "file-not-found"],
+]);
 
 const REASON_IN_WORDS: [RegExp, Reason][] = [
   [/^File has not been read yet/, "not-read"],
@@ -56,11 +56,12 @@ const REASON_IN_WORDS: [RegExp, Reason][] = [
   [/^(?:InputValidationError|Error: No such tool)/, "bad-input"],
 ];
 
+const EXIT_LINE = /^Exit code (\d{1,10})\n?/;
 const FIRST_WITH_EXIT_CODE = "2.0.30";
 
 export function judgeResult(result: ToolResult): CallResult {
   const { call, isError, record, details } = result;
-  const text = result.text.replace(/^<tool_use_error>/, "").replace(/<\/tool_use_error>$/, "");
+  const text = unwrapped(result.text);
   const stopped = isError ? (stoppedByFields(record) ?? stoppedByWords(result, text)) : undefined;
   if (stopped) return { outcome: stopped[0], reason: stopped[1], output: text };
   if (details.interrupted && !isError) return { outcome: "interrupted", output: text };
@@ -69,7 +70,7 @@ export function judgeResult(result: ToolResult): CallResult {
   if (call.kind !== "shell" || reason === "bad-input")
     return { outcome: isError ? "failed" : "ok", reason, output: text };
 
-  const exit = isError ? /^Exit code (\d+)\n?/.exec(text) : null;
+  const exit = isError ? EXIT_LINE.exec(text) : null;
   const exitCode = exit ? Number(exit[1]) : undefined;
   const run = shellResult(call, { output: text.slice(exit?.[0].length), exitedNonZero: isError, exitCode });
   if (details.hiddenRunFailure) return { ...run, outcome: "failed", hidden: true };
@@ -77,8 +78,20 @@ export function judgeResult(result: ToolResult): CallResult {
   return answered && run.outcome === "ok" ? { ...run, outcome: "probe" } : run;
 }
 
+/** The result of a call of which nothing is known but its error's text. */
+export function resultOfError(error: string): CallResult {
+  const text = unwrapped(error);
+  const [, outcome = "failed", reason = reasonInWords(text)] = STOPPED_IN_WORDS.find(([row]) => row.test(text)) ?? [];
+  const exit = EXIT_LINE.exec(text);
+  return { outcome, reason, output: text.slice(exit?.[0].length), exitCode: exit ? Number(exit[1]) : undefined };
+}
+
+function unwrapped(text: string): string {
+  return text.replace(/^<tool_use_error>/, "").replace(/<\/tool_use_error>$/, "");
+}
+
 function stoppedByFields(record: UserRecord): Verdict | undefined {
-  const ending = ENDINGS[record.toolCallEnded ?? ""];
+  const ending = ENDINGS.get(record.toolCallEnded);
   if (ending) return [ending];
   const rejection = record.permissionDecision?.decision === "reject" ? record.permissionDecision : undefined;
   if (rejection?.source === "hook") return ["blocked", "hook"];
@@ -109,6 +122,9 @@ function isPlainSentence(text: string): boolean {
 
 function reasonOf(record: UserRecord, text: string): Reason | undefined {
   if (record.toolInputInvalid || record.toolCallEnded === "target_unavailable") return "bad-input";
-  const recorded = REASON_OF_REFUSAL[record.toolResultFileRefusal?.reason ?? ""];
-  return recorded ?? REASON_IN_WORDS.find(([pattern]) => pattern.test(text))?.[1];
+  return REASON_OF_REFUSAL.get(record.toolResultFileRefusal?.reason) ?? reasonInWords(text);
+}
+
+function reasonInWords(text: string): Reason | undefined {
+  return REASON_IN_WORDS.find(([pattern]) => pattern.test(text))?.[1];
 }

@@ -1,7 +1,7 @@
 // Who is speaking in a `user` record that is no tool result. Much of it is the client and not a person.
 import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/draft.ts";
 import type { Turn } from "../../session/model.ts";
-import { tagged, textOfContent } from "../fields.ts";
+import { tagged, textOfContent } from "../values.ts";
 import type { Reading } from "./reading.ts";
 import { blocksOf, type Content, type UserRecord } from "./records.ts";
 import { noteInterrupt, readTaskNotice } from "./results.ts";

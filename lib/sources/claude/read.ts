@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { finishDraft, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
-import { type JsonObject, readRecords } from "../json-lines.ts";
+import { readRecords } from "../json-lines.ts";
 import type { ReadOptions } from "../source.ts";
 import { countUnknown, warnIfMostlyUnread } from "../unread.ts";
+import type { JsonObject } from "../values.ts";
 import { type AgentFiles, agentFilesOf } from "./agent-files.ts";
 import { readMessage } from "./conversation.ts";
 import { isAtLeast, type Reading, startReading } from "./reading.ts";

@@ -1,7 +1,7 @@
 // The parts of Claude Code's records that are read.
 import * as z from "zod";
 import { amount, fields, flag, maybe, text } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import type { JsonObject } from "../values.ts";
 
 const origin = maybe(z.object({ kind: text }));
 

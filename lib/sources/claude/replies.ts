@@ -1,10 +1,13 @@
 // The model's side of the conversation.
 import { addCall, addEvent, addRemark, type Moment, stepFor } from "../../session/draft.ts";
-import type { Usage } from "../../session/model.ts";
-import { textOfContent } from "../fields.ts";
+import type { ToolKind, Usage } from "../../session/model.ts";
+import { textOfContent } from "../values.ts";
 import type { Reading } from "./reading.ts";
 import { type AssistantRecord, blocksOf, type RecordedUsage } from "./records.ts";
 import { describeCall } from "./tools.ts";
+
+/** What the agent does to carry out one of afteraction's commands. An edit or another program is work even there. */
+const FOLLOWS_A_COMMAND = new Set<ToolKind>(["read", "search", "question", "notes"]);
 
 export function readReply(reading: Reading, moment: Moment, { message, isApiErrorMessage }: AssistantRecord): void {
   const { draft, keeper } = reading;
@@ -23,6 +26,7 @@ export function readReply(reading: Reading, moment: Moment, { message, isApiErro
     if (block.type === "tool_use" && block.id && block.name) {
       const call = describeCall(block.id, block.name, keeper.input(block.input ?? {}, step.turn));
       call.cwd = reading.cwd;
+      if (!moment.agent && draft.session.turns.at(-1)?.own && FOLLOWS_A_COMMAND.has(call.kind)) call.own = true;
       addCall(draft, moment, step, call);
     }
   }

@@ -9,9 +9,8 @@ import {
   warn,
 } from "../../session/draft.ts";
 import type { Call } from "../../session/model.ts";
-import { tagged, textOfContent } from "../fields.ts";
-import { isObject } from "../json-lines.ts";
 import { shellResult } from "../shell-result.ts";
+import { isObject, tagged, textOfContent } from "../values.ts";
 import { judgeResult } from "./outcome.ts";
 import type { Reading } from "./reading.ts";
 import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";

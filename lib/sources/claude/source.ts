@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
 import { earlyRecord, lastTime, transcriptAt, unlessUnreadable } from "../files.ts";
-import { type JsonObject, peekRecords } from "../json-lines.ts";
+import { peekRecords } from "../json-lines.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
 import type { Glance, Source, Transcript } from "../source.ts";
+import { firstText, type JsonObject } from "../values.ts";
 import { readClaude } from "./read.ts";
 import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema, typeOf } from "./records.ts";
 
@@ -77,7 +78,11 @@ function glance(file: string): Glance {
     if (record.type === "worktree-state") original ??= stateSchema.parse(record).worktreeSession?.originalCwd;
     if (typeof record.cwd !== "string") continue;
     const delegated = record.isSidechain === true && typeof record.agentId === "string";
-    return { folders: original ? [record.cwd, original] : [record.cwd], delegated };
+    return {
+      id: firstText(record, ["sessionId"]),
+      folders: original ? [record.cwd, original] : [record.cwd],
+      delegated,
+    };
   }
   return { folders: [], delegated: false };
 }

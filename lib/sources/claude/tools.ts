@@ -1,8 +1,7 @@
 import type { NewCall } from "../../session/draft.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
-import { byName, firstText } from "../fields.ts";
-import { isObject, type JsonObject } from "../json-lines.ts";
+import { byName, firstText, isObject, type JsonObject } from "../values.ts";
 
 const KIND_OF_TOOL = byName<ToolKind>({
   shell: ["Bash", "PowerShell"],

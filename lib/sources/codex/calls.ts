@@ -1,7 +1,6 @@
 // Tool calls and what came back from them.
 import { advanceClock, type Moment, warn } from "../../session/draft.ts";
-import { textsOfContent } from "../fields.ts";
-import { isObject, type JsonObject, parseObject } from "../json-lines.ts";
+import { isObject, type JsonObject, parseObject, textsOfContent } from "../values.ts";
 import { mishapIn, unwrap } from "./output.ts";
 import { type Reading, settle } from "./reading.ts";
 import { callSchema, idSchema } from "./records.ts";

@@ -1,7 +1,9 @@
 // What the client put before the model: the shell, AGENTS.md and the skills.
-import { namesListedIn, tagged } from "../fields.ts";
+
+import { locate } from "../files.ts";
+import { namesListedIn, tagged } from "../values.ts";
 import type { Reading } from "./reading.ts";
-import { dialectOf, locate } from "./tools.ts";
+import { dialectOf } from "./tools.ts";
 
 const INSTRUCTIONS_LEAD = /^# AGENTS\.md instructions(?: for (.+))?/;
 /** It stands between the user's own AGENTS.md and the project's. */

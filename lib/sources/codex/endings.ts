@@ -1,8 +1,7 @@
 // The client's own record that a command, a patch or an MCP call has ended. It can come turns after the call.
 import { addHuman, advanceClock, type CallResult, type Moment, type NewCall } from "../../session/draft.ts";
 import type { Call, Edit } from "../../session/model.ts";
-import { textOfContent } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import { type JsonObject, textOfContent } from "../values.ts";
 import { editsOfHunks } from "./patch.ts";
 import { isOpen, type Reading, settle } from "./reading.ts";
 import { type Ending, endingSchema } from "./records.ts";
@@ -25,7 +24,9 @@ export function readCommandEnd(reading: Reading, moment: Moment, payload: JsonOb
     reading.latestScript?.planned.find((planned) => planned.command === command && isOpen(planned)) ??
     take(reading.lingering, command) ??
     unplannedCall(reading, moment, ending, describeCall("", "exec_command", { cmd: ending.command }, reading));
-  if (call?.kind !== "shell") return;
+  if (call?.kind !== "shell" || !isOpen(call)) return;
+  // This has the whole of what was seen in parts.
+  call.output = "";
   const output = ending.aggregated_output ?? `${ending.stdout ?? ""}${ending.stderr ?? ""}`;
   if (ending.status === "declined") settle(reading, moment, call, declined(reading, output));
   else readRun(reading, moment, call, { output, exitCode: ending.exit_code ?? (ending.status === "failed" ? 1 : 0) });

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { CallResult } from "../../session/draft.ts";
 import type { Outcome, Reason } from "../../session/model.ts";
 import { maybe } from "../fields.ts";
-import { parseObject } from "../json-lines.ts";
+import { parseObject } from "../values.ts";
 import { idSchema } from "./records.ts";
 
 export interface Printed {

@@ -2,7 +2,7 @@
 // and as an `event_msg`, which the person sees. Newer clients wrap the events in `item_completed`.
 import * as z from "zod";
 import { amount, fields, flag, maybe, text } from "../fields.ts";
-import { isObject, type JsonObject } from "../json-lines.ts";
+import { isObject, type JsonObject } from "../values.ts";
 
 const anything = z.unknown().optional();
 /** Process ids are numbers in one place and text in another. */

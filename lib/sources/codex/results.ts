@@ -1,8 +1,8 @@
 // Gives a call the outcome that its printed result shows, and follows commands that run on in the background.
 import { addHuman, type Moment } from "../../session/draft.ts";
 import type { Call } from "../../session/model.ts";
-import { parseObject } from "../json-lines.ts";
 import { shellResult } from "../shell-result.ts";
+import { parseObject } from "../values.ts";
 import type { Printed } from "./output.ts";
 import { isOpen, type Reading, settle } from "./reading.ts";
 import { answersSchema, idSchema } from "./records.ts";
@@ -16,7 +16,7 @@ export function readPrinted(reading: Reading, moment: Moment, call: Call, printe
     return;
   }
   const polled = call.kind === "poll" ? processOf(reading, call) : undefined;
-  if (polled) readRun(reading, moment, polled, { ...printed, output: polled.output + printed.output });
+  if (polled) readRun(reading, moment, polled, printed);
   const failed = call.kind !== "poll" && Boolean(printed.exitCode);
   settle(reading, moment, call, { outcome: failed ? "failed" : "ok", output: printed.output });
   if (call.kind === "question") readAnswers(reading, moment, call, printed.output);
@@ -29,7 +29,9 @@ export function processOf({ processes }: Reading, poll: Call): Call | undefined 
   return processes.get(idSchema.parse(poll.input.session_id) ?? "");
 }
 
-export function readRun(reading: Reading, moment: Moment, call: Call, { output, exitCode, processId }: Printed): void {
+/** Takes the next part of a command's output, which may be its last. */
+export function readRun(reading: Reading, moment: Moment, call: Call, printed: Printed): void {
+  const { exitCode, processId } = printed;
   if (!isOpen(call)) return;
   if (processId && exitCode === undefined) {
     call.background = true;
@@ -38,9 +40,10 @@ export function readRun(reading: Reading, moment: Moment, call: Call, { output, 
   // A server that was stopped on purpose has neither failed nor passed.
   const stopped = exitCode !== 0 && (reading.stopped.has(call) || exitCode === KILLED);
   if (call.background && (exitCode === undefined || stopped)) {
-    call.output = reading.keeper.output(output, call.turn, true);
+    call.output += reading.keeper.output(printed.output, call.turn, true);
     return;
   }
+  const output = call.output + printed.output;
   const exitUnknown = exitCode === undefined || undefined;
   settle(reading, moment, call, shellResult(call, { output, exitedNonZero: Boolean(exitCode), exitCode, exitUnknown }));
 }

@@ -1,6 +1,6 @@
 // Newer models call tools from JavaScript. This finds those calls by parsing the script. Nothing is ever run.
 import { type AnyNode, type CallExpression, parse } from "acorn";
-import { isObject, type JsonObject } from "../json-lines.ts";
+import { isObject, type JsonObject } from "../values.ts";
 
 const MAX_SCRIPT_CHARACTERS = 1_000_000;
 const MAX_CALLS = 200;

@@ -115,6 +115,8 @@ function share(reading: Reading, moment: Moment, calls: Call[], printed: string[
       );
       call.background = undefined;
       if (part !== undefined) readPrinted(reading, moment, call, { output: part });
+      // What cannot be shared out stays with the first command, unjudged.
+      else if (call === printers[0]) call.output = reading.keeper.output(one.join(), call.turn, false);
     }
   }
 }

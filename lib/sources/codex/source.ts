@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { codexFolder, type Host } from "../../store/host.ts";
-import { timeOf } from "../fields.ts";
 import { earlyRecord, lastTime, transcriptAt } from "../files.ts";
-import { isObject, type JsonObject } from "../json-lines.ts";
 import type { Glance, Source, Transcript } from "../source.ts";
+import { isObject, type JsonObject, timeOf } from "../values.ts";
 import { readCodex } from "./read.ts";
 import { parentOf } from "./records.ts";
 import { metaOf, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
@@ -25,7 +24,7 @@ function isCodexRecord({ type, payload }: JsonObject): boolean {
 
 function glance(file: string): Glance {
   const meta = metaOf(file);
-  return { folders: meta.cwd ? [meta.cwd] : [], delegated: parentOf(meta) !== undefined };
+  return { id: meta.id, folders: meta.cwd ? [meta.cwd] : [], delegated: parentOf(meta) !== undefined };
 }
 
 // A compressed rollout has long been cold, and its file is as young as the compression, so its start stands in.

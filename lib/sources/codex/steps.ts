@@ -2,7 +2,7 @@
 // output, a usage record or a message shows that the response has ended.
 import { addCall, addEvent, addRemark, advanceClock, type Moment, type NewCall, stepFor } from "../../session/draft.ts";
 import type { Call, Remark, Step, Usage } from "../../session/model.ts";
-import type { JsonObject } from "../json-lines.ts";
+import type { JsonObject } from "../values.ts";
 import { latestStep, type Reading } from "./reading.ts";
 import { type RecordedUsage, tokenCountSchema, usageRecordSchema } from "./records.ts";
 import { processOf } from "./results.ts";

@@ -1,9 +1,9 @@
 // Reads one rollout file, record by record, into the main thread or into a subagent's.
 import { addEvent, type Moment } from "../../session/draft.ts";
 import type { Agent } from "../../session/model.ts";
-import { firstText, textOfContent, textsOfContent, timeOf } from "../fields.ts";
-import { type JsonObject, readRecords } from "../json-lines.ts";
+import { readRecords } from "../json-lines.ts";
 import { countUnknown } from "../unread.ts";
+import { firstText, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
 import { readCall, readOutput } from "./calls.ts";
 import { readContext } from "./context.ts";
 import { readCommandEnd, readMcpEnd, readPatchEnd } from "./endings.ts";

@@ -1,10 +1,9 @@
-import { posix, win32 } from "node:path";
 import type { NewCall } from "../../session/draft.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
 import type { Dialect } from "../../shell/segments.ts";
-import { byName, firstText } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import { locate } from "../files.ts";
+import { byName, firstText, type JsonObject } from "../values.ts";
 import { editsOfPatch } from "./patch.ts";
 
 const KIND_OF_TOOL = byName<ToolKind>({
@@ -80,10 +79,4 @@ export function dialectOf(shell: unknown): Dialect | undefined {
   if (typeof shell !== "string") return undefined;
   if (POWERSHELL.test(shell)) return "powershell";
   return POSIX_SHELL.test(shell) ? "bash" : undefined;
-}
-
-/** A path as the recording machine would resolve it, whatever system this one runs. */
-export function locate(folder: string | undefined, path: string): string {
-  if (!folder || win32.isAbsolute(path)) return path;
-  return (/^(?:[A-Za-z]:|\\\\)/.test(folder) ? win32 : posix).join(folder, path);
 }

@@ -1,8 +1,7 @@
 // What the person does: prompts, interrupts, rewinds and reviews.
 import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/draft.ts";
 import type { Turn } from "../../session/model.ts";
-import { firstText, textOfContent } from "../fields.ts";
-import type { JsonObject } from "../json-lines.ts";
+import { firstText, type JsonObject, textOfContent } from "../values.ts";
 import { latestStep, type Reading, settle } from "./reading.ts";
 import { setEarlyUsageAside } from "./steps.ts";
 
