@@ -1,0 +1,35 @@
+// What has become of the text that a lesson put into the instructions.
+import { readFileText } from "../../instructions/file.ts";
+import { frontMatterOf } from "../../instructions/front-matter.ts";
+import { findRule } from "../../instructions/patch/find-rule.ts";
+import { placeOf } from "../../instructions/patch/place.ts";
+import { realPath } from "../../store/files.ts";
+import type { Host } from "../../store/host.ts";
+import { tokensIn } from "../../text/tokens.ts";
+import type { Rule } from "../lesson.ts";
+import type { StaleLine } from "./stale/find.ts";
+
+const LISTED_BY_DESCRIPTION = /(?:^|\/)SKILL\.md$|(?:^|\/)\.claude\/(?:commands|agents)\//;
+
+export interface RuleStanding extends Rule {
+  state: "intact" | "edited" | "gone";
+  /** What it costs whenever its file is loaded. Of a new skill only the description is. */
+  tokens: number;
+  /** It names a path or a script that is not there. */
+  stale: boolean;
+}
+
+export function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
+  const file = placeOf(rule.file, checkout, host);
+  const text = readFileText(file)?.text;
+  const found = text === undefined ? "gone" : findRule(text, rule.text);
+  const state = found === "gone" && rule.how === "created" && text?.trim() ? "edited" : found;
+  const stale = staleLines.some((line) => rule.text.includes(line.text) && realPath(line.file) === realPath(file));
+  return { ...rule, state, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
+}
+
+function loadedPartOf({ file, how, text }: Rule): string {
+  if (how !== "created" || !LISTED_BY_DESCRIPTION.test(file)) return text;
+  const { name = "", description = "" } = frontMatterOf(text).data;
+  return [name, description].filter((field) => typeof field === "string").join(": ");
+}

@@ -1,0 +1,89 @@
+import * as z from "zod";
+import { guardSchema } from "../../guards/schema.ts";
+import { FINDING_KINDS } from "../../lessons/lesson.ts";
+import type { Occurrence, Review, Standing } from "../../lessons/verdict/review.ts";
+import { VERDICTS } from "../../lessons/verdict/verdict.ts";
+import { baselineSchema, watchSchema } from "../../lessons/verdict/watch.ts";
+import { coverageSchema, documentText } from "../document.ts";
+import type { View } from "./markdown.ts";
+import { NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
+
+const occurrencesSchema = z.array(
+  z.object({ session: z.string(), cite: z.string(), t: z.number(), times: z.number() }),
+);
+
+const lessonSchema = z.object({
+  id: z.string(),
+  kind: z.enum(FINDING_KINDS),
+  summary: z.string(),
+  landed: z.string(),
+  gap: z.string().optional(),
+  verdict: z.enum(VERDICTS),
+  reason: z.string(),
+  p: z.number().optional(),
+  more_needed: z.number().optional(),
+  before: baselineSchema.optional(),
+  since: baselineSchema,
+  relapses: occurrencesSchema,
+  stopped_attempts: z.number(),
+  stopped: occurrencesSchema,
+  tokens: z.number(),
+  rules: z.array(z.object({ file: z.string(), text: z.string(), state: z.enum(["intact", "edited", "gone"]) })),
+  guard: guardSchema.optional(),
+  watch: watchSchema.optional(),
+  receipts: z.array(z.object({ session: z.string(), at: z.string(), quote: z.string().optional() })),
+  next: z
+    .object({ step: z.enum(["strengthen", "reword", "retire"]), why: z.string(), guard: guardSchema.optional() })
+    .optional(),
+});
+
+const lessonsSchema = z.object({
+  kind: z.literal("afteraction.lessons/1"),
+  project: z.string(),
+  note: z.string(),
+  lessons: z.array(lessonSchema),
+  ended: z.array(z.object({ id: z.string(), summary: z.string(), how: z.string(), by: z.string() })),
+  unreadable: z.array(z.object({ file: z.string(), problem: z.string() })),
+  stale_lines: z.array(
+    z.object({ file: z.string(), line: z.number(), kind: z.string(), name: z.string(), text: z.string() }),
+  ),
+  ledger_notes: z.array(z.string()),
+  coverage: coverageSchema,
+});
+
+export function lessonsJson(review: Review, { only, ledgerNotes }: View): string {
+  const isAsked = (id: string): boolean => only === undefined || id === only;
+  return documentText(lessonsSchema, {
+    kind: "afteraction.lessons/1",
+    project: review.checkout,
+    note: NO_EXPERIMENT,
+    lessons: review.standings.filter(({ lesson }) => isAsked(lesson.id)).map(standingJson),
+    ended: review.ended.flatMap(({ id, summary, ended }) =>
+      ended && isAsked(id) ? { id, summary, how: ended.how, by: ended.lesson } : [],
+    ),
+    unreadable: review.unreadable,
+    stale_lines: review.staleLines,
+    ledger_notes: ledgerNotes,
+    coverage: review.coverage,
+  });
+}
+
+function standingJson(standing: Standing): z.input<typeof lessonSchema> {
+  const { lesson, verdict, since, relapses, stopped, tokens, rules, next } = standing;
+  const listed = (occurrences: Occurrence[]): z.input<typeof occurrencesSchema> =>
+    occurrences.map(({ at, ...rest }) => ({ ...rest, t: at }));
+  return {
+    ...lesson,
+    verdict: verdict.name,
+    reason: verdictReason(standing),
+    p: verdict.p,
+    more_needed: verdict.needed,
+    since,
+    relapses: listed(relapses),
+    stopped_attempts: timesIn(stopped),
+    stopped: listed(stopped),
+    tokens,
+    rules,
+    next,
+  };
+}

@@ -1,0 +1,149 @@
+import { relative } from "node:path";
+import { stringify } from "yaml";
+import { describeGuard } from "../../guards/describe.ts";
+import type { Lesson, Receipt } from "../../lessons/lesson.ts";
+import type { Occurrence, Review, Standing } from "../../lessons/verdict/review.ts";
+import type { StaleLine } from "../../lessons/verdict/stale/find.ts";
+import { VERDICTS } from "../../lessons/verdict/verdict.ts";
+import { shortId } from "../../session/query.ts";
+import { clip } from "../../text/clean.ts";
+import { count, day, number } from "../../text/format.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence } from "../markdown.ts";
+import { pageOf } from "../pages.ts";
+import { coverageLine } from "../session-frame.ts";
+import { describeWatch, NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
+
+/** How many receipts, rules and occurrences of one lesson are shown. */
+const IN_A_LIST = 2;
+const ON_ITS_OWN = 10;
+const MAX_DESCRIPTION = 1500;
+const MAX_LEDGER_NOTES = 10;
+
+const RULE_STATES = { intact: "", edited: " **Edited by hand since.**", gone: " **Removed by hand since.**" };
+
+export interface View {
+  /** The id of the one lesson to show. */
+  only?: string;
+  page?: number;
+  ledgerNotes: string[];
+}
+
+export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: View): string {
+  const standings = review.standings.filter(({ lesson }) => only === undefined || lesson.id === only);
+  const method =
+    `"2 of 9" counts the sessions in which it happened, of those that had the chance. ${NO_EXPERIMENT} ` +
+    "Only this machine's transcripts count, while they exist. Tokens are estimated.";
+  return pageOf(
+    {
+      head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && summaryOf(review), DATA_NOTICE),
+      details: [only === undefined ? IN_A_LIST : ON_ITS_OWN],
+      body: (shown) => [
+        // What needs a decision comes first.
+        ...standings
+          .toSorted((a, b) => Number(!a.next) - Number(!b.next))
+          .map((standing) => lessonBlock(standing, shown)),
+        ...section(
+          "No longer in force",
+          review.ended.filter(({ id }) => only === undefined || id === only).map(endedLine),
+        ),
+        ...(only === undefined ? projectSections(review) : []),
+      ],
+      foot: (_, more) =>
+        blocks(
+          ledgerNotes
+            .slice(0, MAX_LEDGER_NOTES)
+            .map((note) => `Ledger: ${code(note, 300)}`)
+            .join("\n"),
+          standings.length > 0 && method,
+          coverageLine(review.coverage, [
+            more,
+            standings.length > 0 && only === undefined && "`afteraction lessons LESSON` shows one in full.",
+          ]),
+        ),
+    },
+    page,
+  );
+}
+
+function summaryOf({ standings }: Review): string {
+  if (standings.length === 0) return "No lesson is in force. `/retro` makes one from a session, `/patterns` from many.";
+  const verdicts = VERDICTS.flatMap((name) => {
+    const lessons = standings.filter(({ verdict }) => verdict.name === name).length;
+    return lessons ? `${number(lessons)} ${name}` : [];
+  });
+  const tokens = standings.reduce((sum, standing) => sum + standing.tokens, 0);
+  return `${count(standings.length, "lesson")} in force: ${verdicts.join(", ")}. Context cost: about ${count(tokens, "token")}.`;
+}
+
+function lessonBlock(standing: Standing, shown: number): string {
+  const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
+  const facts = bullets([
+    `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
+    stopped.length > 0 &&
+      `Stopped by a guard, and counted apart: ${count(timesIn(stopped), "attempt")}, ${placesOf(stopped, shown)}`,
+    relapses.length > 0 && `Happened again: ${count(timesIn(relapses), "time")}, ${placesOf(relapses, shown)}`,
+    ...rules
+      .slice(0, shown)
+      .map(
+        ({ file, how, text, state }) =>
+          `${how === "created" ? `Created ${code(file)}.` : `Rule in ${code(file)}: ${code(text, 150 * shown)}`}${RULE_STATES[state]}`,
+      ),
+    rules.length > shown && restOfRules(rules.slice(shown)),
+    lesson.guard && `Guard: ${clip(describeGuard(lesson.guard, code), MAX_DESCRIPTION)}`,
+    lesson.watch && `Watches for: ${clip(describeWatch(lesson.watch), MAX_DESCRIPTION)}`,
+    ...lesson.receipts.slice(0, shown).map(receiptLine),
+    `Landed ${day(Date.parse(lesson.landed))}; ${tokens ? `about ${count(tokens, "token")} of` : "costs no"} context${lesson.gap ? `; gap ${code(lesson.gap)}` : ""}`,
+  ]);
+  return blocks(`## ${code(lesson.id)}: ${code(lesson.summary)}`, facts, nextBlock(standing));
+}
+
+function restOfRules(rules: Standing["rules"]): string {
+  const changed = rules.filter(({ state }) => state !== "intact").length;
+  return `${count(rules.length, "more rule")}${changed ? `, **${number(changed)} edited or removed by hand**` : ""}`;
+}
+
+function placesOf(occurrences: Occurrence[], shown: number): string {
+  const latest = occurrences.slice(-shown).map(({ session, cite }) => code(`${shortId({ id: session })} ${cite}`));
+  return `in ${count(occurrences.length, "session")} (${occurrences.length > shown ? "latest: " : ""}${latest.join(", ")})`;
+}
+
+function receiptLine({ session, at, quote, exchange }: Receipt): string {
+  return `Receipt: ${code(`${shortId({ id: session })} ${at}`)} ${code(quote ?? exchange[0]?.text ?? "")}`.trim();
+}
+
+function nextBlock({ lesson, next, relapses }: Standing): string | undefined {
+  if (!next) return undefined;
+  const latest = relapses.at(-1);
+  const draft = {
+    summary: `${next.step[0]?.toUpperCase()}${next.step.slice(1)}: ${next.why}`,
+    [next.step]: lesson.id,
+    to: next.step === "reword" ? "<the new wording>" : undefined,
+    evidence: next.step === "strengthen" && latest ? [{ session: latest.session, at: latest.cite }] : undefined,
+    guard: next.step === "strengthen" ? (next.guard ?? "<a guard that fires there>") : undefined,
+  };
+  return blocks(
+    `**Next step: ${next.step}**, since ${next.why}. A draft for \`afteraction propose\`:`,
+    fence(stringify({ findings: [draft] }, { lineWidth: 0 }), MAX_DESCRIPTION, "yaml"),
+  );
+}
+
+function endedLine({ id, ended }: Lesson): string {
+  const fate = { retire: "retired", reword: "reworded", strengthen: "strengthened" }[ended?.how ?? "retire"];
+  return `${code(id)}: ${fate} by ${code(ended?.lesson ?? "")}`;
+}
+
+function projectSections({ staleLines, unreadable, checkout }: Review): string[] {
+  const staleLine = ({ file, line, kind, name, text }: StaleLine): string =>
+    `${code(`${relative(checkout, file)}:${line}`)}: no ${kind} ${code(name)}, in ${code(text)}`;
+  return [
+    ...section("Instruction lines that name something which is not there", staleLines.map(staleLine)),
+    ...section(
+      "Lesson files that cannot be read",
+      unreadable.map(({ file, problem }) => `${code(relative(checkout, file))}: ${code(problem, 250)}`),
+    ),
+  ];
+}
+
+function section(title: string, items: string[]): string[] {
+  return items.length ? [`## ${title}`, ...items.map((item) => `- ${item}`)] : [];
+}

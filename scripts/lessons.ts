@@ -1,0 +1,26 @@
+import { setGapStatuses } from "../lib/lessons/ledger/status.ts";
+import { readLesson } from "../lib/lessons/lesson-file.ts";
+import { gapStatusesOf, reviewLessons } from "../lib/lessons/verdict/review.ts";
+import { lessonsJson } from "../lib/render/lessons/json.ts";
+import { lessonsMarkdown } from "../lib/render/lessons/markdown.ts";
+import { projectOf } from "../lib/sources/project.ts";
+import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
+
+runCommand(
+  {
+    name: "lessons",
+    summary: "Say whether each approved change worked, from the sessions since it landed.",
+    operands: ["[LESSON]"],
+    options: { ...JSON_OPTION, page: { value: "N", help: "Show that page of a long list" } },
+    example: "afteraction lessons",
+  },
+  ({ operands: [name], options, host }) => {
+    const page = wholeNumber("page", options.page);
+    const named = name === undefined ? undefined : readLesson(projectOf(host.cwd).checkout, name);
+    // The record of a retirement is shown as the lesson that it retired.
+    const only = named?.follows?.how === "retire" ? named.follows.lesson : named?.id;
+    const review = reviewLessons(host);
+    const view = { only, page, ledgerNotes: setGapStatuses(review.checkout, gapStatusesOf(review)) };
+    return options.json ? lessonsJson(review, view) : lessonsMarkdown(review, view);
+  },
+);
