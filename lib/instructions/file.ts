@@ -31,7 +31,7 @@ export interface InstructionFile extends FileText {
 }
 
 /** Far beyond what a client puts before a model, and quick to parse. */
-const MAX_BYTES = 1_000_000;
+export const MAX_BYTES = 1_000_000;
 
 /** Undefined for anything but a readable file of a sensible size. A pipe or a device is never opened. */
 export function readFileText(file: string): FileText | undefined {

@@ -36,6 +36,16 @@ export function searchInstructions(files: Searchable[], phrase: string): Match[]
   return wanted ? linesWhere(files, (line) => plain(line).includes(wanted)) : [];
 }
 
+/** As `searchInstructions`, but `go` is not found in `going`. */
+export function searchWholeWords(files: Searchable[], phrase: string): Match[] {
+  const spaced = (text: string): string =>
+    ` ${plain(text)
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
+  const wanted = spaced(phrase);
+  return wanted.trim() ? linesWhere(files, (line) => spaced(line).includes(wanted)) : [];
+}
+
 /** The lines that hold every word of a phrase, in any order. */
 export function searchWords(files: Searchable[], phrase: string): Match[] {
   const words = plain(phrase).split(" ").filter(Boolean);

@@ -21,6 +21,7 @@ const settingsSchema = z.object({
   claudeMdExcludes: lenient(z.array(z.string())),
   autoMemoryEnabled: lenient(z.boolean()),
   autoMemoryDirectory: lenient(z.string()),
+  cleanupPeriodDays: lenient(z.number().nonnegative().max(1e6)),
 });
 
 export interface Settings {

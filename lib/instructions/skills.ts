@@ -71,7 +71,7 @@ function readSkill(file: string, { folder, scope, plugin }: Shelf): Skill | unde
     description: stringOf(data.description) ?? firstLine,
     category: kind === "skill" && path.length > 1 ? path.slice(0, -1).join("/") : undefined,
     manual: String(data["disable-model-invocation"]) === "true",
-    problem,
+    problem: problem ?? (kind === "skill" && bodyStart === 0 ? "the file does not open with it" : undefined),
   };
 }
 

@@ -3,12 +3,14 @@ import type { Client, Session } from "../session/model.ts";
 import { realPath, statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { memoryFolder } from "./claude-files.ts";
-import { readFileText } from "./file.ts";
+import { type InstructionFile, type Reader, readFileText } from "./file.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { hooksOf } from "./hooks.ts";
 import { type Instructions, instructionsOf } from "./loaded.ts";
 import { withoutComments } from "./markdown.ts";
-import { type Match, type Searchable, searchInstructions, searchWords } from "./search.ts";
+import { type Match, type Searchable, searchInstructions, searchWholeWords, searchWords } from "./search.ts";
+
+const MAX_START_WORDS = 8;
 
 export interface Recorded extends Searchable {
   /** How the file compares today. */
@@ -23,14 +25,15 @@ export interface Survey extends Instructions, ReturnType<typeof hooksOf> {
 }
 
 export interface Hit extends Match {
-  /** `recorded` is a line of the text that the session was given, where the file has changed since. */
+  /** A comment is `not-loaded`. `recorded` is a line of the text that the session was given, where the file has changed since. */
   source: "loaded" | "skill" | "not-loaded" | "recorded";
 }
 
 export interface Search {
   phrase: string;
-  /** No line holds the phrase, so these hold its words. */
-  byWords: boolean;
+  /** What the lines hold: the phrase, else all its words, else the longest `start` of it that any line does. */
+  by: "phrase" | "words" | "start";
+  found: string;
   hits: Hit[];
 }
 
@@ -60,15 +63,42 @@ function gist(text: string): string {
   return withoutComments(text).slice(frontMatterOf(text).bodyStart).replace(/\s+/g, "");
 }
 
-export function searchSurvey({ files, skills, ignored, recorded }: Survey, phrase: string): Search {
-  const places: [Hit["source"], Searchable[]][] = [
-    ["loaded", files],
-    ["recorded", recorded.filter(({ now }) => now !== "same")],
-    ["not-loaded", ignored],
-    ["skill", skills],
+export function searchSurvey(survey: Survey, phrase: string): Search {
+  const texts: [Hit["source"], Searchable[]][] = [
+    ["loaded", survey.files.map((file) => partOf(file, survey.reader, true))],
+    ["recorded", survey.recorded.filter(({ now }) => now !== "same")],
+    ["not-loaded", [...survey.files.map((file) => partOf(file, survey.reader, false)), ...survey.ignored]],
+    ["skill", survey.skills],
   ];
-  const hitsBy = (search: typeof searchWords): Hit[] =>
-    places.flatMap(([source, texts]) => search(texts, phrase).map((match) => ({ ...match, source })));
-  const exact = hitsBy(searchInstructions);
-  return { phrase, byWords: exact.length === 0, hits: exact.length ? exact : hitsBy(searchWords) };
+  const hitsBy = (search: typeof searchWords, text: string): Hit[] =>
+    texts.flatMap(([source, files]) => search(files, text).map((match) => ({ ...match, source })));
+  const exact = hitsBy(searchInstructions, phrase);
+  if (exact.length) return { phrase, by: "phrase", found: phrase, hits: exact };
+  const scattered = hitsBy(searchWords, phrase);
+  if (scattered.length) return { phrase, by: "words", found: phrase, hits: scattered };
+  // A failing command is often prescribed in general terms: "always run it through X".
+  const words = phrase.trim().split(/\s+/);
+  for (let length = Math.min(words.length - 1, MAX_START_WORDS); length > 0; length--) {
+    const found = words.slice(0, length).join(" ");
+    const hits = hitsBy(searchWholeWords, found);
+    if (hits.length) return { phrase, by: "start", found, hits };
+  }
+  return { phrase, by: "phrase", found: phrase, hits: [] };
+}
+
+/** The file with only the lines that reach the agent, or only those that do not. The others are left empty. */
+function partOf(
+  { file, text, linesLoaded = Infinity }: InstructionFile,
+  reader: Reader,
+  reaching: boolean,
+): Searchable {
+  const passedOn = (reader === "claude" ? withoutComments(text) : text).split("\n");
+  const reaches = (index: number): boolean => index < linesLoaded && Boolean(passedOn[index]?.trim());
+  return {
+    file,
+    text: text
+      .split("\n")
+      .map((line, index) => (reaches(index) === reaching ? line : ""))
+      .join("\n"),
+  };
 }

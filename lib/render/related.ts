@@ -34,12 +34,14 @@ const relatedSchema = z.object({
       ),
     }),
   ),
+  /** Sessions that this one came from or names by their transcript, which is not here. */
+  missing: z.array(z.string()),
   compared: z.number(),
   not_read: z.number(),
   coverage: coverageSchema,
 });
 
-export function relatedJson(session: Session, relations: Relation[], { others, unread }: Nearby): string {
+export function relatedJson(session: Session, relations: Relation[], { others, unread, missing }: Nearby): string {
   return documentText(relatedSchema, {
     kind: "afteraction.related/1",
     session: sessionJson(session),
@@ -48,18 +50,21 @@ export function relatedJson(session: Session, relations: Relation[], { others, u
       strength,
       evidence: links.map((link) => ({ ...link, cite: link.here, other_cite: link.there, duration_ms: link.ms })),
     })),
+    missing,
     compared: others.length,
     not_read: unread,
     coverage: session.coverage,
   });
 }
 
-export function relatedMarkdown(target: Target, relations: Relation[], { others, unread }: Nearby): string {
+export function relatedMarkdown(target: Target, relations: Relation[], { others, unread, missing }: Nearby): string {
   return largestThatFits(Math.min(relations.length, MAX_SHOWN), (shown) =>
     blocks(
       "# Related sessions",
       sessionLine(target),
       relations.length ? DATA_NOTICE : "No related session was found.",
+      missing.length > 0 &&
+        `It came from or names ${some(missing.map((id) => code(id)))}, of which there is no transcript here.`,
       ...relations.slice(0, shown).map(relationBlock),
       shown > 0 && "`afteraction view SESSION --at N.M` opens a citation: `here` is this session, `there` the other.",
       coverageLine(target.session.coverage, [
@@ -81,7 +86,7 @@ function relationBlock({ other, strength, links }: Relation): string {
   return blocks(`## ${facts.filter(Boolean).join(" · ")}`, bullets(lines));
 }
 
-function linkText({ kind, from, files = [], here, ms = 0 }: Link): string {
+function linkText({ kind, from, files = [], onlyRead, here, ms = 0 }: Link): string {
   const [first, second] = from === "this" ? ["this session", "that one"] : ["that session", "this one"];
   const paths = some(files.map((file) => pathCode({}, file)));
   switch (kind) {
@@ -94,7 +99,7 @@ function linkText({ kind, from, files = [], here, ms = 0 }: Link): string {
         ? `${first} wrote ${paths} and ${second} took it up`
         : `${first} made the plan that ${second} was given`;
     case "same-files":
-      return `${first} edited ${paths}, which ${second} edited or read`;
+      return `${first} edited ${paths}, ${onlyRead ? `which ${second} read` : `and so did ${second}`}`;
     case "overlap":
       return `both were active at once for ${duration(ms)}`;
     case "neighbour":

@@ -21,11 +21,16 @@ const THRESHOLDS = { turn: { times: 3, usd: 0.5 }, step: { times: 5, usd: 0.25 }
 const MIN_COMPARED = 3;
 
 export function spikesAmong(of: Spike["of"], costed: Costed[]): Spike[] {
-  const costs = costed.flatMap(({ spend }) => spend.usd || []).sort((a, b) => a - b);
-  const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
+  const costs = costed.flatMap(({ spend }) => weightOf(spend) || []).sort((a, b) => a - b);
   if (costs.length < MIN_COMPARED) return [];
+  const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
   const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
   return costed.flatMap(({ cite, spend, edited }) =>
-    !edited && spend.usd !== null && spend.usd >= least ? { of, cite, spend, times: spend.usd / median } : [],
+    !edited && weightOf(spend) >= least ? { of, cite, spend, times: weightOf(spend) / median } : [],
   );
+}
+
+/** Tokens without a price are weighed at typical prices, to compare them with each other. That figure is never shown. */
+function weightOf({ usd, tokens }: Spend): number {
+  return usd ?? (tokens.input * 5 + tokens.cacheWrite * 6.25 + tokens.cacheRead * 0.5 + tokens.output * 25) / 1e6;
 }

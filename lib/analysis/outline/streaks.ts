@@ -36,7 +36,7 @@ function runsOfOneCause({ steps }: Thread, taken: Set<Call>): Call[][] {
   const latest = new Map<string, { run: Call[]; index: number; turn: number }>();
   for (const [index, { calls, turn }] of steps.entries()) {
     for (const call of calls) {
-      const [cause] = wentWrong(call) && !taken.has(call) ? causeLines(call.output, 1) : [];
+      const cause = wentWrong(call) && !taken.has(call) && causeLines(call.output, 2).join("\n");
       if (!cause) continue;
       const earlier = latest.get(cause);
       const run = earlier?.turn === turn && index - earlier.index <= MAX_STEPS_APART ? earlier.run : [];

@@ -16,6 +16,8 @@ export interface Link {
   there?: string;
   /** A hand-off without a file is an approved plan. */
   files?: string[];
+  /** The later session read these files and did not edit them. */
+  onlyRead?: boolean;
   /** The length of an overlap, or of the pause between neighbours. */
   ms?: number;
 }
@@ -106,15 +108,26 @@ function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>)
   const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !COMMONPLACE.test(file));
   const edited = written.filter((file) => later.edited.has(file));
   const read = written.filter((file) => later.read.has(file) && !later.edited.has(file));
-  const files = [...edited, ...read];
+  const files = edited.length ? edited : read;
   const [first] = files;
   if (!first || (edited.length === 0 && read.length < MANY_FILES)) return [];
-  const close = edited.length >= MANY_FILES || (edited.length > 0 && edited.length * 2 >= later.edited.size);
+  const soonAfter = gapBetween(earlier, later) <= MAX_NEIGHBOUR_GAP_MS;
+  const close =
+    edited.length >= MANY_FILES || (soonAfter && edited.length > 0 && edited.length * 2 >= later.edited.size);
   const places = {
     here: earlier.edited.get(first)?.cite,
     there: (later.edited.get(first) ?? later.read.get(first))?.cite,
   };
-  return [{ kind: "same-files", strength: close ? "medium" : "weak", from: "this", files, ...places }];
+  return [
+    {
+      kind: "same-files",
+      strength: close ? "medium" : "weak",
+      from: "this",
+      files,
+      onlyRead: edited.length === 0,
+      ...places,
+    },
+  ];
 }
 
 function overlap(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {

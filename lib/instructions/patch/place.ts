@@ -12,6 +12,8 @@ export interface Place {
   name: string;
   /** With every link followed. */
   real: string;
+  /** The name of `real`, where a link makes that another. */
+  target?: string;
   /** One of the user's own files, which no repository can vouch for. */
   personal: boolean;
 }
@@ -64,6 +66,7 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   const path = placeOf(given, checkout, host);
   const real = destinationOf(path);
   const name = nameOf(path, checkout, host);
+  const target = [nameOf(real, checkout, host)].find((other) => other !== name);
   const inProject = isWithin(checkout, path) && !name.startsWith("~/");
   const isImported = (scopes: RegExp): boolean =>
     instructionsOf({ ...host, cwd: checkout }).files.some(
@@ -72,7 +75,7 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   if (PROSE.test(basename(real)) && !inProject) {
     const isMemory = dirname(path) === memoryFolder({ ...host, cwd: checkout });
     if (USER_FILES.some((files) => files.test(name)) || isMemory || isImported(/^user$/)) {
-      return { name, real, personal: true };
+      return { name, real, target, personal: true };
     }
   }
   if (!isWithin(checkout, real)) {
@@ -82,7 +85,7 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   const inside = relative(checkout, real).replaceAll(sep, "/");
   const isNamed = PROJECT_FILES.some((files) => files.test(inside) || (inProject && files.test(name)));
   if (PROSE.test(basename(real)) && !OFF_LIMITS.test(inside) && (isNamed || isImported(/./))) {
-    return { name: inProject ? name : inside, real, personal: false };
+    return inProject ? { name, real, target, personal: false } : { name: inside, real, personal: false };
   }
   throw new UserError(
     `${inside === name ? "it is" : `it leads to ${inside}, which is`} no instruction file. afteraction writes ` +

@@ -12,9 +12,13 @@ export type Reverted =
   /** Someone has made its text their own, at this line. */
   | { state: "edited"; line: number };
 
-interface Spot {
+/** Some lines, by the index of the first. */
+interface Span {
   at: number;
   count: number;
+}
+
+interface Spot extends Span {
   /** How many of its two neighbours are still the recorded ones. */
   anchors: number;
 }
@@ -35,16 +39,20 @@ export function revertEdit(text: string, edit: LineEdit): Reverted {
   return index === undefined ? { state: "gone" } : { state: "edited", line: index + 1 };
 }
 
-/** Removes a heading that was made to hold rules, with the blank line above it, once nothing stands under it. */
-export function withoutEmptyHeading(text: string, heading: string): string {
+/** Where a heading that was made to hold rules stands, with the blank line above it, once nothing stands under it. */
+export function emptyHeadingIn(text: string, heading: string): Span | undefined {
   const lines = linesOf(text);
   const run = linesOf(heading);
   const depthOf = (line: string): number => /^#{1,6}(?=\s)/.exec(line)?.[0].length ?? Infinity;
   const at = placesOf(lines, run).at(-1);
-  if (at === undefined) return text;
+  if (at === undefined || depthOf(run.at(-1) ?? "") === Infinity) return undefined;
   const next = lines.slice(at + run.length).find((line) => !isBlank(line));
-  const isEmpty = next === undefined || depthOf(next) <= depthOf(run.at(-1) ?? "");
-  return isEmpty ? replaced(lines, { at, count: run.length }, []) : text;
+  return next === undefined || depthOf(next) <= depthOf(run.at(-1) ?? "") ? { at, count: run.length } : undefined;
+}
+
+export function withoutEmptyHeading(text: string, heading: string): string {
+  const span = emptyHeadingIn(text, heading);
+  return span ? replaced(linesOf(text), span, []) : text;
 }
 
 function putBack(lines: string[], removed: string[], edit: LineEdit): Reverted {
@@ -68,7 +76,7 @@ function bestOf(lines: string[], places: number[], count: number, edit: LineEdit
   return spots.sort((a, b) => b.anchors - a.anchors || distance(a) - distance(b))[0];
 }
 
-function replaced(lines: string[], { at, count }: Pick<Spot, "at" | "count">, fresh: string[]): string {
+function replaced(lines: string[], { at, count }: Span, fresh: string[]): string {
   const text = spliced(lines, at, count, fresh);
   // Lines added to a file without a final line end gave one to the line above them.
   const tookOpenEnd = count > 0 && fresh.length === 0 && !lines[at + count - 1]?.endsWith("\n");

@@ -30,7 +30,7 @@ export const WHOLE: Limits = {
   output: Infinity,
 };
 export const SHORTENED: [Limits, ...Limits[]] = [
-  { person: 8000, agent: 4000, input: 4000, trouble: 6000, output: 3000 },
+  { person: 8000, agent: 4000, input: 4000, trouble: 6000, output: 1500 },
   { person: 6000, agent: 2000, input: 1500, trouble: 4000, output: 1000 },
   { person: 4000, agent: 1200, input: 800, trouble: 2500, output: 400 },
   { person: 4000, agent: 800, input: 400, trouble: 1500, output: 200 },

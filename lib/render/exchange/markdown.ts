@@ -27,14 +27,18 @@ export function exchangeMarkdown(
     for (const entry of entries) yield* entryBlocks(session, entry, places, limits, mark);
   }
   function* body(limits: Limits): Generator<string> {
-    yield* shown(before, limits, "context");
+    const around = limits === WHOLE && !options.whole ? SHORTENED[0] : limits;
+    yield* shown(before, around, "context");
     yield* shown(cited, cited.length === 1 ? WHOLE : limits);
-    yield* shown(after, limits, "context");
+    yield* shown(after, around, "context");
   }
-  const exact = options.whole || before.length + cited.length + after.length === 1;
-  const shortened = cited.length === 1 ? "Long texts in the context are shortened" : "Long texts are shortened";
-  const foot = (limits: Limits, more?: string): string =>
-    coverageLine(session.coverage, [limits !== WHOLE && `${shortened}: \`--whole\` shows all of them.`, more]);
+  const hasContext = before.length + after.length > 0;
+  const exact = options.whole || (cited.length === 1 && !hasContext);
+  const foot = (limits: Limits, more?: string): string => {
+    const shortened =
+      limits !== WHOLE && cited.length > 1 ? "Long texts" : hasContext && !exact && "Long texts in the context";
+    return coverageLine(session.coverage, [shortened && `${shortened} are shortened: \`--whole\` shows all.`, more]);
+  };
   const head = blocks(`# View of ${cite}`, sessionLine(target), DATA_NOTICE);
   return pageOf({ head, details: exact ? [WHOLE] : [WHOLE, ...SHORTENED], body, foot }, options.page);
 }

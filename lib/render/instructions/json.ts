@@ -42,7 +42,8 @@ const instructionsSchema = z.object({
   search: z
     .object({
       phrase: z.string(),
-      by_words: z.boolean(),
+      by: z.enum(["phrase", "words", "start"]),
+      found: z.string(),
       matches: z.array(
         z.object({
           file: z.string(),
@@ -71,7 +72,7 @@ export function instructionsJson(survey: Survey, session?: Session, search?: Sea
     })),
     memory_folder: survey.memory,
     recorded_skills: session?.context.skills ?? [],
-    search: search && { phrase: search.phrase, by_words: search.byWords, matches: search.hits },
+    search: search && { ...search, matches: search.hits },
     coverage: { all_folders: survey.complete, broken_settings: survey.broken },
   });
 }

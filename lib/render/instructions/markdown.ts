@@ -186,17 +186,16 @@ function hookLine({ event, matcher, runs, file }: Hook, path: PathText): string 
   return `${code(event, 40)}${matcher ? ` on ${code(matcher, 60)}` : ""} runs ${code(runs, 120)} · ${path(file)}`;
 }
 
-export function searchMarkdown(listing: Listing, { phrase, byWords, hits }: Search): string {
+export function searchMarkdown(listing: Listing, { phrase, by, found, hits }: Search): string {
   const path = pathsIn(listing.survey);
   const hitLine = ({ file, line, section, source, text }: Hit): string => {
     const place = [path(file, line), section && `under ${code(section, 80)}`, SOURCES[source]];
     return `- ${place.filter(Boolean).join(" ")}: ${code(text, MAX_LINE)}`;
   };
   const lines = `${count(hits.length, "line holds", "lines hold")}`;
-  const found = byWords
-    ? `No line holds ${code(phrase)}${hits.length ? `, but ${lines} its words:` : "."}`
-    : `${lines} ${code(phrase)}:`;
-  const body = (): string[] => [found, ...hits.map(hitLine)];
+  const instead = hits.length ? `, but ${lines} ${by === "words" ? "its words" : code(found)}:` : ".";
+  const lead = by === "phrase" && hits.length ? `${lines} ${code(phrase)}:` : `No line holds ${code(phrase)}${instead}`;
+  const body = (): string[] => [lead, ...hits.map(hitLine)];
   const foot = (_: Detail, more?: string): string => coverageOf(listing, more);
   return pageOf(
     { head: headOf("Search of the instructions", listing), details: [DETAILS[0]], body, foot },

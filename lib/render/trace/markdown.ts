@@ -7,10 +7,11 @@ import type { Target } from "../../sources/target.ts";
 import { count, duration } from "../../text/format.ts";
 import { some } from "../backtrack/phrases.ts";
 import { entryBlocks, type Limits, SHORTENED, WHOLE } from "../exchange/blocks.ts";
-import { historyGap, usualRateText } from "../history.ts";
+import { historyGap, usualRate } from "../history.ts";
 import { blocks, code, DATA_NOTICE } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { coverageLine, pathCode, sessionLine, spendText, targetWord } from "../session-frame.ts";
+import { fileNamesIn } from "./calls.ts";
 import { DETAILS, type Detail } from "./detail.ts";
 import { marksOf, troubleCounts } from "./marks.ts";
 import { suspectLines } from "./suspects.ts";
@@ -30,10 +31,12 @@ export function outlineMarkdown(trace: Trace, page?: number): string {
   const { session, turns } = trace.outline;
   const marks = marksOf(trace.outline);
   const summary = summaryOf(trace);
+  const fileName = fileNamesIn(session);
   function* body(detail: Detail): Generator<string> {
     yield* summary;
     yield "## Turns";
-    for (const [index, turn] of turns.entries()) yield* turnLines({ session, marks, detail }, turn, turns[index - 1]);
+    for (const [index, turn] of turns.entries())
+      yield* turnLines({ session, marks, detail, fileName }, turn, turns[index - 1]);
   }
   const id = targetWord(session);
   const foot = ({ fold }: Detail, more?: string): string =>
@@ -43,7 +46,7 @@ export function outlineMarkdown(trace: Trace, page?: number): string {
         ? "Long texts are shortened."
         : `Long texts are shortened and quiet steps ${fold ? "folded" : "left out"}.`,
       `\`afteraction trace ${id} --turn N\` shows a turn, \`afteraction view ${id} --at N.M\` a step in full.`,
-      trace.history && historyGap(trace.history),
+      historyGap(trace.history),
       more,
     ]);
   return pageOf(
@@ -65,7 +68,7 @@ function summaryOf({ outline, history }: Trace): string[] {
   ];
   const trouble = [
     ...troubleCounts(tally),
-    outline.backtracks.length && count(outline.backtracks.length, "backtrack"),
+    backtracksText(outline, history),
     events("rewind") && count(events("rewind"), "rewind"),
     events("compaction") && count(events("compaction"), "compaction"),
   ];
@@ -74,7 +77,6 @@ function summaryOf({ outline, history }: Trace): string[] {
   const facts = [
     size.filter(Boolean).join(" · "),
     trouble.filter(Boolean).join(" · "),
-    history && comparison(outline, history),
     files.length
       ? `Edited ${count(files.length, "file")}: ${some(paths, MAX_FILES)}`
       : "No file was edited with an edit tool",
@@ -90,10 +92,12 @@ function summaryOf({ outline, history }: Trace): string[] {
   ];
 }
 
-function comparison({ backtracks, tally }: Outline, history: History): string | undefined {
-  const rate = Math.round((backtracks.length / tally.calls) * 1000) / 10;
-  const usual = tally.calls ? usualRateText(history) : undefined;
-  return usual && `${rate} backtracks per 100 calls. ${usual}`;
+function backtracksText({ backtracks, tally }: Outline, history?: History): string | false {
+  const usual = tally.calls ? usualRate(history) : undefined;
+  const found = count(backtracks.length, "backtrack");
+  if (usual === undefined) return backtracks.length > 0 && found;
+  const rate = (backtracks.length / tally.calls) * 100;
+  return `${found} (${rate.toFixed(1)} per 100 calls; this project's usual rate is ${usual.toFixed(1)})`;
 }
 
 /** One turn with its evidence: every step's words, inputs and results, its subagents' too. */

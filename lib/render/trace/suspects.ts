@@ -8,9 +8,10 @@ import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { count, dollars, number } from "../../text/format.ts";
-import { callText, causeOf, some } from "../backtrack/phrases.ts";
+import { causeOf, some } from "../backtrack/phrases.ts";
 import { bypassLine, claimLine } from "../claims.ts";
 import { pathCode } from "../session-frame.ts";
+import { failedCallText } from "./calls.ts";
 
 const MAX_LISTED = 15;
 const MAX_CITES = 12;
@@ -34,7 +35,7 @@ export function suspectLines(outline: Outline, history: History | undefined, tur
     const seen = others ? ` · **seen in ${count(others, "other session")}**` : "";
     return { place: calls.find(here) ?? calls[0], weight: calls.length + others, text: text + seen };
   };
-  const suspects: Suspect[] = [
+  const all: Suspect[] = [
     ...backtracks.map((backtrack) =>
       ofCalls(backtrack.attempts, backtrackText(session, backtrack, streaky.has(backtrack))),
     ),
@@ -42,6 +43,8 @@ export function suspectLines(outline: Outline, history: History | undefined, tur
     ...claims.map((claim) => ({ place: claim, weight: 3, text: claimLine(claim) })),
     ...bypasses.map((bypass) => ({ place: bypass.call, weight: 4, text: bypassLine(bypass) })),
   ].filter(({ place }) => here(place));
+  // Parallel calls that fail alike are one thing to look at.
+  const suspects = [...new Map(all.map((suspect) => [suspect.text, suspect])).values()];
   const kept = suspects.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_LISTED);
   const rest = suspects.filter((suspect) => !kept.includes(suspect)).map(({ place }) => place);
   return [
@@ -61,7 +64,7 @@ function backtrackText(session: Session, { type, attempts, resolvedBy, file }: B
     return `${range} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
   }
   const label = isStreak ? `error streak of ${attempts.length}` : "retry";
-  const problem = `${callText(session, first, MAX_SUBJECT)} → ${causeOf(first, MAX_CAUSE)}`;
+  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${causeOf(first, MAX_CAUSE)}`;
   return `${range} **${label}${resolvedBy ? "" : ", never resolved"}:** ${problem}`;
 }
 
@@ -95,11 +98,11 @@ function citesLine(label: string, places: Placed[]): string[] {
 
 function spikeLines(spikes: Spike[]): string[] {
   const texts = spikes
-    .toSorted((a, b) => (b.spend.usd ?? 0) - (a.spend.usd ?? 0))
+    .toSorted((a, b) => b.times - a.times)
     .map(({ of, cite, spend: { usd, tokens } }) => {
       const recached = of === "step" && tokens.cacheWrite > tokens.cacheRead;
       const why = recached ? `, ${number(tokens.cacheWrite)} tokens written to the cache` : "";
-      return `${of} ${cite} (${dollars(usd ?? 0)}${why})`;
+      return `${of} ${cite} (${usd === null ? "unpriced" : dollars(usd)}${why})`;
     });
   return texts.length ? [`Cost spikes without a successful edit: ${some(texts, 5)}`] : [];
 }

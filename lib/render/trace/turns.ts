@@ -2,31 +2,30 @@
 import type { AgentOutline, StepOutline, TurnOutline } from "../../analysis/outline/outline.ts";
 import type { Note } from "../../analysis/outline/places.ts";
 import { citeRange } from "../../session/citation.ts";
+import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import { clock, count, day, dollars, duration } from "../../text/format.ts";
-import { callText, toolName } from "../backtrack/phrases.ts";
 import { citeOfAgent } from "../exchange/blocks.ts";
 import { labelled, NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
 import { quoted } from "../exchange/quoted.ts";
 import { code } from "../markdown.ts";
-import { pathCode } from "../session-frame.ts";
+import { callsText, type FileName, failedCallText } from "./calls.ts";
 import type { Detail } from "./detail.ts";
 import { type Marks, troubleCounts } from "./marks.ts";
-
-const MAX_TOOLS = 6;
 
 export interface Sheet {
   session: Session;
   marks: Marks;
   detail: Detail;
+  fileName: FileName;
 }
 
 export function turnFacts({ turn, steps, activeMs, spend, tally, files }: TurnOutline, marks: Marks): string[] {
   const facts = [
     count(steps.length, "step"),
     activeMs >= 1000 && duration(activeMs),
-    spend.usd && dollars(spend.usd),
+    spend.usd === null ? count(totalTokens(spend), "token") : spend.usd && dollars(spend.usd),
     files.length && `${count(files.length, "file")} edited`,
     ...troubleCounts(tally),
     ...marks(turn.cite),
@@ -44,7 +43,7 @@ export function* turnLines(sheet: Sheet, outline: TurnOutline, previous?: TurnOu
   yield `### ${[turn.cite, time, turnFacts(outline, marks)].flat().join(" · ")}`;
   const typed = turn.opener === "prompt" || turn.opener === "command";
   if (turn.text) yield* quoted(`**${OPENERS[turn.opener]}:**`, turn.text, typed ? detail.person : detail.plan);
-  for (const note of notes) yield `- ${noteText(note, detail)}`;
+  for (const note of notes.filter(isEventful)) yield `- ${noteText(note, detail)}`;
   // A person's next words answer the agent's last ones.
   const last = steps.at(-1);
   yield* stepLines(sheet, steps, "", detail.reply && !turn.own && saidIn(last) ? last : undefined);
@@ -54,7 +53,7 @@ function* stepLines(sheet: Sheet, steps: StepOutline[], indent: string, reply?: 
   const { detail } = sheet;
   let quiet: StepOutline[] = [];
   function* fold(): Generator<string> {
-    if (quiet.length && detail.fold) yield `${indent}- ${headline(sheet, quiet, detail.remark)}`;
+    if (quiet.length && detail.fold) yield `${indent}- ${headline(sheet, quiet, detail.quiet)}`;
     quiet = [];
   }
   for (const outline of steps) {
@@ -63,11 +62,16 @@ function* stepLines(sheet: Sheet, steps: StepOutline[], indent: string, reply?: 
       continue;
     }
     yield* fold();
-    const head = `${indent}- ${headline(sheet, [outline], outline === reply ? detail.reply : detail.remark)}`;
-    const [first, ...others] = outline.step.calls.filter(isTroubled).map((call) => troubleText(sheet, call));
+    const { step, notes } = outline;
+    const wording = {
+      remark: outline === reply ? detail.reply : detail.remark,
+      named: Math.max(1, detail.quiet.named),
+    };
+    const head = `${indent}- ${headline(sheet, [outline], wording)}`;
+    const [first, ...others] = counted(step.calls.filter(isTroubled).map((call) => troubleText(sheet, call)));
     yield first ? `${head} · ${first}` : head;
-    for (const text of [...others, ...outline.notes.map((note) => noteText(note, detail))])
-      yield `${indent}  - ${text}`;
+    const noted = counted(notes.filter(isEventful).map((note) => noteText(note, detail)));
+    for (const text of [...others, ...noted]) yield `${indent}  - ${text}`;
     for (const agent of outline.agents) yield* agentLines(sheet, agent);
   }
   yield* fold();
@@ -86,8 +90,20 @@ function* agentLines(sheet: Sheet, { agent, steps, spend, tally, files }: AgentO
 }
 
 function isQuiet({ marks }: Sheet, { step, notes, agents }: StepOutline): boolean {
-  const eventful = agents.length > 0 || notes.some(({ kind }) => kind !== "task-notice");
+  const eventful = agents.length > 0 || notes.some(isEventful);
   return !eventful && !step.calls.some(isTroubled) && marks(step.cite).length === 0;
+}
+
+/** A background call's own line shows how it ended. */
+function isEventful({ kind }: Note): boolean {
+  return kind !== "task-notice";
+}
+
+/** Each text once, with how often it came. */
+function counted(texts: string[]): string[] {
+  const times = new Map<string, number>();
+  for (const text of texts) times.set(text, (times.get(text) ?? 0) + 1);
+  return [...times].map(([text, total]) => (total > 1 ? `${text} (×${total})` : text));
 }
 
 function isTroubled({ outcome, own }: Call): boolean {
@@ -99,50 +115,27 @@ function saidIn(outline?: StepOutline): string | undefined {
 }
 
 /** The place and cost of some steps, the first thing said in them, and the calls that went well. */
-function headline(sheet: Sheet, steps: StepOutline[], maxRemark: number): string {
+function headline(sheet: Sheet, steps: StepOutline[], { remark, named }: Detail["quiet"]): string {
   const cite = citeRange(steps[0]?.step.cite ?? "", steps.at(-1)?.step.cite ?? "");
   const usd = steps.reduce((sum, { spend }) => sum + (spend.usd ?? 0), 0);
-  const said = maxRemark ? saidIn(steps.find(saidIn)) : undefined;
+  const said = remark ? saidIn(steps.find(saidIn)) : undefined;
   const calls = steps.flatMap(({ step }) => step.calls.filter((call) => !isTroubled(call)));
   const parts = [
     usd ? `${cite} ${dollars(usd)}` : cite,
-    said && `said ${code(said, maxRemark)}`,
-    callsText(sheet, calls),
+    said && `said ${code(said, remark)}`,
+    callsText(calls, sheet.fileName, named, sheet.detail.subject * (calls.length > 1 ? 0.6 : 1)),
   ];
   return [...parts, ...sheet.marks(cite)].filter(Boolean).join(" · ");
 }
 
-/** By tool: ``Read `a.ts`, `b.ts`; Bash ×4``. Edits and commands are the first to be named. */
-function callsText({ session, detail }: Sheet, calls: Call[]): string {
-  const telling = (call: Call): number => Number(call.kind === "edit") * 2 + Number(call.kind === "shell");
-  const subjects = new Map<string, Call>();
-  for (const call of calls.toSorted((a, b) => telling(b) - telling(a))) {
-    const subject = `${call.tool} ${call.subject}`;
-    if (subjects.size < detail.named && call.subject && !subjects.has(subject)) subjects.set(subject, call);
-  }
-  const tools = [...new Set(calls.map(({ tool }) => tool))];
-  const texts = tools.slice(0, MAX_TOOLS).map((tool) => {
-    const total = calls.filter((call) => call.tool === tool).length;
-    const max = calls.length > 1 ? detail.subject * 0.6 : detail.subject;
-    const named = [...subjects.values()].flatMap((call) => {
-      if (call.tool !== tool) return [];
-      if (call.command) return callText(session, call, max);
-      return call.file ? pathCode(session, call.file) : code(call.subject, max);
-    });
-    const times = total > Math.max(1, named.length) && `×${total}`;
-    return [toolName({ tool }), times, named.join(", ")].filter(Boolean).join(" ");
-  });
-  return [...texts, ...(tools.length > MAX_TOOLS ? ["…"] : [])].join("; ");
-}
-
 function troubleText({ session, detail }: Sheet, call: Call): string {
   const explained = call.outcome === "failed" || call.outcome === "blocked";
-  const causes = explained ? causeLines(call.output, detail.fold === 1 ? 2 : 1) : [];
+  const causes = explained ? causeLines(call.output, detail.causes) : [];
   const cause = causes.map((line) => code(line, detail.subject * 1.5)).join(", ");
-  return `${labelled(outcomeText(call), callText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
+  return `${labelled(outcomeText(call), failedCallText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
 }
 
 function noteText({ kind, text }: Note, detail: Detail): string {
-  const byClient = /hook-|api-|task-/.test(kind);
+  const byClient = /^(?:hook|api)-/.test(kind);
   return labelled(NOTES[kind], code(text, byClient ? detail.subject * 2 : detail.person));
 }
