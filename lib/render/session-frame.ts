@@ -6,7 +6,7 @@ import type { Target } from "../sources/target.ts";
 import { count, dayAndTime, dollars, number } from "../text/format.ts";
 import { code } from "./markdown.ts";
 
-const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
+export const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
 const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
 const MAX_UNKNOWN_TYPES = 5;
 const MAX_PATH = 90;

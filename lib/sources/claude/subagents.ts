@@ -125,10 +125,15 @@ function readModelCalls({ draft: { session } }: Reading, file: string): void {
   }
 }
 
+// Some clients record a warm-up as its reply alone.
+function isHousekeeping({ id, brief, callId, calls }: Agent): boolean {
+  return HOUSEKEEPING_ID.test(id) || brief === HOUSEKEEPING_BRIEF || (!brief && !callId && calls.length === 0);
+}
+
 /** Takes the client's own helpers out of the session, keeping what they spent. */
 export function setHousekeepingAside({ draft }: Reading): void {
   const { session } = draft;
-  const aside = session.agents.filter(({ id, brief }) => HOUSEKEEPING_ID.test(id) || brief === HOUSEKEEPING_BRIEF);
+  const aside = session.agents.filter(isHousekeeping);
   for (const agent of aside) for (const { usage } of agent.steps) if (usage) session.overhead.push(usage);
   const ids = new Set<string | undefined>(aside.map(({ id }) => id));
   session.agents = session.agents.filter(({ id }) => !ids.has(id));

@@ -1,0 +1,26 @@
+import { retentionOf } from "../lib/instructions/retention.ts";
+import { doctorJson, doctorMarkdown } from "../lib/render/doctor.ts";
+import { projectOf } from "../lib/sources/project.ts";
+import { surveySources } from "../lib/sources/survey.ts";
+import { JSON_OPTION, runCommand } from "./cli/command.ts";
+import { installation } from "./cli/installation.ts";
+
+runCommand(
+  {
+    name: "doctor",
+    summary: "Show where transcripts are looked for, whether they can be read, and how long they are kept.",
+    operands: [],
+    options: JSON_OPTION,
+    example: "afteraction doctor",
+  },
+  ({ options, host }) => {
+    const checkup = {
+      now: host.now,
+      project: projectOf(host.cwd).root,
+      installation: installation(),
+      sources: surveySources(host),
+      retention: retentionOf(host),
+    };
+    return options.json ? doctorJson(checkup) : doctorMarkdown(checkup);
+  },
+);
