@@ -1,0 +1,22 @@
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** A home folder with one project in it, and the only variables that a timed process gets. */
+export interface Site {
+  project: string;
+  config: string;
+  index: string;
+  env: Record<string, string>;
+}
+
+export function newSite(scratch: string): Site {
+  const home = mkdtempSync(join(scratch, "home-"));
+  const project = join(home, "shop");
+  const config = join(home, ".claude");
+  mkdirSync(join(project, ".git"), { recursive: true });
+  const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+  return { project, config, index: join(home, ".cache", "afteraction", "index"), env };
+}
