@@ -54,6 +54,7 @@ const WITH_SUBCOMMANDS = wordSet(`
   terraform helm systemctl ruff biome golangci-lint vitest playwright cypress next vite astro ng nuxt prisma flutter dart
   rustup winget choco cmake`);
 const WITH_NESTED_SUBCOMMANDS = wordSet("gh glab docker podman kubectl aws gcloud az");
+const NESTED_SUBCOMMANDS = /^(?:git (?:stash|worktree|submodule)|go mod|uv (?:pip|tool)|dotnet ef)$/;
 const INTERPRETERS = wordSet("python node tsx ts-node ruby php perl elixir java bash sh zsh pwsh powershell");
 
 const SAME_PROGRAM: [RegExp, string][] = [
@@ -75,6 +76,8 @@ export function actionOf(invocation: Invocation): Action {
   const { args } = invocation;
   const alias = SAME_PROGRAM.find(([pattern]) => pattern.test(invocation.program));
   const program = alias ? invocation.program.replace(...alias) : invocation.program;
+  // `node --run lint` is `npm run lint`.
+  if (program === "node" && args[0] === "--run") return actionOf({ program: "npm", args: args.slice(1) });
   const moduleAt = program === "python" ? args.indexOf("-m") + 1 : 0;
   if (moduleAt && args.slice(0, moduleAt).every((arg) => arg.startsWith("-"))) {
     return actionOf({ program: args[moduleAt] ?? "", args: args.slice(moduleAt + 1) });
@@ -91,12 +94,12 @@ function verbOf(program: string, args: string[], operands: string[]): string | u
     if (/^(?:run|run-script|task)$/.test(operands[0] ?? "")) operands.shift();
     return operands.shift();
   }
+  if (NESTED_SUBCOMMANDS.test(`${program} ${operands[0]}`)) return operands.splice(0, 2).join(" ");
   if (WITH_SUBCOMMANDS.has(program)) return operands.shift();
   if (WITH_NESTED_SUBCOMMANDS.has(program)) return operands.splice(0, operands[0] === "api" ? 1 : 2).join(" ");
   if (!INTERPRETERS.has(program)) return undefined;
   if (args.includes("--test")) return "--test";
-  const inline = args.some(
-    (arg) => /^(?:-[cepr]?|--eval)$/.test(arg) && args.indexOf(arg) < args.indexOf(operands[0] ?? ""),
-  );
+  const options = args.slice(0, args.indexOf(operands[0] ?? ""));
+  const inline = options.some((option) => /^(?:-[cepr]?|--eval)$/.test(option));
   return inline || operands.length === 0 ? undefined : programName(operands.shift() ?? "");
 }

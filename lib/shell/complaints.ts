@@ -9,7 +9,8 @@ export interface Complaint {
   kind: "missing" | "usage" | "error";
 }
 
-const SHELL = String.raw`^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} `;
+/** How a shell signs its own complaints: `bash: line 1: `, `zsh:1: `, `(eval):cd:1: `. */
+export const SHELL = String.raw`^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} `;
 
 /** Each row's first group is the word of the command line that is at fault. */
 const ABOUT_A_WORD: [RegExp, Complaint["kind"]][] = [
@@ -33,7 +34,7 @@ const SIGNED = /^(?:\S*[\\/])?([\w.+-]+?)(?:\.exe)? ?: (.+)/;
 const ASIDE = /^(?:warning|note|downloading)|Operation not permitted|Is a directory|binary file matches/i;
 const SIGNED_TROUBLE: [RegExp, Complaint["kind"]][] = [
   [
-    /(?:illegal|invalid|unrecognized|unknown) (?:option|primary|predicate)|command expected|unterminated|unmatched|parse error|syntax error|invalid command/i,
+    /(?:illegal|invalid|unrecognized|unknown) (?:option|primary|predicate)|^\d+: "|^-e expression|command expected|unterminated|unmatched|parse error|syntax error|invalid command/i,
     "usage",
   ],
   [/no such file|cannot (?:access|stat|find)|does not exist/i, "missing"],
@@ -74,7 +75,10 @@ function aboutAWord(line: string, segments: Segment[]): Complaint | undefined {
     if (!word) continue;
     const segment =
       segments.find(({ path, wrappers }) => path === word || wrappers.some(({ program }) => program === word)) ??
-      segments.find((other) => other.args.some((arg) => arg.includes(word)) || actionOf(other).name === word);
+      segments.find((other) => other.args.includes(word) || actionOf(other).name === word) ??
+      segments.find(({ args }) =>
+        args.some((arg) => arg.startsWith(word) || (kind === "missing" && arg.includes(word))),
+      );
     if (segment) return { segment, kind };
   }
   return undefined;

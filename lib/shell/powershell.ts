@@ -5,8 +5,8 @@ const TOKEN = new RegExp(
   [
     String.raw`(?<skip>[ \t\r]+|\x60\r?\n|#[^\n]*|<#[\s\S]*?(?:#>|$))`,
     String.raw`(?<operator>&&|\|\||[|;\n])`,
-    String.raw`(?<redirect>[1-6*]?>>?(?:&[12])?)`,
-    String.raw`(?<bracket>[$@]?[({]|[)}])`,
+    "(?<redirect>[1-6*]?>>?(?:&[12])?)",
+    "(?<bracket>[$@]?[({]|[)}])",
     String.raw`@(?<quote>['"])\r?\n(?<here>[\s\S]*?)(?:\n\k<quote>@|$)`,
     String.raw`(?<word>(?:'[^']*'?|"(?:[^"\x60]+|\x60[\s\S]?)*"?|\$\{[^}\n]*\}?|\x60[^\n]?|[^\s'"\x60|;&(){}>])+|[\s\S])`,
   ].join("|"),

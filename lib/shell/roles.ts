@@ -18,15 +18,15 @@ const VIEWERS = wordSet(`
   ls find fd tree file stat du df diff cmp comm xxd od strings ps basename dirname realpath readlink printenv
   get-content gc get-childitem gci dir get-item`);
 const VIEWING_ACTIONS =
-  /^(?:git (?:status|diff|log|show|blame|grep|ls-files|ls-tree|reflog)|(?:gh|glab) \S+ (?:view|list|diff)|\S+ logs\b)/;
+  /^(?:git (?:status|diff|log|show|blame|grep|ls-files|ls-tree|reflog|(?:stash|worktree) list)|(?:gh|glab) \S+ (?:view|list|diff)|\S+ logs\b)/;
 
 /** Their exit status is their answer. */
 const QUESTIONS = wordSet(`
   grep egrep fgrep rg ag findstr test [ [[ diff cmp which whereis where type hash command ls stat pgrep pkill killall lsof
   ping nc nslookup printenv get-command test-path`);
 const ASKING_ACTIONS =
-  /^(?:git (?:grep|check-ignore|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated)|(?:pip show|brew list|systemctl is-\w+))$/;
-const ASKING_OPTIONS = /^(?:--version|--exit-code|--no-index|--error-unmatch|--get)$/;
+  /^(?:git (?:grep|check-ignore|check-ref-format|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated)|(?:pip show|brew list|systemctl is-\w+))$/;
+const ASKING_OPTIONS = /^(?:--version|--exit-code|--no-index|--error-unmatch|--collect-only|--get)$/;
 const HIDES_ERRORS = /(?:2|&)> ?(?:\/dev\/null|nul\b|\$null)|SilentlyContinue/i;
 
 export function isFilter({ program, before, wrappers }: Segment): boolean {
@@ -59,7 +59,8 @@ export function isLook(segment: Segment): boolean {
 export function isQuestion(segment: Segment): boolean {
   const { program, args, text, asked } = segment;
   if (asked || QUESTIONS.has(program.toLowerCase()) || args.some((arg) => ASKING_OPTIONS.test(arg))) return true;
-  const { name } = actionOf(segment);
+  const { name, operands } = actionOf(segment);
+  if (name === "git config" && operands.length <= 1) return true;
   if (ASKING_ACTIONS.test(name) || (name === "git diff" && args.includes("--quiet"))) return true;
   if (args.at(-1) === "status" && args.length <= 2 && name === program) return true;
   return HIDES_ERRORS.test(text) && (program === "kill" || isLook(segment));

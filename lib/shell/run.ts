@@ -14,7 +14,10 @@ export interface Run {
 }
 
 /** The run of a shell call that came to an end: one that is `ok`, `failed` or a `probe`. */
-export function runOf({ command = "", dialect, output, outcome, hidden, exitCode, exitUnknown }: Call): Run {
+export function runOf(
+  call: Pick<Call, "command" | "dialect" | "output" | "outcome" | "hidden" | "exitCode" | "exitUnknown">,
+): Run {
+  const { command = "", dialect, output, outcome, hidden, exitCode, exitUnknown } = call;
   const exitedNonZero = exitCode === undefined ? outcome !== "ok" && !hidden : exitCode !== 0;
   return { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
 }
@@ -23,7 +26,7 @@ export function runOf({ command = "", dialect, output, outcome, hidden, exitCode
  * The segments whose failure would make the whole line exit non-zero: those of its last `&&` chain that are not piped
  * on. Any other can fail unnoticed.
  */
-export function decidingSegments(segments: Segment[], run: Run): Set<Segment> {
+export function decidingSegments(segments: Segment[], run: Pick<Run, "exitUnknown">): Set<Segment> {
   const deciding = new Set<Segment>();
   if (run.exitUnknown) return deciding;
   const settings = segments.flatMap(({ program, args }) => (program === "set" ? args : []));

@@ -48,6 +48,10 @@ const WITH_GOALS = /^(?:mvn|gradle|sbt)$/;
 const GOALS_WITH_TESTS = /^(?:package|install|verify|build)$/;
 const SKIPS_TESTS = /skipTests|test\.skip|^-x$/;
 
+const COMPILES_ONLY = new Map([
+  ["go test", "-c"],
+  ["cargo test", "--no-run"],
+]);
 const RUNS_NOTHING = /^(?:--help|-h|--version|--init|--list|--listTests|--collect-only|--co|--showConfig|--watch)$/;
 
 /** The kinds of check that a command makes. A catch-all task such as `make check` may make any of several. */
@@ -57,6 +61,7 @@ export function checkKindsOf(invocation: Invocation): CheckKind[] {
   const action = actionOf(invocation);
   const { name, program, verb, operands } = action;
   if (FORMATTER.test(name)) return args.some((arg) => CHANGES_NOTHING.test(arg)) ? ["lint"] : [];
+  if (args.some((arg) => arg === COMPILES_ONLY.get(name))) return ["build"];
   if (program === "cmake") return args.includes("--build") ? ["build"] : [];
   if (program === "make" && !verb) return ["build"];
   if (WITH_GOALS.test(program))

@@ -106,6 +106,11 @@ export function showsFailure(text: string, ...signs: Sign[]): boolean {
   return signs.some((sign) => anyOf(FAILING[sign]).test(text));
 }
 
+/** Whether a check got as far as finding something wrong with the code. */
+export function showsRedCheck(text: string): boolean {
+  return showsFailure(text, "tests", "compile", "types", "lint");
+}
+
 export function showsPass(text: string, kind: CheckKind): boolean {
   return anyOf(PASSING[kind]).test(text);
 }

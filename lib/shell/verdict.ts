@@ -1,56 +1,68 @@
-import { checkResults, checksOf } from "./checks.ts";
-import { type Complaint, complaintsIn } from "./complaints.ts";
-import { isLook, isPlumbing, isQuestion, workIn } from "./roles.ts";
+import { type CheckResult, checkResults } from "./checks.ts";
+import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
+import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
 import { decidingSegments, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
 import { readable, showsFailure } from "./signs.ts";
 
 export type { Run } from "./run.ts";
 
-/** `grep` and `ls` exit with 2 for a missing file. Anything higher is a signal or a missing program. */
+/** `ls` exits with 2 for a missing file. Anything higher is a signal or a missing program. */
 const MAX_ANSWER = 2;
-const KILLED_BY_CLOSED_PIPE = 141;
+const TIME_IS_UP = 124;
+const PIPE_WAS_CLOSED = 141;
+
 /** A program that gives up says so last. */
 const LAST_WORDS_LENGTH = 400;
-const LAST_WORDS = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /i;
+const GIVES_UP = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /i;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
-/** Cheap to look for, and in every complaint that an output with exit status 0 is searched for. */
-const TROUBLE =
-  /: |nknown |not recognized|husky|ignored by|^CONFLICT|^Traceback|^Node\.js v|^exit status|^\*\* \(|^Exception/m;
+const BY_THE_SHELL = new RegExp(SHELL);
+const SEARCHES = /^(?:[ef]?grep|rg|findstr)$/i;
+/** A search that printed more lines than this found something, though one of its paths was wrong. */
+const MAX_LINES_OF_COMPLAINT = 3;
 
 /** What a finished shell run came to, judged by its exit status and by what it printed. */
 export function judgeRun(run: Run): "ok" | "failed" | "probe" {
   if (!run.exitedNonZero && !run.output) return "ok";
   if (blamedSegments(run).length > 0) return "failed";
-  if (!run.exitedNonZero || run.exitCode === KILLED_BY_CLOSED_PIPE) return "ok";
+  if (!run.exitedNonZero || run.exitCode === PIPE_WAS_CLOSED) return "ok";
   return isAnswer(run) ? "probe" : "failed";
 }
 
 /** The segments that the output shows to have failed, whatever the exit status of the whole line. */
 export function blamedSegments(run: Run): Segment[] {
-  const failedChecks = checkResults(run).filter(({ status }) => status === "failed");
-  if (failedChecks.length > 0) return [...new Set(failedChecks.map(({ segment }) => segment))];
-  const text = readable(run.output);
-  if (!TROUBLE.test(text)) return [];
+  const checks = checkResults(run);
+  const failed = checks.filter(({ status }) => status === "failed");
+  if (failed.length > 0) return failed.map(({ segment }) => segment);
+
   const segments = segmentsOf(run.command, run.dialect);
   const deciding = decidingSegments(segments, run);
+  const isCleared = (segment: Segment): boolean => !run.exitedNonZero && deciding.has(segment);
   // A wrapper can exit 0 over the failure of what it ran.
-  const isCleared = (segment: Segment): boolean =>
-    !run.exitedNonZero && deciding.has(segment) && segment.wrappers.length === 0;
-  const complaints = complaintsIn(segments, text).filter(
-    (complaint) => !isCleared(complaint.segment) && isFault(complaint, run),
+  const isBeyondDoubt = (segment: Segment): boolean => isCleared(segment) && segment.wrappers.length === 0;
+  if (segments.every(isBeyondDoubt)) return [];
+
+  const text = readable(run.output);
+  const complaints = complaintsIn(segments, text);
+  const faults = complaints.filter(
+    (complaint) => !isBeyondDoubt(complaint.segment) && isFault(complaint, segments, run),
   );
-  if (complaints.length > 0) return [...new Set(complaints.map(({ segment }) => segment))];
-  const programs = workIn(segments).filter((segment) => !isLook(segment) && checksOf(segment).length === 0);
-  const suspect = programs.findLast((segment) => run.exitedNonZero || !deciding.has(segment));
-  return suspect && !isExcused(suspect) && gaveUp(text, segments) ? [suspect] : [];
+  if (complaints.length > 0) return faults.map(({ segment }) => segment);
+  const judged = new Set(checks.flatMap(({ segment, presumed }) => (presumed ? [] : [segment])));
+  const suspect = workIn(segments).findLast(
+    (segment) => !isCleared(segment) && !judged.has(segment) && !isLook(segment),
+  );
+  return suspect && !isExcused(suspect) && gaveUp(text, segments, checks) ? [suspect] : [];
 }
 
-function isFault({ segment, kind }: Complaint, run: Run): boolean {
-  if (kind === "usage") return !isExcused(segment) || isLook(segment);
-  // A search of a file that is not there gives no answer, unlike `ls` of it.
-  const isSearch = /^(?:[ef]?grep|rg|findstr)$/i.test(segment.program);
-  if (isSearch) return run.exitedNonZero && run.exitCode !== 1;
+function isFault({ segment, kind }: Complaint, segments: Segment[], run: Run): boolean {
+  if (kind === "usage") return isLook(segment) || !(isExcused(segment) || hasStatusShown(segment, segments));
+  if (SEARCHES.test(segment.program)) {
+    // A search of a file that is not there gives no answer, unlike `ls` of it.
+    return (
+      run.exitedNonZero && run.output.trim().split("\n", MAX_LINES_OF_COMPLAINT + 1).length <= MAX_LINES_OF_COMPLAINT
+    );
+  }
   return !isExcused(segment) && (run.exitedNonZero || kind === "error" || !isLook(segment));
 }
 
@@ -59,31 +71,44 @@ function isExcused(segment: Segment): boolean {
   return isQuestion(segment) || segment.after === "||";
 }
 
-function gaveUp(text: string, segments: Segment[]): boolean {
-  const work = workIn(segments);
-  // Where a file is shown that the line did not write, the errors may be that file's.
-  const showsOldText = work.some(isLook) && !segments.some((segment) => segment.writesTo && !isPlumbing(segment));
-  if (showsOldText) return false;
-  const lastLine = text.trimEnd().slice(-LAST_WORDS_LENGTH).split("\n").at(-1) ?? "";
-  return (
-    LAST_WORDS.test(lastLine) ||
-    (work.every((segment) => checksOf(segment).length === 0) && showsFailure(text, "crash", "compile", "task"))
-  );
+/** As when a program's handling of bad input is tried out: `tool nonsense; echo $?`. */
+function hasStatusShown(segment: Segment, segments: Segment[]): boolean {
+  return segments[segments.indexOf(segment) + 1]?.text.includes("$?") === true;
 }
 
-/** Whether a non-zero exit that nothing is blamed for came from a question. */
+function gaveUp(text: string, segments: Segment[], checks: CheckResult[]): boolean {
+  // Where a file is shown that the line did not write, the errors may be that file's.
+  const showsFile = (segment: Segment): boolean => isLook(segment) && segment.after !== "|";
+  if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return false;
+  // Tests log the errors that they provoke.
+  if (checks.length > 0) return showsFailure(text.slice(-LAST_WORDS_LENGTH), "task");
+  return GIVES_UP.test(lastLineOf(text)) || showsFailure(text, "crash", "compile", "task");
+}
+
+/** Whether a non-zero exit that nothing is blamed for was an answer. */
 function isAnswer(run: Run): boolean {
   const segments = segmentsOf(run.command, run.dialect);
   const deciding = [...decidingSegments(segments, run)];
+  const checks = checkResults(run);
+  // A server that is still up when its time runs out has started.
+  if (run.exitCode === TIME_IS_UP) return checks.length === 0 && deciding.some(hasTimeLimit);
   const questions = deciding.filter(isQuestion);
-  if (questions.length === 0) return false;
-  if ((run.exitCode ?? 1) > MAX_ANSWER && questions.every(isLook)) return false;
-  const passed = new Set(checkResults(run).flatMap(({ segment, status }) => (status === "passed" ? [segment] : [])));
-  const others = deciding.filter((segment) => !isQuestion(segment) && !isPlumbing(segment) && !passed.has(segment));
+  if (questions.length === 0 || ((run.exitCode ?? 1) > MAX_ANSWER && questions.every(isLook))) return false;
+  if (BY_THE_SHELL.test(lastLineOf(run.output)) && questions.every(isLook)) return false;
+
+  const statusOf = new Map(checks.map(({ segment, status }) => [segment, status]));
+  const others = deciding.filter(
+    (segment) => !isQuestion(segment) && !isPlumbing(segment) && statusOf.get(segment) !== "passed",
+  );
   if (others.length === 0) return true;
   // Real work in the same chain would have said why it failed.
-  return (
-    others.every((segment) => checksOf(segment).length === 0) &&
-    !SOUNDS_FAILED.test(run.output.slice(-LAST_WORDS_LENGTH))
-  );
+  return !others.some((segment) => statusOf.has(segment)) && !SOUNDS_FAILED.test(run.output.slice(-LAST_WORDS_LENGTH));
+}
+
+function hasTimeLimit({ wrappers }: Segment): boolean {
+  return wrappers.some(({ program }) => program.endsWith("timeout"));
+}
+
+function lastLineOf(text: string): string {
+  return text.trimEnd().slice(-LAST_WORDS_LENGTH).split("\n").at(-1) ?? "";
 }

@@ -57,6 +57,7 @@ const WRAPPERS = new Map<string, Wrapper>(
     micromamba: { when: ["run"], valued: "-n --name -p --prefix" },
     bundle: { when: ["exec"] },
     rbenv: { when: ["exec"] },
+    fnm: { when: ["exec"], valued: "--using" },
     asdf: { when: ["exec"] },
     composer: { when: ["exec"] },
     direnv: { when: ["exec"], operands: 1 },

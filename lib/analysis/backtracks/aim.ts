@@ -6,24 +6,35 @@ export interface Aim {
   pursuedBy(call: Call, distance: number): Pursuit | undefined;
   /** How many calls may pass before the agent is taken to have moved on. */
   reach: number;
-  isCheck?: boolean;
 }
 
+/** `rough` is something close to the aim, such as a part of it, so that a later call may fit better. */
+export type Fit = "exact" | "rough";
+
 export interface Pursuit {
+  fit: Fit;
   /** `unknown` when the call does not show how it went, as behind `| grep`. */
   result: "achieved" | "failed" | "unknown";
-  /** The call went for something close to the aim, such as a part of it, and a later one may fit better. */
-  roughly?: boolean;
-  /** The call tried something that stands in the way of the aim, such as a check that a commit hook makes. */
-  aside?: boolean;
+  /** The call tried what stands in the aim's way, such as a check that a commit hook makes, and not the aim itself. */
+  obstacle?: boolean;
 }
+
+/** Within this many calls of a failure, something merely like it is taken for another go at it. */
+export const AT_ONCE = 3;
 
 export function hasFailed({ outcome }: Call): boolean {
   return outcome === "failed" || outcome === "blocked";
 }
 
+export function cameThrough({ outcome }: Call): boolean {
+  return outcome === "ok" || outcome === "probe";
+}
+
 /** A pursuit that went as its whole call did. */
-export function pursuitBy(call: Call, roughly = false): Pursuit {
-  if (hasFailed(call)) return { result: "failed", roughly };
-  return { result: call.outcome === "ok" || call.outcome === "probe" ? "achieved" : "unknown", roughly };
+export function pursuitBy(call: Call, fit: Fit): Pursuit {
+  return { fit, result: hasFailed(call) ? "failed" : cameThrough(call) ? "achieved" : "unknown" };
+}
+
+export function bestFit(fits: (Fit | undefined)[]): Fit | undefined {
+  return fits.includes("exact") ? "exact" : fits.find((fit) => fit);
 }

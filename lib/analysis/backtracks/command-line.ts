@@ -1,23 +1,26 @@
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { type CheckResult, checkResults, checksIn } from "../../shell/checks.ts";
-import { isFilter, isPlumbing, workIn } from "../../shell/roles.ts";
+import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { decidingSegments, runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { blamedSegments } from "../../shell/verdict.ts";
-import { hasFailed } from "./aim.ts";
+import { cameThrough, hasFailed } from "./aim.ts";
 
 /** A shell call as the aims see it. */
 export interface CommandLine {
   work: Segment[];
-  /** The names of its work's actions. */
+  /** The names of its work's actions, which stay the same when it is run again. */
   shape: string;
   checks: CheckResult[];
-  /** The work that failed, or that may have. */
+  /** The work that failed or may have, in the order written. */
   suspects: Segment[];
   /** Whether the output showed which work failed. */
   blamed: boolean;
 }
+
+/** Of a longer script, only the end is compared with other calls. */
+const MAX_COMPARED = 40;
 
 const known = new WeakMap<Call, CommandLine>();
 
@@ -27,25 +30,37 @@ export function commandLineOf(call: Call): CommandLine {
   return line;
 }
 
+/** Whether a call may have changed anything: an edit, a subagent, or a command that is neither a look nor a check. */
+export function mayChange(call: Call): boolean {
+  if (call.kind !== "shell") return (call.kind === "edit" || call.kind === "agent") && !hasFailed(call);
+  const { work, checks } = commandLineOf(call);
+  return work.some((segment) => !isLook(segment) && !checks.some((check) => check.segment === segment));
+}
+
 function describe(call: Call): CommandLine {
   const run = runOf(call);
   const segments = segmentsOf(run.command, run.dialect);
-  const work = workIn(segments);
+  const work = workIn(segments).slice(-MAX_COMPARED);
   const shape = work.map((segment) => actionOf(segment).name).join(";");
-  const ended = call.outcome === "ok" || call.outcome === "failed" || call.outcome === "probe";
-  const checks = ended
+  const ran = cameThrough(call) || call.outcome === "failed";
+  const results = ran
     ? checkResults(run)
-    : checksIn(run.command, run.dialect).map((check) => ({ ...check, status: "unknown" as const }));
+    : checksIn(run.command, run.dialect).map((check): CheckResult => ({ ...check, status: "unknown" }));
+  const checks = results.slice(-MAX_COMPARED);
   if (!hasFailed(call)) return { work, shape, checks, suspects: [], blamed: false };
-  const blamed = ended ? blamedSegments(run).flatMap((segment) => workAround(segment, segments)) : [];
+
+  const [culprit] = ran ? blamedSegments(run) : [];
+  const failedChecks = new Set(checks.flatMap(({ segment, status }) => (status === "failed" ? [segment] : [])));
+  const blamed = culprit && failedChecks.size === 0 ? workLostWith(culprit, segments) : [...failedChecks];
   const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? [segment] : [])));
-  const deciding = workIn([...decidingSegments(segments, run)].reverse()).filter((segment) => !passed.has(segment));
-  const suspects = [blamed, deciding, work, segments].find((candidates) => candidates.length > 0) ?? [];
-  return { work, shape, checks, suspects, blamed: blamed.length > 0 };
+  const deciding = decidingSegments(segments, run);
+  const undecided = work.filter((segment) => deciding.has(segment) && !passed.has(segment));
+  const suspects = [blamed, undecided, work, segments].find((candidates) => candidates.length > 0) ?? [];
+  return { work, shape, checks, suspects: suspects.slice(-MAX_COMPARED), blamed: blamed.length > 0 };
 }
 
-/** The work that is lost when a segment fails: a filter spoils what it is fed, and a bad `cd` stops what follows. */
-function workAround(segment: Segment, segments: Segment[]): Segment[] {
+/** A filter that fails spoils what it is fed, and a bad `cd` stops what follows. */
+function workLostWith(segment: Segment, segments: Segment[]): Segment[] {
   if (!isPlumbing(segment) && !segment.captured) return [segment];
   const at = segments.indexOf(segment);
   return isFilter(segment) || segment.captured ? workIn(segments.slice(0, at)).slice(-1) : workIn(segments.slice(at));

@@ -1,61 +1,79 @@
-// Failures that were no setback: a red run that was wanted, and one that the agent knew for someone else's.
-import type { Call, Session, Thread } from "../../session/model.ts";
-import { readable, showsFailure } from "../../shell/signs.ts";
+// Failures that were no setback: those that were wanted, reported by the user, someone else's, or only waited out.
+import type { Call } from "../../session/model.ts";
+import { segmentsOf } from "../../shell/segments.ts";
+import { readable, showsRedCheck } from "../../shell/signs.ts";
 import { isTestFile } from "../claims/test-code.ts";
-import { commandLineOf } from "./command-line.ts";
+import { commandLineOf, mayChange } from "./command-line.ts";
+import type { Timeline } from "./timeline.ts";
 
-const ANNOUNCES_RED =
-  /\b(?:should|must|will|expect\w*(?: \w+){0,3} to) fail\b|\b(?:verify|confirm|check|see|watch|ensure|prove|sure)\w*\b[^.\n]{0,60}\b(?:fails?|red)\b(?!\w)|\breproduc|\bfailing tests? first|\bred phase|\(red\)/i;
-const WELCOMES_RED =
-  /\b(?:fail\w*|red)\b[^.\n]{0,60}\b(?:as expected|as intended|for the right reason)|\bas expected\b[^.\n]{0,60}\bfail|\bexpected(?:ly)? fail|\b(?:correctly|properly) fail|\breproduce[sd]\b|\bRED\b|\bred (?:phase|confirmed)/;
+const ANNOUNCES_FAILURE = [
+  /\b(?:should|must|expect\w*(?: \w+){0,3} to) (?:fail|error|be rejected)\b|\bexpect\w* (?:a )?(?:failures?|red)\b/i,
+  /\b(?:verify|confirm|see|watch|ensure|prove|sure)\w* (?:that )?(?:it|they|(?:the|these|this|our|my)(?: \w+){1,3}) (?:actually |really )?(?:fails?|(?:is|are|goes|go) red)\b/i,
+  /\breproduce\b|\bfailing tests? first\b|\bred phase\b|\(red\)/i,
+  /\btest\w* (?:the |an? )?(?:error|failure) (?:case|path|handling|message)/i,
+];
+const WELCOMES_FAILURE = [
+  /\b(?:fail\w*|red)\b[^.\n]{0,60}\b(?:as expected|as intended|for the right reason)/i,
+  /\b(?:correctly|properly) (?:fail|reject)|\bexpected failures?\b|\breproduce[sd]\b|\bred (?:phase|confirmed)/i,
+  /\bRED\b/,
+];
 const DISOWNS =
   /\bpre-?existing\b|\b(?:un|not )related to (?:my|our|th\w+)\b|\bno new\b[^.\n]{0,20}\b(?:issues|errors|failures)/i;
-const REPORTS_TROUBLE = /\b(?:fix|fail\w*|broken?|breaks?|errors?|bugs?|crash\w*|red|flaky|not (?:pass|work)\w*)\b/i;
-/** Enough of a remark to hold its point. */
-const MAX_REMARK = 600;
 
-export interface Intent {
-  /** A check that ran and was red, as the agent wanted or had been told. */
-  wasExpected(call: Call, resolution: Call[]): boolean;
-  /** The agent said that the failure was there before its work. */
-  wasDisowned(call: Call): boolean;
+const NAMES_A_CHECK = /\b(?:tests?|specs?|suite|\w*lint\w*|build|compil\w+|type ?(?:check\w*|errors?)|CI)\b/i;
+const NAMES_TROUBLE = /\b(?:fail\w*|broken?|breaks?|errors?|red|flaky|not pass\w*)\b/i;
+
+const WAITS = /^(?:sleep|start-sleep)$/i;
+
+/** Whether the agent said that it wanted this failure, as with a test written first or a mutation check. */
+export function wasAnnounced(call: Call, timeline: Timeline): boolean {
+  if (call.kind !== "shell" || call.outcome !== "failed") return false;
+  const [before, after] = [timeline.saidBefore(call), timeline.saidAfter(call)];
+  const announced = ANNOUNCES_FAILURE.some((pattern) => pattern.test(before));
+  // A check that could not even start is not the failure that was wanted.
+  const couldNotStart = commandLineOf(call).checks.length > 0 && !isRed(call);
+  return (announced && !couldNotStart) || WELCOMES_FAILURE.some((pattern) => pattern.test(after));
 }
 
-export function intentIn(session: Session, thread: Thread): Intent {
-  const stepAt = new Map(thread.steps.flatMap((step, at) => step.calls.map((call) => [call, at] as const)));
-  const said = (call: Call, offset: number): string => {
-    const step = thread.steps[(stepAt.get(call) ?? 0) + offset];
-    return step?.turn === call.turn ? step.remarks.map(({ text }) => text.slice(0, MAX_REMARK)).join("\n") : "";
-  };
-  const asked = new Map(session.turns.map(({ turn, text }) => [turn, text]));
-  const editedBefore = editsBefore(thread.calls);
-
-  return {
-    wasDisowned: (call) => DISOWNS.test(said(call, 1)),
-    wasExpected(call, between) {
-      if (call.kind !== "shell" || !commandLineOf(call).checks.some(({ status }) => status === "failed")) return false;
-      if (ANNOUNCES_RED.test(`${said(call, 0)}\n${call.description ?? ""}`) || WELCOMES_RED.test(said(call, 1)))
-        return true;
-      if (!showsFailure(readable(call.output), "tests", "compile", "types", "lint")) return false;
-      const edited = editedBefore.get(call);
-      if (edited === "nothing") return REPORTS_TROUBLE.test((asked.get(call.turn) ?? "").slice(0, 2000));
-      const mended = between.flatMap(({ edits = [] }) => edits);
-      return edited === "tests" && mended.length > 0 && !mended.some(({ file }) => isTestFile(file));
-    },
-  };
-}
-
-/** For each failed call, what its turn had changed until then. */
-function editsBefore(calls: Call[]): Map<Call, "nothing" | "tests" | "code"> {
-  const before = new Map<Call, "nothing" | "tests" | "code">();
-  let edited: "nothing" | "tests" | "code" = "nothing";
-  let turn: number | undefined;
-  for (const call of calls) {
-    if (call.turn !== turn) [edited, turn] = ["nothing", call.turn];
-    if (call.outcome === "failed") before.set(call, edited);
-    if (call.outcome !== "ok" || edited === "code") continue;
-    if (call.kind === "agent") edited = "code";
-    else if (call.edits) edited = call.edits.every(({ file }) => isTestFile(file)) ? "tests" : "code";
+/** Whether a red check only showed what the user had reported, or what a new test was written to show. */
+export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
+  if (!isRed(call)) return false;
+  const changes = timeline.leadingUpTo(call).filter((earlier) => earlier.kind !== "shell" && mayChange(earlier));
+  if (changes.length === 0) {
+    const asked = timeline.askedFor(call);
+    return NAMES_A_CHECK.test(asked) && NAMES_TROUBLE.test(asked) && !mayChange(call);
   }
-  return before;
+  const mended = timeline.between(call, next).flatMap(({ edits = [] }) => edits);
+  const wroteOnlyTests = changes.every(({ edits }) => edits?.every(({ file }) => isTestFile(file)));
+  return wroteOnlyTests && mended.length > 0 && !mended.some(({ file }) => isTestFile(file));
+}
+
+/** Whether the agent said that a check was red before its own work, and so left it. */
+export function wasDisowned(call: Call, timeline: Timeline): boolean {
+  return isRed(call) && DISOWNS.test(timeline.saidAfter(call));
+}
+
+/** Whether one question was asked over and over, with nothing done in between but to wait. */
+export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean {
+  if (first.kind !== "shell" || first.outcome !== "failed" || last.kind !== "shell") return false;
+  const { work, checks } = commandLineOf(first);
+  const asked = new Set(work.map(({ text }) => text));
+  const later = [...timeline.between(first, last), last];
+  const isRepeat = (call: Call): boolean =>
+    call.kind === "shell" && commandLineOf(call).work.every(({ text }) => asked.has(text));
+  return (
+    checks.length === 0 &&
+    isRepeat(last) &&
+    later.some(waits) &&
+    later.every((call) => isRepeat(call) || !mayChange(call))
+  );
+}
+
+function waits({ kind, command = "", dialect }: Call): boolean {
+  return kind === "poll" || segmentsOf(command, dialect).some(({ program }) => WAITS.test(program));
+}
+
+function isRed(call: Call): boolean {
+  if (call.kind !== "shell" || !commandLineOf(call).checks.some(({ status }) => status === "failed")) return false;
+  return showsRedCheck(readable(call.output));
 }

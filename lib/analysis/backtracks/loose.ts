@@ -1,7 +1,7 @@
 // The classic rules, unfiltered. They ask for no evidence that two calls had the same aim.
 import type { Call } from "../../session/model.ts";
 import type { Backtrack } from "./backtrack.ts";
-import { editBursts } from "./struggles.ts";
+import { editBursts } from "./bursts.ts";
 
 /** A call and its result are two events, and the rule allows ten. */
 const RETRY_WITHIN_CALLS = 5;
@@ -9,16 +9,7 @@ const MIN_LOOP_COMMANDS = 3;
 const LOOP_GAP_MS = 5 * 60_000;
 
 export function looseBacktracks(calls: Call[]): Backtrack[] {
-  const struggles = editBursts(calls).map(
-    ({ file, edits }): Backtrack => ({
-      type: "iteration_struggle",
-      attempts: edits,
-      resolvedBy: edits.at(-1),
-      calls: edits,
-      file,
-    }),
-  );
-  return [...retries(calls), ...loops(calls), ...struggles];
+  return [...retries(calls), ...loops(calls), ...editBursts(calls)];
 }
 
 /** The rules know only the client's error flag. */

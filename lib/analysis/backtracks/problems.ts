@@ -1,85 +1,120 @@
-// Follows each failure through the calls after it, to the attempts at the same aim and the one that achieved it.
+// Follows each failure through the calls after it, to the further attempts at its aim and the call that achieved it.
 import type { Call } from "../../session/model.ts";
-import { type Aim, hasFailed, type Pursuit } from "./aim.ts";
-import type { Intent } from "./intent.ts";
-import { shellAim } from "./shell-aim.ts";
+import { checksOf } from "../../shell/checks.ts";
+import { isLook } from "../../shell/roles.ts";
+import { type Aim, AT_ONCE, cameThrough, hasFailed, type Pursuit } from "./aim.ts";
+import type { Backtrack } from "./backtrack.ts";
+import { checkAim } from "./check-aim.ts";
+import { commandAim } from "./command-aim.ts";
+import { commandLineOf, mayChange } from "./command-line.ts";
+import { wasAnnounced, wasDisowned } from "./intent.ts";
+import type { Timeline } from "./timeline.ts";
 import { toolAim } from "./tool-aim.ts";
 
-export interface Problem {
-  attempts: [Call, ...Call[]];
-  /** Further goes at the aim that did not show how they went. */
-  reruns: Call[];
-  resolvedBy?: Call;
-}
+export type Problem = Pick<Backtrack, "attempts" | "resolvedBy">;
 
 interface OpenProblem extends Problem {
-  aims: Aim[];
-  /** The count of calls when it was last tried. */
-  triedAt: number;
+  /** The first attempt's aim, and those of the latest ones, which may have narrowed it. */
+  aim: Aim;
+  laterAims: Aim[];
+  latest: Call;
+  /** The calls that have passed since it was last tried, and how many may. */
+  distance: number;
+  reach: number;
 }
 
 /** These bound the work for each call. */
 const MAX_OPEN = 24;
-const MAX_AIMS = 4;
-/** After a rough success, an exact one or a new failure still belongs to the problem for this many calls. */
-const SECOND_LOOK = 4;
-/** A person's new prompt takes the agent this many calls further from what it was doing. */
-const CALLS_PER_PROMPT = 8;
+const MAX_LATER_AIMS = 3;
+/** After a rough success, a better one or a relapse still belongs to the problem for this share of the aim's reach. */
+const SECOND_LOOK = 1 / 6;
+/** A person's new prompt takes the agent away from what it was doing by this share of the aim's reach. */
+const PROMPT_DISTANCE = 1 / 3;
+/** A process that a signal ended exits with more than this. */
+const LAST_ORDINARY_EXIT = 128;
 
-export function problemsIn(calls: Call[], intent: Intent): Problem[] {
-  const problems: OpenProblem[] = [];
+export function problemsIn(timeline: Timeline): Problem[] {
+  const problems: Problem[] = [];
   let open: OpenProblem[] = [];
-  let count = 0;
-  for (const call of calls) {
-    if (call.kind !== "notes" && call.kind !== "poll") count++;
-    let claimed = false;
+  for (const call of timeline.calls) {
+    // A failure is an attempt at one problem at most.
+    let isFree = hasFailed(call) && !wasStopped(call) && !wasAnnounced(call, timeline);
     open = open.filter((problem) => {
-      const last = problem.attempts.at(-1) as Call;
-      if (call.cite === last.cite || call.order < last.endOrder) {
-        problem.triedAt = count;
-        return true;
-      }
-      const distance = count - problem.triedAt;
-      const reach = problem.resolvedBy ? SECOND_LOOK : (problem.aims[0] as Aim).reach;
-      const prompts = call.turn - (problem.resolvedBy ?? last).turn;
-      const isStale =
-        distance + prompts * Math.min(CALLS_PER_PROMPT, reach / 3) > reach ||
-        (distance > 3 && problem.attempts.length === 1 && problem.aims[0]?.isCheck && intent.wasDisowned(last));
-      if (isStale && (problem.resolvedBy || problem.attempts.length === 1)) return false;
-      const pursuit = bestPursuit(problem.aims, call, distance);
-      if (!pursuit || (isStale && (pursuit.roughly || pursuit.result !== "achieved"))) return true;
-      if (pursuit.result === "achieved") {
-        if (!pursuit.roughly || !problem.resolvedBy) [problem.resolvedBy, problem.triedAt] = [call, count];
-        return pursuit.roughly;
-      }
-      if (pursuit.result === "unknown") {
-        if (!problem.resolvedBy) problem.reruns.push(call);
-        return true;
-      }
-      if (claimed || (problem.resolvedBy && pursuit.roughly)) return true;
-      claimed = true;
-      problem.attempts.push(call);
-      problem.resolvedBy = undefined;
-      problem.triedAt = count;
-      const aim = aimOf(call);
-      if (aim && !pursuit.aside)
-        problem.aims = [problem.aims[0] as Aim, ...problem.aims.slice(1).slice(2 - MAX_AIMS), aim];
-      return true;
+      const staysOpen = follow(problem, call, isFree, timeline);
+      if (problem.attempts.at(-1) === call) isFree = false;
+      return staysOpen;
     });
-    const aim = hasFailed(call) && !claimed ? aimOf(call) : undefined;
+    const aim = isFree ? aimOf(call) : undefined;
     if (!aim) continue;
-    const problem: OpenProblem = { attempts: [call], reruns: [], aims: [aim], triedAt: count };
+    const reach = wasDisowned(call, timeline) ? AT_ONCE : aim.reach;
+    const problem: OpenProblem = { attempts: [call], aim, laterAims: [], latest: call, distance: 0, reach };
     problems.push(problem);
     open = [...open.slice(1 - MAX_OPEN), problem];
   }
   return problems;
 }
 
-function aimOf(call: Call): Aim | undefined {
-  return call.kind === "shell" ? shellAim(call) : toolAim(call);
+/** Moves a problem on by one call. False when it is closed. */
+function follow(problem: OpenProblem, call: Call, mayJoin: boolean, timeline: Timeline): boolean {
+  const { latest, resolvedBy } = problem;
+  // A call made before the failure was known is no answer to it.
+  if (!resolvedBy && (call.cite === latest.cite || call.order < latest.endOrder)) return true;
+  if (call.kind !== "notes" && call.kind !== "poll") problem.distance++;
+  const hasMovedOn = problem.distance > problem.reach * (1 - (call.turn - latest.turn) * PROMPT_DISTANCE);
+  if (hasMovedOn && (resolvedBy || problem.attempts.length === 1)) return false;
+
+  const pursuit = pursuitOf(problem, call);
+  if (!pursuit) return true;
+  const { fit, result } = pursuit;
+  if (result === "achieved" && fit === "exact") {
+    problem.resolvedBy = call;
+    return false;
+  }
+  if (result === "failed") {
+    if (mayJoin && !hasMovedOn && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
+  } else if (!resolvedBy && (result === "achieved" || seemsMended(latest, call, timeline))) {
+    const reach = Math.max(AT_ONCE, problem.aim.reach * SECOND_LOOK);
+    Object.assign(problem, { resolvedBy: call, latest: call, distance: 0, reach });
+  }
+  return true;
 }
 
-function bestPursuit(aims: Aim[], call: Call, distance: number): Pursuit | undefined {
-  const pursuits = aims.flatMap((aim) => aim.pursuedBy(call, distance) ?? []);
-  return pursuits.find(({ roughly }) => !roughly) ?? pursuits[0];
+function pursuitOf({ aim, laterAims, distance }: OpenProblem, call: Call): Pursuit | undefined {
+  const pursuit = aim.pursuedBy(call, distance);
+  if (pursuit?.fit === "exact") return pursuit;
+  const others = laterAims.flatMap((later) => later.pursuedBy(call, distance) ?? []);
+  const other = others.find(({ fit }) => fit === "exact") ?? pursuit ?? others[0];
+  // What was tried along the way may pass while the first aim still fails.
+  return other?.result === "achieved" ? { ...other, fit: "rough" } : other;
+}
+
+function addAttempt(problem: OpenProblem, call: Call, { obstacle }: Pursuit): void {
+  problem.attempts.push(call);
+  Object.assign(problem, { resolvedBy: undefined, latest: call, distance: 0, reach: problem.aim.reach });
+  const aim = obstacle ? undefined : aimOf(call);
+  if (aim) problem.laterAims = [...problem.laterAims.slice(1 - MAX_LATER_AIMS), aim];
+}
+
+/** A rerun that shows no trouble counts if something was changed first. Otherwise it only filtered the same output. */
+function seemsMended(failed: Call, rerun: Call, timeline: Timeline): boolean {
+  if (!cameThrough(rerun) && !(rerun.outcome === "unfinished" && rerun.background)) return false;
+  const spelling = (call: Call): string =>
+    commandLineOf(call)
+      .work.map(({ text }) => text)
+      .join();
+  return spelling(failed) !== spelling(rerun) || [...timeline.between(failed, rerun), rerun].some(mayChange);
+}
+
+/** A server left running in the background fails when it is told to stop. */
+function wasStopped({ background, exitCode = 0 }: Call): boolean {
+  return background === true && exitCode > LAST_ORDINARY_EXIT;
+}
+
+function aimOf(call: Call): Aim | undefined {
+  if (call.kind !== "shell") return toolAim(call);
+  const { suspects, blamed } = commandLineOf(call);
+  const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
+  if (!main) return undefined;
+  const checks = blamed || checksOf(main).length > 0 ? suspects.flatMap(checksOf) : [];
+  return checks.length > 0 ? checkAim(call, checks) : commandAim(call, main);
 }

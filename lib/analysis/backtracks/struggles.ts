@@ -1,75 +1,74 @@
-import type { Call } from "../../session/model.ts";
+// Many edits to one file are usually a plan being carried out. They are a struggle when they keep changing each other.
+import type { Call, Edit } from "../../session/model.ts";
 import type { Backtrack } from "./backtrack.ts";
+import { editBursts } from "./bursts.ts";
+import type { Timeline } from "./timeline.ts";
 
-const MIN_EDITS = 4;
-const WINDOW_MS = 5 * 60_000;
+const MIN_REWORKS = 3;
+/** Of the edits in a burst, and of the lines that one edit takes out. */
+const MIN_SHARE = 0.5;
+/** An edit within a line is compared with what this many edits before it wrote. */
+const RECENT_EDITS = 8;
+/** Prose is drafted and redrafted with nothing having gone wrong, and an edit to a notebook is to one of its cells. */
+const NOT_JUDGED = /\.(?:mdx?|txt|rst|ipynb)$/i;
 
-interface Burst {
-  file: string;
-  edits: Backtrack["attempts"];
+/** Edits that are spent on a failing command belong to that backtrack. */
+export function strugglesIn(timeline: Timeline, retries: Backtrack[]): Backtrack[] {
+  const explained = new Set(retries.flatMap(({ attempts, calls }) => (attempts[0].kind === "shell" ? calls : [])));
+  const edits = timeline.calls.filter((call) => call.edits && !explained.has(call));
+  return unprompted(edits, timeline).flatMap(editBursts).filter(isStruggle);
 }
 
-/** The stretches in which one file was edited four or more times within five minutes. */
-export function editBursts(calls: Call[]): Burst[] {
-  const byFile = new Map<string, Call[]>();
-  for (const call of calls) {
-    if (call.outcome !== "ok") continue;
-    for (const file of new Set(call.edits?.map((edit) => edit.file))) {
-      const edits = byFile.get(file);
-      if (edits) edits.push(call);
-      else byFile.set(file, [call]);
-    }
+/** Splits calls wherever a person spoke, since rework that was asked for is none. */
+function unprompted(calls: Call[], timeline: Timeline): Call[][] {
+  const runs: Call[][] = [];
+  for (const [at, call] of calls.entries()) {
+    const previous = calls[at - 1];
+    if (previous && !timeline.personSpoke(previous, call)) runs.at(-1)?.push(call);
+    else runs.push([call]);
   }
-  return [...byFile].flatMap(([file, edits]) => burstsAmong(file, edits));
+  return runs;
 }
 
-function burstsAmong(file: string, edits: Call[]): Burst[] {
-  const bursts: Burst[] = [];
-  let takenUpTo = -1;
-  for (const [last, edit] of edits.entries()) {
-    const start = last - MIN_EDITS + 1;
-    const first = edits[start];
-    if (!first || edit.at - first.at > WINDOW_MS) continue;
-    if (start <= takenUpTo) bursts.at(-1)?.edits.push(...edits.slice(takenUpTo + 1, last + 1));
-    else bursts.push({ file, edits: [first, ...edits.slice(start + 1, last + 1)] });
-    takenUpTo = last;
-  }
-  return bursts;
-}
-
-/** Bursts of edits in which the later ones change what the earlier ones wrote, outside any debugging loop. */
-export function strugglesIn(calls: Call[], others: Backtrack[]): Backtrack[] {
-  const explained = new Set(others.flatMap((other) => (other.attempts[0].kind === "shell" ? other.calls : [])));
-  return editBursts(calls.filter((call) => !explained.has(call)))
-    .filter((burst) => reworkIn(burst) >= 3)
-    .map(({ file, edits }) => ({
-      type: "iteration_struggle",
-      attempts: edits,
-      resolvedBy: edits.at(-1),
-      calls: edits,
-      file,
-    }));
-}
-
-function reworkIn({ file, edits }: Burst): number {
+function isStruggle({ attempts, file = "" }: Backtrack): boolean {
+  if (NOT_JUDGED.test(file)) return false;
   const written = new Set<string>();
-  let reworked = 0;
-  let turn = edits[0].turn;
-  for (const call of edits) {
-    if (call.turn !== turn) written.clear();
-    turn = call.turn;
-    const changes = call.edits?.filter((edit) => edit.file === file) ?? [];
-    const isWhole = changes.some(({ before }) => before === undefined);
-    const before = isWhole ? new Set(written) : linesOf(changes.map((edit) => edit.before));
-    const after = linesOf(changes.map((edit) => edit.after));
-    if ([...before].some((line) => written.has(line) && !after.has(line))) reworked++;
-    for (const line of after) if (!before.has(line)) written.add(line);
+  const recent: Edit[] = [];
+  let reworks = 0;
+  for (const call of attempts) {
+    const edits = call.edits?.filter((edit) => edit.file === file) ?? [];
+    if (edits.some((edit) => takesOut(edit, written) || changesWithin(edit, recent))) reworks++;
+    for (const edit of edits) noteLines(edit, written);
+    recent.splice(0, recent.push(...edits.slice(-RECENT_EDITS)) - RECENT_EDITS);
   }
-  return reworked;
+  return reworks >= MIN_REWORKS && reworks >= attempts.length * MIN_SHARE;
 }
 
-function linesOf(texts: (string | undefined)[]): Set<string> {
-  return new Set(
-    texts.flatMap((text = "") => text.split("\n").map((line) => line.trim())).filter((line) => line.length >= 12),
-  );
+/** Whether the lines that an edit removes are mostly ones that the burst wrote. */
+function takesOut(edit: Edit, written: Set<string>): boolean {
+  const removed = removedBy(edit, written);
+  return removed.length > 0 && removed.filter((line) => written.has(line)).length >= removed.length * MIN_SHARE;
+}
+
+/** Whether an edit replaces a piece of a line that a recent one brought in. */
+function changesWithin({ before, after }: Edit, recent: Edit[]): boolean {
+  if (!before || before.includes("\n") || after.includes(before)) return false;
+  return recent.some((earlier) => earlier.after.includes(before) && !earlier.before?.includes(before));
+}
+
+function noteLines(edit: Edit, written: Set<string>): void {
+  for (const line of removedBy(edit, written)) written.delete(line);
+  const kept = linesOf(edit.before ?? "");
+  for (const line of linesOf(edit.after)) if (!kept.has(line)) written.add(line);
+}
+
+function removedBy({ before, after }: Edit, written: Set<string>): string[] {
+  const left = linesOf(after);
+  return [...(before === undefined ? written : linesOf(before))].filter((line) => !left.has(line));
+}
+
+/** Without the lines that are only brackets, which any edit has. */
+function linesOf(text: string): Set<string> {
+  const lines = text.split("\n").map((line) => line.trim());
+  return new Set(lines.filter((line) => /\w/.test(line)));
 }

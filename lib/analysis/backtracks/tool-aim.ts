@@ -1,47 +1,46 @@
 // The aims of calls other than shell commands.
 import type { Call } from "../../session/model.ts";
-import { isLook, workIn } from "../../shell/roles.ts";
-import { segmentsOf } from "../../shell/segments.ts";
-import { type Aim, pursuitBy } from "./aim.ts";
-import { lastPart, likeness, wordsOf } from "./words.ts";
+import { isLook } from "../../shell/roles.ts";
+import type { Segment } from "../../shell/segments.ts";
+import { type Aim, AT_ONCE, pursuitBy } from "./aim.ts";
+import { commandLineOf } from "./command-line.ts";
+import { ALIKE, lastPart, likeness, wordsOf } from "./words.ts";
 
 const EDIT_REACH = 15;
-const LOOKUP_REACH = 10;
-/** Within this many calls, the same tool on the same thing is a retry however different its input. */
-const AT_ONCE = 5;
-const ALIKE = 0.6;
+const READ_REACH = 10;
+/** Time enough to look again and retry. */
+const SOON = 5;
+
+const LISTS = /^(?:ls|tree|find|fd|dir|get-childitem)$/i;
+const EDITS_IN_PLACE = /^(?:sed|perl|tee|set-content|add-content|out-file)$/i;
 
 export function toolAim(failed: Call): Aim | undefined {
   if (failed.reason === "bad-input" && !failed.file) return sameToolAim(failed);
-  switch (failed.kind) {
-    case "edit":
-      return editAim(failed);
-    case "read":
-      return readAim(failed);
-    case "search":
-      return searchAim(failed);
-    case "poll":
-      return undefined;
-    default:
-      return sameToolAim(failed);
-  }
+  if (failed.kind === "edit") return editAim(failed);
+  if (failed.kind === "read") return readAim(failed);
+  if (failed.kind === "search") return searchAim(failed);
+  // A task that is gone cannot be looked at again.
+  return failed.kind === "poll" ? undefined : sameToolAim(failed);
 }
 
 function editAim(failed: Call): Aim {
   const file = failed.file ?? "";
   const name = lastPart(file);
   const intended = wordsWritten(failed, file);
-  const isTarget = (other: string): boolean =>
-    other === file || (failed.reason === "file-not-found" && lastPart(other) === name);
+  const isTarget = (other?: string): boolean =>
+    other === file || (failed.reason === "file-not-found" && lastPart(other ?? "") === name);
   return {
     reach: EDIT_REACH,
     pursuedBy(call, distance) {
-      const edited =
-        call.edits?.find((edit) => isTarget(edit.file))?.file ?? (call.kind === "edit" ? call.file : undefined);
-      if (edited === undefined || !isTarget(edited))
-        return distance <= AT_ONCE && rewrites(call, name) ? pursuitBy(call, true) : undefined;
-      const isSame = intended.size === 0 || likeness(intended, wordsWritten(call, edited)) >= ALIKE;
-      return isSame || distance <= AT_ONCE ? pursuitBy(call, !isSame) : undefined;
+      if (call.kind === "shell") {
+        const rewrites = distance <= SOON && commandLineOf(call).work.some((segment) => writesTo(segment, name));
+        return rewrites ? pursuitBy(call, "rough") : undefined;
+      }
+      const edited = [call.file, ...(call.edits ?? []).map((edit) => edit.file)].find(isTarget);
+      if (call.kind !== "edit" || edited === undefined) return undefined;
+      if (intended.size === 0 || likeness(intended, wordsWritten(call, edited)) >= ALIKE)
+        return pursuitBy(call, "exact");
+      return distance <= SOON ? pursuitBy(call, "rough") : undefined;
     },
   };
 }
@@ -50,53 +49,50 @@ function wordsWritten({ edits = [] }: Call, file: string): Set<string> {
   return wordsOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
 }
 
-/** Whether a shell command changes the file in the edit's stead. */
-function rewrites({ command, dialect }: Call, name: string): boolean {
-  if (!name || !command?.includes(name)) return false;
-  return workIn(segmentsOf(command, dialect)).some(
-    (segment) =>
-      !isLook(segment) &&
-      (segment.writesTo?.endsWith(name) ||
-        /^(?:sed|perl|set-content)$/i.test(segment.program) ||
-        /\bwrite/i.test(segment.input ?? segment.text)),
-  );
+function writesTo(segment: Segment, name: string): boolean {
+  const script = `${segment.text}\n${segment.input ?? ""}`;
+  if (!name || !script.includes(name)) return false;
+  if (segment.writesTo?.endsWith(name)) return true;
+  return !isLook(segment) && (EDITS_IN_PLACE.test(segment.program) || /write/i.test(script));
 }
 
 function readAim(failed: Call): Aim {
   const file = failed.file ?? failed.subject;
   const name = lastPart(file);
   const isMissing = failed.reason === "file-not-found";
+  const isFolder = /EISDIR|is a directory/i.test(failed.output);
+  // A missing file that is read again at the same path was being waited for.
+  const isTarget = (path = ""): boolean =>
+    path === file ? !isMissing || isFolder : lastPart(path) === name || (isMissing && isRenamed(file, path));
   return {
-    reach: LOOKUP_REACH,
+    reach: isFolder ? AT_ONCE : READ_REACH,
     pursuedBy(call) {
-      if (call.kind === "read") {
-        // A missing file that is read again at the same path was being waited for.
-        return lastPart(call.file ?? "") === name && !(isMissing && call.file === file) ? pursuitBy(call) : undefined;
-      }
-      // A search for the name only asks where the file is.
-      const paths = call.kind === "search" ? [String(call.input.path)] : pathsShownBy(call);
-      const looksInside = paths.some((path) => lastPart(path) === name && !(isMissing && path === file));
-      return looksInside && call.outcome === "ok" ? pursuitBy(call, true) : undefined;
+      if (call.kind === "read") return isTarget(call.file) ? pursuitBy(call, "exact") : undefined;
+      if (call.outcome !== "ok") return undefined;
+      // Listing a missing file only asks where it is.
+      const looks = call.kind === "shell" ? commandLineOf(call).work.filter(isLook) : [];
+      const shown = looks.flatMap(({ program, args }) => (isFolder || !LISTS.test(program) ? args : []));
+      const searched =
+        call.kind === "search" ? Object.values(call.input).filter((value) => value !== call.subject) : [];
+      return [...shown, ...searched].some((path) => typeof path === "string" && isTarget(path))
+        ? pursuitBy(call, "rough")
+        : undefined;
     },
   };
 }
 
-function pathsShownBy({ command = "", dialect }: Call): string[] {
-  const looks = workIn(segmentsOf(command, dialect)).filter(
-    (segment) => isLook(segment) && !/^(?:find|fd|ls)$/.test(segment.program),
-  );
-  return looks.flatMap(({ args }) => args);
+/** The same file under another ending: `config.yml` and `config.yaml`. */
+function isRenamed(file: string, other: string): boolean {
+  return file.replace(/\.\w+$/, "") === other.replace(/\.\w+$/, "");
 }
 
 function searchAim(failed: Call): Aim {
   const sought = wordsOf(failed.subject);
   return {
-    reach: AT_ONCE,
+    reach: SOON,
     pursuedBy(call) {
-      const isSame =
-        call.tool === failed.tool &&
-        (call.subject === failed.subject || likeness(sought, wordsOf(call.subject)) >= ALIKE);
-      return isSame ? pursuitBy(call) : undefined;
+      const isSame = call.subject === failed.subject || likeness(sought, wordsOf(call.subject)) >= ALIKE;
+      return call.tool === failed.tool && isSame ? pursuitBy(call, "exact") : undefined;
     },
   };
 }
@@ -105,13 +101,16 @@ function searchAim(failed: Call): Aim {
 function sameToolAim(failed: Call): Aim {
   const wanted = wordsOf(failed.subject.replace(/^https?:\/\/(?:www\.)?|^[\w-]+:/, ""));
   return {
-    reach: AT_ONCE,
+    reach: SOON,
     pursuedBy(call, distance) {
-      const alike = call.kind !== "notes" && likeness(wanted, wordsOf(call.subject)) >= ALIKE;
-      if (call.tool === failed.tool)
-        return alike || wanted.size === 0 || distance <= 3 ? pursuitBy(call, !alike && wanted.size > 0) : undefined;
-      const couldStandIn = call.kind === "shell" || call.kind === failed.kind;
-      return alike && couldStandIn ? pursuitBy(call, true) : undefined;
+      const isAlike = likeness(wanted, wordsOf(call.subject)) >= ALIKE;
+      if (call.tool !== failed.tool) {
+        return isAlike && (call.kind === "shell" || call.kind === failed.kind) ? pursuitBy(call, "rough") : undefined;
+      }
+      if (isAlike || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
+      // The next page on a reading list is no retry of the last.
+      const isRelated = failed.kind !== "web" || likeness(wanted, wordsOf(call.subject)) >= ALIKE / 2;
+      return distance <= AT_ONCE && isRelated ? pursuitBy(call, "rough") : undefined;
     },
   };
 }

@@ -1,0 +1,117 @@
+// How each check of a finished command line came out.
+import { complaintsIn } from "./complaints.ts";
+import { isLook, workIn } from "./roles.ts";
+import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
+import type { CheckKind } from "./runners.ts";
+import type { Segment } from "./segment.ts";
+import { readable, type Sign, showsFailure, showsPass, showsRedCheck } from "./signs.ts";
+
+/** `unknown` when it never ran, or when a pipe hid both its exit status and its summary. */
+export type Status = "passed" | "failed" | "unknown";
+
+interface Judged {
+  kind: CheckKind;
+  segment: Segment;
+  presumed: boolean;
+  status: Status;
+}
+
+/** A runner's summary stands within this many characters of the end. */
+const SUMMARY_LENGTH = 600;
+
+/** The signs that tell of one kind of check and of no other. */
+const OWN_SIGNS: Record<CheckKind, Sign[]> = {
+  tests: ["tests"],
+  build: ["compile"],
+  types: ["types", "compile"],
+  lint: ["lint"],
+};
+
+/** Sets the status of each check: by the exit status where that is its own, else by what it and its neighbours printed. */
+export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): void {
+  const text = readable(run.output);
+  const deciding = decidingSegments(segments, run);
+  const following = new Map(segments.map((segment, at) => [segment, segments[at + 1]]));
+  const shown = new Map<CheckKind, Status>();
+
+  for (const check of checks) {
+    const { kind, segment, presumed } = check;
+    const succeeded =
+      (!run.exitedNonZero && deciding.has(segment)) || echoedSuccess(segment, following.get(segment), text);
+    if (succeeded) {
+      check.status = kind === "tests" && endsRed(text) ? "failed" : "passed";
+      continue;
+    }
+    if (!shown.has(kind)) shown.set(kind, statusShown(kind, text));
+    check.status = shown.get(kind) ?? "unknown";
+    if (succeeded === false && !presumed && check.status === "unknown") check.status = "failed";
+  }
+  clearChained(checks);
+  if (checks.some(({ status }) => status === "failed")) return;
+  const broken = brokenCheck(checks, segments, run, text, deciding);
+  if (broken) broken.status = "failed";
+  else if (!run.exitedNonZero && isQuiet(text)) {
+    for (const check of checks) if (passesQuietly(check)) check.status = "passed";
+  }
+}
+
+function statusShown(kind: CheckKind, text: string): Status {
+  if (showsFailure(text, ...OWN_SIGNS[kind])) return "failed";
+  return showsPass(text, kind) ? "passed" : "unknown";
+}
+
+/** A script can swallow its runner's exit status. A passing run may log failures too, but it does not end in them. */
+function endsRed(text: string): boolean {
+  const end = text.length > SUMMARY_LENGTH ? text.slice(-SUMMARY_LENGTH).replace(/^.*/, "") : text;
+  return showsFailure(end, "tests") && !showsPass(end, "tests");
+}
+
+/** In `a && b`, b ran only because a passed. */
+function clearChained(checks: Judged[]): void {
+  for (let at = checks.length - 2; at >= 0; at--) {
+    const [check, next] = [checks[at], checks[at + 1]];
+    if (check?.segment.after !== "&&" || next?.segment === check.segment || next?.status === "unknown") continue;
+    if (check.status === "unknown") check.status = "passed";
+  }
+}
+
+/** The check that broke down without a summary of its own: it did not start, did not compile, or crashed. */
+function brokenCheck(
+  checks: Judged[],
+  segments: Segment[],
+  run: Run,
+  text: string,
+  deciding: Set<Segment>,
+): Judged | undefined {
+  const unsure = checks.filter(({ segment }) => run.exitedNonZero || !deciding.has(segment));
+  const silent = unsure.filter(({ status, presumed }) => status === "unknown" && !presumed);
+  if (unsure.length === 0) return undefined;
+  const refused = new Set(silent.length > 0 ? complaintsIn(segments, text).map(({ segment }) => segment) : []);
+  const named = silent.find(({ segment }) => refused.has(segment));
+  if (named || refused.size > 0) return named;
+  if (silent[0] && showsFailure(text, "compile")) return silent[0];
+
+  const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? [segment] : [])));
+  const work = workIn(segments).filter((segment) => !isLook(segment) || (run.exitedNonZero && deciding.has(segment)));
+  const suspect = soleOf(work) ?? soleOf(work.filter((segment) => !passed.has(segment)));
+  const check = silent.find(({ segment }) => segment === suspect);
+  if (check && (showsFailure(text, "task", "crash") || showsRedCheck(text))) return check;
+  // One package's tests may have passed before the task failed.
+  const endedBadly =
+    (run.exitedNonZero && suspect && deciding.has(suspect)) || showsFailure(text.slice(-SUMMARY_LENGTH), "task");
+  return endedBadly ? (check ?? unsure.find(({ segment, presumed }) => segment === suspect && !presumed)) : undefined;
+}
+
+function soleOf(segments: Segment[]): Segment | undefined {
+  return segments.length === 1 ? segments[0] : undefined;
+}
+
+/** Nothing but a task runner's echo of the command, a heading or the client's own remark. */
+function isQuiet(text: string): boolean {
+  return !/^(?![>$(]|[=-]{3}|Shell cwd was reset)[ \t]*\S/m.test(text);
+}
+
+/** Compilers and linters say nothing when all is well. */
+function passesQuietly({ kind, segment }: Judged): boolean {
+  return kind !== "tests" && !segment.writesTo && !segment.background && !segment.text.includes("2>/dev/null");
+}
