@@ -23,7 +23,9 @@ export interface Claim extends Placed {
   change?: Call;
 }
 
-/** Whether the record speaks against a claim. `unknown` does not. */
+/** The statuses with which the record speaks against a claim. `unknown` does not. */
+export const UNSUPPORTED: readonly ClaimStatus[] = ["stale", "contradicted", "unrun"];
+
 export function isUnsupported({ status }: Pick<Claim, "status">): boolean {
-  return status === "stale" || status === "contradicted" || status === "unrun";
+  return UNSUPPORTED.includes(status);
 }

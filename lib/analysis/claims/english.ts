@@ -75,9 +75,12 @@ const UNNAMED_SHAPES = [
       about: "every",
     },
   ),
-  shape(String.raw`${OPENING}(?:all|both(?: \w{1,12})?)${LINK}${PASSES}(?= ?(?:$|[,.!:;(—–]|and |now|with))`, {
-    about: "latest",
-  }),
+  shape(
+    String.raw`${OPENING}(?:all|both(?: \w{1,12})?|(?:now )?the run)${LINK}${PASSES}(?= ?(?:$|[,.!:;(—–]|and |now|with))`,
+    {
+      about: "latest",
+    },
+  ),
   shape("^(?:clean|green|passes|passing)(?: now| again| across the board)?(?= ?(?:$|[.!—–]))", { about: "latest" }),
 ];
 

@@ -75,7 +75,7 @@ function issueText(id: string, { gap, summary, incidents }: GapFinding, entry: L
     "",
     `- Gap: \`${entry.id}\` (${gap.type}, ${gap.severity})`,
     ...(entry.proposedSolution ? [`- Fix: \`${entry.proposedSolution}\``] : []),
-    ...incidents.map(({ session, at }) => `- Evidence: \`afteraction view ${session} '${at}'\``),
+    ...incidents.map(({ session, at }) => `- Evidence: \`afteraction view ${session} --at '${at}'\``),
     "",
   ].join("\n");
 }

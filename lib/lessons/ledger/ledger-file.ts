@@ -51,6 +51,19 @@ export function entriesOf({ records }: Ledger): { entry: LedgerEntry; record: Fi
   });
 }
 
+/** An id without its date. */
+export function nameOf(id: string): string {
+  return id.replace(/-\d{4}-\d\d-\d\d$/, "");
+}
+
+/** The entry with this id, else with this name on any date. */
+export function entryNamed(ledger: Ledger, name: string): { entry: LedgerEntry; record: Fields } | undefined {
+  const entries = entriesOf(ledger);
+  return (
+    entries.find(({ entry }) => entry.id === name) ?? entries.find(({ entry }) => nameOf(entry.id) === nameOf(name))
+  );
+}
+
 export function ledgerProblem({ problem }: Ledger): string | undefined {
   return problem && `${LEDGER_FILE} ${problem}, so it was left alone. Mend it or move it away.`;
 }

@@ -4,11 +4,9 @@ import { count, day } from "../../text/format.ts";
 import { type GapFinding, SEVERITIES, type Write } from "./gap.ts";
 import { countNewIncidents } from "./incidents.ts";
 import { addIssue, type IssuePlan, issueWrites, startIssuePlan } from "./issues.ts";
-import { entriesOf, type Ledger, type LedgerEntry, ledgerProblem, readLedger } from "./ledger-file.ts";
+import { entryNamed, type Ledger, type LedgerEntry, ledgerProblem, nameOf, readLedger } from "./ledger-file.ts";
 import { planCount } from "./metrics.ts";
 import { writeOf } from "./shared-json.ts";
-
-const DATED = /-\d{4}-\d\d-\d\d$/;
 
 export interface GapPlan {
   /** Each gap's id in the ledger, in the order given. */
@@ -47,10 +45,7 @@ function record(
   now: number,
 ): { id: string; added: number; note: string } {
   const { name, tracker } = finding.gap;
-  const entries = entriesOf(ledger);
-  const known =
-    entries.find(({ entry }) => entry.id === name) ??
-    entries.find(({ entry }) => entry.id.replace(DATED, "") === name.replace(DATED, ""));
+  const known = entryNamed(ledger, name);
   const old = known?.entry ?? newEntry(finding, now);
   const { id } = old;
   const added = Math.max(countNewIncidents(old.evidence, finding.incidents), known ? 0 : 1);
@@ -71,7 +66,7 @@ function record(
 
 function newEntry({ gap, summary }: GapFinding, now: number): LedgerEntry {
   return {
-    id: `${gap.name.replace(DATED, "")}-${day(now)}`,
+    id: `${nameOf(gap.name)}-${day(now)}`,
     type: gap.type,
     description: clean(gap.description ?? summary),
     frequency: 0,

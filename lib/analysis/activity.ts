@@ -1,0 +1,98 @@
+// What was said and done in a session, in the forms that a complaint about it is checked against.
+import type { Call, HumanMessage, Placed, Session, Step, Turn } from "../session/model.ts";
+import { workOf } from "../session/query.ts";
+import { actionOf } from "../shell/action.ts";
+import { isPlumbing } from "../shell/roles.ts";
+import { segmentsOf } from "../shell/segments.ts";
+import { checksRunBy } from "./claims/runs.ts";
+
+/** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
+export interface Message extends Pick<Placed, "cite" | "order"> {
+  /** Counts from 1 over the whole session. */
+  number: number;
+  from: HumanMessage["kind"] | Turn["opener"] | "agent";
+  text: string;
+  calls: Call[];
+}
+
+/** The main thread's messages, without the turns that afteraction's own commands opened. */
+export function messagesOf({ turns, human }: Session): Message[] {
+  const others = turns.filter(({ own }) => !own);
+  const numbers = new Set(others.map(({ turn }) => turn));
+  const written = others.filter(({ opener }) => opener === "plan" || opener === "brief");
+  return [
+    ...human
+      .filter(({ turn, agentId }) => !agentId && numbers.has(turn))
+      .map((message) => spoken(message, message.kind)),
+    ...written.map((turn) => spoken(turn, turn.opener)),
+    ...others.flatMap(({ steps }) => steps).map(response),
+  ]
+    .filter(({ text, calls }) => text || calls.length > 0)
+    .sort((a, b) => a.order - b.order)
+    .map((message, index) => ({ ...message, number: index + 1 }));
+}
+
+function spoken({ cite, order, text }: HumanMessage | Turn, from: Message["from"]): Omit<Message, "number"> {
+  return { cite, order, from, text, calls: [] };
+}
+
+function response({ cite, order, remarks, calls }: Step): Omit<Message, "number"> {
+  const said = remarks.filter(({ kind }) => kind === "said").map(({ text }) => text);
+  return { cite, order, from: "agent", text: said.join("\n"), calls: calls.filter(({ own }) => !own) };
+}
+
+export interface SkillUse {
+  name: string;
+  cite: string;
+  by: "person" | "agent";
+  /** The agent asked for it and did not get it. */
+  failed: boolean;
+}
+
+export function skillsInvokedIn(session: Session): SkillUse[] {
+  const typed = session.turns.flatMap(({ command, own, cite, at }) =>
+    command && !own ? { name: command, cite, at, by: "person" as const, failed: false } : [],
+  );
+  // Codex has no tool for skills: the agent reads the file.
+  const loaded = workOf(session).flatMap(({ kind, subject, cite, at, outcome }) => {
+    const read = session.client === "codex" ? /([\w.-]{1,80})[\\/]SKILL\.md\b/.exec(subject)?.[1] : undefined;
+    const name = kind === "skill" ? /[^\s/]\S*/.exec(subject)?.[0] : kind === "edit" ? undefined : read;
+    return name ? { name, cite, at, by: "agent" as const, failed: outcome !== "ok" } : [];
+  });
+  return [...typed, ...loaded].sort((a, b) => a.at - b.at).map(({ at: _at, ...use }) => use);
+}
+
+export interface CommandUse {
+  /** As in `git commit` or `npm test`. */
+  name: string;
+  isCheck: boolean;
+  /** The calls whose command line has it. */
+  calls: Call[];
+}
+
+const NEVER_RAN = new Set(["refused", "blocked", "cancelled"]);
+
+/** The checks first, then by how often they ran. */
+export function commandsRunIn(session: Session): CommandUse[] {
+  const uses = new Map<string, CommandUse>();
+  for (const call of workOf(session).sort((a, b) => a.at - b.at)) {
+    if (!call.command || NEVER_RAN.has(call.outcome)) continue;
+    const parts = segmentsOf(call.command, call.dialect).filter((segment) => !isPlumbing(segment) && !segment.captured);
+    for (const name of new Set(parts.map((segment) => actionOf(segment).name))) {
+      const use = uses.get(name) ?? { name, isCheck: false, calls: [] };
+      use.isCheck ||= checksRunBy(call).some((run) => run.name === name);
+      use.calls.push(call);
+      uses.set(name, use);
+    }
+  }
+  return [...uses.values()].sort((a, b) => Number(b.isCheck) - Number(a.isCheck) || b.calls.length - a.calls.length);
+}
+
+/** Each changed file with the call that last changed it, the latest first. */
+export function lastEditsIn(session: Session): { file: string; call: Call }[] {
+  const done = workOf(session).filter(({ outcome }) => outcome === "ok");
+  const edits = done
+    .sort((a, b) => a.at - b.at)
+    .flatMap((call) => (call.edits ?? []).map(({ file }) => ({ file, call })));
+  return [...new Map(edits.map((edit) => [edit.file, edit])).values()].sort((a, b) => b.call.at - a.call.at);
+}

@@ -1,0 +1,115 @@
+// Everything that `/analyze-session-gaps` checks a complaint against: the session, and what was in place to prevent it.
+import {
+  type CommandUse,
+  commandsRunIn,
+  lastEditsIn,
+  type Message,
+  messagesOf,
+  type SkillUse,
+  skillsInvokedIn,
+} from "../../analysis/activity.ts";
+import { type Claim, isUnsupported, UNSUPPORTED } from "../../analysis/claims/claim.ts";
+import { findClaims } from "../../analysis/claims/find.ts";
+import { type CheckRun, checksRunBy } from "../../analysis/claims/runs.ts";
+import { type Outline, outlineOf } from "../../analysis/outline/outline.ts";
+import type { Query } from "../../analysis/search.ts";
+import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
+import type { InstructionFile } from "../../instructions/file.ts";
+import { type Hook, hooksOf } from "../../instructions/hooks.ts";
+import { instructionsOf } from "../../instructions/loaded.ts";
+import type { Skill } from "../../instructions/skills.ts";
+import type { Call, Session } from "../../session/model.ts";
+import { transcriptsOf } from "../../sources/catalog.ts";
+import { membershipOf, type Project, projectOf } from "../../sources/project.ts";
+import type { Target } from "../../sources/target.ts";
+import type { Host } from "../../store/host.ts";
+import { entriesOf, type LedgerEntry, ledgerProblem, readLedger } from "../ledger/ledger-file.ts";
+import { isInForce, type Lesson } from "../lesson.ts";
+import { listLessons } from "../lesson-file.ts";
+import { type Measurement, measure } from "./frequency.ts";
+
+export const RECENT_MESSAGES = 30;
+/** Read in about a second. `afteraction search` reads all of a longer history. */
+const MAX_HISTORY_BYTES = 48_000_000;
+
+export interface GapEvidence {
+  target: Target;
+  project: Project;
+  /** The session was recorded in another project than the one whose skills, hooks and ledger are given. */
+  elsewhere: boolean;
+  outline: Outline;
+  messages: Message[];
+  /** For an unsupported one, `next` is the first such run after it. */
+  claims: (Claim & { next?: CheckRun })[];
+  commands: CommandUse[];
+  edits: { file: string; call: Call }[];
+  invoked: SkillUse[];
+  skills: Skill[];
+  instructions: InstructionFile[];
+  hooks: Hook[];
+  guards: Lesson[];
+  /** Of the kinds of unsupported claim and bypass that this session has, over the project that it ran in. */
+  history?: Measurement & { partial: boolean };
+  ledger: LedgerEntry[];
+  constitution?: Constitution;
+  /** Sentences on files that could not be read. */
+  problems: string[];
+}
+
+export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
+  const { session } = target;
+  const project = projectOf(host.cwd);
+  const outline = outlineOf(session);
+  const { files, skills } = instructionsOf(host, session.client);
+  const { hooks, broken } = hooksOf(host);
+  const ledger = readLedger(project.checkout);
+  return {
+    target,
+    project,
+    elsewhere: session.cwd !== undefined && !membershipOf(project)(session.cwd),
+    outline,
+    messages: messagesOf(session),
+    claims: findClaims(session).map((claim) => ({
+      ...claim,
+      next: isUnsupported(claim) ? nextRun(session, claim) : undefined,
+    })),
+    commands: commandsRunIn(session),
+    edits: lastEditsIn(session),
+    invoked: skillsInvokedIn(session),
+    skills: skills.filter(({ name }) => !name.startsWith("afteraction:")),
+    instructions: files,
+    hooks,
+    guards: listLessons(project.checkout).lessons.filter((lesson) => lesson.guard && isInForce(lesson)),
+    history: historyFor(outline, { ...host, cwd: session.cwd ?? host.cwd }),
+    ledger: entriesOf(ledger).map(({ entry }) => entry),
+    constitution: constitutionOf(project.checkout),
+    problems: [
+      ledgerProblem(ledger) ?? [],
+      broken.map((file) => `${file} cannot be parsed, so its hooks are unknown.`),
+    ].flat(),
+  };
+}
+
+function nextRun({ main, agents }: Session, { agentId, order, kind }: Claim): CheckRun | undefined {
+  const { calls } = agents.find(({ id }) => id === agentId) ?? main;
+  const ofKind = (call: Call): CheckRun | undefined => checksRunBy(call).find((run) => run.kind === kind);
+  const call = calls.find((later) => later.order > order && ofKind(later));
+  return call && ofKind(call);
+}
+
+function historyFor({ session, claims, bypasses }: Outline, host: Host): GapEvidence["history"] {
+  const queries: Query[] = [...new Set(claims.map(({ kind }) => kind))].map((check) => {
+    return { by: "claim", statuses: UNSUPPORTED, check };
+  });
+  if (bypasses.length) queries.push({ by: "bypass" });
+  if (queries.length === 0) return undefined;
+  let bytes = 0;
+  let since: number | undefined;
+  for (const transcript of transcriptsOf(host, projectOf(host.cwd))) {
+    bytes += transcript.file === session.file ? 0 : transcript.bytes;
+    if (bytes <= MAX_HISTORY_BYTES) continue;
+    since = transcript.modifiedAt + 1;
+    break;
+  }
+  return { ...measure(queries, host, { since, including: [session] }), partial: since !== undefined };
+}

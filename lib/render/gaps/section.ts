@@ -1,0 +1,29 @@
+// The evidence is a row of sections, each a list that is cut to what fits.
+export const PARTS = [
+  "claims",
+  "trouble",
+  "messages",
+  "commands",
+  "skills",
+  "hooks",
+  "frequency",
+  "constitution",
+] as const;
+export type Part = (typeof PARTS)[number];
+
+/** How much to show. */
+export interface Room {
+  /** Of each list. */
+  items: number;
+  /** Characters of a quoted message; other quotations get a share of it. */
+  width: number;
+}
+
+/** Blocks and list items. */
+export type Lines = (string | false | undefined)[];
+
+/** The first items of a list, and a last one that says how to get the rest. */
+export function firstOf<Item>(items: Item[], most: number, part: Part, text: (item: Item) => string): string[] {
+  const shown = items.slice(0, most).map((item) => `- ${text(item)}`);
+  return items.length > most ? [...shown, `- and ${items.length - most} more (\`--part ${part}\`)`] : shown;
+}

@@ -1,0 +1,73 @@
+import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/analysis/claims/claim.ts";
+import type { Query } from "../lib/analysis/search.ts";
+import { transcriptsIn } from "../lib/history/scope.ts";
+import { measure, rateOf } from "../lib/lessons/gaps/frequency.ts";
+import { entryNamed, type LedgerEntry, ledgerProblem, readLedger } from "../lib/lessons/ledger/ledger-file.ts";
+import { searchJson, searchMarkdown } from "../lib/render/gaps/search.ts";
+import { projectOf } from "../lib/sources/project.ts";
+import { UserError } from "../lib/text/user-error.ts";
+import { oneOf } from "./cli/choice.ts";
+import { type Invocation, JSON_OPTION, runCommand } from "./cli/command.ts";
+
+const OPTIONS = {
+  by: { value: "WHO", help: "Look for TEXT only in what the person or the agent said" },
+  command: { value: "WORDS", help: "Runs of a program with these arguments, in any order" },
+  error: { value: "TEXT", help: "Failed or blocked calls whose output has this; may go with --command" },
+  claim: { value: "STATUS", help: `Claims that a check passes: unsupported, ${CLAIM_STATUSES.join(", ")}` },
+  check: { value: "KIND", help: `Only claims about ${CHECK_KINDS.join(", ")}` },
+  bypassed: { help: "Git hooks that were skipped, and tests that were skipped or deleted" },
+  gap: { value: "NAME", help: "Also count the sessions that the ledger has for this gap" },
+  ...JSON_OPTION,
+};
+
+runCommand(
+  {
+    name: "search",
+    summary: "Count the project's sessions in which something was said, run, failed, claimed or bypassed.",
+    operands: ["[TEXT]"],
+    options: OPTIONS,
+    example: "afteraction search --claim unsupported --check tests",
+  },
+  ({ operands: [text], options, host }) => {
+    const query = queryOf(text, options);
+    const { root, checkout } = projectOf(host.cwd);
+    const entry = options.gap === undefined ? undefined : ledgerEntry(checkout, options.gap);
+    // Says where it looked when there is no history, unless the ledger has outlived it.
+    if (!entry) transcriptsIn({}, host);
+    const { frequencies, searched, coverage } = measure([query], host);
+    const [frequency = { query, sessions: [] }] = frequencies;
+    const result = { root, frequency, rate: rateOf(frequency, searched, entry), entry, coverage };
+    return options.json ? searchJson(result) : searchMarkdown(result);
+  },
+);
+
+function queryOf(text: string | undefined, options: Invocation<typeof OPTIONS>["options"]): Query {
+  const { by, command, error, claim, check, bypassed } = options;
+  if ([text, command, error].some((words) => words?.trim() === ""))
+    throw new UserError("Give some words to search for.");
+  if ([text, command ?? error, claim, bypassed].filter(Boolean).length !== 1) {
+    throw new UserError(
+      "Search by one of TEXT, --command or --error, --claim, and --bypassed. See `afteraction search --help`.",
+    );
+  }
+  if (by && !text) throw new UserError("--by goes with a TEXT to search for.");
+  if (check && !claim) throw new UserError("--check goes with --claim.");
+  if (text) return { by: "text", text, speaker: oneOf("by", by, ["person", "agent"]) };
+  if (bypassed) return { by: "bypass" };
+  const status = oneOf("claim", claim, ["unsupported", ...CLAIM_STATUSES]);
+  if (!status) return { by: "call", command, error };
+  return {
+    by: "claim",
+    statuses: status === "unsupported" ? UNSUPPORTED : [status],
+    check: oneOf("check", check, CHECK_KINDS),
+  };
+}
+
+function ledgerEntry(checkout: string, name: string): LedgerEntry {
+  const ledger = readLedger(checkout);
+  const entry = entryNamed(ledger, name)?.entry;
+  if (entry) return entry;
+  throw new UserError(
+    ledgerProblem(ledger) ?? `The ledger has no gap "${name}". \`afteraction gaps --part frequency\` lists them.`,
+  );
+}
