@@ -7,6 +7,8 @@ import { baselineSchema, watchSchema } from "./verdict/watch.ts";
 
 export const FORMAT = "afteraction.lesson/1";
 export const FINDING_KINDS = ["mistake", "friction", "drift", "save"] as const;
+/** The ways in which a lesson can follow an earlier one. */
+export const SUCCESSIONS = ["retire", "reword", "strengthen"] as const;
 
 const id = z.string().regex(LESSON_ID);
 const time = z.iso.datetime();
@@ -52,7 +54,7 @@ const editSchema = z.object({
   line_end: z.enum(["\n", "\r\n"]).optional(),
 });
 
-const successionSchema = z.object({ how: z.enum(["retire", "reword", "strengthen"]), lesson: id });
+const successionSchema = z.object({ how: z.enum(SUCCESSIONS), lesson: id });
 
 export const lessonSchema = z.object({
   format: z.literal(FORMAT),

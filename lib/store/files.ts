@@ -29,6 +29,11 @@ export function textOf(file: string): string | undefined {
   return orElse<string | undefined>(() => readFileSync(file, "utf8"), undefined);
 }
 
+/** Undefined for anything but a regular file. One that is there and cannot be read is an error. */
+export function bytesOf(file: string): Buffer | undefined {
+  return statOf(file)?.isFile() ? readFileSync(file) : undefined;
+}
+
 export function jsonOf(file: string): unknown {
   return orElse<unknown>(() => JSON.parse(readFileSync(file, "utf8")), undefined);
 }

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 
 /** What a command knows of the machine it runs on. It is passed in, so that a test can make one up. */
 export interface Host {
@@ -14,7 +14,9 @@ export function currentHost(): Host {
 }
 
 export function cacheFolder({ env, home }: Host): string {
-  return join(env.XDG_CACHE_HOME || join(home, ".cache"), "afteraction");
+  // A relative path would put the cache in the user's repository.
+  const chosen = env.XDG_CACHE_HOME ?? "";
+  return join(isAbsolute(chosen) ? chosen : join(home, ".cache"), "afteraction");
 }
 
 export function claudeFolder({ env, home }: Host): string {

@@ -1,10 +1,10 @@
 // Several files changed as one. What they held is first noted in a journal, so that even a killed writer is undone.
-import { readFileSync, rmdirSync, rmSync } from "node:fs";
+import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { replaceFile } from "./atomic.ts";
 import { digestOf } from "./digest.ts";
-import { jsonOf, statOf } from "./files.ts";
+import { bytesOf, jsonOf, statOf } from "./files.ts";
 
 export interface Write {
   file: string;
@@ -64,10 +64,6 @@ export function removeEmptyFolders(folders: string[]): void {
       // It holds something, or has gone already.
     }
   }
-}
-
-function bytesOf(file: string): Buffer | undefined {
-  return statOf(file)?.isFile() ? readFileSync(file) : undefined;
 }
 
 function write(file: string, content: Write["content"]): void {

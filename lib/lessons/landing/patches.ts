@@ -1,0 +1,102 @@
+// What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
+import { switchedOffBy } from "../../instructions/patch/agents-switch.ts";
+import { type Change, changed } from "../../instructions/patch/change.ts";
+import { type Draft, type DraftFile, openFile } from "../../instructions/patch/draft.ts";
+import { type Edited, editLines } from "../../instructions/patch/edit.ts";
+import { decode } from "../../instructions/patch/encoding.ts";
+import { findRule, placesOf, withoutPadding } from "../../instructions/patch/find-rule.ts";
+import { linesOf, withLf } from "../../instructions/patch/lines.ts";
+import { nameOf, placeOf } from "../../instructions/patch/place.ts";
+import { removeLines } from "../../instructions/patch/replace.ts";
+import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
+import { tagOf } from "../../instructions/patch/tag.ts";
+import { redact } from "../../text/redact.ts";
+import { UserError } from "../../text/user-error.ts";
+import type { Lesson, Rule } from "../lesson.ts";
+import type { Finding } from "../proposal/pending.ts";
+import { attempt } from "../proposal/problems.ts";
+
+export interface Patches extends Pick<Lesson, "rules" | "edits" | "scaffold"> {
+  files: Set<DraftFile>;
+  notes: string[];
+  problems: string[];
+}
+
+export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: Draft): Patches {
+  const patches: Patches = { rules: [], edits: [], scaffold: [], files: new Set(), notes: [], problems: [] };
+  const [receipt] = finding.receipts;
+  const tag = tagOf(receipt?.session ?? "unknown", receipt?.at ?? "#0");
+  const within = (name: string, patch: (file: DraftFile) => void): void =>
+    attempt(patches.problems, `Finding ${finding.finding}, ${name}`, () => patch(openFile(draft, name)));
+  const retires = finding.follows?.how === "retire";
+  for (const rule of earlier && retires ? earlier.rules : []) {
+    within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches));
+  }
+  for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches, draft));
+  if (earlier && !retires) carryOn(earlier.rules, patches);
+  return patches;
+}
+
+function make(change: Change, tag: string, file: DraftFile, patches: Patches, { checkout, host }: Draft): void {
+  const { how, heading, ...edited } = changed(file, change, tag);
+  const [agents] = switchedOffBy(placeOf(change.file, checkout, host), file.original.text, edited.text, host);
+  if (agents) {
+    throw new UserError(
+      `this would switch off ${nameOf(agents, checkout, host)}, which Claude Code reads only while no CLAUDE.md says ` +
+        "anything or one imports it. Put the rule in that file, or keep a line `@AGENTS.md` in this one.",
+    );
+  }
+  if (file.text === undefined) patches.scaffold.push({ path: file.name });
+  record(edited, file, patches);
+  if (heading) patches.scaffold.push({ path: file.name, heading });
+  if (how) {
+    const text = withLf(withoutPadding(linesOf(edited.edit.added)).join("")).trimEnd();
+    patches.rules.push({ file: file.name, how, text });
+  }
+}
+
+function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
+  if ((file.personal || file.name.endsWith(".local.md")) && redact(edit.removed) !== edit.removed) {
+    throw new UserError("those lines seem to hold a secret, which the lesson would have to keep. Edit them by hand.");
+  }
+  if (decode(file.original.encode(text)).text !== text) {
+    throw new UserError(
+      "its stray bytes would read differently after this, so it could not be undone. Edit it by hand.",
+    );
+  }
+  file.text = text;
+  patches.files.add(file);
+  patches.edits.push({ file: file.name, ...edit });
+}
+
+function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patches: Patches): void {
+  const run = linesOf(rule.text);
+  const at = placesOf(linesOf(file.text ?? ""), run)[0];
+  if (rule.how === "corrected") {
+    patches.notes.push(`The line that it corrected in ${file.name} stays. A \`change\` can remove it.`);
+  } else if (at === undefined) {
+    const isEdited = findRule(file.text ?? "", rule.text) === "edited";
+    if (isEdited)
+      patches.notes.push(`Its rule in ${file.name} was edited by hand, and stays. A \`change\` can remove it.`);
+  } else {
+    record(removeLines(file.text ?? "", at, run.length), file, patches);
+    const own = scaffold.filter(({ path }) => path === file.name);
+    for (const { heading } of own) {
+      const span = heading && emptyHeadingIn(file.text ?? "", heading);
+      if (span) record(editLines(file.text ?? "", span.at, span.count, []), file, patches);
+    }
+    if (file.text === "" && own.some(({ heading }) => !heading)) file.text = undefined;
+  }
+}
+
+/** A lesson that rewords or strengthens another keeps its rules. One that it rewrote is still wholly a lesson's. */
+function carryOn(rules: Rule[], patches: Patches): void {
+  const rewrote = (rule: Rule): Lesson["edits"][number] | undefined =>
+    patches.edits.find(({ file, removed }) => file === rule.file && findRule(removed, rule.text) === "intact");
+  for (const rule of rules) {
+    const edit = rewrote(rule);
+    const successor = edit && patches.rules.find(({ text }) => withLf(edit.added).includes(text));
+    if (successor) successor.how = rule.how;
+    else if (!edit) patches.rules.push(rule);
+  }
+}

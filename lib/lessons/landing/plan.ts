@@ -1,0 +1,130 @@
+// Everything that landing some findings would write. The preview, the gate's question and `apply` all use this plan.
+import { type Draft, startDraft, writesOf } from "../../instructions/patch/draft.ts";
+import { storePlace } from "../../instructions/patch/place.ts";
+import type { Host } from "../../store/host.ts";
+import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../store/lesson-folder.ts";
+import type { Write } from "../../store/transaction.ts";
+import { UserError } from "../../text/user-error.ts";
+import { planGaps } from "../ledger/plan.ts";
+import { FORMAT, type Lesson } from "../lesson.ts";
+import { lessonText } from "../lesson-file.ts";
+import type { Finding } from "../proposal/pending.ts";
+import { attempt } from "../proposal/problems.ts";
+import { planGapStatuses } from "./gap-status.ts";
+import { patchFor } from "./patches.ts";
+import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
+import { sealOf } from "./seal.ts";
+
+export interface Setting {
+  checkout: string;
+  host: Host;
+  /** Those that the project has now. */
+  lessons: Lesson[];
+  proposal: string;
+}
+
+export interface Plan {
+  draft: Draft;
+  writes: Write[];
+  /** To be removed afterwards, if they are empty. */
+  folders: string[];
+  notes: string[];
+  /** With any, nothing may be written. */
+  problems: string[];
+}
+
+export interface Landing extends Plan {
+  lessons: Lesson[];
+}
+
+export function planLanding(findings: Finding[], setting: Setting): Landing {
+  const { checkout, host } = setting;
+  const draft = startDraft(checkout, host);
+  const landing: Landing = { draft, lessons: [], writes: [], folders: [], notes: [], problems: [] };
+  const records = new Map(setting.lessons.map((lesson) => [lesson.id, lesson]));
+  for (const finding of findings) {
+    const where = `Finding ${finding.finding}`;
+    const lesson = attempt(landing.problems, where, () => lessonOf(finding, records, landing, setting));
+    if (lesson) landing.lessons.push(lesson);
+  }
+  const ledger = planLedger(findings, landing, setting);
+  const statuses = ledger.length ? undefined : planGapStatuses(checkout, setting.lessons, [...records.values()]);
+  landing.notes.push(...(statuses?.notes ?? []));
+  const rewritten = [...records.values()].filter((lesson) => !setting.lessons.includes(lesson));
+  const patched = writesOf(draft);
+  const stored = attempt(landing.problems, "The project", () => [
+    ...rewritten.map((lesson) => lessonWrite(lesson, checkout)),
+    ...[...ledger, ...(statuses?.writes ?? [])].map(({ file, content }) => ({
+      file: storePlace(file, checkout),
+      content,
+    })),
+  ]);
+  const seals = landing.lessons.flatMap((lesson) => sealOf(lesson, draft) ?? []).map((file) => ({ file, content: "" }));
+  const deleted = patched.flatMap(({ file, content }) => (content === undefined ? file : []));
+  return {
+    ...landing,
+    writes: [...(stored ?? []), ...seals, ...patched],
+    folders: scaffoldFolders(
+      landing.lessons.flatMap(({ scaffold }) => scaffold),
+      deleted,
+      draft,
+    ),
+  };
+}
+
+export function lessonWrite(lesson: Lesson, checkout: string): Write {
+  const content = lessonText(lesson);
+  if (Buffer.byteLength(content) > MAX_LESSON_BYTES) {
+    throw new UserError(`the lesson ${lesson.id} would be over 1 MB. Split its finding into several.`);
+  }
+  return { file: storePlace(lessonPath(checkout, lesson.id), checkout), content };
+}
+
+/** Makes the finding's edits in the draft, and puts its lesson, and the one that it ends, among the records. */
+function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landing, setting: Setting): Lesson {
+  const { changes: _changes, cited: _cited, seen: _seen, gap: _gap, ...facts } = finding;
+  const { id, follows } = facts;
+  const earlier = follows && records.get(follows.lesson);
+  if (follows && (!earlier || earlier.ended)) throw new UserError(`${follows.lesson} is no longer in force.`);
+  const patches = patchFor(finding, earlier, landing.draft);
+  landing.problems.push(...patches.problems);
+  landing.notes.push(...patches.notes);
+  const file = storePlace(lessonPath(setting.checkout, id), setting.checkout);
+  const landed = new Date(setting.host.now).toISOString();
+  const lesson: Lesson = {
+    ...facts,
+    format: FORMAT,
+    landed,
+    proposal: setting.proposal,
+    gap: earlier?.gap,
+    rules: patches.rules,
+    edits: patches.edits,
+    scaffold: scaffoldOf(patches, file, [...records.values()], landing.draft),
+  };
+  records.set(id, lesson);
+  if (follows && earlier) {
+    const ended = { how: follows.how, lesson: id, time: landed, guard: earlier.guard };
+    records.set(earlier.id, { ...earlier, guard: undefined, ended });
+  }
+  return lesson;
+}
+
+/** Plans the findings' gaps, and gives each lesson its gap's id. */
+function planLedger(findings: Finding[], landing: Landing, { checkout, host }: Setting): Write[] {
+  const gaps = findings.flatMap(({ id, gap, summary, receipts, cited }) => {
+    const lesson = landing.lessons.find((candidate) => candidate.id === id);
+    if (!gap || !lesson) return [];
+    const incidents = receipts.slice(0, cited).map(({ session, at, time }) => ({ session, at, time }));
+    return {
+      lesson,
+      gap,
+      summary,
+      incidents,
+      files: [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`],
+    };
+  });
+  const { ids, writes, notes } = planGaps(checkout, gaps, host.now);
+  for (const [index, { lesson }] of gaps.entries()) lesson.gap = ids[index];
+  landing.notes.push(...notes);
+  return writes;
+}

@@ -1,0 +1,114 @@
+import { switchedOffBy } from "../../instructions/patch/agents-switch.ts";
+import { changedFiles, type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
+import { anchorAbove } from "../../instructions/patch/edit.ts";
+import { findRule } from "../../instructions/patch/find-rule.ts";
+import { nameOf, placeOf, storePlace } from "../../instructions/patch/place.ts";
+import { revertEdit, withoutEmptyHeading } from "../../instructions/patch/revert.ts";
+import { tagsIn } from "../../instructions/patch/tag.ts";
+import { projectOf } from "../../sources/project.ts";
+import { statOf } from "../../store/files.ts";
+import type { Host } from "../../store/host.ts";
+import { lessonPath } from "../../store/lesson-folder.ts";
+import { UserError } from "../../text/user-error.ts";
+import type { Lesson } from "../lesson.ts";
+import { listLessons, readLesson } from "../lesson-file.ts";
+import { attempt, refuseIfAny } from "../proposal/problems.ts";
+import { carryOut } from "./carry-out.ts";
+import { planGapStatuses } from "./gap-status.ts";
+import { lessonWrite, type Plan } from "./plan.ts";
+import { scaffoldFolders } from "./scaffold.ts";
+import { sealOf } from "./seal.ts";
+
+export interface Undoing extends Plan {
+  lesson: Lesson;
+  /** The lesson that it had ended, which is in force again. */
+  revived?: Lesson;
+}
+
+export interface UndoOptions {
+  /** Leave in place the text that cannot be taken back, instead of refusing. */
+  keepEdited?: boolean;
+}
+
+type Edit = Lesson["edits"][number];
+
+export function undoLesson(name: string, host: Host, options: UndoOptions = {}): Undoing {
+  return carryOut(projectOf(host.cwd).checkout, host, () => planUndo(name, host, options));
+}
+
+export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions = {}): Undoing {
+  const { checkout } = projectOf(host.cwd);
+  const lesson = readLesson(checkout, name);
+  const { lessons } = listLessons(checkout);
+  const others = lessons.filter(({ id }) => id !== lesson.id);
+  const successor = others.find(({ id, follows }) => id === lesson.ended?.lesson && follows?.lesson === lesson.id);
+  if (successor) throw new UserError(`${successor.id} followed ${lesson.id}. Undo that one first.`);
+
+  const plan: Plan = { draft: startDraft(checkout, host), writes: [], folders: [], notes: [], problems: [] };
+  const { draft, notes, problems } = plan;
+  for (const edit of lesson.edits.toReversed()) {
+    attempt(problems, edit.file, () => takeBack(edit, openFile(draft, edit.file), lesson, others, plan));
+  }
+  if (keepEdited) notes.push(...problems.splice(0).map((problem) => `Left as it is. ${problem}`));
+  refuseIfAny(
+    problems,
+    `${lesson.id} was not undone. With --keep-edited, undo leaves this as it is and does the rest:`,
+  );
+  for (const file of draft.files.values()) clearScaffold(file, lesson);
+  notes.push(...changedFiles(draft).flatMap((file) => agentsWarnings(file, plan)));
+
+  const earlier = others.find(({ ended }) => ended?.lesson === lesson.id);
+  const revived = earlier && { ...earlier, guard: earlier.ended?.guard, ended: undefined };
+  const statuses = planGapStatuses(
+    checkout,
+    lessons,
+    others.map((other) => (other === earlier && revived) || other),
+  );
+  const seal = sealOf(lesson, draft);
+  const writes = [
+    ...writesOf(draft),
+    ...(revived ? [lessonWrite(revived, checkout)] : []),
+    ...statuses.writes.map(({ file, content }) => ({ file: storePlace(file, checkout), content })),
+    ...(seal ? [{ file: seal, content: undefined }] : []),
+    { file: storePlace(lessonPath(checkout, lesson.id), checkout), content: undefined },
+  ];
+  const deleted = writes.flatMap(({ file, content }) => (content === undefined && file !== seal ? file : []));
+  const folders = scaffoldFolders(lesson.scaffold, deleted, draft);
+  return { ...plan, writes, folders, notes: [...notes, ...statuses.notes], lesson, revived };
+}
+
+function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[], { draft, notes }: Plan): void {
+  // A citation that stands in the file shows that the edit was made here, also when the cache has been emptied.
+  if (file.personal && !statOf(sealOf(lesson, draft) ?? "") && tagsIn(edit.added).length === 0) {
+    throw new UserError("it is your own file, and nothing shows that this lesson changed it on this machine.");
+  }
+  const hadEmptiedIt = edit.added === "" && edit.above === anchorAbove([], 0) && edit.below === edit.above;
+  const result = file.text === undefined && !hadEmptiedIt ? undefined : revertEdit(file.text ?? "", edit);
+  if (result?.state === "reverted" || result?.state === "adrift") {
+    file.text = result.text;
+    if (result.state === "adrift")
+      notes.push(`The lines went back near line ${edit.line} of ${file.name}: check the place.`);
+    return;
+  }
+  const overwrote = ({ file: name, removed }: Edit): boolean =>
+    name === edit.file && edit.added !== "" && findRule(removed, edit.added) === "intact";
+  const later = others.find(({ landed, edits }) => landed >= lesson.landed && edits.some(overwrote));
+  if (later) throw new UserError(`the lesson ${later.id} has changed these lines since. Undo that one first.`);
+  if (result?.state === "edited") throw new UserError(`what the lesson wrote has been edited, at line ${result.line}.`);
+  notes.push(`${file.name} no longer holds the change that was made at line ${edit.line}.`);
+}
+
+function clearScaffold(file: DraftFile, { scaffold }: Lesson): void {
+  // What a lesson lists counts only for a file in which some of its text was found.
+  if (file.text === undefined || (file.personal && file.text === file.original.text)) return;
+  const own = scaffold.filter(({ path }) => path === file.name).reverse();
+  for (const { heading } of own) if (heading) file.text = withoutEmptyHeading(file.text, heading);
+  if (file.text.trim() === "" && own.some(({ heading }) => !heading)) file.text = undefined;
+}
+
+function agentsWarnings({ name, original, text = "" }: DraftFile, { draft: { checkout, host } }: Plan): string[] {
+  return switchedOffBy(placeOf(name, checkout, host), original.text, text, host).map(
+    (agents) =>
+      `Without a line \`@AGENTS.md\` in ${name}, Claude Code stops reading ${nameOf(agents, checkout, host)}.`,
+  );
+}

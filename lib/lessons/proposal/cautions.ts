@@ -1,0 +1,32 @@
+// What the person should know about a change before approving it. None of these is a reason to refuse it.
+import { frontMatterOf } from "../../instructions/front-matter.ts";
+import type { Instructions } from "../../instructions/loaded.ts";
+import type { DraftFile } from "../../instructions/patch/draft.ts";
+import { linesOf } from "../../instructions/patch/lines.ts";
+import { realPath } from "../../store/files.ts";
+
+/** What the text of a skill or command can do besides instructing. */
+const POWERS: [string, (text: string) => unknown][] = [
+  ["lets the agent use tools without asking (allowed-tools)", (text) => frontMatterOf(text).data["allowed-tools"]],
+  ["sets up hooks, which run commands", (text) => frontMatterOf(text).data.hooks],
+  ["runs shell commands whenever it is loaded", (text) => text.match(/(?<!\S)!`[^`\n]{1,2000}`|^```!\n[^`]{0,2000}/gm)],
+];
+
+export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): string[] {
+  const { name, real, original, personal, text = "" } = file;
+  const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
+  const unloaded = ignored.find(isIt);
+  const loaded = files.find(isIt);
+  const limit = loaded?.linesLoaded;
+  const gained = POWERS.filter(
+    ([, powerIn]) => powerIn(text) && JSON.stringify(powerIn(text)) !== JSON.stringify(powerIn(original.text)),
+  );
+  return [
+    unloaded && `The agent does not load ${name}: it is ${unloaded.note}.`,
+    loaded && loaded.encoding !== "utf-8" && `${name} is ${loaded.note}.`,
+    limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
+    personal &&
+      `${name} is your own file and not the project's. The lesson, with the changed lines, is kept in the project.`,
+    ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),
+  ].filter((caution) => typeof caution === "string");
+}

@@ -1,0 +1,68 @@
+// From the bytes on standard input to findings of the right shape.
+import { parseDocument, visit } from "yaml";
+import type * as z from "zod";
+import { decode } from "../../instructions/patch/encoding.ts";
+import { withLf } from "../../instructions/patch/lines.ts";
+import { UserError } from "../../text/user-error.ts";
+import { refuseIfAny } from "./problems.ts";
+import { findingSchema, type ProposedFinding, proposalSchema } from "./schema.ts";
+
+export const MAX_PROPOSAL_BYTES = 256_000;
+export const REFUSED = "The proposal was refused, and nothing was changed. Mend this and propose again:";
+const HOW = "Pipe YAML with `session` and `findings` to `afteraction propose`; its --help has an example.";
+
+export interface Proposed {
+  session?: string;
+  /** Undefined in the place of one whose shape is wrong. */
+  findings: (ProposedFinding | undefined)[];
+  problems: string[];
+}
+
+export function parseProposal(bytes: Buffer): Proposed {
+  if (bytes.length > MAX_PROPOSAL_BYTES) {
+    throw new UserError(`The proposal is over the limit of ${MAX_PROPOSAL_BYTES / 1000} kB. Split it into several.`);
+  }
+  const text = withLf(decode(bytes).text);
+  if (text.trim() === "") throw new UserError(`No proposal came on standard input. ${HOW}`);
+  if (/[\0\p{Cs}]/u.test(text)) throw new UserError("The proposal is neither UTF-8 nor UTF-16 with a byte order mark.");
+  const data = dataOf(text);
+  if (typeof data !== "object" || !data || Array.isArray(data)) throw new UserError(`That is no proposal. ${HOW}`);
+  const whole = proposalSchema.safeParse(data, { error: missingKey });
+  if (!whole.success) refuseIfAny(describe(whole.error, "The proposal"), REFUSED);
+  const parsed = (whole.data?.findings ?? []).map((finding) => findingSchema.safeParse(finding, { error: missingKey }));
+  return {
+    session: whole.data?.session,
+    findings: parsed.map(({ data: finding }) => finding),
+    problems: parsed.flatMap(({ error }, index) => (error ? describe(error, `Finding ${index + 1}`) : [])),
+  };
+}
+
+function dataOf(text: string): unknown {
+  const document = parseDocument(text, { logLevel: "error" });
+  const faults = document.errors.map(({ message }) => message.replace(/:?\n.*/s, "."));
+  refuseIfAny(faults, "The proposal is not valid YAML. Put quotes around text that holds a colon, a # or a backtick:");
+  // Every value of a proposal is text: the session 19e14567 is no number, and the citation 7.10 is not 7.1.
+  visit(document, {
+    Pair: (_, { value }) =>
+      value === null || (value as { value?: unknown }).value === null ? visit.REMOVE : undefined,
+    Scalar: (_, scalar) => {
+      if (typeof scalar.value === "number" || typeof scalar.value === "boolean") scalar.value = scalar.source;
+    },
+  });
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new UserError(`The proposal is not valid YAML: ${(error as Error).message}. Quote text that starts with *.`);
+  }
+}
+
+function missingKey({ code, input }: z.core.$ZodRawIssue): string | undefined {
+  return code === "invalid_type" && input === undefined ? "it is missing" : undefined;
+}
+
+function describe({ issues }: z.ZodError, subject: string): string[] {
+  return issues.map(({ path, message }) => {
+    const where = path.map((key) => (typeof key === "number" ? ` ${key + 1}` : `, ${String(key)}`)).join("");
+    return `${subject}${where}: ${message}.`;
+  });
+}

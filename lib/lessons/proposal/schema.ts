@@ -1,0 +1,65 @@
+// A proposal as the agent writes it. Unknown keys are refused, since a misspelt one would be lost in silence.
+import * as z from "zod";
+import { guardSchema } from "../../guards/schema.ts";
+import { changeSchema, newText } from "../../instructions/patch/change.ts";
+import { gapSchema } from "../ledger/gap.ts";
+import { FINDING_KINDS, SUCCESSIONS } from "../lesson.ts";
+import { watchSchema } from "../verdict/watch.ts";
+
+const MAX_FINDINGS = 30;
+export const MAX_EVIDENCE = 30;
+const MAX_CHANGES = 20;
+const MAX_SUMMARY = 500;
+const MAX_QUOTE = 2000;
+
+const name = z.string().trim().min(1).max(1000);
+const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
+  z.preprocess(
+    (value) => (value === undefined || Array.isArray(value) ? (value ?? []) : [value]),
+    z.array(item).max(max),
+  );
+
+const evidenceSchema = z.strictObject({
+  at: z.string({ error: 'it needs a citation in quotes, such as "#7.3": YAML reads a bare # as a comment' }).max(200),
+  quote: z.string().trim().min(1).max(MAX_QUOTE).optional(),
+  session: name.optional(),
+});
+
+export const findingSchema = z
+  .strictObject({
+    kind: z.enum(FINDING_KINDS).optional(),
+    summary: z.string().trim().min(1).max(MAX_SUMMARY),
+    evidence: listOf(evidenceSchema, MAX_EVIDENCE),
+    change: listOf(changeSchema, MAX_CHANGES),
+    guard: guardSchema.optional(),
+    watch: watchSchema.optional(),
+    gap: gapSchema.optional(),
+    retire: name.optional(),
+    reword: name.optional(),
+    to: newText().optional(),
+    strengthen: name.optional(),
+  })
+  .superRefine((finding, context) => {
+    const { kind, evidence, change, guard, watch, gap, retire, reword, to, strengthen } = finding;
+    const follows = SUCCESSIONS.filter((how) => finding[how]);
+    const faults = [
+      follows.length > 1 && `give only one of ${follows.join(" and ")}`,
+      evidence.length === 0 &&
+        (follows.length === 0 || gap) &&
+        'it has no evidence. Cite where it happened, as in `evidence: [{ at: "#7.3", quote: "…" }]`',
+      !kind && !gap && follows.length === 0 && `it needs a \`kind\`: ${FINDING_KINDS.join(", ")}`,
+      Boolean(reword) !== Boolean(to) && "`reword` names the lesson and `to` gives the new words: they go together",
+      strengthen && !guard && change.length === 0 && "`strengthen` needs a `guard` or a `change`",
+      retire && (guard ?? watch ?? gap) && "a retirement takes no `guard`, `watch` or `gap`",
+    ];
+    for (const message of faults) if (message) context.addIssue({ code: "custom", message });
+  });
+
+/** Each finding is checked by itself, so that a fault in one does not hide those in the others. */
+export const proposalSchema = z.strictObject({
+  session: name.optional(),
+  findings: z.array(z.unknown()).max(MAX_FINDINGS),
+});
+
+export type ProposedFinding = z.output<typeof findingSchema>;
+export type Evidence = z.output<typeof evidenceSchema>;

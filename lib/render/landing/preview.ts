@@ -1,0 +1,128 @@
+// What `propose` prints: the findings, then the exact patches that a yes would land.
+import { MAX_MESSAGE } from "../../guards/signature.ts";
+import type { Receipt } from "../../lessons/lesson.ts";
+import { isActionable } from "../../lessons/proposal/pending.ts";
+import type { Preview, PreviewedFinding } from "../../lessons/proposal/propose.ts";
+import type { Coverage } from "../../session/model.ts";
+import { shortId } from "../../session/query.ts";
+import { clip, excerpt } from "../../text/clean.ts";
+import { count, number } from "../../text/format.ts";
+import { replayBlock } from "../guard.ts";
+import { blocks, bullets, code, DATA_NOTICE, largestThatFits, table } from "../markdown.ts";
+import { coverageLine, sessionLine } from "../session-frame.ts";
+import { followsText, guardText, noteText } from "./effects.ts";
+import { diffBlock, fileCode, isCut } from "./patch.ts";
+
+const MAX_DIFF = 24_000;
+const MIN_DIFF = 600;
+const MAX_SUMMARY = 200;
+const MAX_QUOTE = 80;
+const MAX_CITATIONS = 3;
+const MAX_FILES = 3;
+const MAX_SESSIONS = 3;
+const MAX_WARNINGS = 5;
+
+export function previewMarkdown(preview: Preview): string {
+  const actionable = preview.findings.filter(({ finding }) => isActionable(finding));
+  // Long diffs are shortened first. Only when that is not enough are the last findings' patches left out.
+  return largestThatFits(actionable.length + MAX_DIFF, (size) => {
+    const shown = actionable.slice(0, size);
+    const max = MIN_DIFF + Math.max(0, size - actionable.length);
+    const cut = shown.length < actionable.length || shown.some(({ diffs }) => diffs.some((diff) => isCut(diff, max)));
+    return blocks(
+      `# ${titleOf(preview)} | ${count(preview.findings.length, "finding")}`,
+      ...preview.targets.slice(0, MAX_SESSIONS).map(sessionLine),
+      DATA_NOTICE,
+      preview.findings.length > 0 &&
+        table(
+          ["#", "Kind", "Finding", "Proposed change"],
+          preview.findings.map((one) => rowOf(one, preview)),
+        ),
+      actionable.length > 0 && "Patches for approval:",
+      ...shown.map((one) => findingBlock(one, max)),
+      nextStep(preview, actionable),
+      coverageLine(coverageOf(preview), [
+        cut && "Patches were cut to fit: the same command with --json prints them whole.",
+      ]),
+    );
+  });
+}
+
+function titleOf({ targets, findings }: Preview): string {
+  const [first] = targets;
+  const name = targets.length > 1 ? count(targets.length, "session") : first ? shortId(first.session) : "lessons";
+  const isRetro = targets.length === 1 && !findings.some(({ finding }) => finding.gap ?? finding.follows);
+  return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(name, 40)}`;
+}
+
+function rowOf({ finding, diffs }: PreviewedFinding, { targets }: Preview): (string | number)[] {
+  const citation = ({ session, at, quote }: Receipt, index: number): string => {
+    const isOnlySession = targets.length === 1 && targets[0]?.session.id === session;
+    const place = code(isOnlySession ? at : `${shortId({ id: session })} ${at}`, 60);
+    return quote && index === 0 ? `${place} ${code(quote, MAX_QUOTE)}` : place;
+  };
+  const citations = firstFew(finding.receipts.map(citation), MAX_CITATIONS);
+  const files = diffs.map(
+    ({ file, status }) =>
+      `${status === "changed" ? "" : `${status === "created" ? "create" : "delete"} `}${code(file, 60)}`,
+  );
+  const effects = [
+    followsText(finding, code),
+    firstFew(files, MAX_FILES),
+    finding.guard && "guard",
+    finding.gap && "gap record",
+  ];
+  return [
+    finding.finding,
+    finding.kind,
+    `${clip(finding.summary, MAX_SUMMARY)} (${citations})`,
+    effects.filter(Boolean).join("; ") || "none",
+  ];
+}
+
+function firstFew(items: string[], max: number): string {
+  return [...items.slice(0, max), ...(items.length > max ? [`${items.length - max} more`] : [])].join(", ");
+}
+
+function findingBlock(
+  { finding, diffs, tokens, nearDuplicates, replay, notes }: PreviewedFinding,
+  max: number,
+): string {
+  const { guard, before, follows, watch } = finding;
+  const facts = [
+    follows && `${followsText(finding, code)}.`,
+    diffs.length > 0 && `${tokens < 0 ? "Saves" : "Adds"} about ${count(Math.abs(tokens), "token")}.`,
+    ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
+    guard && !replay && `Keeps its guard: ${guardText(finding, (text) => code(text, MAX_MESSAGE))}`,
+    before &&
+      `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance.`,
+    !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
+    ...notes.map(noteText),
+  ];
+  return blocks(
+    `## ${finding.finding}. ${clip(finding.summary, MAX_SUMMARY)}`,
+    ...diffs.map((diff) => blocks(diff.target && `${fileCode(diff)}:`, diffBlock(diff, max))),
+    guard && replay && replayBlock(guard, replay),
+    bullets(facts),
+  );
+}
+
+function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
+  if (actionable.length === 0) return "Nothing is proposed for a change, so there is nothing to approve.";
+  const numbers = actionable.map(({ finding }) => finding.finding).join(",");
+  return (
+    `Nothing has been changed. Once the user has chosen, \`afteraction apply ${id} --only ${numbers}\` lands those ` +
+    `findings and drops the others. \`afteraction propose --discard ${id}\` drops them all.`
+  );
+}
+
+export function coverageOf({ targets }: Preview): Coverage {
+  const total: Coverage = { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] };
+  for (const { coverage } of targets.map(({ session }) => session)) {
+    for (const key of ["files", "bytes", "lines", "damaged"] as const) total[key] += coverage[key];
+    for (const [type, records] of Object.entries(coverage.unknown))
+      total.unknown[type] = (total.unknown[type] ?? 0) + records;
+    total.warnings.push(...coverage.warnings);
+  }
+  return { ...total, warnings: [...new Set(total.warnings)].slice(0, MAX_WARNINGS) };
+}

@@ -1,0 +1,55 @@
+import { MAX_PROPOSAL_BYTES } from "../lib/lessons/proposal/input.ts";
+import { discardPending } from "../lib/lessons/proposal/pending.ts";
+import { propose } from "../lib/lessons/proposal/propose.ts";
+import { previewMarkdown } from "../lib/render/landing/preview.ts";
+import { discardedJson, previewJson } from "../lib/render/landing/preview-json.ts";
+import { JSON_OPTION, runCommand } from "./cli/command.ts";
+
+const EXAMPLE = `afteraction propose <<'END'
+session: 19ce1f4c
+findings:
+  - kind: drift                  # mistake, friction, drift or save
+    summary: Used yarn in an npm project
+    evidence:
+      - { at: "#2", quote: "use npm, not yarn" }
+      - { at: "#1.1" }           # another session's: add session: ID
+    change:                      # optional; paths start at the project's root
+      - { file: CLAUDE.md, section: Commands, add: "Use npm, not yarn." }
+      - { file: CLAUDE.md, replace: "yarn test", with: "npm test" }
+      - { file: CLAUDE.md, remove: "Prefer yarn." }
+      - { file: .claude/rules/npm.md, create: "Commit package-lock.json." }
+    guard: { on: command, program: yarn, action: deny, message: "Use npm ci." }
+  - { summary: No longer needed, retire: LESSON }
+  - { summary: Too vague, reword: LESSON, to: "Run npm ci, never yarn." }
+END`;
+
+runCommand(
+  {
+    name: "propose",
+    summary: "Verify findings given as YAML on standard input, and preview their changes. Changes nothing.",
+    operands: [],
+    options: { ...JSON_OPTION, discard: { value: "PROPOSAL", help: "Forget a proposal that was turned down" } },
+    example: EXAMPLE,
+  },
+  async ({ options: { json, discard }, host }) => {
+    if (discard !== undefined) {
+      const discarded = discardPending(discard, host);
+      if (json) return discardedJson(discard, discarded);
+      return discarded ? "The proposal is dropped, and kept nowhere." : "No such proposal is waiting.";
+    }
+    const preview = propose(await standardInput(), host);
+    return json ? previewJson(preview) : previewMarkdown(preview);
+  },
+);
+
+/** Stops reading once the input is known to be too long. */
+async function standardInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of process.stdin.isTTY ? [] : process.stdin) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > MAX_PROPOSAL_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}
