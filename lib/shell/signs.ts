@@ -29,7 +29,7 @@ const FAILING: Record<Sign, RegExp[]> = {
     /\S+:\d+(?::\d+)?: (?:fatal )?error\b/, // gcc, clang, javac, swift, mypy
     /.{0,300}\berror (?:TS|CS|FS|BC|MSB|NU|NETSDK|LNK|C)\d{3,5}:/, // tsc, .NET, MSVC
     /error(?:\[E\d+\]:|: could not compile|: aborting due to|: linking with)/, // rustc
-    /collect2: error|.{0,200}: undefined reference to |ninja: build stopped|CMake Error/,
+    /[1-9]\d* errors?(?: generated\.)?$|collect2: error|.{0,200}: undefined reference to |ninja: build stopped|CMake Error/,
     /\[ERROR\] (?:COMPILATION ERROR|\S+:\[\d+,\d+\])|e: \S+\.kts?:/, // Maven, Kotlin
     /== Compilation error|Compilation failed due to warnings/, // Elixir
     /Failed to compile|error during build|✘ \[ERROR\]|ERROR in \S+|(?:> )?Build (?:error occurred|failed|FAILED)/,
