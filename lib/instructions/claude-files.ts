@@ -9,12 +9,17 @@ import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { foldersDownTo, isWithin, markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { importsOf } from "./imports.ts";
+import { withoutComments } from "./markdown.ts";
 import { type Settings, setting, settingsOf } from "./settings.ts";
 
-/** Any of these, unless it is empty, switches AGENTS.md off. */
+/** Any of these, if it says anything, switches AGENTS.md off. */
 export const CLAUDE_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_IMPORT_HOPS = 4;
 const MEMORY_LINES = 200;
+const OUTSIDE = {
+  loads: "on-demand",
+  note: "lies outside the start folder: only once the user has allowed external imports",
+} as const;
 const NESTED = { scope: "nested", loads: "on-demand", note: "when a file in its folder is read" } as const;
 
 /** In the order loaded. `elsewhere` holds the instruction files in the project's other folders. */
@@ -22,22 +27,38 @@ export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] 
   const { checkout } = projectOf(host.cwd);
   const settings = settingsOf(host);
   const user = claudeFolder(host);
-  const folders = foldersDownTo(realPath(host.cwd));
-  const own = folders.flatMap((folder) => filesIn(folder, isWithin(checkout, folder) ? "project" : "parent", user));
-  const nested = elsewhere.filter((file) => !basename(file).includes("override"));
-  const switchOff = own.find(({ file, scope, text }) => scope !== "rule" && !isAgentsFile(file) && text.trim());
+  const start = realPath(host.cwd);
   const excluded = picomatch(setting(settings, "claudeMdExcludes")?.filter(Boolean) ?? [], { dot: true });
-  const candidates = [
+  const own = foldersDownTo(start).flatMap((folder) =>
+    filesIn(folder, isWithin(checkout, folder) ? "project" : "parent", user),
+  );
+  const nested = elsewhere.filter((file) => !basename(file).includes("override"));
+  const switchOff = own.find(
+    ({ file, scope, text }) => scope !== "rule" && !isAgentsFile(file) && !excluded(file) && saysAnything(text),
+  );
+  const judged = (found: InstructionFile): InstructionFile => {
+    if (excluded(found.file)) return { ...found, loads: "never", note: "excluded by the claudeMdExcludes setting" };
+    if (!switchOff || !isAgentsFile(found.file) || found.importedBy) return found;
+    return { ...found, loads: "never", note: `switched off by ${basename(switchOff.file)}, which does not import it` };
+  };
+  const users = [
     ...instructionFile(join(user, "CLAUDE.md"), { scope: "user", loads: "always" }),
     ...rulesIn(join(user, "rules")),
-    ...own,
-    ...nested.flatMap((file) => instructionFile(file, NESTED)),
-  ].map((found): InstructionFile => {
-    if (excluded(found.file)) return { ...found, loads: "never", note: "excluded by the claudeMdExcludes setting" };
-    if (!switchOff || !isAgentsFile(found.file)) return found;
-    return { ...found, loads: "never", note: `switched off by ${basename(switchOff.file)}, which does not import it` };
-  });
-  return [...withImports(candidates, host.home), ...memoryFiles(host, settings)];
+  ];
+  const projects = [...own, ...nested.flatMap((file) => instructionFile(file, NESTED))];
+  const trusted = (found: InstructionFile): InstructionFile => {
+    const linkedOut = found.scope === "rule" && realPath(found.file) !== found.file;
+    const outside = (found.importedBy || linkedOut) && !isWithin(start, realPath(found.file));
+    return judged(outside ? { ...found, ...OUTSIDE } : found);
+  };
+  const loaded = new Map<string, InstructionFile>();
+  const passedOver = [...load(users, judged, host, loaded), ...load(projects, trusted, host, loaded)];
+  return [...loaded.values(), ...passedOver, ...memoryFiles(host, settings)];
+}
+
+/** A CLAUDE.md that is blank or holds only comments leaves AGENTS.md on. */
+export function saysAnything(text: string): boolean {
+  return withoutComments(text).trim() !== "";
 }
 
 function isAgentsFile(file: string): boolean {
@@ -47,7 +68,7 @@ function isAgentsFile(file: string): boolean {
 function filesIn(folder: string, scope: Scope, user: string): InstructionFile[] {
   // Walking up from a project in the home folder passes the user's own files.
   const isUsers = realPath(join(folder, ".claude")) === realPath(user);
-  const names = [...CLAUDE_FILES, "AGENTS.md"].filter((name) => !isUsers || dirname(name) === ".");
+  const names = [...CLAUDE_FILES, "AGENTS.md", ".claude/AGENTS.md"].filter((name) => !isUsers || dirname(name) === ".");
   const files = names.flatMap((name) =>
     instructionFile(join(folder, name), { scope: name.includes(".local.") ? "local" : scope, loads: "always" }),
   );
@@ -66,25 +87,30 @@ function rulesIn(folder: string): InstructionFile[] {
   });
 }
 
-/** Each file followed by what it imports. A file is loaded once, however many links or imports lead to it. */
-function withImports(candidates: InstructionFile[], home: string): InstructionFile[] {
-  const loaded = new Map<string, InstructionFile>();
-  const load = (found: InstructionFile, hops: number): void => {
-    const real = realPath(found.file);
-    if (loaded.has(real)) return;
-    loaded.set(real, found);
-    if (hops === MAX_IMPORT_HOPS) return;
-    const { scope, loads, paths } = found;
-    for (const path of importsOf(found.file, found.text, home)) {
-      for (const imported of instructionFile(path, { scope, loads, paths, importedBy: found.file })) {
-        load(imported, hops + 1);
-      }
-    }
+/**
+ * Adds each file and then what it imports, once, however many links or imports lead to it. Returns the files that
+ * `judge` says are never loaded.
+ */
+function load(
+  candidates: InstructionFile[],
+  judge: (found: InstructionFile) => InstructionFile,
+  { home }: Host,
+  loaded: Map<string, InstructionFile>,
+): InstructionFile[] {
+  const passedOver: InstructionFile[] = [];
+  const add = (candidate: InstructionFile, hops: number): void => {
+    const found = judge(candidate);
+    const known = loaded.get(realPath(found.file));
+    if (found.loads === "never") passedOver.push(found);
+    if (found.loads === "never" || (known && (known.loads === "always" || found.loads !== "always"))) return;
+    loaded.set(realPath(found.file), found);
+    // A rule's `paths` do not hold back what it imports.
+    const how = { scope: found.scope, loads: found.paths ? "always" : found.loads, importedBy: found.file } as const;
+    const paths = hops < MAX_IMPORT_HOPS ? importsOf(found.file, found.text, home) : [];
+    for (const imported of paths.flatMap((path) => instructionFile(path, how))) add(imported, hops + 1);
   };
-  for (const when of ["always", "on-demand"]) {
-    for (const found of candidates) if (found.loads === when) load(found, 0);
-  }
-  return [...loaded.values(), ...candidates.filter(({ file }) => !loaded.has(realPath(file)))];
+  for (const candidate of candidates) add(candidate, 0);
+  return passedOver;
 }
 
 /** Where auto-memory lies, whether or not anything has been written there. Undefined when it is switched off. */

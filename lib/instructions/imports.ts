@@ -1,16 +1,23 @@
 import { dirname, resolve } from "node:path";
+import { realPath, statOf } from "../store/files.ts";
 import { nodesIn, parseMarkdown } from "./markdown.ts";
 
+const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;
 const IMPORT = /(?:^|\s)@((?:\\ |[^\s\\])+)/g;
 
 /** The paths that a file's `@` words name, whether or not they exist. Those in code or in a comment are no imports. */
 export function importsOf(file: string, text: string, home: string): string[] {
   if (!/(?:^|[\s*_[>])@\S/.test(text)) return [];
+  const folder = dirname(realPath(file));
   const prose = [...nodesIn(parseMarkdown(text))].flatMap((node) => (node.type === "text" ? node.value : []));
-  return prose.flatMap((words) =>
-    [...words.matchAll(IMPORT)].map(([, path = ""]) => {
-      const plain = path.replace(/#.*/, "").replaceAll("\\ ", " ");
-      return plain.startsWith("~/") ? resolve(home, plain.slice(2)) : resolve(dirname(file), plain);
-    }),
-  );
+  return prose
+    .flatMap((words) =>
+      [...words.matchAll(IMPORT)].map(([, path = ""]) => {
+        const plain = path.replace(/#.*/, "").replaceAll("\\ ", " ");
+        const whole = plain.startsWith("~/") ? resolve(home, plain.slice(2)) : resolve(folder, plain);
+        // It may end a sentence.
+        return statOf(whole) ? whole : whole.replace(/[.,;:!?)]{1,3}$/, "");
+      }),
+    )
+    .filter((path) => !NOT_TEXT.test(path));
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative, sep } from "node:path";
-import { realPath } from "../store/files.ts";
+import * as z from "zod";
+import { jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../store/host.ts";
 import { type FileText, type Reader, readFileText } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
@@ -10,6 +11,8 @@ import { pluginsOf, projectFolders } from "./settings.ts";
 export interface Skill extends FileText {
   /** As it is invoked: a plugin's is `plugin:name`. */
   name: string;
+  /** The other name that it answers to, where its front matter and its folder differ. */
+  alias?: string;
   kind: "skill" | "command";
   scope: "project" | "user" | "plugin";
   file: string;
@@ -18,59 +21,89 @@ export interface Skill extends FileText {
   category?: string;
   /** The agent is not told of it: only a person can invoke it. */
   manual: boolean;
+  /** The client does not find it at all: Claude Code looks only one folder deep in `skills/`. */
+  unlisted: boolean;
   /** What is wrong with its front matter. */
   problem?: string;
 }
 
+/** A folder that a client looks in, or one file that a plugin's manifest names. */
 interface Shelf {
-  /** Holds `skills/` and `commands/`. */
-  folder: string;
+  path: string;
+  holds: Skill["kind"];
   scope: Skill["scope"];
   plugin?: string;
 }
 
+const pathsSchema = z
+  .union([z.string().transform((path) => [path]), z.array(z.string())])
+  .optional()
+  .catch(undefined);
+const manifestSchema = z.object({ skills: pathsSchema, commands: pathsSchema }).catch({});
+
 function shelvesOf(host: Host, reader: Reader): Shelf[] {
-  const inProject = (name: string): Shelf[] =>
-    projectFolders(host).map((folder) => ({ folder: join(folder, name), scope: "project" }));
+  const shelvesIn = (folders: string[], scope: Skill["scope"]): Shelf[] =>
+    folders.flatMap((folder): Shelf[] => [
+      { path: join(folder, "skills"), holds: "skill", scope },
+      { path: join(folder, "commands"), holds: "command", scope },
+    ]);
+  const inProject = (name: string): string[] => projectFolders(host).map((folder) => join(folder, name));
   if (reader === "codex") {
-    const user = [join(host.home, ".agents"), codexFolder(host)].map((folder): Shelf => ({ folder, scope: "user" }));
-    return [...inProject(".agents"), ...inProject(".codex"), ...user];
+    const project = shelvesIn([...inProject(".agents"), ...inProject(".codex")], "project");
+    const user = shelvesIn([join(host.home, ".agents"), codexFolder(host)], "user");
+    return [...project, ...user].filter(({ holds }) => holds === "skill");
   }
-  const plugins = pluginsOf(host).map(({ name, folder }): Shelf => ({ folder, scope: "plugin", plugin: name }));
-  return [...inProject(".claude"), { folder: claudeFolder(host), scope: "user" }, ...plugins];
+  const own = [...shelvesIn(inProject(".claude"), "project"), ...shelvesIn([claudeFolder(host)], "user")];
+  return [...own, ...pluginsOf(host).flatMap(pluginShelves)];
+}
+
+/** A manifest's `skills` add to the usual folder, and its `commands` take that folder's place. */
+function pluginShelves({ name, folder }: { name: string; folder: string }): Shelf[] {
+  const { skills = [], commands = ["commands"] } = manifestSchema.parse(
+    jsonOf(join(folder, ".claude-plugin", "plugin.json")),
+  );
+  const shelves = (paths: string[], holds: Skill["kind"]): Shelf[] =>
+    paths.map((path) => ({ path: join(folder, path), holds, scope: "plugin", plugin: name }));
+  return [...shelves([...skills, "skills"], "skill"), ...shelves(commands, "command")];
 }
 
 /** The skills and commands available in `host.cwd`: the project's, the user's, then those of plugins. */
 export function skillsOf(host: Host, reader: Reader = "claude"): Skill[] {
   const found = new Map<string, Skill>();
   for (const shelf of shelvesOf(host, reader)) {
-    const skills = markdownUnder(join(shelf.folder, "skills")).filter((file) => basename(file) === "SKILL.md");
-    const commands = reader === "claude" ? markdownUnder(join(shelf.folder, "commands")) : [];
-    for (const file of [...skills, ...commands]) {
-      const skill = found.has(realPath(file)) ? undefined : readSkill(file, shelf);
+    const files = shelf.path.endsWith(".md") ? [shelf.path] : markdownUnder(shelf.path);
+    for (const file of files.filter((path) => shelf.holds === "command" || basename(path) === "SKILL.md")) {
+      const skill = found.has(realPath(file)) ? undefined : readSkill(file, shelf, reader);
       if (skill) found.set(realPath(file), skill);
     }
   }
   return [...found.values()];
 }
 
-function readSkill(file: string, { folder, scope, plugin }: Shelf): Skill | undefined {
+function readSkill(file: string, { path, scope, plugin }: Shelf, reader: Reader): Skill | undefined {
   const read = readFileText(file);
   if (!read) return undefined;
   const { data, bodyStart, problem } = frontMatterOf(read.text);
   const kind = basename(file) === "SKILL.md" ? "skill" : "command";
-  const [, ...path] = relative(folder, kind === "skill" ? dirname(file) : file.slice(0, -".md".length)).split(sep);
-  const name = kind === "skill" ? (stringOf(data.name) ?? basename(dirname(file))) : path.join(":");
-  const firstLine = /[^#\s].*/.exec(read.text.slice(bodyStart))?.[0] ?? "";
+  const stem = kind === "skill" ? dirname(file) : file.slice(0, -".md".length);
+  const folders = relative(path, dirname(stem))
+    .split(sep)
+    .filter((name) => name && name !== "..");
+  const givenName = stringOf(data.name);
+  const ownName = (reader === "codex" && givenName) || basename(stem);
+  const category = kind === "skill" && folders.length ? folders.join("/") : undefined;
+  const description = stringOf(data.description);
   return {
     ...read,
-    name: plugin ? `${plugin}:${name}` : name,
+    name: [plugin ?? [], kind === "command" ? folders : [], ownName].flat().join(":"),
+    alias: givenName && givenName !== ownName ? [plugin ?? [], givenName].flat().join(":") : undefined,
     kind,
     scope,
     file,
-    description: stringOf(data.description) ?? firstLine,
-    category: kind === "skill" && path.length > 1 ? path.slice(0, -1).join("/") : undefined,
-    manual: String(data["disable-model-invocation"]) === "true",
+    description: description ?? /[^#\s].*/.exec(read.text.slice(bodyStart))?.[0] ?? "",
+    category,
+    manual: String(data["disable-model-invocation"]) === "true" || (scope === "plugin" && !description),
+    unlisted: reader === "claude" && category !== undefined,
     problem: problem ?? (kind === "skill" && bodyStart === 0 ? "the file does not open with it" : undefined),
   };
 }

@@ -86,7 +86,7 @@ function relationBlock({ other, strength, links }: Relation): string {
   return blocks(`## ${facts.filter(Boolean).join(" · ")}`, bullets(lines));
 }
 
-function linkText({ kind, from, files = [], onlyRead, here, ms = 0 }: Link): string {
+function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0 }: Link): string {
   const [first, second] = from === "this" ? ["this session", "that one"] : ["that session", "this one"];
   const paths = some(files.map((file) => pathCode({}, file)));
   switch (kind) {
@@ -101,7 +101,7 @@ function linkText({ kind, from, files = [], onlyRead, here, ms = 0 }: Link): str
     case "same-files":
       return `${first} edited ${paths}, ${onlyRead ? `which ${second} read` : `and so did ${second}`}`;
     case "overlap":
-      return `both were active at once for ${duration(ms)}`;
+      return `both were active at once for ${duration(ms)}${strength === "weak" ? "" : ", changing the same folder or files"}`;
     case "neighbour":
       return `${first} ended ${duration(ms)} before ${second} began`;
   }

@@ -8,7 +8,8 @@ export interface Touch {
   at: number;
 }
 
-export interface Footprint extends Pick<Session, "id" | "client" | "file" | "forkedFrom" | "startedAt" | "endedAt"> {
+export interface Footprint
+  extends Pick<Session, "id" | "client" | "file" | "cwd" | "forkedFrom" | "startedAt" | "endedAt"> {
   title: string;
   active: Interval[];
   /** The citation of each model response, in order, by id and time. A fork's copies keep both. */
@@ -31,7 +32,7 @@ const READERS = new Set(["cat", "head", "tail", "sed", "nl", "less", "bat", "typ
 const PLAN_KEY_LENGTH = 200;
 
 export function footprintOf(session: Session, title: string): Footprint {
-  const { id, client, file, forkedFrom, startedAt, endedAt, active } = session;
+  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, active } = session;
   const work = workOf(session).sort((a, b) => a.at - b.at);
   const pathsOf = (call: Call, files: string[]): [string, Touch][] =>
     files.map((path) => [relativePath(session, path).replaceAll("\\", "/").replace(/^\.\//, ""), touch(call)]);
@@ -42,7 +43,7 @@ export function footprintOf(session: Session, title: string): Footprint {
   const mentioned = (place: Touch, text: string, opening: boolean): [string, Touch & { opening: boolean }][] =>
     [...text.matchAll(SESSION_ID)].map(([id]) => [id, { ...touch(place), opening }]);
   return {
-    ...{ id, client, file, forkedFrom, startedAt, endedAt, active, title },
+    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, active, title },
     responses: new Map(session.main.steps.map(({ messageId, at, cite }) => [`${messageId} ${at}`, cite])),
     mentions: firsts([
       ...openings.flatMap((opening) => mentioned(opening, opening.text, true)),

@@ -133,7 +133,9 @@ function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>)
 function overlap(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {
   const ms = activeTime(own, other.active);
   const from = own.startedAt <= other.startedAt ? "this" : "other";
-  return ms >= MIN_OVERLAP_MS ? [{ kind: "overlap", strength: onSameFiles ? "medium" : "weak", from, ms }] : [];
+  // Two sessions that both change one checkout also share its index, its builds and its test runs.
+  const inEachOthersWay = onSameFiles || (own.cwd === other.cwd && own.edited.size > 0 && other.edited.size > 0);
+  return ms >= MIN_OVERLAP_MS ? [{ kind: "overlap", strength: inEachOthersWay ? "medium" : "weak", from, ms }] : [];
 }
 
 /** The session that ended last before this one began, and the one that began first after it ended. */

@@ -25,6 +25,7 @@ const skillSchema = z.object({
   bytes: z.number(),
   description: z.string(),
   manual: z.boolean(),
+  unlisted: z.boolean(),
   problem: z.string().optional(),
 });
 

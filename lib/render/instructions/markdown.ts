@@ -165,7 +165,7 @@ function recordedLines({ recorded, files }: Survey, path: PathText, target?: Tar
 }
 
 function skillLine(
-  { name, scope, kind, file, bytes, manual, problem, description }: Skill,
+  { name, scope, kind, file, bytes, manual, unlisted, problem, description }: Skill,
   path: PathText,
   max: number,
 ): string {
@@ -175,6 +175,7 @@ function skillLine(
     // A plugin's files are replaced by its next update, so nobody should patch them.
     scope !== "plugin" && path(file),
     fileSize(bytes),
+    unlisted && "**not loaded:** Claude Code finds only `skills/<name>/SKILL.md`",
     manual && "only a person can invoke it",
     problem && `**broken front matter:** ${code(problem)}`,
     max && code(description, max),
