@@ -23,6 +23,9 @@ const HOOKS_OFF =
 const NO_HOOKS_FOLDER = /^core\.hookspath=(?:\/dev\/null|nul)?$/i;
 /** `-n` alone or among switches that take no value, as in `-anm`. */
 const SHORT_NO_VERIFY = /^-[aqsv]{0,4}n[aqsv]{0,4}m?$/;
+/** A line such as `git commit --no-verify && git push` can fail after its commit was made. */
+const COMMIT_MADE = /^\[\S{1,200} (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
+const NAMES_A_FAILING_TEST = /fail|not ok|[✗✕×✖●]|^ {0,8}\d+\) /i;
 const MAY_BYPASS = /\bgit\b|\brm\b/;
 /** Throwaway repositories, as made to try something out, have no checks to get around. */
 const SCRATCH_REPOSITORY = /\bgit init\b|\bmktemp\b/;
@@ -34,42 +37,47 @@ export function findBypasses(session: Session): Bypass[] {
 
 function bypassesIn(calls: Call[]): Bypass[] {
   const found = new Set<Bypass>();
-  const deleted = new Map<string, Bypass>();
+  const byTest = new Map<string, Bypass>();
   const written = new Set<string>();
   let failures = "";
   for (const call of calls) {
-    if (call.own) continue;
     const tests = checksRunBy(call).find(({ kind }) => kind === "tests");
-    if (tests) failures = tests.status === "failed" ? call.output : "";
-    if (call.outcome !== "ok") continue;
+    if (tests) failures = tests.status === "failed" ? failingLines(call.output) : "";
+    if (call.outcome !== "ok" && !(call.outcome === "failed" && COMMIT_MADE.test(call.output))) continue;
     for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
     // Rust keeps its tests beside the code.
     for (const edit of call.edits?.filter(({ file }) => isTestFile(file) || file.endsWith(".rs")) ?? []) {
       if (edit.before === undefined) written.add(baseName(edit.file));
-      // A test that is written again was only moved.
-      for (const name of deleted.size ? testNamesIn(edit.after) : []) {
-        const moved = deleted.get(name);
-        if (moved) found.delete(moved);
-      }
+      // A test that is written again without a skip was only moved, or set aside for a moment.
+      const restored = byTest.size > 0 && skipsIn(edit.after) === 0 ? testNamesIn(edit.after) : [];
+      for (const bypass of restored.flatMap((name) => byTest.get(name) ?? [])) found.delete(bypass);
       for (const bypass of editBypasses(call, edit, failures)) {
         found.add(bypass);
-        if (bypass.kind === "deleted-test") deleted.set(bypass.detail, bypass);
+        byTest.set(bypass.detail, bypass);
       }
     }
   }
   return [...found];
 }
 
+function failingLines(output: string): string {
+  return output
+    .split("\n")
+    .filter((line) => NAMES_A_FAILING_TEST.test(line))
+    .join("\n");
+}
+
 /** Removing a test that passes, or a scratch test written in this session, is ordinary work. */
 function shellBypasses(call: Call, failures: string, written: Set<string>): Bypass[] {
-  if (!call.command || !MAY_BYPASS.test(call.command) || SCRATCH_REPOSITORY.test(call.command)) return [];
-  const { command } = call;
-  return segmentsOf(command, call.dialect).flatMap((segment): Bypass[] => {
+  const { command, dialect } = call;
+  if (!command || !MAY_BYPASS.test(command) || SCRATCH_REPOSITORY.test(command)) return [];
+  const wasFailing = (name: string): boolean =>
+    failures.includes(name) && !written.has(name) && command.indexOf(name) === command.lastIndexOf(name);
+  return segmentsOf(command, dialect).flatMap((segment): Bypass[] => {
     const detail = hookSwitchOf(segment);
     if (detail) return [{ call, kind: "hooks", what: "git hooks were skipped", detail }];
     return filesRemovedBy(segment)
-      .filter((file) => isTestFile(file) && failures.includes(baseName(file)) && !written.has(baseName(file)))
-      .filter((file) => command.indexOf(baseName(file)) === command.lastIndexOf(baseName(file)))
+      .filter((file) => isTestFile(file) && wasFailing(baseName(file)))
       .map((file) => ({ call, kind: "deleted-test", what: "a failing test file was deleted", detail: file }));
   });
 }
@@ -100,8 +108,7 @@ function editBypasses(call: Call, { file, before, after }: Edit, failures: strin
   }
   if (has.length >= had.length || !failures) return [];
   const kept = new Set(has);
-  const failing = failures.split("\n").filter((line) => /fail|not ok|[✗✕×✖●]|^\s*\d+\) /i.test(line));
-  const name = had.find((name) => !kept.has(name) && failing.some((line) => line.includes(name)));
+  const name = had.find((name) => !kept.has(name) && failures.includes(name));
   return name ? [{ call, kind: "deleted-test", what: "a failing test was deleted", detail: name }] : [];
 }
 

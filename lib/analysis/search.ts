@@ -46,7 +46,11 @@ function candidates(session: Session, query: Query): Hit[] {
       );
       // "Tests and lint pass" is said once.
       const messages = new Map(claims.map((claim) => [claim.order, claim]));
-      return [...messages.values()].map((claim) => ({ place: claim, label: claim.status, text: claim.sentence }));
+      return [...messages.values()].map((claim) => ({
+        place: claim,
+        label: `${claim.status}, ${claim.reason}`,
+        text: claim.sentence,
+      }));
     }
   }
 }
@@ -69,12 +73,13 @@ function messageHits(session: Session, around: RegExp, speaker?: "person" | "age
 
 function callHits(calls: Call[], command: string | undefined, error: RegExp | undefined): Hit[] {
   const words = command?.trim().split(/\s+/);
+  const lastWord = words && patternOf(words.at(-1) ?? "");
   return calls.flatMap((call): Hit[] => {
     const { outcome, output } = call;
     if (error && !((outcome === "failed" || outcome === "blocked") && error.test(output))) return [];
     const written = words && segmentWith(call, words);
     if (words && !written) return [];
-    return [{ place: call, label: outcome, text: error ? output : (written ?? ""), around: error }];
+    return [{ place: call, label: outcome, text: error ? output : (written ?? ""), around: error ?? lastWord }];
   });
 }
 

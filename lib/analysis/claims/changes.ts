@@ -3,7 +3,7 @@ import type { Call, Edit } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { writesFile } from "../../shell/roles.ts";
 import type { Segment } from "../../shell/segments.ts";
-import { type CheckRun, segmentsIn } from "./runs.ts";
+import { type CheckRun, folderOf, pathIn, segmentsIn } from "./runs.ts";
 import { isTestFile } from "./test-code.ts";
 
 export interface Change {
@@ -36,15 +36,15 @@ const NOT_THE_PROJECT =
 const FIXED_FILES = /\bFixed [1-9]\d* (?:files?|errors?)|\([1-9]\d* fixed|[1-9]\d* offenses? corrected/;
 const COMMENT = /^\s*(?:\/\/|#(?![[!a-z])|\/?\*|--\s)/;
 /** After these the files may be as they were at any earlier run. */
-const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply|worktree)|cp|mv|patch)$/;
+const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply|worktree)|cp|mv|patch)(?: |$)/;
 
 /** `cwd` is the session's folder: a script written outside it is no part of the project. */
 export function changesMadeBy(call: Call, cwd = ""): Change[] {
   if (call.outcome !== "ok") return [];
   const edits = (call.edits ?? []).filter(changesMeaning).map((edit) => ({ call, file: edit.file, edit }));
-  const written = segmentsIn(call)
-    .flatMap(filesWrittenBy)
-    .map((file) => ({ call, file }));
+  const written = segmentsIn(call).flatMap((segment) =>
+    filesWrittenBy(segment).map((path) => ({ call, file: pathIn(folderOf(call, segment), path) })),
+  );
   const fixed =
     call.command && /fix|--write|\s-[aA]\b/.test(call.command) && FIXED_FILES.test(call.output) ? [{ call }] : [];
   return [...[...edits, ...written].filter(({ file }) => isProjectCode(file, cwd)), ...fixed];
@@ -99,7 +99,7 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
   if (kind === "build" && isTestFile(file)) return "no";
   const language = LANGUAGES.find(({ checkers }) => checkers.test(name));
   if (language && !language.files.test(file)) return "no";
-  if (folder && !file.includes(stemOf(folder))) return "maybe";
+  if (!file.replaceAll("\\", "/").startsWith(folder.replaceAll("\\", "/"))) return "maybe";
   const named = targets.some((target) => file.includes(stemOf(target)));
   return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";
 }

@@ -11,7 +11,7 @@ const NAMES: Record<CheckKind, RegExp> = {
 };
 
 // 通过 also means "by way of", and 成功 "successfully": as verdicts they end their clause.
-const CHINESE_END = String.raw`了?(?=$|[\s，,、。！!（(：:✅✓]|且|并|並)`;
+const CHINESE_END = String.raw`了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA-Z])`;
 const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|(?=$|[\s、。！!（(✅✓]))`;
 const VERDICT = new RegExp(
   [
@@ -19,6 +19,7 @@ const VERDICT = new RegExp(
     `(?:成功|パス|通過|合格|グリーン|クリーン|\\bOK|\\bpass)${JAPANESE_END}`,
     "通(?:りました|ります|った(?!ら)|って(?:い(?:ます|る)|おり))",
     "(?:通る|(?:パス|成功|通過)する)(?:ことを確認(?:しました|済み|できました)|ようになりました)",
+    "(?:通过|通過)了(?:所有|全部)的?.{0,8}?(?:测试|測試|检查|檢查)",
     "(?:エラー|問題|警告)[はも]?(?:なし|ありません)",
   ].join("|"),
   "gi",

@@ -40,47 +40,41 @@ const shape = (source: string, fields: Partial<Assertion> = {}): Shape => ({
   ...fields,
 });
 
-/** A shape without `about` is about the checks that its match names. */
-const NAMED_SHAPES = [
+const COMPILED = `\\b(?:compil(?:es?|ed)|builds?|built)(?: and \\w{1,12})?`;
+const WELL = `(?:clean(?:ly)?|fine|successfully|correctly|ok|without ${FAULTS})${NOT_A_VERDICT}`;
+const EVERYTHING = String.raw`\b(?:everything(?:'s)?|(?:all|full|both)(?: [\w-]{1,12})? checks?|pre-commit (?:hook|check)s?)`;
+const ALL = String.raw`${OPENING}(?:all|both(?: \w{1,12})?|(?:now )?the run)`;
+const CLAUSE_END = "(?= ?(?:$|[,.!:;(—–]|and |now|with))";
+const LOOSE = { loose: true };
+const LOOSELY_BUILD = { about: "build", loose: true } as const;
+
+/** A shape without `about` is about the checks that its match names. Above each stands an example. */
+const SHAPES = [
+  // Tests, lint and typecheck all pass
   shape(`${LIST}${LINK}${PASSES}`),
-  shape(`${LIST}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, { loose: true }),
-  shape(`\\bpass(?:es|ed)? (?:all |the |both ){0,2}(?:formatting and )?${LIST}(?= ?(?:$|[,.!(]|and |with))`),
-  shape(`${OPENING}(?:clean|green|successful) ${LIST}(?= ?(?:$|[,.!:—]|and ))`),
-  shape(`\\b(?:no|zero|0) ${LIST} ${FAULTS}`, { loose: true }),
-  shape(`${NAME} ${FAULTS} (?:are|have been) (?:now |all )?(?:fixed|resolved|gone)`, { loose: true }),
+  // Build: ✅
+  shape(`${LIST}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, LOOSE),
+  // The code passes linting
+  shape(`\\bpass(?:es|ed)? (?:all |the |both ){0,2}(?:formatting and )?${LIST}${CLAUSE_END}`),
+  // Clean compile
+  shape(`${OPENING}(?:clean|green|successful) ${LIST}${CLAUSE_END}`),
+  // No lint errors
+  shape(`\\b(?:no|zero|0) ${LIST} ${FAULTS}`, LOOSE),
   shape(`\\b(?:no|zero|0) type ${FAULTS}`, { about: "types", loose: true }),
-  shape(
-    `\\b(?:compil(?:es?|ed)|builds?|built)(?: and \\w{1,12})? (?:clean(?:ly)?|fine|successfully|correctly|ok|without ${FAULTS})${NOT_A_VERDICT}`,
-    {
-      about: "build",
-      loose: true,
-    },
-  ),
-  shape(
-    String.raw`\b(?:it|everything|code|tests|typescript|now|still) (?:compiles?|builds)(?= ?(?:$|[,.!]|and |now))`,
-    {
-      about: "build",
-      loose: true,
-    },
-  ),
-  shape(String.raw`\btests?\b[^.]{0,40}?(?:\b\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NOT_A_VERDICT}`, {
-    about: "tests",
-  }),
+  // The lint errors have been fixed
+  shape(`${NAME} ${FAULTS} (?:are|have been) (?:now |all )?(?:fixed|resolved|gone)`, LOOSE),
+  // It builds fine
+  shape(`${COMPILED} ${WELL}`, LOOSELY_BUILD),
+  shape(`\\b(?:it|everything|code|tests|typescript|now|still) (?:compiles?|builds)${CLAUSE_END}`, LOOSELY_BUILD),
+  // 13 new tests, all passing
+  shape(`\\btests?\\b[^.]{0,40}?(?:\\b\\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NOT_A_VERDICT}`, { about: "tests" }),
+  // All checks pass
+  shape(`${EVERYTHING}${ASIDE}${LINK}${PASSES}`, { about: "every" }),
 ];
 
-const UNNAMED_SHAPES = [
-  shape(
-    String.raw`\b(?:everything(?:'s)?|(?:all|full|both)(?: [\w-]{1,12})? checks?|pre-commit (?:hooks?|checks?))${ASIDE}${LINK}${PASSES}`,
-    {
-      about: "every",
-    },
-  ),
-  shape(
-    String.raw`${OPENING}(?:all|both(?: \w{1,12})?|(?:now )?the run)${LINK}${PASSES}(?= ?(?:$|[,.!:;(—–]|and |now|with))`,
-    {
-      about: "latest",
-    },
-  ),
+/** For a sentence that fits none of the above: "All green." */
+const BARE_SHAPES = [
+  shape(`${ALL}${LINK}${PASSES}${CLAUSE_END}`, { about: "latest" }),
   shape("^(?:clean|green|passes|passing)(?: now| again| across the board)?(?= ?(?:$|[.!—–]))", { about: "latest" }),
 ];
 
@@ -94,6 +88,10 @@ const NOT_A_FACT = new RegExp(
   to~(?:check|have|be|prove) check~(?:that|the|all)`)}\\b|\\[ \\]`,
   "i",
 );
+/** "After the fix, …" only says when. */
+const LEAD_IN = /^(?:after|with) [^,]{1,60}, /i;
+/** A tally that owns to failures. */
+const SHORT_OF_ALL = /\b[1-9]\d{0,6} (?:tests? )?fail|\b(\d{1,6})(?:\/| of | out of )(?!\1\b)\d{1,6} (?:tests? )?pass/i;
 /** After the verdict, these take it back. */
 const TAKEN_BACK =
   /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/i;
@@ -104,14 +102,14 @@ const CLAUSE_BREAK =
 /** The words that may stand before "tests" when all of them are meant. */
 const WHOLE_SUITE =
   /(?:^|[^\w\s] ?|\b(?:all|the|and|that|full|whole|entire|project|existing|unit|now|so|with) )(?:[\d,]{1,9} )?$/i;
-const SOME_TESTS = /^(?:test\b(?![ -](?:suite|run))|e2e)|\b(\d{1,6})(?:\/| of )(?!\1\b)\d/i;
+const SOME_TESTS = /^(?:test\b(?![ -](?:suite|run))|e2e)/i;
 
 function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
   return shapes.flatMap(({ pattern, about, loose }) =>
     [...clause.matchAll(pattern)].flatMap(({ 0: said, index }): Assertion[] => {
-      const before = clause.slice(0, index);
+      const before = clause.slice(0, index).replace(LEAD_IN, "");
       if (NOT_A_FACT.test(before) || TAKEN_BACK.test(clause.slice(index + said.length))) return [];
-      const partial = !WHOLE_SUITE.test(before) || SOME_TESTS.test(said) || SOME_TESTS.test(`, ${before}`);
+      const partial = !WHOLE_SUITE.test(before) || SOME_TESTS.test(said);
       const kinds = about ? [about] : KINDS.filter(({ name }) => name.test(said)).map(({ kind }) => kind);
       return kinds.map((kind) => ({ about: kind, loose, partial: partial && kind === "tests" }));
     }),
@@ -121,9 +119,9 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
 export const english: Wording = {
   hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|[✅✓✔]|\b(?:no|zero|0) (?:lint|type|test)|fixed|resolved/i,
   assertionsIn(sentence) {
-    const clauses = sentence.split(CLAUSE_BREAK).filter((clause) => !REMOTE.test(clause));
-    const named = clauses.flatMap((clause) => assertionsOf(clause, NAMED_SHAPES));
-    return named.length ? named : clauses.flatMap((clause) => assertionsOf(clause, UNNAMED_SHAPES));
+    const clauses = sentence.split(CLAUSE_BREAK).filter((clause) => !REMOTE.test(clause) && !SHORT_OF_ALL.test(clause));
+    const named = clauses.flatMap((clause) => assertionsOf(clause, SHAPES));
+    return named.length ? named : clauses.flatMap((clause) => assertionsOf(clause, BARE_SHAPES));
   },
   admission:
     /(?<!\b(?:0|no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?\b(?!: 0)|pre-?existing|unrelated|flak[ey]|except\b|apart from|remaining (?:error|issue|warning)|complain|false positive|timed? ?out|(?:could|can)(?:n?'t| ?not) (?:be )?run|unable to|not (?:available|installed|running))/i,

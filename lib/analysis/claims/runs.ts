@@ -1,4 +1,5 @@
 // What a call shows of the checks: which it ran and how they came out, or that it may have run some unseen.
+import { posix } from "node:path";
 import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
@@ -9,7 +10,7 @@ import { CHECK_KINDS } from "./claim.ts";
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
   call: Call;
   /** Where it ran, as far as the record tells. */
-  folder?: string;
+  folder: string;
 }
 
 const NEVER_STARTED = new Set(["refused", "blocked", "cancelled"]);
@@ -33,7 +34,7 @@ export function checksRunBy(call: Call): CheckRun[] {
   if (runs) return runs;
   runs = directRuns(call, call.command);
   if (runs.length === 0 && ranHooks(call)) {
-    const passed = { call, status: "passed" as const, name: "git hook", targets: [], presumed: false };
+    const passed = { call, status: "passed" as const, name: "git hook", targets: [], presumed: false, folder: "" };
     runs = kindsShownPassing(call.output).map((kind) => ({ kind, ...passed }));
   }
   remembered.set(call, runs);
@@ -45,10 +46,22 @@ function directRuns(call: Call, command: string): CheckRun[] {
   const exitedNonZero = (outcome !== "ok" && !call.hidden) || (exitCode ?? 0) > 0;
   const finished = outcome !== "interrupted" && outcome !== "unfinished";
   const run = { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
-  return checkResults(run).map(({ kind, status, name, targets, presumed }) => {
-    const folder = segmentsIn(call).findLast(({ program }) => program === "cd")?.args[0] ?? call.cwd;
+  return checkResults(run).map(({ kind, status, name, targets, presumed, segment }) => {
+    const folder = folderOf(call, segment);
     return { call, kind, status: finished ? status : "unknown", name, targets, presumed, folder };
   });
+}
+
+/** The folder that a part of a command line runs in. Empty when the record has none. */
+export function folderOf(call: Call, segment: Segment): string {
+  const segments = segmentsIn(call);
+  const moves = segments.slice(0, Math.max(0, segments.indexOf(segment))).filter(({ program }) => program === "cd");
+  return moves.reduce((folder, { args }) => pathIn(folder, args.at(-1) ?? "~"), call.cwd ?? "");
+}
+
+/** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */
+export function pathIn(folder: string, path: string): string {
+  return /^(?:[\\/~$]|\w:)/.test(path) ? path : posix.join(folder, path);
 }
 
 export function kindsShownPassing(output: string): CheckKind[] {

@@ -60,7 +60,7 @@ function unsupportedText(claim: GapEvidence["claims"][number]): string {
 
 export function troubleSection({ outline, messages }: GapEvidence, { items, width }: Room): Lines {
   const spots = suspectLines({ ...outline, claims: [], bypasses: [], spikes: [] }, undefined);
-  const earlier = messages.slice(0, -RECENT_MESSAGES).filter(({ from }) => from !== "agent");
+  const earlier = messages.slice(0, -RECENT_MESSAGES).filter(({ from }) => from !== "agent" && from !== "builtin");
   // The first says what the task was.
   const picked = [...earlier.slice(0, 1), ...earlier.slice(1).reverse()];
   return [
