@@ -1,6 +1,7 @@
 // What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
-import { currentHost, type Host } from "../../lib/store/host.ts";
+import { keepPricesIn } from "../../lib/session/price-schedules.ts";
+import { cacheFolder, currentHost, type Host } from "../../lib/store/host.ts";
 import { UserError } from "../../lib/text/user-error.ts";
 import { answerWith, type Output } from "./output.ts";
 import { didYouMean } from "./suggest.ts";
@@ -39,7 +40,12 @@ export function runCommand<const Options extends Record<string, Option>>(
   const args = process.argv.slice(2);
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const wantsHelp = flags.includes("--help") || flags.includes("-h");
-  answerWith(() => (wantsHelp ? helpFor(command) : run(invocationOf(command, args))));
+  answerWith(() => {
+    if (wantsHelp) return helpFor(command);
+    const invocation = invocationOf(command, args);
+    keepPricesIn(cacheFolder(invocation.host));
+    return run(invocation);
+  });
 }
 
 function invocationOf<Options extends Record<string, Option>>(

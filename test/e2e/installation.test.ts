@@ -1,5 +1,5 @@
 // Each way in, tried as a new user would: outside the checkout, in an empty home folder, under a path with a space.
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { slugOf } from "../../lib/sources/claude/source.ts";
@@ -105,13 +105,17 @@ describe.skipIf(!registry)("the main job works after", () => {
 
 test("with its packages missing, the plugin's hooks disturb nothing", async () => {
   const user = newUser();
+  // A guard, and a command that names afteraction, make both hooks go as far as starting the launcher.
   const lessons = join(user.project, ".claude", "afteraction", "lessons");
+  const guard = { on: "command", program: "ls", action: "deny", message: "Do not list." };
   mkdirSync(lessons, { recursive: true });
+  writeFileSync(join(lessons, "no-ls.md"), `---\nguard: ${JSON.stringify(guard)}\n---\n`);
   const file = join(user.project, "notes.txt");
-  const replies = [bash("echo fine"), bash("ls missing"), call("Write", { file_path: file, content: "notes" })];
+  const replies = [bash("echo afteraction"), bash("ls missing"), call("Write", { file_path: file, content: "notes" })];
   const run = await converse(user, "Take notes", { plugin: freshCheckout(), mode: "acceptEdits", replies });
 
   expect(run.results.map(({ isError }) => isError)).toEqual([false, true, false]);
+  expect(run.results[1].text).toContain("No such file");
   expect([run.questions, run.requests.length, run.stderr]).toEqual([[], replies.length + 1, ""]);
   expect(existsSync(file)).toBe(true);
   expect(readFileSync(join(user.sessions, `${run.sessionId}.jsonl`), "utf8")).not.toMatch(

@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { coloured } from "../../scripts/cli/colour.ts";
+import { freshCheckout } from "../support/checkout.ts";
 import { story } from "../support/story.ts";
 import { LAUNCHER, ROOT, workspace } from "../support/workspace.ts";
 
@@ -69,6 +70,17 @@ describe("a mistake", () => {
     [["trace", "one", "two"], 'did not expect "two"'],
   ])("%j gets a sentence", (args, sentence) => {
     expect(space.run(args)).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining(sentence) });
+  });
+
+  test("missing packages get one command that a shell can take, and --version still works", () => {
+    const root = freshCheckout("Ada's $plugins");
+    const run = (command) => spawnSync("sh", ["-c", command], { cwd: root, env: space.env, encoding: "utf8" });
+    const { status, stderr } = run("bin/afteraction backtrack");
+    const [sentence, , command] = stderr.trimEnd().split("\n");
+
+    expect([status, sentence]).toEqual([1, "afteraction: Its packages are not installed. To install them, run:"]);
+    expect(run(`printf '%s|' ${command}`).stdout).toBe(`npm|ci|--ignore-scripts|--omit=dev|--prefix|${root}|`);
+    expect(run("bin/afteraction --version").status).toBe(0);
   });
 
   test("a Node that is too old is named", () => {
