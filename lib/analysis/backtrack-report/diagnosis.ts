@@ -5,9 +5,12 @@ import { causeLines } from "../../text/cause.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 
+import type { Remedy } from "./remedy.ts";
+
 export type Fault =
   | "unread-file"
   | "stale-text"
+  | "wrong-whitespace"
   | "ambiguous-text"
   | "wrong-path"
   | "wrong-syntax"
@@ -57,8 +60,12 @@ export function faultOfCall(call: Call): Fault {
   return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
 }
 
-export function faultOf({ type, attempts }: Backtrack): Fault {
-  return type === "iteration_struggle" ? "rework" : faultOfCall(attempts[0]);
+/** That of its first attempt which tells, made more exact where the remedy can. */
+export function faultOf({ type, attempts }: Backtrack, remedy?: Remedy): Fault {
+  if (type === "iteration_struggle") return "rework";
+  const telling = attempts.find((call) => faultOfCall(call) !== "unclear");
+  const fault = telling ? faultOfCall(telling) : "unclear";
+  return fault === "stale-text" && remedy?.difference.kind === "whitespace" ? "wrong-whitespace" : fault;
 }
 
 export function runsCheck(call: Call): boolean {

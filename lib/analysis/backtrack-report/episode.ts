@@ -24,14 +24,15 @@ export function episodesOf(session: Session, backtracks: Measured[]): Episode[] 
   }
   return backtracks.map((backtrack) => {
     const [thread, index] = positions.get(backtrack.attempts[0]) ?? [session.main, 0];
-    const fault = faultOf(backtrack);
+    const remedy = backtrack.type === "iteration_struggle" || session.imported ? undefined : remedyOf(backtrack);
+    const fault = faultOf(backtrack, remedy);
     return {
       ...backtrack,
       thread,
       activeMs: activeTime(session, backtrack.stretches),
       spend: spendOfSteps(backtrack.steps),
       fault,
-      remedy: backtrack.type === "iteration_struggle" || session.imported ? undefined : remedyOf(backtrack),
+      remedy,
       uncheckedEdits: fault === "failing-check" ? editsSinceCheck(thread.calls, index) : 0,
     };
   });

@@ -2,6 +2,7 @@
 import type { Call } from "../../session/model.ts";
 import { filesEdited } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
+import { gistOf } from "../../shell/gist.ts";
 import { isPlumbing } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { clean } from "../../text/clean.ts";
@@ -64,9 +65,10 @@ function commandDifference(failed: Call, worked: Call): Difference {
     const both = parts.filter((part) => names.has(actionOf(part).name));
     return both.length ? both : parts;
   };
-  if ([...wordsOf(before)].join() === [...wordsOf(after)].join()) return { kind: "plumbing" };
-  const inShared = changedWords(shared(before, after), shared(after, before));
-  return inShared ?? changedWords(before, after) ?? { kind: "command" };
+  const [was, is] = [shared(before, after), shared(after, before)];
+  const alike = (a: Segment[], b: Segment[]): boolean => [...wordsOf(a)].join() === [...wordsOf(b)].join();
+  if (alike(before, after)) return { kind: "plumbing" };
+  return changedWords(was, is) ?? changedWords(before, after) ?? { kind: "command" };
 }
 
 function changedWords(before: Segment[], after: Segment[]): Difference | undefined {
@@ -80,7 +82,7 @@ function changedWords(before: Segment[], after: Segment[]): Difference | undefin
 
 // Cleaned before it is split, since a secret is often known by the word in front of it.
 function partsOf({ command = "", dialect }: Call): Segment[] {
-  const segments = segmentsOf(clean(command), dialect);
+  const segments = segmentsOf(gistOf(clean(command)), dialect);
   // What its output is piped through did not make it work.
   return segments.filter((segment) => segment.program === "cd" || !isPlumbing(segment) || segment === segments[0]);
 }

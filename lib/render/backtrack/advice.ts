@@ -20,6 +20,11 @@ export const ADVICE: Record<Fault, Advice> = {
     hypothesis: "The edit was written from a picture of the file that was out of date or inexact.",
     prevention: "Copy the text to replace from a fresh read of those lines.",
   },
+  "wrong-whitespace": {
+    short: "whitespace that differs from the file's",
+    hypothesis: "The text to replace was right but for its indentation or line ends.",
+    prevention: "Copy whitespace exactly from a read, and say in the instructions if the project indents with tabs.",
+  },
   "ambiguous-text": {
     short: "edit text that matches several places",
     hypothesis: "The text to replace stands in more than one place.",

@@ -3,7 +3,7 @@ import { reasoningAround, SHOWN_OF_REMARK } from "../../analysis/backtrack-repor
 import type { Call, Session } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
-import { clock, count, duration } from "../../text/format.ts";
+import { clock, count, day, duration } from "../../text/format.ts";
 import { blocks, bullets, code, fence, table } from "../markdown.ts";
 import { pathCode, spendText } from "../session-frame.ts";
 import { ADVICE } from "./advice.ts";
@@ -23,10 +23,15 @@ export function backtrackTable(session: Session, episodes: Episode[]): string {
         : first.command
           ? callText(session, first, 50)
           : code(first.subject, 50);
-      const time = `${clock(first.at)}–${clock(last.endedAt)}`;
+      const time = `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`;
       return [number, type, toolName(first), aim, tries.length, duration(activeMs), time, citeOf(episode)];
     }),
   );
+}
+
+/** The time of day, with the date where that is not the one that the reader has in mind. */
+function timeText(at: number, known: number): string {
+  return day(at) === day(known) ? clock(at) : `${day(at)} ${clock(at)}`;
 }
 
 /** For more backtracks than `backtrackTable` has room for. */

@@ -81,7 +81,7 @@ export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
   );
 }
 
-export function toolsText({ session, tools }: BacktrackReport): string {
+export function toolsText({ session, tools, notRetried }: BacktrackReport): string {
   const shown = tools.slice(0, MAX_ROWS);
   const rows = shown.map((record) => [
     toolName(record),
@@ -95,7 +95,11 @@ export function toolsText({ session, tools }: BacktrackReport): string {
     table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
     moreRows(tools.length, "tool"),
     callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
-    !session.imported && "Probes and refused, blocked, interrupted or cancelled calls are not failures.",
+    !session.imported &&
+      "Probes and refused, blocked, interrupted or cancelled calls are not failures." +
+        (notRetried.length
+          ? ` Failures in no backtrack: ${some([...new Set(notRetried.map(({ cite }) => cite))], 5)}.`
+          : ""),
   );
 }
 
@@ -110,7 +114,7 @@ function calloutOf(record: ToolRecord): string {
   const causes = [...citesByFault]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, 3)
-    .map(([fault, cites]) => `${ADVICE[fault].short} (${some(cites, 2)})`);
+    .map(([fault, cites]) => `${ADVICE[fault].short} (${some([...new Set(cites)], 2)})`);
   const likely = causes.length ? ` Likely causes: ${causes.join("; ")}.` : "";
   return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
 }

@@ -1,6 +1,9 @@
 // The first lines of the report: what a reader who reads nothing else must know.
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import { laterPassOf } from "../../analysis/backtrack-report/last-checks.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import { isMostlyUnread } from "../../sources/unread.ts";
+import { causeLines } from "../../text/cause.ts";
 import { count, duration } from "../../text/format.ts";
 import { bullets, code } from "../markdown.ts";
 import { ADVICE } from "./advice.ts";
@@ -20,18 +23,23 @@ export function openingOf(report: BacktrackReport): string {
     dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
     worst &&
       broken.length + dodged.length === 0 &&
+      followsToTheEnd(report) &&
       "**Nothing was left broken or bypassed**, as far as the record shows.",
     worst && `**Worst backtrack:** ${worstText(report, worst)}`,
-    worst && `**What finally worked:** ${whatWorked(session, worst)}`,
+    worst && `**What finally worked:** ${whatWorked(session, worst)}${bypassNote(report, worst)}`,
     next && `**Next:** ${next}`,
   ]);
 }
 
+/** The classic rules do not follow a problem to its end, and nobody can in records that were not understood. */
+function followsToTheEnd({ session, loose }: BacktrackReport): boolean {
+  return !loose && !session.imported && !isMostlyUnread(session);
+}
+
 /** A path that was never found is not something broken; a command or an edit that never went through is. */
-function unresolvedOf({ costliestFirst, session, loose }: BacktrackReport): Episode[] {
-  // The classic rules do not follow a problem to its end.
-  if (loose || session.imported) return [];
-  return costliestFirst.filter(
+function unresolvedOf(report: BacktrackReport): Episode[] {
+  if (!followsToTheEnd(report)) return [];
+  return report.costliestFirst.filter(
     ({ resolvedBy, type, last }) => !resolvedBy && type !== "iteration_struggle" && /shell|edit/.test(last.kind),
   );
 }
@@ -56,21 +64,28 @@ function bypassesOf({ bypasses }: BacktrackReport): string[] {
   });
 }
 
-function claimsOf({ unsupportedClaims }: BacktrackReport): string[] {
+function claimsOf({ session, unsupportedClaims }: BacktrackReport): string[] {
   const latest = unsupportedClaims.at(-1);
   if (!latest) return [];
   const { cite, sentence, status, reason, run } = latest;
   const others = [...new Set(unsupportedClaims.map((claim) => claim.cite))].filter((other) => other !== cite);
+  const pass = laterPassOf(session, latest);
+  const since = pass ? `, though a later run passed at ${pass.cite}` : "";
   const also = others.length ? `, with more unsupported claims at ${some(others)}` : "";
   return [
-    `the claim ${code(sentence, 100)} at ${cite} is ${status} (${reason}${run ? `; run at ${run.cite}` : ""})${also}`,
+    `the claim ${code(sentence, 100)} at ${cite} is ${status} (${reason}${run ? `; run at ${run.cite}` : ""})${since}${also}`,
   ];
+}
+
+function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Episode): string {
+  return bypasses.some(({ call }) => call === resolvedBy) ? " That got around the check and did not satisfy it." : "";
 }
 
 function worstText({ session }: BacktrackReport, worst: Episode): string {
   const { number, type, attempts, tries, activeMs } = worst;
   const size = `${count(tries.length, "attempt")} in ${duration(activeMs)}`;
-  const cause = type === "iteration_struggle" ? "" : `: ${causeOf(attempts[0])}`;
+  const telling = attempts.find(({ output }) => causeLines(output, 1).length > 0) ?? attempts[0];
+  const cause = type === "iteration_struggle" ? "" : `: ${causeOf(telling)}`;
   return `no. ${number}, ${callText(session, attempts[0], 70)}, ${size} (${citeOf(worst)})${cause}.`;
 }
 
@@ -81,7 +96,13 @@ function nextStep(report: BacktrackReport): string | undefined {
   const bypass = bypasses.at(-1);
   if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and mend what it finds.`;
   const claim = unsupportedClaims.at(-1);
-  if (claim) return `Run the ${CHECK_NAMES[claim.kind].replace("test run", "tests")} before relying on ${claim.cite}.`;
+  if (claim && !laterPassOf(report.session, claim))
+    return `Run the ${CHECK_NAMES[claim.kind].replace("test run", "tests")} before relying on ${claim.cite}.`;
+  const workaround = report.checklist.find(({ item }) => item === "document-environment")?.because[0]?.remedy;
+  if (workaround) {
+    const [works, fails] = [workaround.call, workaround.failed].map((call) => callText(report.session, call, 70));
+    return `Note in the instructions that ${works} works here and ${fails} does not.`;
+  }
   const lesson =
     costliestFirst.find(({ fault }) => fault !== "unclear" && fault !== "failing-check") ?? costliestFirst[0];
   return lesson && `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;

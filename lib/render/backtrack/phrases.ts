@@ -3,6 +3,7 @@ import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { Difference, Remedy } from "../../analysis/backtrack-report/remedy.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Session } from "../../session/model.ts";
+import { gistOf } from "../../shell/gist.ts";
 import { causeLines } from "../../text/cause.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
@@ -22,13 +23,6 @@ export function toolName({ tool }: Pick<Call, "tool">): string {
 export function callText(session: Session, call: Call, max = 120): string {
   if (call.command) return code(gistOf(call.command), max);
   return `${toolName(call)} ${call.file ? pathCode(session, call.file) : code(call.subject, max)}`.trim();
-}
-
-/** A long opening `cd` or a commit's message would crowd out the command itself. */
-export function gistOf(command: string): string {
-  return command
-    .replace(/^cd (?:"[^"\n]{30,400}"|\S{30,400}) ?(?:&&|\n)\s*/, "cd … && ")
-    .replace(/(\bcommit [^\n"']{0,40}-a?m )(?:"\$\(cat <<[\s\S]{0,8000}?\n\s*\)"|"[^"]{30,8000}")/, '$1"…"');
 }
 
 export function causeOf(call: Call, max = 200): string {
@@ -70,16 +64,14 @@ function differenceText(difference: Difference, { failed }: Remedy): string {
 /** The call that worked, how it differs from the last that failed, and what was done between the two. */
 function remedyText(session: Session, remedy: Remedy): string {
   const { call, difference, edited, read, ran } = remedy;
+  const latest = ran.slice(-2).map((run) => callText(session, run, 60));
   const paths = (files: string[]): string =>
     some(files.map((file) => (file === call.file ? "it" : pathCode(session, file))));
   const between = [
     call.kind !== "shell" && read.length > 0 && `reading ${paths(read)}`,
     edited.length > 0 && `editing ${paths(edited)}`,
     ran.length > 0 &&
-      `running ${some(
-        ran.toReversed().map((run) => callText(session, run, 60)),
-        1,
-      )}`,
+      `running ${ran.length > latest.length ? `${ran.length} commands, last ` : ""}${latest.join(", ")}`,
   ].filter(Boolean);
   const after = between.length ? `, after ${between.join(" and ")}` : "";
   return `${callText(session, call)} at ${call.cite} (${differenceText(difference, remedy)})${after}`;

@@ -2,10 +2,11 @@ import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { type Happening, surroundingsOf } from "../../analysis/backtrack-report/timeline.ts";
 import type { Session } from "../../session/model.ts";
 import { relativePath } from "../../session/query.ts";
+import { gistOf } from "../../shell/gist.ts";
 import { excerpt } from "../../text/clean.ts";
 import { clock, count, duration } from "../../text/format.ts";
 import { blocks, fence } from "../markdown.ts";
-import { gistOf, toolName } from "./phrases.ts";
+import { toolName } from "./phrases.ts";
 
 const MAX_EVENT = 64;
 const MAX_PAUSES = 2;
