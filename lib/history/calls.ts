@@ -1,4 +1,4 @@
-import { markOf } from "../analysis/patterns/reactions.ts";
+import { markOf } from "../analysis/patterns/mark.ts";
 import type { Call, Session } from "../session/model.ts";
 import { workOf } from "../session/query.ts";
 import { readTranscript } from "../sources/catalog.ts";

@@ -1,7 +1,12 @@
 // A list of transcripts that several threads work through together.
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import { type Index, makeDigest } from "./index-files.ts";
+
+/** A thread's garbage is collected sooner under a limit. One that needs more leaves its transcript to the main one. */
+const WORKER_HEAP_MB = 256;
 
 export type Progress = (doneBytes: number, allBytes: number) => void;
 
@@ -27,6 +32,20 @@ export function workThrough(job: Job, keep: (digest: Digest) => void, report?: (
     if (digest) keep(digest);
     Atomics.add(job.doneBytes, 0, BigInt(transcript.bytes));
   }
+}
+
+/** Works on the job in a new thread. Settles when the thread has ended, for whatever reason. */
+export function inWorker(job: Job, keep: (digest: Digest) => void): Promise<void> {
+  return new Promise<void>((resolve) => {
+    new Worker(new URL("../../bin/worker.js", import.meta.url), {
+      argv: [fileURLToPath(new URL("scan-worker.ts", import.meta.url))],
+      workerData: job,
+      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+    })
+      .on("message", keep)
+      .on("error", () => resolve())
+      .on("exit", () => resolve());
+  }).catch(() => undefined);
 }
 
 export function bytesOf(transcripts: Transcript[]): number {

@@ -1,12 +1,10 @@
 // The digests of many transcripts: from the index where it has them, else read, on several threads if there is much.
 import { availableParallelism } from "node:os";
-import { fileURLToPath } from "node:url";
-import { Worker } from "node:worker_threads";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
 import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
-import { bytesOf, type Job, jobOf, type Progress, workThrough } from "./job.ts";
+import { bytesOf, inWorker, jobOf, type Progress, workThrough } from "./job.ts";
 
 /** Starting a thread and warming it up costs about as much as reading this. */
 const BYTES_WORTH_A_THREAD = 48_000_000;
@@ -14,8 +12,6 @@ const BYTES_WORTH_A_THREAD = 48_000_000;
 const MAX_THREADS = 4;
 /** Larger transcripts are read one at a time, for the same reason. */
 const MAX_SHARED_BYTES = 48_000_000;
-/** A thread's garbage is collected sooner under a limit. One that needs more leaves its transcript to the main one. */
-const WORKER_HEAP_MB = 256;
 
 export interface Scan {
   digests: Digest[];
@@ -25,8 +21,6 @@ export interface Scan {
 
 export interface ScanOptions {
   onProgress?: Progress;
-  /** By default as many as the work and the machine call for. */
-  threads?: number;
 }
 
 export async function scan(transcripts: Transcript[], host: Host, options: ScanOptions = {}): Promise<Scan> {
@@ -36,7 +30,7 @@ export async function scan(transcripts: Transcript[], host: Host, options: ScanO
   const huge = unread.filter(({ bytes }) => bytes > MAX_SHARED_BYTES);
   const job = jobOf(index, unread.slice(huge.length));
   const worthwhile = Math.ceil(bytesOf(job.transcripts) / BYTES_WORTH_A_THREAD);
-  const threads = options.threads ?? Math.min(worthwhile, availableParallelism(), MAX_THREADS);
+  const threads = Math.min(worthwhile, availableParallelism(), MAX_THREADS);
   const keep = (digest: Digest): void => void digests.set(digest.file, digest);
   const allBytes = bytesOf(unread);
   const report = (done: number): void => options.onProgress?.(done, allBytes);
@@ -55,18 +49,4 @@ export async function scan(transcripts: Transcript[], host: Host, options: ScanO
   dropDeleted(index);
   const read = [...digests.values()].filter((digest) => digest !== undefined);
   return { digests: read, unreadable: digests.size - read.length };
-}
-
-/** Settles when the thread has ended, for whatever reason. */
-function inWorker(job: Job, keep: (digest: Digest) => void): Promise<void> {
-  return new Promise<void>((resolve) => {
-    new Worker(new URL("../../bin/worker.js", import.meta.url), {
-      argv: [fileURLToPath(new URL("scan-worker.ts", import.meta.url))],
-      workerData: job,
-      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
-    })
-      .on("message", keep)
-      .on("error", () => resolve())
-      .on("exit", () => resolve());
-  }).catch(() => undefined);
 }

@@ -5,7 +5,7 @@ import type { Digest, Incident } from "./digest.ts";
 import { incidentOf } from "./digest-session.ts";
 import { distinctSessions } from "./distinct.ts";
 import { groupIncidents, sessionsOf } from "./group.ts";
-import { markOf } from "./reactions.ts";
+import { markOf } from "./mark.ts";
 import { natureOf, wentWrong } from "./signs.ts";
 
 export interface Totals {

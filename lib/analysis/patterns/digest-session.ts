@@ -1,17 +1,19 @@
-import type { Call, Placed, Session } from "../../session/model.ts";
+import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { clean } from "../../text/clean.ts";
+import { hasFailed } from "../backtracks/aim.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { findBacktracks } from "../backtracks/find.ts";
 import { type Bypass, findBypasses } from "../bypasses.ts";
 import { type Claim, isUnsupported } from "../claims/claim.ts";
 import { findClaims } from "../claims/find.ts";
 import { aftermathOf } from "./aftermath.ts";
-import type { Digest, Incident, Trouble, TurnTally } from "./digest.ts";
+import type { Digest, Incident, TurnTally } from "./digest.ts";
 import { workingParts } from "./failing-part.ts";
-import { markOf, reactionsIn } from "./reactions.ts";
+import { markOf } from "./mark.ts";
+import { reactionsIn } from "./reactions.ts";
 import { harmlessKeys, type Nature, natureOf, portable, wentWrong } from "./signs.ts";
 
 /** The passing runs of one command print much the same each time. */
@@ -29,17 +31,33 @@ export function digestSession(session: Session): Digest {
     const said = feedback.get(call.id);
     return { ...incidentOf(call, nature), ...aftermath.get(call), said: said && portable(session, said) };
   });
+  // What the agent mended at once has not troubled anyone.
+  const mended = new Set(backtracks.flatMap(({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
+  const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !mended.has(call));
   const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = session;
   return {
-    ...{ id: clean(id), client, file, cwd: cwd && clean(cwd), forkedFrom: forkedFrom && clean(forkedFrom) },
-    ...{ startedAt, endedAt, coverage },
+    id: clean(id),
+    client,
+    file,
+    cwd: cwd && clean(cwd),
+    forkedFrom: forkedFrom && clean(forkedFrom),
+    startedAt,
+    endedAt,
+    coverage,
     turns: talliesOf(work, backtracks),
     incidents: [
       ...ofCalls,
       ...bypasses.map((bypass) => incidentOfBypass(session, bypass)),
       ...claims.map((claim) => incidentOfClaim(session, claim)),
     ],
-    reactions: reactionsIn(session, troublesIn(session, [...natures.keys()], claims, bypasses)),
+    reactions: reactionsIn(session, {
+      refused: work.filter(({ outcome }) => outcome === "refused"),
+      interrupted: session.events.filter(({ kind }) => kind === "interrupt"),
+      rewound: session.events.filter(({ kind }) => kind === "rewind"),
+      claim: claims,
+      bypass: bypasses.map(({ call }) => call),
+      failure: standing,
+    }),
     harmless: harmlessIn(session, work, [...natures.values()]),
   };
 }
@@ -60,34 +78,6 @@ function incidentOfClaim(session: Session, claim: Claim): Incident {
   const signs = [{ key: `claim ${status}`, shown: status }];
   const subject = portable(session, sentence);
   return { kind: "claim", mark: markOf(claim, kind), cite, at, subject, aim: kind, signs, lostMs: 0, lostUsd: 0 };
-}
-
-function troublesIn(
-  session: Session,
-  wrong: Call[],
-  claims: Claim[],
-  bypasses: Bypass[],
-): (Placed & { trouble: Trouble })[] {
-  const as = (trouble: Trouble, places: Placed[]) => places.map((place) => ({ ...place, trouble }));
-  const events = (kind: string): Placed[] => session.events.filter((event) => event.kind === kind);
-  return [
-    ...as(
-      "refused",
-      wrong.filter(({ outcome }) => outcome === "refused"),
-    ),
-    ...as("interrupted", events("interrupt")),
-    ...as("rewound", events("rewind")),
-    ...as("claim", claims),
-    ...as(
-      "bypass",
-      bypasses.map(({ call }) => call),
-    ),
-    // A slip with a file tool is mended before anyone notices.
-    ...as(
-      "failure",
-      wrong.filter(({ kind, outcome }) => outcome === "blocked" || (kind === "shell" && outcome === "failed")),
-    ),
-  ];
 }
 
 function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {

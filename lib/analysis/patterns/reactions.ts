@@ -2,6 +2,7 @@
 import type { HumanMessage, Placed, Session } from "../../session/model.ts";
 import { excerpt } from "../../text/clean.ts";
 import { type Reaction, TROUBLES, type Trouble } from "./digest.ts";
+import { markOf } from "./mark.ts";
 
 /** A longer message is a new task or a paste. */
 const MAX_LENGTH = 300;
@@ -9,14 +10,11 @@ const MAX_LENGTH = 300;
 const MIN_LENGTH = 10;
 const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
 
-/** What tells an item from every other one, in any session, but not from a fork's copy of it. */
-export function markOf({ uuid, at }: Placed, more = ""): string {
-  return excerpt(`${uuid} ${at} ${more}`, MAX_LENGTH);
-}
-
 /** Each message is paired with the gravest trouble in the main thread since the one before it. */
-export function reactionsIn(session: Session, troubles: (Placed & { trouble: Trouble })[]): Reaction[] {
-  const waiting = troubles.filter(({ agentId }) => !agentId).sort((a, b) => b.order - a.order);
+export function reactionsIn(session: Session, troubles: Record<Trouble, Placed[]>): Reaction[] {
+  const waiting = TROUBLES.flatMap((trouble) =>
+    troubles[trouble].flatMap(({ agentId, order }) => (agentId ? [] : { trouble, order })),
+  ).sort((a, b) => b.order - a.order);
   const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
   return session.human.flatMap((message): Reaction[] => {
     if (!REMARKS.has(message.kind) || message.agentId) return [];

@@ -1,6 +1,6 @@
 // What a call that went wrong may have in common with others.
 import { posix } from "node:path";
-import type { Call, Reason, Session } from "../../session/model.ts";
+import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { causeLines } from "../../text/cause.ts";
@@ -14,6 +14,7 @@ import { signatureOf } from "./signature.ts";
 const MAX_CAUSE_LINES = 6;
 const MAX_TEXT = 200;
 
+const GONE_WRONG = new Set<Outcome>(["failed", "blocked", "refused", "interrupted"]);
 const SLIPS = new Set<Reason | undefined>([
   "not-read",
   "changed-since-read",
@@ -26,9 +27,10 @@ export type Nature = Pick<Incident, "kind" | "subject" | "aim" | "wrappers" | "c
 type Where = Pick<Session, "cwd">;
 
 /** Looking for a file that is not there is no failure, but doing so in every session is a pattern. */
-export function wentWrong({ outcome, reason, own }: Call): boolean {
-  if (outcome === "probe") return reason === "file-not-found";
-  return !own && (outcome === "failed" || outcome === "blocked" || outcome === "refused" || outcome === "interrupted");
+export function wentWrong(call: Call): boolean {
+  const { outcome, output } = call;
+  if (outcome !== "probe") return GONE_WRONG.has(outcome);
+  return /no such|not exist|cannot find/i.test(output) && missingPathOf(call, causeLines(output, 1)) !== undefined;
 }
 
 /** Text on one line, redacted, with paths relative to the session's folder so that they match across checkouts. */
@@ -51,7 +53,8 @@ export function natureOf(session: Where, call: Call): Nature {
   const check = part !== undefined && checksOf(part).length > 0;
   const tried = { subject, aim, wrappers, check };
 
-  const missing = call.outcome === "blocked" || check ? undefined : missingPathOf(call, lines);
+  const missing =
+    call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, lines);
   if (missing) {
     const signs = withAncestors(portable(session, placed(session, call, missing)));
     return { ...tried, kind: "missing-path", signs: signs.map((path) => ({ key: `missing ${path}`, shown: path })) };

@@ -11,7 +11,7 @@ const MAX_ENTRIES = 12;
 const EXAMPLES_PER_ENTRY = 3;
 const MAX_ASSORTED = 5;
 const MESSAGES_BUDGET = MARKDOWN_BUDGET / 4;
-const NOW = { ongoing: "still happening", unclear: "not lately", stopped: "stopped" };
+export const NOW = { ongoing: "still happening", unclear: "not lately", stopped: "stopped" };
 
 export function patternsMarkdown(report: PatternReport): string {
   const { patterns } = report;
@@ -131,7 +131,7 @@ function messagesMarkdown(messages: string[], shown: number): string {
   );
 }
 
-function closing({ coverage, unreadable, idle }: PatternReport, cut: (string | false)[]): string {
+export function closing({ coverage, unreadable, idle }: PatternReport, cut: (string | false)[]): string {
   return coverageLine(coverage, [
     unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
     idle > 0 && `${count(idle, "transcript")} held no work, or only a copy of another's.`,
