@@ -34,7 +34,9 @@ export function excerpt(text: string, max: number): string {
 
 /** A text cleaned with its lines kept. A long one loses its middle, and says how much. */
 export function passage(text: string, max: number): string {
-  const whole = clean(text).trim();
+  const whole = clean(text)
+    .trimEnd()
+    .replace(/^\s*\n/, "");
   if (whole.length <= max) return whole;
   const head = clip(whole, Math.floor(max * 0.6));
   const tail = whole.slice(whole.length - Math.floor(max * 0.4)).replace(/^[\udc00-\udfff]/, "");

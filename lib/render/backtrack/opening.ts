@@ -1,6 +1,6 @@
 // The first lines of the report: what a reader who reads nothing else must know.
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
-import { laterPassOf } from "../../analysis/backtrack-report/last-checks.ts";
+import { laterPassOf, passedOtherwise } from "../../analysis/backtrack-report/last-checks.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { causeLines } from "../../text/cause.ts";
@@ -19,7 +19,8 @@ export function openingOf(report: BacktrackReport): string {
   const dodged = [...bypassesOf(report), ...claimsOf(report)];
   const next = nextStep(report);
   return bullets([
-    broken.length > 0 && `**Still broken:** ${some(broken, MAX_PER_LINE, "; ")}.`,
+    broken.length > 0 &&
+      `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${some(broken, MAX_PER_LINE, "; ")}.`,
     dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
     worst &&
       broken.length + dodged.length === 0 &&
@@ -40,7 +41,11 @@ function followsToTheEnd({ session, loose }: BacktrackReport): boolean {
 function unresolvedOf(report: BacktrackReport): Episode[] {
   if (!followsToTheEnd(report)) return [];
   return report.costliestFirst.filter(
-    ({ resolvedBy, type, last }) => !resolvedBy && type !== "iteration_struggle" && /shell|edit/.test(last.kind),
+    ({ resolvedBy, type, last }) =>
+      !resolvedBy &&
+      type !== "iteration_struggle" &&
+      /shell|edit/.test(last.kind) &&
+      !passedOtherwise(report.session, last),
   );
 }
 
