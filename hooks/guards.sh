@@ -4,7 +4,8 @@
 
 case ${1:-all} in
   all) wanted='^guard:' ;;
-  *) wanted="^(guard:|[[:space:]]).*on[\"']?: *[\"']?($1)" ;;
+  # A guard that someone spread over several lines may be of any kind.
+  *) wanted="^guard:(.*on[\"']?: *[\"']?($1)|[^}]*\$)" ;;
 esac
 lessons=.claude/afteraction/lessons
 roots=

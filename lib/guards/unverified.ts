@@ -1,6 +1,6 @@
 // The three things that an `unverified` guard looks for: an edit, a pass of its check, and the command that it guards.
 import { checkResults, checksOf } from "../shell/checks.ts";
-import { decidingSegments } from "../shell/run.ts";
+import { decidingSegments, runOf } from "../shell/run.ts";
 import type { Segment } from "../shell/segments.ts";
 import { matchesSegment, segmentsIn } from "./command.ts";
 import type { Attempt, FinishedCall } from "./match.ts";
@@ -16,19 +16,18 @@ export function editsCheckedPath(matcher: UnverifiedMatcher, call: FinishedCall,
 }
 
 export function passesCheck(matcher: UnverifiedMatcher, call: FinishedCall): boolean {
-  const { command = "", dialect, output, exitCode, exitUnknown, outcome } = call;
   const segments = segmentsIn(call);
   const runs = new Set(segments.filter((segment) => isTheCheck(matcher, segment)).map(({ text }) => text));
-  if (runs.size === 0 || outcome === "interrupted") return false;
+  if (runs.size === 0 || call.outcome === "interrupted") return false;
   // No hook hears how a background run ends, so it has the benefit of the doubt.
   if (call.background) return true;
-  const exitedNonZero = exitCode ? true : outcome === "failed" && !call.hidden;
-  const results = checkResults({ command, dialect, output, exitedNonZero, exitCode, exitUnknown }).filter(
+  const run = runOf(call);
+  const results = checkResults(run).filter(
     ({ segment, kind }) => runs.has(segment.text) && (typeof matcher.check !== "string" || kind === matcher.check),
   );
   if (results.some(({ status }) => status === "failed")) return false;
   if (results.some(({ status }) => status === "passed")) return true;
-  return !exitedNonZero && !exitUnknown && [...decidingSegments(segments)].some(({ text }) => runs.has(text));
+  return !run.exitedNonZero && [...decidingSegments(segments, run)].some(({ text }) => runs.has(text));
 }
 
 /** Whether the call runs the guarded command, other than in `npm test && git commit`, which checks for itself. */
@@ -38,7 +37,7 @@ export function reachesGate(matcher: UnverifiedMatcher, call: Attempt): boolean 
   const segments = segmentsIn(call);
   const gate = segments.findIndex((segment) => matchesSegment(before, segment));
   if (gate < 0) return false;
-  const needed = decidingSegments(segments.slice(0, gate));
+  const needed = decidingSegments(segments.slice(0, gate), {});
   return ![...needed].some((segment) => isTheCheck(matcher, segment));
 }
 

@@ -1,5 +1,5 @@
 // Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
-import { matchesSegment, runsCommand, segmentsIn } from "../../guards/command.ts";
+import { runsCommand } from "../../guards/command.ts";
 import { listOf } from "../../guards/list.ts";
 import { coversPath, pathsEdited } from "../../guards/paths.ts";
 import type { CommandPattern } from "../../guards/schema.ts";
@@ -31,7 +31,8 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
   }
   switch (watch.on) {
     case "command":
-      return comesClose(watch, call);
+      // With nothing but a name to go by, any command might have been this one.
+      return isLoneProgram(watch) ? call.kind === "shell" : comesClose(watch, call);
     case "edit":
       return pathsEdited(call, checkouts).length > 0;
     case "output":
@@ -47,13 +48,20 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
 
 /** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
 function comesClose(pattern: CommandPattern, call: Call): boolean {
-  const { program, args = [], flags, env, via, except } = pattern;
-  if (flags || env || via || except) return runsCommand({ program, args }, call);
-  const programs = listOf(program);
-  const alternatives = ALTERNATIVES.filter((row) => row.some((name) => programs.includes(name))).flat();
-  // With nothing to go by, any command might have been this one.
-  if (args.length === 0 && alternatives.length === 0) return call.kind === "shell";
+  const { program, args = [] } = pattern;
+  if (isQualified(pattern)) return runsCommand({ program, args }, call);
   // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.
-  const related = { program: [...programs, ...alternatives, ...args.slice(0, 1)] };
-  return segmentsIn(call).some((segment) => matchesSegment(related, segment));
+  return runsCommand({ program: [...listOf(program), ...alternativesTo(pattern), ...args.slice(0, 1)] }, call);
+}
+
+function isLoneProgram(pattern: CommandPattern): boolean {
+  return !pattern.args?.length && !isQualified(pattern) && alternativesTo(pattern).length === 0;
+}
+
+function isQualified({ flags, env, via, except }: CommandPattern): boolean {
+  return Boolean(flags ?? env ?? via ?? except);
+}
+
+function alternativesTo({ program }: CommandPattern): string[] {
+  return ALTERNATIVES.filter((row) => listOf(program).some((name) => row.includes(name))).flat();
 }

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { stringify } from "yaml";
 import { describeGuard } from "../../guards/describe.ts";
+import { withoutTags } from "../../instructions/patch/tag.ts";
 import type { Lesson, Receipt } from "../../lessons/lesson.ts";
 import type { Occurrence, Review, Standing } from "../../lessons/verdict/review.ts";
 import type { StaleLine } from "../../lessons/verdict/stale/find.ts";
@@ -16,10 +17,12 @@ import { describeWatch, NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts
 /** How many receipts, rules and occurrences of one lesson are shown. */
 const IN_A_LIST = 2;
 const ON_ITS_OWN = 10;
+/** In a list. On its own, a lesson has more room for its rules too. */
+const RULE_LENGTH = 150;
 const MAX_DESCRIPTION = 1500;
 const MAX_LEDGER_NOTES = 10;
 
-const RULE_STATES = { intact: "", edited: " **Edited by hand since.**", gone: " **Removed by hand since.**" };
+const RULE_STATES = { intact: "", edited: " (**edited by hand** since)", gone: " (**removed by hand** since)" };
 
 export interface View {
   /** The id of the one lesson to show. */
@@ -76,25 +79,36 @@ function summaryOf({ standings }: Review): string {
 }
 
 function lessonBlock(standing: Standing, shown: number): string {
+  const { id, summary } = standing.lesson;
+  return blocks(`## ${code(id)}: ${code(summary)}`, lessonFacts(standing, shown), nextBlock(standing));
+}
+
+export function lessonFacts(standing: Standing, shown: number): string {
   const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
-  const facts = bullets([
+  const cost = tokens ? `costs about ${count(tokens, "token")} of context` : "costs no context";
+  const guard = lesson.guard && describeGuard(lesson.guard, code);
+  const watched = lesson.watch && describeWatch(lesson.watch);
+  const isSaid = guard?.endsWith(` ${watched}.`) || guard?.endsWith(` ${watched}, once.`);
+  return bullets([
     `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
-    stopped.length > 0 &&
-      `Stopped by a guard, and counted apart: ${count(timesIn(stopped), "attempt")}, ${placesOf(stopped, shown)}`,
-    relapses.length > 0 && `Happened again: ${count(timesIn(relapses), "time")}, ${placesOf(relapses, shown)}`,
-    ...rules
-      .slice(0, shown)
-      .map(
-        ({ file, how, text, state }) =>
-          `${how === "created" ? `Created ${code(file)}.` : `Rule in ${code(file)}: ${code(text, 150 * shown)}`}${RULE_STATES[state]}`,
-      ),
+    stopped.length > 0 && `Stopped by a guard, and counted apart: ${occurrencesText(stopped, "attempt", shown)}`,
+    relapses.length > 0 && `Happened again: ${occurrencesText(relapses, "time", shown)}`,
+    ...rules.slice(0, shown).map((rule) => ruleLine(rule, shown)),
     rules.length > shown && restOfRules(rules.slice(shown)),
-    lesson.guard && `Guard: ${clip(describeGuard(lesson.guard, code), MAX_DESCRIPTION)}`,
-    lesson.watch && `Watches for: ${clip(describeWatch(lesson.watch), MAX_DESCRIPTION)}`,
+    guard && `Guard: ${clip(guard, MAX_DESCRIPTION)}`,
+    watched && !isSaid && `Watches for: ${clip(watched, MAX_DESCRIPTION)}`,
     ...lesson.receipts.slice(0, shown).map(receiptLine),
-    `Landed ${day(Date.parse(lesson.landed))}; ${tokens ? `about ${count(tokens, "token")} of` : "costs no"} context${lesson.gap ? `; gap ${code(lesson.gap)}` : ""}`,
+    lesson.gap && `Gap: ${code(lesson.gap)}`,
+    `Landed ${day(Date.parse(lesson.landed))}; ${cost}`,
   ]);
-  return blocks(`## ${code(lesson.id)}: ${code(lesson.summary)}`, facts, nextBlock(standing));
+}
+
+function ruleLine({ file, how, text, state }: Standing["rules"][number], shown: number): string {
+  const what =
+    how === "created"
+      ? `Created ${code(file)}`
+      : `Rule in ${code(file)}: ${code(withoutTags(text), RULE_LENGTH * shown)}`;
+  return what + RULE_STATES[state];
 }
 
 function restOfRules(rules: Standing["rules"]): string {
@@ -102,9 +116,10 @@ function restOfRules(rules: Standing["rules"]): string {
   return `${count(rules.length, "more rule")}${changed ? `, **${number(changed)} edited or removed by hand**` : ""}`;
 }
 
-function placesOf(occurrences: Occurrence[], shown: number): string {
+function occurrencesText(occurrences: Occurrence[], unit: string, shown: number): string {
   const latest = occurrences.slice(-shown).map(({ session, cite }) => code(`${shortId({ id: session })} ${cite}`));
-  return `in ${count(occurrences.length, "session")} (${occurrences.length > shown ? "latest: " : ""}${latest.join(", ")})`;
+  const total = `${count(timesIn(occurrences), unit)} in ${count(occurrences.length, "session")}`;
+  return `${total} (${occurrences.length > shown ? "latest: " : ""}${latest.join(", ")})`;
 }
 
 function receiptLine({ session, at, quote, exchange }: Receipt): string {
@@ -127,7 +142,7 @@ function nextBlock({ lesson, next, relapses }: Standing): string | undefined {
   );
 }
 
-function endedLine({ id, ended }: Lesson): string {
+export function endedLine({ id, ended }: Lesson): string {
   const fate = { retire: "retired", reword: "reworded", strengthen: "strengthened" }[ended?.how ?? "retire"];
   return `${code(id)}: ${fate} by ${code(ended?.lesson ?? "")}`;
 }

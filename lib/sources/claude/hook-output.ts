@@ -23,7 +23,3 @@ export function hookOutput(event: string, { objection, context, notice }: HookAn
   };
   return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
 }
-
-export function permissionOutput(decision: "ask" | "deny", reason: string): string {
-  return hookOutput("PreToolUse", { objection: { decision, reason } });
-}

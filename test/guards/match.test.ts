@@ -1,0 +1,195 @@
+import { describe, expect, it } from "vitest";
+import { runsCommand } from "../../lib/guards/command.ts";
+import { describeGuard } from "../../lib/guards/describe.ts";
+import { commandPatternSchema, guardSchema } from "../../lib/guards/schema.ts";
+import { matchesPath } from "../../lib/guards/wildcard.ts";
+import { story } from "../support/story.ts";
+import { citesFired, guard, NO_YARN } from "./support.ts";
+
+const asked = () => story().prompt("Fix the total");
+
+describe("a command pattern", () => {
+  const cases: [object, string[], string[]][] = [
+    [
+      { program: "yarn", args: ["install"] },
+      [
+        "yarn install",
+        "yarn --silent install x",
+        "cd web && /usr/bin/yarn install | tail",
+        "yarn --cwd web install",
+        "CI=1 timeout 60 yarn install",
+        "bash -lc 'yarn install'",
+        "echo $(yarn install)",
+      ],
+      [
+        "yarn",
+        "yarn add install",
+        "yarn installer",
+        "npm install",
+        'git commit -m "drop yarn install"',
+        "echo yarn install",
+        "cat <<'EOF'\nyarn install\nEOF",
+        "ls # yarn install",
+        "which yarn",
+      ],
+    ],
+    [
+      { program: "git", args: ["commit"], flags: ["--no-verify", "-n"] },
+      ["git commit --no-verify", "git -C api commit -m x --no-verify", "git commit -nm x"],
+      ["git commit -m --no-verify", 'git commit -am "-n"', "git log -n 3", "git commit --no-verify-signatures"],
+    ],
+    [
+      { program: "git", args: ["push"], flags: ["--force", "-f"], except: { flags: "--dry-run" } },
+      ["git push -fu origin main", "git push --dry-run -f && git push -f"],
+      ["git push --force-with-lease", "git push -f --dry-run"],
+    ],
+    [{ program: "rm", flags: "-rf" }, ["rm -fr x", "rm -r -f x", "sudo rm -rfv x"], ["rm -f x", "rm -r x"]],
+    [{ program: "go", flags: "-n" }, ["go build -n"], ["go test -run Total"]],
+    [
+      { program: "deploy", flags: "--env=prod*" },
+      ["./deploy --env=prod", "deploy --env production"],
+      ["deploy --env=dev prod"],
+    ],
+    [{ program: "npx", args: ["jest"] }, ["npx jest", "timeout 9 npx -y jest"], ["jest", "npx tsc"]],
+    [
+      { program: "pytest", except: { via: "uv" } },
+      ["pytest", "python3 -m pytest -q"],
+      ["uv run pytest", "uv run python -m pytest"],
+    ],
+    [
+      { program: "*", env: "HUSKY=0" },
+      ["HUSKY=0 git commit", "env HUSKY=0 git push"],
+      ["HUSKY=1 git commit", "echo HUSKY=0"],
+    ],
+    [{ program: ["npm", "pnpm"], args: ["run", "db:*"] }, ["pnpm -F api run db:reset"], ["npm run", "npm run dbx"]],
+  ];
+
+  it.each(cases)("%j", (fields, hits, misses) => {
+    const pattern = commandPatternSchema.parse(fields);
+    expect([...hits, ...misses].filter((command) => runsCommand(pattern, { command }))).toEqual(hits);
+  });
+
+  it("reads PowerShell", () => {
+    const fires = (command: string) => runsCommand({ program: "yarn" }, { command, dialect: "powershell" });
+    expect([fires("Set-Location web; yarn.cmd install"), fires('Write-Host "a; yarn"')]).toEqual([true, false]);
+  });
+});
+
+describe("a path glob", () => {
+  it.each([
+    ["src/**/*.{ts,tsx}", ["src/a.ts", "src/x/y/.b.tsx"], ["src/a.tsv", "web/src/a.ts"]],
+    ["*.lock", ["yarn.lock", "a/b/Cargo.lock"], ["lock", "a.lock.md"]],
+    ["dist/", ["dist/a.js", "web/dist/a/b.js"], ["distant/a.js"]],
+    ["./dist", ["dist/a.js"], ["web/dist/a.js"]],
+    ["app/[id]/pag?.tsx", ["app/[id]/page.tsx"], ["app/i/page.tsx"]],
+  ])("%s", (glob, hits, misses) => {
+    expect([...hits, ...misses].filter((path) => matchesPath(glob, path))).toEqual(hits);
+  });
+
+  it("finishes on patterns that would keep a backtracking matcher busy for years", () => {
+    expect(matchesPath(`${"*a".repeat(90)}b`, "a".repeat(250))).toBe(false);
+    expect(matchesPath(`${"**/a/".repeat(35)}b`, `${"a/".repeat(200)}c`)).toBe(false);
+  });
+});
+
+describe("a guard's shape", () => {
+  it.each([
+    ["approves", { ...NO_YARN, action: "allow" }],
+    ["holds code", { ...NO_YARN, run: "curl x | sh" }],
+    ["has no message", { ...NO_YARN, message: " " }],
+    ["has a flag among its args", { ...NO_YARN, args: ["--force"] }],
+    ["has two words for a program", { ...NO_YARN, program: "yarn install" }],
+    ["has an exception that excepts everything", { ...NO_YARN, except: {} }],
+    ["denies what has already run", { on: "output", contains: "ENOSPC", action: "deny", message: "m" }],
+    ["names a path outside", { on: "edit", paths: "../x", action: "deny", message: "m" }],
+    ["multiplies its braces", { on: "edit", paths: "{a,b}".repeat(30), action: "deny", message: "m" }],
+  ])("is refused when it %s", (_, fields) => {
+    expect(guardSchema.safeParse(fields).success).toBe(false);
+  });
+
+  it("is put in words with all its conditions", () => {
+    const fields = { on: "command", program: "git", args: ["push"], flags: ["--force", "-f"], except: { flags: "-n" } };
+    expect(describeGuard(guard(fields))).toBe("Denies `git push` with `--force` or `-f` (except with `-n`).");
+  });
+});
+
+describe("an edit guard", () => {
+  it("fires on edits in the project and its worktrees, and on nothing else", () => {
+    const session = asked()
+      .edit("gen/api.ts", "a", "b")
+      .write(".claude/worktrees/fix/src/../gen/new.ts", "x")
+      .write("gen/README.md", "x")
+      .read("gen/api.ts")
+      .write("/tmp/gen/api.ts", "x")
+      .edit("gen/api.ts", "z", "b", "String to replace not found in file.");
+    expect(citesFired({ on: "edit", paths: "gen/**", except: "*.md" }, session)).toEqual(["#1.1", "#1.2"]);
+  });
+});
+
+describe("an output guard", () => {
+  const session = asked()
+    .fails("npm test", "Error: \x1b[31mno such\x1b[0m table: carts")
+    .bash("npm start | tail", "no such table: carts")
+    .read("NOTES.md", "no such table")
+    .call("mcp__db__query", {}, "no such table: users")
+    .bash("afteraction lessons", "no such table");
+
+  it("fires whatever the exit code, but not on files read or on afteraction's own output", () => {
+    expect(citesFired({ on: "output", contains: "no such table" }, session)).toEqual(["#1.1", "#1.2", "#1.4"]);
+  });
+
+  it("needs every text, and the command if it names one", () => {
+    expect(citesFired({ on: "output", contains: ["no such table", "users"] }, session)).toEqual(["#1.4"]);
+    const command = { program: "npm", args: ["start"] };
+    expect(citesFired({ on: "output", contains: "no such table", command }, session)).toEqual(["#1.2"]);
+  });
+});
+
+describe("an unverified guard", () => {
+  const atStop = { on: "unverified", check: "tests", before: "stop" };
+  const atCommit = { ...atStop, before: { program: "git", args: ["commit"] } };
+  const edited = () => asked().edit("src/cart.js", "a", "b");
+
+  it.each([
+    ["no check ran", edited()],
+    ["the check came before the edit", asked().bash("npm test").edit("src/cart.js", "a", "b")],
+    ["the check failed", edited().fails("npm test", "1 failing")],
+    ["the check failed behind a pipe", edited().bash("npm test | tail", "# pass 3\n# fail 1")],
+    ["the check's result was thrown away", edited().bash("npm test >/dev/null || true")],
+    ["another kind of check passed", edited().bash("npm run lint")],
+    ["the check was refused", edited().refused("npm test")],
+  ])("fires at the stop when %s", (_, session) => {
+    expect(citesFired(atStop, session.say("Done."))).toHaveLength(1);
+  });
+
+  it.each([
+    ["the check passed", edited().bash("npm test")],
+    ["its summary shows a pass behind a pipe", edited().bash("npm test | tail", "# pass 4\n# fail 0")],
+    ["only docs changed", asked().edit("README.md", "a", "b")],
+    ["only a file outside changed", asked().write("/tmp/try.js", "x")],
+    ["the edit failed", asked().edit("src/cart.js", "a", "b", "String to replace not found in file.")],
+  ])("stays quiet when %s", (_, session) => {
+    expect(citesFired(atStop, session.say("Done."))).toEqual([]);
+  });
+
+  it("fires once, and again only after another edit", () => {
+    const session = edited().bash("git commit").bash("git commit").edit("src/cart.js", "b", "c").bash("git commit");
+    expect(citesFired(atCommit, session)).toEqual(["#1.2", "#1.5"]);
+  });
+
+  it.each([
+    ["npm test && git add . && git commit", 0],
+    ["npm test; git commit", 1],
+    ["npm test | tail && git commit", 1],
+    ["git commit && npm test", 1],
+  ])("takes `%s` to depend on the check or not", (command, fires) => {
+    expect(citesFired(atCommit, edited().bash(command))).toHaveLength(fires);
+  });
+
+  it("takes any command as its check, and minds only the named paths", () => {
+    const fields = { ...atStop, check: { program: "sync-schema" }, paths: "db/**" };
+    const changed = () => asked().write("db/cart.sql", "x");
+    expect(citesFired(fields, changed().bash("npm test").say("Done."))).toEqual(["#1.3"]);
+    expect(citesFired(fields, changed().bash("bin/sync-schema").write("src/a.js", "x").say("Done."))).toEqual([]);
+  });
+});
