@@ -1,19 +1,54 @@
 import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
+import { patternReport } from "../lib/history/report.ts";
+import { reviewLessons } from "../lib/lessons/verdict/review.ts";
+import { projectPage } from "../lib/render/html/project/page.ts";
 import { saveReport } from "../lib/render/html/report-file.ts";
 import { sessionPage } from "../lib/render/html/session/page.ts";
+import { type Written, writtenJson, writtenMarkdown } from "../lib/render/html/written.ts";
+import { progressOn } from "../lib/render/progress.ts";
 import { resolveTarget } from "../lib/sources/target.ts";
-import { LAST_OPTION, runCommand } from "./cli/command.ts";
+import { digestOf } from "../lib/store/digest.ts";
+import type { Host } from "../lib/store/host.ts";
+import { UserError } from "../lib/text/user-error.ts";
+import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
+
+const NAME_DIGITS = 8;
+
+type Picture = Omit<Written, "file" | "bytes"> & { text: string; name: string };
+
+function sessionPicture(wanted: string | undefined, host: Host): Picture {
+  const target = resolveTarget(wanted, host);
+  const { session } = target;
+  return { text: sessionPage(backtrackReportOf(session)), name: session.id, target, coverage: session.coverage };
+}
+
+async function projectPicture(host: Host): Promise<Picture> {
+  const progress = progressOn(process.stderr);
+  const report = await patternReport({}, host, { onProgress: progress.show }).finally(progress.clear);
+  const { checkout: project, coverage } = report;
+  const name = `project-${digestOf(project, NAME_DIGITS)}`;
+  return { text: projectPage(report, reviewLessons(host)), name, project, coverage };
+}
 
 runCommand(
   {
     name: "report",
     summary: "Draw a session, or a project's recurring problems, as one self-contained HTML file.",
     operands: ["[TARGET]"],
-    options: { ...LAST_OPTION, out: { value: "FILE", help: "Where to write it (default: your cache folder)" } },
+    options: {
+      ...LAST_OPTION,
+      project: { help: "This project's recurring problems and lessons over time, in place of one session" },
+      out: { value: "FILE", help: "Where to write it, if not in your cache folder. Only a report is ever replaced" },
+      ...JSON_OPTION,
+    },
     example: "afteraction report 19ce1f4c --out session.html",
   },
-  ({ operands, options, host }) => {
-    const { session } = resolveTarget(operands[0], host);
-    return saveReport(sessionPage(backtrackReportOf(session)), session.id, options.out, host);
+  async ({ operands: [wanted], options, host }) => {
+    if (options.project && (wanted !== undefined || options.last)) {
+      throw new UserError("Give either --project or a session, not both. --project draws the project you are in.");
+    }
+    const { text, name, ...subject } = options.project ? await projectPicture(host) : sessionPicture(wanted, host);
+    const written = { file: saveReport(text, name, options.out, host), bytes: Buffer.byteLength(text), ...subject };
+    return options.json ? writtenJson(written) : writtenMarkdown(written);
   },
 );

@@ -1,6 +1,7 @@
 // The frame of a report: one file that holds its own styles and script, and is allowed nothing else.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { number } from "../../text/format.ts";
 import { type Content, html, Markup } from "./markup.ts";
 
 /** Every report starts with this, which is how one is told from a file that must not be overwritten. */
@@ -10,7 +11,7 @@ const FORMAT_VERSION = 1;
 export interface Figure {
   value: Content;
   label: Content;
-  tone?: "backtrack" | "person" | "claim";
+  tone?: "backtrack" | "person" | "claim" | "failed" | "good";
 }
 
 export interface Page {
@@ -53,6 +54,11 @@ export function pageText({ title, subtitle, figures, main, coverage, styles, scr
       ${js && html`<script type="module">${new Markup(js)}</script>`}
     </body>`;
   return `${SIGNATURE}${FORMAT_VERSION}">${document.source}</html>\n`;
+}
+
+/** A count with its noun, in colour unless it is zero. */
+export function tally(value: number, noun: string, tone?: Figure["tone"]): Figure {
+  return { value: number(value), label: value === 1 ? noun : `${noun}s`, tone: value ? tone : undefined };
 }
 
 function figure({ value, label, tone }: Figure): Content {

@@ -7,6 +7,7 @@ const OUTLINES = {
   claim: "M0 -6L6 0L0 6L-6 0z",
   bypass: "M-5 -3l2 -2l3 3l3 -3l2 2l-3 3l3 3l-2 2l-3 -3l-3 3l-2 -2l3 -3z",
   lesson: "M-1 7v-14h9l-2.5 3.5l2.5 3.5h-7v7z",
+  dot: "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0z",
   step: "M-4 -5h8v10h-8z",
 };
 export type Shape = keyof typeof OUTLINES;

@@ -8,7 +8,7 @@ import { relativePath } from "../../../session/query.ts";
 import { causeLines } from "../../../text/cause.ts";
 import { excerpt, passage } from "../../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../text/format.ts";
-import { gistOf } from "../../backtrack/phrases.ts";
+import { gistOf } from "../../../shell/gist.ts";
 import { diffOf, type Limits } from "../../exchange/blocks.ts";
 import { NOTES, OPENERS, outcomeText } from "../../exchange/labels.ts";
 import { type Content, dotted, html } from "../markup.ts";

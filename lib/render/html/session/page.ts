@@ -2,12 +2,12 @@
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
 import { shortId, stepsOf } from "../../../session/query.ts";
 import { excerpt } from "../../../text/clean.ts";
-import { count, dollars, duration, number, percent } from "../../../text/format.ts";
+import { count, dollars, duration, percent } from "../../../text/format.ts";
 import { openingOf } from "../../backtrack/opening.ts";
 import { type Limits, SHORTENED } from "../../exchange/blocks.ts";
 import { coverageLine, sessionLine, targetWord, titleOf } from "../../session-frame.ts";
 import { type Content, html } from "../markup.ts";
-import { type Figure, pageText } from "../page.ts";
+import { type Figure, pageText, tally } from "../page.ts";
 import { linkedProse, prose } from "../prose.ts";
 import { exchangeTemplate } from "./exchange.ts";
 import { type Finding, findingItem, findingsOf } from "./findings.ts";
@@ -69,11 +69,6 @@ function figuresOf({ totals, waste, episodes, unsupportedClaims }: BacktrackRepo
   const { usd, unpriced } = totals.spend;
   const interventions = findings.filter(({ kind }) => kind === "person").length;
   const wastedUsd = waste.spend?.usd;
-  const tally = (value: number, noun: string, tone: Figure["tone"]): Figure => ({
-    value: number(value),
-    label: count(value, noun).replace(/^\S+ /, ""),
-    tone: value ? tone : undefined,
-  });
   return [
     { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` },
     tally(episodes.length, "backtrack", "backtrack"),

@@ -1,0 +1,65 @@
+// The project's time axis. Each session gets a column of the same width, since a problem can only recur in a session:
+// a quiet fortnight says nothing, and ten sessions without it say a lot.
+import type { Digest } from "../../../analysis/patterns/digest.ts";
+import { count, day, dayAndTime } from "../../../text/format.ts";
+import { type Content, html } from "../markup.ts";
+import { across } from "../shapes.ts";
+
+/** In percent: the room kept at each end for a lesson's flag, the widest bar, and the room that a day's label needs. */
+const MARGIN = 2;
+const WIDEST_BAR = 2.4;
+const LABEL_WIDTH = 11;
+
+export interface Columns {
+  /** Oldest first. */
+  sessions: Digest[];
+  width: number;
+  centreOf(sessionId: string): number | undefined;
+  /** Between the sessions that began before a moment and those that began after it. */
+  edgeAt(at: number): number;
+}
+
+export function columnsOf(sessions: Digest[]): Columns {
+  const width = (100 - 2 * MARGIN) / (sessions.length || 1);
+  const centres = new Map(sessions.map(({ id }, index) => [id, MARGIN + (index + 0.5) * width]));
+  return {
+    sessions,
+    width,
+    centreOf: (id) => centres.get(id),
+    edgeAt: (at) => MARGIN + sessions.filter(({ startedAt }) => startedAt < at).length * width,
+  };
+}
+
+export function dayTicks({ sessions, width }: Columns): Content {
+  let latest = { x: -Infinity, label: "" };
+  return sessions.map(({ startedAt }, index) => {
+    const tick = { x: MARGIN + index * width, label: startedAt > 0 ? day(startedAt) : "" };
+    if (tick.label === latest.label || tick.x - latest.x < LABEL_WIDTH || tick.x > 100 - LABEL_WIDTH) return false;
+    latest = tick;
+    return html`<line class="tick" x1="${tick.x}%" x2="${tick.x}%" y1="20%" y2="100%"/>
+      <text x="${tick.x}%" dx="4" y="65%">${tick.label}</text>`;
+  });
+}
+
+/** A bar for each session, as high as its calls, with those wasted in backtracks at its foot. */
+export function sessionBars({ sessions, width, centreOf }: Columns): Content {
+  const sumOf = ({ turns }: Digest, field: "calls" | "wastedCalls"): number =>
+    turns.reduce((sum, turn) => sum + turn[field], 0);
+  const most = sessions.reduce((most, session) => Math.max(most, sumOf(session, "calls")), 1);
+  const half = Math.min(WIDEST_BAR, width * 0.7) / 2;
+  return sessions.map((session) => {
+    const [calls, wasted] = [sumOf(session, "calls"), sumOf(session, "wastedCalls")];
+    const x = centreOf(session.id) ?? 0;
+    const bar = (tone: string, value: number): Content => {
+      const height = Math.max(2, (value / most) * 90);
+      return html`<rect class="bar ${tone}" ${across({ from: x - half, to: x + half })} y="${100 - height}%" height="${height}%"/>`;
+    };
+    return html`<g><title>${sessionLabel(session)}: ${count(calls, "call")}, ${count(wasted, "wasted attempt")}</title>
+      ${bar("other", calls)}${wasted > 0 && bar("backtrack", wasted)}
+    </g>`;
+  });
+}
+
+export function sessionLabel({ id, startedAt }: Digest): string {
+  return `${dayAndTime(startedAt)}, session ${id}`;
+}
