@@ -1,5 +1,6 @@
 // Which prevention items a session's evidence selects. An item that no backtrack calls for is left out.
 import type { Call } from "../../session/model.ts";
+import { faultOfCall } from "./diagnosis.ts";
 import type { Episode } from "./episode.ts";
 
 export const CHECKLIST_ITEMS = [
@@ -32,11 +33,7 @@ const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
   "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
   "re-read-after-failure": editsAgainUnread,
   "state-requirements": ({ fault }) => fault === "rework",
-  "document-environment": ({ fault, remedy }) =>
-    ["environment", "wrong-syntax", "wrong-path", "forbidden"].includes(fault) &&
-    remedy?.call.kind === "shell" &&
-    remedy.failed.kind === "shell" &&
-    (remedy.difference.kind === "words" || remedy.difference.kind === "command"),
+  "document-environment": foundWorkingForm,
 };
 
 export function checklistFor(episodes: Episode[]): Selected[] {
@@ -52,4 +49,11 @@ function isLargeEdit({ edits = [] }: Call): boolean {
 function editsAgainUnread({ calls }: Episode): boolean {
   const missed = (call?: Call): boolean => call?.kind === "edit" && call.outcome === "failed";
   return calls.some((call, index) => missed(call) && missed(calls[index + 1]) && calls[index + 1]?.cite !== call.cite);
+}
+
+/** A command could not run as it was written, and another form of it could, with no code changed in between. */
+function foundWorkingForm({ remedy }: Episode): boolean {
+  if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return false;
+  const changed = remedy.difference.kind === "words" || remedy.difference.kind === "command";
+  return changed && ["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed));
 }

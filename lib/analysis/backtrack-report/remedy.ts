@@ -15,7 +15,7 @@ export type Difference =
 
 export interface Remedy {
   call: Call;
-  /** The last try that failed, which `difference` compares with. */
+  /** The last try of the same thing that failed, which `difference` compares with. */
   failed: Call;
   difference: Difference;
   /** Between those two calls. */
@@ -28,8 +28,10 @@ export interface Remedy {
 const MAX_CHANGED_WORDS = 8;
 
 export function remedyOf({ resolvedBy: call, wasted, calls }: Measured): Remedy | undefined {
-  const failed = wasted.at(-1);
-  if (!call || !failed) return undefined;
+  const latest = wasted.at(-1);
+  if (!call || !latest) return undefined;
+  const aim = aimOf(call);
+  const failed = wasted.findLast((attempt) => aimOf(attempt) === aim) ?? latest;
   const between = calls.filter(({ order, outcome }) => order > failed.order && order < call.order && outcome === "ok");
   return {
     call,
@@ -39,6 +41,11 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Measured): Remedy 
     read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
     ran: between.filter(({ kind }) => kind === "shell"),
   };
+}
+
+function aimOf(call: Call): string {
+  const last = call.command ? partsOf(call).at(-1) : undefined;
+  return last ? actionOf(last).name : call.tool;
 }
 
 function differenceOf(failed: Call, worked: Call): Difference {

@@ -1,6 +1,7 @@
 // The first lines of the report: what a reader who reads nothing else must know.
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { laterPassOf, passedOtherwise } from "../../analysis/backtrack-report/last-checks.ts";
+import type { Remedy } from "../../analysis/backtrack-report/remedy.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { causeLines } from "../../text/cause.ts";
@@ -10,6 +11,7 @@ import { ADVICE } from "./advice.ts";
 import { callText, causeOf, citeOf, some, whatWorked } from "./phrases.ts";
 
 const MAX_PER_LINE = 2;
+const MAX_REUSABLE_COMMAND = 60;
 const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
 
 export function openingOf(report: BacktrackReport): string {
@@ -94,6 +96,11 @@ function worstText({ session }: BacktrackReport, worst: Episode): string {
   return `no. ${number}, ${callText(session, attempts[0], 70)}, ${size} (${citeOf(worst)})${cause}.`;
 }
 
+/** A long command is a one-off; a short one that needed a small change will be typed again. */
+function isWorthWritingDown(remedy?: Remedy): boolean {
+  return remedy?.difference.kind === "words" && remedy.call.subject.length <= MAX_REUSABLE_COMMAND;
+}
+
 function nextStep(report: BacktrackReport): string | undefined {
   const { leftRed, bypasses, unsupportedClaims, costliestFirst } = report;
   const stuck = leftRed[0]?.call ?? unresolvedOf(report)[0]?.last;
@@ -103,7 +110,8 @@ function nextStep(report: BacktrackReport): string | undefined {
   const claim = unsupportedClaims.at(-1);
   if (claim && !laterPassOf(report.session, claim))
     return `Run the ${CHECK_NAMES[claim.kind].replace("test run", "tests")} before relying on ${claim.cite}.`;
-  const workaround = report.checklist.find(({ item }) => item === "document-environment")?.because[0]?.remedy;
+  const found = report.checklist.find(({ item }) => item === "document-environment")?.because ?? [];
+  const workaround = found.map(({ remedy }) => remedy).find(isWorthWritingDown);
   if (workaround) {
     const [works, fails] = [workaround.call, workaround.failed].map((call) => callText(report.session, call, 70));
     return `Note in the instructions that ${works} works here and ${fails} does not.`;

@@ -53,7 +53,7 @@ function differenceText(difference: Difference, { failed }: Remedy): string {
     case "command":
       return "another command";
     case "inputs":
-      return `another ${some(difference.names.map((name) => code(name, 30)))}`;
+      return `differs in ${some(difference.names.map((name) => code(name, 30)))}`;
     case "words":
       if (!difference.added.length) return `without ${words(difference.dropped)}`;
       if (!difference.dropped.length) return `with ${words(difference.added)} added`;
