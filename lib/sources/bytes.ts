@@ -14,10 +14,11 @@ export function utf8ChunksOf(file: string, counts: Counts, chunkBytes: number): 
   return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
 }
 
-/** Enough of a file's content to tell what kind of file it is. */
-export function startOf(file: string): Buffer {
-  const [start = Buffer.alloc(0)] = utf8ChunksOf(file, { bytes: 0, damaged: 0 }, START_BYTES);
-  return start.subarray(0, START_BYTES);
+/** Enough of a file's content to tell what kind of file it is. Undefined when it does not decompress. */
+export function startOf(file: string): Buffer | undefined {
+  const counts = { bytes: 0, damaged: 0 };
+  const [start] = utf8ChunksOf(file, counts, START_BYTES);
+  return start?.subarray(0, START_BYTES) ?? (counts.damaged ? undefined : Buffer.alloc(0));
 }
 
 // Stops at the size the file had when it was opened, so that a session which is still being written has an end.

@@ -30,12 +30,17 @@ export function peekRecords(file: string): Generator<JsonObject> {
 function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {
   for (const line of linesOf(chunks)) {
     const record = line ? parseObject(line) : undefined;
-    if (!record && line?.trim() === "") continue;
+    if (!record && line !== undefined && isBlank(line)) continue;
     if (++counts.lines > maxLines) return;
     if (record) yield record;
     else if (line !== undefined) yield* salvage(line, counts);
     else skipOverlong(counts);
   }
+}
+
+// A crash can leave a stretch of zeros where nothing had been written yet.
+function isBlank(text: string): boolean {
+  return !/[^\s\0]/.test(text);
 }
 
 function skipOverlong(counts: LineCounts): void {
@@ -101,7 +106,7 @@ function* salvage(line: string, counts: LineCounts): Generator<JsonObject> {
     yield record;
     start = end;
   }
-  if (start > 0 && !line.slice(start).trim()) return;
+  if (start > 0 && isBlank(line.slice(start))) return;
   counts.damaged++;
   let tries = 0;
   for (const { index } of line.slice(start + 1).matchAll(/(?<![:[,])\{"/g)) {

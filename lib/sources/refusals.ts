@@ -33,8 +33,8 @@ export function refuseAsForeign(file: string): never {
 
 function whatItIs(file: string): string {
   const start = startOf(file);
+  if (!start) return "is compressed, but damaged or cut short. Name another session.";
   const text = start.toString().trim();
-  if (file.endsWith(".zst") && !text) return "is compressed, but damaged or cut short. Name another session.";
   if (!text) return "is empty, so it holds no conversation. Name another session.";
   if (ARCHIVE_MARKS.some((mark) => start.toString("hex", 0, 4).startsWith(mark))) {
     return "is a compressed archive. Unpack it, and name the transcript in it.";

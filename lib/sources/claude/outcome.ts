@@ -56,6 +56,8 @@ const REASON_IN_WORDS: [RegExp, Reason][] = [
   [/^(?:InputValidationError|Error: No such tool)/, "bad-input"],
 ];
 
+/** What the client itself says of a command that ran, or that it could not start. */
+const SHELL_TROUBLE = /^(?:Exit code|Command (?:timed out|failed|was)|spawn |Working directory |Shell |E[A-Z]{3,12}: )/;
 const EXIT_LINE = /^Exit code (\d{1,10})\n?/;
 const FIRST_WITH_EXIT_CODE = "2.0.30";
 
@@ -105,8 +107,7 @@ function stoppedByWords({ call, text: raw, record, version }: ToolResult, text: 
   const row = STOPPED_IN_WORDS.find(([pattern]) => pattern.test(text));
   if (row) return [row[1], row[2]];
   if (record.toolDenialKind) return record.toolDenialKind === "user-rejected" ? ["refused"] : ["blocked", "rule"];
-  if (call.kind !== "shell" || raw !== text || /^(?:Exit code|Command (?:timed out|failed|was))/.test(text))
-    return undefined;
+  if (call.kind !== "shell" || raw !== text || SHELL_TROUBLE.test(text)) return undefined;
   // Where a command that ran would have an exit code, one without never ran: the text is a hook's.
   if (isAtLeast(version, FIRST_WITH_EXIT_CODE)) return record.permissionDecision ? undefined : ["blocked", "hook"];
   return version.startsWith("2.0.") && isPlainSentence(text) ? ["refused"] : undefined;

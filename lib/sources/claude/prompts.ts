@@ -12,6 +12,7 @@ const CLIENT_TEXT =
 const COMPACTION_SUMMARY = "This session is being continued from a previous conversation";
 const PLAN_LEAD = "Implement the following plan:";
 const PLAN_FEEDBACK_LEAD = "\n\nUser feedback on this plan:";
+const PASTE_MARKS = /\n{0,2}<pasted_content\b[^<>\n]{0,60}>\n?|\n?<\/pasted_content\b[^<>\n]{0,60}>/g;
 /** The client puts these before a person's words. */
 const PREAMBLES = ["ide_opened_file", "ide_selection", "system-reminder"];
 
@@ -116,7 +117,8 @@ export function typedText(content: Content): string {
   return blocksOf(content)
     .map((block) => withoutPreambles(textOfContent([block])))
     .filter(Boolean)
-    .join("\n");
+    .join("\n")
+    .replace(PASTE_MARKS, "");
 }
 
 function withoutPreambles(block: string): string {

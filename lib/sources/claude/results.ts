@@ -15,6 +15,7 @@ import { judgeResult } from "./outcome.ts";
 import type { Reading } from "./reading.ts";
 import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";
 
+const REFUSAL_LEAD = "The user doesn't want";
 const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/;
 
 export function readResults(reading: Reading, moment: Moment, record: UserRecord, blocks: Block[]): void {
@@ -22,13 +23,20 @@ export function readResults(reading: Reading, moment: Moment, record: UserRecord
   // A call that the process died in gets its result when the person resumes.
   advanceClock(draft, moment, record.toolCallEnded === "end_unknown" ? "waiting" : "working");
   const details = isObject(record.toolUseResult) ? resultDetailsSchema.parse(record.toolUseResult) : {};
-  let call: Call | undefined;
+  let callId: string | undefined;
   for (const block of blocks) {
-    if (block.type === "text" && call) addWords(reading, moment, call, "feedback", block.text);
+    if (block.type === "text" && callId) addWords(reading, moment, callId, "feedback", block.text);
     if (block.type !== "tool_result") continue;
-    call = draft.calls.get(block.tool_use_id ?? "");
+    callId = block.tool_use_id ?? "";
+    const call = draft.calls.get(callId);
     if (call) readResult(reading, moment, call, block, record, details);
     else warn(draft, "Some tool results have no call in the transcript and were left out.");
+
+    // What the person said is kept although the call's own line is lost.
+    const refusal = block.is_error ? textOfContent(block.content) : "";
+    const refused = call ? call.outcome === "refused" : record.userFeedback || refusal.startsWith(REFUSAL_LEAD);
+    if (refused) addWords(reading, moment, callId, "feedback", record.userFeedback ?? feedbackIn(refusal));
+    for (const answer of Object.values(details.answers ?? {})) addWords(reading, moment, callId, "answer", answer);
   }
 }
 
@@ -52,11 +60,7 @@ function readResult(
   settle(reading, moment, call, result);
 
   if (result.outcome === "interrupted") noteInterrupt(reading, moment, call);
-  if (result.outcome === "refused") {
-    reading.stoppedAt = call.cite;
-    addWords(reading, moment, call, "feedback", record.userFeedback ?? feedbackIn(text));
-  }
-  for (const answer of Object.values(details.answers ?? {})) addWords(reading, moment, call, "answer", answer);
+  if (result.outcome === "refused") reading.stoppedAt = call.cite;
   if (details.agentId && call.kind === "agent") reading.agentCalls.set(details.agentId, call);
   if (result.outcome === "unfinished" && !block.is_error) {
     call.background = true;
@@ -71,16 +75,16 @@ function settle(reading: Reading, moment: Moment, call: Call, result: CallResult
 }
 
 function feedbackIn(refusal: string): string {
-  if (!refusal.startsWith("The user doesn't want")) return refusal;
+  if (!refusal.startsWith(REFUSAL_LEAD)) return refusal;
   const lead = FEEDBACK_LEAD.exec(refusal);
   const words = lead ? refusal.slice(lead.index + lead[0].length) : "";
   return words.split("\n\nNote: The user's next message")[0] ?? "";
 }
 
-function addWords(reading: Reading, moment: Moment, call: Call, kind: "feedback" | "answer", words = ""): void {
+function addWords(reading: Reading, moment: Moment, callId: string, kind: "feedback" | "answer", words = ""): void {
   const text = words.trim();
   if (!text || /^(?:<system-reminder>|\[Request interrupted|Tool loaded\.$)/.test(text)) return;
-  addHuman(reading.draft, moment, { kind, text, callId: call.id });
+  addHuman(reading.draft, moment, { kind, text, callId });
 }
 
 /** Records a person's Esc once, however many calls it stopped and whatever markers follow it or a refusal. */

@@ -88,7 +88,7 @@ export function present<Entry>(entries: (Entry | undefined)[]): Entry[] {
 }
 
 export function looksDistilled(file: string): boolean {
-  const start = startOf(file).toString().trimStart();
+  const start = startOf(file)?.toString().trimStart() ?? "";
   return start.startsWith("{") && /"(?:session_id|backtracks)"\s*:/.test(start) && /"(?:stats|backtracks)"/.test(start);
 }
 

@@ -94,6 +94,11 @@ function valueIn(scope: Scope, node: AnyNode): unknown {
       });
       return joined(scope, node, parts);
     }
+    case "TaggedTemplateExpression": {
+      const [only, ...others] = node.quasi.quasis;
+      const isRaw = scope.source.slice(node.tag.start, node.tag.end) === "String.raw";
+      return isRaw && only && !others.length ? only.value.raw : unknown(scope, node);
+    }
     case "BinaryExpression": {
       const sides = node.operator === "+" ? [valueIn(scope, node.left), valueIn(scope, node.right)] : [];
       return sides.some((side) => typeof side === "string") ? joined(scope, node, sides) : unknown(scope, node);

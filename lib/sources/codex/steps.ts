@@ -79,17 +79,11 @@ export function setEarlyUsageAside({ draft, usage }: Reading): void {
   usage.early = undefined;
 }
 
-/** The summary was recorded as a reply a moment ago, but it is no step of the work. */
+/** The summary was recorded as a reply a moment ago. It keeps its step, but was never said to the person. */
 export function readCompaction(reading: Reading, moment: Moment, { message }: JsonObject): void {
   const { draft } = reading;
-  const step = latestStep(reading, moment);
-  const said = step?.remarks.findLast(({ kind }) => kind === "said")?.text;
-  const isLast = said !== undefined && step?.remarks.at(-1)?.order === draft.order;
-  if (isLast && !step.calls.length && typeof message === "string" && message.endsWith(said)) {
-    (moment.agent ?? draft.session.main).steps.pop();
-    if (!moment.agent) draft.session.turns.at(-1)?.steps.pop();
-    if (step.usage) draft.session.overhead.push(step.usage);
-  }
+  const last = latestStep(reading, moment)?.remarks.at(-1);
+  if (last?.order === draft.order && typeof message === "string" && message.endsWith(last.text)) last.kind = "thought";
   reading.step = undefined;
   setEarlyUsageAside(reading);
   advanceClock(draft, moment, "working");
