@@ -54,6 +54,8 @@ const editSchema = z.object({
   line_end: z.enum(["\n", "\r\n"]).optional(),
 });
 
+const headingSchema = z.object({ lines: z.string(), below: z.string() });
+
 const successionSchema = z.object({ how: z.enum(SUCCESSIONS), lesson: id });
 
 export const lessonSchema = z.object({
@@ -79,7 +81,7 @@ export const lessonSchema = z.object({
   /** What `undo` reverses, in the order made. */
   edits: z.array(editSchema).default([]),
   /** Headings, files and folders that exist only to hold lessons' text. The last lesson to leave removes them. */
-  scaffold: z.array(z.object({ path: file, heading: z.string().optional() })).default([]),
+  scaffold: z.array(z.object({ path: file, heading: headingSchema.optional() })).default([]),
 });
 
 export type Lesson = z.output<typeof lessonSchema>;

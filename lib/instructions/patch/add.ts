@@ -7,38 +7,33 @@ import { type Edited, editLines } from "./edit.ts";
 import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
 import { findSection, titleIn } from "./section.ts";
 
-export interface Added extends Edited {
-  /** The lines of the heading that had to be made first. */
-  heading?: string;
-}
-
 const BULLET = /^[-*+] +/;
+const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
 
-export function addRule(text: string, rule: string, tag: string, sectionName?: string): Added {
+export function addRule(text: string, rule: string, tag: string, sectionName?: string): Edited {
   if (staysOpen(rule)) throw new UserError("`add` opens a code fence or a comment that it does not close.");
   const tree = parseMarkdown(text);
   const sections = sectionsOf(text, tree);
   const section = sectionName === undefined ? undefined : findSection(sections, sectionName);
   const within = tree.children.filter((node) => !section || isInOwnText(section, node));
-  const last = lastOf(text, within);
+  const isNew = sectionName !== undefined && !section;
+  // A divider closes its section, and an unclosed fence would swallow the rule.
+  const last = within.findLast((node) => (isNew || node.type !== "thematicBreak") && !swallows(text, node));
   const at = indexAfter(text, last);
-  if (section || sectionName === undefined) return insert(text, at, rule, tag, bulletOf(text, last));
+  if (!isNew) return insert(text, at, rule, tag, bulletOf(text, last));
   const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
-  const heading = at === 0 ? [title] : ["", title];
-  const headed = editLines(text, at, 0, heading).text;
-  return { ...insert(headed, at + heading.length, rule, tag), heading: heading.join("\n") };
+  const lines = at === 0 ? [title] : ["", title];
+  const headed = editLines(text, at, 0, lines);
+  const heading = { lines: lines.join("\n"), below: headed.edit.below };
+  return { ...insert(headed.text, at + lines.length, rule, tag), heading };
 }
 
 function isInOwnText({ start, ownEnd }: Section, node: RootContent): boolean {
   return spanOf(node).start >= start && spanOf(node).start < ownEnd;
 }
 
-/** The node that a rule follows. A divider closes its section, and an unclosed fence would swallow the rule. */
-function lastOf(text: string, nodes: RootContent[]): RootContent | undefined {
-  const closesSection = (node: RootContent): boolean => node.type === "thematicBreak";
-  const swallows = (node: RootContent): boolean =>
-    (node.type === "code" || node.type === "html") && staysOpen(text.slice(spanOf(node).start, spanOf(node).end));
-  return nodes.findLast((node) => !closesSection(node) && !swallows(node));
+function swallows(text: string, node: RootContent): boolean {
+  return (node.type === "code" || node.type === "html") && staysOpen(text.slice(spanOf(node).start, spanOf(node).end));
 }
 
 function staysOpen(markdown: string): boolean {
@@ -70,9 +65,9 @@ function insert(text: string, at: number, rule: string, tag: string, bullet?: Bu
   const marker = bullet?.marker ?? "- ";
   const body = item?.map((line, index) => (index ? " ".repeat(marker.length) : marker) + line) ?? rule.split("\n");
   const continuesList = bullet !== undefined && !bullet.spread && (item !== undefined || BULLET.test(rule));
-  const next = linesOf(text)[at];
-  // Text right below would run on into the rule; a heading or a fence stands by itself.
-  const needsRoom = !isBlank(next) && !/^(?:#{1,6}\s|```)/.test(next ?? "");
+  const next = linesOf(text)[at] ?? "";
+  // Text right below would run on into the rule, and dashes would make a heading of a paragraph.
+  const needsRoom = !isBlank(next) && !OPENS_BLOCK.test(next) && !(item && next.startsWith("---"));
   return editLines(text, at, 0, [
     ...(at === 0 || continuesList ? [] : [""]),
     ...withTag(body, tag),

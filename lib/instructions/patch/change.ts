@@ -54,8 +54,6 @@ export type Change = z.output<typeof changeSchema>;
 export interface Changed extends Edited {
   /** What the added lines are to the lesson. Absent when the change only takes text away. */
   how?: "added" | "corrected" | "created";
-  /** The lines of a heading that was made for it. */
-  heading?: string;
 }
 
 /** What the change makes of the file. An error's message completes "<file>: …". */

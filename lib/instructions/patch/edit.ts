@@ -15,9 +15,19 @@ export interface LineEdit {
   line_end?: LineEnd;
 }
 
+/** A heading that was made to hold a rule. */
+export interface Heading {
+  /** With the blank line above it. */
+  lines: string;
+  /** The digest of what followed it before it held anything. */
+  below: string;
+}
+
 export interface Edited {
   text: string;
   edit: LineEdit;
+  /** Made before the edit, and no part of it: it may come to hold other rules too. */
+  heading?: Heading;
 }
 
 const ANCHOR_LINES = 3;

@@ -6,6 +6,7 @@ import { tagsIn } from "./tag.ts";
 /** A line that kept its citation is the same rule with far fewer words in common than one that lost it. */
 const ALIKE_WITH_TAG = 0.3;
 const ALIKE_WITHOUT_TAG = 0.75;
+const LINES_COMPARED = 5;
 
 export function findRule(text: string, rule: string): "intact" | "edited" | "gone" {
   const lines = linesOf(text);
@@ -30,10 +31,11 @@ export function withoutPadding(lines: string[]): string[] {
 export function editedLineOf(lines: string[], rule: string): number | undefined {
   const ruleLines = linesOf(rule);
   const [tag] = tagsIn(rule);
-  const telling = ruleLines.find((line) => tag && line.includes(tag)) ?? ruleLines.sort(byLength)[0] ?? "";
-  const likeness = likenessTo(telling);
-  const tagged = lines.findIndex((line) => tag && line.includes(tag) && likeness(line) >= ALIKE_WITH_TAG);
-  const index = tagged >= 0 ? tagged : lines.findIndex((line) => likeness(line) >= ALIKE_WITHOUT_TAG);
+  const cited = likenessTo(ruleLines.find((line) => tag && line.includes(tag)) ?? "");
+  const tagged = lines.findIndex((line) => tag && line.includes(tag) && cited(line) >= ALIKE_WITH_TAG);
+  const longest = ruleLines.sort(byLength).slice(0, LINES_COMPARED).map(likenessTo);
+  const isAlike = (line: string): boolean => longest.some((likeness) => likeness(line) >= ALIKE_WITHOUT_TAG);
+  const index = tagged >= 0 ? tagged : lines.findIndex(isAlike);
   return index < 0 ? undefined : index;
 }
 

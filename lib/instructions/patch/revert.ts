@@ -1,5 +1,5 @@
 // Taking an edit back. In an untouched file that restores every byte; in an edited one it keeps the other edits.
-import { anchorAbove, anchorBelow, type LineEdit, spliced } from "./edit.ts";
+import { anchorAbove, anchorBelow, type Heading, type LineEdit, spliced } from "./edit.ts";
 import { editedLineOf, placesOf, withoutPadding } from "./find-rule.ts";
 import { bare, isBlank, linesOf, onlyLineEnd } from "./lines.ts";
 import { tagsIn } from "./tag.ts";
@@ -19,9 +19,11 @@ interface Span {
 }
 
 interface Spot extends Span {
-  /** How many of its two neighbours are still the recorded ones. */
+  /** How many of its two neighbours are still the recorded ones. The one above tells its section, and counts double. */
   anchors: number;
 }
+
+const BOTH_ANCHORS = 3;
 
 export function revertEdit(text: string, edit: LineEdit): Reverted {
   const lines = linesOf(text);
@@ -40,17 +42,18 @@ export function revertEdit(text: string, edit: LineEdit): Reverted {
 }
 
 /** Where a heading that was made to hold rules stands, with the blank line above it, once nothing stands under it. */
-export function emptyHeadingIn(text: string, heading: string): Span | undefined {
+export function emptyHeadingIn(text: string, heading: Heading): Span | undefined {
   const lines = linesOf(text);
-  const run = linesOf(heading);
+  const run = linesOf(heading.lines);
   const depthOf = (line: string): number => /^#{1,6}(?=\s)/.exec(line)?.[0].length ?? Infinity;
   const at = placesOf(lines, run).at(-1);
   if (at === undefined || depthOf(run.at(-1) ?? "") === Infinity) return undefined;
   const next = lines.slice(at + run.length).find((line) => !isBlank(line));
-  return next === undefined || depthOf(next) <= depthOf(run.at(-1) ?? "") ? { at, count: run.length } : undefined;
+  const opensSection = next === undefined || depthOf(next) <= depthOf(run.at(-1) ?? "");
+  return opensSection || anchorBelow(lines, at + run.length) === heading.below ? { at, count: run.length } : undefined;
 }
 
-export function withoutEmptyHeading(text: string, heading: string): string {
+export function withoutEmptyHeading(text: string, heading: Heading): string {
   const span = emptyHeadingIn(text, heading);
   return span ? replaced(linesOf(text), span, []) : text;
 }
@@ -58,7 +61,7 @@ export function withoutEmptyHeading(text: string, heading: string): string {
 function putBack(lines: string[], removed: string[], edit: LineEdit): Reverted {
   const gaps = Array.from({ length: lines.length + 1 }, (_, at) => at);
   const gap = bestOf(lines, gaps, 0, edit) ?? { at: 0, count: 0, anchors: 0 };
-  if (gap.anchors < 2 && bestSpot(lines, withoutPadding(removed), edit)?.anchors) return { state: "gone" };
+  if (gap.anchors < BOTH_ANCHORS && bestSpot(lines, withoutPadding(removed), edit)?.anchors) return { state: "gone" };
   return { state: gap.anchors ? "reverted" : "adrift", text: replaced(lines, gap, removed) };
 }
 
@@ -69,7 +72,7 @@ function bestSpot(lines: string[], run: string[], edit: LineEdit): Spot | undefi
 function bestOf(lines: string[], places: number[], count: number, edit: LineEdit): Spot | undefined {
   const spots = places.map((at) => {
     const anchors =
-      Number(anchorAbove(lines, at) === edit.above) + Number(anchorBelow(lines, at + count) === edit.below);
+      2 * Number(anchorAbove(lines, at) === edit.above) + Number(anchorBelow(lines, at + count) === edit.below);
     return { at, count, anchors };
   });
   const distance = ({ at }: Spot): number => Math.abs(at + 1 - edit.line);

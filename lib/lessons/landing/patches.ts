@@ -1,12 +1,11 @@
 // What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
-import { switchedOffBy } from "../../instructions/patch/agents-switch.ts";
+import { switchedOff } from "../../instructions/patch/agents-switch.ts";
 import { type Change, changed } from "../../instructions/patch/change.ts";
 import { type Draft, type DraftFile, openFile } from "../../instructions/patch/draft.ts";
 import { type Edited, editLines } from "../../instructions/patch/edit.ts";
 import { decode } from "../../instructions/patch/encoding.ts";
 import { findRule, placesOf, withoutPadding } from "../../instructions/patch/find-rule.ts";
 import { linesOf, withLf } from "../../instructions/patch/lines.ts";
-import { nameOf, placeOf } from "../../instructions/patch/place.ts";
 import { removeLines } from "../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
 import { tagOf } from "../../instructions/patch/tag.ts";
@@ -32,20 +31,19 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
   for (const rule of earlier && retires ? earlier.rules : []) {
     within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches));
   }
-  for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches, draft));
+  for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
   if (earlier && !retires) carryOn(earlier.rules, patches);
+  for (const { agents, by } of patches.files.size ? switchedOff(draft) : []) {
+    patches.problems.push(
+      `Finding ${finding.finding}, ${by}: this would switch off ${agents}, which Claude Code reads only while no ` +
+        "CLAUDE.md says anything or one imports it. Put the rule in that file, or keep a line `@AGENTS.md` in this one.",
+    );
+  }
   return patches;
 }
 
-function make(change: Change, tag: string, file: DraftFile, patches: Patches, { checkout, host }: Draft): void {
+function make(change: Change, tag: string, file: DraftFile, patches: Patches): void {
   const { how, heading, ...edited } = changed(file, change, tag);
-  const [agents] = switchedOffBy(placeOf(change.file, checkout, host), file.original.text, edited.text, host);
-  if (agents) {
-    throw new UserError(
-      `this would switch off ${nameOf(agents, checkout, host)}, which Claude Code reads only while no CLAUDE.md says ` +
-        "anything or one imports it. Put the rule in that file, or keep a line `@AGENTS.md` in this one.",
-    );
-  }
   if (file.text === undefined) patches.scaffold.push({ path: file.name });
   record(edited, file, patches);
   if (heading) patches.scaffold.push({ path: file.name, heading });

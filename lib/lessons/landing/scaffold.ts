@@ -29,7 +29,7 @@ export function scaffoldOf(
     .filter((part) => used.has(part.path) && holdsSomething(part));
   const made = paths.flatMap(missingFolders).map((folder) => ({ path: name(folder) }));
   const all: Scaffold = [...made, ...shared, ...patches.scaffold];
-  return [...new Map(all.map((part) => [`${part.path}\n${part.heading}`, part])).values()];
+  return [...new Map(all.map((part) => [JSON.stringify(part), part])).values()];
 }
 
 /** Of the folders above some deleted files, those that a lesson lists. A lesson cannot name any other for removal. */

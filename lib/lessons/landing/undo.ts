@@ -1,8 +1,8 @@
-import { switchedOffBy } from "../../instructions/patch/agents-switch.ts";
-import { changedFiles, type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
+import { switchedOff } from "../../instructions/patch/agents-switch.ts";
+import { type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
 import { anchorAbove } from "../../instructions/patch/edit.ts";
 import { findRule } from "../../instructions/patch/find-rule.ts";
-import { nameOf, placeOf, storePlace } from "../../instructions/patch/place.ts";
+import { storePlace } from "../../instructions/patch/place.ts";
 import { revertEdit, withoutEmptyHeading } from "../../instructions/patch/revert.ts";
 import { tagsIn } from "../../instructions/patch/tag.ts";
 import { projectOf } from "../../sources/project.ts";
@@ -55,7 +55,9 @@ export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions =
     `${lesson.id} was not undone. With --keep-edited, undo leaves this as it is and does the rest:`,
   );
   for (const file of draft.files.values()) clearScaffold(file, lesson);
-  notes.push(...changedFiles(draft).flatMap((file) => agentsWarnings(file, plan)));
+  for (const { agents, by } of switchedOff(draft)) {
+    notes.push(`Without a line \`@AGENTS.md\` in ${by}, Claude Code stops reading ${agents}.`);
+  }
 
   const earlier = others.find(({ ended }) => ended?.lesson === lesson.id);
   const revived = earlier && { ...earlier, guard: earlier.ended?.guard, ended: undefined };
@@ -104,11 +106,4 @@ function clearScaffold(file: DraftFile, { scaffold }: Lesson): void {
   const own = scaffold.filter(({ path }) => path === file.name).reverse();
   for (const { heading } of own) if (heading) file.text = withoutEmptyHeading(file.text, heading);
   if (file.text.trim() === "" && own.some(({ heading }) => !heading)) file.text = undefined;
-}
-
-function agentsWarnings({ name, original, text = "" }: DraftFile, { draft: { checkout, host } }: Plan): string[] {
-  return switchedOffBy(placeOf(name, checkout, host), original.text, text, host).map(
-    (agents) =>
-      `Without a line \`@AGENTS.md\` in ${name}, Claude Code stops reading ${nameOf(agents, checkout, host)}.`,
-  );
 }

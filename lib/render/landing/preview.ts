@@ -1,5 +1,6 @@
 // What `propose` prints: the findings, then the exact patches that a yes would land.
 import { MAX_MESSAGE } from "../../guards/signature.ts";
+import type { Change } from "../../instructions/patch/change.ts";
 import type { Receipt } from "../../lessons/lesson.ts";
 import { isActionable } from "../../lessons/proposal/pending.ts";
 import type { Preview, PreviewedFinding } from "../../lessons/proposal/propose.ts";
@@ -18,17 +19,22 @@ const MIN_DIFF = 600;
 const MAX_SUMMARY = 200;
 const MAX_QUOTE = 80;
 const MAX_CITATIONS = 3;
-const MAX_FILES = 3;
+const MAX_CHANGES = 2;
+const MAX_NAME = 45;
 const MAX_SESSIONS = 3;
 const MAX_WARNINGS = 5;
 
 export function previewMarkdown(preview: Preview): string {
   const actionable = preview.findings.filter(({ finding }) => isActionable(finding));
-  // Long diffs are shortened first. Only when that is not enough are the last findings' patches left out.
-  return largestThatFits(actionable.length + MAX_DIFF, (size) => {
-    const shown = actionable.slice(0, size);
-    const max = MIN_DIFF + Math.max(0, size - actionable.length);
-    const cut = shown.length < actionable.length || shown.some(({ diffs }) => diffs.some((diff) => isCut(diff, max)));
+  const { length } = preview.findings;
+  // Long diffs are shortened first. Only when that is not enough are the last patches left out, and then the last rows.
+  return largestThatFits(length + actionable.length + MAX_DIFF, (size) => {
+    const shown = actionable.slice(0, Math.max(0, size - length));
+    const max = MIN_DIFF + Math.max(0, size - length - actionable.length);
+    const cut =
+      size < length ||
+      shown.length < actionable.length ||
+      shown.some(({ diffs }) => diffs.some((diff) => isCut(diff, max)));
     return blocks(
       `# ${titleOf(preview)} | ${count(preview.findings.length, "finding")}`,
       ...preview.targets.slice(0, MAX_SESSIONS).map(sessionLine),
@@ -36,13 +42,13 @@ export function previewMarkdown(preview: Preview): string {
       preview.findings.length > 0 &&
         table(
           ["#", "Kind", "Finding", "Proposed change"],
-          preview.findings.map((one) => rowOf(one, preview)),
+          preview.findings.slice(0, size).map((one) => rowOf(one, preview)),
         ),
       actionable.length > 0 && "Patches for approval:",
       ...shown.map((one) => findingBlock(one, max)),
       nextStep(preview, actionable),
       coverageLine(coverageOf(preview), [
-        cut && "Patches were cut to fit: the same command with --json prints them whole.",
+        cut && "The preview was cut to fit: the same command with --json prints it whole.",
       ]),
     );
   });
@@ -55,29 +61,32 @@ function titleOf({ targets, findings }: Preview): string {
   return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(name, 40)}`;
 }
 
-function rowOf({ finding, diffs }: PreviewedFinding, { targets }: Preview): (string | number)[] {
+function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | number)[] {
   const citation = ({ session, at, quote }: Receipt, index: number): string => {
     const isOnlySession = targets.length === 1 && targets[0]?.session.id === session;
     const place = code(isOnlySession ? at : `${shortId({ id: session })} ${at}`, 60);
     return quote && index === 0 ? `${place} ${code(quote, MAX_QUOTE)}` : place;
   };
   const citations = firstFew(finding.receipts.map(citation), MAX_CITATIONS);
-  const files = diffs.map(
-    ({ file, status }) =>
-      `${status === "changed" ? "" : `${status === "created" ? "create" : "delete"} `}${code(file, 60)}`,
-  );
   const effects = [
     followsText(finding, code),
-    firstFew(files, MAX_FILES),
-    finding.guard && "guard",
-    finding.gap && "gap record",
+    firstFew([...new Set(finding.changes.map(changeText))], MAX_CHANGES),
+    finding.guard && `guard (${finding.guard.action})`,
+    finding.gap && "record the gap",
   ];
   return [
     finding.finding,
     finding.kind,
     `${clip(finding.summary, MAX_SUMMARY)} (${citations})`,
-    effects.filter(Boolean).join("; ") || "none",
+    effects.filter(Boolean).join("; ") || "no patch",
   ];
+}
+
+function changeText({ file, section, add, replace, remove }: Change): string {
+  const place = code(file, MAX_NAME) + (section ? ` › ${code(section, MAX_NAME)}` : "");
+  if (add) return `add to ${place}`;
+  if (replace) return `correct ${code(replace, MAX_NAME)} in ${place}`;
+  return remove ? `remove ${code(remove, MAX_NAME)} from ${place}` : `create ${place}`;
 }
 
 function firstFew(items: string[], max: number): string {
