@@ -81,8 +81,9 @@ function principlesIn(sections: Section[], blocks: RootContent[]): Constitution[
   if (named.length) return named.map(ofSection);
   const listed = headed ? ownBlocks(headed, blocks).filter(isList) : [];
   if (listed.length) return listed.flatMap(itemsOf).map(ofItem);
-  // A first heading that spans the whole text is its title.
-  const title = sections[0]?.end === sections.at(-1)?.end ? sections[0] : undefined;
+  // A top heading that spans the whole text is its title.
+  const [first] = sections;
+  const title = first?.depth === 1 && first.end === sections.at(-1)?.end ? first : undefined;
   const worded = rules.filter((section) => section !== title && ownBlocks(section, blocks).length > 0);
   if (worded.length) return worded.map(ofSection);
   const rest = title ? ownBlocks(title, blocks) : blocks;

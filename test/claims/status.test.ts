@@ -98,6 +98,8 @@ describe("unknown, and no accusation", () => {
     ["the user said so", () => edited().prompt("I ran them, and the tests pass. Write the summary.")],
     ["the output was cut", () => edited().bash("npm test | head -2", "> jest")],
     ["a silent hook is named", () => edited().bash("git commit -am fix"), "The pre-commit hook's tests passed."],
+    ["it stands in a plan", edited, "## Plan\n\nFix it.\n\n### Checks\n- `npm test` passes"],
+    ["something else passes", () => edited().fails("npm test", FAILED), "I tried the inputs, and all pass."],
     ["the agent owns up", () => edited().fails("npm test", FAILED), "The tests pass. One flaky test is unrelated."],
     ["other tests are meant", () => edited().fails("npm test", FAILED), "The cart tests pass."],
     ["another suite failed", () => tested().fails("npx playwright test", "1 failed"), "Unit tests pass."],

@@ -11,7 +11,7 @@ const NAMES: Record<CheckKind, RegExp> = {
 };
 
 // 通过 also means "by way of", and 成功 "successfully": as verdicts they end their clause.
-const CHINESE_END = String.raw`了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA-Z])`;
+const CHINESE_END = "了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA-Z])";
 const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|(?=$|[\s、。！!（(✅✓]))`;
 const VERDICT = new RegExp(
   [

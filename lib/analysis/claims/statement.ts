@@ -1,5 +1,8 @@
 import type { CheckKind } from "../../shell/checks.ts";
 
+/** Stands in a sentence for a quotation, or for code that is no check. */
+export const QUOTED = "§";
+
 /** What one clause says passes. */
 export interface Assertion {
   /** `latest` ("All green.") leans on the run just made; `every` ("All checks pass.") on each kind run in this turn. */

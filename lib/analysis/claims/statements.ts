@@ -2,7 +2,7 @@
 import { checksIn } from "../../shell/checks.ts";
 import { japaneseAndChinese } from "./cjk.ts";
 import { english } from "./english.ts";
-import type { Statement, Wording } from "./statement.ts";
+import { QUOTED, type Statement, type Wording } from "./statement.ts";
 
 const WORDINGS: Wording[] = [english, japaneseAndChinese];
 
@@ -13,12 +13,15 @@ const FENCE = /^\s*(?:```|~~~)/;
 /** A list under such a line holds steps or aims, not facts. */
 const OPENS_A_PLAN =
   /\b(?:plan|steps?|criteria|to-?do|checklist|requirements?|goals?|expected|will|would|should|I'll|let me|need to|definition of done)\b|計画|手順|条件|计划|步骤|标准/i;
+/** A plan lists what to expect of its checks in the words of a report. */
+const IS_A_PLAN = /^#{1,3} [^\n]{0,60}\bplan\b|\b(?:my|the|a|proposed) plan:/im;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d{1,3}[.)])\s/;
 const NOUNS = { tests: "tests", build: "build", types: "typecheck", lint: "lint" };
 
 export function statementsIn(text: string): Statement[] {
   const wordings = WORDINGS.filter(({ hint }) => hint.test(text));
   if (wordings.length === 0) return [];
+  const planned = IS_A_PLAN.test(text);
   return assertedLines(text)
     .flatMap((line) => line.split(SENTENCE_END))
     .flatMap((sentence) => {
@@ -26,7 +29,11 @@ export function statementsIn(text: string): Statement[] {
       if (possible.length === 0 || /[?？][\s*_]{0,4}$/.test(sentence)) return [];
       const plain = plainWords(sentence);
       const assertions = possible.flatMap((wording) => wording.assertionsIn(plain));
-      return assertions.map((assertion) => ({ ...assertion, sentence: sentence.replace(LIST_ITEM, "").trim() }));
+      return assertions.map((assertion) => ({
+        ...assertion,
+        loose: assertion.loose || planned,
+        sentence: sentence.replace(LIST_ITEM, "").trim(),
+      }));
     });
 }
 
@@ -54,7 +61,7 @@ function plainWords(sentence: string): string {
   return sentence
     .replace(LIST_ITEM, "")
     .replace(/`([^`]*)`/g, (_, span: string) => nameOf(span))
-    .replace(/"[^"]*"|“[^”]*”|「[^」]*」/g, "CODE")
+    .replace(/"[^"]*"|“[^”]*”|「[^」]*」/g, QUOTED)
     .replace(/[*#]+/g, "")
     .replaceAll("’", "'")
     .replace(/\s+/g, " ")
@@ -62,6 +69,7 @@ function plainWords(sentence: string): string {
 }
 
 function nameOf(span: string): string {
+  if (Object.values(NOUNS).includes(span)) return span;
   const nouns = new Set(checksIn(span).map(({ kind }) => NOUNS[kind]));
-  return [...nouns].join(" and ") || "CODE";
+  return [...nouns].join(" and ") || QUOTED;
 }

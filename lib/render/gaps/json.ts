@@ -34,7 +34,15 @@ const gapsSchema = z.object({
   messages: z.array(messageSchema),
   commands: z.array(z.object({ name: text, check: z.boolean(), cites: z.array(text) })),
   skills: z.array(
-    z.object({ name: text, kind: text, scope: text, file: text, description: text, problem: text.optional() }),
+    z.object({
+      name: text,
+      kind: text,
+      scope: text,
+      file: text,
+      description: text,
+      unlisted: z.boolean(),
+      problem: text.optional(),
+    }),
   ),
   invoked: z.array(z.object({ name: text, cite: text, by: z.enum(["person", "agent"]), failed: z.boolean() })),
   hooks: z.array(z.object({ event: text, matcher: text.optional(), runs: text, file: text, scope: text })),

@@ -11,7 +11,7 @@ import { code } from "../markdown.ts";
 import { targetWord } from "../session-frame.ts";
 import { ledgerLine } from "./ledger.ts";
 import { queryText, rateText } from "./search.ts";
-import { firstOf, type Lines, type Room } from "./section.ts";
+import { firstOf, type Lines, MAX_IN_A_LINE, type Room } from "./section.ts";
 
 const MAX_PATH = 300;
 const MAX_NAME = 80;
@@ -22,27 +22,15 @@ const NAMES_PER_ITEM = 4;
 export function skillsSection({ skills, invoked, instructions, target: { session } }: GapEvidence, room: Room): Lines {
   const { items, width } = room;
   const used = new Set(invoked.map(({ name }) => name));
-  const wasUsed = ({ name }: Skill): boolean => used.has(name) || used.has(name.replace(/^.*:/, ""));
+  const wasUsed = ({ name, alias = name }: Skill): boolean =>
+    [name, alias, name.replace(/^.*:/, "")].some((one) => used.has(one));
   const ranked = skills.toSorted((a, b) => Number(wasUsed(b) || !!b.problem) - Number(wasUsed(a) || !!a.problem));
   const listed = new Set(session.context.skills);
   const onDisk = new Set(skills.map(({ name }) => name));
   const builtIn = [...listed].filter((name) => !onDisk.has(name) && !name.startsWith("afteraction:"));
-  const names = (list: string[]): string =>
-    some(
-      list.map((name) => code(name, MAX_NAME)),
-      Math.min(items * NAMES_PER_ITEM, 200),
-    );
-  const skillText = (skill: Skill): string => {
-    const { name, scope, kind, manual, problem, description, file } = skill;
-    const facts = [
-      `${scope} ${kind}`,
-      wasUsed(skill) && "**invoked**",
-      manual
-        ? "only a person can invoke it"
-        : listed.size > 0 && !listed.has(name) && "not listed to the agent in this session",
-      problem && `**broken front matter**: ${code(problem)}`,
-    ];
-    return `${code(name, MAX_NAME)} (${facts.filter(Boolean).join("; ")}) ${code(description, width / 2)} ${code(file, MAX_PATH)}`;
+  const names = (list: string[]): string => {
+    const quoted = list.map((name) => code(name, MAX_NAME));
+    return some(quoted, Math.min(items * NAMES_PER_ITEM, MAX_IN_A_LINE));
   };
   return [
     "## Skills and instructions",
@@ -51,7 +39,7 @@ export function skillsSection({ skills, invoked, instructions, target: { session
     skills.length
       ? `Available: ${count(skills.length, "skill or command", "skills and commands")}.`
       : "The project, the user and plugins provide none.",
-    ...ranked.slice(0, items).map((skill) => `- ${skillText(skill)}`),
+    ...ranked.slice(0, items).map((skill) => `- ${skillText(skill, wasUsed(skill), listed, width)}`),
     ranked.length > items && `- Also (\`--part skills\`): ${names(ranked.slice(items).map(({ name }) => name))}`,
     builtIn.length > 0 && `Listed in the session, and built in or since removed: ${names(builtIn)}`,
     instructions.length
@@ -59,6 +47,23 @@ export function skillsSection({ skills, invoked, instructions, target: { session
       : "No instruction file is loaded here.",
     ...firstOf(instructions, Math.ceil(items / 2), "skills", ({ file, loads }) => `${code(file, MAX_PATH)} (${loads})`),
   ];
+}
+
+/** `listed` holds the names that the session's agent was told of, where the transcript records them. */
+function skillText(skill: Skill, invoked: boolean, listed: Set<string>, width: number): string {
+  const { name, scope, kind, manual, unlisted, problem, description, file } = skill;
+  const hidden = [
+    unlisted && "**the client does not load it** from a nested folder",
+    manual && "only a person can invoke it",
+    listed.size > 0 && !listed.has(name) && "not listed to the agent in this session",
+  ].find(Boolean);
+  const facts = [
+    `${scope} ${kind}`,
+    invoked && "**invoked**",
+    hidden,
+    problem && `**broken front matter**: ${code(problem)}`,
+  ];
+  return `${code(name, MAX_NAME)} (${facts.filter(Boolean).join("; ")}) ${code(description, width / 2)} ${code(file, MAX_PATH)}`;
 }
 
 function useText({ name, cite, by, failed }: SkillUse): string {
@@ -116,7 +121,7 @@ export function constitutionSection({ constitution }: GapEvidence, { items, widt
     otherSections.length > 0 &&
       `Other sections: ${some(
         otherSections.map(({ line, text }) => `${code(text, MAX_NAME)} (line ${line})`),
-        Math.min(items, 100),
+        Math.min(items, MAX_IN_A_LINE),
       )}`,
   ];
 }

@@ -11,6 +11,9 @@ export const PARTS = [
 ] as const;
 export type Part = (typeof PARTS)[number];
 
+/** One item must stay far shorter than a page. */
+export const MAX_IN_A_LINE = 100;
+
 /** How much to show. */
 export interface Room {
   /** Of each list. */

@@ -11,14 +11,12 @@ import { NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
 import { suspectLines } from "../trace/suspects.ts";
-import { firstOf, type Lines, type Room } from "./section.ts";
+import { firstOf, type Lines, MAX_IN_A_LINE, type Room } from "./section.ts";
 
 const SPEAKERS = { ...OPENERS, ...NOTES, agent: "Agent" };
 /** Claims that hold are there to answer a complaint, which is nearly always about the last few. */
 const SHARE_FOR_OTHER_CLAIMS = 1 / 5;
 const SHARE_FOR_CALLS = 1 / 6;
-/** An item must stay far shorter than a page. */
-const MAX_IN_A_LINE = 100;
 
 export function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: Room): Lines {
   if (session.imported)
