@@ -181,7 +181,7 @@ describe("loss and fixes", () => {
     const [pattern] = await project.patterns();
     expect(pattern!.occurrences[0]!.incident.fix).toMatchObject({ ran: ["npx prisma generate"], cite: "#1.3" });
     // Each record comes 2 s after the last; each response is 100 input, 200 output and 10,000 cached tokens.
-    expect(pattern!.lostMs).toBe(2 * 6000);
+    expect(pattern!.lostMs).toBe(2 * 8000);
     expect(pattern!.lostUsd).toBeCloseTo((4 * (100 * 5 + 200 * 25 + 10_000 * 0.5)) / 1e6);
   });
 

@@ -1,7 +1,5 @@
 import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
-import { actionOf } from "../../shell/action.ts";
-import { checksOf } from "../../shell/checks.ts";
 import { clean } from "../../text/clean.ts";
 import { hasFailed } from "../backtracks/aim.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
@@ -11,13 +9,10 @@ import { type Claim, isUnsupported } from "../claims/claim.ts";
 import { findClaims } from "../claims/find.ts";
 import { aftermathOf } from "./aftermath.ts";
 import type { Digest, Incident, TurnTally } from "./digest.ts";
-import { workingParts } from "./failing-part.ts";
+import { harmlessIn } from "./harmless.ts";
 import { markOf } from "./mark.ts";
 import { reactionsIn } from "./reactions.ts";
-import { harmlessKeys, type Nature, natureOf, portable, wentWrong } from "./signs.ts";
-
-/** The passing runs of one command print much the same each time. */
-const PASSING_RUNS_PER_AIM = 2;
+import { type Nature, natureOf, portable, wentWrong } from "./signs.ts";
 
 export function digestSession(session: Session): Digest {
   const work = workOf(session);
@@ -94,22 +89,4 @@ function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
     tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
   }
   return [...tallies.values()];
-}
-
-/** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
-function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
-  const failedAims = new Set(natures.map(({ aim }) => aim));
-  const runs = new Map<string, number>();
-  const keys = work.flatMap((call) => {
-    const part = call.kind === "shell" && call.outcome === "ok" ? workingParts(call).at(-1) : undefined;
-    if (!part) return [];
-    const { name } = actionOf(part);
-    const check = checksOf(part).length > 0;
-    const earlier = runs.get(name) ?? 0;
-    // Behind a pipe, a run can fail unnoticed.
-    if (part.after === "|" || !(check || failedAims.has(name)) || earlier >= PASSING_RUNS_PER_AIM) return [];
-    runs.set(name, earlier + 1);
-    return harmlessKeys(session, call, name, check);
-  });
-  return [...new Set(keys)];
 }

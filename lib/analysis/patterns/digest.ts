@@ -24,6 +24,8 @@ export interface Sign {
   key: string;
   /** The words that show it: a line of output, a path, a command. */
   shown: string;
+  /** It says little, and counts only for incidents that share nothing better. */
+  vague?: boolean;
 }
 
 /** What lay between a failed call and the next try, which no longer failed in that way. */
@@ -32,8 +34,10 @@ export interface Fix {
   cite: string;
   /** The command or path that it used instead, if it did not use the same. */
   instead?: string;
-  /** It was the same tool on the same file, with other input. */
-  reworded?: boolean;
+  /** How a long command differed from the one that failed. */
+  words?: { dropped: string[]; added: string[] };
+  /** The names of the inputs that were given other values, where the command or path stayed the same. */
+  inputs: string[];
   ran: string[];
   edited: string[];
   read: string[];

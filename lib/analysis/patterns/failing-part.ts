@@ -1,8 +1,10 @@
 // Which part of a command line failed: `git add . && git commit` mostly fails in its second.
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
-import { isLook, workIn } from "../../shell/roles.ts";
+import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
+import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { blamedSegments } from "../../shell/verdict.ts";
 import { commandLineOf } from "../backtracks/command-line.ts";
 
 /** Errors that only one command gives, and that do not name it. */
@@ -22,7 +24,10 @@ export function workingParts({ command = "", dialect }: Call): Segment[] {
 
 export function failingPart(call: Call): Segment | undefined {
   const parts = workingParts(call);
-  if (parts.length < 2) return parts[0];
+  if (segmentsOf(call.command ?? "", call.dialect).length < 2) return parts[0];
+  // A `cd` or an `echo` can be what failed.
+  const [blamed] = call.outcome === "failed" ? blamedSegments(runOf(call)) : [];
+  if (blamed && isPlumbing(blamed)) return blamed;
   const typical = TYPICAL_OF.filter(([, wording]) => wording.test(call.output)).map(([name]) => name);
   const { suspects } = commandLineOf(call);
   return (

@@ -4,8 +4,8 @@ import type { Digest, Incident, Sign } from "./digest.ts";
 
 /** One session is never a pattern. */
 const MIN_SESSIONS = 2;
-/** A line is noise when passing runs print it in this share of as many sessions as failing runs do. */
-const NOISE_SHARE = 0.5;
+/** A line that passing runs print is noise, unless they do so in less than this share of the sessions where it failed. */
+const NOISE_SHARE = 0.15;
 /** How much less each later cause line of an output counts than the one before it. */
 const LATER_LINE_WEIGHT = 0.85;
 
@@ -23,10 +23,14 @@ export interface Group {
 }
 
 export function groupIncidents(sessions: Digest[]): Group[] {
-  const noise = sessionsByHarmlessKey(sessions);
-  const candidates = [...occurrencesByKey(sessions)]
-    .filter(([key, all]) => leadsSomewhere(all) && (noise.get(key) ?? 0) < NOISE_SHARE * sessionsOf(all).length)
-    .map(([key, all]) => ({ key, all, weight: weightOf(all) }))
+  const harmless = sessionsByHarmlessKey(sessions);
+  const isNoise = (key: string, all: Occurrence[]): boolean =>
+    (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
+  const byKey = [...occurrencesByKey(sessions)];
+  const noise = new Set(byKey.flatMap(([key, all]) => (isNoise(key, all) ? key : [])));
+  const candidates = byKey
+    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && leadsSomewhere(all))
+    .map(([key, all]) => ({ key, all, weight: weightOf(all, noise) }))
     .sort((a, b) => b.weight - a.weight || compareText(a.key, b.key));
   const taken = new Set<Incident>();
   const groups: Group[] = [];
@@ -68,10 +72,12 @@ function leadsSomewhere(occurrences: Occurrence[]): boolean {
   return occurrences.some(({ incident, sign }) => incident.kind !== "missing-path" || sign === incident.signs[0]);
 }
 
-function weightOf(occurrences: Occurrence[]): number {
+function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
   const best = new Map<Digest, number>();
   for (const { session, incident, sign } of occurrences) {
-    const weight = LATER_LINE_WEIGHT ** incident.signs.indexOf(sign);
+    const weight = sign.vague
+      ? 0
+      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(sign);
     best.set(session, Math.max(weight, best.get(session) ?? 0));
   }
   return [...best.values()].reduce((sum, weight) => sum + weight, 0);

@@ -14,7 +14,8 @@ const BYPASS_TERMS: Record<string, string[]> = { "bypass hooks": ["--no-verify",
 export type Spellings = string[];
 
 export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): Spellings[] {
-  if (kind === "missing-path") return [pathEndings(cause)];
+  if (kind === "missing-path")
+    return [pathEndings(cause).map((ending) => (/[./]/.test(ending) ? ending : `${ending}/`))];
   if (kind === "bypass") return (BYPASS_TERMS[key] ?? []).map((term) => [term]);
   const commands = occurrences.map(({ incident }) => incident).filter(({ wrappers }) => wrappers);
   if (kind === "refused" || kind === "interrupted") return commands.length ? [[cause]] : [];
@@ -56,7 +57,7 @@ export function mentionsOf<Line extends { text: string }>(
 function uses(line: string, term: string): boolean {
   const opens = /^\w+$/.test(term) ? /(?:^|`|^\$ |&& )$/ : /(?<![\w-])$/;
   for (let at = line.indexOf(term); at >= 0; at = line.indexOf(term, at + 1)) {
-    const closes = !/^(?:[\w-]|[:.]\w)/.test(line.slice(at + term.length, at + term.length + 2));
+    const closes = term.endsWith("/") || !/^(?:[\w-]|[:.]\w)/.test(line.slice(at + term.length, at + term.length + 2));
     const before = line.slice(Math.max(0, at - 3), at);
     if (closes && opens.test(before)) return true;
   }
@@ -83,10 +84,18 @@ function pathEndings(path: string): Spellings {
     .filter((ending, index) => index === 0 || ending.includes("/"));
 }
 
-/** The folder, at least two deep, that the last path in each of the lines lies in. */
+/** The folder, at least two deep, that the last path in each line lies in. A path that opens a line is only a place. */
 function sharedFolder(lines: string[]): string {
   const [first = [], ...others] = lines.map((line) =>
-    (line.split(/[\s"'`():]+/).findLast((word) => word.includes("/")) ?? "").split("/").slice(0, -1),
+    (
+      line
+        .replace(/^at /, "")
+        .split(/[\s"'`():]+/)
+        .slice(1)
+        .findLast((word) => word.includes("/")) ?? ""
+    )
+      .split("/")
+      .slice(0, -1),
   );
   const end = first.findIndex((part, index) => others.some((other) => other[index] !== part));
   const shared = end < 0 ? first : first.slice(0, end);

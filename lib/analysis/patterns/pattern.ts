@@ -87,9 +87,9 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
   return sum(minutes) * (occurrences.every(isRoutine) ? ROUTINE_WEIGHT : 1);
 }
 
-function isRoutine({ incident: { kind, check, wrappers, aim }, sign }: Occurrence): boolean {
-  if (kind === "refused" || kind === "interrupted") return !wrappers && sign.shown === aim;
-  return kind === "failure" && check === true && /^\S{1,300}:\d/.test(sign.shown);
+function isRoutine({ incident: { kind, check }, sign }: Occurrence): boolean {
+  if (kind === "refused" || kind === "interrupted") return sign.vague === true;
+  return kind === "failure" && check === true && /^(?:at )?\S{1,300}[:(]\d/.test(sign.shown);
 }
 
 function sum(values: number[]): number {

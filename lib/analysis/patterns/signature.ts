@@ -1,6 +1,8 @@
 // Reduces a line of output to what stays the same when its cause recurs. Where it happened, and how long it took, go;
 // what was missing or wrong stays.
 
+import { LINE_KINDS } from "../../text/cause-lines.ts";
+
 const MAX_KEY = 160;
 /** A sentence with this many fixed words says the same whatever names stand in it. */
 const WORDS_OF_A_TEMPLATE = 6;
@@ -16,11 +18,14 @@ const LEADS = [
 ];
 
 /** `src/a.ts:3:9:` or `src/a.ts(3,9):`, which opens a compiler's or a linter's finding. */
-const LOCATION = /^(?:[A-Z]:)?[^\s:()]{1,300}\.\w{1,10}(?::\d+(?::\d+)?:?|\(\d+,\d+\):) (?:- )?/;
+const LOCATION = /^(?:at )?(?:[A-Z]:)?[^\s:()]{1,300}\.\w{1,10}(?::\d+(?::\d+)?:?|\(\d+,\d+\):) (?:- )?/;
+
+/** A heading that names only a file, before the message. */
+const HEADING = /^(?:at )?\S{1,300}\.\w{1,10} (?:\w{1,20} )?[×✖] /;
 
 /** In such a sentence the name is the cause. */
 const NAMES_WHAT_IS_WRONG =
-  /not found|no such|not exist|cannot find|can't find|could not (?:find|resolve)|unable to (?:find|resolve)|no module|not (?:defined|installed|recognized|set)|did not match|no match|undefined|unknown|unrecogni[sz]ed|unexpected|missing/i;
+  /does not match|not found|no such|not exist|cannot find|can't find|could not (?:find|resolve)|unable to (?:find|resolve)|no module|not (?:defined|installed|recognized|set)|did not match|no match|undefined|unknown|unrecogni[sz]ed|unexpected|missing/i;
 
 const CHANGING: [RegExp, string][] = [
   [
@@ -30,10 +35,14 @@ const CHANGING: [RegExp, string][] = [
   [/ (?:from|in|at) ["'`]?[^\s"'`]{0,300}[\\/][^\s"'`]{0,300}…$/, ""],
   [/(?:\/private)?\/(?:tmp|var\/folders)\/[^\s"'`:]{0,300}\d[^\s"'`:]{0,300}/g, "<temp>"],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]{0,63}\d)[\da-f]{7,64}\b/gi, "<id>"],
+  [/(?<!\S)\S{0,300}\/<id>[^\s:]{0,300}/g, "<temp>"],
   [/ ?[[(]?\b\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|sec|seconds)\b[\])]?/g, ""],
   // An HTTP status is a cause; other numbers are counts, sizes and places.
   [/(?<![A-Za-z\d])(?!(?<=(?:status|code|HTTP|error):? )[45]\d\d\b)\d+(?:[.,:]\d+)*/g, "N"],
 ];
+
+/** What follows such a lead is an example, and no part of the cause. */
+const ANNOUNCED = /(?<=\bfollowing [^:]{1,80}):.*/;
 
 const NAME = /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`]{1,200}`)|(?<!\S)(?!-)\S{0,200}\w[-/_.]\w\S{0,200}/g;
 const NAMED_THING =
@@ -64,17 +73,19 @@ export interface Context {
 
 /** The key of a cause line, or undefined for a line that names no cause. Paths in it must be relative already. */
 export function signatureOf(line: string, { program, check }: Context): string | undefined {
+  if (LINE_KINDS.find(([, pattern]) => pattern.test(line))?.[0] === "summary") return undefined;
   let text = line.replace(/\s+/g, " ");
   for (const lead of LEADS) text = text.replace(lead, "");
   const located = LOCATION.test(text);
-  text = text.replace(LOCATION, "");
+  text = text.replace(LOCATION, "").replace(HEADING, "");
   for (const [changing, fixed] of CHANGING) text = text.replace(changing, fixed);
   if (saysOnlyThatItFailed(text)) return undefined;
   const template = text.replace(NAMED_THING, "$1 *").replace(NAME, "*");
   const namesMatter = check || located || NAMES_WHAT_IS_WRONG.test(text);
   if (!namesMatter && wordsOf(template).length >= WORDS_OF_A_TEMPLATE) text = template;
-  if (wordsOf(text).length < WORDS_OF_A_SENTENCE && !located) text = `${program}: ${text}`;
-  return text.trim().slice(0, MAX_KEY);
+  if (wordsOf(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
+    text = `${program}: ${text}`;
+  return text.replace(ANNOUNCED, "").trim().slice(0, MAX_KEY);
 }
 
 function saysOnlyThatItFailed(text: string): boolean {

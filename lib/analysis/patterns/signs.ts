@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { checksOf } from "../../shell/checks.ts";
+import { isLook } from "../../shell/roles.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
 import type { Incident, Sign } from "./digest.ts";
@@ -11,7 +12,9 @@ import { missingPathOf, withAncestors } from "./missing-path.ts";
 import { signatureOf } from "./signature.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
-const MAX_CAUSE_LINES = 6;
+const MAX_SIGNS = 8;
+/** Many lines of one output come to the same sign. */
+const MAX_CAUSE_LINES = 20;
 const MAX_TEXT = 200;
 
 const GONE_WRONG = new Set<Outcome>(["failed", "blocked", "refused", "interrupted"]);
@@ -38,9 +41,13 @@ export function portable({ cwd }: Where, text: string): string {
   return excerpt(withinProject({ cwd }, text), MAX_TEXT);
 }
 
-function withinProject({ cwd }: Where, text: string): string {
-  if (text === cwd) return ".";
-  return cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "").replaceAll(`${cwd}\\`, "") : text;
+export function withinProject({ cwd }: Where, text: string): string {
+  if (!cwd || cwd.length < 2) return text;
+  const [start = "", ...afterEach] = text.split(cwd);
+  const rest = afterEach.map((after) =>
+    /^[\\/]/.test(after) ? after.slice(1) : (/^[\w.-]/.test(after) ? cwd : ".") + after,
+  );
+  return start + rest.join("");
 }
 
 export function natureOf(session: Where, call: Call): Nature {
@@ -56,27 +63,27 @@ export function natureOf(session: Where, call: Call): Nature {
   const missing =
     call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, lines);
   if (missing) {
-    const signs = withAncestors(portable(session, placed(session, call, missing)));
-    return { ...tried, kind: "missing-path", signs: signs.map((path) => ({ key: `missing ${path}`, shown: path })) };
+    const paths = withAncestors(portable(session, placed(session, call, missing)));
+    const signs = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
+    return { ...tried, subject: part ? subject : `${aim} ${paths[0]}`, kind: "missing-path", signs };
   }
   const shown = excerpt(lines[0] ?? "", MAX_TEXT);
   if (SLIPS.has(call.reason)) return { ...tried, kind: "slip", signs: [{ key: `slip ${call.reason}`, shown }] };
   const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
   const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
-  const signs = signsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check);
+  const signs = signsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check).slice(
+    0,
+    MAX_SIGNS,
+  );
+  // A status code says something only of the site that gave it.
+  if (call.kind === "web") for (const sign of signs) sign.key += ` at ${subject.split("/")[2]}`;
   // With no cause to go by, only the very same call is the same problem. A hook is one whatever it found.
-  if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown });
+  if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown: aim, vague: true });
   else if (signs.length === 0 && !check) signs.push({ key: `${kind} of ${aim}: ${subject}`, shown });
   return { ...tried, kind, signs };
 }
 
-/** The keys of the lines in a passing run's output that would count as causes had it failed. */
-export function harmlessKeys(session: Where, call: Call, aim: string, check: boolean): string[] {
-  const lines = causeLines(withinProject(session, call.output), MAX_CAUSE_LINES);
-  return signsOfLines(lines, "failure", aim, check).map(({ key }) => key);
-}
-
-function signsOfLines(lines: string[], kind: Incident["kind"], aim: string, check: boolean): Sign[] {
+export function signsOfLines(lines: string[], kind: Incident["kind"], aim: string, check: boolean): Sign[] {
   const signs = new Map<string, Sign>();
   const [program = ""] = aim.split(" ");
   for (const line of lines) {
@@ -97,13 +104,17 @@ function placed({ cwd }: Where, call: Call, path: string): string {
   return inSubfolder ? posix.join(call.cwd ?? "", path) : path;
 }
 
-/** A person stops a whole command line, so any of its parts may be the reason; an edit, for its file. */
+/** A person stops a whole command line, so any part that does more than look may be the reason; an edit, for its file. */
 function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): Nature {
-  const parts = call.kind === "shell" ? workingParts(call).toReversed() : [];
-  const names = parts.map((part) => portable(session, actionOf(part).name));
-  const subject = portable(session, parts.length ? parts.map(typedOf).reverse().join(" && ") : call.subject);
-  const tool = portable(session, call.tool);
-  const shown = parts.length ? names : call.kind === "edit" ? [`${tool} ${subject}`, tool] : [tool];
-  const signs = [...new Set(shown)].slice(0, MAX_CAUSE_LINES).map((text) => ({ key: `${kind} ${text}`, shown: text }));
-  return { kind, subject, aim: names[0] ?? tool, wrappers: parts.length ? [] : undefined, signs };
+  const signOf = (shown: string): Sign => ({ key: `${kind} ${shown}`, shown });
+  if (call.kind !== "shell") {
+    const [subject, aim] = [portable(session, call.subject), portable(session, call.tool)];
+    const ofFile = call.kind === "edit" ? [signOf(`${aim} ${subject}`)] : [];
+    return { kind, subject, aim, signs: [...ofFile, { ...signOf(aim), vague: true }] };
+  }
+  const parts = workingParts(call);
+  const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));
+  const names = [...new Set(acting.slice(-MAX_SIGNS).map((part) => portable(session, actionOf(part).name)))].reverse();
+  const subject = portable(session, parts.map(typedOf).join(" && "));
+  return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(signOf) };
 }

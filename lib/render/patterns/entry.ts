@@ -75,7 +75,7 @@ function foldersOf(sessions: Digest[]): { text: string; times: number }[] {
 
 function fixesText(occurrences: Occurrence[]): string {
   const fixes = fixesOf(occurrences);
-  return fixes.length ? `Got past it: ${talliesText(fixes, MAX_FIXES)}` : "No session was seen to get past it.";
+  return fixes.length ? `Got past it: ${talliesText(fixes, MAX_FIXES)}` : "No retry was seen to work.";
 }
 
 function instructionsText({ checkout }: PatternReport, pattern: ReportedPattern): string | false {
@@ -97,10 +97,11 @@ function watchText(watch: SuggestedWatch): string {
 
 function exampleText(report: PatternReport, pattern: ReportedPattern, example: Occurrence, whole: boolean): string {
   const { session, incident, sign } = example;
-  const { cite, subject, said, fix } = incident;
+  const { cite, subject, said, fix, kind, signs } = incident;
+  const gave = kind === "blocked" ? signs[0]?.shown : (kind === "failure" || kind === "slip") && sign.shown;
   return [
     `${placeText(report, session, cite)} ${day(incident.at)} ${code(subject, pattern.kind === "claim" ? 160 : 90)}`.trim(),
-    sign.shown !== pattern.cause && `gave ${code(sign.shown, 120)}`,
+    gave && gave !== pattern.cause && `gave ${code(gave, 120)}`,
     said && `the person said ${code(said, 200)}`,
     fix && (whole ? `then ${fixText(fix)} (${fix.cite})` : `past it at ${fix.cite}`),
   ]

@@ -44,15 +44,18 @@ export function statusText({ status, sessionsSince }: Pattern): string {
   return status === "stopped" ? `seems to have stopped (${quiet})` : `${quiet}, which may be chance`;
 }
 
-export function fixText({ instead, reworded, ran, edited, read }: Fix): string {
-  const list = (verb: string, items: string[]): string | false =>
+export function fixText({ instead, words, inputs, ran, edited, read }: Fix): string {
+  const list = (verb: string, items: string[] = []): string | false =>
     items.length > 0 && `${verb} ${items.map((item) => code(item, 80)).join(", ")}`;
-  const changes = [list("edited", edited), list("ran", ran), instead && `used ${code(instead, 100)} instead`].filter(
-    Boolean,
-  );
-  if (changes.length) return changes.join(", then ");
+  const reworded = [list("dropped", words?.dropped), list("added", words?.added)].filter(Boolean).join(" and ");
+  const changes = [
+    list("edited", edited),
+    list("ran", ran),
+    reworded || (instead && `used ${code(instead, 100)} instead`),
+  ];
+  if (changes.some(Boolean)) return changes.filter(Boolean).join(", then ");
   if (read.length) return "read the file and tried again";
-  return reworded ? "tried again with other input" : "tried again unchanged";
+  return list("tried again with another", inputs) || "tried again unchanged";
 }
 
 export function fixesOf(occurrences: Occurrence[]): { text: string; times: number }[] {

@@ -1,0 +1,56 @@
+// The lines that look like causes and are none, since runs that pass print them too.
+import type { Call, Session } from "../../session/model.ts";
+import { actionOf } from "../../shell/action.ts";
+import { checksOf } from "../../shell/checks.ts";
+import { isLook } from "../../shell/roles.ts";
+import { LABEL } from "../../text/cause-lines.ts";
+import { excerpt } from "../../text/clean.ts";
+import { commandLineOf } from "../backtracks/command-line.ts";
+import { typedOf, workingParts } from "./failing-part.ts";
+import { type Nature, signsOfLines, withinProject } from "./signs.ts";
+
+/** The passing runs of one command print much the same each time. */
+const PASSING_RUNS_PER_COMMAND = 2;
+const MAX_LINES_PER_RUN = 40;
+const MAX_LINE = 240;
+/** A failed run that names no cause is known by these many lines at either end. */
+const END_LINES = 2;
+const ALARMING =
+  /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
+/** They print the checks that the repository's hooks run. */
+const HOOKED = /^git (?:commit|push)$/;
+
+/** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
+export function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
+  const failedAims = new Set(natures.map(({ aim }) => aim));
+  const runs = new Map<string, number>();
+  const read = new Set<string>();
+  const keys = work.flatMap((call) => {
+    const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
+    if (!part) return [];
+    const { name } = actionOf(part);
+    const check = checksOf(part).length > 0;
+    const telling = check || HOOKED.test(name) || (failedAims.has(name) && !isLook(part));
+    const run = check ? typedOf(part) : name;
+    const earlier = runs.get(run) ?? 0;
+    if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
+    runs.set(run, earlier + 1);
+    const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line).size);
+    const lines = fresh.map((line) => excerpt(withinProject(session, line), MAX_LINE).replace(LABEL, ""));
+    return signsOfLines(lines, "failure", name, check).map(({ key }) => key);
+  });
+  return [...new Set(keys)];
+}
+
+function alarmingLines(output: string): string[] {
+  const lines = output.trim().split("\n");
+  const alarming = lines.filter((line, at) => at < END_LINES || at >= lines.length - END_LINES || ALARMING.test(line));
+  return [...new Set(alarming)].slice(0, MAX_LINES_PER_RUN);
+}
+
+/** Behind a pipe, or before `;` or `||`, a part can fail unnoticed. */
+function surelyPassed(call: Call): boolean {
+  const { work, checks } = commandLineOf(call);
+  const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? segment : [])));
+  return work.every((part) => passed.has(part) || (!call.exitUnknown && (part.after ?? "&&") === "&&"));
+}
