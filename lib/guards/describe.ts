@@ -50,7 +50,7 @@ function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] 
   return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
 }
 
-export function describePaths({ paths, except }: PathPattern, quote: Quote): string {
+function describePaths({ paths, except }: PathPattern, quote: Quote): string {
   return [paths ? quoted(paths, quote).join(" or ") : "code", ...unless(quoted(except, quote))].join(" ");
 }
 

@@ -40,7 +40,7 @@ const exception = z
   .strictObject(words)
   .refine(({ args, flags, env, via }) => args?.length || flags || env || via, "an exception needs a condition");
 
-export const commandFields = { program: oneOrMore(program), ...words, except: oneOrMore(exception).optional() };
+const commandFields = { program: oneOrMore(program), ...words, except: oneOrMore(exception).optional() };
 export const commandPatternSchema = z.strictObject(commandFields);
 
 export const pathFields = { paths: oneOrMore(glob), except: oneOrMore(glob).optional() };

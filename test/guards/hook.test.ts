@@ -1,14 +1,18 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { buildSync } from "esbuild";
-import { describe, expect, it } from "vitest";
+import { afterEach, describe, expect, it } from "vitest";
 import { LESSONS_FOLDER } from "../../lib/store/lesson-folder.ts";
 import { ROOT, scratchFolder, type Workspace, workspace } from "../support/workspace.ts";
 import { guard, landLesson, NO_YARN } from "./support.ts";
 
 const { hooks } = JSON.parse(readFileSync(join(ROOT, "hooks", "hooks.json"), "utf8"));
 let sessions = 0;
+
+// These tests block on processes, and on a busy machine the runner gives up on a worker that never yields.
+afterEach(() => pause());
 
 /** A session in which the plugin's guard hooks are run as Claude Code runs them. */
 function hooksIn(space: Workspace, { cwd = space.project, env = {} } = {}) {
@@ -33,6 +37,8 @@ function hooksIn(space: Workspace, { cwd = space.project, env = {} } = {}) {
     triesToWrite: (file: string) => send("PreToolUse", write(file)),
     ran: (command: string, response = {}) => send("PostToolUse", { ...bash(command), tool_response: response }),
     failed: (command: string, error: string) => send("PostToolUseFailure", { ...bash(command), error }),
+    queried: (text: string) =>
+      send("PostToolUse", { tool_name: "mcp__db__query", tool_input: {}, tool_response: [{ type: "text", text }] }),
     wrote: (file: string) => send("PostToolUse", write(join(cwd, file))),
     stops: (stop_hook_active = false) => send("Stop", { stop_hook_active }),
   };
@@ -102,6 +108,7 @@ describe("after a call", () => {
     expect(agent.ran("npm start", { stdout: "", stderr: "no such table" }).additionalContext).toContain(
       "Migrate first.",
     );
+    expect(agent.queried("no such table").additionalContext).toContain("Migrate first.");
     expect(agent.ran("npm start", { stdout: "ready" })).toEqual({});
   });
 });

@@ -1,6 +1,6 @@
 // What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
 import type { CallResult, NewCall } from "../../session/draft.ts";
-import { isObject, type JsonObject } from "../values.ts";
+import { firstText, isObject, type JsonObject, parseObject, textOfContent } from "../values.ts";
 import { describeCall } from "./tools.ts";
 
 export interface HookInput {
@@ -27,20 +27,15 @@ const MOMENTS = new Map<unknown, HookInput["moment"]>([
 
 /** Undefined for text that is no payload. */
 export function parseHookInput(text: string): HookInput | undefined {
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-  if (!isObject(payload)) return undefined;
+  const payload = parseObject(text);
+  if (!payload) return undefined;
   const { hook_event_name: event, tool_name: tool, tool_input: input, tool_use_id: id } = payload;
   const moment = MOMENTS.get(event);
   return {
     event: String(event),
     moment,
-    sessionId: asText(payload.session_id),
-    cwd: asText(payload.cwd),
+    sessionId: firstText(payload, ["session_id"]),
+    cwd: firstText(payload, ["cwd"]),
     call: typeof tool === "string" && isObject(input) ? describeCall(String(id), tool, input) : undefined,
     result: moment === "after" ? resultOf(payload) : undefined,
     sentBack: payload.stop_hook_active === true,
@@ -51,7 +46,7 @@ function resultOf({ hook_event_name: event, tool_response: response, ...payload 
   const details = isObject(response) ? response : {};
   const stopped = payload.is_interrupt === true || details.interrupted === true;
   const outcome = stopped ? "interrupted" : event === "PostToolUse" ? "ok" : "failed";
-  const error = asText(payload.error) ?? "";
+  const error = firstText(payload, ["error"]) ?? "";
   const exit = /^Exit code (\d+)\n?/.exec(error);
   return {
     outcome,
@@ -63,11 +58,6 @@ function resultOf({ hook_event_name: event, tool_response: response, ...payload 
 
 /** A shell answers with its two streams, an MCP tool with text or with blocks of it. */
 function outputOf(response: unknown): string {
-  const content = isObject(response) ? (response.content ?? [response.stdout, response.stderr]) : response;
-  const parts: unknown[] = Array.isArray(content) ? content : [content];
-  return parts.flatMap((part) => asText(isObject(part) ? part.text : part) || []).join("\n");
-}
-
-function asText(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
+  if (!isObject(response)) return textOfContent(response);
+  return [response.content, response.stdout, response.stderr].map(textOfContent).filter(Boolean).join("\n");
 }
