@@ -27,6 +27,11 @@ describe("a script's source", () => {
     expect(callsInScript('// tools.exec_command({ cmd: "ls" })\ntext("tools.apply_patch(1)")')).toEqual([]);
   });
 
+  it("is not parsed past its limit", () => {
+    const names = Array.from({ length: 3000 }, (_, at) => `const v${at} = 1;`).join("");
+    expect(callsInScript(run("ls") + names)).toEqual([]);
+  });
+
   it("survives deep nesting and text that doubles on every line", () => {
     expect(callsInScript(`${"[".repeat(100_000)}${"]".repeat(100_000)}`)).toEqual([]);
     const doubling = Array.from({ length: 60 }, (_, at) => `const v${at + 1} = v${at} + v${at};`).join("");

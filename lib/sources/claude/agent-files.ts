@@ -5,6 +5,8 @@ import { entriesIn, namesIn, statOf } from "../../store/files.ts";
 import { peekRecords } from "../json-lines.ts";
 
 const MAX_DEPTH = 4;
+/** A session that was continued carries its predecessors' ids. */
+const MAX_SESSION_IDS = 20;
 const AGENT_FILE = /^agent-([\w-]+)\.jsonl$/;
 
 export interface AgentFiles {
@@ -20,7 +22,7 @@ export interface AgentFiles {
 /** Adds to `searched` the folders where a new subagent's file would appear. */
 export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>, searched: string[]): AgentFiles {
   const home = dirname(sessionFile);
-  const names = new Set([basename(sessionFile, ".jsonl"), ...sessionIds]);
+  const names = new Set([basename(sessionFile, ".jsonl"), ...[...sessionIds].slice(-MAX_SESSION_IDS)]);
   const folders: string[] = [];
   const byId = new Map<string, string>();
   let searchedElsewhere = basename(dirname(home)) !== "projects";

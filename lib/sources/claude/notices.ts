@@ -48,7 +48,7 @@ export function readAttachment(reading: Reading, moment: Moment, record: JsonObj
 }
 
 function noteSkills(context: LoadedContext, names: string[]): void {
-  context.skills = [...new Set([...context.skills, ...names])].slice(0, MAX_LISTED);
+  if (context.skills.length < MAX_LISTED) context.skills = [...new Set([...context.skills, ...names])];
 }
 
 function noteInstructions(context: LoadedContext, file?: { path: string; type?: string; content?: string }): void {

@@ -97,13 +97,14 @@ function beginTurn(
   const sibling = parent === undefined ? undefined : reading.turnAfter.get(parent);
   if (sibling) abandon(reading, moment, sibling);
   const turn = openTurn(reading.draft, moment, opening);
+  reading.standing.push(turn);
   if (parent !== undefined) reading.turnAfter.set(parent, turn);
 }
 
 /** A second prompt under one parent: the first was rewound, or stopped before any reply. */
 function abandon(reading: Reading, moment: Moment, first: Turn): void {
-  const { turns } = reading.draft.session;
-  const abandoned = turns.slice(turns.lastIndexOf(first));
+  const { standing } = reading;
+  const abandoned = standing.splice(standing.findLastIndex(({ order }) => order < first.order) + 1);
   if (abandoned.every((turn) => turn.steps.length === 0)) {
     noteInterrupt(reading, moment);
     return;

@@ -16,11 +16,16 @@ export interface Reading {
   titles: { custom?: string; generated?: string; byLeaf: Map<string, string> };
   /** The turn that follows each record. A second one there means a rewind. */
   turnAfter: Map<string, Turn>;
+  /** The turns that no rewind has taken back. */
+  standing: Turn[];
   /** A command in an old transcript, until the next record shows whether it is built in or opens a turn. */
   openCommand?: () => void;
   backgroundCalls: Map<string, Call>;
   /** Calls that start a subagent, by its id once that is known. */
   agentCalls: Map<string, Call>;
+  /** The same calls by their brief, the earliest first, and those that have their subagent. */
+  callsByBrief: Map<string, Call[]>;
+  claimed: Set<Call>;
   /** Inline subagents have no id: their records are told apart by their chain of parents. */
   agentByRecord: Map<string, Agent>;
   /** The step at which a person last refused or interrupted, since one such act writes several records. */
@@ -37,8 +42,11 @@ export function startReading(file: string, options: ReadOptions): Reading {
     version: "",
     titles: { byLeaf: new Map() },
     turnAfter: new Map(),
+    standing: [],
     backgroundCalls: new Map(),
     agentCalls: new Map(),
+    callsByBrief: new Map(),
+    claimed: new Set(),
     agentByRecord: new Map(),
   };
 }

@@ -1,6 +1,6 @@
 // The model's side of the conversation.
 import { addCall, addEvent, addRemark, type Moment, stepFor } from "../../session/draft.ts";
-import type { ToolKind, Usage } from "../../session/model.ts";
+import type { Call, ToolKind, Usage } from "../../session/model.ts";
 import { textOfContent } from "../values.ts";
 import type { Reading } from "./reading.ts";
 import { type AssistantRecord, blocksOf, type RecordedUsage } from "./records.ts";
@@ -27,9 +27,15 @@ export function readReply(reading: Reading, moment: Moment, { message, isApiErro
       const call = describeCall(block.id, block.name, keeper.input(block.input ?? {}, step.turn));
       call.cwd = reading.cwd;
       if (!moment.agent && draft.session.turns.at(-1)?.own && FOLLOWS_A_COMMAND.has(call.kind)) call.own = true;
-      addCall(draft, moment, step, call);
+      noteBrief(reading, addCall(draft, moment, step, call));
     }
   }
+}
+
+function noteBrief({ callsByBrief }: Reading, call: Call): void {
+  const brief = call.input.prompt;
+  if (call.kind !== "agent" || typeof brief !== "string") return;
+  if (!callsByBrief.get(brief)?.push(call)) callsByBrief.set(brief, [call]);
 }
 
 export function usageOf(recorded: RecordedUsage, model: string | undefined, at: number): Usage {

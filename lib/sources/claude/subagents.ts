@@ -1,7 +1,7 @@
 // Subagents, whose records lie inline (1.0), in files of their own, or only in the parent's `progress` records.
 import { join } from "node:path";
 import { startAgent, warn } from "../../session/draft.ts";
-import type { Agent, Call } from "../../session/model.ts";
+import type { Agent, Call, Outcome } from "../../session/model.ts";
 import { jsonOf, statOf } from "../../store/files.ts";
 import { count } from "../../text/format.ts";
 import { peekRecords, readRecords } from "../json-lines.ts";
@@ -26,30 +26,37 @@ import { usageOf } from "./replies.ts";
 /** The client's own helpers. What they spent counts, but they are not delegated work. */
 const HOUSEKEEPING_ID = /^a(?:compact|prompt_suggestion)-/;
 const HOUSEKEEPING_BRIEF = "Warmup";
+const NEVER_STARTED = new Set<Outcome>(["blocked", "cancelled"]);
 
 function briefOf(record: JsonObject | undefined): string {
   return isObject(record?.message) ? textOfContent(record.message.content) : "";
 }
 
-function unclaimedCalls({ draft }: Reading): Call[] {
-  const claimed = new Set(draft.session.agents.map((agent) => agent.callId));
-  return [...draft.calls.values()].filter((call) => call.kind === "agent" && !claimed.has(call.id));
+function unclaimedCalls({ draft, claimed }: Reading): Call[] {
+  return [...draft.calls.values()].filter((call) => call.kind === "agent" && !claimed.has(call));
 }
 
-function callWithBrief(calls: Call[], brief: string): Call | undefined {
-  return calls.find((call) => call.input.prompt === brief);
+/** The earliest call with this brief that can still be waiting for its subagent. */
+function callWithBrief({ callsByBrief, claimed }: Reading, brief: string): Call | undefined {
+  const calls = callsByBrief.get(brief) ?? [];
+  while (calls[0] && (claimed.has(calls[0]) || NEVER_STARTED.has(calls[0].outcome))) calls.shift();
+  return calls[0];
+}
+
+function start(reading: Reading, id: string, at: number, call?: Call): Agent {
+  if (call) reading.claimed.add(call);
+  return startAgent(reading.draft, id, at, call);
 }
 
 export function inlineAgent(reading: Reading, record: JsonObject, envelope: Envelope): Agent {
   const { draft, agentByRecord } = reading;
-  const { agents, main } = draft.session;
+  const { agents } = draft.session;
   let agent = agentByRecord.get(envelope.parentUuid ?? "") ?? draft.agents.get(envelope.agentId ?? "");
   // A chain that a damaged line broke goes on in the latest agent.
   if (envelope.parentUuid) agent ??= agents.at(-1);
   if (!agent) {
     const id = envelope.agentId ?? envelope.uuid?.slice(0, 8) ?? `inline${agents.length + 1}`;
-    const free = (main.steps.at(-1)?.calls ?? []).filter((call) => !agents.some(({ callId }) => callId === call.id));
-    agent = startAgent(draft, id, Infinity, callWithBrief(free, briefOf(record)));
+    agent = start(reading, id, Infinity, callWithBrief(reading, briefOf(record)));
   }
   if (envelope.uuid) agentByRecord.set(envelope.uuid, agent);
   return agent;
@@ -65,7 +72,7 @@ export function readAgentProgress(reading: Reading, record: JsonObject, files: (
   if (call && !reading.agentCalls.has(data.agentId)) reading.agentCalls.set(data.agentId, call);
   let agent = draft.agents.get(data.agentId);
   if (!agent && files().find(data.agentId)) return;
-  agent ??= startAgent(draft, data.agentId, Infinity, call);
+  agent ??= start(reading, data.agentId, Infinity, call);
   agent.brief ||= data.prompt ?? "";
   warn(draft, "Some subagents' own files are missing. Their calls were read from the parent, without what they said.");
   if (CONVERSATION_TYPES.has(typeOf(data.message))) {
@@ -87,10 +94,8 @@ export function readAgentFiles(reading: Reading, files: AgentFiles): void {
   for (const { id, file, first, at } of starts.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id))) {
     const meta = agentMetaSchema.safeParse(jsonOf(file.replace(/\.jsonl$/, ".meta.json"))).data;
     const call =
-      draft.calls.get(meta?.toolUseId ?? "") ??
-      reading.agentCalls.get(id) ??
-      callWithBrief(unclaimedCalls(reading), briefOf(first));
-    readAgentFile(reading, file, startAgent(draft, id, at, call));
+      draft.calls.get(meta?.toolUseId ?? "") ?? reading.agentCalls.get(id) ?? callWithBrief(reading, briefOf(first));
+    readAgentFile(reading, file, start(reading, id, at, call));
   }
 
   const unseen = unclaimedCalls(reading).filter((call) => call.outcome === "ok" || call.background).length;

@@ -1,5 +1,5 @@
 import { type CallResult, type Draft, type Moment, settleCall } from "../../session/draft.ts";
-import type { Call, Step, Usage } from "../../session/model.ts";
+import type { Call, Step, Turn, Usage } from "../../session/model.ts";
 import type { Keeper } from "../keep.ts";
 import type { Place } from "./tools.ts";
 
@@ -35,6 +35,10 @@ export interface Reading extends Place {
   reviewing?: boolean;
   /** The response that is being read, until something shows that it has ended. */
   step?: Step;
+  /** The step at which the person last interrupted. */
+  aborted?: Step;
+  /** The turns that no rollback has taken back. */
+  standing: Turn[];
   usage: { early?: Usage; total?: string; responses: Set<string> };
   /** By call id, and by `cell <id>` once the client has named one that is still running. */
   scripts: Map<string, Script>;
@@ -55,6 +59,7 @@ export function startReading(draft: Draft, keeper: Keeper): Reading {
     keeper,
     dialect: "bash",
     task: "idle",
+    standing: [],
     usage: { responses: new Set() },
     scripts: new Map(),
     processes: new Map(),

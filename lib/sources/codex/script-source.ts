@@ -3,6 +3,8 @@ import { type AnyNode, type CallExpression, parse } from "acorn";
 import { isObject, type JsonObject } from "../values.ts";
 
 const MAX_SCRIPT_CHARACTERS = 1_000_000;
+/** A real script has a few hundred. The parser's time grows with the square of the names declared. */
+const MAX_TOKENS = 10_000;
 const MAX_CALLS = 200;
 /** Constants that repeat each other can double a text on every line. */
 const MAX_BUILT_CHARACTERS = 4 * MAX_SCRIPT_CHARACTERS;
@@ -38,20 +40,29 @@ export function callsInScript(source: string): ScriptedCall[] {
         if (id.type === "Identifier" && init) scope.constants.set(id.name, workOut(scope, init));
       }
     }
-    const tool = node.type === "CallExpression" && calls.length < MAX_CALLS && methodOf(node, "tools");
+    const hasRoom = calls.length < MAX_CALLS && scope.built <= MAX_BUILT_CHARACTERS;
+    const tool = node.type === "CallExpression" && hasRoom && methodOf(node, "tools");
     if (!tool) return;
     const { value, exact } = node.arguments[0] ? workOut(scope, node.arguments[0]) : { value: {}, exact: true };
     calls.push({ tool, input: isObject(value) ? { ...value } : { input: value }, certain: certain && exact });
   };
   if (source.length > MAX_SCRIPT_CHARACTERS) return [];
   try {
-    visit(parse(source, { ecmaVersion: "latest", sourceType: "module", allowReturnOutsideFunction: true }), true);
+    visit(syntaxOf(source), true);
   } catch (error) {
-    // The script has a syntax error, or is nested deeper than the stack.
+    // The script has a syntax error, is too long, or is nested deeper than the stack.
     if (error instanceof SyntaxError || error instanceof RangeError) return [];
     throw error;
   }
   return calls;
+}
+
+function syntaxOf(source: string): AnyNode {
+  let tokens = 0;
+  const onToken = (): void => {
+    if (++tokens > MAX_TOKENS) throw new RangeError("The script is too long");
+  };
+  return parse(source, { ecmaVersion: "latest", sourceType: "module", allowReturnOutsideFunction: true, onToken });
 }
 
 function childrenOf(node: AnyNode): AnyNode[] {
@@ -85,6 +96,7 @@ function valueIn(scope: Scope, node: AnyNode): unknown {
       const constant = scope.constants.get(node.name);
       // Only text and numbers are taken over: an object may have been changed since.
       if (!constant?.exact || typeof constant.value === "object") return unknown(scope, node);
+      scope.built += String(constant.value).length;
       return constant.value;
     }
     case "TemplateLiteral": {

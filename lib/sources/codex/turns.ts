@@ -39,7 +39,7 @@ function beginTurn(reading: Reading, moment: Moment, opening: Pick<Turn, "opener
   if (reading.task === "started") reading.task = "running";
   setEarlyUsageAside(reading);
   if (moment.agent) moment.agent.brief ||= opening.text;
-  else openTurn(reading.draft, moment, opening);
+  else reading.standing.push(openTurn(reading.draft, moment, opening));
 }
 
 /** A task for this thread, or a report from one that it started. */
@@ -66,7 +66,9 @@ export function readAbort(reading: Reading, moment: Moment, { reason }: JsonObje
   endTask(reading);
   if (reason !== "interrupted") return;
   advanceClock(reading.draft, moment, "working");
-  const calls = latestStep(reading, moment)?.calls ?? [];
+  const step = latestStep(reading, moment);
+  const calls = step && step !== reading.aborted ? step.calls : [];
+  reading.aborted = step;
   for (const call of calls) if (!call.background) settle(reading, moment, call, { outcome: "interrupted", output: "" });
   // A refusal ends the turn in the same way, and is on its call.
   if (reading.delegated || calls.some(({ outcome }) => outcome === "refused")) return;
@@ -74,17 +76,10 @@ export function readAbort(reading: Reading, moment: Moment, { reason }: JsonObje
   addEvent(reading.draft, moment, { kind: "interrupt", text: "", callId });
 }
 
-export function readRollback({ draft }: Reading, moment: Moment, { num_turns }: JsonObject): void {
-  if (moment.agent || typeof num_turns !== "number") return;
-  const { turns } = draft.session;
-  let first: Turn | undefined;
-  for (let index = turns.length - 1, left = num_turns; index >= 0 && left > 0; index--) {
-    const turn = turns[index];
-    if (!turn || turn.rewound) continue;
-    turn.rewound = true;
-    first = turn;
-    left--;
-  }
+export function readRollback({ draft, standing }: Reading, moment: Moment, { num_turns }: JsonObject): void {
+  const abandoned = typeof num_turns === "number" && num_turns >= 1 ? standing.splice(-num_turns) : [];
+  for (const turn of abandoned) turn.rewound = true;
+  const [first] = abandoned;
   if (first) addEvent(draft, moment, { kind: "rewind", text: `back to before ${first.cite}` });
 }
 
