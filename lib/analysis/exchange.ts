@@ -57,7 +57,9 @@ function inOrder(entries: Entry[]): Entry[] {
 export function citeOfId(session: Session, id: string): string | undefined {
   const steps = stepsOf(session);
   const calls = steps.flatMap((step) => step.calls);
-  const records: Placed[] = [...session.turns, ...steps, ...steps.flatMap((step) => step.remarks), ...calls];
+  // Turn 0 has no record of its own.
+  const prompts = session.turns.filter(({ opener }) => opener !== "start");
+  const records: Placed[] = [...prompts, ...steps, ...steps.flatMap((step) => step.remarks), ...calls];
   const known = [
     ...[...records, ...session.human, ...session.events].map(({ uuid, cite }) => ({ id: uuid, cite })),
     ...steps.map(({ messageId, cite }) => ({ id: messageId, cite })),

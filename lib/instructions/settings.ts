@@ -1,27 +1,24 @@
 // Claude Code's settings and installed plugins, as far as they bear on what it loads and runs.
 import { join } from "node:path";
 import * as z from "zod";
+import { maybe } from "../sources/fields.ts";
 import { projectOf } from "../sources/project.ts";
 import { jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, type Host } from "../store/host.ts";
 import { readFileText } from "./file.ts";
 import { foldersDownTo, isWithin } from "./folders.ts";
 
-function lenient<Schema extends z.ZodType>(schema: Schema) {
-  return schema.optional().catch(undefined);
-}
-
-const hookSchema = z.object({ command: lenient(z.string()), prompt: lenient(z.string()), url: lenient(z.string()) });
-const hookGroupSchema = z.object({ matcher: lenient(z.string()), hooks: z.array(hookSchema).catch([]) });
+const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });
+const hookGroupSchema = z.object({ matcher: maybe(z.string()), hooks: z.array(hookSchema).catch([]) });
 
 const settingsSchema = z.object({
-  hooks: lenient(z.record(z.string(), z.array(hookGroupSchema).catch([]))),
-  disableAllHooks: lenient(z.boolean()),
-  enabledPlugins: lenient(z.record(z.string(), z.unknown())),
-  claudeMdExcludes: lenient(z.array(z.string())),
-  autoMemoryEnabled: lenient(z.boolean()),
-  autoMemoryDirectory: lenient(z.string()),
-  cleanupPeriodDays: lenient(z.number().nonnegative().max(1e6)),
+  hooks: maybe(z.record(z.string(), z.array(hookGroupSchema).catch([]))),
+  disableAllHooks: maybe(z.boolean()),
+  enabledPlugins: maybe(z.record(z.string(), z.unknown())),
+  claudeMdExcludes: maybe(z.array(z.string())),
+  autoMemoryEnabled: maybe(z.boolean()),
+  autoMemoryDirectory: maybe(z.string()),
+  cleanupPeriodDays: maybe(z.number().nonnegative().max(1e6)),
 });
 
 export interface Settings {
@@ -64,7 +61,7 @@ export function setting<Key extends keyof z.output<typeof settingsSchema>>(setti
   return settings.findLast(({ values }) => values?.[key] !== undefined)?.values?.[key];
 }
 
-const installSchema = z.object({ installPath: z.string(), projectPath: lenient(z.string()) });
+const installSchema = z.object({ installPath: z.string(), projectPath: maybe(z.string()) });
 const installedSchema = z.object({
   plugins: z.record(z.string(), z.union([z.array(installSchema), installSchema]).catch([])),
 });

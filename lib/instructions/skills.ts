@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
+import { maybe } from "../sources/fields.ts";
 import { jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../store/host.ts";
 import { type FileText, type Reader, readFileText } from "./file.ts";
@@ -35,10 +36,7 @@ interface Shelf {
   plugin?: string;
 }
 
-const pathsSchema = z
-  .union([z.string().transform((path) => [path]), z.array(z.string())])
-  .optional()
-  .catch(undefined);
+const pathsSchema = maybe(z.union([z.string().transform((path) => [path]), z.array(z.string())]));
 const manifestSchema = z.object({ skills: pathsSchema, commands: pathsSchema }).catch({});
 
 function shelvesOf(host: Host, reader: Reader): Shelf[] {

@@ -15,7 +15,7 @@ const MAX_WHOLE_TURNS = 200;
 
 export interface Request {
   session?: string;
-  /** A citation or an id. Either of the two may instead be a citation as it stands in a rule. */
+  /** A citation or an id. This or `session` may instead be a citation as it stands in a rule. */
   at?: string;
   context?: number;
 }

@@ -1,4 +1,5 @@
 // Fitting a long text to the budget: first by showing less of each thing, then by dividing it into pages.
+import { count } from "../text/format.ts";
 import { UserError } from "../text/user-error.ts";
 import { blocks, MARKDOWN_BUDGET } from "./markdown.ts";
 
@@ -24,7 +25,8 @@ export function pageOf<Detail>({ head, details, body, foot }: Pages<Detail>, pag
   const detail = fitting ?? details.at(-1) ?? details[0];
   const pages = divide(body(detail), roomAt(detail));
   const text = pages[page - 1];
-  if (text === undefined) throw new UserError(`There is no page ${page}: --page takes 1 to ${pages.length} here.`);
+  if (text === undefined)
+    throw new UserError(`There is no page ${page}: this output has ${count(pages.length, "page")}.`);
   const next = page < pages.length ? `: the same command with \`--page ${page + 1}\` shows the next` : "";
   return blocks(
     head,

@@ -10,8 +10,9 @@ import { coverageSchema, documentText, sessionJson, sessionSchema } from "./docu
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits } from "./markdown.ts";
 import { coverageLine, pathCode, sessionLine, targetWord } from "./session-frame.ts";
 
-/** Past these, more sessions on the same files tell a reader nothing new. */
 const MAX_SHOWN = 15;
+/** Past these, more sessions that touched one of the same files tell a reader nothing new. */
+const MAX_WEAK = 4;
 const MAX_TITLE = 80;
 
 const relatedSchema = z.object({
@@ -58,7 +59,8 @@ export function relatedJson(session: Session, relations: Relation[], { others, u
 }
 
 export function relatedMarkdown(target: Target, relations: Relation[], { others, unread, missing }: Nearby): string {
-  return largestThatFits(Math.min(relations.length, MAX_SHOWN), (shown) =>
+  const firm = relations.filter(({ strength }) => strength !== "weak").length;
+  return largestThatFits(Math.min(relations.length, firm + MAX_WEAK, MAX_SHOWN), (shown) =>
     blocks(
       "# Related sessions",
       sessionLine(target),
@@ -71,7 +73,7 @@ export function relatedMarkdown(target: Target, relations: Relation[], { others,
         `Compared with ${count(others.length, "other session")}.`,
         unread > 0 && `Not read: ${count(unread, "more transcript")}; \`--all\` reads every one.`,
         shown < relations.length &&
-          `Left out: ${count(relations.length - shown, "weaker relation")}; \`--json\` has all.`,
+          `Left out: ${count(relations.length - shown, "further relation")}; \`--json\` has all.`,
       ]),
     ),
   );

@@ -77,7 +77,7 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
     activeMs: activeTime(session),
     spend: spendOfSession(session),
     tally: tallyOf(work, session.events),
-    files: filesEdited(work),
+    files: session.imported?.filesModified ?? filesEdited(work),
     backtracks,
     streaks: streaksOf(session, backtracks),
     claims: findClaims(session).filter(isUnsupported),

@@ -113,7 +113,8 @@ function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>)
   if (!first || (edited.length === 0 && read.length < MANY_FILES)) return [];
   const soonAfter = gapBetween(earlier, later) <= MAX_NEIGHBOUR_GAP_MS;
   const close =
-    edited.length >= MANY_FILES || (soonAfter && edited.length > 0 && edited.length * 2 >= later.edited.size);
+    edited.length >= MANY_FILES ||
+    (soonAfter && (edited.length > 1 || (edited.length === 1 && later.edited.size <= 2)));
   const places = {
     here: earlier.edited.get(first)?.cite,
     there: (later.edited.get(first) ?? later.read.get(first))?.cite,

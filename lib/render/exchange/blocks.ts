@@ -130,6 +130,6 @@ export function diffOf({ before = "", after }: Edit): string {
       .slice(0, -1)
       .map((line) => `${added ? "+" : removed ? "-" : " "}${line}`),
   );
-  // The first line keeps the fence from trimming the indentation of the second.
+  // The header keeps even a one-line change in a fence, where its sign reads as one.
   return ["@@", ...lines].join("\n");
 }

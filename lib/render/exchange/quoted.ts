@@ -20,13 +20,11 @@ export function* quoted(lead: string, text: string, max: number, language = "tex
   }
 }
 
-/** Where it can, a piece ends before a line that is not indented, since a fence trims its text. */
+/** At the end of a line, unless the line is very long. */
 function endOfPiece(text: string, start: number): number {
   const limit = start + MAX_PIECE;
   if (text.length <= limit) return text.length;
-  const from = limit - MAX_PIECE / 2;
-  const latter = text.slice(from, limit);
-  const lineEnd = [...latter.matchAll(/\n\S/g)].at(-1)?.index ?? latter.lastIndexOf("\n");
-  if (lineEnd >= 0) return from + lineEnd + 1;
+  const lineEnd = text.slice(start, limit).lastIndexOf("\n");
+  if (lineEnd > MAX_PIECE / 2) return start + lineEnd + 1;
   return /[\udc00-\udfff]/.test(text.charAt(limit)) ? limit - 1 : limit;
 }

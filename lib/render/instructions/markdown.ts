@@ -124,7 +124,7 @@ function fileLine(
     path(file),
     scope,
     text.trim() || bytes > MAX_LINE
-      ? `${fileSize(bytes)}, ${count(text.trimEnd().split("\n").length, "line")}`
+      ? `${bytes < 1000 ? count(bytes, "byte") : fileSize(bytes)}, ${count(text.trimEnd().split("\n").length, "line")}`
       : "empty",
     importedBy && `imported by ${path(importedBy)}`,
     linesLoaded !== undefined && `**only its first ${count(linesLoaded, "line")} load**`,

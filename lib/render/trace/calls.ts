@@ -3,7 +3,8 @@ import { win32 } from "node:path";
 import { failingPart, typedOf } from "../../analysis/patterns/failing-part.ts";
 import type { Call, Session, ToolKind } from "../../session/model.ts";
 import { callsOf } from "../../session/query.ts";
-import { callText, gistOf, toolName } from "../backtrack/phrases.ts";
+import { gistOf } from "../../shell/gist.ts";
+import { callText, toolName } from "../backtrack/phrases.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
 
