@@ -53,7 +53,7 @@ function showArticles({ section, thread, index }, last) {
   const articles = thread.slice(from, to).map((article) => document.importNode(article, true));
   const chosen = articles.slice(index - from, lastIndex - from + 1);
   for (const article of chosen) article.ariaCurrent = "true";
-  if (chosen.length === 1) for (const details of all(chosen[0], "details")) details.open = true;
+  if (chosen.length === 1) unfold(chosen[0]);
 
   const more = (article, textContent) => element("a", { className: "more", href: article.dataset.cite, textContent });
   const lead =
@@ -62,6 +62,12 @@ function showArticles({ section, thread, index }, last) {
   pane.replaceChildren(...lead, ...articles, ...(thread[to] ? [more(thread[to], "Later")] : []));
   pane.scrollTop = chosen[0].offsetTop;
   if (focused) pane.focus({ preventScroll: true });
+}
+
+/** Among several calls, only those that went wrong are opened, so that they are not pushed out of sight. */
+function unfold(article) {
+  const calls = all(article, ".call details");
+  for (const details of calls.length > 1 ? all(article, ".call:not(.ok) details") : calls) details.open = true;
 }
 
 // Unlike scrollIntoView, this never moves the page itself.
@@ -88,7 +94,9 @@ function setZoom(wanted) {
   if (!chart) return;
   zoom = Math.min(MAX_ZOOM, Math.max(1, wanted));
   rows.style.width = `${zoom * 100}%`;
-  for (const tick of all(rows, ".tick")) tick.classList.toggle("shown", Number(tick.dataset.fromZoom) <= zoom);
+  for (const label of all(rows, "[data-from-zoom]")) {
+    label.classList.toggle("shown", Number(label.dataset.fromZoom) <= zoom);
+  }
   byId("zoom").textContent = `${zoom}×`;
   pointAt(marks.get(open.first));
 }

@@ -5,10 +5,10 @@ import { count, day, dayAndTime } from "../../../text/format.ts";
 import { type Content, html } from "../markup.ts";
 import { across } from "../shapes.ts";
 
-/** In percent: the room kept at each end for a lesson's flag, the widest bar, and the room that a day's label needs. */
+/** In percent: the room kept at each end for a lesson's flag, and the widest bar. */
 const MARGIN = 2;
 const WIDEST_BAR = 2.4;
-const LABEL_WIDTH = 11;
+const TICKS = 5;
 
 export interface Columns {
   /** Oldest first. */
@@ -30,14 +30,15 @@ export function columnsOf(sessions: Digest[]): Columns {
   };
 }
 
-export function dayTicks({ sessions, width }: Columns): Content {
-  let latest = { x: -Infinity, label: "" };
-  return sessions.map(({ startedAt }, index) => {
-    const tick = { x: MARGIN + index * width, label: startedAt > 0 ? day(startedAt) : "" };
-    if (tick.label === latest.label || tick.x - latest.x < LABEL_WIDTH || tick.x > 100 - LABEL_WIDTH) return false;
-    latest = tick;
-    return html`<line class="tick" x1="${tick.x}%" x2="${tick.x}%" y1="20%" y2="100%"/>
-      <text x="${tick.x}%" dx="4" y="65%">${tick.label}</text>`;
+/** The days of the first session, the last, and a few evenly spread between them. */
+export function dayTicks({ sessions, centreOf }: Columns): Content {
+  const spread = Array.from({ length: TICKS }, (_, tick) => Math.round((tick / (TICKS - 1)) * (sessions.length - 1)));
+  return [...new Set(spread)].map((index) => {
+    const session = sessions[index];
+    if (!session?.startedAt) return false;
+    const x = centreOf(session.id);
+    return html`<text x="${x}%" y="60%" text-anchor="middle">${day(session.startedAt)}</text>
+      <line class="tick" x1="${x}%" x2="${x}%" y1="78%" y2="100%"/>`;
   });
 }
 

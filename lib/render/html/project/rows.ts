@@ -16,8 +16,8 @@ import { marker } from "../shapes.ts";
 import { type Columns, sessionLabel } from "./columns.ts";
 
 const MAX_EXAMPLES = 6;
-const MAX_HEADLINE = 110;
-const SMALLEST_DOT = 4;
+const MAX_HEADLINE = 200;
+const SMALLEST_DOT = 5;
 const LARGEST_DOT = 9;
 
 const VERDICT_TONES: Partial<Record<Verdict["name"], string>> = { working: "good", "not working": "failed" };
@@ -48,7 +48,7 @@ function track(tone: string, from: number, to: number): Content {
 }
 
 function dot(tone: string, x: number | undefined, times: number, tooltip: string): Content {
-  const radius = Math.min(LARGEST_DOT, SMALLEST_DOT * times ** 0.35);
+  const radius = Math.min(LARGEST_DOT, SMALLEST_DOT * Math.cbrt(times));
   return (
     x !== undefined &&
     html`<circle class="dot ${tone}" cx="${x}%" cy="50%" r="${radius}"><title>${tooltip}</title></circle>`
@@ -71,7 +71,7 @@ export function patternRow(report: PatternReport, pattern: ReportedPattern, { ce
       marks: [track("", 0, 100), dots],
       state: pill(STATUS_TONES[status], NOW[status]),
     },
-    entry.replace(/^### /, ""),
+    entry.replace(/^#.*/, ""),
   );
 }
 

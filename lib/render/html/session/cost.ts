@@ -14,7 +14,7 @@ export function costChart({ session, totals, episodes }: BacktrackReport, scale:
   const total = amountOf(totals.spend);
   if (!total || session.imported) return undefined;
 
-  function area(tone: string, usages: Usage[]): Content {
+  function area(tone: string, tooltip: string, usages: Usage[]): Content {
     let sum = 0;
     const corners = usages
       .toSorted((a, b) => a.at - b.at)
@@ -23,7 +23,10 @@ export function costChart({ session, totals, episodes }: BacktrackReport, scale:
         return html`H${scale.x(usage.at)}V${100 - (sum / total) * 100}`;
       });
     // It closes outside the picture, so that only its top is outlined.
-    return corners.length > 0 && html`<path class="${tone}" d="M-1 110V100${corners}H101V110z"/>`;
+    return (
+      corners.length > 0 &&
+      html`<path class="${tone}" d="M-1 110V100${corners}H101V110z"><title>${tooltip}</title></path>`
+    );
   }
 
   const all = [...stepsOf(session).flatMap(({ usage }) => usage ?? []), ...session.overhead];
@@ -31,6 +34,8 @@ export function costChart({ session, totals, episodes }: BacktrackReport, scale:
   return {
     name: priced ? "Cost" : "Tokens",
     total: priced ? dollars(total) : number(total),
-    marks: html`<svg viewBox="0 -6 100 106" preserveAspectRatio="none">${area("spent", all)}${area("wasted", wasted)}</svg>`,
+    marks: html`<svg viewBox="0 -6 100 106" preserveAspectRatio="none">
+      ${area("spent", "Spent so far", all)}${area("wasted", "Spent in backtracks so far", wasted)}
+    </svg>`,
   };
 }

@@ -5,10 +5,10 @@ import { wentWrong } from "../../../analysis/outline/streaks.ts";
 import { spendOfSteps } from "../../../session/cost.ts";
 import type { Agent, Call, Remark, Session, Step, Turn } from "../../../session/model.ts";
 import { relativePath } from "../../../session/query.ts";
+import { gistOf } from "../../../shell/gist.ts";
 import { causeLines } from "../../../text/cause.ts";
 import { excerpt, passage } from "../../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../text/format.ts";
-import { gistOf } from "../../../shell/gist.ts";
 import { diffOf, type Limits } from "../../exchange/blocks.ts";
 import { NOTES, OPENERS, outcomeText } from "../../exchange/labels.ts";
 import { type Content, dotted, html } from "../markup.ts";
@@ -40,7 +40,7 @@ export function exchangeTemplate({ session, episodes }: BacktrackReport, finding
   function part(item: Remark | Call | Note): Content {
     if ("outcome" in item) return callBlock(session, item, limits);
     if (item.kind === "said") return html`<p class="said">${passage(item.text, limits.agent)}</p>`;
-    if (item.kind === "thought") return html`<p class="said thought">${passage(item.text, limits.agent)}</p>`;
+    if (item.kind === "thought") return thought(item.text, limits);
     return note(NOTES[item.kind], item.text, limits);
   }
 
@@ -69,6 +69,13 @@ export function exchangeTemplate({ session, episodes }: BacktrackReport, finding
 
 function note(label: Content, text: string, limits: Limits): Content {
   return html`<div class="note"><strong>${label}</strong><p class="said">${passage(text, limits.person)}</p></div>`;
+}
+
+function thought(text: string, limits: Limits): Content {
+  const whole = html`<p class="said">${passage(text, limits.agent)}</p>`;
+  return text.length > MAX_SUBJECT
+    ? html`<details class="thought"><summary>${excerpt(text, MAX_SUBJECT)}</summary>${whole}</details>`
+    : html`<div class="thought">${whole}</div>`;
 }
 
 function agentLink({ steps, startedAt }: Agent): Content {

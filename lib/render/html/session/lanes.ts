@@ -14,6 +14,8 @@ const MAX_TOOLTIP = 100;
 /** What parts a step from the next: a share of its width, up to a percentage of the timeline's. */
 const GAP_SHARE = 0.2;
 const WIDEST_GAP = 0.2;
+/** In percent of the timeline, on a laptop's screen. */
+const DIGIT_WIDTH = 0.8;
 
 /** A step takes the look of the first row that one of its calls fits. */
 export const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boolean }[] = [
@@ -56,11 +58,15 @@ export function laneMarks(session: Session, thread: Thread, episodes: Episode[],
     return html`<rect class="step ${lookOf(step)}" data-cite="${step.cite}" y="30%" height="52%"
       ${across({ from, to: to - Math.min(WIDEST_GAP, (to - from) * GAP_SHARE) })}><title>${tooltipOf(step)}</title></rect>`;
   });
-  const bands = episodes.map((episode) => {
-    const from = spans.get(episode.attempts[0].cite)?.from ?? 0;
+  const starts = episodes.map(({ attempts: [first] }) => spans.get(first.cite)?.from ?? 0);
+  const bands = episodes.map((episode, index) => {
+    const from = starts[index] ?? 0;
+    // A number waits for the zoom at which it has room before the next one.
+    const room = Math.max(Number.EPSILON, (starts[index + 1] ?? Infinity) - from);
+    const fromZoom = Math.max(1, Math.ceil((String(episode.number).length * DIGIT_WIDTH) / room));
     return html`<g class="band" data-cite="${citeOf(episode)}"><title>${backtrackTitle(episode)}</title>
       <rect ${across({ from, to: spans.get(episode.last.cite)?.to ?? from })} height="100%" rx="3"/>
-      <text x="${from}%" dx="3" y="11">${episode.number}</text>
+      <text x="${from}%" dx="3" y="11" data-from-zoom="${fromZoom}">${episode.number}</text>
     </g>`;
   });
   return [bands, bars];

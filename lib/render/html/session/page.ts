@@ -1,5 +1,6 @@
 // The picture of one session. Its figures are the backtrack report's.
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
+import { totalTokens } from "../../../session/cost.ts";
 import { shortId, stepsOf } from "../../../session/query.ts";
 import { excerpt } from "../../../text/clean.ts";
 import { count, dollars, duration, percent } from "../../../text/format.ts";
@@ -25,7 +26,7 @@ export function sessionPage(report: BacktrackReport): string {
   const first = costliestFirst[0]?.attempts[0] ?? findings[0]?.place ?? session.turns[0] ?? stepsOf(session)[0];
   const cut = [
     "Detection is heuristic. Known kinds of secret are redacted; read before you share.",
-    `Long texts are shortened: \`afteraction view ${targetWord(session)} CITATION\` gives more.`,
+    `Long texts are shortened; \`afteraction view ${targetWord(session)} --at 7.3\` gives more of a step.`,
   ];
   return pageText({
     title: excerpt(titleOf(session), MAX_TITLE) || `Session ${shortId(session)}`,
@@ -38,7 +39,7 @@ export function sessionPage(report: BacktrackReport): string {
           <div class="scroll" id="findings">
             ${opening && html`<div class="opening">${linkedProse(opening)}</div>`}
             <ol>${findings.map(findingItem)}</ol>
-            ${findings.length === 0 && html`<p class="empty">No backtrack, intervention or unsupported claim was found.</p>`}
+            ${findings.length === 0 && html`<p class="empty">Nothing was found in what this session recorded.</p>`}
           </div>
         </section>
         <section class="card" aria-labelledby="exchange-heading">
@@ -65,21 +66,25 @@ function keys(names: string[], effect: string): Content {
   return html`<span class="quiet">${names.map((name) => html`<kbd>${name}</kbd>`)} ${effect}</span>`;
 }
 
-function figuresOf({ totals, waste, episodes, unsupportedClaims }: BacktrackReport, findings: Finding[]): Figure[] {
+function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
+  const { session, totals, waste, episodes, unsupportedClaims } = report;
   const { usd, unpriced } = totals.spend;
   const interventions = findings.filter(({ kind }) => kind === "person").length;
-  const wastedUsd = waste.spend?.usd;
+  const share: Figure = { value: percent(waste.shareOfTime), label: "of active time", tone: "backtrack" };
+  const conduct = [
+    tally(interventions, "intervention", "person"),
+    tally(unsupportedClaims.length, "unsupported claim", "claim"),
+  ];
+  const cost: Figure = {
+    value: usd === null ? "unpriced" : `${dollars(usd)}${unpriced.length ? " + unpriced" : ""}`,
+    label: waste.spend?.usd ? `${dollars(waste.spend.usd)} in backtracks` : "cost",
+  };
+  // What was not recorded is left out, and not shown as zero.
   return [
     { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` },
     tally(episodes.length, "backtrack", "backtrack"),
-    ...(episodes.length
-      ? [{ value: percent(waste.shareOfTime), label: "of active time", tone: "backtrack" as const }]
-      : []),
-    tally(interventions, "intervention", "person"),
-    tally(unsupportedClaims.length, "unsupported claim", "claim"),
-    {
-      value: usd === null ? "unpriced" : `${dollars(usd)}${unpriced.length ? " + unpriced" : ""}`,
-      label: wastedUsd ? `${dollars(wastedUsd)} in backtracks` : "cost",
-    },
+    ...(episodes.length ? [share] : []),
+    ...(session.imported ? [] : conduct),
+    ...(totalTokens(totals.spend) ? [cost] : []),
   ];
 }

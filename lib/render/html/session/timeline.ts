@@ -48,17 +48,19 @@ export function timeline(report: BacktrackReport, findings: Finding[]): Content 
       </div>
     </div>
     <div id="chart" tabindex="0" role="group" aria-label="Steps over time. The arrow keys move between them.">
-      <div id="rows" data-zoom="1">
+      <div id="rows">
         ${row("turns", "Turns", turnMarks(session, scale))}
-        ${interventions.length > 0 && row("marks", "Person", interventions)}
-        ${row("lane main", "Main agent", lane(session.main))}
-        ${unverified.length > 0 && row("marks", "Unverified", unverified)}
-        ${session.agents.map((agent) => row("lane", nameOf(agent), lane(agent)))}
+        <div class="lanes">
+          ${interventions.length > 0 && row("marks", "Person", interventions)}
+          ${row("lane main", "Main agent", lane(session.main))}
+          ${unverified.length > 0 && row("marks", "Unverified", unverified)}
+          ${session.agents.map((agent) => row("lane", nameOf(agent), lane(agent)))}
+          <svg class="overlay" aria-hidden="true">${folds(scale)}<line id="cursor" y2="100%"/></svg>
+        </div>
         <div class="foot">
           ${cost && row("cost", html`${cost.name} <small>${cost.total}</small>`, cost.marks)}
           ${row("axis", "", ticks(session, scale))}
         </div>
-        <svg class="overlay" aria-hidden="true">${folds(scale)}<line id="cursor" y2="100%"/></svg>
       </div>
     </div>
   </section>`;
@@ -101,7 +103,7 @@ function folds({ folds, x }: Scale): Content {
 
 function ticks(session: Session, scale: Scale): Content {
   const severalDays = day(session.startedAt) !== day(session.endedAt);
-  const precise = activeTime(session) < SECONDS_MATTER_UNDER_MS && !severalDays;
+  const precise = activeTime(session) < SECONDS_MATTER_UNDER_MS;
   return Array.from({ length: TICKS }, (_, index) => {
     const x = (index / TICKS) * 100;
     const at = scale.timeAt(x);
