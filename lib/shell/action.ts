@@ -1,4 +1,5 @@
 // What a segment does, in a form that is the same however it is spelled: `python3 -m pytest -q` is `pytest`.
+import { remembering } from "./remember.ts";
 import { type Invocation, programName, wordSet } from "./segment.ts";
 
 export interface Action {
@@ -72,15 +73,17 @@ export function operandsOf({ program, args }: Invocation): string[] {
   return args.filter((arg, at) => !arg.startsWith("-") && !valued?.has(args[at - 1] ?? ""));
 }
 
-export function actionOf(invocation: Invocation): Action {
+export const actionOf = remembering(describe);
+
+function describe(invocation: Invocation): Action {
   const { args } = invocation;
   const alias = SAME_PROGRAM.find(([pattern]) => pattern.test(invocation.program));
   const program = alias ? invocation.program.replace(...alias) : invocation.program;
   // `node --run lint` is `npm run lint`.
-  if (program === "node" && args[0] === "--run") return actionOf({ program: "npm", args: args.slice(1) });
+  if (program === "node" && args[0] === "--run") return describe({ program: "npm", args: args.slice(1) });
   const moduleAt = program === "python" ? args.indexOf("-m") + 1 : 0;
   if (moduleAt && args.slice(0, moduleAt).every((arg) => arg.startsWith("-"))) {
-    return actionOf({ program: args[moduleAt] ?? "", args: args.slice(moduleAt + 1) });
+    return describe({ program: args[moduleAt] ?? "", args: args.slice(moduleAt + 1) });
   }
   const operands = operandsOf({ program, args }).filter((word) => !(program === "cargo" && word.startsWith("+")));
   const verb = verbOf(program, args, operands);

@@ -1,6 +1,7 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
 import { actionOf } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
+import { remembering } from "./remember.ts";
 import type { Run } from "./run.ts";
 import { type CheckKind, checkKindsOf } from "./runners.ts";
 import { type Dialect, type Segment, segmentsOf } from "./segments.ts";
@@ -31,7 +32,9 @@ export function checksIn(command: string, dialect?: Dialect): Check[] {
   return segmentsOf(command, dialect).flatMap(checksOf);
 }
 
-export function checksOf(segment: Segment): Check[] {
+export const checksOf = remembering(describe);
+
+function describe(segment: Segment): Check[] {
   const kinds = checkKindsOf(segment);
   if (kinds.length === 0) return [];
   const { name, program, operands } = actionOf(segment);

@@ -5,8 +5,8 @@ import type { Segment } from "./segment.ts";
 
 export interface Complaint {
   segment: Segment;
-  /** `missing`: a program or file is not there. `usage`: the command was not understood. */
-  kind: "missing" | "usage" | "error";
+  /** `no-program` and `missing`: the program or a file is not there. `usage`: the command was not understood. */
+  kind: "no-program" | "missing" | "usage" | "error";
 }
 
 /** How a shell signs its own complaints: `bash: line 1: `, `zsh:1: `, `(eval):cd:1: `. */
@@ -17,6 +17,7 @@ const ABOUT_A_WORD: [RegExp, Complaint["kind"]][] = [
   [new RegExp(`${SHELL}(?:command not found|no such file or directory): (.+)`), "missing"],
   [new RegExp(`${SHELL}['‘]?(.+?)['’]?:? (?:(?:command )?not found|No such file or directory)$`), "missing"],
   [/'([^']+)' is not recognized as /, "missing"],
+  [new RegExp(`${SHELL}no matches found: ([^-*][^*]*\\*.*)`), "missing"],
   [/^\S*python[\d.]*(?:\.exe)?: No module named (\S+)/, "missing"],
   [new RegExp(`${SHELL}(?:no matches found|permission denied|read-only variable|bad pattern): (.+)`), "usage"],
   [new RegExp(`${SHELL}(.+?): (?:Permission denied|bad substitution|Is a directory)`), "usage"],
@@ -73,8 +74,11 @@ function aboutAWord(line: string, segments: Segment[]): Complaint | undefined {
   for (const [pattern, kind] of ABOUT_A_WORD) {
     const word = pattern.exec(line)?.[1];
     if (!word) continue;
+    const named = segments.find(
+      ({ path, wrappers }) => path === word || wrappers.some(({ program }) => program === word),
+    );
+    if (named) return { segment: named, kind: kind === "missing" ? "no-program" : kind };
     const segment =
-      segments.find(({ path, wrappers }) => path === word || wrappers.some(({ program }) => program === word)) ??
       segments.find((other) => other.args.includes(word) || actionOf(other).name === word) ??
       segments.find(({ args }) =>
         args.some((arg) => arg.startsWith(word) || (kind === "missing" && arg.includes(word))),

@@ -25,12 +25,13 @@ const QUESTIONS = wordSet(`
   grep egrep fgrep rg ag findstr test [ [[ diff cmp which whereis where type hash command ls stat pgrep pkill killall lsof
   ping nc nslookup printenv get-command test-path`);
 const ASKING_ACTIONS =
-  /^(?:git (?:grep|check-ignore|check-ref-format|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated)|(?:pip show|brew list|systemctl is-\w+))$/;
+  /^(?:git (?:grep|check-ignore|fsck|check-ref-format|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated)|(?:pip show|brew list|systemctl is-\w+))$/;
 const ASKING_OPTIONS = /^(?:--version|--exit-code|--no-index|--error-unmatch|--collect-only|--get)$/;
 const HIDES_ERRORS = /(?:2|&)> ?(?:\/dev\/null|nul\b|\$null)|SilentlyContinue/i;
 
-export function isFilter({ program, before, wrappers }: Segment): boolean {
-  return before === "|" && FILTERS.has(program.toLowerCase()) && wrappers[0]?.program !== "xargs";
+export function isFilter({ program, args, before, wrappers }: Segment): boolean {
+  const filters = FILTERS.has(program.toLowerCase()) || args.includes("json.tool");
+  return before === "|" && filters && wrappers[0]?.program !== "xargs";
 }
 
 /** Whether a segment only serves the others: `cd`, `echo`, `| tail`. */

@@ -38,7 +38,7 @@ const TASK_WORDS: [RegExp, CheckKind[]][] = [
     / (?:lint|eslint|clippy|vet|credo|rubocop|checkstyle|(?:fmt|format|spotless) check|check (?:fmt|format)) /,
     ["lint"],
   ],
-  [/^ t $| (?:tests?|specs?|e2e|pytest|vitest|jest|coverage) /, ["tests"]],
+  [/^ t $| (?:tests?|specs?|unit|e2e|pytest|vitest|jest|coverage) /, ["tests"]],
   [/ (?:build|compile|assemble) /, ["build"]],
   [/^ (?:check|ci|verify|validate|precommit|pre commit|qa)(?: all)? $/, ["tests", "types", "lint"]],
 ];

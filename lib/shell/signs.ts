@@ -22,17 +22,20 @@ const FAILING: Record<Sign, RegExp[]> = {
     /(?:FAILURES|ERRORS)!|Tests: \d+, Assertions: \d+, (?:Errors|Failures): [1-9]/, // PHPUnit
     /\d+% tests passed, [1-9]|The following tests FAILED|\[ {2}FAILED {2}\]/, // CTest, GoogleTest
     /Tests Passed: \d+, Failed: [1-9]/, // Pester
+    /\S+::\S+ (?:FAILED|ERROR)\b|E {3,}(?:assert |\w+Error: )|● .{1,200} › /, // one test of pytest or jest
+    /\*\* TEST FAILED \*\*|Executed \d+ tests?, with [1-9]|\S+ \+\d+.{0,20}: Some tests failed/, // XCTest, Dart
+    /(?:(?:Results?|Summary|Total|RESULTS?)\b.{0,60}|\d+ passed[,;|] +)\b[1-9]\d* failed|(?:Tests )?[Ff]ailed: +[1-9]\d*$/, // home-made runners
     /No test files found|No tests found, exiting with code 1|ERROR: (?:file or directory )?not found: /,
   ],
   compile: [
     /(?:vet: )?\S+\.go:\d+:\d+: |go: (?:cannot|go\.mod file not found|updates to go\.mod needed)/,
     /\S+:\d+(?::\d+)?: (?:fatal )?error\b/, // gcc, clang, javac, swift, mypy
     /.{0,300}\berror (?:TS|CS|FS|BC|MSB|NU|NETSDK|LNK|C)\d{3,5}:/, // tsc, .NET, MSVC
-    /error(?:\[E\d+\]:|: could not compile|: aborting due to|: linking with)/, // rustc
+    /error: .{1,200}\n +--> |error(?:\[E\d+\]:|: could not compile|: aborting due to|: linking with)/, // rustc
     /[1-9]\d* errors?(?: generated\.)?$|collect2: error|.{0,200}: undefined reference to |ninja: build stopped|CMake Error/,
     /\[ERROR\] (?:COMPILATION ERROR|\S+:\[\d+,\d+\])|e: \S+\.kts?:/, // Maven, Kotlin
     /== Compilation error|Compilation failed due to warnings/, // Elixir
-    /Failed to compile|error during build|✘ \[ERROR\]|ERROR in \S+|(?:> )?Build (?:error occurred|failed|FAILED)/,
+    /Failed to compile|Type error: |\*\* BUILD FAILED \*\*|error during build|✘ \[ERROR\]|ERROR in \S+|(?:> )?Build (?:error occurred|failed|FAILED)/,
     /(?:PHP )?Parse error: |ERROR: failed to (?:solve|build)/,
   ],
   types: [
@@ -53,9 +56,10 @@ const FAILING: Record<Sign, RegExp[]> = {
     /npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|error Command failed with exit code|error: script ".{1,80}" exited/,
     /g?make(?:\[\d+\])?: \*\*\* |error: Recipe \S+ failed|task: Failed to run task|rake aborted!/,
     /(?:mise |\[\S+\] )?ERROR (?:task failed|no task|\S+ exited with)|ERROR +run failed|Script \S.{0,200} returned with error/,
-    /(?:\[INFO\] )?BUILD FAIL(?:URE|ED)|FAILURE: Build failed|\[ERROR\] Failed to execute goal|\*\* \(Mix\) /,
+    /(?:\[INFO\] )?BUILD FAIL(?:URE|ED)|FAILURE: Build failed|\[ERROR\] (?:Failed to execute goal|\[Help 1\])|\*\* \(Mix\) /,
   ],
   crash: [
+    /Error response from daemon: |Cannot connect to the Docker daemon|ERROR: (?:Could not|No matching distribution)/,
     /Traceback \(most recent call last\):|(?:Syntax|Indentation|ModuleNotFound)Error: /,
     /panic: |thread '.{1,200}panicked at |Segmentation fault|exit status [1-9]\d*$/,
     /Exception in thread "|Unhandled exception\. |(?:PHP )?Fatal error: |\*\* \([A-Z][\w.]*Error\) /,

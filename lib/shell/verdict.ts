@@ -1,3 +1,4 @@
+import { operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
 import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
@@ -14,7 +15,10 @@ const PIPE_WAS_CLOSED = 141;
 
 /** A program that gives up says so last. */
 const LAST_WORDS_LENGTH = 400;
-const GIVES_UP = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /i;
+const GIVES_UP = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /im;
+/** An output of no more characters than this is all message, and is read whole. */
+const SHORT_OUTPUT = 600;
+const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
 const BY_THE_SHELL = new RegExp(SHELL);
 const SEARCHES = /^(?:[ef]?grep|rg|findstr)$/i;
@@ -56,14 +60,22 @@ export function blamedSegments(run: Run): Segment[] {
 }
 
 function isFault({ segment, kind }: Complaint, segments: Segment[], run: Run): boolean {
+  if (kind === "no-program") return !segment.asked && segment.after !== "||" && !segment.args.includes("--version");
   if (kind === "usage") return isLook(segment) || !(isExcused(segment) || hasStatusShown(segment, segments));
+  if (segment.program === "ls") return run.exitedNonZero && isPlainListing(segment, segments);
   if (SEARCHES.test(segment.program)) {
-    // A search of a file that is not there gives no answer, unlike `ls` of it.
+    // A search of a file that is not there gives no answer.
     return (
       run.exitedNonZero && run.output.trim().split("\n", MAX_LINES_OF_COMPLAINT + 1).length <= MAX_LINES_OF_COMPLAINT
     );
   }
   return !isExcused(segment) && (run.exitedNonZero || kind === "error" || !isLook(segment));
+}
+
+/** `ls src` expects the folder. With several paths, `-d` or other commands around it, it asks which exist. */
+function isPlainListing(ls: Segment, segments: Segment[]): boolean {
+  const isAlone = segments.every((segment) => segment === ls || segment.program === "cd");
+  return isAlone && operandsOf(ls).length === 1 && !ls.args.some((arg) => /^-[a-z]{0,4}d/.test(arg));
 }
 
 /** Its failure was provided for: it is a question, or `||` follows it. */
@@ -79,10 +91,13 @@ function hasStatusShown(segment: Segment, segments: Segment[]): boolean {
 function gaveUp(text: string, segments: Segment[], checks: CheckResult[]): boolean {
   // Where a file is shown that the line did not write, the errors may be that file's.
   const showsFile = (segment: Segment): boolean => isLook(segment) && segment.after !== "|";
-  if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return false;
+  if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return INLINE_SCRIPT_CRASHED.test(text);
   // Tests log the errors that they provoke.
   if (checks.length > 0) return showsFailure(text.slice(-LAST_WORDS_LENGTH), "task");
-  return GIVES_UP.test(lastLineOf(text)) || showsFailure(text, "crash", "compile", "task");
+  return (
+    GIVES_UP.test(text.length <= SHORT_OUTPUT ? text : lastLineOf(text)) ||
+    showsFailure(text, "crash", "compile", "task")
+  );
 }
 
 /** Whether a non-zero exit that nothing is blamed for was an answer. */

@@ -1,9 +1,10 @@
 // The aim of a failed test run, build, type check or lint: to get it to pass.
 import type { Call } from "../../session/model.ts";
-import { TASK_RUNNERS } from "../../shell/action.ts";
+import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import type { Check, CheckResult } from "../../shell/checks.ts";
+import { isLook } from "../../shell/roles.ts";
 import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
-import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit } from "./aim.ts";
+import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
 
@@ -31,7 +32,8 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
         bestFit(wanted.map((aim) => fitOf(aim, check, failure, distance <= AT_ONCE))),
       );
       const fit = bestFit(fits);
-      if (!fit) return undefined;
+      if (!fit)
+        return failure.neverRan && distance === 1 && isGuess(call, wanted) ? pursuitBy(call, "rough") : undefined;
       // The same line that now fails further on is still the same struggle.
       if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
       return {
@@ -44,6 +46,12 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
       };
     },
   };
+}
+
+/** Where a check could not be started, the agent guesses at another way: `node scripts/build.js` for `npm run build`. */
+function isGuess(call: Call, wanted: Check[]): boolean {
+  const commands = commandLineOf(call).work.filter((segment) => !isLook(segment));
+  return commands.some((segment) => wanted.some(({ kind }) => actionOf(segment).name.includes(kind.replace(/s$/, ""))));
 }
 
 function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["result"] {

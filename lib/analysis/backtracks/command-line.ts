@@ -1,6 +1,7 @@
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { type CheckResult, checkResults, checksIn } from "../../shell/checks.ts";
+import { remembering } from "../../shell/remember.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { decidingSegments, runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
@@ -22,13 +23,7 @@ export interface CommandLine {
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
 
-const known = new WeakMap<Call, CommandLine>();
-
-export function commandLineOf(call: Call): CommandLine {
-  const line = known.get(call) ?? describe(call);
-  known.set(call, line);
-  return line;
-}
+export const commandLineOf = remembering(describe);
 
 /** Whether a call may have changed anything: an edit, a subagent, or a command that is neither a look nor a check. */
 export function mayChange(call: Call): boolean {

@@ -69,6 +69,12 @@ export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean
   );
 }
 
+/** Whether a red check was only run again to read it, and nothing was done about it. */
+export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], timeline: Timeline): boolean {
+  const last = reruns.at(-1) ?? first;
+  return isRed(first) && ![...timeline.between(first, last), last].some(mayChange);
+}
+
 function waits({ kind, command = "", dialect }: Call): boolean {
   return kind === "poll" || segmentsOf(command, dialect).some(({ program }) => WAITS.test(program));
 }

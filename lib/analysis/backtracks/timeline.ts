@@ -33,7 +33,9 @@ export function timelineOf(session: Session, thread: Thread): Timeline {
 
   function said(call: Call, stepsLater: number): string {
     const step = thread.steps[(stepOf.get(call) ?? 0) + stepsLater];
-    const remarks = step?.turn === call.turn ? step.remarks.filter(({ kind }) => kind === "said") : [];
+    // What an earlier step said as it made its own calls was about those.
+    const isAboutCall = step?.turn === call.turn && (stepsLater >= 0 || step.calls.length === 0);
+    const remarks = isAboutCall ? step.remarks.filter(({ kind }) => kind === "said") : [];
     return remarks.map(({ text }) => text.slice(0, MAX_TEXT)).join("\n");
   }
 
@@ -46,7 +48,7 @@ export function timelineOf(session: Session, thread: Thread): Timeline {
     },
     leadingUpTo: (call) =>
       calls.slice(Math.max(0, placeOf(call) - MAX_STRETCH), placeOf(call)).filter(({ turn }) => turn === call.turn),
-    saidBefore: (call) => `${said(call, 0)}\n${call.description?.slice(0, MAX_TEXT) ?? ""}`,
+    saidBefore: (call) => `${said(call, -1)}\n${said(call, 0)}\n${call.description?.slice(0, MAX_TEXT) ?? ""}`,
     saidAfter: (call) => said(call, 1),
     askedFor: (call) => (prompts.get(call.turn) ?? brief).slice(0, MAX_TEXT),
     personSpoke: (from, to) => heard[placeOf(from)] !== heard[placeOf(to)],
