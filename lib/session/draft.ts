@@ -123,31 +123,67 @@ export function stepFor(draft: Draft, moment: Moment, messageId: string): Step {
   const siblings = agent ? agent.steps : currentTurn(draft, moment).steps;
   const latest = siblings.at(-1);
   if (latest?.messageId === messageId) return latest;
-  const placed = place(draft, moment);
+  const { turn, agentId, at, order, uuid } = place(draft, moment);
   const number = siblings.length + 1;
-  const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${placed.turn}.${number}`;
-  const step: Step = { ...placed, cite, number, messageId, remarks: [], calls: [] };
+  const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${turn}.${number}`;
+  const step: Step = {
+    cite,
+    turn,
+    agentId,
+    at,
+    order,
+    uuid,
+    number,
+    messageId,
+    remarks: [],
+    calls: [],
+    usage: undefined,
+  };
   siblings.push(step);
   if (!agent) draft.session.main.steps.push(step);
   return step;
 }
 
 export function addRemark(draft: Draft, moment: Moment, step: Step, kind: Remark["kind"], text: string): void {
-  if (text.trim()) step.remarks.push({ ...place(draft, moment), kind, text });
+  if (!text.trim()) return;
+  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  step.remarks.push({ cite, turn, agentId, at, order, uuid, kind, text });
 }
 
 /** Adds a call, which is `unfinished` until it is settled. A repeated id is the same call. */
 export function addCall(draft: Draft, moment: Moment, step: Step, fields: NewCall): Call {
   const known = draft.calls.get(fields.id);
   if (known) return known;
-  const placed = place(draft, moment);
-  const call: Call = {
-    ...placed,
-    ...fields,
+  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  // Every field is there from the start, so that all calls have one shape. Code that reads them is much faster for it.
+  const call: Call & Record<keyof Call, unknown> = {
+    cite,
+    turn,
+    agentId,
+    at,
+    order,
+    uuid,
+    id: fields.id,
+    tool: fields.tool,
+    kind: fields.kind,
+    subject: fields.subject,
+    input: fields.input,
+    command: fields.command,
+    dialect: fields.dialect,
+    description: fields.description,
+    file: fields.file,
+    edits: fields.edits,
+    cwd: fields.cwd,
+    background: fields.background,
+    own: fields.own,
+    reason: fields.reason,
+    exitCode: fields.exitCode,
+    hidden: fields.hidden,
+    exitUnknown: fields.exitUnknown,
     outcome: "unfinished",
     output: "",
-    endedAt: placed.at,
-    endOrder: placed.order,
+    endedAt: at,
+    endOrder: order,
   };
   step.calls.push(call);
   (moment.agent ?? draft.session.main).calls.push(call);
