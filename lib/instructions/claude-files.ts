@@ -46,13 +46,14 @@ export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] 
     ...rulesIn(join(user, "rules")),
   ];
   const projects = [...own, ...nested.flatMap((file) => instructionFile(file, NESTED))];
-  const trusted = (found: InstructionFile): InstructionFile => {
+  // The user's own files may reach anywhere. A project's may not, until the user says so.
+  const judgedInProject = (found: InstructionFile): InstructionFile => {
     const linkedOut = found.scope === "rule" && realPath(found.file) !== found.file;
     const outside = (found.importedBy || linkedOut) && !isWithin(start, realPath(found.file));
     return judged(outside ? { ...found, ...OUTSIDE } : found);
   };
   const loaded = new Map<string, InstructionFile>();
-  const passedOver = [...load(users, judged, host, loaded), ...load(projects, trusted, host, loaded)];
+  const passedOver = [...load(users, judged, host, loaded), ...load(projects, judgedInProject, host, loaded)];
   return [...loaded.values(), ...passedOver, ...memoryFiles(host, settings)];
 }
 
@@ -81,7 +82,7 @@ function rulesIn(folder: string): InstructionFile[] {
     const { data, problem } = frontMatterOf(rule.text);
     const listed = [data.paths].flat().filter((glob) => typeof glob === "string");
     const paths = listed.flatMap((globs) => globs.match(/(?:\{[^{}]*\}|[^,\s])+/g) ?? []);
-    const note = problem ? `its front matter is broken: ${problem}` : rule.note;
+    const note = problem ? "its front matter is broken" : rule.note;
     if (paths.every((glob) => glob === "**")) return { ...rule, note };
     return { ...rule, loads: "on-demand", paths, note: note ?? "when a file that matches its paths is read" };
   });
