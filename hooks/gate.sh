@@ -16,7 +16,7 @@ case $plain in
   *) exit 0 ;;
 esac
 
-printf '%s' "$payload" | node "$root/hooks/gate.cjs" 2>/dev/null && exit 0
+printf '%s' "$payload" | node "${0%/*}/gate.cjs" 2>/dev/null && exit 0
 
 # Node is not on the hook's PATH, or the gate broke. Neither is a yes.
 case $plain in

@@ -5,22 +5,30 @@ import { previewMarkdown } from "../lib/render/landing/preview.ts";
 import { discardedJson, previewJson } from "../lib/render/landing/preview-json.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
+// In block style, because Claude Code asks for permission when a here-document has quotes between braces.
 const EXAMPLE = `afteraction propose <<'END'
 session: 19ce1f4c
 findings:
   - kind: drift                  # mistake, friction, drift or save
     summary: Used yarn in an npm project
-    evidence:
-      - { at: "#2", quote: "use npm, not yarn" }
-      - { at: "#1.1" }           # another session's: add session: ID
+    evidence:                    # a piece may name its own session
+      - at: "#2"
+        quote: use npm, not yarn
     change:                      # optional; paths start at the project's root
-      - { file: CLAUDE.md, section: Commands, add: "Use npm, not yarn." }
-      - { file: CLAUDE.md, replace: "yarn test", with: "npm test" }
-      - { file: CLAUDE.md, remove: "Prefer yarn." }
-      - { file: .claude/rules/npm.md, create: "Commit package-lock.json." }
-    guard: { on: command, program: yarn, action: deny, message: "Use npm ci." }
-  - { summary: No longer needed, retire: LESSON }
-  - { summary: Too vague, reword: LESSON, to: "Run npm ci, never yarn." }
+      - file: CLAUDE.md
+        section: Commands
+        add: Use npm, not yarn.
+      - file: CLAUDE.md          # or remove: TEXT, or create: TEXT for a new rule file or skill
+        replace: yarn test
+        with: npm test
+    guard:                       # optional
+      on: command
+      program: yarn
+      action: deny
+      message: Use npm ci.
+  - summary: The old rule was too vague
+    reword: LESSON               # or retire: LESSON, or strengthen: LESSON with a guard
+    to: Run npm ci, never yarn.
 END`;
 
 runCommand(

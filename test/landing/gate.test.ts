@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { gatedCalls } from "../../lib/lessons/landing/gate.ts";
 import { gateQuestion } from "../../lib/render/landing/question.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";
-import { finding, RULE, TAG, YARN_GUARD, yarnProject } from "./project.ts";
+import { finding, RULE, YARN_GUARD, yarnProject } from "./project.ts";
 
 const host = { cwd: "/home/dev/shop", home: "/home/dev", env: {}, now: 0 };
 const verbsIn = (command: string, dialect?: "powershell") =>
@@ -76,7 +76,7 @@ describe("which commands are asked about", () => {
 
 describe("the question", () => {
   const ask = (shop: ReturnType<typeof yarnProject>, command: string, cwd = shop.project) =>
-    gateQuestion(gatedCalls(command, "bash", ROOT, { ...shop.host, cwd }), shop.host);
+    gateQuestion(gatedCalls(command, "bash", ROOT, { ...shop.host, cwd }), { ...shop.host, cwd });
 
   test("shows the files, lines and guard of the chosen findings alone, and writes nothing", () => {
     const shop = yarnProject();
@@ -87,16 +87,19 @@ describe("the question", () => {
     );
     const before = shop.tree(shop.home);
     const question = ask(shop, `afteraction apply ${id} --only 2`);
-    expect(question).toContain(`CLAUDE.md: 1 line added, 2 lines removed\n  + - Use npm, not yarn. ${TAG}\n`);
-    expect(question).toMatch(/Denies `yarn install`.*- Short functions\..*\.claude\/afteraction\/lessons\//s);
-    expect(question).not.toContain("Unwanted");
+    expect(question.split("\n")).toEqual([
+      "afteraction will land finding 2: CLAUDE.md (1 line added, 2 lines removed), its records in .claude/afteraction",
+      "Guard: Denies `yarn install`. It says `Use npm ci.`",
+      "+ - Use npm, not yarn.",
+      "- Short functions.",
+    ]);
     expect(shop.tree(shop.home)).toEqual(before);
   });
 
   test("of an undo follows `cd`", () => {
     const shop = yarnProject();
     const question = ask(shop, `cd shop && afteraction undo ${shop.land({ change: RULE })}`, shop.home);
-    expect(question).toContain(`CLAUDE.md: 1 line removed\n  - - Use npm, not yarn. ${TAG}`);
+    expect(question).toMatch(/shop: CLAUDE.md \(1 line removed\).*\n- - Use npm, not yarn.$/);
   });
 
   test("says how much it leaves out of a long change", () => {
@@ -104,7 +107,7 @@ describe("the question", () => {
     const { id } = shop.propose(
       finding({ change: { file: ".claude/rules/a.md", create: "A line of a long rule.\n".repeat(900) } }),
     );
-    expect(ask(shop, `afteraction apply ${id}`)).toContain("… and 700 more lines");
+    expect(ask(shop, `afteraction apply ${id}`)).toMatch(/900 lines added.*… and 8\d\d more lines$/s);
   });
 
   test("is still put when the change cannot be shown", () => {

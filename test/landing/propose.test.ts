@@ -79,6 +79,12 @@ describe("changes", () => {
     expect(() => yarnProject().propose(finding({ change }))).toThrow(message);
   });
 
+  test("a secret in a private file does not find its way into a lesson", () => {
+    const shop = yarnProject({ "CLAUDE.local.md": "- Log in with DB_PASSWORD=hunter2\n" });
+    const change = { file: "CLAUDE.local.md", replace: "Log in", with: "Connect" };
+    expect(() => shop.propose(finding({ change }))).toThrow("which the lesson would have to keep");
+  });
+
   test("a rule that has landed is a duplicate, and one that stands only in an example is not", () => {
     const shop = yarnProject({ "CLAUDE.md": `${GUIDE}\n\`\`\`\nUse npm, not yarn.\n\`\`\`\n` });
     shop.land({ change: RULE });

@@ -94,6 +94,11 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   );
 }
 
+/** Whether a file is kept out of version control, unlike the lesson that records a change to it. */
+export function isPrivate({ name, personal }: Place): boolean {
+  return personal || name.endsWith(".local.md");
+}
+
 /** Checks that a file of afteraction's own store is where its path says, and returns where that really is. */
 export function storePlace(path: string, checkout: string): string {
   const real = destinationOf(path);

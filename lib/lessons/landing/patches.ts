@@ -6,6 +6,7 @@ import { type Edited, editLines } from "../../instructions/patch/edit.ts";
 import { decode } from "../../instructions/patch/encoding.ts";
 import { findRule, placesOf, withoutPadding } from "../../instructions/patch/find-rule.ts";
 import { linesOf, withLf } from "../../instructions/patch/lines.ts";
+import { isPrivate } from "../../instructions/patch/place.ts";
 import { removeLines } from "../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
 import { tagOf } from "../../instructions/patch/tag.ts";
@@ -54,7 +55,7 @@ function make(change: Change, tag: string, file: DraftFile, patches: Patches): v
 }
 
 function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
-  if ((file.personal || file.name.endsWith(".local.md")) && redact(edit.removed) !== edit.removed) {
+  if (isPrivate(file) && redact(edit.removed) !== edit.removed) {
     throw new UserError("those lines seem to hold a secret, which the lesson would have to keep. Edit them by hand.");
   }
   if (decode(file.original.encode(text)).text !== text) {

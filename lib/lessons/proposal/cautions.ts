@@ -3,6 +3,7 @@ import { frontMatterOf } from "../../instructions/front-matter.ts";
 import type { Instructions } from "../../instructions/loaded.ts";
 import type { DraftFile } from "../../instructions/patch/draft.ts";
 import { linesOf } from "../../instructions/patch/lines.ts";
+import { isPrivate } from "../../instructions/patch/place.ts";
 import { realPath } from "../../store/files.ts";
 
 /** What the text of a skill or command can do besides instructing. */
@@ -13,7 +14,7 @@ const POWERS: [string, (text: string) => unknown][] = [
 ];
 
 export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): string[] {
-  const { name, real, original, personal, text = "" } = file;
+  const { name, real, original, text = "" } = file;
   const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
   const unloaded = ignored.find(isIt);
   const loaded = files.find(isIt);
@@ -25,7 +26,7 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
     unloaded && `The agent does not load ${name}: it is ${unloaded.note}.`,
     loaded && loaded.encoding !== "utf-8" && `${name} is ${loaded.note}.`,
     limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
-    personal &&
+    isPrivate(file) &&
       `${name} is your own file and not the project's. The lesson, with the changed lines, is kept in the project.`,
     ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),
   ].filter((caution) => typeof caution === "string");

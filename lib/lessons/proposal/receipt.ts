@@ -75,11 +75,23 @@ function momentsOf(session: Session, { prompts, steps }: Cited): Moment[] {
   ].sort((a, b) => a.order - b.order);
 }
 
-function callMoment({ cite, order, tool, outcome, command, subject, input, output, exitCode }: Call): Moment {
-  const text = command ?? subject;
+function callMoment({
+  cite,
+  order,
+  tool,
+  outcome,
+  command,
+  subject,
+  input,
+  edits = [],
+  output,
+  exitCode,
+}: Call): Moment {
+  const changes = edits.map(({ before, after }) => (before ? `Before:\n${before}\nAfter:\n${after}` : after));
+  const text = [command ?? subject, ...changes].join("\n");
   const exit = exitCode ? [`Exit code ${exitCode}\n${output}`] : [];
   const entry: ReceiptEntry = { cite, role: "call", tool: clean(tool), outcome, text, output: output || undefined };
-  return { entry, order, texts: [text, ...stringsIn(input), output, ...exit] };
+  return { entry, order, texts: [subject, ...stringsIn(input), output, ...exit] };
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,17 +1,19 @@
 // What a lesson does besides changing files, in words.
-import { describeGuard, type Quote } from "../../guards/describe.ts";
+import { describeGuard } from "../../guards/describe.ts";
+import { MAX_MESSAGE } from "../../guards/signature.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { excerpt } from "../../text/clean.ts";
+import { code } from "../markdown.ts";
 
 const MAX_NOTE = 500;
 const FOLLOWS = { retire: "Retires", reword: "Rewords", strengthen: "Strengthens" };
 
-export function followsText({ follows }: Pick<Lesson, "follows">, quote: Quote): string | undefined {
-  return follows && `${FOLLOWS[follows.how]} ${quote(follows.lesson)}`;
+export function followsText({ follows }: Pick<Lesson, "follows">): string | undefined {
+  return follows && `${FOLLOWS[follows.how]} ${code(follows.lesson)}`;
 }
 
-export function guardText({ guard }: Pick<Lesson, "guard">, quote: Quote): string | undefined {
-  return guard && `${describeGuard(guard, quote)} It says ${quote(guard.message)}`;
+export function guardText({ guard }: Pick<Lesson, "guard">): string | undefined {
+  return guard && `${describeGuard(guard, (word) => code(word))} It says ${code(guard.message, MAX_MESSAGE)}`;
 }
 
 /** A note names files, and so can hold anything. */

@@ -1,6 +1,5 @@
 // What `apply` and `undo` print.
 import * as z from "zod";
-import { MAX_MESSAGE } from "../../guards/signature.ts";
 import { diffsOf } from "../../instructions/patch/diff.ts";
 import type { Application } from "../../lessons/landing/apply.ts";
 import type { Plan } from "../../lessons/landing/plan.ts";
@@ -33,8 +32,6 @@ const undoSchema = z.object({
   ...effects,
 });
 
-const quote = (text: string): string => code(text, MAX_MESSAGE);
-
 export function applicationJson(proposal: string, application: Application): string {
   const landed = (lesson: Lesson): z.input<typeof landedSchema> => ({
     ...lesson,
@@ -66,7 +63,7 @@ export function undoingJson({ lesson, revived, draft, notes }: Undoing): string 
 export function applicationMarkdown(application: Application): string {
   const { lessons, already, dropped } = application;
   const lessonLine = (lesson: Lesson): string => {
-    const effects = [lesson.follows && `${followsText(lesson, code)}.`, guardText(lesson, quote)];
+    const effects = [lesson.follows && `${followsText(lesson)}.`, guardText(lesson)];
     return [`Finding ${lesson.finding} is the lesson ${code(lesson.id)}.`, ...effects].filter(Boolean).join(" ");
   };
   return report(

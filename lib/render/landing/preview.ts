@@ -1,5 +1,4 @@
 // What `propose` prints: the findings, then the exact patches that a yes would land.
-import { MAX_MESSAGE } from "../../guards/signature.ts";
 import type { Change } from "../../instructions/patch/change.ts";
 import type { Receipt } from "../../lessons/lesson.ts";
 import { isActionable } from "../../lessons/proposal/pending.ts";
@@ -69,7 +68,7 @@ function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | n
   };
   const citations = firstFew(finding.receipts.map(citation), MAX_CITATIONS);
   const effects = [
-    followsText(finding, code),
+    followsText(finding),
     firstFew([...new Set(finding.changes.map(changeText))], MAX_CHANGES),
     finding.guard && `guard (${finding.guard.action})`,
     finding.gap && "record the gap",
@@ -99,10 +98,10 @@ function findingBlock(
 ): string {
   const { guard, before, follows, watch } = finding;
   const facts = [
-    follows && `${followsText(finding, code)}.`,
+    follows && `${followsText(finding)}.`,
     diffs.length > 0 && `${tokens < 0 ? "Saves" : "Adds"} about ${count(Math.abs(tokens), "token")}.`,
     ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
-    guard && !replay && `Keeps its guard: ${guardText(finding, (text) => code(text, MAX_MESSAGE))}`,
+    guard && !replay && `Keeps its guard: ${guardText(finding)}`,
     before &&
       `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance.`,
     !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
