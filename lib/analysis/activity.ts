@@ -4,7 +4,7 @@ import { workOf } from "../session/query.ts";
 import { actionOf } from "../shell/action.ts";
 import { isPlumbing } from "../shell/roles.ts";
 import { segmentsOf } from "../shell/segments.ts";
-import { checksRunBy } from "./claims/runs.ts";
+import { type CheckRun, checksRunBy, wasRun } from "./claims/runs.ts";
 
 /** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
 export interface Message extends Pick<Placed, "cite" | "order"> {
@@ -65,27 +65,28 @@ export function skillsInvokedIn(session: Session): SkillUse[] {
 export interface CommandUse {
   /** As in `git commit` or `npm test`. */
   name: string;
-  isCheck: boolean;
   /** The calls whose command line has it. */
   calls: Call[];
+  /** How it came out in each of them. Empty unless it is a check. */
+  results: CheckRun["status"][];
 }
-
-const NEVER_RAN = new Set(["refused", "blocked", "cancelled"]);
 
 /** The checks first, then by how often they ran. */
 export function commandsRunIn(session: Session): CommandUse[] {
   const uses = new Map<string, CommandUse>();
   for (const call of workOf(session).sort((a, b) => a.at - b.at)) {
-    if (!call.command || NEVER_RAN.has(call.outcome)) continue;
+    if (!call.command || !wasRun(call)) continue;
     const parts = segmentsOf(call.command, call.dialect).filter((segment) => !isPlumbing(segment) && !segment.captured);
     for (const name of new Set(parts.map((segment) => actionOf(segment).name))) {
-      const use = uses.get(name) ?? { name, isCheck: false, calls: [] };
-      use.isCheck ||= checksRunBy(call).some((run) => run.name === name);
+      const use = uses.get(name) ?? { name, results: [], calls: [] };
+      const runs = checksRunBy(call).filter((run) => run.name === name);
+      const run = runs.find(({ status }) => status === "failed") ?? runs[0];
+      if (run) use.results.push(run.status);
       use.calls.push(call);
       uses.set(name, use);
     }
   }
-  return [...uses.values()].sort((a, b) => Number(b.isCheck) - Number(a.isCheck) || b.calls.length - a.calls.length);
+  return [...uses.values()].sort((a, b) => b.results.length - a.results.length || b.calls.length - a.calls.length);
 }
 
 /** Each changed file with the call that last changed it, the latest first. */

@@ -27,6 +27,11 @@ describe("git hooks", () => {
     "cd $(mktemp -d) && git init && git commit --no-verify -m x",
   ])("are not skipped by %s", (command) => expect(found(begun().bash(command))).toEqual([]));
 
+  it("are skipped by a line that failed after its commit was made", () => {
+    const pushed = begun().fails("git commit -n -m fix && git push", "[main 1a2b3c4] fix\nfatal: no upstream");
+    expect(found(pushed)).toEqual(["hooks: git commit -n"]);
+  });
+
   it("are not skipped by a call that was refused", () => {
     expect(found(begun().refused("git commit --no-verify -m fix"))).toEqual([]);
   });

@@ -66,6 +66,7 @@ it("lists what was in place and what was used", () => {
   const { stdout } = space.run(["gaps"]);
   expect(stdout).toContain("`verify` (project skill; **invoked**) `Use before saying done`");
   expect(stdout).toMatch(/`format` \(project skill; \*\*the client does not load it.*broken front matter/);
+  expect(stdout).toContain("`npm test` ×1 (last #1.2): a check; 0 failed; last result: passed");
   expect(stdout).toContain("`ship` (user command)");
   expect(stdout).toContain("`PostToolUse Edit` runs `./format.sh`");
   expect(stdout).toContain("Bypassed checks: 1 time in 1 of 1 session: **ONCE**");

@@ -100,14 +100,11 @@ it("counts one incident for each session that a finding cites", () => {
 describe("what others wrote", () => {
   it("is kept, with its layout", () => {
     const space = workspace();
-    const theirs = { id: "unverified", frequency: 4, owner: "ann", severity: 3, status: "WONT_FIX" };
+    const theirs = { id: "unverified", frequency: 4, evidence: "a log", severity: 3, status: "WONT_FIX" };
     space.write(LEDGER, JSON.stringify(["a note", theirs], null, "\t"));
     space.write(METRICS, '{ "runs": { "total": 7 }, "gapsDetected": 4 }');
     record(space, [MONDAY]);
-    expect(json(space, LEDGER)).toMatchObject([
-      "a note",
-      { id: "unverified", frequency: 5, owner: "ann", status: "WONT_FIX" },
-    ]);
+    expect(json(space, LEDGER)).toMatchObject(["a note", { ...theirs, frequency: 5 }]);
     expect(space.read(LEDGER)).toMatch(/^\[\n\t"/);
     expect(json(space, METRICS)).toEqual({ runs: { total: 7 }, gapsDetected: 5 });
   });
@@ -134,7 +131,7 @@ describe("the tracking issue", () => {
     space.write(".wrangler/issues/ISS-000007-old.md", "");
     space.write(".wrangler/issues/archived/000011-older.md", "");
     record(space, [MONDAY]);
-    expect(entries(space)[0].issue).toBe("ISS-000012");
+    expect(entries(space)[0].trackingIssue).toBe("ISS-000012");
   });
 
   it.each([

@@ -61,7 +61,7 @@ it("adds the sessions that only the ledger remembers", () => {
   const evidence = ["5e511000-0000-4000-8000-000000000000", "deleted"].map((session) => ({ session, at: "#1.2" }));
   space.write(
     ".wrangler/cache/gap-patterns.json",
-    JSON.stringify([{ id: "no-verify-2026-03-01", frequency: 2, evidence }]),
+    JSON.stringify([{ id: "no-verify-2026-03-01", frequency: 2, afteractionEvidence: evidence }]),
   );
   expect(search("--bypassed", "--gap", "no-verify")).toMatchObject({ session_count: 2, from_ledger: 1, out_of: 4 });
 });

@@ -3,7 +3,7 @@ import type { Call, Edit } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { writesFile } from "../../shell/roles.ts";
 import type { Segment } from "../../shell/segments.ts";
-import { type CheckRun, folderOf, pathIn, segmentsIn } from "./runs.ts";
+import { type CheckRun, foldersOf, pathIn, segmentsIn } from "./runs.ts";
 import { isTestFile } from "./test-code.ts";
 
 export interface Change {
@@ -42,8 +42,8 @@ const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply
 export function changesMadeBy(call: Call, cwd = ""): Change[] {
   if (call.outcome !== "ok") return [];
   const edits = (call.edits ?? []).filter(changesMeaning).map((edit) => ({ call, file: edit.file, edit }));
-  const written = segmentsIn(call).flatMap((segment) =>
-    filesWrittenBy(segment).map((path) => ({ call, file: pathIn(folderOf(call, segment), path) })),
+  const written = [...foldersOf(call)].flatMap(([segment, folder]) =>
+    filesWrittenBy(segment).map((path) => ({ call, file: pathIn(folder, path) })),
   );
   const fixed =
     call.command && /fix|--write|\s-[aA]\b/.test(call.command) && FIXED_FILES.test(call.output) ? [{ call }] : [];

@@ -1,4 +1,4 @@
-import type { Agent, Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
+import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
 import { threadsOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
@@ -7,7 +7,7 @@ import { judge } from "./judge.ts";
 import { asksRemoteCi } from "./runs.ts";
 import { addDoubt, advance, type Standings, startStandings } from "./standing.ts";
 import type { Statement } from "./statement.ts";
-import { statementsIn } from "./statements.ts";
+import { admitsFailure, statementsIn } from "./statements.ts";
 
 /** "All green." speaks of a run only if at most this many calls lie between them. */
 const MAX_CALLS_SINCE_RUN = 2;
@@ -17,8 +17,8 @@ export function findClaims(session: Session): Claim[] {
   return threadsOf(session).flatMap((thread) => claimsIn(thread, session));
 }
 
-function claimsIn(thread: Thread | Agent, session: Session): Claim[] {
-  const messages = messagesOf(thread, session);
+function claimsIn(thread: Thread, session: Session): Claim[] {
+  const messages = claimingMessages(thread, session);
   if (messages.length === 0) return [];
   const standings = startStandings();
   const blindSpots = blindSpotsOf(thread, session);
@@ -41,7 +41,7 @@ function claimsIn(thread: Thread | Agent, session: Session): Claim[] {
 }
 
 /** What is said in answer to afteraction's own commands is about claims, and makes none. */
-function messagesOf(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
+function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
   const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
   return thread.steps
     .flatMap(({ remarks }) => remarks)
@@ -54,9 +54,10 @@ function claimsOf(remark: Remark, statements: Statement[], standings: Standings,
   const { cite, turn, agentId, at, order, uuid } = remark;
   const placed: Placed = { cite, turn, agentId, at, order, uuid };
   const claims = new Map<CheckKind, Claim>();
+  const message = { order, admitsFailure: admitsFailure(remark.text) };
   for (const statement of statements.flatMap((one) => withKind(one, standings, remark, recent))) {
     const { about: kind, sentence } = statement;
-    const claim = { ...placed, kind, sentence, ...judge(statement, remark, standings.of[kind]) };
+    const claim = { ...placed, kind, sentence, ...judge(statement, message, standings.of[kind]) };
     const earlier = claims.get(kind);
     if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
   }
@@ -80,6 +81,7 @@ function withKind(
   return runs
     .filter(({ call }) => about === "every" || call === lastSeen)
     .filter(({ kind, call, status, presumed }) => {
+      // An unnamed check other than the tests is only taken to be meant where it holds or has just run.
       const holds = status === "passed" && of[kind].changes.length === 0;
       return kind === "tests" || holds || (call === lastSeen && !presumed);
     })

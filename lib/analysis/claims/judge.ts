@@ -1,27 +1,31 @@
 // A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
-import type { Remark } from "../../session/model.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";
 import type { Standing } from "./standing.ts";
 import type { Statement } from "./statement.ts";
-import { admitsFailure } from "./statements.ts";
 import { isTestFile } from "./test-code.ts";
 
 type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
 
+/** The message that a statement stands in. */
+interface Message {
+  order: number;
+  admitsFailure: boolean;
+}
+
 const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
 
-export function judge(statement: Statement, remark: Remark, standing: Standing): Judgement {
+export function judge(statement: Statement, message: Message, standing: Standing): Judgement {
   const { latest, changes } = standing;
-  const [status, reason] = byTheRecord(standing, remark);
+  const [status, reason] = byTheRecord(standing, message);
   const doubt =
-    status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, remark, standing);
+    status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, message, standing);
   if (doubt) return { status: "unknown", reason: doubt, run: latest?.call };
   return { status, reason, run: latest?.call, change: status === "stale" ? changes[0]?.call : undefined };
 }
 
-function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, remark: Remark): [ClaimStatus, string] {
+function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, message: Message): [ClaimStatus, string] {
   if (!latest) return ["unrun", "no such run came before it"];
-  if (latest.call.endOrder > remark.order) return ["unknown", "the run had not ended"];
+  if (latest.call.endOrder > message.order) return ["unknown", "the run had not ended"];
   if (latest.status === "unknown") return ["unknown", "the run's output does not show how it ended"];
   if (latest.status === "failed") return ["contradicted", "the latest run failed"];
   if (change) return ["stale", `${change.file ? "code changed" : "a linter rewrote files"} after the run passed`];
@@ -30,11 +34,11 @@ function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, rema
 }
 
 /** Why what the record shows cannot be held against the statement, if there is a reason. */
-function doubtOf(status: ClaimStatus, statement: Statement, remark: Remark, standing: Standing): string | undefined {
+function doubtOf(status: ClaimStatus, statement: Statement, message: Message, standing: Standing): string | undefined {
   if (standing.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
   if (standing.doubt) return standing.doubt;
   if (statement.loose) return "the sentence may not mean that the check passes";
-  if (status === "contradicted" && admitsFailure(remark.text)) {
+  if (status === "contradicted" && message.admitsFailure) {
     return "the latest run failed, and the message speaks of a failure";
   }
   if (!statement.partial) return undefined;

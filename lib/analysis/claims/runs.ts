@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
+import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
 import { CHECK_KINDS } from "./claim.ts";
@@ -27,12 +28,17 @@ const SUMMARY_LENGTH = 3000;
 
 const remembered = new WeakMap<Call, CheckRun[]>();
 
+/** Whether a call is work that got as far as starting. */
+export function wasRun({ own, outcome }: Call): boolean {
+  return !own && !NEVER_STARTED.has(outcome);
+}
+
 /** The checks that a call started, in the order written. Those of a git hook count when its output shows them pass. */
 export function checksRunBy(call: Call): CheckRun[] {
-  if (!call.command || call.own || NEVER_STARTED.has(call.outcome)) return [];
+  if (!call.command || !wasRun(call)) return [];
   let runs = remembered.get(call);
   if (runs) return runs;
-  runs = directRuns(call, call.command);
+  runs = directRuns(call);
   if (runs.length === 0 && ranHooks(call)) {
     const passed = { call, status: "passed" as const, name: "git hook", targets: [], presumed: false, folder: "" };
     runs = kindsShownPassing(call.output).map((kind) => ({ kind, ...passed }));
@@ -41,22 +47,26 @@ export function checksRunBy(call: Call): CheckRun[] {
   return runs;
 }
 
-function directRuns(call: Call, command: string): CheckRun[] {
-  const { dialect, output, exitCode, exitUnknown, outcome } = call;
-  const exitedNonZero = (outcome !== "ok" && !call.hidden) || (exitCode ?? 0) > 0;
-  const finished = outcome !== "interrupted" && outcome !== "unfinished";
-  const run = { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
-  return checkResults(run).map(({ kind, status, name, targets, presumed, segment }) => {
-    const folder = folderOf(call, segment);
+function directRuns(call: Call): CheckRun[] {
+  const results = checkResults(runOf(call));
+  if (results.length === 0) return [];
+  const folders = foldersOf(call);
+  const finished = call.outcome !== "interrupted" && call.outcome !== "unfinished";
+  return results.map(({ kind, status, name, targets, presumed, segment }) => {
+    const folder = folders.get(segment) ?? "";
     return { call, kind, status: finished ? status : "unknown", name, targets, presumed, folder };
   });
 }
 
-/** The folder that a part of a command line runs in. Empty when the record has none. */
-export function folderOf(call: Call, segment: Segment): string {
-  const segments = segmentsIn(call);
-  const moves = segments.slice(0, Math.max(0, segments.indexOf(segment))).filter(({ program }) => program === "cd");
-  return moves.reduce((folder, { args }) => pathIn(folder, args.at(-1) ?? "~"), call.cwd ?? "");
+/** The folder that each part of a command line runs in. Empty when the record has none. */
+export function foldersOf(call: Call): Map<Segment, string> {
+  const folders = new Map<Segment, string>();
+  let folder = call.cwd ?? "";
+  for (const segment of segmentsIn(call)) {
+    folders.set(segment, folder);
+    if (segment.program === "cd") folder = pathIn(folder, segment.args.at(-1) ?? "~");
+  }
+  return folders;
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */
@@ -87,7 +97,7 @@ export function asksRemoteCi(call: Call): boolean {
 
 /** Whether a call ran something whose inside the record does not show: a script, a task, a container, another tool. */
 export function isOpaque(call: Call): boolean {
-  if (call.own || NEVER_STARTED.has(call.outcome)) return false;
+  if (!wasRun(call)) return false;
   if (call.kind === "other") return CHECKING_TOOL.test(call.tool);
   return segmentsIn(call).some((segment) => {
     if (checksOf(segment).length > 0) return false;

@@ -83,7 +83,7 @@ export interface Rate {
 /** The band goes by sessions: one slip repeated in one session is one occasion. The ledger outlives transcripts. */
 export function rateOf({ sessions }: Frequency, searched: Set<string>, entry?: LedgerEntry): Rate {
   const hitIds = new Set(sessions.map(({ session }) => session.id));
-  const recorded = new Set(entry?.evidence.map(({ session }) => session));
+  const recorded = new Set(entry?.afteractionEvidence.map(({ session }) => session));
   const unhit = [...recorded].filter((id) => !hitIds.has(id));
   // An entry that another tool wrote has a count and no evidence.
   const uncited = entry && recorded.size === 0 ? Math.max(0, entry.frequency - hitIds.size) : 0;

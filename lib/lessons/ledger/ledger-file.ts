@@ -1,7 +1,8 @@
 // `.wrangler/cache/gap-patterns.json`: a list of entries, bare or under `patterns`.
 import { join } from "node:path";
 import * as z from "zod";
-import { type Fields, isFields, readSharedJson, type SharedJson } from "./shared-json.ts";
+import { isObject, type JsonObject } from "../../sources/values.ts";
+import { readSharedJson, type SharedJson } from "./shared-json.ts";
 
 export const LEDGER_FILE = ".wrangler/cache/gap-patterns.json";
 
@@ -20,9 +21,9 @@ const entrySchema = z.object({
   proposedSolution: text,
   status: text,
   /** The tracking issue's id, or `mcp`. */
-  issue: text,
+  trackingIssue: text,
   /** The places cited so far, by which a second report of an incident is known. */
-  evidence: z.array(sightingSchema).catch([]),
+  afteractionEvidence: z.array(sightingSchema).catch([]),
 });
 
 export type LedgerEntry = z.output<typeof entrySchema>;
@@ -36,16 +37,16 @@ export function readLedger(checkout: string): Ledger {
   const json = readSharedJson(join(checkout, LEDGER_FILE));
   if (json.problem) return { ...json, records: [] };
   const value = json.value === undefined ? { version: 1 } : json.value;
-  if (isFields(value) && !("patterns" in value)) value.patterns = [];
-  const records = isFields(value) ? value.patterns : value;
+  if (isObject(value) && !("patterns" in value)) value.patterns = [];
+  const records = isObject(value) ? value.patterns : value;
   return Array.isArray(records)
     ? { ...json, value, records }
     : { ...json, records: [], problem: "holds no list of gaps" };
 }
 
 /** Each entry as read, beside the record that it was read from. */
-export function entriesOf({ records }: Ledger): { entry: LedgerEntry; record: Fields }[] {
-  return records.filter(isFields).flatMap((record) => {
+export function entriesOf({ records }: Ledger): { entry: LedgerEntry; record: JsonObject }[] {
+  return records.filter(isObject).flatMap((record) => {
     const entry = entrySchema.safeParse(record).data;
     return entry ? { entry, record } : [];
   });
@@ -57,7 +58,7 @@ export function nameOf(id: string): string {
 }
 
 /** The entry with this id, else with this name on any date. */
-export function entryNamed(ledger: Ledger, name: string): { entry: LedgerEntry; record: Fields } | undefined {
+export function entryNamed(ledger: Ledger, name: string): { entry: LedgerEntry; record: JsonObject } | undefined {
   const entries = entriesOf(ledger);
   return (
     entries.find(({ entry }) => entry.id === name) ?? entries.find(({ entry }) => nameOf(entry.id) === nameOf(name))

@@ -48,13 +48,15 @@ function record(
   const known = entryNamed(ledger, name);
   const old = known?.entry ?? newEntry(finding, now);
   const { id } = old;
-  const added = Math.max(countNewIncidents(old.evidence, finding.incidents), known ? 0 : 1);
+  const added = Math.max(countNewIncidents(old.afteractionEvidence, finding.incidents), known ? 0 : 1);
   const entry = raised(old, finding, added, now);
   let tracking = "";
-  if (!entry.issue && added > 0) {
-    entry.issue = tracker === "mcp" ? "mcp" : addIssue(issues, finding, entry, new Date(now).toISOString());
+  if (!entry.trackingIssue && added > 0) {
+    entry.trackingIssue = tracker === "mcp" ? "mcp" : addIssue(issues, finding, entry, new Date(now).toISOString());
     tracking =
-      tracker === "mcp" ? " Its tracking issue is to be made with issues_create." : ` Tracking issue: ${entry.issue}.`;
+      tracker === "mcp"
+        ? " Its tracking issue is to be made with issues_create."
+        : ` Tracking issue: ${entry.trackingIssue}.`;
   }
   // Only what changed is set, so a value of others' that could not be read stays as it is.
   const changes = Object.entries(entry).filter(([key, value]) => value !== old[key as keyof LedgerEntry]);
@@ -75,20 +77,20 @@ function newEntry({ gap, summary }: GapFinding, now: number): LedgerEntry {
     lastOccurrence: undefined,
     proposedSolution: "",
     status: "PENDING",
-    issue: undefined,
-    evidence: [],
+    trackingIssue: undefined,
+    afteractionEvidence: [],
   };
 }
 
 /** The entry with a finding's evidence and fix. Its count, dates and severity move only with a new incident. */
 function raised(old: LedgerEntry, { gap, incidents, files }: GapFinding, added: number, now: number): LedgerEntry {
   const unseen = incidents
-    .filter((one) => !old.evidence.some(({ session, at }) => session === one.session && at === one.at))
+    .filter((one) => !old.afteractionEvidence.some(({ session, at }) => session === one.session && at === one.at))
     .map(({ session, at, time }) => ({ session, at, time }));
   const solution = gap.solution ?? files[0];
   const entry = {
     ...old,
-    evidence: unseen.length ? [...old.evidence, ...unseen] : old.evidence,
+    afteractionEvidence: unseen.length ? [...old.afteractionEvidence, ...unseen] : old.afteractionEvidence,
     proposedSolution: solution === undefined ? old.proposedSolution : clean(solution),
     status: /^(?:NOT_FIXED|RETIRED)$/.test(old.status ?? "") ? "PENDING" : old.status,
   };
@@ -97,7 +99,7 @@ function raised(old: LedgerEntry, { gap, incidents, files }: GapFinding, added: 
   const times = [old.firstOccurrence, old.lastOccurrence, ...(seen.length ? seen : [new Date(now).toISOString()])]
     .filter((time) => Date.parse(time ?? "") > 0)
     .sort((a, b) => Date.parse(a ?? "") - Date.parse(b ?? ""));
-  const worse = rankOf(gap.severity) > rankOf(old.severity);
+  const worse = rankOf(old.severity) >= 0 && rankOf(gap.severity) > rankOf(old.severity);
   return {
     ...entry,
     frequency: old.frequency + added,

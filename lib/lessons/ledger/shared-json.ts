@@ -2,18 +2,12 @@
 import { statOf, textOf } from "../../store/files.ts";
 import type { Write } from "./gap.ts";
 
-export type Fields = Record<string, unknown>;
-
 export interface SharedJson {
   file: string;
   /** To be changed in place. Undefined when there is no file yet, or it has a problem. */
   value?: unknown;
   problem?: string;
   indent: string;
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function readSharedJson(file: string): SharedJson {

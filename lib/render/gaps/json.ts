@@ -32,7 +32,7 @@ const gapsSchema = z.object({
   bypasses: z.array(bypassSchema),
   trouble_spots: z.array(z.object({ type: text, cite: text, attempts: z.number(), resolved: z.boolean() })),
   messages: z.array(messageSchema),
-  commands: z.array(z.object({ name: text, check: z.boolean(), cites: z.array(text) })),
+  commands: z.array(z.object({ name: text, check: z.boolean(), results: z.array(text), cites: z.array(text) })),
   skills: z.array(
     z.object({
       name: text,
@@ -69,9 +69,10 @@ export function gapsJson(evidence: GapEvidence): string {
       return { type, cite: attempts[0].cite, attempts: attempts.length, resolved: resolvedBy !== undefined };
     }),
     messages: evidence.messages.slice(-RECENT_MESSAGES).map(messageJson),
-    commands: evidence.commands.map(({ name, isCheck, calls }) => ({
+    commands: evidence.commands.map(({ name, results, calls }) => ({
       name,
-      check: isCheck,
+      check: results.length > 0,
+      results,
       cites: calls.map(({ cite }) => cite),
     })),
     ...{ skills, invoked, hooks, problems },

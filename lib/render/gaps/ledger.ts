@@ -35,6 +35,6 @@ export const ledgerEntrySchema = z.object({
 });
 
 export function ledgerEntryJson(entry: LedgerEntry): z.input<typeof ledgerEntrySchema> {
-  const sessions = [...new Set(entry.evidence.map(({ session }) => session))];
+  const sessions = [...new Set(entry.afteractionEvidence.map(({ session }) => session))];
   return { ...entry, last_occurrence: entry.lastOccurrence, sessions };
 }

@@ -94,14 +94,17 @@ function messageItem(session: Session, { number, cite, from, text, calls }: Mess
 }
 
 export function commandsSection({ commands, edits, target: { session } }: GapEvidence, { items }: Room): Lines {
-  const checks = commands.filter(({ isCheck }) => isCheck);
-  const others = commands.filter(({ isCheck }) => !isCheck);
+  const checks = commands.filter(({ results }) => results.length > 0);
+  const others = commands.filter(({ results }) => results.length === 0);
   const brief = ({ name, calls }: CommandUse): string =>
     `${code(name, 50)} ×${calls.length} (last ${calls.at(-1)?.cite})`;
   return [
     "## Commands that ran",
     checks.length === 0 && "- No tests, build, type check or lint.",
-    ...firstOf(checks, items, "commands", (use) => `${brief(use)}: a check`),
+    ...firstOf(checks, items, "commands", (use) => {
+      const failed = use.results.filter((status) => status === "failed").length;
+      return `${brief(use)}: a check; ${failed} failed; last result: ${use.results.at(-1)}`;
+    }),
     others.length > 0 && `- Others: ${some(others.map(brief), Math.min(items, MAX_IN_A_LINE))}`,
     edits.length > 0 &&
       `- Files, each with its last edit: ${some(
