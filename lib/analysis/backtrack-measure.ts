@@ -1,6 +1,7 @@
 // What backtracks took. Only the calls spent on the problem count, not other work that lay between its attempts.
 import type { Call, Interval, Session, Step } from "../session/model.ts";
 import { filesEdited, threadsOf } from "../session/query.ts";
+import { GAP_CAP_MS } from "../session/time.ts";
 import type { Backtrack } from "./backtracks/backtrack.ts";
 
 export interface Measured extends Backtrack {
@@ -27,7 +28,8 @@ export function measureBacktracks(session: Session, backtracks: Backtrack[]): Me
       const tries = [...new Set(resolvedBy ? [...attempts, resolvedBy] : attempts)];
       const stretchOf = (call: Call): Interval => ({
         from: Math.max(attempts[0].at, Math.min(call.at, origins.get(call)?.since ?? call.at)),
-        to: call.endedAt,
+        // Only a command runs for long. Any other call that seems to was waiting for permission.
+        to: call.kind === "shell" ? call.endedAt : Math.min(call.endedAt, call.at + GAP_CAP_MS),
       });
       return {
         ...backtrack,
@@ -50,9 +52,11 @@ interface Origin {
 
 function originsOfCalls(session: Session): Map<Call, Origin> {
   const origins = new Map<Call, Origin>();
+  const prompted = new Map(session.turns.map(({ steps, at }) => [steps[0], at]));
   for (const { steps } of threadsOf(session)) {
     let since = Infinity;
     for (const step of steps) {
+      since = prompted.get(step) ?? since;
       for (const call of step.calls) origins.set(call, { step, since });
       const awaited = step.calls.filter((call) => !call.background);
       since = awaited.reduce((latest, call) => Math.max(latest, call.endedAt), step.at);

@@ -8,6 +8,11 @@ describe("active time", () => {
     expect(activeTime(story().prompt("a").say("done").wait(90).prompt("b").say("done").session())).toBe(4000);
   });
 
+  it("leaves out the wait before a person's /compact", () => {
+    const compact = { type: "system", subtype: "compact_boundary", compactMetadata: { trigger: "manual" } };
+    expect(activeTime(story().prompt("a").say("done").wait(200).record(compact).session())).toBe(2000);
+  });
+
   it("counts at most five minutes of one gap", () => {
     expect(activeTime(story().prompt("a").wait(3600).say("done").session())).toBe(300_000);
   });

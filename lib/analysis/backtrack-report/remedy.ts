@@ -7,6 +7,7 @@ import { isPlumbing } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { clean } from "../../text/clean.ts";
 import type { Measured } from "../backtrack-measure.ts";
+import { mayChange } from "../backtracks/command-line.ts";
 
 export type Difference =
   | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
@@ -21,11 +22,13 @@ export interface Remedy {
   /** Between those two calls. */
   edited: string[];
   read: string[];
+  /** The commands that may have changed something. */
   ran: Call[];
 }
 
-/** With more words changed than this, it is simply another command. */
+/** With more changed than this, it is simply another command. */
 const MAX_CHANGED_WORDS = 8;
+const MAX_CHANGED_CHARACTERS = 100;
 
 export function remedyOf({ resolvedBy: call, wasted, calls }: Measured): Remedy | undefined {
   const latest = wasted.at(-1);
@@ -39,7 +42,7 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Measured): Remedy 
     difference: differenceOf(failed, call),
     edited: filesEdited(between),
     read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
-    ran: between.filter(({ kind }) => kind === "shell"),
+    ran: between.filter((other) => other.kind === "shell" && mayChange(other)),
   };
 }
 
@@ -83,7 +86,8 @@ function changedWords(before: Segment[], after: Segment[]): Difference | undefin
   const dropped = [...was].filter((word) => !is.has(word));
   const added = [...is].filter((word) => !was.has(word));
   const changed = dropped.length + added.length;
-  const comparable = changed > 0 && changed <= MAX_CHANGED_WORDS && dropped.length < was.size;
+  const short = [...dropped, ...added].join("").length <= MAX_CHANGED_CHARACTERS;
+  const comparable = changed > 0 && changed <= MAX_CHANGED_WORDS && short && dropped.length < was.size;
   return comparable ? { kind: "words", dropped, added } : undefined;
 }
 

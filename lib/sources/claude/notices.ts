@@ -60,7 +60,8 @@ function noteInstructions(context: LoadedContext, file?: { path: string; type?: 
 export function readSystem({ draft }: Reading, moment: Moment, record: JsonObject): void {
   const { subtype, content = "", compactMetadata, promptSubmitEnding } = systemSchema.parse(record);
   if (subtype === "compact_boundary") {
-    advanceClock(draft, moment, "working");
+    // The record of the person's /compact comes after it.
+    advanceClock(draft, moment, compactMetadata?.trigger === "manual" ? "waiting" : "working");
     addEvent(draft, moment, { kind: "compaction", text: compactMetadata?.trigger ?? "" });
   } else if (subtype === "local_command" && content.startsWith("<command-")) {
     addHuman(draft, moment, { kind: "builtin", text: commandLine(content) });
