@@ -7,6 +7,8 @@ export type { Dialect, Invocation, Segment } from "./segment.ts";
 
 /** Far more wrappers and shells around one command than anyone writes. */
 const MAX_LAYERS = 12;
+/** The Bash parser reads the inside of a substitution again for each one around it. */
+const MAX_NESTING = 40;
 /** The same commands come up again and again, and each is asked about by several analyses. */
 const MAX_REMEMBERED = 2000;
 const MAX_REMEMBERED_LENGTH = 20_000;
@@ -27,13 +29,23 @@ export function segmentsOf(command: string, dialect: Dialect = "bash"): Segment[
   return segments;
 }
 
+/** PowerShell's reader keeps no tree, so it also serves for Bash that is nested beyond reason. */
 function parse(command: string, dialect: Dialect): Segment[] {
   try {
-    return dialect === "bash" ? bashSegments(command) : powershellSegments(command);
+    return dialect === "bash" && !isTooDeep(command) ? bashSegments(command) : powershellSegments(command);
   } catch {
-    // Nested beyond the stack. Its words are all that can be told.
+    // The stack gave out. Its words are all that can be told.
     return [plainSegment(command.trim().split(/\s+/), command)];
   }
+}
+
+function isTooDeep(command: string): boolean {
+  let depth = 0;
+  for (const [bracket] of command.matchAll(/[$<>][({]|[)}]/g)) {
+    depth = Math.max(0, depth + (bracket.length === 2 ? 1 : -1));
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
 }
 
 function innermost(segment: Segment): Segment[] {

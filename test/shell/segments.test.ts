@@ -87,7 +87,10 @@ it("never throws", () => {
     ),
     { seed: 1, numRuns: 1000 },
   );
-  expect(segmentsOf("$(".repeat(20_000)).length).toBeGreaterThan(0);
+});
+
+it("still finds a command that is nested beyond reason", () => {
+  expect(words(`${"$(".repeat(100_000)}yarn install`)).toEqual(["yarn install"]);
 });
 
 it.each([

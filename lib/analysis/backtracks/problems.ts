@@ -63,7 +63,9 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, timeline: Ti
   const hasMovedOn = problem.distance > problem.reach * (1 - (call.turn - latest.turn) * PROMPT_DISTANCE);
   if (hasMovedOn && (resolvedBy || problem.attempts.length === 1)) return false;
 
-  const pursuit = pursuitOf(problem, call);
+  // A problem that was left is not taken up again, but it is no longer broken once its aim is met.
+  if (hasMovedOn && call.outcome !== "ok") return true;
+  const pursuit = hasMovedOn ? problem.aim.pursuedBy(call, problem.distance) : pursuitOf(problem, call);
   if (!pursuit) return true;
   const { fit, result } = pursuit;
   if (result === "achieved" && fit === "exact") {
@@ -71,7 +73,7 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, timeline: Ti
     return false;
   }
   if (result === "failed") {
-    if (mayJoin && !hasMovedOn && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
+    if (mayJoin && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
   } else if (!resolvedBy && (result === "achieved" || seemsMended(latest, call, timeline))) {
     const reach = Math.max(AT_ONCE, problem.aim.reach * SECOND_LOOK);
     Object.assign(problem, { resolvedBy: call, latest: call, distance: 0, reach });
