@@ -33,7 +33,7 @@ const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
   "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
   "re-read-after-failure": editsAgainUnread,
   "state-requirements": ({ fault }) => fault === "rework",
-  "document-environment": foundWorkingForm,
+  "document-environment": (episode) => commandToDocument(episode) !== undefined,
 };
 
 export function checklistFor(episodes: Episode[]): Selected[] {
@@ -51,9 +51,12 @@ function editsAgainUnread({ calls }: Episode): boolean {
   return calls.some((call, index) => missed(call) && missed(calls[index + 1]) && calls[index + 1]?.cite !== call.cite);
 }
 
-/** A command could not run as it was written, and another form of it could, with no code changed in between. */
-function foundWorkingForm({ remedy }: Episode): boolean {
-  if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return false;
-  const changed = remedy.difference.kind === "words" || remedy.difference.kind === "command";
-  return changed && ["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed));
+/**
+ * The command worth writing down, where one could not run as it was written and no code had to change: the form of it
+ * that worked, or the command that had to come first.
+ */
+export function commandToDocument({ remedy }: Episode): Call | undefined {
+  if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return undefined;
+  if (!["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed))) return undefined;
+  return remedy.difference.kind === "words" || remedy.difference.kind === "command" ? remedy.call : remedy.ran.at(-1);
 }

@@ -24,20 +24,31 @@ const CUES: [Intent, RegExp][] = [
   ["research", /\b(?:look\w*|check|read|search|find|see|explor\w+|understand|investigat\w+|examin\w+|inspect)\b/i],
 ];
 
-/** What the agent thought around a backtrack, or what it said where no thinking was recorded. */
+/** What the agent thought around a backtrack, and what it said in the steps where no thinking was recorded. */
 export function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Measured): Reasoning[] {
   const near = thread.steps
-    .flatMap((step) => step.remarks)
-    .filter(({ at }) => at >= first.at - WINDOW_MS && at <= last.endedAt + WINDOW_MS);
-  const thoughts = near.filter(({ kind }) => kind === "thought");
-  const remarks = thoughts.length ? thoughts : near;
+    .flatMap(({ remarks }) => (remarks.some(isThought) ? remarks.filter(isThought) : remarks))
+    .filter(({ at }) => at >= first.at - WINDOW_MS && at <= last.endedAt + WINDOW_MS)
+    .map((remark) => ({ remark, intent: intentOf(remark.text) }));
   // What it made of the failure tells most, then what led up to it. The rest is often about other work.
   const ownSteps = new Set(steps.map(({ cite }) => cite));
-  const during = remarks.filter(({ cite, order }) => order > first.order && ownSteps.has(cite));
-  const before = remarks.findLast(({ order }) => order < first.order);
-  const telling = during.length > MAX_REMARKS ? [...during.slice(0, MAX_REMARKS - 1), ...during.slice(-1)] : during;
-  const chosen = before && telling.length < MAX_REMARKS ? [before, ...telling] : telling;
-  return (chosen.length ? chosen : remarks.slice(0, 1)).map((remark) => ({ remark, intent: intentOf(remark.text) }));
+  const during = near.filter(({ remark }) => remark.order > first.order && ownSteps.has(remark.cite));
+  const leadUp = near.filter(({ remark }) => remark.order < first.order).slice(-1);
+  const diagnoses = during.filter(({ intent }) => intent === "debugging" || intent === "deciding");
+  const thoughts = near.filter(
+    ({ remark }) => isThought(remark) && remark.order > first.order && remark.order < last.order,
+  );
+  const chosen = [...new Set([...spread(diagnoses), ...thoughts, ...leadUp, ...during])].slice(0, MAX_REMARKS);
+  return chosen.length ? chosen.sort((a, b) => a.remark.order - b.remark.order) : near.slice(0, 1);
+}
+
+function isThought({ kind }: Remark): boolean {
+  return kind === "thought";
+}
+
+/** The first, the middle and the last: a long loop's theories change as it goes. */
+function spread<Item>(items: Item[]): Item[] {
+  return items.filter((_, index) => [0, items.length >> 1, items.length - 1].includes(index));
 }
 
 function intentOf(text: string): Intent {

@@ -5,6 +5,8 @@ export type Happening = Call | HumanMessage | SessionEvent;
 
 export interface Surroundings {
   before: Happening[];
+  /** What a person or the client did in the middle of it. */
+  meanwhile: Happening[];
   after: Happening[];
   /** Gaps in which nothing ran, from just before the backtrack to just after it. */
   pauses: { at: number; ms: number }[];
@@ -34,6 +36,9 @@ export function surroundingsOf(
   const switched = session.imported?.toolSwitches.find(({ at }) => at >= first.at && at <= last.endedAt);
   return {
     before,
+    meanwhile: within
+      .filter((happening) => !("tool" in happening) && happening.kind !== "task-notice")
+      .slice(0, EVENTS_EACH_SIDE),
     after,
     pauses:
       session.imported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),

@@ -1,4 +1,5 @@
 // The sections that are figures and tables alone.
+import { commandToDocument } from "../../analysis/backtrack-report/checklist.ts";
 import { type Fault, faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { ToolRecord } from "../../analysis/backtrack-report/reliability.ts";
@@ -124,7 +125,7 @@ export function checklistText({ session, checklist }: BacktrackReport): string {
   const names = (item: string, because: Episode[]): string[] => {
     if (item === "state-requirements") return because.flatMap(({ file }) => (file ? pathCode(session, file) : []));
     if (item !== "document-environment") return [];
-    return because.flatMap(({ remedy }) => (remedy ? callText(session, remedy.call, 80) : []));
+    return because.flatMap((episode) => commandToDocument(episode) ?? []).map((call) => callText(session, call, 80));
   };
   return bullets(
     checklist.map(({ item, because }) => {

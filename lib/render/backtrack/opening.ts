@@ -6,6 +6,7 @@ import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts"
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { causeLines } from "../../text/cause.ts";
 import { count, duration } from "../../text/format.ts";
+import { commonest } from "../../text/order.ts";
 import { bullets, code } from "../markdown.ts";
 import { ADVICE } from "./advice.ts";
 import { callText, causeOf, citeOf, some, whatWorked } from "./phrases.ts";
@@ -91,8 +92,8 @@ function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Episode): str
 function worstText({ session }: BacktrackReport, worst: Episode): string {
   const { number, type, attempts, tries, activeMs } = worst;
   const size = `${count(tries.length, "attempt")} in ${duration(activeMs)}`;
-  const telling = attempts.find(({ output }) => causeLines(output, 1).length > 0) ?? attempts[0];
-  const cause = type === "iteration_struggle" ? "" : `: ${causeOf(telling)}`;
+  const line = commonest(attempts.flatMap(({ output }) => causeLines(output, 1)))[0]?.text;
+  const cause = type === "iteration_struggle" || !line ? "" : `: ${code(line, 200)}`;
   return `no. ${number}, ${callText(session, attempts[0], 70)}, ${size} (${citeOf(worst)})${cause}.`;
 }
 

@@ -13,7 +13,7 @@ const MAX_PAUSES = 2;
 const MAX_TOOLS = 5;
 
 export function timelineOf(session: Session, episode: Episode): string {
-  const { before, after, pauses, toolSwitch } = surroundingsOf(session, episode.thread, episode);
+  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, episode.thread, episode);
   const {
     attempts: [first],
     last,
@@ -27,6 +27,7 @@ export function timelineOf(session: Session, episode: Episode): string {
     ...before.map((happening) => line(happening)),
     line(first, "START"),
     ...(between ? [`·     (${count(between, "more call")} on it)`] : []),
+    ...meanwhile.map((happening) => line(happening)),
     ...(last === first ? [] : [line(last, "END")]),
     ...after.map((happening) => line(happening)),
   ];
