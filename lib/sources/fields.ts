@@ -9,5 +9,6 @@ export function maybe<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.Zo
 
 export const text = maybe(z.string());
 export const flag = maybe(z.boolean());
-export const amount = maybe(z.number().nonnegative().max(Number.MAX_SAFE_INTEGER));
+export const requiredAmount = z.number().nonnegative().max(Number.MAX_SAFE_INTEGER);
+export const amount = maybe(requiredAmount);
 export const fields = maybe(z.custom<JsonObject>(isObject));

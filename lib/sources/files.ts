@@ -7,6 +7,7 @@ import { lastRecords, peekRecords } from "./json-lines.ts";
 import type { Transcript } from "./source.ts";
 import { type JsonObject, timeOf } from "./values.ts";
 
+const EARLY_RECORDS = 200;
 const TAIL_BYTES = [16_384, 2_000_000];
 
 /** The transcript at a path, or none when no regular file is there. */
@@ -17,7 +18,11 @@ export function transcriptAt(client: Client, file: string, id: string): Transcri
 
 /** The first record near the start of a file that passes a test. */
 export function earlyRecord(file: string, passes: (record: JsonObject) => boolean): JsonObject | undefined {
-  for (const record of peekRecords(file)) if (passes(record)) return record;
+  let left = EARLY_RECORDS;
+  for (const record of peekRecords(file)) {
+    if (passes(record)) return record;
+    if (--left === 0) break;
+  }
   return undefined;
 }
 

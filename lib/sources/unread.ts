@@ -27,9 +27,13 @@ export function isMostlyUnread({ coverage, main }: Pick<Session, "coverage" | "m
   return unknown > 0 && (main.steps.length === 0 || unanswered);
 }
 
-export function warnIfMostlyUnread(session: Session): void {
+/** Adds the warnings that keep a gap in what was read from passing for a zero. */
+export function warnOfGaps(session: Session): void {
+  const { coverage, main, overhead } = session;
+  if (main.steps.length > 0 && overhead.length === 0 && !main.steps.some(({ usage }) => usage)) {
+    coverage.warnings.push("No usage is recorded for the model's replies, so their tokens and cost are not counted.");
+  }
   if (!isMostlyUnread(session)) return;
-  const { coverage } = session;
   const cause =
     unknownRecords(coverage) >= coverage.damaged
       ? "is in records that afteraction does not know. The client may be newer: update afteraction"

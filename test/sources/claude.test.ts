@@ -99,6 +99,16 @@ describe("results that only words tell apart", () => {
     expect(outcomesOf(session)).toEqual([`make: ${outcome}`]);
   });
 
+  it.each([
+    ["Declined at the prompt.", { toolDenialByPerson: true }, []],
+    ["Permission for this tool use was denied. Try another way.", {}, []],
+    ["Permission for this tool use was denied. The user said:\nNot on main", {}, ["Not on main"]],
+  ])("takes only the person's own words from the refusal %j", (text, fields, words) => {
+    const told = story().call("Bash", { command: "make" }, text, { error: true, ...fields });
+    const session = told.session();
+    expect([outcomesOf(session), session.human.map(({ text }) => text)]).toEqual([["make: refused"], words]);
+  });
+
   it("is not misled by a field's value that names something built into objects", () => {
     const fields = { error: true, toolCallEnded: "constructor", toolResultFileRefusal: { reason: "toString" } };
     const [call] = story().prompt("Go").call("Read", { file_path: "/a" }, "Nope", fields).session().main.calls;
@@ -167,6 +177,16 @@ describe("subagents", () => {
       });
     }
     expect(told.session().agents[0]?.calls).toMatchObject([{ cite: "#1.1/a7.1", outcome: "failed" }]);
+  });
+
+  it.each(["", "a b/c.d", "\n# Heading"])("keeps the id %j out of citations", (id) => {
+    const told = story().prompt("Go").say("Delegating");
+    const inner = story({ id: "1a1a1a1a" }).bash("ls").records;
+    Object.assign(inner[0]!, { uuid: id, agentId: id, isSidechain: true });
+    told.records.push(inner[0]!);
+    told.record({ type: "progress", data: { type: "agent_progress", agentId: id, message: inner[1] } });
+    const session = told.session();
+    expect([citesOf(callsOf(session)), session.coverage.damaged]).toEqual([["#1.1/inline1.1"], 1]);
   });
 
   it("does not take a warm-up for delegated work, with or without its brief", () => {

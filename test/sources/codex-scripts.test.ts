@@ -35,9 +35,7 @@ describe("a script's source", () => {
   it("survives deep nesting and text that doubles on every line", () => {
     expect(callsInScript(`${"[".repeat(100_000)}${"]".repeat(100_000)}`)).toEqual([]);
     const doubling = Array.from({ length: 60 }, (_, at) => `const v${at + 1} = v${at} + v${at};`).join("");
-    expect(callsInScript(`const v0 = "ab"; ${doubling} tools.exec_command({ cmd: v60 })`)).toMatchObject([
-      { certain: false },
-    ]);
+    expect(callsInScript(`const v0 = "ab"; ${doubling} tools.exec_command({ cmd: v60 })`)).toEqual([]);
   });
 });
 
@@ -88,7 +86,7 @@ describe("with items", () => {
 });
 
 describe("without items", () => {
-  const asked = () => rollout().prompt("Go");
+  const asked = () => rollout().prompt("Go").tokens(10);
 
   it("gives each call the result printed in its place", () => {
     const session = asked()

@@ -52,6 +52,12 @@ describe("commands", () => {
     expect([call.outcome, call.reason]).toEqual([outcome, reason]);
   });
 
+  it("shows a rejection's reason without the client's quoting", () => {
+    const quoted = String.raw`exec_command failed for X: CreateProcess { message: "Rejected(\"Too risky.\\nAsk first.\")" }`;
+    const call = onlyCall(asked().call("exec_command", { cmd: "X" }, quoted));
+    expect(call.output).toBe("exec_command failed for X:\nToo risky.\nAsk first.");
+  });
+
   it("gives a long command the outcome and output that later polls saw", () => {
     const session = asked()
       .exec("make", "one\n", "77")
@@ -242,9 +248,14 @@ describe("other threads", () => {
 
   it("hangs a reviewer on the step that reports its findings", () => {
     const home = scratchFolder();
-    const parent = asked().exec("ls").event("entered_review_mode").say("One finding").event("exited_review_mode");
+    const parent = asked()
+      .exec("ls")
+      .tokens(10)
+      .event("entered_review_mode")
+      .say("One finding")
+      .event("exited_review_mode");
     const meta = { source: { subagent: "review" }, parent_thread_id: parent.id };
-    rollout({ start: "2026-03-02T10:00:06.500Z", prefix: "review", meta }).prompt("Review").exec("git diff").save(home);
+    rollout({ start: "2026-03-02T10:00:07.500Z", prefix: "review", meta }).prompt("Review").exec("git diff").save(home);
     expect(readSession(parent.save(home))).toMatchObject({
       agents: [{ startedAt: "#2.1" }],
       coverage: { warnings: [] },

@@ -167,6 +167,11 @@ describe("unknown records", () => {
   });
 });
 
+it("says so when usage has a shape that it cannot read", () => {
+  const text = story().prompt("Go").bash("ls").text().replace('"output_tokens":200', '"output_tokens":{"text":200}');
+  expect(readText(text).coverage.warnings).toEqual([expect.stringContaining("No usage is recorded")]);
+});
+
 describe("limits", () => {
   it("skip a line past the longest, and say so", () => {
     const [prompt, ...rest] = story().prompt("Go").bash("ls").text().split("\n");

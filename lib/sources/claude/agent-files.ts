@@ -2,7 +2,7 @@
 // for 2.0 clients, beside the sessions.
 import { basename, dirname, join } from "node:path";
 import { entriesIn, namesIn, statOf } from "../../store/files.ts";
-import { peekRecords } from "../json-lines.ts";
+import { earlyRecord, unlessUnreadable } from "../files.ts";
 
 const MAX_DEPTH = 4;
 /** A session that was continued carries its predecessors' ids. */
@@ -59,7 +59,7 @@ export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>, 
     for (const name of namesIn(home)) {
       const id = AGENT_FILE.exec(name)?.[1];
       if (!id || byId.has(id) || !statOf(join(home, name))?.isFile()) continue;
-      const [first] = peekRecords(join(home, name));
+      const first = unlessUnreadable(() => earlyRecord(join(home, name), (record) => "sessionId" in record));
       if (typeof first?.sessionId === "string" && names.has(first.sessionId)) byId.set(id, join(home, name));
     }
   }

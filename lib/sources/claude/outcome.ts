@@ -25,7 +25,7 @@ const ENDINGS = new Map<unknown, Outcome>([
 /** Older clients say these things only in words. */
 const STOPPED_IN_WORDS: [RegExp, ...Verdict][] = [
   [/^(?:Exit code \d+\n)?\[Request interrupted by user/, "interrupted"],
-  [/^The user doesn't want to proceed/, "refused"],
+  [/^(?:The user doesn't want to proceed|Permission for this tool use was denied)/, "refused"],
   [/^The user doesn't want to take this action/, "cancelled"],
   [/^(?:Sibling tool call errored|Cancelled: parallel tool call)/, "cancelled"],
   [/^(?:PreToolUse:\S+ hook |\S+ operation blocked by hook|Hook PreToolUse)/, "blocked", "hook"],

@@ -3,7 +3,7 @@ import { finishDraft, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
 import { readRecords } from "../json-lines.ts";
 import type { ReadOptions } from "../source.ts";
-import { countUnknown, warnIfMostlyUnread } from "../unread.ts";
+import { countUnknown, warnOfGaps } from "../unread.ts";
 import type { JsonObject } from "../values.ts";
 import { type AgentFiles, agentFilesOf } from "./agent-files.ts";
 import { readMessage } from "./conversation.ts";
@@ -50,7 +50,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
     warn(reading.draft, "This client version records too few output tokens, so tokens and cost are lower bounds.");
   }
-  warnIfMostlyUnread(session);
+  warnOfGaps(session);
   return finishDraft(reading.draft);
 }
 

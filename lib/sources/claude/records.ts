@@ -1,13 +1,16 @@
 // The parts of Claude Code's records that are read.
 import * as z from "zod";
-import { amount, fields, flag, maybe, text } from "../fields.ts";
+import { amount, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
 import type { JsonObject } from "../values.ts";
 
+/** It becomes part of citations, which are printed as they are. */
+export const CITABLE_ID = /^[\w-]{1,100}$/;
+const agentId = maybe(z.string().regex(CITABLE_ID));
 const origin = maybe(z.object({ kind: text }));
 
 export const usageSchema = z.object({
   input_tokens: amount,
-  output_tokens: amount,
+  output_tokens: requiredAmount,
   cache_read_input_tokens: amount,
   cache_creation_input_tokens: amount,
   cache_creation: maybe(z.object({ ephemeral_1h_input_tokens: amount })),
@@ -36,7 +39,7 @@ export const envelopeSchema = z.object({
   gitBranch: text,
   version: text,
   isSidechain: flag,
-  agentId: text,
+  agentId,
   forkedFrom: maybe(z.object({ sessionId: text })),
   requestSessionId: text,
 });
@@ -66,7 +69,7 @@ export const userSchema = z.object({
 });
 
 export const resultDetailsSchema = z.object({
-  agentId: text,
+  agentId,
   status: text,
   interrupted: flag,
   exitMeaning: text,
@@ -108,7 +111,7 @@ export const systemSchema = z.object({
 
 export const progressSchema = z.object({
   parentToolUseID: text,
-  data: z.object({ type: text, agentId: text, prompt: text, message: z.unknown().optional() }),
+  data: z.object({ type: text, agentId, prompt: text, message: z.unknown().optional() }),
 });
 
 export const stateSchema = z.object({

@@ -44,7 +44,7 @@ export function usageOf(recorded: RecordedUsage, model: string | undefined, at: 
     model: model ?? "unknown model",
     at,
     input: recorded.input_tokens ?? 0,
-    output: recorded.output_tokens ?? 0,
+    output: recorded.output_tokens,
     cacheRead: recorded.cache_read_input_tokens ?? 0,
     cacheWrite,
     cacheWrite1h: Math.min(cacheWrite, recorded.cache_creation?.ephemeral_1h_input_tokens ?? 0),

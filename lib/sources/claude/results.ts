@@ -15,8 +15,8 @@ import { judgeResult } from "./outcome.ts";
 import type { Reading } from "./reading.ts";
 import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";
 
-const REFUSAL_LEAD = "The user doesn't want";
-const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/;
+const REFUSAL_LEAD = /^(?:The user doesn't want|Permission for this tool use)/;
+const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/i;
 
 export function readResults(reading: Reading, moment: Moment, record: UserRecord, blocks: Block[]): void {
   const { draft } = reading;
@@ -34,8 +34,8 @@ export function readResults(reading: Reading, moment: Moment, record: UserRecord
 
     // What the person said is kept although the call's own line is lost.
     const refusal = block.is_error ? textOfContent(block.content) : "";
-    const refused = call ? call.outcome === "refused" : record.userFeedback || refusal.startsWith(REFUSAL_LEAD);
-    if (refused) addWords(reading, moment, callId, "feedback", record.userFeedback ?? feedbackIn(refusal));
+    const refused = call ? call.outcome === "refused" : record.userFeedback || REFUSAL_LEAD.test(refusal);
+    if (refused) addWords(reading, moment, callId, "feedback", feedbackIn(record, refusal));
     for (const answer of Object.values(details.answers ?? {})) addWords(reading, moment, callId, "answer", answer);
   }
 }
@@ -74,8 +74,10 @@ function settle(reading: Reading, moment: Moment, call: Call, result: CallResult
   settleCall(reading.draft, moment, call, result);
 }
 
-function feedbackIn(refusal: string): string {
-  if (!refusal.startsWith(REFUSAL_LEAD)) return refusal;
+function feedbackIn({ userFeedback, toolDenialKind, toolDenialByPerson }: UserRecord, refusal: string): string {
+  if (userFeedback !== undefined) return userFeedback;
+  // Early 2.0 clients record the person's words alone.
+  if (!toolDenialKind && !toolDenialByPerson && !REFUSAL_LEAD.test(refusal)) return refusal;
   const lead = FEEDBACK_LEAD.exec(refusal);
   const words = lead ? refusal.slice(lead.index + lead[0].length) : "";
   return words.split("\n\nNote: The user's next message")[0] ?? "";

@@ -4,7 +4,8 @@ import { startAgent, warn } from "../../session/draft.ts";
 import type { Agent, Call, Outcome } from "../../session/model.ts";
 import { jsonOf, statOf } from "../../store/files.ts";
 import { count } from "../../text/format.ts";
-import { peekRecords, readRecords } from "../json-lines.ts";
+import { earlyRecord, unlessUnreadable } from "../files.ts";
+import { readRecords } from "../json-lines.ts";
 import { countUnknown } from "../unread.ts";
 import { isObject, type JsonObject, textOfContent, timeOf } from "../values.ts";
 import type { AgentFiles } from "./agent-files.ts";
@@ -13,6 +14,7 @@ import type { Reading } from "./reading.ts";
 import {
   agentMetaSchema,
   attachmentSchema,
+  CITABLE_ID,
   CONVERSATION_TYPES,
   type Envelope,
   envelopeSchema,
@@ -55,7 +57,9 @@ export function inlineAgent(reading: Reading, record: JsonObject, envelope: Enve
   // A chain that a damaged line broke goes on in the latest agent.
   if (envelope.parentUuid) agent ??= agents.at(-1);
   if (!agent) {
-    const id = envelope.agentId ?? envelope.uuid?.slice(0, 8) ?? `inline${agents.length + 1}`;
+    const short = envelope.uuid?.slice(0, 8) ?? "";
+    const id =
+      envelope.agentId ?? (CITABLE_ID.test(short) && !draft.agents.has(short) ? short : `inline${agents.length + 1}`);
     agent = start(reading, id, Infinity, callWithBrief(reading, briefOf(record)));
   }
   if (envelope.uuid) agentByRecord.set(envelope.uuid, agent);
@@ -68,6 +72,7 @@ export function readAgentProgress(reading: Reading, record: JsonObject, files: (
   const { draft } = reading;
   const { data, parentToolUseID } = progressSchema.parse(record);
   const call = draft.calls.get(parentToolUseID ?? "");
+  if (!data.agentId) draft.session.coverage.damaged++;
   if (!data.agentId || !isObject(data.message)) return;
   if (call && !reading.agentCalls.has(data.agentId)) reading.agentCalls.set(data.agentId, call);
   let agent = draft.agents.get(data.agentId);
@@ -106,8 +111,7 @@ export function readAgentFiles(reading: Reading, files: AgentFiles): void {
 
 function firstMessage(file: string): JsonObject | undefined {
   if (!statOf(file)?.isFile()) return undefined;
-  for (const record of peekRecords(file)) if (CONVERSATION_TYPES.has(typeOf(record))) return record;
-  return undefined;
+  return unlessUnreadable(() => earlyRecord(file, (record) => CONVERSATION_TYPES.has(typeOf(record))));
 }
 
 function readAgentFile(reading: Reading, file: string, agent: Agent): void {

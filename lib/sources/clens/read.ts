@@ -10,6 +10,7 @@ import { type Reading, startReading } from "../claude/reading.ts";
 import { describeCall } from "../claude/tools.ts";
 import { locate, unlessUnreadable } from "../files.ts";
 import type { ReadOptions } from "../source.ts";
+import { warnOfGaps } from "../unread.ts";
 import { LATEST_TIME } from "../values.ts";
 import { type KnownCall, knownCalls } from "./calls.ts";
 import { type Distilled, present, readDistilled } from "./document.ts";
@@ -67,6 +68,7 @@ function rebuild(file: string, document: Distilled, options: ReadOptions): Sessi
     const all = count(document.stats.tool_call_count ?? 0, "call");
     warn(draft, `The summary names ${number(draft.calls.size)} of ${all}; one whose outcome it lacks is "unfinished".`);
   }
+  warnOfGaps(session);
   return finishDraft(draft);
 }
 

@@ -56,9 +56,18 @@ const MISHAPS: [RegExp, Outcome, Reason?][] = [
   [/^(?:[\w.]+ (?:verification )?failed\b|failed (?:in sandbox|to )|execution error|tool call error)/, "failed"],
 ];
 const MISHAP_CHARACTERS = 2000;
+const QUOTED_REJECTION = ': CreateProcess { message: "Rejected(\\"';
 
 export function mishapIn(output: string): CallResult | undefined {
   const start = output.slice(0, MISHAP_CHARACTERS);
   const row = MISHAPS.find(([pattern]) => pattern.test(start));
-  return row && { outcome: row[1], reason: row[2], output };
+  return row && { outcome: row[1], reason: row[2], output: unquoted(output) };
+}
+
+/** A rejection's reason comes inside two layers of quoting. */
+function unquoted(output: string): string {
+  const start = output.indexOf(QUOTED_REJECTION);
+  if (start < 0) return output;
+  const reason = output.slice(start + QUOTED_REJECTION.length).replace(/\\"\)" }$/, "");
+  return `${output.slice(0, start)}:\n${reason.replace(/\\{1,8}([n"])/g, (_, mark) => (mark === "n" ? "\n" : mark))}`;
 }

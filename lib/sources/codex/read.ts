@@ -5,7 +5,7 @@ import { count } from "../../text/format.ts";
 import { unlessUnreadable } from "../files.ts";
 import { startKeeper } from "../keep.ts";
 import type { ReadOptions } from "../source.ts";
-import { warnIfMostlyUnread } from "../unread.ts";
+import { warnOfGaps } from "../unread.ts";
 import { type Reading, startReading } from "./reading.ts";
 import { parentOf } from "./records.ts";
 import { idInName, metaOf, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
@@ -23,7 +23,7 @@ export function readCodex(file: string, options: ReadOptions = {}): Session {
   session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
   if (session.parentId) warn(draft, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
   if (reading.mayHaveChildren) readChildren(reading);
-  warnIfMostlyUnread(session);
+  warnOfGaps(session);
   return finishDraft(draft);
 }
 

@@ -1,7 +1,7 @@
 // The parts of Codex's records that are read. Most things are written twice: as a `response_item`, which the model sees,
 // and as an `event_msg`, which the person sees. Newer clients wrap the events in `item_completed`.
 import * as z from "zod";
-import { amount, fields, flag, maybe, text } from "../fields.ts";
+import { amount, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
 import { isObject, type JsonObject } from "../values.ts";
 
 const anything = z.unknown().optional();
@@ -25,7 +25,7 @@ const spawnSchema = z.object({ subagent: z.object({ thread_spawn: z.object({ par
 export const contextSchema = z.object({ cwd: text, model: text, approvals_reviewer: text });
 
 const usageSchema = z.object({
-  input_tokens: amount,
+  input_tokens: requiredAmount,
   cached_input_tokens: amount,
   cache_write_input_tokens: amount,
   output_tokens: amount,

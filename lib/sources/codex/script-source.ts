@@ -13,7 +13,7 @@ const MAX_SHOWN_OF_EXPRESSION = 60;
 /** What stands inside one of these may run never or many times. */
 const BRANCHES = /Function|^(?:If|For\w*|While|DoWhile|Switch)Statement$|^(?:Conditional|Logical)Expression$|^Catch/;
 
-export interface ScriptedCall {
+interface ScriptedCall {
   tool: string;
   /** A part that only running the script would give stands as `${its source}`. */
   input: JsonObject;

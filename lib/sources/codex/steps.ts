@@ -59,7 +59,7 @@ export function readTokenCount(reading: Reading, moment: Moment, payload: JsonOb
 function usageOf(recorded: RecordedUsage, model: string | undefined, { at }: Moment): Usage {
   const cacheRead = recorded.cached_input_tokens ?? 0;
   const cacheWrite = recorded.cache_write_input_tokens ?? 0;
-  const input = Math.max(0, (recorded.input_tokens ?? 0) - cacheRead - cacheWrite);
+  const input = Math.max(0, recorded.input_tokens - cacheRead - cacheWrite);
   const output = recorded.output_tokens ?? 0;
   return { model: model ?? "unknown model", at: at || 0, input, output, cacheRead, cacheWrite, cacheWrite1h: 0 };
 }
