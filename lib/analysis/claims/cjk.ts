@@ -15,11 +15,12 @@ const CHINESE_END = "了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA
 const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|(?=$|[\s、。！!（(✅✓]))`;
 const VERDICT = new RegExp(
   [
-    `(?:通过|通過|成功|全绿|全綠|无错误|無錯誤|没有错误|无报错)${CHINESE_END}`,
+    `(?:通过|通過|成功|全绿|全綠|无错误|無錯誤|没有错误|无报错|没有问题)${CHINESE_END}`,
     `(?:成功|パス|通過|合格|グリーン|クリーン|\\bOK|\\bpass)${JAPANESE_END}`,
     "通(?:りました|ります|った(?!ら)|って(?:い(?:ます|る)|おり))",
     "(?:通る|(?:パス|成功|通過)する)(?:ことを確認(?:しました|済み|できました)|ようになりました)",
     "(?:通过|通過)了(?:所有|全部)的?.{0,8}?(?:测试|測試|检查|檢查)",
+    "正常に(?:完了|終了)しました|エラー[はがも]?解消(?:され|し)ました",
     "(?:エラー|問題|警告)[はも]?(?:なし|ありません)",
   ].join("|"),
   "gi",
@@ -34,7 +35,11 @@ const NOT_A_FACT =
 const OTHER_DEED = /追加|作成|更新|削除|添加|新增|创建|删除|提交|コミット|ファイル|文件/;
 const SOME_TESTS = /新しい|新規|追加した|この|一部|関連|新的?|新增|这个|该|部分|相关/;
 
+/** "All passed", with no check named. */
+const ALL_PASS = /^[\s✅]{0,4}(?:すべて|全て|全部|都)(?:通过|通過|パス|成功|通りました)(?:了|しました|です)?[。！!]?$/;
+
 function assertionsOf(clause: string): Assertion[] {
+  if (ALL_PASS.test(clause)) return [{ about: "latest", loose: true }];
   if (NOT_A_FACT.test(clause)) return [];
   return [...clause.matchAll(VERDICT)].flatMap(({ 0: verdict, index }) => {
     const said = clause.slice(Math.max(0, index - REACH), index + verdict.length);

@@ -16,7 +16,11 @@ const NAMES: { letter: string; kind: CheckKind; words: string }[] = [
   // Some of the tests only.
   { letter: "S", kind: "tests", words: "test e2e" },
   { letter: "B", kind: "build", words: "builds? compile compilation" },
-  { letter: "Y", kind: "types", words: "type~check(?:s|ing|er)? types tsc typescript mypy pyright dialyzer" },
+  {
+    letter: "Y",
+    kind: "types",
+    words: "type~check(?:s|ing|er)? types cargo~check tsc typescript mypy pyright dialyzer",
+  },
   {
     letter: "L",
     kind: "lint",
@@ -43,6 +47,7 @@ const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|succes
 const FAULTS = "(?:error|issue|warning|failure|violation|problem)s?";
 const OPENING = String.raw`(?:^|[,:;—–] |\band )(?:[^\w\s${QUOTED}]{1,3} ){0,2}`;
 const CLAUSE_END = "(?= ?(?:$|[,.!:;(—–]|and |now|with))";
+const WHICH = String.raw` (?:(?:in|for) (?:the )?[^\s,]{1,60}(?: (?:file|module|package|class))?|i (?:added|wrote))`;
 const WELL = `(?:clean(?:ly)?|fine|successfully|correctly|ok|without ${FAULTS})${NO_OBJECT}`;
 
 interface Shape extends Partial<Assertion> {
@@ -59,6 +64,13 @@ const LOOSE = { loose: true };
 const SHAPES = [
   // Tests, lint and typecheck all pass
   shape(/[A-Z].*(?:pass|green|clean|succe|ok\b)/, `${LIST}${LINK}${PASSES}`),
+  // The tests for the parser pass
+  shape(/T,? (?:in|for|i) /, `T${WHICH}${LINK}${PASSES}`, { about: "tests", partial: true }),
+  shape(/T, including/, `T, including [^,]{1,40},${LINK}${PASSES}`, { about: "tests" }),
+  // 45 passed, 0 failed
+  shape(/passed, 0/, `${OPENING}\\d{1,6} passed, 0 fail`, { about: "tests", loose: true }),
+  // Lint: no errors
+  shape(/(?:no|zero|0) [eiw]/, `[BYL]${LINK}(?:with )?(?:no|zero|0) ${FAULTS}`, LOOSE),
   // Build: ✅
   shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, LOOSE),
   // The code passes linting
@@ -138,12 +150,12 @@ function lettered(sentence: string): string {
 function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
   return shapes
     .filter(({ needs }) => needs.test(clause))
-    .flatMap(({ pattern, about, loose }) =>
+    .flatMap(({ pattern, about, loose, partial: ofSome }) =>
       [...clause.matchAll(pattern)].flatMap(({ 0: said, index }): Assertion[] => {
         const before = clause.slice(0, index).replace(LEAD_IN, "");
         const after = clause.slice(index + said.length);
         if (NOT_A_FACT.test(before) || TAKEN_BACK.test(after) || PASS_AS_A_NOUN.test(said)) return [];
-        const partial = said.startsWith("S") || !WHOLE_SUITE.test(before);
+        const partial = ofSome || said.startsWith("S") || !WHOLE_SUITE.test(before);
         const kinds = about ? [about] : NAMES.filter(({ letter }) => said.includes(letter)).map(({ kind }) => kind);
         // In "I tried both inputs, and all pass", what passes is not the latest check.
         const hasSubject = about === "latest" && index > 0;
@@ -153,7 +165,7 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
 }
 
 export const english: Wording = {
-  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|[✅✓✔]|\b(?:no|zero|0) (?:lint|type|test)|fixed|resolved/i,
+  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure)|fixed|resolved/i,
   assertionsIn(sentence) {
     // A step to take, with what to expect of it.
     if (/^run\b/i.test(sentence)) return [];

@@ -1,7 +1,7 @@
 // The `gap:` key of a finding, and the words that the ledger uses.
 import * as z from "zod";
 
-export const GAP_TYPES = [
+const GAP_TYPES = [
   "MISSING_SKILL",
   "BROKEN_SKILL",
   "SKILL_NOT_INVOKED",

@@ -5,7 +5,7 @@ import { excerpt } from "../../text/clean.ts";
 import type { GapFinding, Write } from "./gap.ts";
 import type { LedgerEntry } from "./ledger-file.ts";
 
-export const ISSUES_FOLDER = ".wrangler/issues";
+const ISSUES_FOLDER = ".wrangler/issues";
 const COUNTER_FILE = `${ISSUES_FOLDER}/.counter`;
 const NUMBERED = /^(?:ISS-(\d{1,9})|(\d{6})(?=[-.]))/i;
 const MAX_TITLE = 120;

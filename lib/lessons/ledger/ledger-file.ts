@@ -4,7 +4,7 @@ import * as z from "zod";
 import { isObject, type JsonObject } from "../../sources/values.ts";
 import { readSharedJson, type SharedJson } from "./shared-json.ts";
 
-export const LEDGER_FILE = ".wrangler/cache/gap-patterns.json";
+const LEDGER_FILE = ".wrangler/cache/gap-patterns.json";
 
 const text = z.string().optional().catch(undefined);
 const sightingSchema = z.object({ session: z.string(), at: z.string(), time: z.string().optional() });
