@@ -3,7 +3,8 @@ import type { Call, Session } from "../session/model.ts";
 import { workOf } from "../session/query.ts";
 import { readTranscript } from "../sources/catalog.ts";
 import type { Transcript } from "../sources/source.ts";
-import { bytesOf, type Progress } from "./job.ts";
+import type { Progress } from "./job.ts";
+import { bytesOf } from "./scope.ts";
 
 /** One transcript's own calls. Without a session, the transcript could not be opened. */
 export interface Batch {

@@ -7,7 +7,7 @@ import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
 import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
-import { bytesOf } from "./job.ts";
+import { bytesOf } from "./scope.ts";
 
 const MAX_SESSIONS = 100;
 /** This much that is not in the index yet is read at once, in about half a second. */

@@ -7,15 +7,13 @@ import { digestSession } from "../analysis/patterns/digest-session.ts";
 import { readTranscript } from "../sources/catalog.ts";
 import type { Transcript } from "../sources/source.ts";
 import { replaceFile } from "../store/atomic.ts";
-import { digestOf } from "../store/digest.ts";
 import { namesIn, statOf, textOf } from "../store/files.ts";
 import { cacheFolder, type Host } from "../store/host.ts";
-import { ifWritable, readSealed, stampOf, writeSealed } from "../store/sealed.ts";
+import { checksumOf, ifWritable, readSealed, stampOf, writeSealed } from "../store/sealed.ts";
 import { codeVersion } from "./code-version.ts";
 
 /** In each folder of the index, the file that names the folder of transcripts which it mirrors. */
 const SOURCE_NOTE = "source";
-const HASH_DIGITS = 24;
 const ENTRY_SUFFIX = ".digest";
 /** Anything else in the index that is this old was left by a run that was killed. */
 const ABANDONED_AFTER_MS = 3_600_000;
@@ -34,7 +32,7 @@ interface Entry {
 }
 
 export function indexOf(host: Host): Index {
-  return { folder: join(cacheFolder(host), "index"), version: hashOf(codeVersion()) };
+  return { folder: join(cacheFolder(host), "index"), version: checksumOf(codeVersion()) };
 }
 
 /** The stored digest of a transcript, if nothing that it was made from has changed. */
@@ -88,11 +86,7 @@ function store(index: Index, file: string, json: string): void {
 }
 
 function entryFile({ folder }: Index, file: string): string {
-  return join(folder, hashOf(dirname(file)), basename(file) + ENTRY_SUFFIX);
-}
-
-function hashOf(text: string): string {
-  return digestOf(text, HASH_DIGITS);
+  return join(folder, checksumOf(dirname(file)), basename(file) + ENTRY_SUFFIX);
 }
 
 /** Such a file's stamp may be newer than what was read of it. */

@@ -47,7 +47,3 @@ export function inWorker(job: Job, keep: (digest: Digest) => void): Promise<void
       .on("exit", () => resolve());
   }).catch(() => undefined);
 }
-
-export function bytesOf(transcripts: Transcript[]): number {
-  return transcripts.reduce((sum, { bytes }) => sum + bytes, 0);
-}

@@ -4,7 +4,8 @@ import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
 import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
-import { bytesOf, inWorker, jobOf, type Progress, workThrough } from "./job.ts";
+import { inWorker, jobOf, type Progress, workThrough } from "./job.ts";
+import { bytesOf } from "./scope.ts";
 
 /** Starting a thread and warming it up costs about as much as reading this. */
 const BYTES_WORTH_A_THREAD = 48_000_000;

@@ -38,6 +38,10 @@ export function transcriptsIn(scope: Scope, host: Host): Transcript[] {
   );
 }
 
+export function bytesOf(transcripts: Transcript[]): number {
+  return transcripts.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 function transcriptsUnder(from: string, host: Host): Transcript[] {
   const root = resolve(host.cwd, from.replace(/^~(?=[\\/]|$)/, host.home));
   if (!statOf(root)?.isDirectory())

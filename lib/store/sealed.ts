@@ -1,20 +1,28 @@
 // Cache files that check themselves. One that is damaged, or was written for another version, reads as missing, and
 // one that cannot be written is left out.
 import { replaceFile } from "./atomic.ts";
-import { digestOf } from "./digest.ts";
 import { statOf, textOf } from "./files.ts";
-
-const SEAL_DIGITS = 24;
 
 /** The caller vouches for the type: it is whatever it wrote under the same version. */
 export function readSealed<Content>(file: string, version: string): Content | undefined {
   const text = textOf(file);
-  const json = text?.slice(SEAL_DIGITS + 1);
-  return json && text?.startsWith(digestOf(version + json, SEAL_DIGITS)) ? (JSON.parse(json) as Content) : undefined;
+  const json = text?.slice(text.indexOf("\n") + 1);
+  return json && text?.startsWith(sealOf(version, json)) ? (JSON.parse(json) as Content) : undefined;
 }
 
 export function writeSealed(file: string, version: string, json: string): void {
-  ifWritable(() => replaceFile(file, `${digestOf(version + json, SEAL_DIGITS)}\n${json}`, { private: true }));
+  ifWritable(() => replaceFile(file, sealOf(version, json) + json, { private: true }));
+}
+
+function sealOf(version: string, json: string): string {
+  return `${checksumOf(version)} ${checksumOf(json)}\n`;
+}
+
+/** FNV-1a, which is enough against accidents. Loading `node:crypto` takes longer than reading a cache does. */
+export function checksumOf(text: string): string {
+  let sum = text.length;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return (sum >>> 0).toString(16).padStart(8, "0");
 }
 
 /** Makes a change to the cache, which may be read-only or on a full disk. */

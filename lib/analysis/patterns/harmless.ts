@@ -6,11 +6,11 @@ import { isLook } from "../../shell/roles.ts";
 import { LABEL } from "../../text/cause-lines.ts";
 import { excerpt } from "../../text/clean.ts";
 import { commandLineOf } from "../backtracks/command-line.ts";
-import { typedOf, workingParts } from "./failing-part.ts";
+import { workingParts } from "./failing-part.ts";
 import { type Nature, signsOfLines, withinProject } from "./signs.ts";
 
 /** The passing runs of one command print much the same each time. */
-const PASSING_RUNS_PER_COMMAND = 2;
+const PASSING_RUNS_PER_COMMAND = 4;
 const MAX_LINES_PER_RUN = 40;
 const MAX_LINE = 240;
 /** A failed run that names no cause is known by these many lines at either end. */
@@ -31,11 +31,10 @@ export function harmlessIn(session: Session, work: Call[], natures: Nature[]): s
     const { name } = actionOf(part);
     const check = checksOf(part).length > 0;
     const telling = check || HOOKED.test(name) || (failedAims.has(name) && !isLook(part));
-    const run = check ? typedOf(part) : name;
-    const earlier = runs.get(run) ?? 0;
+    const earlier = runs.get(name) ?? 0;
     if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
-    runs.set(run, earlier + 1);
-    const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line).size);
+    runs.set(name, earlier + 1);
+    const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line.replace(/\d+/g, "")).size);
     const lines = fresh.map((line) => excerpt(withinProject(session, line), MAX_LINE).replace(LABEL, ""));
     return signsOfLines(lines, "failure", name, check).map(({ key }) => key);
   });

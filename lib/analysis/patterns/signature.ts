@@ -42,7 +42,7 @@ const CHANGING: [RegExp, string][] = [
 ];
 
 /** What follows such a lead is an example, and no part of the cause. */
-const ANNOUNCED = /(?<=\bfollowing [^:]{1,80}):.*/;
+const ANNOUNCED = /(\bfollowing [^:]{1,80}):.*/;
 
 const NAME = /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`]{1,200}`)|(?<!\S)(?!-)\S{0,200}\w[-/_.]\w\S{0,200}/g;
 const NAMED_THING =
@@ -64,7 +64,11 @@ const VERDICT_WORDS = new Set(
   ),
 );
 
-export interface Context {
+/** The same lines come back in session after session. */
+const MAX_REMEMBERED = 2000;
+const remembered = new Map<string, string | undefined>();
+
+interface Context {
   /** The program that was run. */
   program: string;
   /** The run was a check, whose findings differ in nothing but their names. */
@@ -72,7 +76,14 @@ export interface Context {
 }
 
 /** The key of a cause line, or undefined for a line that names no cause. Paths in it must be relative already. */
-export function signatureOf(line: string, { program, check }: Context): string | undefined {
+export function signatureOf(line: string, context: Context): string | undefined {
+  const asked = `${context.program} ${context.check} ${line}`;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  if (!remembered.has(asked)) remembered.set(asked, reduced(line, context));
+  return remembered.get(asked);
+}
+
+function reduced(line: string, { program, check }: Context): string | undefined {
   if (LINE_KINDS.find(([, pattern]) => pattern.test(line))?.[0] === "summary") return undefined;
   let text = line.replace(/\s+/g, " ");
   for (const lead of LEADS) text = text.replace(lead, "");
@@ -85,7 +96,7 @@ export function signatureOf(line: string, { program, check }: Context): string |
   if (!namesMatter && wordsOf(template).length >= WORDS_OF_A_TEMPLATE) text = template;
   if (wordsOf(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
     text = `${program}: ${text}`;
-  return text.replace(ANNOUNCED, "").trim().slice(0, MAX_KEY);
+  return text.replace(ANNOUNCED, "$1").trim().slice(0, MAX_KEY);
 }
 
 function saysOnlyThatItFailed(text: string): boolean {
