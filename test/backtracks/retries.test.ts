@@ -160,6 +160,9 @@ describe("what is no backtrack", () => {
         .say("Now to test the error case.")
         .fails("./shop pay", "no card")
         .bash("./shop pay --card 1"),
+      "feeding its own program nonsense": working()
+        .fails("./shop aaa", 'unknown command "aaa"')
+        .fails("./shop bbb", 'unknown command "bbb"'),
       "reading a red run twice": working().fails("npm test", RED).bash("npm test | tail -3", RED),
       polling: working()
         .fails("curl localhost:3000", "curl: (7) Failed to connect", 7)

@@ -32,7 +32,7 @@ const INTEGRATES = /^git (?:rebase|cherry-pick|merge|pull)$/;
 const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
 const RUNS_HOOKS = /^git (?:commit|push)$/;
 const DOES_NOT_TRY = /^--(?:abort|help|dry-run|version)$/;
-const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?command|invalid choice)\b/i;
+export const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?command|invalid choice)\b/i;
 
 const NO_SUCH_TASK =
   /Missing script|No rule to make target|(?:Script|Command "\S+") not found|no task \S+ found|does not contain recipe/i;

@@ -3,6 +3,7 @@ import type { Call } from "../../session/model.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { readable, showsRedCheck } from "../../shell/signs.ts";
 import { isTestFile } from "../claims/test-code.ts";
+import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, mayChange } from "./command-line.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -73,6 +74,16 @@ export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean
 export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], timeline: Timeline): boolean {
   const last = reruns.at(-1) ?? first;
   return isRed(first) && ![...timeline.between(first, last), last].some(mayChange);
+}
+
+/** Whether a program of the project's own was fed one bad input after another, to see what it says. */
+export function wasTriedOut(attempts: Call[]): boolean {
+  const runs = attempts.map((call) => (call.kind === "shell" ? commandLineOf(call).suspects.at(-1) : undefined));
+  const inputs = new Set(runs.map((run) => run?.args.join(" ")));
+  const areRejected = attempts.every(({ output }) => NOT_UNDERSTOOD.test(output));
+  return (
+    areRejected && inputs.size === runs.length && runs.every((run) => run && /^(?:\.|\/tmp\/|target\/)/.test(run.path))
+  );
 }
 
 function waits({ kind, command = "", dialect }: Call): boolean {
