@@ -77,6 +77,31 @@ describe("what makes a pattern", () => {
     expect((await telling.patterns()).map(({ cause }) => cause)).toEqual([logged]);
   });
 
+  it("takes a timeout for one problem only when the same command has it", async () => {
+    const project = projectHistory();
+    const commands = ["npm run dev", "docker compose up", "npm run dev"];
+    project.sessions(3, (session, index) => session.fails(commands[index]!, "Command timed out after 2m 0s", 143));
+    expect(await project.patterns()).toMatchObject([{ subjects: [{ text: "npm run dev", times: 2 }] }]);
+  });
+
+  it("finds the instructions that name a wrapper, a variable or a folder, but not an English word", async () => {
+    const project = projectHistory();
+    project.write(
+      "CLAUDE.md",
+      "Always use poetry.\nSet SHOP_DB_URL first.\nTry to make it fast.\nJobs are in `app/jobs`.\n",
+    );
+    project.sessions(2, (session) =>
+      session
+        .fails("poetry run make", "error: SHOP_DB_URL is not set")
+        .fails("cat api/app/jobs", "cat: api/app/jobs: No such file or directory"),
+    );
+    const lines = (await project.patterns()).map(({ kind, instructions }) => [
+      kind,
+      instructions.map(({ line }) => line),
+    ]);
+    expect(Object.fromEntries(lines)).toEqual({ failure: [1, 2], "missing-path": [4] });
+  });
+
   it("blames the part of a command line that failed", async () => {
     const project = projectHistory();
     project.sessions(2, (session) =>

@@ -14,7 +14,13 @@ import { markOf } from "./mark.ts";
 import { reactionsIn } from "./reactions.ts";
 import { type Nature, natureOf, portable, wentWrong } from "./signs.ts";
 
+/** Another tool's summary of a session lacks the commands and outputs, so it counts as a session without work. */
 export function digestSession(session: Session): Digest {
+  if (!session.imported) return digestWork(session);
+  return digestWork({ ...session, imported: undefined, main: { steps: [], calls: [] }, agents: [], human: [] });
+}
+
+function digestWork(session: Session): Digest {
   const work = workOf(session);
   const backtracks = findBacktracks(session);
   const natures = new Map(work.filter(wentWrong).map((call) => [call, natureOf(session, call)]));

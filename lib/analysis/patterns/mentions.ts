@@ -8,6 +8,12 @@ const MAX_WORDS = 6;
 const GIVES_AN_ORDER = /\b(?:always|never|must|don't|do not|instead|before|only|important)\b/i;
 /** Instructions mention these for many reasons. */
 const COMMON_WRAPPER = /^(?:(?:ba|z)?sh|env|time|timeout|xargs|command|exec|sudo|pwsh|powershell)$/;
+/** Prose is full of these words. */
+const ALSO_ENGLISH =
+  /^(?:\w{1,2}|make|find|test|just|task|touch|sort|head|tail|open|which|echo|diff|bundle|node|mix|cat|cut|next|source|kill|watch|install)$/;
+/** What a cause line singles out: a quoted name with more than letters in it, or a variable. */
+const NAME_IN_CAUSE =
+  /(?<=['"`])(?=[a-z]{0,40}[^a-z'"`])[\w@][\w@/.:-]{3,60}(?=['"`])|\b[A-Z]{2,20}(?:_[A-Z]{2,20}){1,5}\b/g;
 const BYPASS_TERMS: Record<string, string[]> = { "bypass hooks": ["--no-verify", "pre-commit"] };
 
 /** Ways to write one thing, the most exact first. The first that the instructions use is the one reported. */
@@ -29,6 +35,7 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
     ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
     ...top(wrappers).map((name) => [name]),
     pathEndings(sharedFolder(occurrences.map(({ sign }) => sign.shown))),
+    ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...top(commands.map(({ aim }) => aim)).map((aim) => [aim]),
     ...top(fixes).map(commandStarts),
   ];
@@ -53,9 +60,9 @@ export function mentionsOf<Line extends { text: string }>(
   return [...found].slice(0, MAX_MENTIONS).map(([line, term]) => ({ ...line, term }));
 }
 
-/** A plain word such as `make` or `find` counts only where it is written as a command. */
+/** A word such as `make` or `find` counts only where it is written as a command. */
 function uses(line: string, term: string): boolean {
-  const opens = /^\w+$/.test(term) ? /(?:^|`|^\$ |&& )$/ : /(?<![\w-])$/;
+  const opens = ALSO_ENGLISH.test(term) ? /(?:^|`|^\$ |&& )$/ : /(?<![\w-])$/;
   for (let at = line.indexOf(term); at >= 0; at = line.indexOf(term, at + 1)) {
     const closes = term.endsWith("/") || !/^(?:[\w-]|[:.]\w)/.test(line.slice(at + term.length, at + term.length + 2));
     const before = line.slice(Math.max(0, at - 3), at);

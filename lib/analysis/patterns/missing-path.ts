@@ -17,7 +17,7 @@ export function missingPathOf(call: Call, lines: string[]): string | undefined {
   if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
   // Further down in the output, a missing file is one complaint among others.
   const [first = ""] = lines;
-  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(first)?.[1]).find(Boolean);
+  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(first)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
 }
 
 /** A path and the folders that it lies in, the nearest first. */

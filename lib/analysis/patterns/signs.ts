@@ -17,6 +17,8 @@ const MAX_SIGNS = 8;
 const MAX_CAUSE_LINES = 20;
 const MAX_TEXT = 200;
 
+/** Such a line is the same whatever was run, and is one problem only for one command. */
+const ABOUT_THE_RUN = /^(?:Command timed out|Killed|Terminated|Segmentation fault)/i;
 const GONE_WRONG = new Set<Outcome>(["failed", "blocked", "refused", "interrupted"]);
 const SLIPS = new Set<Reason | undefined>([
   "not-read",
@@ -88,7 +90,7 @@ export function signsOfLines(lines: string[], kind: Incident["kind"], aim: strin
   const [program = ""] = aim.split(" ");
   for (const line of lines) {
     const signature = signatureOf(line, { program, check });
-    const key = `${kind} ${signature}`;
+    const key = `${kind} ${signature}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
     if (signature && !signs.has(key)) signs.set(key, { key, shown: excerpt(line, MAX_TEXT) });
   }
   return [...signs.values()];

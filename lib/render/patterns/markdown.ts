@@ -134,7 +134,7 @@ function messagesMarkdown(messages: string[], shown: number): string {
 export function closing({ coverage, unreadable, idle }: PatternReport, cut: (string | false)[]): string {
   return coverageLine(coverage, [
     unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
-    idle > 0 && `${count(idle, "transcript")} held no work, or only a copy of another's.`,
+    idle > 0 && `${count(idle, "transcript")} held no work, or only a copy or summary of it.`,
     ...cut,
   ]);
 }
