@@ -90,6 +90,19 @@ describe("a document without its transcript", () => {
     expect(cwd).toBe("/home/dev/shop");
   });
 
+  it("does not take the body of a skill or a command for the person's words", () => {
+    const user_messages = [
+      {
+        t: at(0),
+        content: "<command-message>fix</command-message><command-name>/fix</command-name>",
+        message_type: "command",
+      },
+      { t: at(0), content: "Find the fault and mend it.", message_type: "prompt" },
+      { t: at(7), content: "Base directory for this skill: /skills/debug", message_type: "prompt" },
+    ];
+    expect(read({ ...distilled(), user_messages }).turns.map(({ text }) => text)).toEqual(["/fix"]);
+  });
+
   it("counts each failure in one backtrack, and follows a chain of retries to its end", () => {
     const { backtracks } = read(distilled()).imported!;
     expect(backtracks.map(({ attempts, resolvedBy }) => [attempts.map(({ id }) => id), resolvedBy?.id])).toEqual([

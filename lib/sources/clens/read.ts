@@ -16,6 +16,8 @@ import { type KnownCall, knownCalls } from "./calls.ts";
 import { type Distilled, present, readDistilled } from "./document.ts";
 import { importedOf } from "./imported.ts";
 
+const SKILL_BODY_LEAD = "Base directory for this skill:";
+
 /** Reads the transcript that a clens document was made from, or where that is gone, what the document holds. */
 export function readClens(file: string, options: ReadOptions = {}): Session {
   const document = readDistilled(file);
@@ -87,8 +89,12 @@ function recordedFolder({ file_map, stats }: Distilled): string | undefined {
 function replay(reading: Reading, document: Distilled, calls: KnownCall[]): void {
   const { draft } = reading;
   const happenings: { at: number; read: () => void }[] = [];
+  let commandAt: number | undefined;
   for (const { t: at, content, is_tool_result, message_type } of present(document.user_messages)) {
-    const record = { message: { content }, isMeta: message_type === "system" };
+    // clens takes the body of a skill or of a command for a prompt. A command's is written in the same instant as it.
+    const isBody = content.startsWith(SKILL_BODY_LEAD) || (message_type === "prompt" && at === commandAt);
+    if (message_type === "command") commandAt = at;
+    const record = { message: { content }, isMeta: isBody || message_type === "system" };
     if (!is_tool_result) happenings.push({ at, read: () => readUserText(reading, { uuid: `said-${at}`, at }, record) });
   }
   for (const { t: at, thinking, tool_use_id } of present(document.reasoning)) {
