@@ -24,7 +24,7 @@ runCommand(
   ({ operands, options, host }) => {
     const target = resolveTarget(operands[0], host);
     const report = backtrackReportOf(target.session, options);
-    const subject = { report, target, history: historyOf(target.session, host) };
+    const subject = { report, target, history: historyOf(target.session, host, target.listing) };
     if (options.json) return backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);
     return detailsMarkdown(subject, numbered(report.episodes, options.detail));

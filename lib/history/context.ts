@@ -22,9 +22,10 @@ export interface History extends Comparison {
   hasOlder: boolean;
 }
 
-export function historyOf(session: Session, host: Host): History {
+/** `listing` saves listing the project's transcripts again. */
+export function historyOf(session: Session, host: Host, listing?: Iterable<Transcript>): History {
   const recent: Transcript[] = [];
-  for (const transcript of session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : []) {
+  for (const transcript of listing ?? (session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : [])) {
     if (transcript.file !== session.file && transcript.id !== session.id) recent.push(transcript);
     if (recent.length > MAX_SESSIONS) break;
   }

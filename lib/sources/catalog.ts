@@ -21,26 +21,37 @@ export function searchedFolders(host: Host): string[] {
   return SOURCES.flatMap((source) => source.folders(host));
 }
 
-/** The transcripts of a person's sessions in a project, or in all, the most recently written first. Lazy. */
-export function* transcriptsOf(host: Host, project?: Project): Generator<Transcript> {
+/**
+ * The transcripts of a person's sessions in a project, or in all, the most recently written first. The folders are
+ * listed once, however often this is gone through, and a file is opened only when its turn comes.
+ */
+export function transcriptsOf(host: Host, project?: Project): Iterable<Transcript> {
   const belongs = project && membershipOf(project);
   const isWanted = (transcript: Transcript): boolean => {
     const glance = glanceAt(transcript);
     return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
   };
-  const listed = SOURCES.flatMap((source) => source.list(host, project));
+  const listed = SOURCES.flatMap((source) => source.list(host, project)).sort((a, b) => b.modifiedAt - a.modifiedAt);
   const fullest = fullestById(listed);
-  for (const transcript of listed.sort((a, b) => b.modifiedAt - a.modifiedAt)) {
-    const better = fullest.get(transcript.id) ?? transcript;
-    if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
-  }
+  return {
+    *[Symbol.iterator]() {
+      for (const transcript of listed) {
+        const better = fullest.get(transcript.id) ?? transcript;
+        if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
+      }
+    },
+  };
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */
 export function fullestById(transcripts: Transcript[]): Map<string, Transcript> {
   const fullness = ({ client, bytes }: Transcript): number => (client === "clens" ? 0 : bytes);
-  const fullestLast = transcripts.toSorted((a, b) => fullness(a) - fullness(b));
-  return new Map(fullestLast.map((transcript) => [transcript.id, transcript]));
+  const fullest = new Map<string, Transcript>();
+  for (const transcript of transcripts) {
+    const other = fullest.get(transcript.id);
+    if (!other || fullness(transcript) >= fullness(other)) fullest.set(transcript.id, transcript);
+  }
+  return fullest;
 }
 
 export function glanceAt({ client, file }: Transcript): Glance | undefined {

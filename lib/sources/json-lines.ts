@@ -13,12 +13,13 @@ export const MAX_LINE_BYTES = 64 << 20;
 const MAX_SALVAGE_TRIES = 8;
 const NEWLINE = 10;
 
+type LineTest = (line: string) => boolean;
 type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged" | "warnings">;
 
-/** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
-export function readRecords(file: string, counts: LineCounts): Generator<JsonObject> {
+/** Each record of a file, in order, but for the lines that the caller `ignores`. What cannot be parsed is counted in `counts` and skipped. */
+export function readRecords(file: string, counts: LineCounts, ignores?: LineTest): Generator<JsonObject> {
   counts.files++;
-  return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity);
+  return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity, ignores);
 }
 
 /** The records near the start of a file. It gives up soon on a large file that is no transcript. */
@@ -27,8 +28,17 @@ export function peekRecords(file: string): Generator<JsonObject> {
   return recordsIn(firstOf(utf8ChunksOf(file, counts, PEEK_CHUNK_BYTES), 2 * MAX_LINE_BYTES), counts, PEEK_LINES);
 }
 
-function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {
+function* recordsIn(
+  chunks: Iterable<Buffer>,
+  counts: LineCounts,
+  maxLines: number,
+  ignores?: LineTest,
+): Generator<JsonObject> {
   for (const line of linesOf(chunks)) {
+    if (line && ignores?.(line)) {
+      counts.lines++;
+      continue;
+    }
     const record = line ? parseObject(line) : undefined;
     if (!record && line !== undefined && isBlank(line)) continue;
     if (++counts.lines > maxLines) return;

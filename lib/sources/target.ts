@@ -29,6 +29,8 @@ export interface Target {
   session: Session;
   /** `current` is the session the command was typed in; `latest` is the project's most recently active other one. */
   chosen: "named" | "current" | "latest";
+  /** The project's transcripts, where they had to be listed to find it. */
+  listing?: Iterable<Transcript>;
 }
 
 /** Finds and reads the session that a user means: an id, a unique prefix or a path; without one, the last. */
@@ -100,12 +102,13 @@ function lastSession(host: Host, options?: ReadOptions): Target {
 
   const project = projectOf(host.cwd);
   let unread: string | undefined;
-  for (const transcript of byLastActivity(transcriptsOf(host, project))) {
+  const listing = transcriptsOf(host, project);
+  for (const transcript of byLastActivity(listing)) {
     const found = transcript.id === current?.id ? undefined : readTranscript(transcript, options);
     if (found && holdsWork(found)) {
       const latest = originalOf(found, host, options);
       if (unread) latest.coverage.warnings.push(unread);
-      return { session: latest, chosen: "latest" };
+      return { session: latest, chosen: "latest", listing };
     }
     if (found && isMostlyUnread(found)) {
       unread ??= "A more recent session was passed over as mostly unreadable; `afteraction doctor` says more.";

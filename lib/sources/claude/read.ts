@@ -13,6 +13,7 @@ import {
   type Envelope,
   envelopeSchema,
   IGNORED_TYPES,
+  isIgnoredLine,
   STATE_TYPES,
   stateSchema,
   typeOf,
@@ -31,7 +32,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
     return found;
   };
 
-  for (const record of readRecords(file, session.coverage)) {
+  for (const record of readRecords(file, session.coverage, isIgnoredLine)) {
     const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) {
       const envelope = envelopeSchema.parse(record);

@@ -1,6 +1,7 @@
 // The parts of Claude Code's records that are read.
 import * as z from "zod";
 import { amount, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
+import { quick } from "../quick.ts";
 import type { JsonObject } from "../values.ts";
 
 /** It becomes part of citations, which are printed as they are. */
@@ -30,107 +31,123 @@ const blockSchema = z.object({
 
 const contentSchema = z.union([z.array(blockSchema), z.string()]);
 
-export const envelopeSchema = z.object({
-  uuid: text,
-  parentUuid: maybe(z.string().nullable()),
-  timestamp: text,
-  sessionId: text,
-  cwd: text,
-  gitBranch: text,
-  version: text,
-  isSidechain: flag,
-  agentId,
-  forkedFrom: maybe(z.object({ sessionId: text })),
-  requestSessionId: text,
-});
-
-export const assistantSchema = z.object({
-  message: z.object({ id: text, model: text, content: contentSchema, usage: maybe(usageSchema) }),
-  isApiErrorMessage: flag,
-});
-
-export const userSchema = z.object({
-  message: z.object({ content: contentSchema }),
-  isMeta: flag,
-  isCompactSummary: flag,
-  origin,
-  promptSource: text,
-  planContent: text,
-  turnPosition: fields,
-  interruptedMessageId: text,
-  toolUseResult: z.unknown().optional(),
-  toolCallEnded: text,
-  toolDenialKind: text,
-  toolDenialByPerson: flag,
-  userFeedback: text,
-  permissionDecision: maybe(z.object({ decision: text, source: text, reasonType: text, ruleSource: text })),
-  toolResultFileRefusal: maybe(z.object({ reason: text })),
-  toolInputInvalid: flag,
-});
-
-export const resultDetailsSchema = z.object({
-  agentId,
-  status: text,
-  interrupted: flag,
-  exitMeaning: text,
-  returnCodeInterpretation: text,
-  hiddenRunFailure: text,
-  backgroundTaskId: text,
-  answers: maybe(z.record(z.string(), z.string())),
-  // A look at a background command, in the two shapes that it has had.
-  shellId: text,
-  exitCode: maybe(z.number().nullable()),
-  task: maybe(z.object({ task_id: text, status: text, output: text, exitCode: maybe(z.number().nullable()) })),
-});
-
-export const attachmentSchema = z.object({
-  attachment: z.object({
-    type: z.string(),
-    prompt: maybe(contentSchema),
-    origin,
-    commandMode: text,
-    toolUseID: text,
-    hookEvent: text,
-    stderr: text,
-    blockingError: maybe(z.object({ blockingError: text })),
-    names: maybe(z.array(z.string())),
-    content: z.unknown().optional(),
-    files: maybe(z.array(z.object({ path: z.string(), type: text, content: text }))),
-    came: maybe(z.object({ model: text, usage: maybe(usageSchema) })),
+export const envelopeSchema = quick(
+  z.object({
+    uuid: text,
+    parentUuid: maybe(z.string().nullable()),
+    timestamp: text,
+    sessionId: text,
+    cwd: text,
+    gitBranch: text,
+    version: text,
+    isSidechain: flag,
+    agentId,
+    forkedFrom: maybe(z.object({ sessionId: text })),
+    requestSessionId: text,
   }),
-});
+);
+
+export const assistantSchema = quick(
+  z.object({
+    message: z.object({ id: text, model: text, content: contentSchema, usage: maybe(usageSchema) }),
+    isApiErrorMessage: flag,
+  }),
+);
+
+export const userSchema = quick(
+  z.object({
+    message: z.object({ content: contentSchema }),
+    isMeta: flag,
+    isCompactSummary: flag,
+    origin,
+    promptSource: text,
+    planContent: text,
+    turnPosition: fields,
+    interruptedMessageId: text,
+    toolUseResult: z.unknown().optional(),
+    toolCallEnded: text,
+    toolDenialKind: text,
+    toolDenialByPerson: flag,
+    userFeedback: text,
+    permissionDecision: maybe(z.object({ decision: text, source: text, reasonType: text, ruleSource: text })),
+    toolResultFileRefusal: maybe(z.object({ reason: text })),
+    toolInputInvalid: flag,
+  }),
+);
+
+export const resultDetailsSchema = quick(
+  z.object({
+    agentId,
+    status: text,
+    interrupted: flag,
+    exitMeaning: text,
+    returnCodeInterpretation: text,
+    hiddenRunFailure: text,
+    backgroundTaskId: text,
+    answers: maybe(z.record(z.string(), z.string())),
+    // A look at a background command, in the two shapes that it has had.
+    shellId: text,
+    exitCode: maybe(z.number().nullable()),
+    task: maybe(z.object({ task_id: text, status: text, output: text, exitCode: maybe(z.number().nullable()) })),
+  }),
+);
+
+export const attachmentSchema = quick(
+  z.object({
+    attachment: z.object({
+      type: z.string(),
+      prompt: maybe(contentSchema),
+      origin,
+      commandMode: text,
+      toolUseID: text,
+      hookEvent: text,
+      stderr: text,
+      blockingError: maybe(z.object({ blockingError: text })),
+      names: maybe(z.array(z.string())),
+      content: z.unknown().optional(),
+      files: maybe(z.array(z.object({ path: z.string(), type: text, content: text }))),
+      came: maybe(z.object({ model: text, usage: maybe(usageSchema) })),
+    }),
+  }),
+);
 
 export const nestedMemorySchema = z.object({ path: z.string(), type: text, content: text });
 
-export const systemSchema = z.object({
-  subtype: text,
-  content: text,
-  compactMetadata: maybe(z.object({ trigger: text })),
-  promptSubmitEnding: fields,
-});
+export const systemSchema = quick(
+  z.object({
+    subtype: text,
+    content: text,
+    compactMetadata: maybe(z.object({ trigger: text })),
+    promptSubmitEnding: fields,
+  }),
+);
 
-export const progressSchema = z.object({
-  parentToolUseID: text,
-  data: z.object({ type: text, agentId, prompt: text, message: z.unknown().optional() }),
-});
+export const progressSchema = quick(
+  z.object({
+    parentToolUseID: text,
+    data: z.object({ type: text, agentId, prompt: text, message: z.unknown().optional() }),
+  }),
+);
 
-export const stateSchema = z.object({
-  aiTitle: text,
-  customTitle: text,
-  summary: text,
-  leafUuid: text,
-  totalCostUSD: maybe(z.number()),
-  worktreeSession: maybe(z.object({ originalCwd: text })),
-});
+export const stateSchema = quick(
+  z.object({
+    aiTitle: text,
+    customTitle: text,
+    summary: text,
+    leafUuid: text,
+    totalCostUSD: maybe(z.number()),
+    worktreeSession: maybe(z.object({ originalCwd: text })),
+  }),
+);
 
 export const agentMetaSchema = z.object({ toolUseId: text });
 
 export type Block = z.output<typeof blockSchema>;
 export type Content = z.output<typeof contentSchema>;
-export type Envelope = z.output<typeof envelopeSchema>;
-export type AssistantRecord = z.output<typeof assistantSchema>;
-export type UserRecord = z.output<typeof userSchema>;
-export type ResultDetails = z.output<typeof resultDetailsSchema>;
+export type Envelope = ReturnType<typeof envelopeSchema.parse>;
+export type AssistantRecord = ReturnType<typeof assistantSchema.parse>;
+export type UserRecord = ReturnType<typeof userSchema.parse>;
+export type ResultDetails = ReturnType<typeof resultDetailsSchema.parse>;
 export type RecordedUsage = z.output<typeof usageSchema>;
 
 export const CONVERSATION_TYPES = new Set(["user", "assistant", "attachment", "system", "progress"]);
@@ -160,6 +177,27 @@ export const IGNORED_TYPES = new Set([
   "tag",
   "tools-used",
 ]);
+
+/** The commonest and largest of the attachments that are not read. */
+const IGNORED_ATTACHMENTS = [
+  "agent_listing_delta",
+  "deferred_tools_delta",
+  "deferred_tools_record",
+  "environment",
+  "hook_success",
+  "prompt_snapshot",
+  "task_reminder",
+  "total_tokens_reminder",
+];
+const OPENS_IGNORED = new RegExp(
+  `^\\{(?:"type":"(?:${[...IGNORED_TYPES].join("|")})"|` +
+    `"parentUuid":"[\\w-]{36}","isSidechain":false,"attachment":\\{"type":"(?:${IGNORED_ATTACHMENTS.join("|")})"),`,
+);
+
+/** Such lines can be half of a transcript, and need no parsing. One that is cut short or runs into another does. */
+export function isIgnoredLine(line: string): boolean {
+  return OPENS_IGNORED.test(line) && line.endsWith("}") && !line.includes("}{") && !line.includes('parentUuid"', 3);
+}
 
 export function typeOf({ type }: JsonObject): string {
   return typeof type === "string" ? type : "";

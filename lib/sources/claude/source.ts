@@ -1,5 +1,5 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
 import { earlyRecord, lastTime, transcriptAt, unlessUnreadable } from "../files.ts";
@@ -30,7 +30,7 @@ function sessionNamesIn(folder: string): string[] {
 }
 
 function transcriptsIn(folder: string, names: string[]): Transcript[] {
-  return names.flatMap((name) => transcriptAt("claude", join(folder, name), name.slice(0, -".jsonl".length)));
+  return names.flatMap((name) => transcriptAt("claude", folder + sep + name, name.slice(0, -".jsonl".length)));
 }
 
 function list(host: Host, project?: Project): Transcript[] {
