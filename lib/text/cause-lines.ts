@@ -25,7 +25,7 @@ export const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   [
     "noise",
-    /^(?:\d+ +){0,2}[│|]|^throw |^# \S+(?: \[\S+\])?$|^=+ test session|^(?:✓|✔|ok |PASS|--- PASS|=== RUN|\(pass\))|\bPASSED\b|\.\.\. ok$|^<\/?[\w-]+>$/,
+    /^(?:\d+ +){0,2}[│|]|^throw |^\w+: \|-$|^# \S+(?: \[\S+\])?$|^=+ test session|^(?:✓|✔|ok |PASS|--- PASS|=== RUN|\(pass\))|\bPASSED\b|\.\.\. ok$|^<\/?[\w-]+>$/,
   ],
   [
     "noise",

@@ -3,8 +3,9 @@ export const RED = [
   {
     kind: "tests",
     command: "node --test",
-    cause: "not ok 1 - adds tax",
-    output: "TAP version 13\nnot ok 1 - adds tax\n1..1\n# tests 1\n# pass 0\n# fail 1",
+    cause: "strictly equal: 4 !== 3",
+    output:
+      "TAP version 13\nnot ok 1 - adds tax\n  ---\n  error: |-\n    Expected values to be strictly equal:\n\n    4 !== 3\n  ...\n1..1\n# tests 1\n# pass 0\n# fail 1",
   },
   {
     kind: "tests",

@@ -60,9 +60,9 @@ function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["
     ({ status, segment }) => status === "failed" || (status === "unknown" && suspects.includes(segment)),
   );
   if (failed.length === 0) return checks.some(({ status }) => status === "passed") ? "achieved" : "unknown";
-  // Tests that ran and failed show that the code compiles now.
+  // Tests that ran and failed are a problem of their own, since the code compiles now.
   const isOtherKind = failed.every(({ kind }) => !wanted.some((aim) => aim.kind === kind));
-  return isOtherKind && !showsFailure(readable(call.output), "compile") ? "achieved" : "failed";
+  return isOtherKind && !showsFailure(readable(call.output), "compile") ? "unknown" : "failed";
 }
 
 function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit | undefined {
