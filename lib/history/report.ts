@@ -5,8 +5,8 @@ import { distinctSessions } from "../analysis/patterns/distinct.ts";
 import { findPatterns, type Pattern } from "../analysis/patterns/pattern.ts";
 import type { Coverage } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
-import { digestOf } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
+import { checksumOf } from "../store/sealed.ts";
 import { count } from "../text/format.ts";
 import { commonest } from "../text/order.ts";
 import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
@@ -14,6 +14,8 @@ import { type ScanOptions, scan } from "./scan.ts";
 import { type Scope, transcriptsIn } from "./scope.ts";
 
 const ID_DIGITS = 6;
+/** A missing path that the instructions name is no bad guess: every session is told of it. */
+const MISLED_WEIGHT = 3;
 const MAX_WARNINGS = 4;
 
 export interface ReportedPattern extends Pattern {
@@ -60,11 +62,9 @@ export async function patternReport(scope: Scope, host: Host, options?: ScanOpti
     checkout: projectOf(host.cwd).checkout,
     sessions,
     totals: totalsOf(sessions),
-    patterns: patterns.map((pattern) => ({
-      ...pattern,
-      id: digestOf(pattern.key, ID_DIGITS),
-      instructions: instructions.get(pattern) ?? [],
-    })),
+    patterns: patterns
+      .map((pattern) => reported(pattern, instructions.get(pattern) ?? []))
+      .sort((a, b) => b.score - a.score),
     assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
     reactions: sessions
       .flatMap((session) => session.reactions.map((reaction) => ({ ...reaction, session })))
@@ -73,6 +73,12 @@ export async function patternReport(scope: Scope, host: Host, options?: ScanOpti
     unreadable,
     idle: recent.length - sessions.length,
   };
+}
+
+function reported(pattern: Pattern, instructions: Mention[]): ReportedPattern {
+  const misled = pattern.kind === "missing-path" && instructions.length > 0 && pattern.cause.includes("/");
+  const score = pattern.score * (misled ? MISLED_WEIGHT : 1);
+  return { ...pattern, score, id: checksumOf(pattern.key).slice(-ID_DIGITS), instructions };
 }
 
 /** The root of the project that each recorded folder belongs to. */

@@ -56,8 +56,8 @@ describe("afteraction patterns", () => {
         .say("All tests pass.")
         .refused("git push"),
     );
-    const watches = [...project.run(["patterns"]).stdout.matchAll(/`(watch: .*)`/g)].map(
-      ([, text]) => parse(text!).watch,
+    const watches = [...project.run(["patterns"]).stdout.matchAll(/To watch it: `(.*)`/g)].map(([, keys]) =>
+      parse(keys!.replaceAll("`, `", "\n")),
     );
     expect(watches).toHaveLength(5);
     expect(watches.map((watch) => watchSchema.parse(watch))).toEqual(watches);

@@ -99,7 +99,7 @@ describe("what makes a pattern", () => {
       kind,
       instructions.map(({ line }) => line),
     ]);
-    expect(Object.fromEntries(lines)).toEqual({ failure: [1, 2], "missing-path": [4] });
+    expect(Object.fromEntries(lines)).toEqual({ failure: [2, 1], "missing-path": [4] });
   });
 
   it("blames the part of a command line that failed", async () => {

@@ -36,7 +36,7 @@ export interface Fix {
   instead?: string;
   /** How a long command differed from the one that failed. */
   words?: { dropped: string[]; added: string[] };
-  /** The names of the inputs that were given other values, where the command or path stayed the same. */
+  /** The inputs that were given other values, where the command or path stayed the same. */
   inputs: string[];
   ran: string[];
   edited: string[];

@@ -21,6 +21,8 @@ export function fixOf(session: Session, { aim }: Nature, untilNextTry: Measured)
 
   const parts = workingParts(call);
   const same = parts.find((part) => actionOf(part).name === aim);
+  // In a later turn, another command is more likely another task.
+  if (!same && call.kind === "shell" && call.turn !== failed.turn) return undefined;
   const again = same ?? parts.at(-1);
   const part = failingPart(failed);
   const [was, is] = [part ? typedOf(part) : targetOf(failed), again ? typedOf(again) : targetOf(call)];
@@ -52,10 +54,14 @@ function targetOf({ tool, file }: Call): string {
   return file ? `${tool} ${file}` : tool;
 }
 
+/** Each as `name: value`, or by its name alone where the value is long. */
 function otherInputs(failed: Call, next: Call): string[] {
-  return Object.keys({ ...failed.input, ...next.input }).filter((name) => {
+  return Object.keys({ ...failed.input, ...next.input }).flatMap((name) => {
     const value = next.input[name];
     const onlyDescribes = value !== undefined && value === next.description;
-    return !onlyDescribes && JSON.stringify(failed.input[name] ?? false) !== JSON.stringify(value ?? false);
+    if (onlyDescribes || JSON.stringify(failed.input[name] ?? false) === JSON.stringify(value ?? false)) return [];
+    const isBrief =
+      typeof value === "string" ? /^\S{1,300}$/.test(value) : value !== undefined && typeof value !== "object";
+    return isBrief ? `${name}: ${value}` : name;
   });
 }

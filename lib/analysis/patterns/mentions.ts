@@ -11,9 +11,9 @@ const COMMON_WRAPPER = /^(?:(?:ba|z)?sh|env|time|timeout|xargs|command|exec|sudo
 /** Prose is full of these words. */
 const ALSO_ENGLISH =
   /^(?:\w{1,2}|make|find|test|just|task|touch|sort|head|tail|open|which|echo|diff|bundle|node|mix|cat|cut|next|source|kill|watch|install)$/;
-/** What a cause line singles out: a quoted name with more than letters in it, or a variable. */
+/** What a cause line singles out: a quoted name with more than letters in it, a variable, or a rule's code. */
 const NAME_IN_CAUSE =
-  /(?<=['"`])(?=[a-z]{0,40}[^a-z'"`])[\w@][\w@/.:-]{3,60}(?=['"`])|\b[A-Z]{2,20}(?:_[A-Z]{2,20}){1,5}\b/g;
+  /(?<=['"`])(?=[a-z]{0,40}[^a-z'"`])[\w@][\w@/.:-]{3,60}(?=['"`])|\b[A-Z]{2,20}(?:_[A-Z]{2,20}){1,5}\b|\b[A-Z]{1,4}\d{3,5}\b/g;
 const BYPASS_TERMS: Record<string, string[]> = { "bypass hooks": ["--no-verify", "pre-commit"] };
 
 /** Ways to write one thing, the most exact first. The first that the instructions use is the one reported. */
@@ -32,10 +32,10 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
   const wrappers = commands.flatMap(({ wrappers = [] }) => wrappers.filter((name) => !COMMON_WRAPPER.test(name)));
   const fixes = commands.flatMap(({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
   return [
+    ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
     ...top(wrappers).map((name) => [name]),
     pathEndings(sharedFolder(occurrences.map(({ sign }) => sign.shown))),
-    ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...top(commands.map(({ aim }) => aim)).map((aim) => [aim]),
     ...top(fixes).map(commandStarts),
   ];
@@ -46,16 +46,15 @@ export function mentionsOf<Line extends { text: string }>(
   terms: Spellings[],
   lines: Line[],
 ): (Line & { term: string })[] {
+  const byTerm = terms.map((spellings) => {
+    const term = spellings.find((spelling) => lines.some(({ text }) => uses(text, spelling)));
+    const hits = term === undefined ? [] : lines.filter(({ text }) => uses(text, term)).map((line) => ({ line, term }));
+    return hits.sort((a, b) => Number(GIVES_AN_ORDER.test(b.line.text)) - Number(GIVES_AN_ORDER.test(a.line.text)));
+  });
+  // Each term's best line comes before any term's second.
   const found = new Map<Line, string>();
-  for (const spellings of terms) {
-    for (const term of spellings) {
-      const hits = lines.filter(({ text }) => uses(text, term));
-      const ordersFirst = hits.sort(
-        (a, b) => Number(GIVES_AN_ORDER.test(b.text)) - Number(GIVES_AN_ORDER.test(a.text)),
-      );
-      for (const line of ordersFirst.slice(0, MAX_PER_TERM)) if (!found.has(line)) found.set(line, term);
-      if (hits.length) break;
-    }
+  for (let place = 0; place < MAX_PER_TERM; place++) {
+    for (const { line, term } of byTerm.flatMap((hits) => hits[place] ?? [])) found.set(line, found.get(line) ?? term);
   }
   return [...found].slice(0, MAX_MENTIONS).map(([line, term]) => ({ ...line, term }));
 }

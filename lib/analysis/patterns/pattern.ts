@@ -14,7 +14,7 @@ const MINUTES_PER_SESSION: Record<IncidentKind, number> = {
   bypass: 6,
   claim: 4,
   failure: 2,
-  "missing-path": 2,
+  "missing-path": 1,
   blocked: 2,
   refused: 1.5,
   interrupted: 1,
@@ -22,8 +22,10 @@ const MINUTES_PER_SESSION: Record<IncidentKind, number> = {
 };
 /** One long struggle must not outweigh a problem that many sessions meet. */
 const MAX_MINUTES_PER_SESSION = 5;
-/** Any linter has findings, and any edit may be turned down. Sessions that share one share little. */
-const ROUTINE_WEIGHT = 0.4;
+/** Any linter has findings, so sessions that share one in different files share little. */
+const FINDING_WEIGHT = 0.4;
+/** Turning down some plan or some edit is ordinary review. */
+const REVIEW_WEIGHT = 0.1;
 const WEIGHT_OF_STATUS: Record<Trend["status"], number> = { ongoing: 1, unclear: 0.8, stopped: 0.5 };
 
 export interface Pattern extends Group, Trend {
@@ -84,12 +86,13 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
   const minutes = [...measured.values()].map(
     (lost) => MINUTES_PER_SESSION[kind] + Math.min(lost, MAX_MINUTES_PER_SESSION),
   );
-  return sum(minutes) * (occurrences.every(isRoutine) ? ROUTINE_WEIGHT : 1);
+  return sum(minutes) * routineWeight(kind, occurrences);
 }
 
-function isRoutine({ incident: { kind, check }, sign }: Occurrence): boolean {
-  if (kind === "refused" || kind === "interrupted") return sign.vague === true;
-  return kind === "failure" && check === true && /^(?:at )?\S{1,300}[:(]\d/.test(sign.shown);
+function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
+  if (kind === "refused" || kind === "interrupted") return occurrences[0]?.sign.vague ? REVIEW_WEIGHT : 1;
+  const files = new Set(occurrences.map(({ sign }) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(sign.shown)?.[1]));
+  return kind === "failure" && files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
 }
 
 function sum(values: number[]): number {

@@ -54,7 +54,7 @@ export function entryMarkdown(
       fails && tried.length > 0 && `Tried: ${talliesText(tried, MAX_TRIED)}`,
       fails && fixesText(occurrences),
       instructionsText(report, pattern),
-      watch && `To watch it: ${code(watchText(watch), 300)}`,
+      watch && `To watch it: ${watchText(watch)}`,
       `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
     ]),
   ].join("\n");
@@ -87,12 +87,13 @@ function instructionsText({ checkout }: PatternReport, pattern: ReportedPattern)
   return termsOf(pattern).flat().length > 0 && "No instruction mentions it.";
 }
 
+/** The keys of a `watch`, one by one: braces in a proposal would set off a permission prompt. */
 function watchText(watch: SuggestedWatch): string {
   const value = (text: string): string => (/^[a-z][\w-]*$/.test(text) ? text : JSON.stringify(text));
   const fields = Object.entries(watch).map(
     ([name, field]) => `${name}: ${typeof field === "string" ? value(field) : `[${field.map(value).join(", ")}]`}`,
   );
-  return `watch: { ${fields.join(", ")} }`;
+  return fields.map((field) => code(field, MAX_PATH)).join(", ");
 }
 
 function exampleText(report: PatternReport, pattern: ReportedPattern, example: Occurrence, whole: boolean): string {

@@ -55,7 +55,7 @@ export function fixText({ instead, words, inputs, ran, edited, read }: Fix): str
   ];
   if (changes.some(Boolean)) return changes.filter(Boolean).join(", then ");
   if (read.length) return "read the file and tried again";
-  return list("tried again with another", inputs) || "tried again unchanged";
+  return list("tried again, changing", inputs) || "tried again unchanged";
 }
 
 export function fixesOf(occurrences: Occurrence[]): { text: string; times: number }[] {
