@@ -28,6 +28,11 @@ const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|all|run|check|analy[sz]e|discover|tes
 const SELECTS =
   /^(?:-k|-t|-run|--grep|--filter|--tests|--test|--only|-Dtest|--testNamePattern|--test-name-pattern|--package|-pl)(?:=(.*))?$/;
 
+/** Of the commands and outputs whose verdicts are remembered. */
+const MAX_JUDGED_LENGTH = 2_000_000;
+const judged = new Map<string, { output: string; segments: Segment[]; results: CheckResult[] }>();
+let judgedLength = 0;
+
 export function checksIn(command: string, dialect?: Dialect): Check[] {
   return segmentsOf(command, dialect).flatMap(checksOf);
 }
@@ -52,9 +57,19 @@ function selectedBy({ program, args }: Segment): string[] {
   });
 }
 
+/** The reader and several analyses ask about the same run. Callers share the result, so it must not be changed. */
 export function checkResults(run: Run): CheckResult[] {
   const segments = segmentsOf(run.command, run.dialect);
+  if (!segments.some((segment) => checksOf(segment).length > 0)) return [];
+  const key = `${run.exitedNonZero} ${run.exitCode} ${run.exitUnknown} ${run.output.length} ${run.command}`;
+  const known = judged.get(key);
+  if (known?.output === run.output && known.segments === segments) return known.results;
   const results = segments.flatMap(checksOf).map((check): CheckResult => ({ ...check, status: "unknown" }));
-  if (results.length > 0) judgeChecks(results, segments, run);
+  judgeChecks(results, segments, run);
+  judgedLength += key.length + run.output.length;
+  if (judgedLength > MAX_JUDGED_LENGTH) {
+    judged.clear();
+    judgedLength = 0;
+  } else judged.set(key, { output: run.output, segments, results });
   return results;
 }

@@ -59,18 +59,14 @@ function testOf(schema: z.core.$ZodType): Test {
   }
 }
 
+// Most fields of a schema are absent from most records, so it is the record's that are gone through.
 function objectTest(shape: z.core.$ZodShape): Test {
-  const fields = Object.entries(shape).map(([name, field]) => {
-    const test = testOf(field);
-    return { name, test, optional: test(undefined) };
-  });
+  const tests = new Map(Object.entries(shape).map(([name, field]) => [name, testOf(field)]));
+  const required = [...tests].flatMap(([name, test]) => (test(undefined) ? [] : name));
   return (value) => {
     if (!isObject(value)) return false;
-    for (const { name, test, optional } of fields) {
-      const field = value[name];
-      if (field === undefined ? !optional : !test(field)) return false;
-    }
-    return true;
+    for (const name in value) if (tests.get(name)?.(value[name]) === false) return false;
+    return required.every((name) => name in value);
   };
 }
 

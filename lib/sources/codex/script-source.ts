@@ -1,5 +1,6 @@
 // Newer models call tools from JavaScript. This finds those calls by parsing the script. Nothing is ever run.
-import { type AnyNode, type CallExpression, parse } from "acorn";
+import { createRequire } from "node:module";
+import type { AnyNode, CallExpression } from "acorn";
 import { isObject, type JsonObject } from "../values.ts";
 
 const MAX_SCRIPT_CHARACTERS = 1_000_000;
@@ -62,6 +63,8 @@ function syntaxOf(source: string): AnyNode {
   const onToken = (): void => {
     if (++tokens > MAX_TOKENS) throw new RangeError("The script is too long");
   };
+  // Loaded here, so that a run without such a script does not pay for it.
+  const { parse } = createRequire(import.meta.url)("acorn") as typeof import("acorn");
   return parse(source, { ecmaVersion: "latest", sourceType: "module", allowReturnOutsideFunction: true, onToken });
 }
 
