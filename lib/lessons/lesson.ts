@@ -1,6 +1,7 @@
 // What a lesson holds. docs/formats.md describes it for users; a change to it needs a new FORMAT or an optional field.
 import * as z from "zod";
 import { guardSchema } from "../guards/schema.ts";
+import { LINE_ENDS } from "../instructions/patch/lines.ts";
 import { OUTCOMES } from "../session/model.ts";
 import { LESSON_ID } from "../store/lesson-folder.ts";
 import { baselineSchema, watchSchema } from "./verdict/watch.ts";
@@ -51,7 +52,7 @@ const editSchema = z.object({
   added: z.string(),
   above: z.string(),
   below: z.string(),
-  line_end: z.enum(["\n", "\r\n"]).optional(),
+  line_end: z.enum(LINE_ENDS).optional(),
 });
 
 const headingSchema = z.object({ lines: z.string(), below: z.string() });

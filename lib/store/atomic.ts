@@ -1,9 +1,8 @@
-import { randomBytes } from "node:crypto";
 import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath, statOf } from "./files.ts";
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Only the user may read what is created. For the cache. */
   private?: boolean;
   /** Wait until the bytes are on the disk. For files that cannot be made again. */
@@ -24,7 +23,7 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
     return;
   }
   mkdirSync(dirname(file), { recursive: true, mode: options.private ? 0o700 : 0o777 });
-  const draft = join(dirname(file), `.afteraction-${randomBytes(6).toString("hex")}.tmp`);
+  const draft = join(dirname(file), `.afteraction-${Math.random().toString(36).slice(2)}.tmp`);
   try {
     writeFileSync(draft, content, { flag: "wx", mode: old || options.private ? 0o600 : 0o666, flush });
     if (old) copyPermissions(old, draft);

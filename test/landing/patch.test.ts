@@ -13,7 +13,11 @@ describe("adding", () => {
     ],
     ["keeps a loose list loose", "## A\n\n- one\n\n- two\n", `## A\n\n- one\n\n- two\n\n- Rule. ${T}\n`],
     ["does not become a step of a procedure", "## A\n1. one\n", `## A\n1. one\n\n- Rule. ${T}\n`],
-    ["stays above subsections", "## A\nText\n\n### A1\nMore\n", `## A\nText\n\n- Rule. ${T}\n\n### A1\nMore\n`],
+    [
+      "is prose among prose, and stays above subsections",
+      "## A\nText\n\n### A1\nMore\n",
+      `## A\nText\n\nRule. ${T}\n\n### A1\nMore\n`,
+    ],
     ["stays above a divider", "## A\n- one\n\n---\n## B\n", `## A\n- one\n- Rule. ${T}\n\n---\n## B\n`],
     ["stays out of an unclosed fence", "## A\n```\ncode\n", `## A\n\n- Rule. ${T}\n\`\`\`\ncode\n`],
     ["takes no heading in a fence for one", "```\n## A\n```\n", `\`\`\`\n## A\n\`\`\`\n\n## A\n\n- Rule. ${T}\n`],
@@ -21,6 +25,7 @@ describe("adding", () => {
     ["finds a decorated heading", "## 🚀 **a**:\n- one\n", `## 🚀 **a**:\n- one\n- Rule. ${T}\n`],
     ["goes below front matter", "---\n# A\nx: 1\n---\n", `---\n# A\nx: 1\n---\n\n## A\n\n- Rule. ${T}\n`],
     ["uses the line end of its neighbours", "# T\n## A\r\n- one\r\n", `# T\n## A\r\n- one\r\n- Rule. ${T}\r\n`],
+    ["knows a lone CR for a line end", "## A\r- one\r## B\r", `## A\r- one\r- Rule. ${T}\r## B\r`],
     ["adds no final line end", "## A\n- one", `## A\n- one\n- Rule. ${T}`],
     ["starts an empty file", "", `## A\n\n- Rule. ${T}\n`],
   ])("%s", (_, before, after) => {
@@ -35,6 +40,7 @@ describe("adding", () => {
   test("of two sections with one name, the parent chooses", () => {
     const text = "# Web\n## Test\n- a\n# Api\n## Test\n- b\n";
     expect(() => addRule(text, "R", T, "Test")).toThrow('"Web > Test" (line 2), "Api > Test" (line 5)');
+    expect(() => addRule(text, "R", T, "Cli > Test")).toThrow('there is no section "Cli > Test"');
     expect(addRule(text, "R", T, "Web > Test").text).toContain(`- a\n- R ${T}\n# Api`);
   });
 });

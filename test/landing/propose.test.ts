@@ -1,5 +1,7 @@
+import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { propose } from "../../lib/lessons/proposal/propose.ts";
+import { previewMarkdown } from "../../lib/render/landing/preview.ts";
 import { story } from "../support/story.ts";
 import { finding, GUIDE, RULE, SESSION, YARN_GUARD, yarnProject } from "./project.ts";
 
@@ -36,6 +38,8 @@ describe("evidence", () => {
       .prompt("Go")
       .fails("yarn add x");
     shop.add(other);
+    const several = finding({ evidence: [{ at: "#2" }, { at: "#1.1", session: "77ab" }] });
+    expect(previewMarkdown(shop.propose(several))).toContain("# Retro — 19ce1f4c | 1 finding");
     shop.land({ evidence: [{ at: "#1.1", session: "77ab" }, { at: "#2" }], change: RULE });
     expect(shop.read("CLAUDE.md")).toContain(`(afteraction:${other.id} #1.1)\n`);
   });
@@ -106,6 +110,12 @@ describe("changes", () => {
       "merge those that overlap",
     );
     expect(() => shop.propose(replacing("make", "just"), replacing("just", "task"))).toThrow("Finding 2");
+  });
+
+  test("the preview warns of a read-only file", () => {
+    const shop = yarnProject();
+    chmodSync(shop.write("CLAUDE.md", GUIDE), 0o444);
+    expect(shop.propose(finding({ change: RULE })).findings[0]!.notes.join()).toContain("is read-only");
   });
 
   test("the preview warns of a file that is not loaded and of a skill that grants tools", () => {

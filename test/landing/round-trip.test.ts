@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../lib/instructions/patch/encoding.ts";
+import { withLf } from "../../lib/instructions/patch/lines.ts";
 import { readLesson } from "../../lib/lessons/lesson-file.ts";
 import { TAG, yarnProject } from "./project.ts";
 
@@ -57,7 +58,7 @@ const anyBytes = fc
   .map(([mark, bytes]) => Buffer.from([...mark, ...bytes]));
 
 const adding = (add: string) =>
-  fc.constantFrom(undefined, "Title > Deep", "New").map((section) => ({ file: "CLAUDE.md", section, add }));
+  fc.constantFrom(undefined, "Deep", "New").map((section) => ({ file: "CLAUDE.md", section, add }));
 const anyChange = fc.oneof(
   adding("Use npm, $& not yarn."),
   adding("Run:\n\n```sh\nnpm ci\n```"),
@@ -75,7 +76,7 @@ async function landAndUndo(bytes: Buffer, changes: object[], order = [0]) {
   const landed = shop.bytes("CLAUDE.md");
   expect(landed.equals(bytes)).toBe(false);
   // A blank line that parts a rule from the text below it stays while a later rule stands above that line.
-  const partsFromBelow = lessons.some(({ edits }) => /\n\r?\n$/.test(edits[0]!.added));
+  const partsFromBelow = lessons.some(({ edits }) => withLf(edits[0]!.added).endsWith("\n\n"));
   for (const index of partsFromBelow ? order.toSorted().reverse() : order) shop.undo(lessons[index]!.id);
   expect(shop.tree()).toEqual(before);
   // Lets the test runner be heard between runs.

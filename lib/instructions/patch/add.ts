@@ -5,7 +5,7 @@ import { frontMatterOf } from "../front-matter.ts";
 import { parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
-import { findSection, titleIn } from "./section.ts";
+import { findSection, noSuchSection, titleIn } from "./section.ts";
 
 const BULLET = /^[-*+] +/;
 const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
@@ -17,10 +17,12 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
   const section = sectionName === undefined ? undefined : findSection(sections, sectionName);
   const within = tree.children.filter((node) => !section || isInOwnText(section, node));
   const isNew = sectionName !== undefined && !section;
+  if (isNew && sectionName.includes(" > ")) throw noSuchSection(sections, sectionName);
   // A divider closes its section, and an unclosed fence would swallow the rule.
   const last = within.findLast((node) => (isNew || node.type !== "thematicBreak") && !swallows(text, node));
   const at = indexAfter(text, last);
-  if (!isNew) return insert(text, at, rule, tag, bulletOf(text, last));
+  const isProse = last?.type === "paragraph" && !within.some(({ type }) => type === "list") && !BULLET.test(rule);
+  if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bulletOf(text, last));
   const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
   const lines = at === 0 ? [title] : ["", title];
   const headed = editLines(text, at, 0, lines);
@@ -50,6 +52,9 @@ interface Bullet {
   /** Blank lines part the list's items. */
   spread: boolean;
 }
+
+/** Among paragraphs, a rule is one more. */
+const NO_BULLET: Bullet = { marker: "", spread: true };
 
 /** How the list that a rule continues writes its items. A numbered list is a procedure, and is not continued. */
 function bulletOf(text: string, node: RootContent | undefined): Bullet | undefined {

@@ -51,7 +51,7 @@ export const changeSchema = z
 
 export type Change = z.output<typeof changeSchema>;
 
-export interface Changed extends Edited {
+interface Changed extends Edited {
   /** What the added lines are to the lesson. Absent when the change only takes text away. */
   how?: "added" | "corrected" | "created";
 }

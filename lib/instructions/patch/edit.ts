@@ -1,6 +1,6 @@
 // One replacement of whole lines, recorded so that it can be found again after other edits.
 import { digestOf } from "../../store/digest.ts";
-import { bare, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
+import { bare, endOf, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
 
 export interface LineEdit {
   /** Where it starts, counting from 1. */
@@ -37,7 +37,7 @@ const ANCHOR_LENGTH = 8;
 export function editLines(text: string, at: number, count: number, fresh: string[]): Edited {
   const lines = linesOf(text);
   const end = lineEndAt(lines, count ? at + 1 : at);
-  const staysOpen = at + count === lines.length && text !== "" && !text.endsWith("\n");
+  const staysOpen = at + count === lines.length && text !== "" && !endOf(text);
   const added = fresh.map((line, index) =>
     staysOpen && index === fresh.length - 1 ? bare(line) : terminated(line, end),
   );

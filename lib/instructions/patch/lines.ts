@@ -1,14 +1,26 @@
 // A text as lines that keep their own ends, so that joining them gives the text back.
 
-export type LineEnd = "\n" | "\r\n";
+export const LINE_ENDS = ["\n", "\r\n", "\r"] as const;
+export type LineEnd = (typeof LINE_ENDS)[number];
+
+export const LINE_END = /\r\n?|\n/g;
 
 export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+}
+
+/** What a line or a text ends in, if that is a line end. */
+export function endOf(text: string | undefined): LineEnd | undefined {
+  return text?.endsWith("\r\n") ? "\r\n" : LINE_ENDS.find((end) => text?.endsWith(end));
 }
 
 /** The line without its end. */
 export function bare(line: string): string {
-  return line.replace(/\r?\n$/, "");
+  return line.slice(0, line.length - (endOf(line)?.length ?? 0));
+}
+
+export function terminated(line: string, end: LineEnd): string {
+  return endOf(line) ? line : line + end;
 }
 
 export function isBlank(line: string | undefined): boolean {
@@ -16,29 +28,21 @@ export function isBlank(line: string | undefined): boolean {
 }
 
 export function withLf(text: string): string {
-  return text.replaceAll("\r\n", "\n");
-}
-
-/** The line with an end, if it had none. A stray `\r` must not become part of that end. */
-export function terminated(line: string, end: LineEnd): string {
-  if (line.endsWith("\n")) return line;
-  return line + (line.endsWith("\r") ? "\r\n" : end);
+  return text.replace(LINE_END, "\n");
 }
 
 /** The end that a new line gets at this index: that of its neighbours. */
 export function lineEndAt(lines: string[], index: number): LineEnd {
-  const neighbour = [lines[index - 1], lines[index], lines[index - 2]].find((line) => line?.endsWith("\n"));
-  return neighbour?.endsWith("\r\n") ? "\r\n" : "\n";
+  return endOf(lines[index - 1]) ?? endOf(lines[index]) ?? endOf(lines[index - 2]) ?? "\n";
 }
 
-/** The one kind of line end that a text has. Undefined when it has both, or none. */
+/** The one kind of line end that a text has. Undefined when it has several, or none. */
 export function onlyLineEnd(text: string): LineEnd | undefined {
-  const crlf = text.includes("\r\n");
-  if (crlf === /(?<!\r)\n/.test(text)) return undefined;
-  return crlf ? "\r\n" : "\n";
+  const [end, other] = new Set(text.match(LINE_END));
+  return other ? undefined : endOf(end);
 }
 
 /** The index of the line that an offset lies in. */
 export function lineIndexAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length - 1;
+  return linesOf(text.slice(0, offset + 1)).length - (offset < text.length || !endOf(text) ? 1 : 0);
 }

@@ -6,8 +6,8 @@ import { nodesIn, parseMarkdown, sectionsOf, spanOf } from "../markdown.ts";
 import { withTag } from "./add.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
-import { bare, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
-import { findSection, titlesOf } from "./section.ts";
+import { bare, endOf, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
+import { findSection, noSuchSection } from "./section.ts";
 import { withoutTags } from "./tag.ts";
 
 const MAX_LINE_SHOWN = 200;
@@ -47,7 +47,11 @@ export function removeText(text: string, old: string, section?: string): Edited 
 export function removeLines(text: string, at: number, count: number): Edited {
   const lines = linesOf(text);
   const stoodAlone = at > 0 && isBlank(lines[at - 1]) && isBlank(lines[at + count]);
-  return stoodAlone ? editLines(text, at - 1, count + 1, []) : editLines(text, at, count, []);
+  const from = stoodAlone ? at - 1 : at;
+  let to = at + count;
+  // A CR above and an LF below would join into one line end.
+  while (endOf(lines[from - 1]) === "\r" && lines[to] === "\n") to++;
+  return editLines(text, from, to - from, []);
 }
 
 function find(original: string, wanted: string, sectionName?: string): Found {
@@ -55,7 +59,7 @@ function find(original: string, wanted: string, sectionName?: string): Found {
   const tree = parseMarkdown(text);
   const sections = sectionsOf(text, tree);
   const scope = sectionName === undefined ? { start: 0, end: text.length } : findSection(sections, sectionName);
-  if (!scope) throw new UserError(`there is no section "${sectionName}". It has ${titlesOf(sections) || "none"}.`);
+  if (!scope) throw noSuchSection(sections, sectionName ?? "");
   const matches = matchesOf(text.slice(scope.start, scope.end), wanted);
   const [match] = matches;
   if (!match) throw new UserError(notFound(text, wanted, sectionName));

@@ -1,10 +1,10 @@
 // Taking an edit back. In an untouched file that restores every byte; in an edited one it keeps the other edits.
 import { anchorAbove, anchorBelow, type Heading, type LineEdit, spliced } from "./edit.ts";
 import { editedLineOf, placesOf, withoutPadding } from "./find-rule.ts";
-import { bare, isBlank, linesOf, onlyLineEnd } from "./lines.ts";
+import { bare, endOf, isBlank, LINE_END, linesOf, onlyLineEnd } from "./lines.ts";
 import { tagsIn } from "./tag.ts";
 
-export type Reverted =
+type Reverted =
   /** `adrift`: its neighbours are gone, so the removed lines went back by line number. */
   | { state: "reverted" | "adrift"; text: string }
   /** Someone has taken it back already. */
@@ -82,11 +82,11 @@ function bestOf(lines: string[], places: number[], count: number, edit: LineEdit
 function replaced(lines: string[], { at, count }: Span, fresh: string[]): string {
   const text = spliced(lines, at, count, fresh);
   // Lines added to a file without a final line end gave one to the line above them.
-  const tookOpenEnd = count > 0 && fresh.length === 0 && !lines[at + count - 1]?.endsWith("\n");
+  const tookOpenEnd = count > 0 && fresh.length === 0 && !endOf(lines[at + count - 1]);
   return tookOpenEnd ? bare(text) : text;
 }
 
 function asNowWritten({ removed, line_end: then }: LineEdit, text: string): string {
   const now = onlyLineEnd(text);
-  return then && now && then !== now ? removed.replace(/\r?\n/g, now) : removed;
+  return then && now && then !== now ? removed.replace(LINE_END, now) : removed;
 }

@@ -23,9 +23,10 @@ export function findSection(sections: Section[], name: string): Section | undefi
   );
 }
 
-export function titlesOf(sections: Section[]): string {
+export function noSuchSection(sections: Section[], name: string): UserError {
   const titles = sections.slice(0, MAX_TITLES_SHOWN).map(({ title }) => `"${title}"`);
-  return titles.join(", ") + (sections.length > titles.length ? ", …" : "");
+  const more = sections.length > titles.length ? ", and more that `afteraction instructions` lists" : "";
+  return new UserError(`there is no section "${name}". It has ${titles.join(", ") || "none"}${more}.`);
 }
 
 export function titleIn(name: string): string {

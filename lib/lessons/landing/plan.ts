@@ -48,6 +48,7 @@ export function planLanding(findings: Finding[], setting: Setting): Landing {
     if (lesson) landing.lessons.push(lesson);
   }
   const ledger = planLedger(findings, landing, setting);
+  // Both would rewrite the ledger from what is on the disk, so recording a gap goes before a change of status.
   const statuses = ledger.length ? undefined : planGapStatuses(checkout, setting.lessons, [...records.values()]);
   landing.notes.push(...(statuses?.notes ?? []));
   const rewritten = [...records.values()].filter((lesson) => !setting.lessons.includes(lesson));

@@ -25,7 +25,7 @@ export interface Undoing extends Plan {
   revived?: Lesson;
 }
 
-export interface UndoOptions {
+interface UndoOptions {
   /** Leave in place the text that cannot be taken back, instead of refusing. */
   keepEdited?: boolean;
 }

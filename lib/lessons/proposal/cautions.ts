@@ -4,7 +4,9 @@ import type { Instructions } from "../../instructions/loaded.ts";
 import type { DraftFile } from "../../instructions/patch/draft.ts";
 import { linesOf } from "../../instructions/patch/lines.ts";
 import { isPrivate } from "../../instructions/patch/place.ts";
-import { realPath } from "../../store/files.ts";
+import { realPath, statOf } from "../../store/files.ts";
+
+const OWNER_WRITES = 0o200;
 
 /** What the text of a skill or command can do besides instructing. */
 const POWERS: [string, (text: string) => unknown][] = [
@@ -18,6 +20,7 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
   const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
   const unloaded = ignored.find(isIt);
   const loaded = files.find(isIt);
+  const isReadOnly = ((statOf(real)?.mode ?? OWNER_WRITES) & OWNER_WRITES) === 0;
   const limit = loaded?.linesLoaded;
   const gained = POWERS.filter(
     ([, powerIn]) => powerIn(text) && JSON.stringify(powerIn(text)) !== JSON.stringify(powerIn(original.text)),
@@ -26,6 +29,7 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
     unloaded && `The agent does not load ${name}: it is ${unloaded.note}.`,
     loaded && loaded.encoding !== "utf-8" && `${name} is ${loaded.note}.`,
     limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
+    isReadOnly && `${name} is read-only. A yes changes it all the same, and it stays read-only.`,
     isPrivate(file) &&
       `${name} is your own file and not the project's. The lesson, with the changed lines, is kept in the project.`,
     ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),

@@ -74,14 +74,8 @@ export function propose(input: Buffer, host: Host): Preview {
   const instructions = instructionsOf(host, sessions[0]?.session.client);
   const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
   sweepPending(host);
-  const id = findings.length
-    ? savePending(
-        checkout,
-        findings.map(({ finding }) => finding),
-        host,
-      )
-    : undefined;
-  return { id, targets: sessions, findings };
+  const pending = findings.map(({ finding }) => finding);
+  return { id: pending.length ? savePending(checkout, pending, host) : undefined, targets: sessions, findings };
 }
 
 function byFinding(a: string, b: string): number {

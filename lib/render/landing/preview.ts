@@ -37,6 +37,8 @@ export function previewMarkdown(preview: Preview): string {
     return blocks(
       `# ${titleOf(preview)} | ${count(preview.findings.length, "finding")}`,
       ...preview.targets.slice(0, MAX_SESSIONS).map(sessionLine),
+      preview.targets.length > MAX_SESSIONS &&
+        `And ${count(preview.targets.length - MAX_SESSIONS, "more session")}, which --json lists.`,
       DATA_NOTICE,
       preview.findings.length > 0 &&
         table(
@@ -53,11 +55,13 @@ export function previewMarkdown(preview: Preview): string {
   });
 }
 
+/** A retro is about one session, though further evidence may come from others. */
 function titleOf({ targets, findings }: Preview): string {
-  const [first] = targets;
-  const name = targets.length > 1 ? count(targets.length, "session") : first ? shortId(first.session) : "lessons";
-  const isRetro = targets.length === 1 && !findings.some(({ finding }) => finding.gap ?? finding.follows);
-  return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(name, 40)}`;
+  const subjects = new Set(findings.flatMap(({ finding }) => finding.receipts[0]?.session ?? []));
+  const [id = targets[0]?.session.id ?? "lessons"] = subjects;
+  if (subjects.size > 1) return `Proposal — ${targets.length > 1 ? count(targets.length, "session") : "lessons"}`;
+  const isRetro = !findings.some(({ finding }) => finding.gap ?? finding.follows);
+  return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(shortId({ id }), MAX_NAME)}`;
 }
 
 function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | number)[] {
@@ -103,7 +107,7 @@ function findingBlock(
     ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
     guard && !replay && `Keeps its guard: ${guardText(finding)}`,
     before &&
-      `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance.`,
+      `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`,
     !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
     ...notes.map(noteText),
   ];
@@ -119,8 +123,8 @@ function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
   if (actionable.length === 0) return "Nothing is proposed for a change, so there is nothing to approve.";
   const numbers = actionable.map(({ finding }) => finding.finding).join(",");
   return (
-    `Nothing has been changed. Once the user has chosen, \`afteraction apply ${id} --only ${numbers}\` lands those ` +
-    `findings and drops the others. \`afteraction propose --discard ${id}\` drops them all.`
+    `Nothing has been changed. \`afteraction apply ${id} --only ${numbers}\` lands the findings named and drops the ` +
+    `others; \`afteraction propose --discard ${id}\` drops them all.`
   );
 }
 
