@@ -1,6 +1,6 @@
-// Runs scripts/hooks/<first argument>.ts. Guards fail open: with packages missing or an old Node the call goes ahead,
-// and any afteraction command says why.
+// Runs scripts/hooks/<first argument>.ts. With packages missing or an old Node it fails without a word, and the
+// caller tells the person.
 const [script] = process.argv.splice(2, 1);
 require("../bin/launch.js")
   .launch(require("node:path").join(__dirname, "..", "scripts", "hooks", `${script}.ts`))
-  .catch(() => {});
+  .catch(() => process.exit(1));

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Starts Node only where a guard could fire. The argument is "all" before a call; after one, and at a stop, it lists
-# the kinds of guard that have anything to do then.
+# Starts Node only where a guard could fire. The argument is "all" before a call; at the other moments it lists the
+# kinds of guard that have anything to do then.
 
 case ${1:-all} in
   all) wanted='^guard:' ;;
@@ -45,5 +45,14 @@ look_from() {
 look_from "$PWD"
 [ "${CLAUDE_PROJECT_DIR:-$PWD}" = "$PWD" ] || look_from "$CLAUDE_PROJECT_DIR"
 
-[ -n "$roots" ] && command -v node >/dev/null || exit 0
-exec node "${0%/*}/guards.cjs" guards "$roots"
+[ -n "$roots" ] || exit 0
+node "${0%/*}/guards.cjs" guards "$roots" 2>/dev/null && exit 0
+
+# Node or the packages are missing, so the payload is still unread. The guards fail open, and the person is told once.
+session=$(LC_ALL=C sed -n 's/.*"session_id": *"\([A-Za-z0-9_-]*\)".*/\1/p')
+case $XDG_CACHE_HOME in /*) cache=$XDG_CACHE_HOME ;; *) cache=$HOME/.cache ;; esac
+told=$cache/afteraction/guards/${session:-unknown}/off
+[ -e "$told" ] && exit 0
+(umask 077 && mkdir -p "$told") 2>/dev/null
+printf '{"systemMessage":"%s"}\n' \
+  "afteraction: this project's guards are off, because the plugin's packages or Node 20 are missing. /lessons says more."

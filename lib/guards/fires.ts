@@ -1,11 +1,14 @@
 // Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
 import type { Call, Placed, Session, Thread } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
+import { runOf } from "../shell/run.ts";
 import { projectOf } from "../sources/project.ts";
-import { fires, type Memory, type Occasion } from "./match.ts";
+import { fires } from "./match.ts";
+import type { Memory, Occasion } from "./occasion.ts";
 import { pathWithin } from "./paths.ts";
 import type { Matcher } from "./schema.ts";
 import { stoppedBy } from "./signature.ts";
+import { EDITED } from "./unverified.ts";
 
 export interface Fire {
   /** The call, or the reply with which the agent stopped. */
@@ -37,18 +40,26 @@ function momentsOf(thread: Thread, session: Session): Timed[] {
     if (reachedHooks(call))
       moments.push({ ...base, occasion: { moment: "before", call }, at: call.at, order: call.order });
     if (!hasRun(call)) continue;
-    // The hook sees a background call return at once, and never sees how it ends.
     const [at, order] = call.background ? [call.at, call.order] : [call.endedAt, call.endOrder];
     moments.push({ ...base, occasion: { moment: "after", call }, at, order });
+    if (!call.background || call.outcome === "unfinished") continue;
+    // A hook is told only the exit status.
+    const ended = { moment: "ended", callId: call.id, succeeded: !runOf(call).exitedNonZero } as const;
+    moments.push({ ...base, occasion: ended, at: call.endedAt, order: call.endOrder });
   }
   if (thread !== session.main) return moments;
   const cutShort = new Set(session.events.flatMap(({ kind, turn }) => (kind === "interrupt" ? [turn] : [])));
   for (const { steps, turn } of session.turns) {
     const last = steps.at(-1);
     if (!last || last.calls.length > 0 || cutShort.has(turn)) continue;
-    moments.push({ place: last, occasion: { moment: "stop" }, at: last.at, order: last.order });
+    const delegating = session.agents.some((agent) => isAtWork(agent, last.at));
+    moments.push({ place: last, occasion: { moment: "stop", delegating }, at: last.at, order: last.order });
   }
   return moments;
+}
+
+function isAtWork({ steps }: Thread, at: number): boolean {
+  return (steps[0]?.at ?? at) < at && at < (steps.at(-1)?.at ?? at);
 }
 
 /** The client turns down a malformed call, or an edit that does not fit its file, before it asks any hook. */
@@ -68,21 +79,16 @@ function inOrder(moments: Timed[]): Timed[] {
 }
 
 export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fire[] {
-  let awaitsCheck = false;
+  const names = new Set<string>();
   const memory: Memory = {
-    set: () => {
-      awaitsCheck = true;
-    },
-    clear: () => {
-      const was = awaitsCheck;
-      awaitsCheck = false;
-      return was;
-    },
+    names: () => [...names],
+    set: (name) => names.add(name),
+    clear: (name) => names.delete(name),
   };
   return moments.filter(({ occasion, call }) => {
     const fired = fires(matcher, occasion, checkouts, memory);
     // Whether the agent went on to run the check is still to be seen.
-    if (fired && call && stoppedBy(call).length > 0) memory.set();
+    if (fired && call && stoppedBy(call).length > 0) memory.set(EDITED);
     return fired;
   });
 }

@@ -1,4 +1,8 @@
 // A project's sessions, one at a time, as guards would have met them.
+
+import type { Progress } from "../history/job.ts";
+import { bytesOf } from "../history/scope.ts";
+import { sumCoverage } from "../session/coverage.ts";
 import type { Coverage, Placed, Session } from "../session/model.ts";
 import { stepsOf } from "../session/query.ts";
 import { readTranscript, transcriptsOf } from "../sources/catalog.ts";
@@ -19,14 +23,15 @@ export interface HistoryOptions {
   since?: number;
   /** Sessions that have been read already, and that count whether or not they are the project's. */
   including?: Session[];
+  onProgress?: Progress;
 }
 
 /** Only one session is held at a time. Returns what was read. */
 export function visitHistory(host: Host, options: HistoryOptions, visit: (visit: Visit) => void): Coverage {
-  const { since = 0, including = [] } = options;
+  const { since = 0, including = [], onProgress } = options;
   const project = projectOf(host.cwd);
   const checkouts = checkoutsOf(project);
-  const coverage: Coverage = { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] };
+  const read: Coverage[] = [];
   const seen = new Set<string>();
   const isNew = (place: Placed): boolean => !seen.has(keyOf(place));
   const take = (session: Session): void => {
@@ -35,7 +40,7 @@ export function visitHistory(host: Host, options: HistoryOptions, visit: (visit:
     visit({ ...recordingOf(session, checkouts), isNew, holdsWork });
     for (const step of steps) for (const place of [step, ...step.calls, ...step.remarks]) seen.add(keyOf(place));
     for (const event of session.events) seen.add(keyOf(event));
-    addCoverage(coverage, session.coverage);
+    read.push(session.coverage);
   };
 
   const unvisited = new Map(including.map((session) => [session.file, session]));
@@ -44,14 +49,19 @@ export function visitHistory(host: Host, options: HistoryOptions, visit: (visit:
     if (transcript.modifiedAt < since) break;
     transcripts.push(transcript);
   }
+  const allBytes = bytesOf(transcripts);
+  let doneBytes = 0;
   let unreadable = 0;
   for (const transcript of transcripts.reverse()) {
+    onProgress?.(doneBytes, allBytes);
+    doneBytes += transcript.bytes;
     const session = unvisited.get(transcript.file) ?? readTranscript(transcript);
     unvisited.delete(transcript.file);
     if (session) take(session);
     else unreadable++;
   }
   for (const session of unvisited.values()) take(session);
+  const coverage = sumCoverage(read);
   if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
   return coverage;
 }
@@ -59,10 +69,4 @@ export function visitHistory(host: Host, options: HistoryOptions, visit: (visit:
 // A fork's copies keep the id and the time of their records.
 function keyOf({ uuid, at }: Placed): string {
   return `${at} ${uuid}`;
-}
-
-function addCoverage(total: Coverage, part: Coverage): void {
-  for (const field of ["files", "bytes", "lines", "damaged"] as const) total[field] += part[field];
-  for (const [type, records] of Object.entries(part.unknown))
-    total.unknown[type] = (total.unknown[type] ?? 0) + records;
 }

@@ -1,42 +1,24 @@
-// The one matcher. The live hook calls it at the three moments of a session, and the replay at the same three.
-import type { Call } from "../session/model.ts";
+// The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
 import { stripEscapes } from "../text/clean.ts";
 import { runsCommand } from "./command.ts";
 import { listOf } from "./list.ts";
-import { coversPath, pathsEdited } from "./paths.ts";
+import type { FinishedCall, Memory, Occasion } from "./occasion.ts";
+import { editsPath } from "./paths.ts";
 import type { CommandPattern, Matcher } from "./schema.ts";
-import { editsCheckedPath, passesCheck, reachesGate } from "./unverified.ts";
-
-/** A call that is about to run. */
-export type Attempt = Pick<Call, "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
-export type FinishedCall = Attempt &
-  Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
-
-export type Occasion =
-  { moment: "before"; call: Attempt } | { moment: "after"; call: FinishedCall } | { moment: "stop" };
-
-/** All that one guard remembers within one session: whether an edit awaits its check. */
-export interface Memory {
-  set(): void;
-  /** Whether it was set. A guard clears it as it fires, so it fires once and again only after another edit. */
-  clear(): boolean;
-}
+import { firesUnverified } from "./unverified.ts";
 
 export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
-  if (occasion.moment === "stop") return matcher.on === "unverified" && matcher.before === "stop" && memory.clear();
-  if (occasion.call.own) return false;
-  if (occasion.moment === "before") {
-    const { call } = occasion;
-    if (matcher.on === "command") return runsCommand(matcher, call);
-    if (matcher.on === "edit") return pathsEdited(call, checkouts).some((path) => coversPath(matcher, path));
-    return matcher.on === "unverified" && reachesGate(matcher, call) && memory.clear();
+  if ("call" in occasion && occasion.call.own) return false;
+  switch (matcher.on) {
+    case "command":
+      return occasion.moment === "before" && runsCommand(matcher, occasion.call);
+    case "edit":
+      return occasion.moment === "before" && editsPath(matcher, occasion.call, checkouts);
+    case "output":
+      return occasion.moment === "after" && reportsOnARun(occasion.call) && matchesResult(matcher, occasion.call);
+    case "unverified":
+      return firesUnverified(matcher, occasion, checkouts, memory);
   }
-  const { call } = occasion;
-  if (matcher.on === "unverified") {
-    if (passesCheck(matcher, call)) memory.clear();
-    else if (editsCheckedPath(matcher, call, checkouts)) memory.set();
-  }
-  return matcher.on === "output" && reportsOnARun(call) && matchesResult(matcher, call);
 }
 
 export function matchesResult(

@@ -1,8 +1,11 @@
 // Guards name paths from the project's root, so that they hold in every worktree and on every machine.
 import { basename, dirname, isAbsolute, join, posix } from "node:path";
-import type { Call } from "../session/model.ts";
+import type { Segment } from "../shell/segments.ts";
+import { writesIn } from "../shell/writes.ts";
 import { realPath, statOf } from "../store/files.ts";
+import { segmentsIn } from "./command.ts";
 import { listOf } from "./list.ts";
+import type { Attempt } from "./occasion.ts";
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";
 
@@ -11,13 +14,30 @@ const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 /** No file system takes a longer path. */
 const MAX_PATH = 4096;
 
-/** The files that a call edits, each relative to the innermost of `checkouts` that holds it. Others are left out. */
-export function pathsEdited({ edits = [], cwd }: Pick<Call, "edits" | "cwd">, checkouts: string[]): string[] {
-  const files = [...new Set(edits.map(({ file }) => file))].filter((file) => file.length <= MAX_PATH);
-  return files.flatMap((file) => {
-    const absolute = /^(?:[\\/]|[A-Za-z]:)/.test(file) ? file : `${cwd ?? checkouts[0]}/${file}`;
-    return pathWithin(absolute, checkouts) ?? pathWithin(throughLinks(absolute), checkouts) ?? [];
+export interface PathEdit {
+  /** Relative to the innermost checkout that holds it. */
+  path: string;
+  /** The part of a command line that makes it. Absent for an edit tool. */
+  segment?: Segment;
+}
+
+/** What a call edits within `checkouts`: with an edit tool, or by hand in the shell. */
+export function editsIn(call: Attempt, checkouts: string[]): PathEdit[] {
+  const folder = call.cwd ?? checkouts[0] ?? "";
+  const byTool = [...new Set(call.edits?.map(({ file }) => file))].map((file) => ({
+    file: /^(?:[\\/]|[A-Za-z]:)/.test(file) ? file : `${folder}/${file}`,
+    segment: undefined,
+  }));
+  const byHand = writesIn(segmentsIn(call), folder).filter((write) => write.byHand);
+  return [...byTool, ...byHand].flatMap(({ file, segment }) => {
+    if (file.length > MAX_PATH) return [];
+    const path = pathWithin(file, checkouts) ?? pathWithin(throughLinks(file), checkouts);
+    return path === undefined ? [] : { path, segment };
   });
+}
+
+export function editsPath(pattern: PathPattern, call: Attempt, checkouts: string[]): boolean {
+  return editsIn(call, checkouts).some(({ path }) => coversPath(pattern, path));
 }
 
 export function pathWithin(file: string, checkouts: string[]): string | undefined {

@@ -1,37 +1,83 @@
-// The three things that an `unverified` guard looks for: an edit, a pass of its check, and the command that it guards.
+// An `unverified` guard follows a session: an edit opens a debt, a pass of the check pays it, and the gate asks for it.
 import { checkResults, checksOf } from "../shell/checks.ts";
 import { decidingSegments, runOf } from "../shell/run.ts";
 import type { Segment } from "../shell/segments.ts";
 import { matchesSegment, segmentsIn } from "./command.ts";
-import type { Attempt, FinishedCall } from "./match.ts";
-import { coversPath, pathsEdited } from "./paths.ts";
+import type { Attempt, FinishedCall, Memory, Occasion } from "./occasion.ts";
+import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { UnverifiedMatcher } from "./schema.ts";
 
 /** What needs no check where a guard names no paths. */
-const PROSE = /\.(?:md|mdx|rst|adoc)$|^(?:docs?|\.claude|\.wrangler)\//i;
+const PROSE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.claude|\.wrangler|\.git)\//i;
 
-export function editsCheckedPath(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[]): boolean {
-  const needsCheck = (path: string): boolean => coversPath(matcher, path) && (!!matcher.paths || !PROSE.test(path));
-  return call.outcome === "ok" && pathsEdited(call, checkouts).some(needsCheck);
+/** Remembered while an edit awaits its check. The gate clears it as it fires, so it fires again only after another. */
+export const EDITED = "edited";
+/** Remembered, with the call's id, while the check runs in the background on the latest edit. */
+const RUNNING = "running-";
+
+export function firesUnverified(
+  matcher: UnverifiedMatcher,
+  occasion: Occasion,
+  checkouts: string[],
+  memory: Memory,
+): boolean {
+  switch (occasion.moment) {
+    case "before":
+      return reachesGate(matcher, occasion.call) && memory.clear(EDITED);
+    case "stop":
+      // An agent that waits for a subagent or for its check is woken, and stops again.
+      return matcher.before === "stop" && !occasion.delegating && !runsIn(memory).length && memory.clear(EDITED);
+    case "after":
+      noteCall(matcher, occasion.call, checkouts, memory);
+      return false;
+    case "ended":
+      if (memory.clear(RUNNING + occasion.callId) && occasion.succeeded) memory.clear(EDITED);
+      return false;
+  }
 }
 
-export function passesCheck(matcher: UnverifiedMatcher, call: FinishedCall): boolean {
+function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[], memory: Memory): void {
   const segments = segmentsIn(call);
-  const runs = new Set(segments.filter((segment) => isTheCheck(matcher, segment)).map(({ text }) => text));
-  if (runs.size === 0 || call.outcome === "interrupted") return false;
-  // No hook hears how a background run ends, so it has the benefit of the doubt.
-  if (call.background) return true;
+  const edit = checkedEditsIn(matcher, call, checkouts).at(-1);
+  if (edit) {
+    for (const run of runsIn(memory)) memory.clear(run);
+    memory.set(EDITED);
+  }
+  const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
+  const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment));
+  if (runs.length === 0 || call.outcome === "interrupted") return;
+  if (call.background && !call.agentId) memory.set(RUNNING + call.id);
+  // No hook hears how a subagent's background run ends, so that has the benefit of the doubt.
+  else if (call.background || passed(matcher, call, runs)) memory.clear(EDITED);
+}
+
+function runsIn(memory: Memory): string[] {
+  return memory.names().filter((name) => name.startsWith(RUNNING));
+}
+
+/** The edits that a call made and that need the check. A line that failed may have failed after its edit. */
+export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[]): PathEdit[] {
+  const last = segmentsIn(call).at(-1);
+  const wentOn = call.outcome === "failed" || call.outcome === "probe";
+  const wasMade = ({ segment }: PathEdit): boolean =>
+    call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
+  const needsCheck = (path: string): boolean => coversPath(matcher, path) && (!!matcher.paths || !PROSE.test(path));
+  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(edit.path));
+}
+
+function passed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
+  const texts = new Set(runs.map(({ text }) => text));
   const run = runOf(call);
   const results = checkResults(run).filter(
-    ({ segment, kind }) => runs.has(segment.text) && (typeof matcher.check !== "string" || kind === matcher.check),
+    ({ segment, kind }) => texts.has(segment.text) && (typeof check !== "string" || kind === check),
   );
   if (results.some(({ status }) => status === "failed")) return false;
   if (results.some(({ status }) => status === "passed")) return true;
-  return !run.exitedNonZero && [...decidingSegments(segments, run)].some(({ text }) => runs.has(text));
+  return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
 }
 
 /** Whether the call runs the guarded command, other than in `npm test && git commit`, which checks for itself. */
-export function reachesGate(matcher: UnverifiedMatcher, call: Attempt): boolean {
+function reachesGate(matcher: UnverifiedMatcher, call: Attempt): boolean {
   const { before } = matcher;
   if (before === "stop") return false;
   const segments = segmentsIn(call);

@@ -109,6 +109,24 @@ describe("a guard on unverified edits", () => {
     ]);
   });
 
+  it("sees an edit that the shell made in another folder", async () => {
+    const space = guarded({ ...gate, paths: "web/a.js" });
+    const run = await work(space, [bash("mkdir web && cd web && echo x > a.js"), say("Done.")]);
+    expect(heard(run)).toEqual([false, false, true]);
+  });
+
+  it.each([
+    [0, false],
+    [1, true],
+  ])("takes a background check that exits with %i by how it ends", async (status, sentBack) => {
+    const space = guarded(gate);
+    space.write("package.json", JSON.stringify({ scripts: { test: `exit ${status}` } }));
+    const inBackground = call("Bash", { command: "npm test", run_in_background: true });
+    const run = await work(space, [write(space, "a.js"), inBackground, say("Waiting."), say("Done.")]);
+    expect(heard(run).slice(0, 3)).toEqual([false, false, false]);
+    expect(heard(run).includes(true)).toBe(sentBack);
+  });
+
   it("holds up a command until the check has passed", async () => {
     const space = guarded({ ...gate, before: { program: "touch" } });
     const run = await work(space, [

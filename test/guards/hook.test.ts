@@ -41,6 +41,7 @@ function hooksIn(space: Workspace, { cwd = space.project, env = {} } = {}) {
       send("PostToolUse", { tool_name: "mcp__db__query", tool_input: {}, tool_response: [{ type: "text", text }] }),
     wrote: (file: string) => send("PostToolUse", write(join(cwd, file))),
     stops: (stop_hook_active = false) => send("Stop", { stop_hook_active }),
+    send,
   };
 }
 
@@ -128,6 +129,34 @@ describe("at a stop", () => {
     expect(agent.stops()).toEqual({});
   });
 
+  it("waits while a subagent is at work, and trusts its background check, whose end no hook hears", () => {
+    const agent = hooksIn(guarded(gate));
+    agent.wrote("src/cart.js");
+    expect(agent.send("Stop", { background_tasks: [{ type: "subagent", status: "running" }] })).toEqual({});
+    expect(agent.send("Stop", { background_tasks: [{ type: "shell", status: "running" }] }).decision).toBe("block");
+    agent.wrote("src/cart.js");
+    const started = {
+      tool_name: "Bash",
+      tool_input: { command: "npm test" },
+      tool_response: { backgroundTaskId: "b" },
+    };
+    agent.send("PostToolUse", { ...started, agent_id: "a1" });
+    expect(agent.stops()).toEqual({});
+  });
+
+  it.each([
+    ["cd web && echo x > a.js", "web"],
+    ["(cd web && echo x > a.js)", "."],
+    ["cd ../web && echo x > a.js", "web"],
+    ["cd .. && echo x > web/a.js", "."],
+    ["echo x > web/a.js && cd web", "web"],
+  ])("finds the file of `%s`, though it hears only that the shell is now in %s", (command, folder) => {
+    const space = guarded({ ...gate, paths: "web/a.js" });
+    const agent = hooksIn(space);
+    agent.send("PostToolUse", { tool_name: "Bash", tool_input: { command }, cwd: join(space.project, folder) });
+    expect(agent.stops().decision).toBe("block");
+  });
+
   it("warns the person, and keeps sessions apart", () => {
     const space = guarded({ ...gate, action: "warn", message: "Untested." });
     const agent = hooksIn(space);
@@ -212,12 +241,18 @@ describe("the cost", () => {
     const packages = Object.keys(metafile.inputs).flatMap((file) => /node_modules\/([^/]+)/.exec(file)?.[1] ?? []);
     expect([...new Set(packages)]).toEqual(["unbash"]);
   });
+});
 
-  it("is nothing when the packages are missing", () => {
-    const plugin = scratchFolder();
-    for (const part of ["bin", "hooks", "lib", "scripts", "package.json"]) {
-      cpSync(join(ROOT, part), join(plugin, part), { recursive: true });
-    }
-    expect(hooksIn(guarded(NO_YARN), { env: { CLAUDE_PLUGIN_ROOT: plugin } }).tries("yarn")).toEqual({});
-  });
+it("with packages missing, a project with guards is told once in a session, and another never", () => {
+  const plugin = scratchFolder();
+  for (const part of ["bin", "hooks", "lib", "scripts", "package.json"]) {
+    cpSync(join(ROOT, part), join(plugin, part), { recursive: true });
+  }
+  const env = { CLAUDE_PLUGIN_ROOT: plugin };
+  const space = guarded(NO_YARN);
+  for (const agent of [hooksIn(space, { env }), hooksIn(space, { env })]) {
+    expect(agent.tries("yarn")).toEqual({ systemMessage: expect.stringContaining("guards are off") });
+    expect(agent.tries("yarn")).toEqual({});
+  }
+  expect(hooksIn(workspace(), { env }).tries("yarn")).toEqual({});
 });

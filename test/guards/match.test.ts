@@ -3,7 +3,7 @@ import { runsCommand } from "../../lib/guards/command.ts";
 import { describeGuard } from "../../lib/guards/describe.ts";
 import { commandPatternSchema, guardSchema } from "../../lib/guards/schema.ts";
 import { matchesPath } from "../../lib/guards/wildcard.ts";
-import { story } from "../support/story.ts";
+import { type Story, story } from "../support/story.ts";
 import { citesFired, guard, NO_YARN } from "./support.ts";
 
 const asked = () => story().prompt("Fix the total");
@@ -126,6 +126,29 @@ describe("an edit guard", () => {
   });
 });
 
+describe("an edit through the shell", () => {
+  const fires = (command: string) => citesFired({ on: "edit", paths: "gen/**" }, asked().bash(command)).length > 0;
+
+  it.each([
+    "sed -i 's/a/b/' gen/api.ts",
+    "sed -i '' -e 's/a/b/' -e 's/c/d/' src/a.ts gen/api.ts",
+    "cd gen && perl -pi -e 's/a/b/' api.ts",
+    "cat > gen/api.ts <<'EOF'\nx\nEOF",
+    "echo x | tee -a gen/api.ts",
+  ])("is made by %j", (command) => expect(fires(command)).toBe(true));
+
+  it.each([
+    "sed -n 1,5p gen/api.ts",
+    "sed -i 'gen/d' notes.txt",
+    "perl -Ilib run.pl gen/api.ts",
+    "npm run codegen > gen/api.ts",
+    "npm run codegen | sed 1d | tee gen/api.ts",
+    "cd /tmp && echo x > gen/api.ts",
+    'cd "$OTHER" && echo x > gen/api.ts',
+    "git commit -m 'echo x > gen/api.ts'",
+  ])("is not made by %j", (command) => expect(fires(command)).toBe(false));
+});
+
 describe("an output guard", () => {
   const session = asked()
     .fails("npm test", "Error: \x1b[31mno such\x1b[0m table: carts")
@@ -150,7 +173,26 @@ describe("an unverified guard", () => {
   const atCommit = { ...atStop, before: { program: "git", args: ["commit"] } };
   const edited = () => asked().edit("src/cart.js", "a", "b");
 
+  const inBackground = (session: Story) =>
+    session.call(
+      "Bash",
+      { command: "npm test", run_in_background: true },
+      "Command running in background with ID: b1",
+      {
+        toolUseResult: { backgroundTaskId: "b1" },
+      },
+    );
+  const ends = (session: Story, status: string) =>
+    session.user(`<task-notification><task-id>b1</task-id><status>${status}</status></task-notification>`, {
+      origin: { kind: "task-notification" },
+    });
+
   it.each([
+    ["the shell made the edit", asked().bash("sed -i s/a/b/ src/cart.js")],
+    ["a line edited after its check", asked().bash("npm test && sed -i s/a/b/ src/cart.js")],
+    ["a line edited and then failed its check", asked().fails("sed -i s/a/b/ src/cart.js && npm test", "1 failing")],
+    ["the check failed in the background", ends(inBackground(edited()), "failed")],
+    ["an edit overtook the background check", ends(inBackground(edited()).write("src/b.js", "x"), "completed")],
     ["no check ran", edited()],
     ["the check came before the edit", asked().bash("npm test").edit("src/cart.js", "a", "b")],
     ["the check failed", edited().fails("npm test", "1 failing")],
@@ -163,6 +205,10 @@ describe("an unverified guard", () => {
   });
 
   it.each([
+    ["a line edited and then passed its check", asked().bash("sed -i s/a/b/ src/cart.js && npm test")],
+    ["only a program's output was saved", asked().bash("npm run lint > lint.out")],
+    ["the check passed in the background", ends(inBackground(edited()), "completed")],
+    ["the agent waits for the check", inBackground(edited())],
     ["the check passed", edited().bash("npm test")],
     ["its summary shows a pass behind a pipe", edited().bash("npm test | tail", "# pass 4\n# fail 0")],
     ["only docs changed", asked().edit("README.md", "a", "b")],
@@ -170,6 +216,10 @@ describe("an unverified guard", () => {
     ["the edit failed", asked().edit("src/cart.js", "a", "b", "String to replace not found in file.")],
   ])("stays quiet when %s", (_, session) => {
     expect(citesFired(atStop, session.say("Done."))).toEqual([]);
+  });
+
+  it("holds up a command while the check is still running", () => {
+    expect(citesFired(atCommit, inBackground(edited()).bash("git commit"))).toEqual(["#1.3"]);
   });
 
   it("fires once, and again only after another edit", () => {

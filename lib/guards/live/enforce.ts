@@ -1,47 +1,56 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
 import { basename } from "node:path";
+import { startFolderOf } from "../../shell/writes.ts";
 import type { HookInput } from "../../sources/claude/hook-input.ts";
 import type { HookAnswer } from "../../sources/claude/hook-output.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { excerpt } from "../../text/clean.ts";
-import { fires, type Occasion } from "../match.ts";
+import { segmentsIn } from "../command.ts";
+import { fires } from "../match.ts";
+import type { Occasion } from "../occasion.ts";
 import { MAX_MESSAGE, signed } from "../signature.ts";
 import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
-import { markOf } from "./marks.ts";
+import { memoryOf } from "./marks.ts";
 
 /** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
 const TIME_LIMIT_MS = 2000;
 /** The client moves a hook's text to a file past 10,000 characters. */
 const MAX_SAID = 8;
 const MAX_PROBLEM = 200;
+const TOLD = "told";
 
 export async function enforceGuards(input: HookInput, roots: string[], host: Host): Promise<HookAnswer> {
-  const occasion = occasionOf(input);
-  if (!occasion) return {};
+  const occasions = occasionsOf(input);
+  const [first] = occasions;
+  if (!first) return {};
   const sessionId = input.sessionId ?? "unknown";
   const { guards, broken } = await loadGuards(roots, host);
-  const checkouts = occasion.moment !== "stop" && occasion.call.edits ? roots.flatMap(checkoutsAround) : [];
+  const checkouts = roots.flatMap(checkoutsAround);
   const deadline = Date.now() + TIME_LIMIT_MS;
   const fired = guards.filter(({ lesson, file, guard }) => {
     try {
       if (Date.now() > deadline) throw new Error("the guards before it took too long");
-      return fires(guard, occasion, checkouts, markOf(host, sessionId, `${lesson}.unverified`));
+      const memory = memoryOf(host, sessionId, lesson);
+      return occasions.some((occasion) => fires(guard, occasion, checkouts, memory));
     } catch (error) {
       broken.push({ file, problem: (error as Error).message });
       return false;
     }
   });
-  const answer = answerFor(fired, occasion.moment);
+  const answer = answerFor(fired, first.moment);
   const news = broken.filter((fault) => isNews(fault, host, sessionId)).map(brokenNotice);
   return { ...answer, notice: lines([answer.notice ?? [], news].flat()) };
 }
 
-function occasionOf({ moment, call, result, cwd, sentBack }: HookInput): Occasion | undefined {
+function occasionsOf({ moment, call, result, cwd, agentId, sentBack, delegating, ended }: HookInput): Occasion[] {
+  if (moment === "ended") return ended.map((task) => ({ moment, ...task }));
   // An agent that was sent back once may stop, whatever it has edited since.
-  if (moment === "stop") return sentBack ? undefined : { moment };
-  if (moment === "before") return call && { moment, call: { ...call, cwd } };
-  return moment && call && result && { moment, call: { ...call, ...result, cwd } };
+  if (moment === "stop") return sentBack ? [] : [{ moment, delegating }];
+  if (!moment || !call) return [];
+  if (moment === "before") return [{ moment, call: { ...call, agentId, cwd } }];
+  const start = cwd && startFolderOf(segmentsIn(call), cwd);
+  return result ? [{ moment, call: { ...call, ...result, agentId, cwd: start } }] : [];
 }
 
 function checkoutsAround(root: string): string[] {
@@ -66,10 +75,10 @@ function answerFor(fired: LiveGuard[], moment: Occasion["moment"]): HookAnswer {
 
 /** The person hears of a broken guard once in a session, or every time where that cannot be remembered. */
 function isNews({ file }: BrokenGuard, host: Host, sessionId: string): boolean {
-  const told = markOf(host, sessionId, `${basename(file, ".md")}.told`);
-  if (told.isSet()) return false;
+  const memory = memoryOf(host, sessionId, basename(file, ".md"));
+  if (memory.names().includes(TOLD)) return false;
   try {
-    told.set();
+    memory.set(TOLD);
   } catch {
     // It is said again next time.
   }

@@ -4,35 +4,36 @@ import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { namesIn, statOf } from "../../store/files.ts";
 import { cacheFolder, type Host } from "../../store/host.ts";
-import type { Memory } from "../match.ts";
+import type { Memory } from "../occasion.ts";
 
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEPT_MS = 30 * 24 * 60 * 60_000;
 const MAX_NAME = 150;
 
-export interface Mark extends Memory {
-  isSet(): boolean;
-}
-
 /** The hooks' place in the cache for one session or one checkout. */
 export function hookCachePath(host: Host, owner: string): string {
-  return join(cacheFolder(host), "guards", owner.replace(/[^\w-]/g, "_").slice(-MAX_NAME));
+  return join(cacheFolder(host), "guards", safeName(owner));
 }
 
-/** `set` throws when the cache cannot be written. */
-export function markOf(host: Host, sessionId: string, name: string): Mark {
+function safeName(text: string): string {
+  return text.replace(/[^\w-]/g, "_").slice(-MAX_NAME);
+}
+
+/** What is remembered for one lesson. `set` throws when the cache cannot be written. */
+export function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
   const folder = hookCachePath(host, sessionId);
-  const file = join(folder, name);
+  const prefix = `${lesson}.`;
+  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
   return {
-    isSet: () => statOf(file) !== undefined,
-    set() {
+    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
+    set(name) {
       const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
-      writeFileSync(file, "");
+      writeFileSync(fileOf(name), "");
       if (isNew) forgetOldSessions(dirname(folder), host.now);
     },
-    clear() {
+    clear(name) {
       try {
-        unlinkSync(file);
+        unlinkSync(fileOf(name));
         return true;
       } catch {
         return false;

@@ -28,9 +28,13 @@ export async function validated(texts: string[], checkout: string, host: Host): 
 }
 
 async function parseInOwnProcess(texts: string[]): Promise<(Guard | string)[]> {
-  const { execFileSync } = await import("node:child_process");
+  const { spawnSync } = await import("node:child_process");
   const launcher = fileURLToPath(new URL("../../../hooks/guards.cjs", import.meta.url));
   const options = { input: JSON.stringify(texts), timeout: TIME_LIMIT_MS, maxBuffer: MAX_RESULT_BYTES };
-  const printed = execFileSync(process.execPath, [launcher, "parse-guards"], { ...options, encoding: "utf8" });
-  return printed ? JSON.parse(printed) : texts.map(() => "a package is missing: run `afteraction doctor`");
+  const { status, stdout, error } = spawnSync(process.execPath, [launcher, "parse-guards"], {
+    ...options,
+    encoding: "utf8",
+  });
+  if (status === 0) return JSON.parse(stdout);
+  return texts.map(() => (error ? "checking it took too long" : "a package is missing: /lessons says more"));
 }

@@ -1,9 +1,9 @@
 // Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
 import { runsCommand } from "../../guards/command.ts";
 import { listOf } from "../../guards/list.ts";
-import { coversPath, pathsEdited } from "../../guards/paths.ts";
+import { editsIn, editsPath } from "../../guards/paths.ts";
 import type { CommandPattern } from "../../guards/schema.ts";
-import { editsCheckedPath } from "../../guards/unverified.ts";
+import { checkedEditsIn } from "../../guards/unverified.ts";
 import type { Call } from "../../session/model.ts";
 import type { Watch } from "./watch.ts";
 
@@ -24,9 +24,7 @@ const ALTERNATIVES = [
 export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
   if (watch.chance) {
     return listOf(watch.chance).some((chance) =>
-      "program" in chance
-        ? runsCommand(chance, call)
-        : pathsEdited(call, checkouts).some((path) => coversPath(chance, path)),
+      "program" in chance ? runsCommand(chance, call) : editsPath(chance, call, checkouts),
     );
   }
   switch (watch.on) {
@@ -34,13 +32,13 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
       // With nothing but a name to go by, any command might have been this one.
       return isLoneProgram(watch) ? call.kind === "shell" : comesClose(watch, call);
     case "edit":
-      return pathsEdited(call, checkouts).length > 0;
+      return editsIn(call, checkouts).length > 0;
     case "output":
       return watch.command ? comesClose(watch.command, call) : call.kind === "shell";
     case "failure":
       return !watch.command || comesClose(watch.command, call);
     case "unverified":
-      return editsCheckedPath(watch, call, checkouts);
+      return checkedEditsIn(watch, call, checkouts).length > 0;
     case "claim":
       return false;
   }

@@ -3,6 +3,7 @@ import { firesIn, recordingOf } from "../../guards/fires.ts";
 import { visitHistory } from "../../guards/history.ts";
 import { emptyReplay, firesOnIncident, type Replay, replayGuard } from "../../guards/replay.ts";
 import type { Guard } from "../../guards/schema.ts";
+import type { Progress } from "../../history/job.ts";
 import type { Cited } from "../../session/citation.ts";
 import type { Session } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
@@ -28,7 +29,7 @@ export interface Trial {
   refusal?: string;
 }
 
-export function tryOnHistory(candidates: Candidate[], host: Host): Trial[] {
+export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: Progress): Trial[] {
   const checkouts = checkoutsOf(projectOf(host.cwd));
   const trials = candidates.map(
     ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
@@ -40,7 +41,7 @@ export function tryOnHistory(candidates: Candidate[], host: Host): Trial[] {
   );
   if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
   const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
-  visitHistory(host, { including }, (visit) => {
+  visitHistory(host, { including, onProgress }, (visit) => {
     for (const [index, { replay, watch, before }] of trials.entries()) {
       const guard = candidates[index]?.guard;
       if (guard && replay) replayGuard(guard, visit, replay);
@@ -69,7 +70,7 @@ function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string
 
 const HINTS: Record<Guard["on"], string> = {
   command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
-  edit: "`paths` are globs from the project's root, and only the agent's edit tools count, not shell commands.",
+  edit: "`paths` are globs from the project's root, and a file that some program generates is no edit.",
   output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
   unverified: "It fires only where an edit to `paths` was followed by `before` with no pass of `check` in between.",
 };

@@ -1,27 +1,35 @@
 // What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
 import type { CallResult, NewCall } from "../../session/draft.ts";
-import { firstText, isObject, type JsonObject, parseObject, textOfContent } from "../values.ts";
+import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "../values.ts";
 import { describeCall } from "./tools.ts";
 
 export interface HookInput {
   /** The client's name for the event, which the answer must repeat. */
   event: string;
-  /** Before a call, after one, or as the agent is about to stop. */
-  moment?: "before" | "after" | "stop";
+  /** Before a call, after one, as a message may say that background calls have ended, or as the agent is about to stop. */
+  moment?: "before" | "after" | "ended" | "stop";
   /** A subagent's calls carry its parent's. */
   sessionId?: string;
+  agentId?: string;
+  /** After a call, the folder that it left the shell in. */
   cwd?: string;
   call?: NewCall;
   /** As the client flagged it: a failure behind a pipe is still `ok` here. */
   result?: CallResult & { background: boolean };
   /** A hook has already sent the agent back to work in this turn. */
   sentBack: boolean;
+  /** At a stop: a subagent is still at work. */
+  delegating: boolean;
+  ended: { callId: string; succeeded: boolean }[];
 }
+
+const TASK_NOTICE = "<task-notification>";
 
 const MOMENTS = new Map<unknown, HookInput["moment"]>([
   ["PreToolUse", "before"],
   ["PostToolUse", "after"],
   ["PostToolUseFailure", "after"],
+  ["UserPromptSubmit", "ended"],
   ["Stop", "stop"],
 ]);
 
@@ -35,11 +43,26 @@ export function parseHookInput(text: string): HookInput | undefined {
     event: String(event),
     moment,
     sessionId: firstText(payload, ["session_id"]),
+    agentId: firstText(payload, ["agent_id"]),
     cwd: firstText(payload, ["cwd"]),
     call: typeof tool === "string" && isObject(input) ? describeCall(String(id), tool, input) : undefined,
     result: moment === "after" ? resultOf(payload) : undefined,
     sentBack: payload.stop_hook_active === true,
+    delegating: [payload.background_tasks]
+      .flat()
+      .some((task) => isObject(task) && task.type === "subagent" && task.status === "running"),
+    ended: endedIn(firstText(payload, ["prompt"]) ?? ""),
   };
+}
+
+/** The client hands the main agent its news of background calls as a prompt. */
+function endedIn(prompt: string): HookInput["ended"] {
+  const notices = prompt.startsWith(TASK_NOTICE) ? prompt.split(TASK_NOTICE) : [];
+  return notices.flatMap((notice) => {
+    const callId = tagged(notice, "tool-use-id");
+    const status = tagged(notice, "status");
+    return callId && status ? { callId, succeeded: status === "completed" } : [];
+  });
 }
 
 function resultOf({ hook_event_name: event, tool_response: response, ...payload }: JsonObject): HookInput["result"] {
