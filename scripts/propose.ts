@@ -3,6 +3,7 @@ import { discardPending } from "../lib/lessons/proposal/pending.ts";
 import { propose } from "../lib/lessons/proposal/propose.ts";
 import { previewMarkdown } from "../lib/render/landing/preview.ts";
 import { discardedJson, previewJson } from "../lib/render/landing/preview-json.ts";
+import { progressOn } from "../lib/render/progress.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 // In block style, because Claude Code asks for permission when a here-document has quotes between braces.
@@ -45,8 +46,14 @@ runCommand(
       if (json) return discardedJson(discard, discarded);
       return discarded ? "The proposal is dropped, and kept nowhere." : "No such proposal is waiting.";
     }
-    const preview = propose(await standardInput(), host);
-    return json ? previewJson(preview) : previewMarkdown(preview);
+    const input = await standardInput();
+    const progress = progressOn(process.stderr);
+    try {
+      const preview = propose(input, host, progress.show);
+      return json ? previewJson(preview) : previewMarkdown(preview);
+    } finally {
+      progress.clear();
+    }
   },
 );
 

@@ -1,6 +1,7 @@
 // Verifies a proposal and works out its preview. All that it writes is the pending proposal, in the cache.
 import { isDeepStrictEqual } from "node:util";
 import type { Replay } from "../../guards/replay.ts";
+import type { Progress } from "../../history/job.ts";
 import { type Instructions, instructionsOf } from "../../instructions/loaded.ts";
 import { diffsOf, type FileDiff, linesMarked } from "../../instructions/patch/diff.ts";
 import { changedFiles } from "../../instructions/patch/draft.ts";
@@ -40,7 +41,7 @@ export interface Preview {
   findings: PreviewedFinding[];
 }
 
-export function propose(input: Buffer, host: Host): Preview {
+export function propose(input: Buffer, host: Host, onProgress?: Progress): Preview {
   const proposed = parseProposal(input);
   const { checkout } = projectOf(host.cwd);
   const verification = startVerification(proposed, checkout, host);
@@ -60,10 +61,8 @@ export function propose(input: Buffer, host: Host): Preview {
   const sound = planned.flatMap(({ finding, landing }) => (landing.problems.length ? [] : finding));
   const clashes = sound.length > 1 ? planLanding(sound, setting).problems : [];
   problems.push(...clashes.map((clash) => `${clash} (This is after the findings above it: merge those that overlap.)`));
-  const trials = tryOnHistory(
-    verified.map(({ candidate }) => candidate),
-    host,
-  );
+  const candidates = verified.map(({ candidate }) => candidate);
+  const trials = tryOnHistory(candidates, host, onProgress);
   for (const [index, { finding }] of verified.entries()) {
     const refusal = trials[index]?.refusal;
     if (refusal) problems.push(`Finding ${finding.finding}, guard: ${refusal}`);

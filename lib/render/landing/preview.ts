@@ -3,6 +3,7 @@ import type { Change } from "../../instructions/patch/change.ts";
 import type { Receipt } from "../../lessons/lesson.ts";
 import { isActionable } from "../../lessons/proposal/pending.ts";
 import type { Preview, PreviewedFinding } from "../../lessons/proposal/propose.ts";
+import { sumCoverage } from "../../session/coverage.ts";
 import type { Coverage } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
 import { clip, excerpt } from "../../text/clean.ts";
@@ -129,12 +130,7 @@ function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
 }
 
 export function coverageOf({ targets }: Preview): Coverage {
-  const total: Coverage = { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] };
-  for (const { coverage } of targets.map(({ session }) => session)) {
-    for (const key of ["files", "bytes", "lines", "damaged"] as const) total[key] += coverage[key];
-    for (const [type, records] of Object.entries(coverage.unknown))
-      total.unknown[type] = (total.unknown[type] ?? 0) + records;
-    total.warnings.push(...coverage.warnings);
-  }
-  return { ...total, warnings: [...new Set(total.warnings)].slice(0, MAX_WARNINGS) };
+  const parts = targets.map(({ session }) => session.coverage);
+  const warnings = new Set(parts.flatMap((part) => part.warnings));
+  return { ...sumCoverage(parts), warnings: [...warnings].slice(0, MAX_WARNINGS) };
 }
