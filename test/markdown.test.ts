@@ -1,8 +1,10 @@
 // Holds the Markdown that the agent and the user read to the commands that exist.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { remark } from "remark";
 import { describe, expect, it } from "vitest";
 import { frontMatterOf } from "../lib/instructions/front-matter.ts";
+import { nodesIn } from "../lib/instructions/markdown.ts";
 import { ROOT, workspace } from "./support/workspace.ts";
 
 const MAX_PROMPT_BYTES = 8500;
@@ -32,9 +34,13 @@ function flagsOf(subcommand: string) {
 
 /** The subcommands and flags that a text's code names and that do not exist. */
 function unknownIn(text: string) {
-  const uses = text.matchAll(
-    /(?:`|Bash\(|^[ $]*(?=afteraction [a-z]+(?: [-A-Z<'"[0-9]|$)))afteraction ([a-z][a-z-]*)([^`\n)]*)/gm,
+  const { data, bodyStart } = frontMatterOf(text);
+  const code = [...nodesIn(remark().parse(text.slice(bodyStart)))].flatMap((node) =>
+    node.type === "code" || node.type === "inlineCode" ? node.value : [],
   );
+  const uses = [data["allowed-tools"], ...code]
+    .join("\n")
+    .matchAll(/(?:^|Bash\(|[$|&] )afteraction ([a-z][a-z-]*)([^\n)]*)/gm);
   return [...uses].flatMap(([, subcommand = "", rest = ""]) => {
     const known = flagsOf(subcommand);
     if (!known) return [subcommand];
