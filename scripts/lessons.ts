@@ -3,6 +3,7 @@ import { readLesson } from "../lib/lessons/lesson-file.ts";
 import { gapStatusesOf, reviewLessons } from "../lib/lessons/verdict/review.ts";
 import { lessonsJson } from "../lib/render/lessons/json.ts";
 import { lessonsMarkdown } from "../lib/render/lessons/markdown.ts";
+import { progressOn } from "../lib/render/progress.ts";
 import { projectOf } from "../lib/sources/project.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
@@ -19,7 +20,9 @@ runCommand(
     const named = name === undefined ? undefined : readLesson(projectOf(host.cwd).checkout, name);
     // The record of a retirement is shown as the lesson that it retired.
     const only = named?.follows?.how === "retire" ? named.follows.lesson : named?.id;
-    const review = reviewLessons(host);
+    const progress = progressOn(process.stderr);
+    const review = reviewLessons(host, progress.show);
+    progress.clear();
     const view = { only, page, ledgerNotes: setGapStatuses(review.checkout, gapStatusesOf(review)) };
     return options.json ? lessonsJson(review, view) : lessonsMarkdown(review, view);
   },

@@ -2,6 +2,8 @@
 import type { Cited } from "../session/citation.ts";
 import type { Call, Outcome, Placed, Session } from "../session/model.ts";
 import { relativePath } from "../session/query.ts";
+import { workIn } from "../shell/roles.ts";
+import type { Segment } from "../shell/segments.ts";
 import { causeLines } from "../text/cause.ts";
 import { excerpt } from "../text/clean.ts";
 import { matchesSegment, segmentsIn } from "./command.ts";
@@ -21,6 +23,8 @@ export interface Example {
   cite: string;
   /** The part of the command that matched, or the file. Absent for a stop. */
   subject?: string;
+  /** The line did other work too, so its outcome need not be this part's. */
+  inLongerLine?: boolean;
   outcome?: Outcome;
   cause?: string;
 }
@@ -65,20 +69,21 @@ function groupsOf(fired: Fire[]): [Group, Fire[]][] {
 }
 
 function exampleOf(guard: Matcher, group: Group, { place, call }: Fire, session: Session): Example {
+  const part = call && matchedPart(guard, call);
   return {
     group,
     session: session.id,
     cite: place.cite,
-    subject: call && excerpt(subjectOf(guard, call, session), MAX_EXAMPLE),
+    subject: call && excerpt(part?.text ?? relativePath(session, call.subject), MAX_EXAMPLE),
+    inLongerLine: part && workIn(segmentsIn(call)).length > 1,
     outcome: call?.outcome,
     cause: call?.outcome === "failed" ? causeLines(call.output, 1)[0] : undefined,
   };
 }
 
-function subjectOf(guard: Matcher, call: Call, session: Session): string {
+function matchedPart(guard: Matcher, call: Call): Segment | undefined {
   const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
-  const matched = typeof pattern === "object" && segmentsIn(call).find((part) => matchesSegment(pattern, part));
-  return matched ? matched.text : relativePath(session, call.subject);
+  return typeof pattern === "object" ? segmentsIn(call).find((part) => matchesSegment(pattern, part)) : undefined;
 }
 
 /**

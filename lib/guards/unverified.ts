@@ -7,8 +7,8 @@ import type { Attempt, FinishedCall, Memory, Occasion } from "./occasion.ts";
 import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { UnverifiedMatcher } from "./schema.ts";
 
-/** What needs no check where a guard names no paths. */
-const PROSE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.claude|\.wrangler|\.git)\//i;
+/** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
+const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
 
 /** Remembered while an edit awaits its check. The gate clears it as it fires, so it fires again only after another. */
 export const EDITED = "edited";
@@ -61,7 +61,7 @@ export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, c
   const wentOn = call.outcome === "failed" || call.outcome === "probe";
   const wasMade = ({ segment }: PathEdit): boolean =>
     call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
-  const needsCheck = (path: string): boolean => coversPath(matcher, path) && (!!matcher.paths || !PROSE.test(path));
+  const needsCheck = (path: string): boolean => coversPath(matcher, path) && (!!matcher.paths || !NO_CODE.test(path));
   return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(edit.path));
 }
 

@@ -54,9 +54,9 @@ function replaySentence(guard: Guard, replay: Replay): string {
   return `${total}: ${number(fires.failed)} on calls that failed, ${number(fires.ok)} on calls that succeeded${others}.`;
 }
 
-function exampleLine({ session, cite, subject, outcome, cause }: Example): string {
-  const what =
-    subject === undefined ? "stopped unverified" : `${code(subject, 100)} ${outcome === "probe" ? "ok" : outcome}`;
+function exampleLine({ session, cite, subject, inLongerLine, outcome, cause }: Example): string {
+  const ending = inLongerLine && outcome === "failed" ? "in a line that failed" : outcome === "probe" ? "ok" : outcome;
+  const what = subject === undefined ? "stopped unverified" : `${code(subject, 100)} ${ending}`;
   return `${code(`${shortId({ id: session })} ${cite}`)}: ${what}${cause ? `, ${code(cause, 120)}` : ""}`;
 }
 

@@ -73,7 +73,9 @@ export function startFolderOf(segments: Segment[], end: string): string {
 }
 
 function folderAfter(folder: string, { program, args }: Segment): string {
-  return program === "cd" ? pathIn(folder, args.at(-1) ?? "~") : folder;
+  if (!/^(?:cd|pushd|popd|set-location)$/i.test(program)) return folder;
+  const target = args.at(-1) ?? "~";
+  return program === "popd" || target === "-" ? "$OLDPWD" : pathIn(folder, target);
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */

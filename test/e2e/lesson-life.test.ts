@@ -1,7 +1,9 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { workspace } from "../support/workspace.ts";
+import { landLesson } from "../guards/support.ts";
+import { story } from "../support/story.ts";
+import { ROOT, workspace } from "../support/workspace.ts";
 import { bash, converse, type Script } from "./support/client.ts";
 
 const INSTRUCTIONS = "# Shop\n\n## Commands\n\n- Test with `npm test`.\n";
@@ -70,4 +72,16 @@ findings:
   await session("Drop the rule", [bash(`afteraction undo ${rule.id}`)]);
   expect(space.read("CLAUDE.md")).toBe(INSTRUCTIONS);
   expect(readdirSync(space.project).sort()).toEqual([".git", "CLAUDE.md", "yarn", "yarn.lock"]);
+});
+
+it("/lessons runs its own example of a proposal without a permission prompt", async () => {
+  const command = readFileSync(join(ROOT, "commands", "lessons.md"), "utf8");
+  const [example = ""] = /^afteraction propose <<[\s\S]*?^EOF_PROPOSAL$/m.exec(command) ?? [];
+  const space = workspace();
+  landLesson(space, "use-npm", { watch: { on: "command", program: "yarn" } });
+  space.add(story({ id: "77ab01c2-aaaa", cwd: space.project }).prompt("Install").bash("ls").fails("yarn"));
+  const replies = [bash("afteraction lessons"), bash(example.replace("LESSON", "use-npm"))];
+  const run = await converse(space, "/lessons", { replies });
+  expect(run.questions).toEqual([]);
+  expect(run.results[1]).toMatchObject({ isError: false, text: expect.stringContaining("afteraction apply") });
 });

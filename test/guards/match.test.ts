@@ -143,6 +143,8 @@ describe("an edit through the shell", () => {
     "perl -Ilib run.pl gen/api.ts",
     "npm run codegen > gen/api.ts",
     "npm run codegen | sed 1d | tee gen/api.ts",
+    "pushd /tmp && echo x > gen/api.ts",
+    "cd gen && cd - && echo x > api.ts",
     "cd /tmp && echo x > gen/api.ts",
     'cd "$OTHER" && echo x > gen/api.ts',
     "git commit -m 'echo x > gen/api.ts'",
@@ -212,6 +214,7 @@ describe("an unverified guard", () => {
     ["the check passed", edited().bash("npm test")],
     ["its summary shows a pass behind a pipe", edited().bash("npm test | tail", "# pass 4\n# fail 0")],
     ["only docs changed", asked().edit("README.md", "a", "b")],
+    ["only CI's and git's settings changed", asked().write(".github/workflows/ci.yml", "x").write(".gitignore", "x")],
     ["only a file outside changed", asked().write("/tmp/try.js", "x")],
     ["the edit failed", asked().edit("src/cart.js", "a", "b", "String to replace not found in file.")],
   ])("stays quiet when %s", (_, session) => {

@@ -1,3 +1,4 @@
+import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { signed } from "../../lib/guards/signature.ts";
 import { reviewLessons } from "../../lib/lessons/verdict/review.ts";
@@ -106,6 +107,42 @@ describe("afteraction lessons", () => {
     expect(entry()).toMatchObject([0, { status: "PENDING" }]);
     space.sessions(19, (s) => s.bash("npm ci"));
     expect(entry()).toMatchObject([0, { status: "FIXED", owner: "ana" }]);
+  });
+
+  it("keeps a verdict when the transcripts behind it are deleted", () => {
+    const space = project();
+    space.sessions(19, (s) => s.bash("npm ci"));
+    expect(space.standing().verdict.name).toBe("working");
+    rmSync(space.config, { recursive: true });
+    space.sessions(1, (s) => s.bash("npm ci"), "2026-03-20T10:00:00Z");
+    expect(space.standing()).toMatchObject({ verdict: { name: "working" }, since: { chances: 20, failed: 0 } });
+    expect(space.run(["lessons"]).stdout).toContain("no longer on record: 19 sessions.");
+    landLesson(space, "use-npm", { ...LESSON, watch: { on: "command", program: "pnpm" } });
+    expect(space.standing().since.chances).toBe(1);
+  });
+
+  it("does not count a deleted session's failure again in its fork", () => {
+    const space = project();
+    const told = story({ id: "0001aaaa-aaaa", cwd: space.project }).prompt("Go").bash("yarn");
+    const original = space.add(told);
+    utimesSync(original, new Date("2026-03-03"), new Date("2026-03-03"));
+    writeFileSync(
+      space.add(story({ id: "f0f0f0f0-aaaa" })),
+      told.bash("npm ci").text().replaceAll(told.id, "f0f0f0f0-aaaa"),
+    );
+    expect(space.standing().since).toEqual({ sessions: 2, chances: 2, failed: 1 });
+    rmSync(original);
+    expect(space.standing().since).toEqual({ sessions: 2, chances: 2, failed: 1 });
+  });
+
+  it("takes a gap's status back for a relapse, and never for a lack of sessions", () => {
+    const space = project({ gap: "yarn-2026-03-01" });
+    const ledger = ".wrangler/cache/gap-patterns.json";
+    space.write(ledger, JSON.stringify([{ id: "yarn-2026-03-01", status: "FIXED" }]));
+    const status = () => space.run(["lessons"]).status || JSON.parse(space.read(ledger))[0].status;
+    expect(status()).toBe("FIXED");
+    space.sessions(1, (s) => s.bash("yarn"));
+    expect(status()).toBe("PENDING");
   });
 
   it("reports what it cannot read or measure, and says where to start", () => {

@@ -4,13 +4,19 @@ import { findStaleLines } from "../../lib/lessons/verdict/stale/find.ts";
 import { workspace } from "../support/workspace.ts";
 
 const space = workspace();
-space.write("package.json", JSON.stringify({ scripts: { test: "vitest" } }));
+space.write(
+  "package.json",
+  JSON.stringify({ scripts: { test: "vitest" }, devDependencies: { typescript: "5", "@biomejs/biome": "2" } }),
+);
 space.write("packages/api/package.json", JSON.stringify({ scripts: { "db:seed": "x" } }));
 space.write("Makefile", ".PHONY: gone\nlint check: deps\n\ttrue\n");
 space.write(".gitignore", "/src/gen/\n*.local.json\n");
 for (const file of ["src/cart.ts", "scripts/release.sh", "packages/api/src/routes/user.ts", "legacy/a.js"]) {
   space.write(file, "");
 }
+space.write("packages/api/src/.gitignore", "/schema/client.ts\n");
+space.write(".gitmodules", '[submodule "ui"]\n\tpath = packages/ui\n');
+for (const file of ["tools/a.ts", "lib/a.go", ".claude/skills/ship/scripts/tag.py"]) space.write(file, "");
 const git = (...args: string[]) =>
   execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b", ...args], { cwd: space.project, env: space.env });
 for (const args of ["init -q", "add .", "commit -qm Start", "rm -rq legacy", "commit -qm Drop"])
@@ -47,6 +53,14 @@ describe("an instruction line", () => {
     "Never use `scripts/push.sh` or `npm run publish`.",
     "Do not touch\n`src/secrets.ts` by hand.",
     "`src/sum.ts` was renamed.",
+    "`src/sum.ts` was too long, and is now three files.",
+    "- `src/Sum.ts` (wrong for a helper)",
+    "The client in the other repo calls it from `src/api.ts`.",
+    "The server answers `tools/list`, and talks to Postgres through `lib/pq`.",
+    "The ship skill runs `scripts/tag.py`.",
+    "See `packages/api/src/schema/client.ts` and `packages/ui/button.tsx`.",
+    "Orders are in `src/orders.db`.",
+    "Check with `bun run tsc` and `yarn run biome`.",
     "Put notes in `docs/notes/`.",
     "A component gets its own file, e.g. `src/Button.tsx`.",
     "## Example\n\n`src/widget.ts`",
@@ -55,6 +69,18 @@ describe("an instruction line", () => {
     "```sh\n# Wrong:\nnpm run e2e\n```",
   ])("%j is not accused", (text) => {
     expect(staleIn(text)).toEqual([]);
+  });
+
+  it.each([
+    ["a Makefile is generated", "CMakeLists.txt"],
+    ["the checkout is sparse", ".git/info/sparse-checkout"],
+  ])("is not accused where %s", (_, file) => {
+    const other = workspace();
+    const files = [{ file: other.write("CLAUDE.md", ""), text: "Run `make check`.", scope: "project" as const }];
+    other.write("docs/Makefile", "html:\n");
+    expect(findStaleLines(files, other.project)).toHaveLength(1);
+    other.write(file, "");
+    expect(findStaleLines(files, other.project)).toEqual([]);
   });
 
   it("is placed by its line, and only in files about this project", () => {

@@ -43,6 +43,15 @@ describe("a replay", () => {
     expect(preview).not.toContain("Warning");
   });
 
+  it("does not blame the matched command for its line's failure, and says what it read", () => {
+    const { replay, coverage } = history(
+      (s) => s.fails("yarn && node app.js"),
+      (s) => s.bash("ls"),
+    ).tryGuard(NO_YARN);
+    expect(replayBlock(guard(NO_YARN), replay!)).toContain("`yarn` in a line that failed");
+    expect(coverage).toMatchObject({ files: 2, lines: 6 });
+  });
+
   it("warns when most fires would have blocked working calls", () => {
     const { replay } = history((s) => s.fails("yarn").bash("yarn").bash("yarn")).tryGuard(NO_YARN);
     expect(replayBlock(guard(NO_YARN), replay!)).toContain("would mostly have blocked calls that worked (2 of 3)");

@@ -47,6 +47,10 @@ export function observe(watcher: Watcher, visit: Visit): Observation {
   };
 }
 
+export function noSessions(): Baseline {
+  return { sessions: 0, chances: 0, failed: 0 };
+}
+
 export function addSession(counts: Baseline, { hadChance, failures }: Observation, visit: Visit): void {
   if (visit.holdsWork || hadChance) counts.sessions++;
   if (hadChance) counts.chances++;

@@ -5,11 +5,11 @@ import { emptyReplay, firesOnIncident, type Replay, replayGuard } from "../../gu
 import type { Guard } from "../../guards/schema.ts";
 import type { Progress } from "../../history/job.ts";
 import type { Cited } from "../../session/citation.ts";
-import type { Session } from "../../session/model.ts";
+import type { Coverage, Session } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
-import { addSession, observe } from "./observe.ts";
+import { addSession, noSessions, observe } from "./observe.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
@@ -25,6 +25,8 @@ export interface Trial {
   /** The candidate's own, else its guard's matcher. */
   watch?: Watch;
   before?: Baseline;
+  /** What was read of the history, which takes in the cited sessions. The same for each trial that needed it. */
+  coverage?: Coverage;
   /** Why the guard must not land. */
   refusal?: string;
 }
@@ -35,20 +37,20 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
     ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
       replay: guard && emptyReplay(),
       watch,
-      before: watch && { sessions: 0, chances: 0, failed: 0 },
+      before: watch && noSessions(),
       refusal: guard && refusalOf(guard, cited, checkouts),
     }),
   );
   if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
   const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
-  visitHistory(host, { including, onProgress }, (visit) => {
+  const coverage = visitHistory(host, { including, onProgress }, (visit) => {
     for (const [index, { replay, watch, before }] of trials.entries()) {
       const guard = candidates[index]?.guard;
       if (guard && replay) replayGuard(guard, visit, replay);
       if (before) addSession(before, observe({ watch }, visit), visit);
     }
   });
-  return trials;
+  return trials.map((trial) => ({ ...trial, coverage }));
 }
 
 function watchOf({ action: _action, message: _message, ...matcher }: Guard): Watch {

@@ -35,7 +35,7 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
   const standings = review.standings.filter(({ lesson }) => only === undefined || lesson.id === only);
   const method =
     `"2 of 9" counts the sessions in which it happened, of those that had the chance. ${NO_EXPERIMENT} ` +
-    "Only this machine's transcripts count, while they exist. Tokens are estimated.";
+    "Only this machine's sessions count. Tokens are estimated.";
   return pageOf(
     {
       head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && summaryOf(review), DATA_NOTICE),

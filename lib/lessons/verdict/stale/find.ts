@@ -1,6 +1,8 @@
 // Instruction lines, ours or not, that name a path or a script which the project does not have.
+import { join } from "node:path";
 import type { InstructionFile } from "../../../instructions/file.ts";
 import { isWithin } from "../../../instructions/folders.ts";
+import { statOf } from "../../../store/files.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import { missingPaths } from "./paths.ts";
 import { missingTaskTest } from "./tasks.ts";
@@ -19,6 +21,8 @@ export function findStaleLines(
   files: Pick<InstructionFile, "file" | "text" | "scope">[],
   checkout: string,
 ): StaleLine[] {
+  // In a sparse checkout, most of the project is not on the disk.
+  if (statOf(join(checkout, ".git", "info", "sparse-checkout"))) return [];
   const mentions = files
     .filter(({ file, scope }) => ABOUT_THIS_PROJECT.has(scope) && (scope === "memory" || isWithin(checkout, file)))
     .flatMap(({ file, text }) => {

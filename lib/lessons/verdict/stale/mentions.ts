@@ -18,13 +18,16 @@ const anyOf = (...words: string[]): RegExp => new RegExp(`\\b(?:${words.join("|"
 const IN_DOUBT = anyOf(
   "e\\.g|examples?|for instance|placeholder|hypothetical|optional\\w*|planned|todo|exists?|present|missing|absent",
   "removed|deleted|renamed|moved|replaced|deprecated|legacy|no longer|gone|created|generated|gitignored|branch(?:es)?",
+  "wrong|incorrect|invalid|(?:another|other|sibling|separate|external|their|user.?s|target) (?:repo\\w*|projects?)",
 );
 /** These say so of what follows them in their sentence. */
 const LEADS_TO_DOUBT = anyOf(
-  "such as|like|never|don.t|no|not|avoid|instead of|rather than|bad|wrong|old|former\\w*|was|were|used to|upstream|their",
+  "such as|like|never|don.t|no|not|avoid|instead of|rather than|bad|old|former\\w*|was|were|used to|upstream|their",
   "remove|delete|creat\\w+|generat\\w+|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|outputs?|emits?|produces?",
   "add|new|put|place|go(?:es)? in|into",
 );
+/** Right after a name, these tell its history. */
+const PAST = /^[*_]{0,3} (?:was|were|had|used to)\b/;
 /** Instructions speak of such files in general. */
 const GENERIC_FILE = /(?:^|\/)(?:CLAUDE|AGENTS|SKILL)\.md$/;
 const MAX_LINE = 2000;
@@ -56,7 +59,8 @@ export function mentionsIn(text: string): Mention[] {
     const found = inlineMentions(node);
     // A sentence may have begun on the line above, unless this one opens an item of its own.
     const above = /^\s*(?:[-*+|#]|\d+\.)/.test(own) ? "" : `${(lines[line - 2] ?? "").slice(-MAX_LINE)} `;
-    if (found.length && !isDoubtful(own, above + own.slice(0, column - 1))) {
+    const isHistory = PAST.test(own.slice((node.position?.end.column ?? 1) - 1));
+    if (found.length && !isHistory && !isDoubtful(own, above + own.slice(0, column - 1))) {
       mentions.push(...found.map((mention) => ({ ...mention, line })));
     }
   }

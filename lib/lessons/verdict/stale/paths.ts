@@ -1,14 +1,19 @@
 // Whether a path that an instruction names is missing from the project.
 import { spawnSync } from "node:child_process";
-import { basename, dirname, join, posix, sep } from "node:path";
+import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { matchesPath } from "../../../guards/wildcard.ts";
 import { readFileText } from "../../../instructions/file.ts";
-import { filesNamed } from "../../../instructions/folders.ts";
+import { filesNamed, foldersDownTo, isWithin } from "../../../instructions/folders.ts";
 import { namesIn, statOf } from "../../../store/files.ts";
 import type { Mention } from "./mentions.ts";
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */
 const SOURCE_FOLDER = /^(?:src|lib|apps?|packages|scripts|tools|docs|tests?|spec|cmd|internal|pkg|crates|config)$/;
+/** Two bare words under another may be no path: `tools/list` is a method, and `lib/pq` a library. */
+const ONLY_A_FOLDER = /^(?:src|apps|packages|crates|cmd|scripts)$/;
+/** Walks leave out hidden folders, but instructions speak of what lies in these. */
+const HIDDEN_FOLDERS = [".claude", ".agents", ".github"];
+const MADE_AT_RUN_TIME = /\.(?:db|sqlite3?|log|pid|sock|lock|env)$/;
 const MADE_BY_TOOLS =
   /(?:^|\/)(?:node_modules|vendor|dist|build|out|target|coverage|tmp|temp|logs?|\.?venv|\.git)(?:\/|$)/;
 /** Each search walks the project's folders. */
@@ -40,7 +45,7 @@ function pathOf({ name }: Mention): string {
 }
 
 function basesOf({ file }: PathMention, checkout: string): string[] {
-  return [checkout, dirname(file), join(checkout, ".claude"), join(checkout, ".github")];
+  return [checkout, dirname(file), ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
 }
 
 function isAtHand(mention: PathMention, checkout: string): boolean {
@@ -53,13 +58,25 @@ function isThere(path: string): boolean {
   return statOf(path) !== undefined || namesIn(dirname(path)).some((name) => name.startsWith(`${stem}.`));
 }
 
-/** What is built or ignored is missing from every fresh clone. */
+/** What is built, ignored or in a submodule is missing from every fresh clone. */
 function isUntracked(mention: PathMention, checkout: string): boolean {
   const path = pathOf(mention);
-  const folders = [checkout, dirname(mention.file), join(checkout, path.split("/")[0] ?? "")];
-  const ignored = folders.flatMap((folder) => readFileText(join(folder, ".gitignore"))?.text.split("\n") ?? []);
-  const globs = ignored.map((line) => line.trim()).filter((line) => /^[^#!]/.test(line));
-  return MADE_BY_TOOLS.test(path) || globs.some((glob) => matchesPath(glob, path) || matchesPath(glob, `${path}/_`));
+  if (MADE_BY_TOOLS.test(path) || MADE_AT_RUN_TIME.test(path)) return true;
+  const places = [checkout, dirname(mention.file)].map((base) => join(base, path));
+  return places.some((place) =>
+    foldersDownTo(dirname(place)).some((folder) => {
+      if (!isWithin(checkout, folder)) return false;
+      const below = relative(folder, place).replaceAll(sep, "/");
+      return untrackedIn(folder).some((glob) => matchesPath(glob, `${below}/_`));
+    }),
+  );
+}
+
+function untrackedIn(folder: string): string[] {
+  const linesOf = (file: string): string[] => readFileText(join(folder, file))?.text.split("\n") ?? [];
+  const submodules = linesOf(".gitmodules").flatMap((line) => /^\s*path = (.*)/.exec(line)?.[1] ?? []);
+  const lines = [...linesOf(".gitignore"), ...linesOf(".git/info/exclude"), ...submodules];
+  return lines.map((line) => line.trim()).filter((line) => /^[^#!]/.test(line));
 }
 
 /** `origin/main`, `text/html` and a tool's own `.cache/state.json` only look like the project's paths. */
@@ -71,7 +88,9 @@ function isSurelyOurs(mention: PathMention, checkout: string): boolean {
     .slice(0, 2)
     .some((base) => statOf(join(base, top))?.isDirectory());
   const looksLikeAPath = /\.[a-z]\w{0,4}$|\/$/.test(mention.name) || mention.name.startsWith("./");
-  return looksLikeAPath ? isFolder || SOURCE_FOLDER.test(top) : isFolder && !/\.[A-Z]/.test(mention.name); // `pkg/cart.Total` is a symbol
+  if (looksLikeAPath) return isFolder || SOURCE_FOLDER.test(top);
+  const isSymbol = /\.[A-Z]/.test(mention.name);
+  return isFolder && !isSymbol && (below.length > 1 || ONLY_A_FOLDER.test(top));
 }
 
 /** Those of the paths that were once committed. Without git, or in time, none. */
@@ -90,10 +109,11 @@ function deletedInGit(paths: string[], checkout: string): string[] {
 /** A section about one package names paths from that package's folder. Undefined with too many folders to tell. */
 function liesDeeper(path: string, checkout: string): boolean | undefined {
   const [top = ""] = path.split("/");
-  const tops = filesNamed(checkout, [top]);
+  const roots = [checkout, ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
+  const tops = roots.map((root) => filesNamed(root, [top]));
   const endsSo = (file: string): boolean => file.endsWith(sep + join(path));
   const found =
-    tops.files.some((folder) => isThere(join(dirname(folder), path))) ||
-    filesNamed(checkout, [basename(path)]).files.some(endsSo);
-  return found || (tops.complete ? false : undefined);
+    tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
+    roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
+  return found || (tops.every(({ complete }) => complete) ? false : undefined);
 }

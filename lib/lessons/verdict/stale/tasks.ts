@@ -1,5 +1,5 @@
 // Whether a script, target or recipe is defined anywhere in the project.
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { readFileText } from "../../../instructions/file.ts";
 import { filesNamed } from "../../../instructions/folders.ts";
 import { jsonOf, statOf } from "../../../store/files.ts";
@@ -13,19 +13,25 @@ interface TaskFile {
   mayDefine(file: string, text: string, task: string): boolean;
 }
 
+/** A Makefile that is generated from one of these is in no fresh clone. */
+const MAKEFILE_SOURCES = ["CMakeLists.txt", "Makefile.am", "Makefile.in"];
+
 const TASK_FILES: Record<TaskKind, TaskFile> = {
   // Most package managers also run a dependency's program, or a file, by that word.
   script: {
     names: ["package.json"],
     mayDefine: (file, text, task) =>
       jsonOf(file) === undefined ||
-      text.includes(`"${task}"`) ||
+      [`"${task}"`, `/${task}"`, `"@${task}/`].some((name) => text.includes(name)) ||
+      (task === "tsc" && text.includes('"typescript"')) ||
       [`node_modules/.bin/${task}`, `${task}.ts`, `${task}.js`].some((path) => statOf(join(dirname(file), path))),
   },
   "make target": {
-    names: ["Makefile", "makefile", "GNUmakefile"],
-    mayDefine: (_, text, task) =>
-      /^-?include\s|^(?!\s|#)[^:=\n]{0,200}[%$][^:=\n]{0,200}:(?!=)/m.test(text) || namesTarget(text, task),
+    names: ["Makefile", "makefile", "GNUmakefile", ...MAKEFILE_SOURCES],
+    mayDefine: (file, text, task) =>
+      MAKEFILE_SOURCES.includes(basename(file)) ||
+      /^-?include\s|^(?!\s|#)[^:=\n]{0,200}[%$][^:=\n]{0,200}:(?!=)/m.test(text) ||
+      namesTarget(text, task),
   },
   "just recipe": {
     names: ["justfile", "Justfile", ".justfile"],
