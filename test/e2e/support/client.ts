@@ -92,3 +92,15 @@ function clientProgram() {
   if (!native) throw new Error(`Claude Code has no build for ${process.platform} on ${process.arch}.`);
   return join(scope, native, process.platform === "win32" ? "claude.exe" : "claude");
 }
+
+/** Runs each chosen eval case of this checkout once, with the plugin and a scripted model. */
+export async function evaluate(place: Place, args: string[], replies: Reply[]) {
+  const model = scriptedModel(replies);
+  const flags = ["--trust-plugin", "--no-publish", "--runs", "1", "--ablation", "none", "--output-dir", place.home];
+  const run = await serving(
+    (request, body, response) =>
+      request.url?.startsWith("/v1/messages?") ? model.handle(request, body, response) : response.writeHead(404).end(),
+    (url) => runClient(place, ["plugin", "eval", ROOT, "--json", ...flags, ...args], { ANTHROPIC_BASE_URL: url }),
+  );
+  return { ...run, requests: model.requests };
+}
