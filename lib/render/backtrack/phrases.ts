@@ -37,9 +37,9 @@ function differenceText(difference: Difference, { failed }: Remedy): string {
   const words = (list: string[]): string => code(list.join(" "), 100);
   switch (difference.kind) {
     case "none":
-      return "unchanged";
+      return `the same as at ${failed.cite}`;
     case "plumbing":
-      return "unchanged but for its output handling";
+      return `as at ${failed.cite}, but for its output handling`;
     case "tool":
       return `in place of ${toolName(failed)}`;
     case "file":
