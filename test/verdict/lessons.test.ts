@@ -70,8 +70,18 @@ describe("afteraction lessons", () => {
     const { stdout } = space.run(["lessons"]);
     expect(stdout).toContain("**not working** (6 of 31 before, 2 of 2 since)");
     const draft = /```yaml\n([^`]+)```/.exec(stdout)![1].replace("<what to do instead>", "Use npm ci.");
-    const { findings } = JSON.parse(space.run(["propose", "--json"], { input: draft }).stdout);
+    const { findings, coverage } = JSON.parse(space.run(["propose", "--json"], { input: draft }).stdout);
     expect(findings[0].replay).toMatchObject({ fires: 2, on_failed: 2 });
+    expect(coverage.files).toBe(2);
+  });
+
+  it("drafts no guard where the one in force fires on every relapse", () => {
+    const space = project({ guard: NO_YARN });
+    space.sessions(2, (s) => s.bash("yarn"));
+    expect(space.standing()).toMatchObject({ verdict: { name: "not working" }, next: undefined });
+    expect(space.run(["lessons"]).stdout).toContain("so it was not running there");
+    landLesson(space, "use-npm", { ...LESSON, guard: { ...NO_YARN, action: "ask" } });
+    expect(space.standing().next?.step).toBe("retire");
   });
 
   it("offers to retire a rule that has long applied to nothing", () => {

@@ -8,6 +8,7 @@ import { changedFiles } from "../../instructions/patch/draft.ts";
 import { nearDuplicates } from "../../instructions/patch/duplicates.ts";
 import { nameOf } from "../../instructions/patch/place.ts";
 import type { Match } from "../../instructions/search.ts";
+import type { Coverage } from "../../session/model.ts";
 import { projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
 import type { Host } from "../../store/host.ts";
@@ -38,6 +39,8 @@ export interface Preview {
   id?: string;
   /** The sessions cited, each once. */
   targets: Target[];
+  /** What a guard's replay or a watch's count read, the cited sessions included. */
+  history?: Coverage;
   findings: PreviewedFinding[];
 }
 
@@ -74,7 +77,8 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
   sweepPending(host);
   const pending = findings.map(({ finding }) => finding);
-  return { id: pending.length ? savePending(checkout, pending, host) : undefined, targets: sessions, findings };
+  const id = pending.length ? savePending(checkout, pending, host) : undefined;
+  return { id, targets: sessions, history: trials[0]?.coverage, findings };
 }
 
 function byFinding(a: string, b: string): number {

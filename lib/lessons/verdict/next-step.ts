@@ -1,7 +1,9 @@
 // A lesson starts as a rule, becomes a guard when it keeps being broken, and goes when it no longer earns its place.
+import { isDeepStrictEqual } from "node:util";
 import type { Guard } from "../../guards/schema.ts";
 import type { Lesson } from "../lesson.ts";
 import type { Standing } from "./review.ts";
+import { watchOf } from "./watch.ts";
 
 /** About a month of daily work. */
 const IDLE_SESSIONS = 30;
@@ -26,7 +28,7 @@ export function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Stand
   return undefined;
 }
 
-function remedyFor(lesson: Lesson): NextStep {
+function remedyFor(lesson: Lesson): NextStep | undefined {
   const { guard, rules } = lesson;
   if (!guard) return { step: "strengthen", why: "the rule keeps being broken", guard: guardFor(lesson) };
   if (guard.action === "warn" && guard.on !== "output") {
@@ -35,7 +37,21 @@ function remedyFor(lesson: Lesson): NextStep {
   if (guard.on === "output" && rules.length > 0) {
     return { step: "reword", why: "the guard only helps afterwards, and the rule does not prevent it" };
   }
+  if (deniesAllItWatches(lesson)) return undefined;
+  if (guard.action === "ask" && guardsAllItWatches(lesson)) {
+    return { step: "retire", why: "the calls that its guard asks about keep being let through" };
+  }
   return { step: "strengthen", why: "it keeps happening in a way that its guard does not stop" };
+}
+
+/** Then a relapse means that the guard was not running, and no other guard would do better. */
+export function deniesAllItWatches(lesson: Lesson): boolean {
+  return lesson.guard?.action === "deny" && lesson.guard.on !== "unverified" && guardsAllItWatches(lesson);
+}
+
+function guardsAllItWatches({ guard, watch }: Lesson): boolean {
+  const { chance: _chance, ...matcher } = watch ?? {};
+  return guard !== undefined && isDeepStrictEqual(matcher, watchOf(guard));
 }
 
 function guardFor({ watch }: Lesson): Guard | undefined {

@@ -10,7 +10,7 @@ import { shortId } from "../../session/query.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { addSession, noSessions, observe } from "./observe.ts";
-import type { Baseline, Watch } from "./watch.ts";
+import { type Baseline, type Watch, watchOf } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
 
@@ -51,10 +51,6 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
     }
   });
   return trials.map((trial) => ({ ...trial, coverage }));
-}
-
-function watchOf({ action: _action, message: _message, ...matcher }: Guard): Watch {
-  return matcher;
 }
 
 function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string[]): string | undefined {

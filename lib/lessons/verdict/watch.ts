@@ -5,6 +5,7 @@ import {
   commandMatcherSchema,
   commandPatternSchema,
   editMatcherSchema,
+  type Guard,
   oneOrMore,
   outputMatcherSchema,
   outputTextSchema,
@@ -45,3 +46,8 @@ export const baselineSchema = z
 
 export type Watch = z.output<typeof watchSchema>;
 export type Baseline = z.output<typeof baselineSchema>;
+
+/** What a lesson with this guard watches, unless it says otherwise. */
+export function watchOf({ action: _action, message: _message, ...matcher }: Guard): Watch {
+  return matcher;
+}

@@ -129,8 +129,8 @@ function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
   );
 }
 
-export function coverageOf({ targets }: Preview): Coverage {
+export function coverageOf({ targets, history }: Preview): Coverage {
   const parts = targets.map(({ session }) => session.coverage);
-  const warnings = new Set(parts.flatMap((part) => part.warnings));
-  return { ...sumCoverage(parts), warnings: [...warnings].slice(0, MAX_WARNINGS) };
+  const warnings = new Set([...(history?.warnings ?? []), ...parts.flatMap((part) => part.warnings)]);
+  return { ...(history ?? sumCoverage(parts)), warnings: [...warnings].slice(0, MAX_WARNINGS) };
 }

@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import { describeGuard } from "../../guards/describe.ts";
 import { withoutTags } from "../../instructions/patch/tag.ts";
 import type { Lesson, Receipt } from "../../lessons/lesson.ts";
+import { deniesAllItWatches } from "../../lessons/verdict/next-step.ts";
 import type { Occurrence, Review, Standing } from "../../lessons/verdict/review.ts";
 import type { StaleLine } from "../../lessons/verdict/stale/find.ts";
 import { VERDICTS } from "../../lessons/verdict/verdict.ts";
@@ -22,6 +23,8 @@ const RULE_LENGTH = 150;
 const MAX_DESCRIPTION = 1500;
 const MAX_LEDGER_NOTES = 10;
 
+const GUARD_WAS_OFF =
+  "Its guard denies those very calls, so it was not running there: in Codex, say, or with the plugin switched off";
 const RULE_STATES = { intact: "", edited: " (**edited by hand** since)", gone: " (**removed by hand** since)" };
 
 export interface View {
@@ -93,6 +96,7 @@ export function lessonFacts(standing: Standing, shown: number): string {
     `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
     stopped.length > 0 && `Stopped by a guard, and counted apart: ${occurrencesText(stopped, "attempt", shown)}`,
     relapses.length > 0 && `Happened again: ${occurrencesText(relapses, "time", shown)}`,
+    relapses.length > 0 && deniesAllItWatches(lesson) && GUARD_WAS_OFF,
     ...rules.slice(0, shown).map((rule) => ruleLine(rule, shown)),
     rules.length > shown && restOfRules(rules.slice(shown)),
     guard && `Guard: ${clip(guard, MAX_DESCRIPTION)}`,
