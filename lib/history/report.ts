@@ -3,6 +3,7 @@ import { type Totals, totalsOf } from "../analysis/patterns/compare.ts";
 import type { Digest, Reaction } from "../analysis/patterns/digest.ts";
 import { distinctSessions } from "../analysis/patterns/distinct.ts";
 import { findPatterns, type Pattern } from "../analysis/patterns/pattern.ts";
+import { sumCoverage } from "../session/coverage.ts";
 import type { Coverage } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Host } from "../store/host.ts";
@@ -99,12 +100,7 @@ function narrowed(digest: Digest, since: number, project: string | undefined): D
 }
 
 function coverageOf(digests: Digest[]): Coverage {
-  const total: Coverage = { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] };
-  for (const { coverage } of digests) {
-    for (const field of ["files", "bytes", "lines", "damaged"] as const) total[field] += coverage[field];
-    for (const [type, records] of Object.entries(coverage.unknown))
-      total.unknown[type] = (total.unknown[type] ?? 0) + records;
-  }
+  const total = sumCoverage(digests.map(({ coverage }) => coverage));
   const warnings = digests.flatMap(({ coverage }) =>
     coverage.warnings.map((text) => text.replace(/^[\d,]+ (\w+?)s? /, "Some $1s ")),
   );

@@ -1,5 +1,6 @@
 // The short messages of a person that follow trouble. Whether one is a correction is for the agent to judge.
 import type { HumanMessage, Placed, Session } from "../../session/model.ts";
+import { outsideOwnTurns } from "../../session/query.ts";
 import { excerpt } from "../../text/clean.ts";
 import { type Reaction, TROUBLES, type Trouble } from "./digest.ts";
 import { markOf } from "./mark.ts";
@@ -15,14 +16,14 @@ export function reactionsIn(session: Session, troubles: Record<Trouble, Placed[]
   const waiting = TROUBLES.flatMap((trouble) =>
     troubles[trouble].flatMap(({ agentId, order }) => (agentId ? [] : { trouble, order })),
   ).sort((a, b) => b.order - a.order);
-  const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
+  const counts = outsideOwnTurns(session);
   return session.human.flatMap((message): Reaction[] => {
     if (!REMARKS.has(message.kind) || message.agentId) return [];
     const since = new Set<Trouble | undefined>();
     while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);
     const after = TROUBLES.find((trouble) => since.has(trouble));
     const { length } = message.text.trim();
-    if (!after || length < MIN_LENGTH || length > MAX_LENGTH || ownTurns.has(message.turn)) return [];
+    if (!after || length < MIN_LENGTH || length > MAX_LENGTH || !counts(message)) return [];
     return [
       { mark: markOf(message), cite: message.cite, at: message.at, text: excerpt(message.text, MAX_LENGTH), after },
     ];
