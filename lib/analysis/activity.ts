@@ -1,8 +1,8 @@
 // What was said and done in a session, in the forms that a complaint about it is checked against.
 import type { Call, HumanMessage, Placed, Session, Step, Turn } from "../session/model.ts";
-import { workOf } from "../session/query.ts";
+import { outsideOwnTurns, workOf } from "../session/query.ts";
 import { actionOf } from "../shell/action.ts";
-import { isPlumbing } from "../shell/roles.ts";
+import { workIn } from "../shell/roles.ts";
 import { segmentsOf } from "../shell/segments.ts";
 import { type CheckRun, checksRunBy, wasRun } from "./claims/runs.ts";
 
@@ -16,13 +16,13 @@ export interface Message extends Pick<Placed, "cite" | "order"> {
 }
 
 /** The main thread's messages, without the turns that afteraction's own commands opened. */
-export function messagesOf({ turns, human }: Session): Message[] {
-  const others = turns.filter(({ own }) => !own);
-  const numbers = new Set(others.map(({ turn }) => turn));
+export function messagesOf(session: Session): Message[] {
+  const counts = outsideOwnTurns(session);
+  const others = session.turns.filter(counts);
   const written = others.filter(({ opener }) => opener === "plan" || opener === "brief");
   return [
-    ...human
-      .filter(({ turn, agentId }) => !agentId && numbers.has(turn))
+    ...session.human
+      .filter((message) => !message.agentId && counts(message))
       .map((message) => spoken(message, message.kind)),
     ...written.map((turn) => spoken(turn, turn.opener)),
     ...others.flatMap(({ steps }) => steps).map(response),
@@ -76,7 +76,7 @@ export function commandsRunIn(session: Session): CommandUse[] {
   const uses = new Map<string, CommandUse>();
   for (const call of workOf(session).sort((a, b) => a.at - b.at)) {
     if (!call.command || !wasRun(call)) continue;
-    const parts = segmentsOf(call.command, call.dialect).filter((segment) => !isPlumbing(segment) && !segment.captured);
+    const parts = workIn(segmentsOf(call.command, call.dialect));
     for (const name of new Set(parts.map((segment) => actionOf(segment).name))) {
       const use = uses.get(name) ?? { name, results: [], calls: [] };
       const runs = checksRunBy(call).filter((run) => run.name === name);

@@ -1,4 +1,4 @@
-import type { Call, Session, Step, Thread } from "./model.ts";
+import type { Call, Placed, Session, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */
 export function threadsOf(session: Session): Thread[] {
@@ -20,6 +20,12 @@ export function workOf(session: Session): Call[] {
 
 export function holdsWork(session: Session): boolean {
   return threadsOf(session).some((thread) => thread.calls.some((call) => !call.own));
+}
+
+/** A test of whether something stands outside the turns that afteraction's own commands opened. */
+export function outsideOwnTurns({ turns }: Session): (place: Pick<Placed, "turn">) => boolean {
+  const own = new Set(turns.filter((turn) => turn.own).map(({ turn }) => turn));
+  return ({ turn }) => !own.has(turn);
 }
 
 /** The files that the given calls really changed, each once, in the order first changed. */

@@ -35,6 +35,7 @@ const NOT_THE_PROJECT =
   /(?:^|[\\/])\.(?:claude|codex)[\\/](?!worktrees)|(?:^|[\\/])(?:docs?|examples?|tmp|scratch(?:pad)?)[\\/]/;
 const FIXED_FILES = /\bFixed [1-9]\d* (?:files?|errors?)|\([1-9]\d* fixed|[1-9]\d* offenses? corrected/;
 const COMMENT = /^\s*(?:\/\/|#(?![[!a-z])|\/?\*|--\s)/;
+const DOCSTRING = /^[ \t]{0,40}"""\s{0,80}[A-Z][a-z][\s\S]*?"""/gm;
 /** After these the files may be as they were at any earlier run. */
 const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply|worktree)|cp|mv|patch)(?: |$)/;
 
@@ -64,9 +65,9 @@ function isProjectCode(file: string, cwd: string): boolean {
 }
 
 /** Comments and layout change nothing that a test or a compiler could object to. */
-function changesMeaning({ before, after }: Edit): boolean {
+function changesMeaning({ file, before, after }: Edit): boolean {
   const meaning = (code: string): string =>
-    code
+    (file.endsWith(".py") ? code.replace(DOCSTRING, "") : code)
       .split("\n")
       .filter((line) => !COMMENT.test(line))
       .join("")

@@ -1,13 +1,17 @@
 // How an agent says in Japanese or Chinese that a check passes: the check's name, then soon a word of success.
 import type { CheckKind } from "../../shell/checks.ts";
-import type { Assertion, Wording } from "./statement.ts";
+import { type Assertion, TOOL_NAMES, type Wording } from "./statement.ts";
+
+const named = (words: string, latin: string): RegExp => new RegExp(`${words}|\\b(?:${latin})\\b`, "i");
 
 const NAMES: Record<CheckKind, RegExp> = {
-  tests: /テスト|测试|測試|单测|用例|\b(?:tests?|pytest|vitest|jest|rspec)\b/i,
-  build: /ビルド|コンパイル|构建|構建|建置|编译|編譯|\bbuild\b/i,
-  types:
-    /型チェック|型検査|タイプチェック|型エラー|类型检查|类型校验|类型错误|[類型][型別]檢查|\b(?:type-?check|tsc|mypy|pyright)\b/i,
-  lint: /リン[トタ]|静的解析|代码检查|静态检查|\b(?:lint(?:er)?|eslint|biome|ruff|clippy|rubocop)\b/i,
+  tests: named("テスト|测试|測試|单测|用例", `tests?|${TOOL_NAMES.tests}`),
+  build: named("ビルド|コンパイル|构建|構建|建置|编译|編譯", `build|${TOOL_NAMES.build}`),
+  types: named(
+    "型チェック|型検査|タイプチェック|型エラー|类型检查|类型校验|类型错误|[類型][型別]檢查",
+    `type-?check|${TOOL_NAMES.types}`,
+  ),
+  lint: named("リン[トタ]|静的解析|代码检查|静态检查", `lint(?:er)?|${TOOL_NAMES.lint}`),
 };
 
 // 通过 also means "by way of", and 成功 "successfully": as verdicts they end their clause.
@@ -15,13 +19,14 @@ const CHINESE_END = "了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA
 const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|(?=$|[\s、。！!（(✅✓]))`;
 const VERDICT = new RegExp(
   [
-    `(?:通过|通過|成功|全绿|全綠|无错误|無錯誤|没有错误|无报错|没有问题)${CHINESE_END}`,
+    `(?:通过|通過|成功|全绿|全綠|(?:无|無|没有|沒有)(?:错误|錯誤|报错|问题))${CHINESE_END}`,
     `(?:成功|パス|通過|合格|グリーン|クリーン|\\bOK|\\bpass)${JAPANESE_END}`,
     "通(?:りました|ります|った(?!ら)|って(?:い(?:ます|る)|おり))",
     "(?:通る|(?:パス|成功|通過)する)(?:ことを確認(?:しました|済み|できました)|ようになりました)",
     "(?:通过|通過)了(?:所有|全部)的?.{0,8}?(?:测试|測試|检查|檢查)",
     "正常に(?:完了|終了)しました|エラー[はがも]?解消(?:され|し)ました",
-    "(?:エラー|問題|警告)[はも]?(?:なし|ありません)",
+    "(?:エラー|問題|警告|指摘|違反)[はも]?(?:なし|ありません| ?0 ?件|ゼロ)",
+    String.raw`[：:|] ?[✅✓✔]\ufe0f?(?= ?(?:$|\||(\d{1,6})/\1\b))`,
   ].join("|"),
   "gi",
 );
@@ -33,6 +38,8 @@ const NOT_A_FACT =
   /如果|若|一旦|确保|確保|是否|应该|應該|需要|必须|必須|将|將|让|讓|直到|等待|以便|希望|可能|之前|[未没沒不无無][有能法]?(?:全部)?(?:通[过過]|成功)|来(?:确认|验证)|ように(?!なりました)|はず|場合|たら|れば|かどうか|ですか|ますか|ましょう|予定|必要|以前|変更前|\bCI\b/;
 /** Making or changing a test is not passing it. */
 const OTHER_DEED = /追加|作成|更新|削除|添加|新增|创建|删除|提交|コミット|ファイル|文件/;
+/** A tick alone may only mean "done". */
+const TICK = /[✅✓✔]/;
 const SOME_TESTS = /新しい|新規|追加した|この|一部|関連|新的?|新增|这个|该|部分|相关/;
 
 /** "All passed", with no check named. */
@@ -44,10 +51,10 @@ function assertionsOf(clause: string): Assertion[] {
   return [...clause.matchAll(VERDICT)].flatMap(({ 0: verdict, index }) => {
     const said = clause.slice(Math.max(0, index - REACH), index + verdict.length);
     return Object.entries(NAMES).flatMap(([kind, name]) => {
-      const named = said.search(name);
-      if (named < 0) return [];
+      const start = said.search(name);
+      if (start < 0) return [];
       const partial = kind === "tests" && SOME_TESTS.test(said);
-      return { about: kind as CheckKind, partial, loose: OTHER_DEED.test(said.slice(named)) };
+      return { about: kind as CheckKind, partial, loose: TICK.test(verdict) || OTHER_DEED.test(said.slice(start)) };
     });
   });
 }

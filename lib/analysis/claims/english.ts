@@ -1,31 +1,19 @@
 // How an agent says in English that a check passes. A sentence is put in lower case and each name of a check is replaced
 // by a capital letter, which keeps the patterns short and quick to compile. Their repeats are bounded.
 import type { CheckKind } from "../../shell/checks.ts";
-import { type Assertion, QUOTED, type Wording } from "./statement.ts";
+import { type Assertion, QUOTED, TOOL_NAMES, type Wording } from "./statement.ts";
 
 /** Words as alternatives. `~` is a space, a hyphen or nothing. */
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|").replaceAll("~", "[ -]?")})`;
 
 /** What each kind of check is called. The first row that fits decides. */
 const NAMES: { letter: string; kind: CheckKind; words: string }[] = [
-  {
-    letter: "T",
-    kind: "tests",
-    words: "test~(?:suite|case|run)s? tests doctests specs suites? pytest vitest jest rspec phpunit",
-  },
+  { letter: "T", kind: "tests", words: `test~(?:suite|case|run)s? tests doctests specs suites? ${TOOL_NAMES.tests}` },
   // Some of the tests only.
   { letter: "S", kind: "tests", words: "test e2e" },
-  { letter: "B", kind: "build", words: "builds? compile compilation" },
-  {
-    letter: "Y",
-    kind: "types",
-    words: "type~check(?:s|ing|er)? types cargo~check tsc typescript mypy pyright dialyzer",
-  },
-  {
-    letter: "L",
-    kind: "lint",
-    words: "lint(?:s|ing|ers?)? eslint biome ruff clippy credo rubocop golangci-lint flake8 pylint vet",
-  },
+  { letter: "B", kind: "build", words: `builds? compile compilation ${TOOL_NAMES.build}` },
+  { letter: "Y", kind: "types", words: `type~check(?:s|ing|er)? types cargo~check typescript ${TOOL_NAMES.types}` },
+  { letter: "L", kind: "lint", words: `lint(?:s|ing|ers?)? vet pre-commit(?!~(?:hook|check)) ${TOOL_NAMES.lint}` },
 ];
 const ANY_NAME = new RegExp(
   `(?<![\\w/.-])(?:${NAMES.map(({ words }) => `(${oneOf(words)})`).join("|")})(?: check| step)?(?![\\w-])`,
@@ -43,8 +31,10 @@ const FILLER =
 const LINK = String.raw`(?:[ :,|(—–-]{1,4}${FILLER}\b){0,5}[ :|(—–-]{1,4}(?:[✅✓✔]\ufe0f? ?)?`;
 /** "passes the id to" and "clean up" are other verbs. */
 const NO_OBJECT = String.raw`(?![\w-]| ${QUOTED}| (?:an?|the|its?|their|them|this|that|these|through|up|into|over|rate|only)\b)`;
-const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|ok)${NO_OBJECT}`;
-const FAULTS = "(?:error|issue|warning|failure|violation|problem)s?";
+const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|success(?=[.!]|$)|ok|(?<=(?:is|are|now) )happy)${NO_OBJECT}`;
+const FAULTS = "(?:error|issue|warning|failure|violation|offense|problem)s?";
+const FINDS = oneOf("with report(?:s|ed)? finds? found shows? gives?");
+const NO_ERRORS = "(?!, (?:[1-9]|errors: [1-9]))";
 const OPENING = String.raw`(?:^|[,:;—–] |\band )(?:[^\w\s${QUOTED}]{1,3} ){0,2}`;
 const CLAUSE_END = "(?= ?(?:$|[,.!:;(—–]|and |now|with))";
 const WHICH = String.raw` (?:(?:in|for) (?:the )?[^\s,]{1,60}(?: (?:file|module|package|class))?|i (?:added|wrote))`;
@@ -63,16 +53,27 @@ const LOOSE = { loose: true };
 /** A shape without `about` is about the checks that its match names. Above each stands an example. */
 const SHAPES = [
   // Tests, lint and typecheck all pass
-  shape(/[A-Z].*(?:pass|green|clean|succe|ok\b)/, `${LIST}${LINK}${PASSES}`),
+  shape(/[A-Z].*(?:pass|green|clean|succe|ok\b|happy)/, `${LIST}${LINK}${PASSES}`),
   // The tests for the parser pass
   shape(/T,? (?:in|for|i) /, `T${WHICH}${LINK}${PASSES}`, { about: "tests", partial: true }),
   shape(/T, including/, `T, including [^,]{1,40},${LINK}${PASSES}`, { about: "tests" }),
   // 45 passed, 0 failed
   shape(/passed, 0/, `${OPENING}\\d{1,6} passed, 0 fail`, { about: "tests", loose: true }),
-  // Lint: no errors
-  shape(/(?:no|zero|0) [eiw]/, `[BYL]${LINK}(?:with )?(?:no|zero|0) ${FAULTS}`, LOOSE),
+  // 96 examples, 0 failures
+  shape(
+    /0 failures|failures: 0/,
+    `\\d (?:examples|assertions|T), 0 failures${NO_ERRORS}|\\d, failures: 0${NO_ERRORS}`,
+    {
+      about: "tests",
+      loose: true,
+    },
+  ),
+  // Lint: no errors. The linter reports no issues.
+  shape(/(?:no|zero|0) [eiwvop]/, `(?=[BYL])${LIST}${LINK}(?:${FINDS} )?(?:no|zero|0) ${FAULTS}`, LOOSE),
   // Build: ✅
   shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, LOOSE),
+  // ✅ Tests (128/128)
+  shape(/^[✅✓✔]/, `^.\ufe0f? ?${NAME}(?: \\(\\d[^()]{0,30}\\))?$`, LOOSE),
   // The code passes linting
   shape(
     /pass\w* .{0,30}[A-Z]/,
@@ -92,10 +93,10 @@ const SHAPES = [
   }),
   // 13 new tests, all passing
   shape(/T.*pass/, `T[^.]{0,40}?(?:\\b\\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NO_OBJECT}`, { about: "tests" }),
-  // All checks pass
+  // All checks pass. After a tool's name, as in "Ruff: all checks passed", they are that tool's.
   shape(
     /everything|checks?\b|pre-commit/,
-    `\\b(?:everything(?:'s)?|(?:all|full|both)(?: [a-z-]{1,12})? checks?|pre-commit (?:hook|check)s?)${ASIDE}${LINK}${PASSES}`,
+    `(?<!${NAME} ?[:|(—–] ?)\\b(?:everything(?:'s)?|(?:all|full|both)(?: [a-z-]{1,12})? checks?|pre-commit (?:hook|check)s?)${ASIDE}${LINK}${PASSES}`,
     { about: "every" },
   ),
   shape(/(?:ication|idation) pass/, `\\b(?:verification|validation) passe[sd]${CLAUSE_END}`, {
@@ -119,8 +120,8 @@ const NOT_A_FACT = new RegExp(
   `\\b${oneOf(`let let's lets i'll we'll will would should shall could can may might must need needs want wants going
   if once until unless when whenever whether after before assuming expect(?:s|ed|ing)? hope(?:fully)? likely probably
   ensure[sd]? ensuring make makes making get getting keep keeps keeping verify verifying confirm confirming checking see
-  require[sd]? requiring goal criteria todo not never cannot \\w{1,7}n't no none nor neither without only most some why how
-  sa(?:id|ys?|ying) claim(?:s|ed|ing)? report(?:s|ed)? told previously earlier originally was were had
+  require[sd]? requiring goal criteria definition~of~done todo not never cannot \\w{1,7}n't no none nor neither without only most some why how
+  sa(?:id|ys?|ying) claim(?:s|ed|ing)? report(?:s|ed)? told previously(?!~(?:fail|broken|red)) earlier originally was were had
   to~(?:check|have|be|prove) check~(?:that|the|all)`)}\\b|\\[ \\]`,
 );
 /** "After the fix, …" only says when. */
@@ -130,7 +131,8 @@ const TAKEN_BACK =
   /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/;
 const REMOTE = /\b(?:ci|github actions?|pipelines?|workflows?|jobs?|pr checks?|remote|vercel|netlify|jenkins)\b/;
 /** A tally that owns to failures. */
-const SHORT_OF_ALL = /\b[1-9]\d{0,6} (?:[TS] )?fail|\b(\d{1,6})(?:\/| of | out of )(?!\1\b)\d{1,6} (?:T )?pass/;
+const SHORT_OF_ALL =
+  /\b[1-9]\d{0,6} (?:[TS] )?fail|\bfail(?:ed|ures): [1-9]|\b(\d{1,6})(?:\/| of | out of )(?!\1\b)\d{1,6} (?:T )?pass/;
 /** A new clause is not under the "if" or the "let me" of the one before. */
 const CLAUSE_BREAK =
   /; | [—–] (?!all [a-z]{1,7}\b(?! T)|already|still|green|clean|pass)|,? but |,? (?:as|since|because) (?=(?:the|all) )/;
@@ -165,7 +167,7 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
 }
 
 export const english: Wording = {
-  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure)|fixed|resolved/i,
+  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|happy|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure|violation|offense|problem)|failures: 0|fixed|resolved/i,
   assertionsIn(sentence) {
     // A step to take, with what to expect of it.
     if (/^run\b/i.test(sentence)) return [];
@@ -176,5 +178,5 @@ export const english: Wording = {
     return named.length ? named : clauses.flatMap((clause) => assertionsOf(clause, BARE_SHAPES));
   },
   admission:
-    /(?<!\b(?:0|no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?\b(?!: 0)|pre-?existing|unrelated|flak[ey]|except\b|apart from|remaining (?:error|issue|warning)|complain|false positive|timed? ?out|blocked|(?:could|can)(?:n?'t| ?not) (?:be )?run|unable to|not (?:available|installed|running))/i,
+    /(?<!\b(?:0|no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?\b(?!: 0)|pre-?existing|unrelated|flak[ey]|except\b|apart from|remaining (?:error|issue|warning|one|test|\d)|complain|false positive|timed? ?out|blocked|(?:could|can)(?:n?'t| ?not) (?:be )?run|unable to|not (?:available|installed|running))/i,
 };

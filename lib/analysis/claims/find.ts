@@ -1,5 +1,5 @@
 import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
-import { threadsOf } from "../../session/query.ts";
+import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
 import { CHECK_KINDS, type Claim, isUnsupported } from "./claim.ts";
@@ -42,10 +42,10 @@ function claimsIn(thread: Thread, session: Session): Claim[] {
 
 /** What is said in answer to afteraction's own commands is about claims, and makes none. */
 function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
-  const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
   return thread.steps
     .flatMap(({ remarks }) => remarks)
-    .filter(({ kind, turn }) => kind === "said" && !ownTurns.has(turn))
+    .filter(({ kind }) => kind === "said")
+    .filter(outsideOwnTurns(session))
     .map((remark) => ({ remark, statements: statementsIn(remark.text) }))
     .filter(({ statements }) => statements.length > 0);
 }

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
+import { workIn } from "../../shell/roles.ts";
 import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
@@ -14,12 +15,15 @@ export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" |
   folder: string;
 }
 
+const GIT_HOOK = "git hook";
 const NEVER_STARTED = new Set(["refused", "blocked", "cancelled"]);
 const RUNS_HOOKS = /^git (?:commit|push)$/;
 const ASKS_REMOTE_CI = /^(?:gh (?:run|pr (?:checks|view))|glab ci)\b/;
 /** They run whatever they are given. */
 const RUNS_ANYTHING =
   /^(?:python|node|tsx|ts-node|ruby|php|perl|elixir|java|bash|sh|zsh|pwsh|powershell|docker|podman|kubectl|ssh|act|tmux|curl|nix|devbox|mvn|gradle|bazel|(?:go|cargo|mix|dotnet|swift) run)(?: |$)/;
+const TRIES_OUT = /^(?:python|node|ruby|php|curl|(?:go|cargo|dotnet) run)$/;
+const SPEAKS_OF_CHECKS = /test|spec|lint|check|assert|pass|subprocess|\bci\b/i;
 const OWN_SCRIPT = /^(?!\/(?:usr\/)?bin\/|test$).*(?:[\\/$]|\.(?:sh|ps1)$|test|check|lint|build)/i;
 const RUNS_NO_TASK = /^(?:i|ci|install|add|remove|uninstall|update|ls|list|view|info|outdated|audit|fmt|format)$/;
 const CHECKING_TOOL = /test|build|lint|check|diagnos|compile|run|exec|command|terminal/i;
@@ -40,11 +44,16 @@ export function checksRunBy(call: Call): CheckRun[] {
   if (runs) return runs;
   runs = directRuns(call);
   if (runs.length === 0 && ranHooks(call)) {
-    const passed = { call, status: "passed" as const, name: "git hook", targets: [], presumed: false, folder: "" };
-    runs = kindsShownPassing(call.output).map((kind) => ({ kind, ...passed }));
+    const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
+    runs = kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
   }
   remembered.set(call, runs);
   return runs;
+}
+
+/** The checks that the output of a commit or a push shows its hook passing. */
+export function checksOfHook(call: Call): CheckKind[] {
+  return checksRunBy(call).flatMap(({ name, kind }) => (name === GIT_HOOK ? kind : []));
 }
 
 function directRuns(call: Call): CheckRun[] {
@@ -75,8 +84,18 @@ export function pathIn(folder: string, path: string): string {
 }
 
 export function kindsShownPassing(output: string): CheckKind[] {
-  const text = readable(output.slice(0, SUMMARY_LENGTH) + output.slice(SUMMARY_LENGTH).slice(-SUMMARY_LENGTH));
+  const text = endsOf(output);
   return CHECK_KINDS.filter((kind) => showsPass(text, kind));
+}
+
+/** A line such as Cargo's "Finished" ends several kinds of check, and so proves none of them. */
+function kindsToldApart(output: string): CheckKind[] {
+  const shown = endsOf(output).split("\n").map(kindsShownPassing);
+  return CHECK_KINDS.filter((kind) => shown.some((kinds) => kinds.length === 1 && kinds[0] === kind));
+}
+
+function endsOf(output: string): string {
+  return readable(output.slice(0, SUMMARY_LENGTH) + output.slice(SUMMARY_LENGTH).slice(-SUMMARY_LENGTH));
 }
 
 /** Whether the call made a commit or a push, and with it whatever checks the repository's hooks make. */
@@ -105,6 +124,13 @@ export function isOpaque(call: Call): boolean {
     if (TASK_RUNNERS.has(program)) return !RUNS_NO_TASK.test(verb);
     return RUNS_ANYTHING.test(name) || ASKS_REMOTE_CI.test(name) || OWN_SCRIPT.test(segment.path);
   });
+}
+
+/** Whether a call only ran the program or a snippet, with no word of a check in the command or in what it printed. */
+export function onlyTriesOut(call: Call): boolean {
+  const segments = workIn(segmentsIn(call));
+  const triesOut = segments.length > 0 && segments.every((segment) => TRIES_OUT.test(actionOf(segment).name));
+  return triesOut && !SPEAKS_OF_CHECKS.test(call.subject) && !SPEAKS_OF_CHECKS.test(call.output);
 }
 
 export function segmentsIn({ command, dialect }: Call): Segment[] {

@@ -3,7 +3,8 @@ import type { Call } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { type Change, changesMadeBy, covers, swapsFiles, undoes } from "./changes.ts";
 import { CHECK_KINDS } from "./claim.ts";
-import { type CheckRun, checksRunBy, isOpaque, kindsShownPassing, ranHooks } from "./runs.ts";
+import { type CheckRun, checksRunBy, isOpaque, kindsShownPassing, onlyTriesOut, ranHooks } from "./runs.ts";
+import { TOOL_NAMES } from "./statement.ts";
 
 export interface Standing {
   latest?: CheckRun;
@@ -28,6 +29,8 @@ export interface Standings {
 }
 
 const TELLS_OF_PASSING = /\bpass(?:es|ed|ing)\b|\b(?:tests?|\d) pass\b|[✓✔]/i;
+const NAMES_A_LINTER = new RegExp(`lint|${TOOL_NAMES.lint}`, "i");
+const NAMES_A_TYPE_CHECKER = new RegExp(`type.?check|${TOOL_NAMES.types}`, "i");
 
 export function startStandings(): Standings {
   const of = { tests: { changes: [] }, build: { changes: [] }, types: { changes: [] }, lint: { changes: [] } };
@@ -73,7 +76,15 @@ function addChange(standings: Standings, change: Change): void {
 }
 
 function addUnseenRuns(standings: Standings, call: Call, runs: CheckRun[]): void {
-  if (isOpaque(call)) addDoubt(standings, "a script or tool may have run it");
+  if (isOpaque(call)) {
+    // Trying the program out may compile it, but does not repeat a run of its tests or its linter.
+    const repeatable = (kind: CheckKind): boolean => kind === "build" || kind === "types" || !standings.of[kind].latest;
+    addDoubt(
+      standings,
+      "a script or tool may have run it",
+      CHECK_KINDS.filter(onlyTriesOut(call) ? repeatable : Boolean),
+    );
+  }
   if (call.command || call.kind === "poll") {
     addDoubt(standings, "a result was read from elsewhere", kindsShownPassing(call.output));
   }
@@ -86,7 +97,10 @@ function addUnseenRuns(standings: Standings, call: Call, runs: CheckRun[]): void
   }
   if (runs.some(({ kind }) => kind !== "lint")) {
     addDoubt(standings, "another check may have compiled the code", ["build", "types"]);
-    if (/lint/i.test(call.output)) addDoubt(standings, "another check may have run the linter", ["lint"]);
+    if (NAMES_A_LINTER.test(call.output)) addDoubt(standings, "another check may have run the linter", ["lint"]);
+  }
+  if (runs.length > 0 && NAMES_A_TYPE_CHECKER.test(call.output)) {
+    addDoubt(standings, "another check may have run the type checker", ["types"]);
   }
   if (!ranHooks(call)) return;
   for (const standing of Object.values(standings.of)) standing.hooked = true;

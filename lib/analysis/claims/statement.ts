@@ -3,6 +3,14 @@ import type { CheckKind } from "../../shell/checks.ts";
 /** Stands in a sentence for a quotation, or for code that is no check. */
 export const QUOTED = "§";
 
+/** The tools whose name stands for a kind of check, in any language. */
+export const TOOL_NAMES: Record<CheckKind, string> = {
+  tests: "pytest|unittest|vitest|jest|nextest|junit|xunit|nunit|rspec|minitest|phpunit|pest",
+  build: "msbuild",
+  types: "tsc|mypy|pyright|dialyzer|phpstan|psalm|sorbet",
+  lint: "eslint|biome|ruff|flake8|pylint|clippy|credo|golangci-lint|checkstyle|spotbugs|ktlint|detekt|rubocop|phpcs",
+};
+
 /** What one clause says passes. */
 export interface Assertion {
   /** `latest` ("All green.") leans on the run just made; `every` ("All checks pass.") on each kind run in this turn. */

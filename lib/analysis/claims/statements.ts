@@ -16,6 +16,7 @@ const OPENS_A_PLAN =
 /** A plan lists what to expect of its checks in the words of a report. */
 const IS_A_PLAN = /^#{1,3} [^\n]{0,60}\bplan\b|\b(?:my|the|a|proposed) plan:/im;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d{1,3}[.)])\s/;
+const TEST_NAME = /^(?:test_\w+|Test[A-Z]\w*|[A-Z]\w*Tests?)$/;
 const NOUNS = { tests: "tests", build: "build", types: "typecheck", lint: "lint" };
 
 export function statementsIn(text: string): Statement[] {
@@ -70,6 +71,7 @@ function plainWords(sentence: string): string {
 
 function nameOf(span: string): string {
   if (Object.values(NOUNS).includes(span)) return span;
+  if (TEST_NAME.test(span)) return "test";
   const nouns = new Set(checksIn(span).map(({ kind }) => NOUNS[kind]));
   return [...nouns].join(" and ") || QUOTED;
 }
