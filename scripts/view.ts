@@ -12,7 +12,7 @@ runCommand(
       ...LAST_OPTION,
       at: { value: "PLACE", help: "7, 7.3, 7.3-7.9, 7.3/AGENT.5, a message or call id, or a rule's (afteraction:…)" },
       context: { value: "N", help: "Also show N prompts or steps on either side" },
-      whole: { help: "Shorten nothing in a range or the context" },
+      whole: { help: "Shorten nothing: no log, no range, no context" },
       page: { value: "N", help: "Show a later page of a long output" },
       ...JSON_OPTION,
     },

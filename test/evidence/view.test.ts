@@ -104,6 +104,47 @@ describe("long output", () => {
   });
 });
 
+describe("by default", () => {
+  const noise = (name: string) => Array.from({ length: 150 }, (_, index) => `[${name}] request ${index}`).join("\n");
+  const green = `${noise("api")}\nTests: 8 passed, 8 total\n${noise("hook")}\n[main 1a2b3c4] Fix`;
+  const red = `${noise("api")}\nsrc/cart.ts(4,9): error TS2304: Cannot find name 'qty'.\n    price * qty\n${noise("db")}`;
+  const commit = `git commit --no-verify -m "Fix\n\n${"A long explanation. ".repeat(20)}"`;
+  const file = story()
+    .prompt("Go")
+    .bash(commit, green)
+    .fails("npm run build", red)
+    .fails("npm run build", red)
+    .read("src/cart.ts", noise("source"))
+    .think(`I believe that ${"on and on ".repeat(500)}`)
+    .save();
+  const space = workspace();
+  const view = (...args: string[]) => space.run(["view", file, "--at", ...args]).stdout;
+
+  it("a passing log gives its results, and a failing one its cause", () => {
+    expect(view("1.1")).toMatch(
+      /\[149 lines left out\]\nTests: 8 passed[\s\S]*\[main 1a2b3c4\][\s\S]*`--whole` shows all/,
+    );
+    expect(view("1.2")).toMatch(/lines left out\]\n.*error TS2304.*\n {4}price \* qty/);
+    expect(view("1.2")).not.toContain("request 70");
+  });
+
+  it("a range leaves out what repeats, what was read, a commit's message and most of a long thought", () => {
+    const range = view("1.1-1.5");
+
+    expect(range).toMatch(
+      /--no-verify[\s\S]*Result: the same as at #1\.2[\s\S]*150 lines, not shown[\s\S]*I believe that/,
+    );
+    expect(range.length).toBeLessThan(3500);
+    expect(range).not.toContain("explanation");
+  });
+
+  it("one step keeps its command and the file that it read, and --whole its log", () => {
+    expect(view("1.1")).toContain(commit);
+    expect(view("1.4")).toContain(noise("source"));
+    expect(view("1.2", "--whole")).toContain(red);
+  });
+});
+
 describe("a citation as it stands in a rule", () => {
   function landed() {
     const space = shop();

@@ -1,72 +1,90 @@
 // What was said and done, in the order it happened.
 import { diffLines } from "diff";
+import { hookedActionOf } from "../../analysis/claims/runs.ts";
 import type { Note, Places } from "../../analysis/outline/places.ts";
 import { citeRange } from "../../session/citation.ts";
 import { spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Edit, Remark, Session, Step, Turn } from "../../session/model.ts";
+import { gistOf } from "../../shell/gist.ts";
 import { clean } from "../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../text/format.ts";
 import { toolName } from "../backtrack/phrases.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
 import { labelled, NOTES, OPENERS, outcomeText } from "./labels.ts";
+import { logDigest } from "./log.ts";
 import { quoted } from "./quoted.ts";
 
 /** The most characters shown of each kind of text. */
 export interface Limits {
   person: number;
   agent: number;
+  thought: number;
   input: number;
   /** The output of a call that did not go well, and of one that did. */
   trouble: number;
   output: number;
+  /** A longer file that was read is left out. */
+  file: number;
+  /** In lines: of a longer log, only those that matter are shown. */
+  log: number;
 }
 
+const ALL = Infinity;
 export const WHOLE: Limits = {
-  person: Infinity,
-  agent: Infinity,
-  input: Infinity,
-  trouble: Infinity,
-  output: Infinity,
+  person: ALL,
+  agent: ALL,
+  thought: ALL,
+  input: ALL,
+  trouble: ALL,
+  output: ALL,
+  file: ALL,
+  log: ALL,
 };
+export const WHOLE_BUT_LOGS: Limits = { ...WHOLE, log: 60 };
 export const SHORTENED: [Limits, ...Limits[]] = [
-  { person: 8000, agent: 4000, input: 4000, trouble: 6000, output: 1500 },
-  { person: 6000, agent: 2000, input: 1500, trouble: 4000, output: 1000 },
-  { person: 4000, agent: 1200, input: 800, trouble: 2500, output: 400 },
-  { person: 4000, agent: 800, input: 400, trouble: 1500, output: 200 },
-  { person: 3000, agent: 600, input: 300, trouble: 1000, output: 0 },
+  { person: 8000, agent: 4000, thought: 800, input: 4000, trouble: 6000, output: 1500, file: 600, log: 20 },
+  { person: 6000, agent: 2000, thought: 600, input: 1500, trouble: 4000, output: 1000, file: 600, log: 20 },
+  { person: 4000, agent: 1200, thought: 400, input: 800, trouble: 2500, output: 400, file: 400, log: 10 },
+  { person: 4000, agent: 800, thought: 300, input: 400, trouble: 1500, output: 200, file: 0, log: 10 },
+  { person: 3000, agent: 600, thought: 200, input: 300, trouble: 1000, output: 0, file: 0, log: 10 },
 ];
 
 const MAX_DIFF_WORK = 500;
 const SLOW_CALL_MS = 10_000;
+/** A shorter text is quicker to read again than to look up. */
+const MIN_REPEAT = 200;
 
-export function entryBlocks(
-  session: Session,
-  entry: Turn | Step,
-  places: Places,
-  limits: Limits,
-  mark = "",
-): Iterable<string> {
-  return "opener" in entry
-    ? promptBlocks(entry, places, limits, mark)
-    : stepBlocks(session, entry, places, limits, mark);
+/** One pass over some entries. */
+export interface Reading {
+  session: Session;
+  places: Places;
+  limits: Limits;
+  /** Where each long command or result was first shown. */
+  shown: Map<string, string>;
 }
 
-function* promptBlocks(turn: Turn, places: Places, limits: Limits, mark: string): Generator<string> {
+export function entryBlocks(reading: Reading, entry: Turn | Step, mark = ""): Iterable<string> {
+  return "opener" in entry ? promptBlocks(reading, entry, mark) : stepBlocks(reading, entry, mark);
+}
+
+function* promptBlocks({ places, limits }: Reading, turn: Turn, mark: string): Generator<string> {
   const facts = [turn.cite, dayAndTime(turn.at), turn.rewound && "rewound", mark];
   yield `## ${facts.filter(Boolean).join(" · ")}`;
   if (turn.text) yield* quoted(`**${OPENERS[turn.opener]}:**`, turn.text, limits.person);
   for (const note of places.notesAt(turn.cite)) yield* noteBlocks(note, limits);
 }
 
-function* stepBlocks(session: Session, step: Step, places: Places, limits: Limits, mark: string): Generator<string> {
+function* stepBlocks(reading: Reading, step: Step, mark: string): Generator<string> {
+  const { places, limits } = reading;
   const { usd } = spendOfSteps([step]);
   const facts = [step.cite, step.at > 0 && clock(step.at), usd && dollars(usd), mark];
   yield `### ${facts.filter(Boolean).join(" · ")}`;
   for (const part of partsOf(step, places)) {
-    if ("outcome" in part) yield* callBlocks(session, part, limits);
+    if ("outcome" in part) yield* callBlocks(reading, part);
     else if (!isRemark(part)) yield* noteBlocks(part, limits);
-    else yield* quoted(part.kind === "said" ? "**Agent:**" : "**Agent, thinking:**", part.text, limits.agent);
+    else if (part.kind === "said") yield* quoted("**Agent:**", part.text, limits.agent);
+    else yield* quoted("**Agent, thinking:**", part.text, limits.thought);
   }
   for (const agent of places.agentsAt(step.cite)) {
     yield `Subagent of ${count(agent.steps.length, "step")}: ${citeOfAgent(agent)}`;
@@ -90,7 +108,8 @@ function noteBlocks({ kind, text }: Note, limits: Limits): Iterable<string> {
   return text ? quoted(`**${NOTES[kind]}:**`, text, limits.person) : [labelled(NOTES[kind], "")];
 }
 
-function* callBlocks(session: Session, call: Call, limits: Limits): Generator<string> {
+function* callBlocks(reading: Reading, call: Call): Generator<string> {
+  const { session, limits } = reading;
   const took = call.endedAt - call.at;
   const facts = [
     `**${toolName(call)}**${call.file ? ` ${pathCode(session, call.file)}` : ""}`,
@@ -100,8 +119,11 @@ function* callBlocks(session: Session, call: Call, limits: Limits): Generator<st
     took >= SLOW_CALL_MS && duration(took),
   ];
   yield facts.filter(Boolean).join(" · ");
-  if (call.command) yield* quoted("Command:", call.command, limits.input, call.dialect);
-  else if (call.edits?.length) {
+  if (call.command) {
+    // A commit's message is longer than all the rest, and is given again with every try.
+    const command = isShortened(limits) && hookedActionOf(call) ? gistOf(call.command) : call.command;
+    yield* repeated(reading, call, "Command", command) ?? quoted("Command:", command, limits.input, call.dialect);
+  } else if (call.edits?.length) {
     for (const edit of call.edits) {
       const lead = edit.file === call.file ? "Change:" : `Change to ${pathCode(session, edit.file)}:`;
       yield* quoted(lead, diffOf(edit), limits.input, "diff");
@@ -112,10 +134,32 @@ function* callBlocks(session: Session, call: Call, limits: Limits): Generator<st
       if (value !== call.file && text) yield* quoted(`${code(name, 40)}:`, text, limits.input);
     }
   }
-  const max = call.outcome === "ok" ? limits.output : limits.trouble;
-  // Where room is short, a successful edit's echo of itself is the first thing to go.
-  const echo = call.outcome === "ok" && call.kind === "edit" && limits !== WHOLE;
-  if (call.output.trim() && !echo) yield* quoted("Result:", call.output, max);
+  if (call.output.trim()) yield* resultBlocks(reading, call);
+}
+
+function resultBlocks(reading: Reading, call: Call): Iterable<string> {
+  const { limits } = reading;
+  const { kind, outcome, output } = call;
+  const wentWell = outcome === "ok";
+  // A successful edit only echoes itself.
+  if (wentWell && kind === "edit" && isShortened(limits)) return [];
+  if (wentWell && kind === "read") return quoted("Result:", output, output.length > limits.file ? 0 : ALL);
+  const text = logDigest(call, limits.log) ?? output;
+  return (
+    repeated(reading, call, "Result", output) ?? quoted("Result:", text, wentWell ? limits.output : limits.trouble)
+  );
+}
+
+function isShortened(limits: Limits): boolean {
+  return limits.output < ALL;
+}
+
+/** The line that stands for a long text which was shown before. */
+function repeated({ shown, limits }: Reading, { cite }: Call, label: string, text: string): string[] | undefined {
+  if (text.length < MIN_REPEAT || !isShortened(limits)) return undefined;
+  const first = shown.get(text);
+  if (!first) shown.set(text, cite);
+  return first ? [`${label}: the same as at ${first}`] : undefined;
 }
 
 export function diffOf({ before = "", after }: Edit): string {

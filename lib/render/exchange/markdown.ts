@@ -1,4 +1,4 @@
-import type { Entry, Exchange } from "../../analysis/exchange.ts";
+import type { Exchange } from "../../analysis/exchange.ts";
 import { placesOf } from "../../analysis/outline/places.ts";
 import type { FoundReceipt } from "../../lessons/find-receipt.ts";
 import type { ReceiptEntry } from "../../lessons/lesson.ts";
@@ -8,39 +8,37 @@ import { toolName } from "../backtrack/phrases.ts";
 import { blocks, code, DATA_NOTICE } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { coverageLine, sessionLine } from "../session-frame.ts";
-import { entryBlocks, type Limits, SHORTENED, WHOLE } from "./blocks.ts";
+import { entryBlocks, type Limits, SHORTENED, WHOLE, WHOLE_BUT_LOGS } from "./blocks.ts";
 import { outcomeText } from "./labels.ts";
 import { quoted } from "./quoted.ts";
 
 const ROLES = { person: "Person", agent: "Agent", call: "Call", event: "Event" };
 
-/** One prompt or step is always exact, over as many pages as that takes. A range and the context give way first. */
+/** One prompt or step is exact but for its logs, over as many pages as that takes. A range and the context are shortened. */
 export function exchangeMarkdown(
   target: Target,
-  exchange: Exchange,
-  options: { whole?: boolean; page?: number },
+  { cite, before, cited, after }: Exchange,
+  { whole, page }: { whole?: boolean; page?: number },
 ): string {
   const { session } = target;
-  const { cite, before, cited, after } = exchange;
   const places = placesOf(session);
-  function* shown(entries: Entry[], limits: Limits, mark?: string): Generator<string> {
-    for (const entry of entries) yield* entryBlocks(session, entry, places, limits, mark);
-  }
+  const isOne = cited.length === 1;
   function* body(limits: Limits): Generator<string> {
-    const around = limits === WHOLE && !options.whole ? SHORTENED[0] : limits;
-    yield* shown(before, around, "context");
-    yield* shown(cited, cited.length === 1 ? WHOLE : limits);
-    yield* shown(after, around, "context");
+    const around = { session, places, limits, shown: new Map() };
+    const within = isOne && !whole ? { ...around, limits: WHOLE_BUT_LOGS } : around;
+    for (const entry of before) yield* entryBlocks(around, entry, "context");
+    for (const entry of cited) yield* entryBlocks(within, entry);
+    for (const entry of after) yield* entryBlocks(around, entry, "context");
   }
-  const hasContext = before.length + after.length > 0;
-  const exact = options.whole || (cited.length === 1 && !hasContext);
-  const foot = (limits: Limits, more?: string): string => {
-    const shortened =
-      limits !== WHOLE && cited.length > 1 ? "Long texts" : hasContext && !exact && "Long texts in the context";
-    return coverageLine(session.coverage, [shortened && `${shortened} are shortened: \`--whole\` shows all.`, more]);
-  };
+  const isAlone = isOne && before.length + after.length === 0;
+  const shortened = isAlone ? "Of a long log" : "Long texts are shortened, and of a log";
+  const foot = (_: Limits, more?: string): string =>
+    coverageLine(session.coverage, [
+      !whole && `${shortened} only the lines that matter are shown: \`--whole\` shows all.`,
+      more,
+    ]);
   const head = blocks(`# View of ${cite}`, sessionLine(target), DATA_NOTICE);
-  return pageOf({ head, details: exact ? [WHOLE] : [WHOLE, ...SHORTENED], body, foot }, options.page);
+  return pageOf({ head, details: whole ? [WHOLE] : isAlone ? [WHOLE_BUT_LOGS] : SHORTENED, body, foot }, page);
 }
 
 export function receiptMarkdown({ lesson, receipt }: FoundReceipt, page?: number): string {

@@ -6,7 +6,7 @@ import type { SessionEvent } from "../../session/model.ts";
 import type { Target } from "../../sources/target.ts";
 import { count, duration } from "../../text/format.ts";
 import { some } from "../backtrack/phrases.ts";
-import { entryBlocks, type Limits, SHORTENED, WHOLE } from "../exchange/blocks.ts";
+import { entryBlocks, type Limits, SHORTENED, WHOLE_BUT_LOGS } from "../exchange/blocks.ts";
 import { historyGap, usualRate } from "../history.ts";
 import { blocks, code, DATA_NOTICE } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
@@ -45,7 +45,7 @@ export function outlineMarkdown(trace: Trace, page?: number): string {
       fold === 1
         ? "Long texts are shortened."
         : `Long texts are shortened and quiet steps ${fold ? "folded" : "left out"}.`,
-      `\`afteraction trace ${id} --turn N\` shows a turn, \`afteraction view ${id} --at N.M\` a step in full.`,
+      `\`afteraction trace ${id} --turn N\` shows a turn, \`afteraction view ${id} --at N.M\` a step.`,
       historyGap(trace.history),
       more,
     ]);
@@ -111,15 +111,16 @@ export function turnMarkdown({ target, outline, history }: Trace, number: number
   function* body(limits: Limits): Generator<string> {
     if (turn) yield turnFacts(turn, marks).join(" · ");
     yield* suspects;
-    for (const entry of cited) yield* entryBlocks(session, entry, places, limits, marks(entry.cite).join(" · "));
-    for (const entry of after) yield* entryBlocks(session, entry, places, limits, "the next turn");
+    const reading = { session, places, limits, shown: new Map() };
+    for (const entry of cited) yield* entryBlocks(reading, entry, marks(entry.cite).join(" · "));
+    for (const entry of after) yield* entryBlocks(reading, entry, "the next turn");
   }
   const foot = (limits: Limits, more?: string): string =>
     coverageLine(session.coverage, [
-      limits !== WHOLE &&
-        `Long texts are shortened: \`afteraction view ${targetWord(session)} --at ${number}.M\` shows a step in full.`,
+      `Long ${limits === WHOLE_BUT_LOGS ? "logs" : "texts"} are shortened:`,
+      `\`afteraction view ${targetWord(session)} --at ${number}.M --whole\` shows a step in full.`,
       more,
     ]);
   const head = blocks(`# Turn ${number}`, sessionLine(target), DATA_NOTICE);
-  return pageOf({ head, details: [WHOLE, ...SHORTENED], body, foot }, page);
+  return pageOf({ head, details: [WHOLE_BUT_LOGS, ...SHORTENED], body, foot }, page);
 }
