@@ -88,7 +88,7 @@ function relationBlock({ other, strength, links }: Relation): string {
   return blocks(`## ${facts.filter(Boolean).join(" · ")}`, bullets(lines));
 }
 
-function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0 }: Link): string {
+function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0, clash }: Link): string {
   const [first, second] = from === "this" ? ["this session", "that one"] : ["that session", "this one"];
   const paths = some(files.map((file) => pathCode({}, file)));
   switch (kind) {
@@ -102,8 +102,11 @@ function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0 }: 
         : `${first} made the plan that ${second} was given`;
     case "same-files":
       return `${first} edited ${paths}, ${onlyRead ? `which ${second} read` : `and so did ${second}`}`;
-    case "overlap":
-      return `both were active at once for ${duration(ms)}${strength === "weak" ? "" : ", changing the same folder or files"}`;
+    case "overlap": {
+      const together = `both were active at once for ${duration(ms)}`;
+      if (!clash) return strength === "weak" ? together : `${together}, changing the same folder or files`;
+      return `${together} in one checkout, where ${code(clash.here)} here and ${code(clash.there)} there began ${duration(clash.ms)} apart`;
+    }
     case "neighbour":
       return `${first} ended ${duration(ms)} before ${second} began`;
   }

@@ -94,6 +94,32 @@ describe("two sessions", () => {
   });
 });
 
+describe("sessions that overlap", () => {
+  const long = () => first().prompt("Go").edit("a.js", "a", "b").bash("git add a.js").wait(90).bash("ls");
+  const beside = (options = {}) =>
+    second({ start: "2026-03-02T10:00:10Z", ...options })
+      .prompt("Go")
+      .bash("ls");
+  const linkOf = (other: Story) =>
+    relationsOf(footprintOf(long().session(), ""), [footprintOf(other.session(), "")])[0]?.links[0];
+
+  it("are strongly tied where both ran git in one checkout within a minute", () => {
+    expect(linkOf(beside().fails("git commit -m x", "no changes added to commit"))).toMatchObject({
+      strength: "strong",
+      here: "#1.2",
+      there: "#1.2",
+      clash: { here: "git add", there: "git commit", ms: 10_000 },
+    });
+  });
+
+  it("cite where they met, also without a clash", () => {
+    const elsewhere = beside({ cwd: "/home/dev/wt" }).bash("git commit -m x").wait(90).say("Ok");
+
+    expect(linkOf(elsewhere)).toMatchObject({ kind: "overlap", strength: "weak", here: "#1.3", there: "#1.1" });
+    expect(linkOf(beside().bash("git stash list").wait(90).say("Ok"))?.strength).toBe("weak");
+  });
+});
+
 it.each([
   ["claude", "k2-fork"],
   ["codex", "f-resume-fork-code"],

@@ -1,19 +1,28 @@
 // What a session leaves that another can be tied to. It is small, so that many sessions need not be held at once.
 import type { Call, Interval, Session } from "../../session/model.ts";
-import { filesEdited, relativePath, stepsOf, workOf } from "../../session/query.ts";
+import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../../session/query.ts";
+import { actionOf } from "../../shell/action.ts";
 import { segmentsOf } from "../../shell/segments.ts";
+import { foldersOf, wasRun } from "../claims/runs.ts";
 
 export interface Touch {
   cite: string;
   at: number;
 }
 
+/** A git command that changes the index, the work tree or the branch. */
+export interface GitChange extends Touch {
+  action: string;
+  folder: string;
+}
+
 export interface Footprint
   extends Pick<Session, "id" | "client" | "file" | "cwd" | "forkedFrom" | "startedAt" | "endedAt"> {
   title: string;
   active: Interval[];
-  /** The citation of each model response, in order, by id and time. A fork's copies keep both. */
-  responses: Map<string, string>;
+  /** Each model response, in order, by id and time. A fork's copies keep both. */
+  responses: Map<string, Touch>;
+  gitChanges: GitChange[];
   /** What looks like a session id or its first eight digits. `opening` is in a prompt or a plan. */
   mentions: Map<string, Touch & { opening: boolean }>;
   /** By path, relative to the session's folder so that worktrees compare. Each holds the first time. */
@@ -29,6 +38,9 @@ export interface Footprint
 export const DOCUMENT = /\.(?:mdx?|markdown|txt|org|rst|adoc)$/i;
 const SESSION_ID = /\b[0-9a-f]{8}(?:(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?\b/g;
 const READERS = new Set(["cat", "head", "tail", "sed", "nl", "less", "bat", "type", "get-content"]);
+const CHANGES_CHECKOUT = "add,commit,stash,stash push,stash pop,checkout,switch,restore,reset,merge,rebase,pull"
+  .split(",")
+  .map((verb) => `git ${verb}`);
 const PLAN_KEY_LENGTH = 200;
 
 export function footprintOf(session: Session, title: string): Footprint {
@@ -37,14 +49,17 @@ export function footprintOf(session: Session, title: string): Footprint {
   const pathsOf = (call: Call, files: string[]): [string, Touch][] =>
     files.map((path) => [relativePath(session, path).replaceAll("\\", "/").replace(/^\.\//, ""), touch(call)]);
   const plans = session.turns.filter(({ opener }) => opener === "plan");
-  const ownTurns = new Set(session.turns.flatMap(({ own, turn }) => (own ? turn : [])));
-  const openings = [...plans, ...session.human].filter(({ turn }) => !ownTurns.has(turn));
-  const remarks = stepsOf(session).flatMap((step) => (ownTurns.has(step.turn) ? [] : step.remarks));
+  const counts = outsideOwnTurns(session);
+  const openings = [...plans, ...session.human].filter(counts);
+  const remarks = stepsOf(session)
+    .filter(counts)
+    .flatMap((step) => step.remarks);
   const mentioned = (place: Touch, text: string, opening: boolean): [string, Touch & { opening: boolean }][] =>
     [...text.matchAll(SESSION_ID)].map(([id]) => [id, { ...touch(place), opening }]);
   return {
     ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, active, title },
-    responses: new Map(session.main.steps.map(({ messageId, at, cite }) => [`${messageId} ${at}`, cite])),
+    responses: new Map(session.main.steps.map((step) => [`${step.messageId} ${step.at}`, touch(step)])),
+    gitChanges: work.flatMap(gitChangesOf),
     mentions: firsts([
       ...openings.flatMap((opening) => mentioned(opening, opening.text, true)),
       ...remarks.flatMap((remark) => mentioned(remark, remark.text, false)),
@@ -67,6 +82,15 @@ function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
   // A copy, because a slice keeps the whole text that it was cut from alive.
   for (const [key, value] of entries) if (!map.has(key)) map.set(Buffer.from(key).toString(), value);
   return map;
+}
+
+function gitChangesOf(call: Call): GitChange[] {
+  if (!call.command?.includes("git") || !wasRun(call)) return [];
+  return [...foldersOf(call)].flatMap(([segment, folder]) => {
+    const elsewhere = segment.args[0] === "-C" || segment.args.includes("list");
+    const action = CHANGES_CHECKOUT.find((name) => name === actionOf(segment).name);
+    return action && folder && !elsewhere ? { ...touch(call), action, folder } : [];
+  });
 }
 
 function filesRead(call: Call): string[] {

@@ -1,5 +1,5 @@
-import { activeTime } from "../../session/time.ts";
 import { DOCUMENT, type Footprint, type Touch } from "./footprint.ts";
+import { overlapOf } from "./overlap.ts";
 
 export const STRENGTHS = ["strong", "medium", "weak"] as const;
 export const LINK_KINDS = ["fork", "mention", "hand-off", "same-files", "overlap", "neighbour"] as const;
@@ -20,6 +20,8 @@ export interface Link {
   onlyRead?: boolean;
   /** The length of an overlap, or of the pause between neighbours. */
   ms?: number;
+  /** The git commands with which overlapping sessions changed one checkout, and how far apart they began. */
+  clash?: { here: string; there: string; ms: number };
 }
 
 export interface Relation {
@@ -34,7 +36,6 @@ const HAND_OFF_NAME =
 const COMMONPLACE = /(?:^|\/)(?:README|CLAUDE|AGENTS|CHANGELOG|MEMORY|SKILL)\.md$/i;
 const MAX_HAND_OFFS = 3;
 const MANY_FILES = 3;
-const MIN_OVERLAP_MS = 30_000;
 const MAX_NEIGHBOUR_GAP_MS = 24 * 3_600_000;
 
 /** The strongest first, then the nearest in time. */
@@ -66,7 +67,7 @@ function linksBetween(own: Footprint, other: Footprint): Link[] {
   const handedOff = new Set(directed.flatMap(({ files }) => files ?? []));
   const files =
     own.startedAt <= other.startedAt ? sameFiles(own, other, handedOff) : sameFiles(other, own, handedOff).map(turned);
-  return [...directed, ...files, ...overlap(own, other, files.length > 0)];
+  return [...directed, ...files, ...overlapOf(own, other, files.length > 0)];
 }
 
 function forkBetween(own: Footprint, other: Footprint): Link | undefined {
@@ -74,7 +75,7 @@ function forkBetween(own: Footprint, other: Footprint): Link | undefined {
   const recorded = own.forkedFrom === other.id || other.forkedFrom === own.id;
   if (!recorded && !copied) return undefined;
   const isParent = recorded ? other.forkedFrom === own.id : own.endedAt <= other.endedAt;
-  const places = copied && { here: own.responses.get(copied), there: other.responses.get(copied) };
+  const places = copied && { here: own.responses.get(copied)?.cite, there: other.responses.get(copied)?.cite };
   return { kind: "fork", strength: "strong", from: isParent ? "this" : "other", ...places };
 }
 
@@ -129,14 +130,6 @@ function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>)
       ...places,
     },
   ];
-}
-
-function overlap(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {
-  const ms = activeTime(own, other.active);
-  const from = own.startedAt <= other.startedAt ? "this" : "other";
-  // Two sessions that both change one checkout also share its index, its builds and its test runs.
-  const inEachOthersWay = onSameFiles || (own.cwd === other.cwd && own.edited.size > 0 && other.edited.size > 0);
-  return ms >= MIN_OVERLAP_MS ? [{ kind: "overlap", strength: inEachOthersWay ? "medium" : "weak", from, ms }] : [];
 }
 
 /** The session that ended last before this one began, and the one that began first after it ended. */
