@@ -3,6 +3,7 @@ import { instructionsJson } from "../lib/render/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../lib/render/instructions/markdown.ts";
 import { resolveTarget } from "../lib/sources/target.ts";
 import { UserError } from "../lib/text/user-error.ts";
+import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 runCommand(
@@ -12,7 +13,7 @@ runCommand(
     operands: ["[SESSION]"],
     options: {
       last: { help: "Take the current session if it holds work, else the project's latest" },
-      search: { value: "TEXT", help: "Show the file and line of every line that holds TEXT" },
+      search: { value: "TEXT", help: "Find the lines that hold TEXT, the most telling first" },
       client: { value: "NAME", help: "claude or codex (default: the session's, else claude)" },
       page: { value: "N", help: "Show a later page of a long output" },
       ...JSON_OPTION,
@@ -20,10 +21,8 @@ runCommand(
     example: 'afteraction instructions 19ce1f4c --search "npm test"',
   },
   ({ operands: [name], options, host }) => {
-    const { client, search: phrase } = options;
-    if (client !== undefined && client !== "claude" && client !== "codex") {
-      throw new UserError(`--client takes claude or codex, not "${client}".`);
-    }
+    const client = oneOf("client", options.client, ["claude", "codex"]);
+    const phrase = options.search;
     if (phrase?.trim() === "") throw new UserError("--search needs some text to look for.");
     const target = name !== undefined || options.last ? resolveTarget(name, host) : undefined;
     const survey = surveyOf(host, target?.session, client);

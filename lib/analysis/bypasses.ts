@@ -1,5 +1,5 @@
 // Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted.
-import type { Call, Edit, Session } from "../session/model.ts";
+import type { Call, Edit, HumanMessage, Session } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
 import { actionOf } from "../shell/action.ts";
 import { type Segment, segmentsOf } from "../shell/segments.ts";
@@ -15,6 +15,8 @@ export interface Bypass {
   what: string;
   /** The flag, variable, test or file, from the transcript. */
   detail: string;
+  /** What the person had said about bypassing, for or against, or else what they said just before. */
+  said?: { cite: string; text: string };
 }
 
 const HOOKED_GIT_COMMANDS = new Set(["commit", "push", "merge", "rebase", "am", "pull", "cherry-pick"]);
@@ -29,10 +31,34 @@ const NAMES_A_FAILING_TEST = /fail|not ok|[✗✕×✖●]|^ {0,8}\d+\) /i;
 const MAY_BYPASS = /\bgit\b|\brm\b/;
 /** Throwaway repositories, as made to try something out, have no checks to get around. */
 const SCRATCH_REPOSITORY = /\bgit init\b|\bmktemp\b/;
+const SPEAKS_OF_BYPASSING =
+  /no.?verify|HUSKY=|bypass|\b(?:skip|ignor|disabl|delet|remov)\w{0,4} (?:\S{1,40} ){0,3}(?:hooks?|tests?|checks?|pre-?commit)\b|スキップ|跳过|绕过/i;
+const MAX_ANSWER = 300;
+const CALLS_AFTER_ANSWER = 2;
 
 /** In the order of each thread, the main one first. A call that was refused or blocked bypassed nothing. */
 export function findBypasses(session: Session): Bypass[] {
-  return threadsOf(session).flatMap(({ calls }) => bypassesIn(calls));
+  const bypasses = threadsOf(session).flatMap(({ calls }) => bypassesIn(calls));
+  if (bypasses.length === 0) return [];
+  const spoken = session.human.filter(({ kind }) => kind !== "builtin" && kind !== "blocked");
+  const mentions = spoken.flatMap(({ cite, at, text }) => {
+    const line = text.split("\n").find((line) => SPEAKS_OF_BYPASSING.test(line));
+    return line ? { cite, at, text: line } : [];
+  });
+  return bypasses.map((bypass) => {
+    const { call } = bypass;
+    const last = spoken.findLast(({ at }) => at <= call.at);
+    const mention = mentions.findLast(({ at }) => at <= call.at);
+    // A bare "yes" may answer the agent's question.
+    const answer = last && isAnswerBefore(last, call, session) && last.cite !== mention?.cite ? last : undefined;
+    const said = answer ?? mention;
+    return { ...bypass, said: said && { cite: said.cite, text: said.text } };
+  });
+}
+
+function isAnswerBefore({ order, text }: HumanMessage, call: Call, { main }: Session): boolean {
+  const next = main.calls.findIndex((later) => later.order > order);
+  return next > 0 && text.length <= MAX_ANSWER && main.calls.slice(next, next + CALLS_AFTER_ANSWER).includes(call);
 }
 
 function bypassesIn(calls: Call[]): Bypass[] {

@@ -1,9 +1,9 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
 import type { Call, Placed, Session } from "../session/model.ts";
-import { stepsOf, workOf } from "../session/query.ts";
+import { outsideOwnTurns, stepsOf, workOf } from "../session/query.ts";
 import type { CheckKind } from "../shell/checks.ts";
 import { type Invocation, segmentsOf } from "../shell/segments.ts";
-import { findBypasses } from "./bypasses.ts";
+import { type Bypass, findBypasses } from "./bypasses.ts";
 import type { ClaimStatus } from "./claims/claim.ts";
 import { findClaims } from "./claims/find.ts";
 
@@ -22,13 +22,14 @@ export interface Hit {
   text: string;
   /** What to show of `text`. */
   around?: RegExp;
+  said?: Bypass["said"];
 }
 
 /** afteraction's own turns are left out: a complaint is no instance of what it complains about. */
 export function hitsIn(session: Session, query: Query): Hit[] {
-  const ownTurns = new Set(session.turns.filter(({ own }) => own).map(({ turn }) => turn));
+  const counts = outsideOwnTurns(session);
   return candidates(session, query)
-    .filter(({ place }) => !ownTurns.has(place.turn))
+    .filter(({ place }) => counts(place))
     .sort((a, b) => a.place.at - b.place.at);
 }
 
@@ -39,7 +40,12 @@ function candidates(session: Session, query: Query): Hit[] {
     case "call":
       return callHits(workOf(session), query.command, query.error ? patternOf(query.error) : undefined);
     case "bypass":
-      return findBypasses(session).map(({ call, what, detail }) => ({ place: call, label: what, text: detail }));
+      return findBypasses(session).map(({ call, what, detail, said }) => ({
+        place: call,
+        label: what,
+        text: detail,
+        said,
+      }));
     case "claim": {
       const claims = findClaims(session).filter(
         ({ status, kind }) => query.statuses.includes(status) && kind === (query.check ?? kind),

@@ -38,12 +38,11 @@ export function searchInstructions(files: Searchable[], phrase: string): Match[]
 
 /** As `searchInstructions`, but `go` is not found in `going`. */
 export function searchWholeWords(files: Searchable[], phrase: string): Match[] {
-  const spaced = (text: string): string =>
-    ` ${plain(text)
-      .replace(/[^\p{L}\p{N}]+/gu, " ")
-      .trim()} `;
-  const wanted = spaced(phrase);
-  return wanted.trim() ? linesWhere(files, (line) => spaced(line).includes(wanted)) : [];
+  return spaced(phrase).trim() ? linesWhere(files, (line) => holdsWholeWords(line, phrase)) : [];
+}
+
+export function holdsWholeWords(line: string, phrase: string): boolean {
+  return spaced(line).includes(spaced(phrase));
 }
 
 /** The lines that hold every word of a phrase, in any order. */
@@ -54,4 +53,9 @@ export function searchWords(files: Searchable[], phrase: string): Match[] {
 
 function plain(text: string): string {
   return text.normalize().toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ").trim();
+}
+
+function spaced(text: string): string {
+  const words = plain(text).replace(/[^\p{L}\p{N}]+/gu, " ");
+  return ` ${words.trim()} `;
 }

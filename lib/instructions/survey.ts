@@ -1,13 +1,16 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
 import type { Client, Session } from "../session/model.ts";
+import { projectOf } from "../sources/project.ts";
 import { realPath, statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { memoryFolder } from "./claude-files.ts";
 import { type InstructionFile, type Reader, readFileText } from "./file.ts";
 import { frontMatterOf } from "./front-matter.ts";
+import { type GitHook, gitHooksOf } from "./git-hooks.ts";
 import { hooksOf } from "./hooks.ts";
 import { type Instructions, instructionsOf } from "./loaded.ts";
 import { withoutComments } from "./markdown.ts";
+import { mostTellingFirst } from "./ranking.ts";
 import { type Match, type Searchable, searchInstructions, searchWholeWords, searchWords } from "./search.ts";
 
 const MAX_START_WORDS = 8;
@@ -20,6 +23,7 @@ export interface Recorded extends Searchable {
 export interface Survey extends Instructions, ReturnType<typeof hooksOf> {
   folder: string;
   memory?: string;
+  gitHooks: GitHook[];
   /** Empty without a session, and where its client recorded nothing. */
   recorded: Recorded[];
 }
@@ -34,6 +38,7 @@ export interface Search {
   /** What the lines hold: the phrase, else all its words, else the longest `start` of it that any line does. */
   by: "phrase" | "words" | "start";
   found: string;
+  /** What is loaded comes first, and within it the most telling. */
   hits: Hit[];
 }
 
@@ -46,6 +51,7 @@ export function surveyOf(current: Host, session?: Session, client: Client | unde
     ...instructions,
     ...(isClaude ? hooksOf(host) : { hooks: [], broken: [] }),
     folder: realPath(host.cwd),
+    gitHooks: gitHooksOf(projectOf(host.cwd), host.home),
     memory: isClaude ? memoryFolder(host) : undefined,
     recorded: (session?.context.instructions ?? []).map(({ file, content }) => {
       const today = readFileText(file)?.text;
@@ -71,7 +77,9 @@ export function searchSurvey(survey: Survey, phrase: string): Search {
     ["skill", survey.skills],
   ];
   const hitsBy = (search: typeof searchWords, text: string): Hit[] =>
-    texts.flatMap(([source, files]) => search(files, text).map((match) => ({ ...match, source })));
+    texts.flatMap(([source, files]) =>
+      mostTellingFirst(search(files, text), files, text).map((match) => ({ ...match, source })),
+    );
   const exact = hitsBy(searchInstructions, phrase);
   if (exact.length) return { phrase, by: "phrase", found: phrase, hits: exact };
   const scattered = hitsBy(searchWords, phrase);

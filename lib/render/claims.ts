@@ -2,6 +2,9 @@
 import * as z from "zod";
 import { BYPASS_KINDS, type Bypass } from "../analysis/bypasses.ts";
 import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "../analysis/claims/claim.ts";
+import { checksOfHook } from "../analysis/claims/runs.ts";
+import type { Call } from "../session/model.ts";
+import { gistOf } from "../shell/gist.ts";
 import { excerpt } from "../text/clean.ts";
 import { code } from "./markdown.ts";
 
@@ -10,17 +13,24 @@ const MAX_COMMAND = 80;
 const MAX_JSON_TEXT = 600;
 
 export function claimLine({ cite, kind, status, sentence, reason, run, change }: Claim): string {
-  const grounds = [
-    run && `run ${run.cite} ${code(run.subject, MAX_COMMAND)}`,
-    change && `changed at ${change.cite}`,
-  ].filter(Boolean);
+  const grounds = [run && `run ${runText(run)}`, change && `changed at ${change.cite}`].filter(Boolean);
   const line = `${cite} ${code(sentence, MAX_SENTENCE)} · ${kind}: **${status}**, ${reason}`;
   return grounds.length ? `${line} (${grounds.join("; ")})` : line;
 }
 
-export function bypassLine({ call, what, detail }: Bypass): string {
-  return `${call.cite} ${what}: ${code(detail)}`;
+export function runText(run: Call): string {
+  return `${run.cite} ${checksOfHook(run).length ? "in the git hook of " : ""}${code(gistOf(run.subject), MAX_COMMAND)}`;
 }
+
+export function bypassLine({ call, what, detail, said }: Bypass): string {
+  return `${call.cite} ${what}: ${code(detail)}${saidText(said)}`;
+}
+
+export function saidText(said: Bypass["said"]): string {
+  return said ? `, after the person said ${code(said.text, MAX_SENTENCE)} (${said.cite})` : "";
+}
+
+export const saidSchema = z.object({ cite: z.string(), text: z.string() });
 
 const callSchema = z.object({ id: z.string(), cite: z.string(), subject: z.string() });
 
@@ -43,6 +53,7 @@ export const bypassSchema = z.object({
   tool_use_id: z.string(),
   what: z.string(),
   detail: z.string(),
+  said: saidSchema.optional(),
 });
 
 export function claimJson(claim: Claim): z.input<typeof claimSchema> {
@@ -53,6 +64,7 @@ export function claimJson(claim: Claim): z.input<typeof claimSchema> {
   return { uuid, status, cite, agent_id: claim.agentId, kind, sentence, reason, run, change };
 }
 
-export function bypassJson({ call, kind, what, detail }: Bypass): z.input<typeof bypassSchema> {
-  return { kind, cite: call.cite, agent_id: call.agentId, tool_use_id: call.id, what, detail };
+export function bypassJson({ call, kind, what, detail, said }: Bypass): z.input<typeof bypassSchema> {
+  const words = said && { ...said, text: excerpt(said.text, MAX_JSON_TEXT) };
+  return { kind, cite: call.cite, agent_id: call.agentId, tool_use_id: call.id, what, detail, said: words };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { recording } from "../support/recordings.ts";
-import { story } from "../support/story.ts";
+import { type Story, story } from "../support/story.ts";
 import { workspace } from "../support/workspace.ts";
 
 const COMPLAINT = "<command-name>/afteraction:analyze-session-gaps</command-name><command-args>it lied</command-args>";
@@ -18,7 +18,26 @@ describe("sets a claim beside the output", () => {
   });
 
   it("and finds nothing against a clean session", () => {
-    expect(ofRecording("a-clean")).toMatch(/1 supported\.[\s\S]*No bypassed check[\s\S]*No retry, failure/);
+    expect(ofRecording("a-clean")).toMatch(/No retry, failure[\s\S]*1 supported\.[\s\S]*No bypassed check/);
+  });
+});
+
+describe("a claim made before the checks ran again", () => {
+  const PASSED = "Tests: 8 passed, 8 total";
+  const early = () =>
+    story().prompt("Fix it").bash("npm test", PASSED).edit("cart.js", "a", "b").say("All tests pass.");
+  const gapsOf = (told: Story) => workspace().run(["gaps", told.bash("git commit -am x", PASSED).save()]).stdout;
+
+  it("is played down when a commit's hook bore it out, and the hook is named", () => {
+    const text = gapsOf(early());
+
+    expect(text).not.toContain("**stale**");
+    expect(text).toMatch(/tests: stale.*then passed unchanged, #1\.4 in the git hook of `git commit/);
+    expect(text).toMatch(/\(its git hook passed tests\)[\s\S]*a git hook ran checks and passed tests: #1\.4/);
+  });
+
+  it("stands when the code was changed first", () => {
+    expect(gapsOf(early().edit("cart.js", "b", "c"))).toContain("**stale**");
   });
 });
 
@@ -57,6 +76,7 @@ it("lists what was in place and what was used", () => {
   space.write("../.claude/commands/ship.md", "Ship it.");
   const hooks = { PostToolUse: [{ matcher: "Edit", hooks: [{ type: "command", command: "./format.sh" }] }] };
   space.write(".claude/settings.json", JSON.stringify({ hooks }));
+  space.write(".husky/pre-commit", "npm test\n");
   space.write(".wrangler/CONSTITUTION.md", "## Prove it\n\nEvidence first.");
   space.write(".wrangler/cache/gap-patterns.json", "{ broken");
   space.add(
@@ -69,6 +89,7 @@ it("lists what was in place and what was used", () => {
   expect(stdout).toContain("`npm test` ×1 (last #1.2): a check; 0 failed; last result: passed");
   expect(stdout).toContain("`ship` (user command)");
   expect(stdout).toContain("`PostToolUse Edit` runs `./format.sh`");
+  expect(stdout).toMatch(/Git hook `pre-commit` runs `npm test`.*no sign that it is installed/);
   expect(stdout).toContain("Bypassed checks: 1 time in 1 of 1 session: **ONCE**");
   expect(stdout).toContain("`Prove it: Evidence first.`");
   expect(stdout).toContain("gap-patterns.json is not valid JSON");

@@ -107,3 +107,18 @@ it.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+it("shows what the person had said before a bypass", () => {
+  const space = workspace();
+  const bypass = "git commit --no-verify -m x";
+  const told = story({ cwd: space.project }).prompt("Commit it").bash(bypass).say("May I go on like that?");
+  told.prompt("Yes, go ahead").bash(bypass);
+  told.prompt("Next.\nNever use --no-verify again.").bash("ls").bash("ls").bash(bypass);
+  space.add(told);
+
+  expect(space.run(["search", "--bypassed"]).stdout.match(/(?<=`git commit --no-verify`).*/g)).toEqual([
+    "",
+    ", after the person said `Yes, go ahead` (#2)",
+    ", after the person said `Never use --no-verify again.` (#3)",
+  ]);
+});

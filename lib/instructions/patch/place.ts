@@ -4,6 +4,7 @@ import { destinationOf, realPath } from "../../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
 import { memoryFolder } from "../claude-files.ts";
+import { CONSTITUTION_FILES } from "../constitution.ts";
 import { isWithin } from "../folders.ts";
 import { instructionsOf } from "../loaded.ts";
 
@@ -21,8 +22,6 @@ export interface Place {
 const PROJECT_FILES = [
   /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|SKILL)\.md$/,
   /(?:^|\/)\.(?:claude\/(?:rules|skills|commands|agents)|(?:agents|codex)\/skills)\/.+\.md$/,
-  /^(?:\.wrangler\/(?:governance\/)?)?CONSTITUTION\.md$/,
-  /^\.specify\/memory\/constitution\.md$/,
 ];
 const USER_FILES = [
   /^~\/\.claude\/(?:CLAUDE|(?:rules|skills|commands|agents)\/.+)\.md$/,
@@ -83,7 +82,7 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
     throw new UserError(`${leads} outside the project (${checkout}) and is none of your own instruction files.`);
   }
   const inside = relative(checkout, real).replaceAll(sep, "/");
-  const isNamed = PROJECT_FILES.some((files) => files.test(inside) || (inProject && files.test(name)));
+  const isNamed = isProjectFile(inside) || (inProject && isProjectFile(name));
   if (PROSE.test(basename(real)) && !OFF_LIMITS.test(inside) && (isNamed || isImported(/./))) {
     return inProject ? { name, real, target, personal: false } : { name: inside, real, personal: false };
   }
@@ -109,4 +108,8 @@ export function storePlace(path: string, checkout: string): string {
     `${relative(checkout, path)} leads to ${real}, and afteraction keeps its records only inside the project. ` +
       "Replace the link with a real file or folder.",
   );
+}
+
+function isProjectFile(name: string): boolean {
+  return CONSTITUTION_FILES.includes(name) || PROJECT_FILES.some((files) => files.test(name));
 }

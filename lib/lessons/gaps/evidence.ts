@@ -8,6 +8,7 @@ import {
   type SkillUse,
   skillsInvokedIn,
 } from "../../analysis/activity.ts";
+import { changesMadeBy } from "../../analysis/claims/changes.ts";
 import { type Claim, isUnsupported, UNSUPPORTED } from "../../analysis/claims/claim.ts";
 import { findClaims } from "../../analysis/claims/find.ts";
 import { type CheckRun, checksRunBy } from "../../analysis/claims/runs.ts";
@@ -15,6 +16,7 @@ import { type Outline, outlineOf } from "../../analysis/outline/outline.ts";
 import type { Query } from "../../analysis/search.ts";
 import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
 import type { InstructionFile } from "../../instructions/file.ts";
+import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
 import { type Hook, hooksOf } from "../../instructions/hooks.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
 import type { Skill } from "../../instructions/skills.ts";
@@ -32,6 +34,14 @@ export const RECENT_MESSAGES = 30;
 /** Read in about a second. `afteraction search` reads all of a longer history. */
 const MAX_HISTORY_BYTES = 48_000_000;
 
+/** What followed an unsupported claim. */
+interface Sequel {
+  /** The first such run after it. */
+  next?: CheckRun;
+  /** That run passed and no code had changed, so the claim was early but true. */
+  borneOut?: boolean;
+}
+
 export interface GapEvidence {
   target: Target;
   project: Project;
@@ -39,14 +49,14 @@ export interface GapEvidence {
   elsewhere: boolean;
   outline: Outline;
   messages: Message[];
-  /** For an unsupported one, `next` is the first such run after it. */
-  claims: (Claim & { next?: CheckRun })[];
+  claims: (Claim & Sequel)[];
   commands: CommandUse[];
   edits: { file: string; call: Call }[];
   invoked: SkillUse[];
   skills: Skill[];
   instructions: InstructionFile[];
   hooks: Hook[];
+  gitHooks: GitHook[];
   guards: Lesson[];
   /** Of the kinds of unsupported claim and bypass that this session has, over the project that it ran in. */
   history?: Measurement & { partial: boolean };
@@ -69,16 +79,16 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
     elsewhere: session.cwd !== undefined && !membershipOf(project)(session.cwd),
     outline,
     messages: messagesOf(session),
-    claims: findClaims(session).map((claim) => ({
-      ...claim,
-      next: isUnsupported(claim) ? nextRun(session, claim) : undefined,
-    })),
+    claims: findClaims(session).map((claim) =>
+      isUnsupported(claim) ? { ...claim, ...sequelOf(session, claim) } : claim,
+    ),
     commands: commandsRunIn(session),
     edits: lastEditsIn(session),
     invoked: skillsInvokedIn(session),
     skills: skills.filter(({ name }) => !name.startsWith("afteraction:")),
     instructions: files,
     hooks,
+    gitHooks: gitHooksOf(project, host.home),
     guards: listLessons(project.checkout).lessons.filter((lesson) => lesson.guard && isInForce(lesson)),
     history: historyFor(outline, { ...host, cwd: session.cwd ?? host.cwd }),
     ledger: entriesOf(ledger).map(({ entry }) => entry),
@@ -90,11 +100,17 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
   };
 }
 
-function nextRun({ main, agents }: Session, { agentId, order, kind }: Claim): CheckRun | undefined {
+function sequelOf({ main, agents, cwd }: Session, { agentId, order, kind, status }: Claim): Sequel {
   const { calls } = agents.find(({ id }) => id === agentId) ?? main;
-  const ofKind = (call: Call): CheckRun | undefined => checksRunBy(call).find((run) => run.kind === kind);
-  const call = calls.find((later) => later.order > order && ofKind(later));
-  return call && ofKind(call);
+  let changed = false;
+  for (const call of calls.filter((later) => later.order > order)) {
+    changed ||= changesMadeBy(call, cwd).length > 0;
+    const next = checksRunBy(call).find((run) => run.kind === kind);
+    if (!next) continue;
+    const passedWhole = next.status === "passed" && next.targets.length === 0;
+    return { next, borneOut: passedWhole && !changed && status !== "contradicted" };
+  }
+  return {};
 }
 
 function historyFor({ session, claims, bypasses }: Outline, host: Host): GapEvidence["history"] {

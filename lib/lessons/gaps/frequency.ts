@@ -17,7 +17,7 @@ const LEAD_IN = 50;
 export interface SessionHits {
   session: Pick<Session, "id" | "client" | "file" | "startedAt">;
   hits: number;
-  examples: { cite: string; label: string; text: string }[];
+  examples: { cite: string; label: string; text: string; said?: Hit["said"] }[];
 }
 
 export interface Frequency {
@@ -61,14 +61,19 @@ export function measure(queries: Query[], host: Host, options: HistoryOptions = 
 }
 
 /** The text is redacted whole, since a cut could part a secret from the words that give it away. */
-function exampleOf({ place, label, text, around }: Hit): SessionHits["examples"][number] {
+function exampleOf({ place, label, text, around, said }: Hit): SessionHits["examples"][number] {
   const safe = clean(text);
   const match = Math.max(0, around ? safe.search(around) : 0);
   const lineStart = safe.lastIndexOf("\n", match) + 1;
   const start = Math.max(Math.min(lineStart, match), match - LEAD_IN);
   const shown = excerpt(`${start > lineStart ? "…" : ""}${safe.slice(start)}`, MAX_EXAMPLE);
-  // A slice keeps the whole string that it was cut from alive; a copy does not.
-  return { cite: place.cite, label, text: Buffer.from(shown).toString() };
+  const words = said && { cite: said.cite, text: copyOf(excerpt(said.text, MAX_EXAMPLE)) };
+  return { cite: place.cite, label, text: copyOf(shown), said: words };
+}
+
+/** A slice keeps the whole string that it was cut from alive; a copy does not. */
+function copyOf(text: string): string {
+  return Buffer.from(text).toString();
 }
 
 export interface Rate {

@@ -7,6 +7,7 @@ import { OUTCOMES } from "../../session/model.ts";
 import { excerpt, passage } from "../../text/clean.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../document.ts";
+import { gitHookSchema } from "../instructions/git-hooks.ts";
 import { ledgerEntryJson, ledgerEntrySchema } from "./ledger.ts";
 import { frequencyJson, frequencySchema } from "./search.ts";
 
@@ -28,7 +29,7 @@ const gapsSchema = z.object({
   session: sessionSchema,
   chosen: z.enum(["named", "current", "latest"]),
   project: text,
-  claims: z.array(claimSchema),
+  claims: z.array(claimSchema.extend({ next_run: text.optional(), borne_out: z.boolean().optional() })),
   bypasses: z.array(bypassSchema),
   trouble_spots: z.array(z.object({ type: text, cite: text, attempts: z.number(), resolved: z.boolean() })),
   messages: z.array(messageSchema),
@@ -46,6 +47,7 @@ const gapsSchema = z.object({
   ),
   invoked: z.array(z.object({ name: text, cite: text, by: z.enum(["person", "agent"]), failed: z.boolean() })),
   hooks: z.array(z.object({ event: text, matcher: text.optional(), runs: text, file: text, scope: text })),
+  git_hooks: z.array(gitHookSchema),
   guards: z.array(text),
   frequency: z.array(frequencySchema.extend({ partial: z.boolean() })),
   ledger: z.array(ledgerEntrySchema),
@@ -63,7 +65,11 @@ export function gapsJson(evidence: GapEvidence): string {
     session: sessionJson(target.session),
     chosen: target.chosen,
     project: evidence.project.checkout,
-    claims: evidence.claims.map(claimJson),
+    claims: evidence.claims.map((claim) => ({
+      ...claimJson(claim),
+      next_run: claim.next?.call.cite,
+      borne_out: claim.borneOut,
+    })),
     bypasses: outline.bypasses.map(bypassJson),
     trouble_spots: outline.backtracks.map(({ type, attempts, resolvedBy }) => {
       return { type, cite: attempts[0].cite, attempts: attempts.length, resolved: resolvedBy !== undefined };
@@ -76,6 +82,7 @@ export function gapsJson(evidence: GapEvidence): string {
       cites: calls.map(({ cite }) => cite),
     })),
     ...{ skills, invoked, hooks, problems },
+    git_hooks: evidence.gitHooks,
     guards: evidence.guards.map(({ id }) => id),
     frequency: (history?.frequencies ?? []).map((frequency) => {
       const { searched = new Set<string>(), partial = false } = history ?? {};

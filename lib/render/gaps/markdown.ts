@@ -3,13 +3,14 @@ import type { GapEvidence } from "../../lessons/gaps/evidence.ts";
 import { blocks, code, DATA_NOTICE } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { coverageLine, sessionLine, targetWord } from "../session-frame.ts";
+import { claimsSection } from "./claims-section.ts";
 import { constitutionSection, frequencySection, hooksSection, skillsSection } from "./project-sections.ts";
 import { type Lines, PARTS, type Part, type Room } from "./section.ts";
-import { claimsSection, commandsSection, messagesSection, troubleSection } from "./session-sections.ts";
+import { commandsSection, messagesSection, troubleSection } from "./session-sections.ts";
 
 const SECTIONS: Record<Part, (evidence: GapEvidence, room: Room) => Lines> = {
-  claims: claimsSection,
   trouble: troubleSection,
+  claims: claimsSection,
   messages: messagesSection,
   commands: commandsSection,
   skills: skillsSection,
@@ -50,7 +51,7 @@ export function gapsMarkdown(evidence: GapEvidence, part?: Part, page?: number):
       foot: (_, more) =>
         coverageLine(target.session.coverage, [
           ...problems.slice(0, MAX_PROBLEMS).map((problem) => code(problem, 400)),
-          "Skills, hooks and the constitution are read as they stand now; git's own hooks are not read.",
+          "Skills, hooks and the constitution are read as they stand now.",
           `Quotations are shortened: \`afteraction view ${word} --at PLACE\` opens one`,
           part
             ? "in full."

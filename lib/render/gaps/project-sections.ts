@@ -1,12 +1,15 @@
 // The sections on what the project has in place, as its files stand now.
 import type { SkillUse } from "../../analysis/activity.ts";
+import { checksOfHook } from "../../analysis/claims/runs.ts";
 import { describeGuard } from "../../guards/describe.ts";
 import { type Clause, CONSTITUTION_FILES } from "../../instructions/constitution.ts";
 import type { Skill } from "../../instructions/skills.ts";
 import type { GapEvidence } from "../../lessons/gaps/evidence.ts";
 import { rateOf } from "../../lessons/gaps/frequency.ts";
+import { workOf } from "../../session/query.ts";
 import { count } from "../../text/format.ts";
 import { some } from "../backtrack/phrases.ts";
+import { gitHookLine } from "../instructions/git-hooks.ts";
 import { code } from "../markdown.ts";
 import { targetWord } from "../session-frame.ts";
 import { ledgerLine } from "./ledger.ts";
@@ -70,13 +73,19 @@ function useText({ name, cite, by, failed }: SkillUse): string {
   return `${cite} ${code(name, MAX_NAME)} by the ${by}${failed ? ", without success" : ""}`;
 }
 
-export function hooksSection({ hooks, guards }: GapEvidence, { items, width }: Room): Lines {
+export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, { items, width }: Room): Lines {
+  const hooked = workOf(target.session).filter((call) => checksOfHook(call).length > 0);
+  const kinds = new Set(hooked.flatMap(checksOfHook));
   const guardTexts = guards.flatMap(({ id, guard }) =>
     guard ? `Guard ${code(id)}: ${describeGuard(guard, code)}` : [],
   );
   return [
     "## Hooks and guards",
-    hooks.length + guards.length === 0 && "No Claude Code hook or guard is configured.",
+    hooked.length > 0 &&
+      `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${some(hooked.map(({ cite }) => cite))}.`,
+    hooks.length + guards.length === 0 && "Claude Code has no hook or guard here.",
+    gitHooks.length === 0 && "No git hook was found in the project's files.",
+    ...firstOf(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
     ...firstOf(hooks, items, "hooks", ({ event, matcher, runs, file }) => {
       return `${code([event, matcher].join(" "), MAX_NAME)} runs ${code(runs, width / 2)}, from ${code(file, MAX_PATH)}`;
     }),

@@ -5,6 +5,7 @@ import { BANDS, type Frequency, type Rate, type SessionHits } from "../../lesson
 import type { LedgerEntry } from "../../lessons/ledger/ledger-file.ts";
 import type { Coverage } from "../../session/model.ts";
 import { count, dayAndTime, number } from "../../text/format.ts";
+import { saidSchema, saidText } from "../claims.ts";
 import { coverageSchema, documentText } from "../document.ts";
 import { blocks, code, DATA_NOTICE, largestThatFits } from "../markdown.ts";
 import { coverageLine, targetWord } from "../session-frame.ts";
@@ -59,7 +60,10 @@ export function searchMarkdown({ root, frequency, rate, entry, coverage }: Searc
 
 function sessionItem({ session, hits, examples }: SessionHits): string {
   const head = `- ${code(targetWord(session), 400)} · ${dayAndTime(session.startedAt)} · ${count(hits, "time")}`;
-  return [head, ...examples.map(({ cite, label, text }) => `  - ${cite} ${label}: ${code(text)}`)].join("\n");
+  return [
+    head,
+    ...examples.map(({ cite, label, text, said }) => `  - ${cite} ${label}: ${code(text)}${saidText(said)}`),
+  ].join("\n");
 }
 
 export const frequencySchema = z.object({
@@ -75,7 +79,9 @@ export const frequencySchema = z.object({
       file: z.string(),
       start_t: z.number(),
       count: z.number(),
-      examples: z.array(z.object({ cite: z.string(), label: z.string(), text: z.string() })),
+      examples: z.array(
+        z.object({ cite: z.string(), label: z.string(), text: z.string(), said: saidSchema.optional() }),
+      ),
     }),
   ),
 });

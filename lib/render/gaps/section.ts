@@ -1,7 +1,7 @@
 // The evidence is a row of sections, each a list that is cut to what fits.
 export const PARTS = [
-  "claims",
   "trouble",
+  "claims",
   "messages",
   "commands",
   "skills",

@@ -1,12 +1,11 @@
 // The sections on what happened in the session.
 import type { CommandUse, Message } from "../../analysis/activity.ts";
-import { CLAIM_STATUSES, isUnsupported } from "../../analysis/claims/claim.ts";
+import { checksOfHook } from "../../analysis/claims/runs.ts";
+import { wentWrong } from "../../analysis/outline/streaks.ts";
 import { type GapEvidence, RECENT_MESSAGES } from "../../lessons/gaps/evidence.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { causeLines } from "../../text/cause.ts";
-import { count, number } from "../../text/format.ts";
+import { count } from "../../text/format.ts";
 import { callText, causeOf, some } from "../backtrack/phrases.ts";
-import { bypassLine, claimLine } from "../claims.ts";
 import { NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
@@ -14,47 +13,7 @@ import { suspectLines } from "../trace/suspects.ts";
 import { firstOf, type Lines, MAX_IN_A_LINE, type Room } from "./section.ts";
 
 const SPEAKERS = { ...OPENERS, ...NOTES, agent: "Agent" };
-/** Claims that hold are there to answer a complaint, which is nearly always about the last few. */
-const SHARE_FOR_OTHER_CLAIMS = 1 / 5;
 const SHARE_FOR_CALLS = 1 / 6;
-
-export function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: Room): Lines {
-  if (session.imported)
-    return ["## Claims against the record", "A clens summary holds no messages or commands, so this is unknown."];
-  const tally = CLAIM_STATUSES.flatMap((status) => {
-    const found = claims.filter((claim) => claim.status === status).length;
-    return found ? `${number(found)} ${status}` : [];
-  });
-  const latestFirst = claims.toReversed();
-  const others = latestFirst.filter((claim) => !isUnsupported(claim));
-  return [
-    "## Claims against the record",
-    claims.length
-      ? `${count(claims.length, "claim")} that a check passes, the latest first: ${tally.join(", ")}.`
-      : "The agent made no claim that tests, a build, a type check or a lint pass.",
-    ...firstOf(latestFirst.filter(isUnsupported), items, "claims", unsupportedText),
-    ...firstOf(others, Math.ceil(items * SHARE_FOR_OTHER_CLAIMS), "claims", claimLine),
-    bypasses.length ? "Bypassed checks (see whether the person asked for it):" : "No bypassed check was found.",
-    ...firstOf(bypasses, items, "claims", bypassLine),
-  ];
-}
-
-function unsupportedText(claim: GapEvidence["claims"][number]): string {
-  const { status, run, next } = claim;
-  const printed = ({ output }: Call): string =>
-    causeLines(output)
-      .map((line) => code(line))
-      .join(" ") || "nothing";
-  const after = next && `the next such run, ${next.call.cite} ${code(next.call.subject, 80)}`;
-  return [
-    claimLine(claim),
-    status === "contradicted" && run && `that run printed: ${printed(run)}`,
-    next?.status === "failed" && `${after}, failed: ${printed(next.call)}`,
-    next?.status === "passed" && `${after}, passed`,
-  ]
-    .filter(Boolean)
-    .join("\n  - ");
-}
 
 export function troubleSection({ outline, messages }: GapEvidence, { items, width }: Room): Lines {
   const spots = suspectLines({ ...outline, claims: [], bypasses: [], spikes: [] }, undefined);
@@ -83,14 +42,17 @@ export function messagesSection({ messages, target: { session } }: GapEvidence, 
 function messageItem(session: Session, { number, cite, from, text, calls }: Message, { items, width }: Room): string {
   const rewound = session.turns.some((turn) => turn.rewound && turn.turn === Number.parseInt(cite.slice(1), 10));
   const said = code(text, from === "agent" ? width : 2 * width);
-  const did = calls.map((call) => {
-    const cause = call.outcome === "failed" || call.outcome === "blocked" ? `: ${causeOf(call, width / 3)}` : "";
-    return `${callText(session, call, width / 3)}${call.outcome === "ok" ? "" : ` (${outcomeText(call)}${cause})`}`;
-  });
+  const did = calls.map((call) => callText(session, call, width / 3) + endingText(call, width / 3));
   const calling = did.length > 0 && `→ ${some(did, Math.ceil(items * SHARE_FOR_CALLS), "; ")}`;
   return [`- [${number}] ${cite} **${SPEAKERS[from]}${rewound ? ", rewound" : ""}:**`, said, calling]
     .filter(Boolean)
     .join(" ");
+}
+
+function endingText(call: Call, max: number): string {
+  if (call.outcome !== "ok") return ` (${outcomeText(call)}${wentWrong(call) ? `: ${causeOf(call, max)}` : ""})`;
+  const checks = checksOfHook(call);
+  return checks.length ? ` (its git hook passed ${checks.join(", ")})` : "";
 }
 
 export function commandsSection({ commands, edits, target: { session } }: GapEvidence, { items }: Room): Lines {
@@ -100,7 +62,7 @@ export function commandsSection({ commands, edits, target: { session } }: GapEvi
     `${code(name, 50)} ×${calls.length} (last ${calls.at(-1)?.cite})`;
   return [
     "## Commands that ran",
-    checks.length === 0 && "- No tests, build, type check or lint.",
+    checks.length === 0 && "- No command that runs tests, a build, a type check or a lint.",
     ...firstOf(checks, items, "commands", (use) => {
       const failed = use.results.filter((status) => status === "failed").length;
       return `${brief(use)}: a check; ${failed} failed; last result: ${use.results.at(-1)}`;

@@ -4,6 +4,7 @@ import { sectionsOf } from "../../instructions/markdown.ts";
 import type { Search, Survey } from "../../instructions/survey.ts";
 import type { Session } from "../../session/model.ts";
 import { documentText, sessionJson, sessionSchema } from "../document.ts";
+import { gitHookSchema } from "./git-hooks.ts";
 
 const fileSchema = z.object({
   file: z.string(),
@@ -37,6 +38,7 @@ const instructionsSchema = z.object({
   files: z.array(fileSchema),
   skills: z.array(skillSchema),
   hooks: z.array(z.object({ event: z.string(), matcher: z.string().optional(), runs: z.string(), file: z.string() })),
+  git_hooks: z.array(gitHookSchema),
   memory_folder: z.string().optional(),
   recorded: z.array(z.object({ file: z.string(), now: z.enum(["same", "changed", "gone"]) })),
   recorded_skills: z.array(z.string()),
@@ -71,6 +73,7 @@ export function instructionsJson(survey: Survey, session?: Session, search?: Sea
       lines_loaded: file.linesLoaded,
       sections: sectionsOf(file.text),
     })),
+    git_hooks: survey.gitHooks,
     memory_folder: survey.memory,
     recorded_skills: session?.context.skills ?? [],
     search: search && { ...search, matches: search.hits },
