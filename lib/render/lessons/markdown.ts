@@ -37,7 +37,7 @@ export interface View {
 export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: View): string {
   const standings = review.standings.filter(({ lesson }) => only === undefined || lesson.id === only);
   const method =
-    `"2 of 9" counts the sessions in which it happened, of those that had the chance. ${NO_EXPERIMENT} ` +
+    `A verdict counts the sessions in which it happened, of those that had the chance. ${NO_EXPERIMENT} ` +
     "Only this machine's sessions count. Tokens are estimated.";
   return pageOf(
     {
