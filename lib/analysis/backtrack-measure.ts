@@ -1,7 +1,7 @@
 // What backtracks took. Only the calls spent on the problem count, not other work that lay between its attempts.
 import type { Call, Interval, Session, Step } from "../session/model.ts";
 import { filesEdited, threadsOf } from "../session/query.ts";
-import { GAP_CAP_MS } from "../session/time.ts";
+import { endOfStep, GAP_CAP_MS } from "../session/time.ts";
 import type { Backtrack } from "./backtracks/backtrack.ts";
 
 export interface Measured extends Backtrack {
@@ -58,8 +58,7 @@ function originsOfCalls(session: Session): Map<Call, Origin> {
     for (const step of steps) {
       since = prompted.get(step) ?? since;
       for (const call of step.calls) origins.set(call, { step, since });
-      const awaited = step.calls.filter((call) => !call.background);
-      since = awaited.reduce((latest, call) => Math.max(latest, call.endedAt), step.at);
+      since = endOfStep(step);
     }
   }
   return origins;

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Retention } from "../instructions/retention.ts";
 import type { Survey } from "../sources/survey.ts";
-import { count, day, fileSize, number } from "../text/format.ts";
+import { sumOf } from "../text/collections.ts";
+import { count, day, fileSize, firstFew, number } from "../text/format.ts";
 import { documentText, sessionSchema } from "./document.ts";
 import { blocks, bullets, code } from "./markdown.ts";
 import { CLIENT_NAMES } from "./session-frame.ts";
@@ -80,7 +81,7 @@ export function doctorJson(checkup: Checkup): string {
 export function doctorMarkdown(checkup: Checkup): string {
   const { version, node, folder, packages, missing } = checkup.installation;
   const problems = problemsOf(checkup);
-  const total = (of: (survey: Survey) => number): number => checkup.sources.reduce((sum, one) => sum + of(one), 0);
+  const total = (of: (survey: Survey) => number): number => sumOf(checkup.sources, of);
   return blocks(
     "# afteraction doctor",
     problems.length ? bullets(problems) : "Everything is in order.",
@@ -106,8 +107,7 @@ function path(file: string): string {
 }
 
 function listed(items: string[]): string {
-  const more = items.length - MAX_LISTED;
-  return items.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${number(more)} more` : "");
+  return firstFew(items, MAX_LISTED);
 }
 
 function problemsOf({ installation: { missing, folder }, sources, retention }: Checkup): string[] {

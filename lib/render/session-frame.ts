@@ -1,9 +1,11 @@
 // The lines that every output about one session opens and ends with.
+
 import { type Spend, totalTokens } from "../session/cost.ts";
+import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
-import { relativePath } from "../session/query.ts";
+import { relativePath, shortId } from "../session/query.ts";
 import type { Target } from "../sources/target.ts";
-import { count, dayAndTime, dollars, number } from "../text/format.ts";
+import { count, dayAndTime, dollars, firstFew, number } from "../text/format.ts";
 import { code } from "./markdown.ts";
 
 export const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
@@ -29,10 +31,10 @@ export function pathCode(session: Pick<Session, "cwd">, file: string): string {
   return code(path.length > MAX_PATH ? `…${path.slice(1 - MAX_PATH)}` : path);
 }
 
-export function costText({ usd, unpriced }: Spend): string {
-  const models = unpriced.slice(0, 3).map((model) => code(model, 40));
-  if (usd === null) return `unpriced (${models.join(", ")})`;
-  return unpriced.length ? `${dollars(usd)} plus unpriced ${models.join(", ")}` : dollars(usd);
+function costText({ usd, unpriced }: Spend): string {
+  const models = firstFew(unpriced.map((model) => code(model, 40)));
+  if (usd === null) return `unpriced (${models})`;
+  return unpriced.length ? `${dollars(usd)} plus unpriced ${models}` : dollars(usd);
 }
 
 export function spendText(spend: Spend): string {
@@ -41,13 +43,11 @@ export function spendText(spend: Spend): string {
 
 /** What was read and what was not. `cut` holds sentences on what this output left out and how to get it. */
 export function coverageLine(coverage: Coverage, cut: (string | false | undefined)[] = []): string {
-  const unknown = Object.entries(coverage.unknown);
-  const unknownCount = unknown.reduce((sum, [, records]) => sum + records, 0);
-  const types = unknown.slice(0, MAX_UNKNOWN_TYPES).map(([type]) => code(type));
+  const types = Object.keys(coverage.unknown).map((type) => code(type));
   const read =
     `${count(coverage.files, "file")} and ${count(coverage.lines, "line")} read; ` +
-    `${number(coverage.damaged)} damaged and ${number(unknownCount)} unknown records skipped` +
-    `${types.length ? ` (${types.join(", ")})` : ""}.`;
+    `${number(coverage.damaged)} damaged and ${number(unknownRecords(coverage))} unknown records skipped` +
+    `${types.length ? ` (${firstFew(types, MAX_UNKNOWN_TYPES)})` : ""}.`;
   return ["Coverage:", read, ...coverage.warnings, ...cut].filter(Boolean).join(" ");
 }
 
@@ -56,6 +56,6 @@ export function targetWord({ id, client, file }: Pick<Session, "id" | "client" |
   const findable =
     /^[\w-]+$/.test(id) && file.includes(id) && /[\\/](?:projects|\w*sessions|distilled)[\\/]/.test(file);
   // Codex ids begin with the time, so sessions of the same minute share their start.
-  if (findable) return client === "codex" ? id : id.slice(0, 8);
+  if (findable) return client === "codex" ? id : shortId({ id });
   return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
 }

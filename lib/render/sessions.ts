@@ -1,8 +1,10 @@
 import * as z from "zod";
+import { unknownRecords } from "../session/coverage.ts";
 import type { Session } from "../session/model.ts";
 import { workOf } from "../session/query.ts";
 import { activeTime } from "../session/time.ts";
 import { excerpt } from "../text/clean.ts";
+import { sumOf } from "../text/collections.ts";
 import { count, dayAndTime, duration, fileSize, number } from "../text/format.ts";
 import { documentText, sessionJson, sessionSchema } from "./document.ts";
 import { blocks, code, DATA_NOTICE, largestThatFits, table } from "./markdown.ts";
@@ -39,9 +41,9 @@ export function sessionRow(session: Session): SessionRow {
     title: excerpt(titleOf(session), MAX_TITLE),
     active_ms: activeTime(session),
     bytes: coverage.bytes,
-    calls: tools.reduce((sum, { calls }) => sum + calls, 0),
-    failures: tools.reduce((sum, { failures }) => sum + failures, 0),
-    skipped_records: Object.values(coverage.unknown).reduce((sum, records) => sum + records, coverage.damaged),
+    calls: sumOf(tools, ({ calls }) => calls),
+    failures: sumOf(tools, ({ failures }) => failures),
+    skipped_records: coverage.damaged + unknownRecords(coverage),
   };
 }
 
@@ -70,7 +72,7 @@ export function sessionsMarkdown({ project, sessions, without_conversation, not_
     number(row.failures),
     ...(project ? [] : [pathCode({}, row.cwd ?? "")]),
   ]);
-  const skipped = sessions.reduce((sum, row) => sum + row.skipped_records, 0);
+  const skipped = sumOf(sessions, (row) => row.skipped_records);
   return largestThatFits(rows.length, (shown) => {
     const more = rows.length - shown + not_read;
     return blocks(

@@ -1,5 +1,6 @@
 import { UserError } from "../text/user-error.ts";
 import type { Session, Step, Turn } from "./model.ts";
+import { shortId } from "./query.ts";
 
 export interface Position {
   turn: number;
@@ -56,7 +57,7 @@ export function openCitation(session: Session, text: string): Cited {
 }
 
 function locate(session: Session, position: Position): Turn | Step {
-  const name = `Session ${session.id.slice(0, 8)}`;
+  const name = `Session ${shortId(session)}`;
   if (position.agent) {
     const { id, step } = position.agent;
     const agent = session.agents.find((candidate) => candidate.id === id);

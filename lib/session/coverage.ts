@@ -1,4 +1,9 @@
+import { sumOf } from "../text/collections.ts";
 import type { Coverage } from "./model.ts";
+
+export function unknownRecords({ unknown }: Coverage): number {
+  return sumOf(Object.values(unknown), (records) => records);
+}
 
 /** What was read of several sessions. Their warnings are left to the caller, since each speaks of one session. */
 export function sumCoverage(parts: Coverage[]): Coverage {

@@ -1,4 +1,5 @@
-import type { Interval, Session } from "./model.ts";
+import { firstIndexWhere } from "../text/collections.ts";
+import type { Interval, Session, Step } from "./model.ts";
 
 /** The most that one gap between two records adds to active time. */
 export const GAP_CAP_MS = 5 * 60_000;
@@ -18,7 +19,7 @@ export function mergeIntervals(intervals: Interval[]): Interval[] {
 export function activeTime({ active }: Pick<Session, "active">, within?: Interval[]): number {
   let total = 0;
   for (const { from, to } of within ? mergeIntervals(within) : [{ from: 0, to: Infinity }]) {
-    for (let index = firstEndingAfter(active, from); index < active.length; index++) {
+    for (let index = firstIndexWhere(active, (stretch) => stretch.to > from); index < active.length; index++) {
       const stretch = active[index];
       if (!stretch || stretch.from >= to) break;
       total += Math.min(to, stretch.to) - Math.max(from, stretch.from);
@@ -27,13 +28,7 @@ export function activeTime({ active }: Pick<Session, "active">, within?: Interva
   return total;
 }
 
-function firstEndingAfter(intervals: Interval[], time: number): number {
-  let low = 0;
-  let high = intervals.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((intervals[middle]?.to ?? Infinity) > time) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+/** When the last result that a step waited for came in. */
+export function endOfStep({ at, calls }: Step): number {
+  return calls.reduce((latest, call) => (call.background ? latest : Math.max(latest, call.endedAt)), at);
 }

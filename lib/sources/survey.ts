@@ -1,7 +1,9 @@
 // What each client has left on this machine, and how well the latest of it reads.
+
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
+import { sumOf } from "../text/collections.ts";
 import { glanceAt, readTranscript, SOURCES, transcriptsOf } from "./catalog.ts";
 import { projectOf } from "./project.ts";
 import type { Source, Transcript } from "./source.ts";
@@ -39,7 +41,7 @@ export function surveySources(host: Host): Survey[] {
       folders: source.folders(host).map((path) => ({ path, exists: statOf(path)?.isDirectory() === true })),
       sessions: own.length,
       inProject: inProject.filter(({ client }) => client === source.client).length,
-      bytes: own.reduce((sum, { bytes }) => sum + bytes, 0),
+      bytes: sumOf(own, ({ bytes }) => bytes),
       oldestWrite: own.at(-1)?.modifiedAt,
       read: 0,
       versions: new Map(),

@@ -1,4 +1,5 @@
 // Records that could not be used, and when there are so many that nothing may be concluded from their absence.
+import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
 
 /** More kinds than any client has. Past this, a new kind is noise and counts as damage. */
@@ -10,10 +11,6 @@ export function countUnknown(coverage: Coverage, type: unknown): void {
   if (named && (type in coverage.unknown || Object.keys(coverage.unknown).length < MAX_UNKNOWN_TYPES)) {
     coverage.unknown[type] = (coverage.unknown[type] ?? 0) + 1;
   } else coverage.damaged++;
-}
-
-function unknownRecords({ unknown }: Coverage): number {
-  return Object.values(unknown).reduce((sum, records) => sum + records, 0);
 }
 
 /**

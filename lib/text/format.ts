@@ -7,6 +7,11 @@ export function count(value: number, one: string, many = `${one}s`): string {
   return `${number(value)} ${value === 1 ? one : many}`;
 }
 
+/** `a, b, c and 2 more`. */
+export function firstFew(items: string[], most = 3, separator = ", "): string {
+  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${number(items.length - most)} more` : "");
+}
+
 export function percent(share: number): string {
   return `${(share * 100).toFixed(1).replace(/\.0$/, "")}%`;
 }

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../../text/collections.ts";
 import type { Measured } from "../backtrack-measure.ts";
 import type { BacktrackType } from "../backtracks/backtrack.ts";
 
@@ -14,16 +15,16 @@ const FRAGILE_FROM = 2;
 
 /** Most backtracks first. */
 export function hotFilesOf(backtracks: Measured[]): HotFile[] {
-  const byFile = new Map<string, HotFile>();
-  for (const { files, number, type, tries } of backtracks) {
-    for (const file of files) {
-      const hot = byFile.get(file) ?? { file, backtracks: [], types: [], attempts: 0, fragile: false };
-      hot.backtracks.push(number);
-      if (!hot.types.includes(type)) hot.types.push(type);
-      hot.attempts += tries.length;
-      hot.fragile = hot.backtracks.length >= FRAGILE_FROM;
-      byFile.set(file, hot);
-    }
-  }
-  return [...byFile.values()].sort((a, b) => b.backtracks.length - a.backtracks.length || b.attempts - a.attempts);
+  const touches = backtracks.flatMap(({ files, number, type, tries }) =>
+    files.map((file) => ({ file, number, type, tries })),
+  );
+  return [...groupBy(touches, ({ file }) => file)]
+    .map(([file, own]) => ({
+      file,
+      backtracks: own.map(({ number }) => number),
+      types: [...new Set(own.map(({ type }) => type))],
+      attempts: sumOf(own, ({ tries }) => tries.length),
+      fragile: own.length >= FRAGILE_FROM,
+    }))
+    .sort((a, b) => b.backtracks.length - a.backtracks.length || b.attempts - a.attempts);
 }

@@ -1,5 +1,6 @@
 import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
+import { groupBy } from "../../text/collections.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 
 export interface ToolRecord {
@@ -18,21 +19,21 @@ const UNRELIABLE_ABOVE = 0.2;
 
 /** Highest failure rate first. */
 export function reliabilityOf(session: Session, backtracks: Backtrack[]): ToolRecord[] {
-  const byTool = new Map<string, { tool: string; calls: number; failures: number; failed: Call[] }>();
-  for (const call of workOf(session)) {
-    const tally = byTool.get(call.tool) ?? { tool: call.tool, calls: 0, failures: 0, failed: [] };
-    tally.calls++;
-    if (call.outcome === "failed") tally.failures = tally.failed.push(call);
-    byTool.set(call.tool, tally);
-  }
-  const records = (session.imported?.tools ?? [...byTool.values()]).map(({ tool, calls, failures }) => ({
-    tool,
-    calls,
-    failures,
-    rate: failures / (calls || 1),
-    backtracks: backtracks.filter(({ attempts }) => attempts[0].tool === tool).length,
-    unreliable: failures / (calls || 1) > UNRELIABLE_ABOVE,
-    failed: byTool.get(tool)?.failed ?? [],
-  }));
+  const recorded = [...groupBy(workOf(session), ({ tool }) => tool)].map(([tool, calls]) => {
+    const failed = calls.filter(({ outcome }) => outcome === "failed");
+    return { tool, calls: calls.length, failures: failed.length, failed };
+  });
+  const records = (session.imported?.tools ?? recorded).map(({ tool, calls, failures }) => {
+    const rate = failures / (calls || 1);
+    return {
+      tool,
+      calls,
+      failures,
+      rate,
+      backtracks: backtracks.filter(({ attempts }) => attempts[0].tool === tool).length,
+      unreliable: rate > UNRELIABLE_ABOVE,
+      failed: recorded.find((record) => record.tool === tool)?.failed ?? [],
+    };
+  });
   return records.sort((a, b) => b.rate - a.rate || b.calls - a.calls);
 }

@@ -1,8 +1,10 @@
 // Every figure of the backtrack report.
+
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { filesEdited, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
+import { sumOf } from "../../text/collections.ts";
 import { measureBacktracks } from "../backtrack-measure.ts";
 import { BACKTRACK_TYPES, type BacktrackType } from "../backtracks/backtrack.ts";
 import { findBacktracks } from "../backtracks/find.ts";
@@ -59,8 +61,8 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
   const episodes = episodesOf(session, measureBacktracks(session, findBacktracks(session, { loose })));
   const tools = reliabilityOf(session, episodes);
   const totals: Totals = {
-    calls: tools.reduce((sum, { calls }) => sum + calls, 0),
-    failures: tools.reduce((sum, { failures }) => sum + failures, 0),
+    calls: sumOf(tools, ({ calls }) => calls),
+    failures: sumOf(tools, ({ failures }) => failures),
     activeMs: activeTime(session),
     spend: spendOfSession(session),
     filesModified: session.imported?.filesModified ?? filesEdited(work),

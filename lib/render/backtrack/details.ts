@@ -3,11 +3,12 @@ import { reasoningAround, SHOWN_OF_REMARK } from "../../analysis/backtrack-repor
 import type { Call, Session } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
-import { clock, count, day, duration } from "../../text/format.ts";
+import { groupBy } from "../../text/collections.ts";
+import { clock, count, day, duration, firstFew } from "../../text/format.ts";
 import { blocks, bullets, code, fence, table } from "../markdown.ts";
 import { pathCode, spendText } from "../session-frame.ts";
 import { ADVICE } from "./advice.ts";
-import { callText, citeOf, some, toolName, whatWorked } from "./phrases.ts";
+import { callText, citeOf, citesOf, toolName, whatWorked } from "./phrases.ts";
 
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
@@ -70,21 +71,15 @@ function story(session: Session, episode: Episode): string {
     attempts[0].agentId && "It happened in a subagent",
     hidden > 0 && `The exit status hid ${hidden === wasted.length ? "the failure" : `${hidden} of the failures`}`,
     uncheckedEdits > 1 && `${uncheckedEdits} edits had gone unchecked before it`,
-    edited.length > 0 && `Edited on the way: ${some(edited)}`,
+    edited.length > 0 && `Edited on the way: ${firstFew(edited)}`,
   ];
   return sentences.flatMap((sentence) => (sentence ? `${sentence}.` : [])).join(" ");
 }
 
 /** Each attempt with its cause. A cause that repeats is shown once, and a long run keeps its start and its end. */
 function attemptLines({ attempts }: Episode): string[] {
-  const byCause = new Map<string, string[]>();
-  for (const [index, call] of attempts.entries()) {
-    const cause = evidenceOf(call, index === 0 ? 3 : 2).join("\n    ");
-    const cites = byCause.get(cause) ?? [];
-    cites.push(call.cite);
-    byCause.set(cause, cites);
-  }
-  const lines = [...byCause].map(([cause, cites]) => `${some(cites)}: ${cause}`);
+  const byCause = groupBy(attempts, (call) => evidenceOf(call, call === attempts[0] ? 3 : 2).join("\n    "));
+  const lines = [...byCause].map(([cause, calls]) => `${firstFew(citesOf(calls))}: ${cause}`);
   if (lines.length <= MAX_ATTEMPTS_SHOWN) return lines;
   const skipped = `(${count(lines.length - MAX_ATTEMPTS_SHOWN, "other")})`;
   return [...lines.slice(0, MAX_ATTEMPTS_SHOWN - 1), skipped, ...lines.slice(-1)];

@@ -1,15 +1,17 @@
 // The sections that are figures and tables alone.
+
 import { commandToDocument } from "../../analysis/backtrack-report/checklist.ts";
-import { type Fault, faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
+import { faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { ToolRecord } from "../../analysis/backtrack-report/reliability.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { BACKTRACK_TYPES } from "../../analysis/backtracks/backtrack.ts";
-import { count, dollars, duration, number, percent } from "../../text/format.ts";
+import { groupBy } from "../../text/collections.ts";
+import { count, dollars, duration, firstFew, number, percent } from "../../text/format.ts";
 import { blocks, bullets, table } from "../markdown.ts";
 import { pathCode, spendText } from "../session-frame.ts";
 import { ADVICE, CHECKLIST_WORDING, FRAGILE_ADVICE } from "./advice.ts";
-import { callText, causeOf, some, toolName } from "./phrases.ts";
+import { callText, causeOf, citesOf, toolName } from "./phrases.ts";
 
 const MAX_ROWS = 12;
 
@@ -47,7 +49,7 @@ export function cleanSummaryOf(report: BacktrackReport): string {
       `Duration: ${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`,
       `Tool calls: ${number(totals.calls)}`,
       `Failure rate: ${percent(totals.failures / (totals.calls || 1))} (${number(totals.failures)} failed)`,
-      `Files modified: ${files.length ? `${number(files.length)} (${some(files, 5)})` : "none"}`,
+      `Files modified: ${files.length ? `${number(files.length)} (${firstFew(files, 5)})` : "none"}`,
       `Spent: ${sessionSpend(report)}`,
     ]),
     notRetried.length > 0 &&
@@ -68,7 +70,7 @@ export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
     .slice(0, MAX_ROWS)
     .map(({ file, backtracks, types, attempts }) => [
       pathCode(session, file),
-      `${backtracks.length} (no. ${some(backtracks.map(String), 5)})`,
+      `${backtracks.length} (no. ${firstFew(backtracks.map(String), 5)})`,
       types.join(", "),
       attempts,
     ]);
@@ -77,7 +79,7 @@ export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
     table(["File", "Backtracks", "Types", "Attempts"], rows),
     moreRows(hotFiles.length, "file"),
     fragile.length
-      ? `**Fragile** (two or more backtracks): ${some(fragile, 5)}. ${FRAGILE_ADVICE}`
+      ? `**Fragile** (two or more backtracks): ${firstFew(fragile, 5)}. ${FRAGILE_ADVICE}`
       : "No file is fragile: none is in two or more backtracks.",
   );
 }
@@ -98,24 +100,15 @@ export function toolsText({ session, tools, notRetried }: BacktrackReport): stri
     callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
     !session.imported &&
       "Probes and refused, blocked, interrupted or cancelled calls are not failures." +
-        (notRetried.length
-          ? ` Failures in no backtrack: ${some([...new Set(notRetried.map(({ cite }) => cite))], 5)}.`
-          : ""),
+        (notRetried.length ? ` Failures in no backtrack: ${firstFew(citesOf(notRetried), 5)}.` : ""),
   );
 }
 
 function calloutOf(record: ToolRecord): string {
-  const citesByFault = new Map<Fault, string[]>();
-  for (const call of record.failed) {
-    const fault = faultOfCall(call);
-    const cites = citesByFault.get(fault) ?? [];
-    cites.push(call.cite);
-    citesByFault.set(fault, cites);
-  }
-  const causes = [...citesByFault]
+  const causes = [...groupBy(record.failed, faultOfCall)]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, 3)
-    .map(([fault, cites]) => `${ADVICE[fault].short} (${some([...new Set(cites)], 2)})`);
+    .map(([fault, calls]) => `${ADVICE[fault].short} (${firstFew(citesOf(calls), 2)})`);
   const likely = causes.length ? ` Likely causes: ${causes.join("; ")}.` : "";
   return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
 }
@@ -131,11 +124,11 @@ export function checklistText({ session, checklist }: BacktrackReport): string {
     checklist.map(({ item, because }) => {
       const named = [...new Set(names(item, because))];
       const lead = item === "state-requirements" ? " for" : "; what worked:";
-      const numbers = some(
+      const numbers = firstFew(
         because.map((episode) => String(episode.number)),
         8,
       );
-      return `[ ] **${CHECKLIST_WORDING[item]}** (no. ${numbers})${named.length ? `${lead} ${some(named)}` : ""}`;
+      return `[ ] **${CHECKLIST_WORDING[item]}** (no. ${numbers})${named.length ? `${lead} ${firstFew(named)}` : ""}`;
     }),
   );
 }

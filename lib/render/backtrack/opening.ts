@@ -1,15 +1,17 @@
 // The first lines of the report: what a reader who reads nothing else must know.
+
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { laterPassOf, passedOtherwise } from "../../analysis/backtrack-report/last-checks.ts";
 import type { Remedy } from "../../analysis/backtrack-report/remedy.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { causeLines } from "../../text/cause.ts";
-import { count, duration } from "../../text/format.ts";
+import { groupBy } from "../../text/collections.ts";
+import { count, duration, firstFew } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
 import { bullets, code } from "../markdown.ts";
 import { ADVICE } from "./advice.ts";
-import { callText, causeOf, citeOf, some, whatWorked } from "./phrases.ts";
+import { callText, causeOf, citeOf, citesOf, whatWorked } from "./phrases.ts";
 
 const MAX_PER_LINE = 2;
 const MAX_REUSABLE_COMMAND = 60;
@@ -23,7 +25,7 @@ export function openingOf(report: BacktrackReport): string {
   const next = nextStep(report);
   return bullets([
     broken.length > 0 &&
-      `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${some(broken, MAX_PER_LINE, "; ")}.`,
+      `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${firstFew(broken, MAX_PER_LINE, "; ")}.`,
     dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
     worst &&
       broken.length + dodged.length === 0 &&
@@ -65,21 +67,19 @@ function brokenOf(report: BacktrackReport): string[] {
 }
 
 function bypassesOf({ bypasses }: BacktrackReport): string[] {
-  const kinds = [...new Set(bypasses.map(({ what }) => what))];
-  return kinds.map((what) => {
-    const alike = bypasses.filter((bypass) => bypass.what === what);
-    return `${what} (${code(alike[0]?.detail ?? "", 70)}) at ${some(alike.map(({ call }) => call.cite))}`;
-  });
+  return [...groupBy(bypasses, ({ what }) => what)].map(
+    ([what, alike]) => `${what} (${code(alike[0].detail, 70)}) at ${firstFew(citesOf(alike.map(({ call }) => call)))}`,
+  );
 }
 
 function claimsOf({ session, unsupportedClaims }: BacktrackReport): string[] {
   const latest = unsupportedClaims.at(-1);
   if (!latest) return [];
   const { cite, sentence, status, reason, run } = latest;
-  const others = [...new Set(unsupportedClaims.map((claim) => claim.cite))].filter((other) => other !== cite);
+  const others = citesOf(unsupportedClaims).filter((other) => other !== cite);
   const pass = laterPassOf(session, latest);
   const since = pass ? `, though a later run passed at ${pass.cite}` : "";
-  const also = others.length ? `, with more unsupported claims at ${some(others)}` : "";
+  const also = others.length ? `, with more unsupported claims at ${firstFew(others)}` : "";
   return [
     `the claim ${code(sentence, 100)} at ${cite} is ${status} (${reason}${run ? `; run at ${run.cite}` : ""})${since}${also}`,
   ];

@@ -1,19 +1,14 @@
 // Short descriptions that several sections of the report share.
+
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { Difference, Remedy } from "../../analysis/backtrack-report/remedy.ts";
 import { citeRange } from "../../session/citation.ts";
-import type { Call, Session } from "../../session/model.ts";
+import type { Call, Placed, Session } from "../../session/model.ts";
 import { gistOf } from "../../shell/gist.ts";
 import { causeLines } from "../../text/cause.ts";
+import { firstFew } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
-
-const MAX_NAMED = 3;
-
-/** The first few, and how many more there are. */
-export function some(items: string[], most = MAX_NAMED, separator = ", "): string {
-  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : "");
-}
 
 export function toolName({ tool }: Pick<Call, "tool">): string {
   return /^[A-Za-z][A-Za-z0-9]{0,30}$/.test(tool) ? tool : code(tool, 60);
@@ -31,6 +26,11 @@ export function causeOf(call: Call, max = 200): string {
 
 export function citeOf({ attempts: [first], last }: Episode): string {
   return citeRange(first.cite, last.cite);
+}
+
+/** Each once: calls made side by side share their step's. */
+export function citesOf(places: Placed[]): string[] {
+  return [...new Set(places.map(({ cite }) => cite))];
 }
 
 function differenceText(difference: Difference, { failed }: Remedy): string {
@@ -53,7 +53,7 @@ function differenceText(difference: Difference, { failed }: Remedy): string {
     case "command":
       return "another command";
     case "inputs":
-      return `differs in ${some(difference.names.map((name) => code(name, 30)))}`;
+      return `differs in ${firstFew(difference.names.map((name) => code(name, 30)))}`;
     case "words":
       if (!difference.added.length) return `without ${words(difference.dropped)}`;
       if (!difference.dropped.length) return `with ${words(difference.added)} added`;
@@ -66,7 +66,7 @@ function remedyText(session: Session, remedy: Remedy): string {
   const { call, difference, edited, read, ran } = remedy;
   const latest = ran.slice(-2).map((run) => callText(session, run, 60));
   const paths = (files: string[]): string =>
-    some(files.map((file) => (file === call.file ? "it" : pathCode(session, file))));
+    firstFew(files.map((file) => (file === call.file ? "it" : pathCode(session, file))));
   const between = [
     call.kind !== "shell" && read.length > 0 && `reading ${paths(read)}`,
     edited.length > 0 && `editing ${paths(edited)}`,
@@ -84,3 +84,5 @@ export function whatWorked(session: Session, { remedy, resolvedBy, last, type }:
     return resolvedBy ? `The try at ${resolvedBy.cite} did not fail; clens keeps no more.` : "Not recorded.";
   return "Nothing in this session: no later call achieved it.";
 }
+
+export { firstFew as some };

@@ -1,6 +1,8 @@
 // The project's time axis. Each session gets a column of the same width, since a problem can only recur in a session:
 // a quiet fortnight says nothing, and ten sessions without it say a lot.
+
 import type { Digest } from "../../../analysis/patterns/digest.ts";
+import { sumOf } from "../../../text/collections.ts";
 import { count, day, dayAndTime } from "../../../text/format.ts";
 import { type Content, html } from "../markup.ts";
 import { across } from "../shapes.ts";
@@ -44,12 +46,12 @@ export function dayTicks({ sessions, centreOf }: Columns): Content {
 
 /** A bar for each session, as high as its calls, with those wasted in backtracks at its foot. */
 export function sessionBars({ sessions, width, centreOf }: Columns): Content {
-  const sumOf = ({ turns }: Digest, field: "calls" | "wastedCalls"): number =>
-    turns.reduce((sum, turn) => sum + turn[field], 0);
-  const most = sessions.reduce((most, session) => Math.max(most, sumOf(session, "calls")), 1);
+  const callsIn = ({ turns }: Digest): number => sumOf(turns, ({ calls }) => calls);
+  const most = sessions.reduce((most, session) => Math.max(most, callsIn(session)), 1);
   const half = Math.min(WIDEST_BAR, width * 0.7) / 2;
   return sessions.map((session) => {
-    const [calls, wasted] = [sumOf(session, "calls"), sumOf(session, "wastedCalls")];
+    const calls = callsIn(session);
+    const wasted = sumOf(session.turns, ({ wastedCalls }) => wastedCalls);
     const x = centreOf(session.id) ?? 0;
     const bar = (tone: string, value: number): Content => {
       const height = Math.max(2, (value / most) * 90);

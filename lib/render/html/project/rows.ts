@@ -1,9 +1,10 @@
 // One row of the project's chart for each recurring problem and each lesson. A row opens to show its evidence.
-import type { Digest } from "../../../analysis/patterns/digest.ts";
+
 import type { PatternReport, ReportedPattern } from "../../../history/report.ts";
 import type { Lesson } from "../../../lessons/lesson.ts";
 import type { Occurrence, Standing } from "../../../lessons/verdict/review.ts";
 import type { Verdict } from "../../../lessons/verdict/verdict.ts";
+import { groupBy } from "../../../text/collections.ts";
 import { count, day, number } from "../../../text/format.ts";
 import { endedLine, lessonFacts } from "../../lessons/markdown.ts";
 import { verdictReason } from "../../lessons/words.ts";
@@ -57,10 +58,8 @@ function dot(tone: string, x: number | undefined, times: number, tooltip: string
 
 export function patternRow(report: PatternReport, pattern: ReportedPattern, { centreOf }: Columns): Content {
   const { occurrences, sessions, status } = pattern;
-  const times = new Map<Digest, number>();
-  for (const { session } of occurrences) times.set(session, (times.get(session) ?? 0) + 1);
-  const dots = [...times].map(([session, seen]) =>
-    dot("backtrack", centreOf(session.id), seen, `${sessionLabel(session)}: ${count(seen, "time")}`),
+  const dots = [...groupBy(occurrences, ({ session }) => session)].map(([session, { length }]) =>
+    dot("backtrack", centreOf(session.id), length, `${sessionLabel(session)}: ${count(length, "time")}`),
   );
   const loss = lossText(pattern);
   const entry = entryMarkdown(report, pattern, examplesOf(pattern, MAX_EXAMPLES));

@@ -1,7 +1,9 @@
 // The rows of the timeline that show turns and steps.
+
 import type { Episode } from "../../../analysis/backtrack-report/episode.ts";
 import { wentWrong } from "../../../analysis/outline/streaks.ts";
 import type { Call, Interval, Session, Step, Thread, Turn } from "../../../session/model.ts";
+import { endOfStep } from "../../../session/time.ts";
 import { excerpt } from "../../../text/clean.ts";
 import { citeOf } from "../../backtrack/phrases.ts";
 import { type Content, html } from "../markup.ts";
@@ -24,10 +26,6 @@ export const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boole
   { look: "run", legend: "command", fits: ({ kind }) => kind === "shell" },
 ];
 
-function endOf(step: Step): number {
-  return step.calls.reduce((latest, call) => (call.background ? latest : Math.max(latest, call.endedAt)), step.at);
-}
-
 function spanOf({ from, to }: Interval, scale: Scale): Span {
   return { from: scale.x(from), to: scale.x(to) };
 }
@@ -35,7 +33,7 @@ function spanOf({ from, to }: Interval, scale: Scale): Span {
 export function turnMarks({ turns }: Session, scale: Scale): Content {
   return turns.map(({ cite, at, text, steps, rewound, own }: Turn, index) => {
     const last = steps.at(-1);
-    const span = spanOf({ from: at, to: turns[index + 1]?.at ?? (last ? endOf(last) : at) }, scale);
+    const span = spanOf({ from: at, to: turns[index + 1]?.at ?? (last ? endOfStep(last) : at) }, scale);
     const label = `${rewound ? "(rewound) " : ""}${excerpt(text, MAX_TURN_LABEL)}`;
     // An inner svg clips the label to its turn.
     return html`<svg class="turn ${(rewound || own) && "aside"}" data-cite="${cite}" ${across(span)} height="100%">
@@ -52,8 +50,8 @@ export function laneMarks(session: Session, thread: Thread, episodes: Episode[],
   const bars = thread.steps.map((step, index) => {
     const previous = thread.steps[index - 1];
     const asked = step.agentId ? undefined : prompts.get(step.turn);
-    const since = previous && previous.turn === step.turn ? endOf(previous) : (asked ?? step.at);
-    const { from, to } = spanOf({ from: Math.min(since, step.at), to: endOf(step) }, scale);
+    const since = previous && previous.turn === step.turn ? endOfStep(previous) : (asked ?? step.at);
+    const { from, to } = spanOf({ from: Math.min(since, step.at), to: endOfStep(step) }, scale);
     spans.set(step.cite, { from, to });
     return html`<rect class="step ${lookOf(step)}" data-cite="${step.cite}" y="30%" height="52%"
       ${across({ from, to: to - Math.min(WIDEST_GAP, (to - from) * GAP_SHARE) })}><title>${tooltipOf(step)}</title></rect>`;

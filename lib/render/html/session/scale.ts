@@ -1,6 +1,8 @@
 // Where a moment lies on the timeline. Active time is drawn to scale, and each long wait is folded to one small width.
+
 import type { Interval } from "../../../session/model.ts";
 import { activeTime } from "../../../session/time.ts";
+import { firstIndexWhere } from "../../../text/collections.ts";
 
 const WIDEST_FOLD = 0.012;
 const ALL_FOLDS = 0.12;
@@ -30,26 +32,15 @@ export function scaleOf(active: Interval[]): Scale {
   return {
     folds,
     x(at) {
-      const piece = firstWhere(pieces, ({ to }) => to >= at);
+      const piece = pieces[firstIndexWhere(pieces, ({ to }) => to >= at)];
       if (!piece) return 100;
       const offset = at >= piece.from ? at - piece.from : ((at - piece.from) / (piece.waitMs || 1)) * piece.lead;
       return ((piece.start + offset) / width) * 100;
     },
     timeAt(x) {
       const offset = (x / 100) * width;
-      const piece = firstWhere(pieces, ({ start, from, to }) => start + to - from >= offset);
+      const piece = pieces[firstIndexWhere(pieces, ({ start, from, to }) => start + to - from >= offset)];
       return piece ? piece.from + Math.max(0, offset - piece.start) : (active.at(-1)?.to ?? 0);
     },
   };
-}
-
-/** `find` by halving, for a test that holds from some item on. */
-function firstWhere<Item>(items: Item[], holds: (item: Item) => boolean): Item | undefined {
-  let low = 0;
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (holds(items[middle] as Item)) high = middle;
-    else low = middle + 1;
-  }
-  return items[low];
 }
