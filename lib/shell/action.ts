@@ -24,6 +24,7 @@ const VALUED_OPTIONS = new Map(
     yarn: "--cwd -t",
     bun: "--cwd -F --filter -t --timeout",
     make: "-C -f",
+    turbo: "-F --filter",
     just: "-f -d",
     mise: "-C -E",
     mvn: "-f -pl -P -s -T",
@@ -32,6 +33,8 @@ const VALUED_OPTIONS = new Map(
     mix: "--only --exclude --include --seed --max-failures",
     pytest: "-k -m -n -p -c -o -W --tb --maxfail --cov --timeout --ignore --deselect",
     python: "-W -X",
+    powershell: "-ExecutionPolicy",
+    pwsh: "-ExecutionPolicy",
     node: "-r --require --import --loader --env-file",
     jest: "-t -c --config",
     vitest: "-t -c --config --reporter --project",
@@ -48,7 +51,7 @@ const VALUED_OPTIONS = new Map(
 
 /** They run a task that the project defines, with or without the word `run`. */
 export const TASK_RUNNERS = wordSet(`
-  npm pnpm yarn bun deno make just task mise rake composer turbo nx lerna hatch poe invoke tox nox`);
+  npm pnpm yarn bun deno make just task mise rake composer turbo nx lerna hatch poe invoke tox nox sail`);
 
 const WITH_SUBCOMMANDS = wordSet(`
   git go cargo mix dotnet mvn gradle sbt swift zig bazel rails bundle gem pip uv poetry conda brew apt apt-get
@@ -56,7 +59,7 @@ const WITH_SUBCOMMANDS = wordSet(`
   rustup winget choco cmake`);
 const WITH_NESTED_SUBCOMMANDS = wordSet("gh glab docker podman kubectl aws gcloud az");
 const NESTED_SUBCOMMANDS = /^(?:git (?:stash|worktree|submodule)|go mod|uv (?:pip|tool)|dotnet ef)$/;
-const INTERPRETERS = wordSet("python node tsx ts-node ruby php perl elixir java bash sh zsh pwsh powershell");
+export const INTERPRETERS = wordSet("python node tsx ts-node ruby php perl elixir java bash sh zsh pwsh powershell");
 
 const SAME_PROGRAM: [RegExp, string][] = [
   [/^(?:python[\d.]*|py)$/, "python"],
@@ -94,6 +97,7 @@ function describe(invocation: Invocation): Action {
 function verbOf(program: string, args: string[], operands: string[]): string | undefined {
   if (TASK_RUNNERS.has(program)) {
     if (operands[0] === "workspace") operands.splice(0, 2);
+    if (/^(?:turbo|nx|lerna|artisan)$/.test(operands[0] ?? "")) operands.shift();
     if (/^(?:run|run-script|task)$/.test(operands[0] ?? "")) operands.shift();
     return operands.shift();
   }

@@ -22,7 +22,7 @@ const ABOUT_A_WORD: [RegExp, Complaint["kind"]][] = [
   [new RegExp(`${SHELL}(?:no matches found|permission denied|read-only variable|bad pattern): (.+)`), "usage"],
   [new RegExp(`${SHELL}(.+?): (?:Permission denied|bad substitution|Is a directory)`), "usage"],
   [
-    /^(?:[\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|invalid|no such) (?:sub)?(?:command|flag|option|arguments?|choice):? ['"`‘]?([\w-][^\s'"`’=]*)/i,
+    /^(?:[\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|invalid|no such) (?:sub)?(?:command|flag|option|arguments?|choice|JSON field):? ['"`‘]?([\w-][^\s'"`’=]*)/i,
     "usage",
   ],
   [/^flag provided but not defined: (\S+)/, "usage"],
@@ -39,7 +39,10 @@ const SIGNED_TROUBLE: [RegExp, Complaint["kind"]][] = [
     "usage",
   ],
   [/no such file|cannot (?:access|stat|find)|does not exist/i, "missing"],
-  [/\b(?:cannot|can't|could not|couldn't|unable to|failed|error|not found|refused|timed out)\b|^\(\d+\) /i, "error"],
+  [
+    /\b(?:cannot|can't|could not|couldn't|unable to|failed|error|not found|refused|timed out)\b|^\(\d+\) |^line \d+: /i,
+    "error",
+  ],
 ];
 
 /** Git does not sign its complaints. */

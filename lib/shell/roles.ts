@@ -1,6 +1,7 @@
 // The part that a segment plays in its command line. PowerShell ignores case, so programs are listed in lower case.
 import { actionOf } from "./action.ts";
 import { type Segment, wordSet } from "./segment.ts";
+import { segmentsOf } from "./segments.ts";
 
 /** They prepare or announce the real work. */
 const SETTING = wordSet(`
@@ -15,7 +16,7 @@ const FILTERS = wordSet(`
 
 /** With the filters, they show what is there and change nothing. An error in what they print is not theirs. */
 const VIEWERS = wordSet(`
-  ls find fd tree file stat du df diff cmp comm xxd od strings ps basename dirname realpath readlink printenv
+  ls find fd tree file stat du df diff cmp comm xxd od strings ps basename dirname realpath readlink printenv journalctl dmesg
   get-content gc get-childitem gci dir get-item`);
 const VIEWING_ACTIONS =
   /^(?:git (?:status|diff|log|show|blame|grep|ls-files|ls-tree|reflog|(?:stash|worktree) list)|(?:gh|glab) \S+ (?:view|list|diff)|\S+ logs\b)/;
@@ -23,9 +24,9 @@ const VIEWING_ACTIONS =
 /** Their exit status is their answer. */
 const QUESTIONS = wordSet(`
   grep egrep fgrep rg ag findstr test [ [[ diff cmp which whereis where type hash command ls stat pgrep pkill killall lsof
-  ping nc nslookup printenv get-command test-path`);
+  ping nc nslookup pg_isready printenv get-command get-process get-service test-path`);
 const ASKING_ACTIONS =
-  /^(?:git (?:grep|check-ignore|fsck|check-ref-format|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated)|(?:pip show|brew list|systemctl is-\w+))$/;
+  /^(?:git (?:grep|check-ignore|fsck|check-ref-format|rev-parse|show-ref|merge-base|ls-remote|cat-file|describe)|gh (?:pr (?:view|checks)|auth status|run watch)|(?:npm|pnpm|yarn) (?:ls|list|outdated|audit)|pip show|brew list|systemctl (?:is-\w+|status)|kubectl (?:rollout status|wait\b.*))$/;
 const ASKING_OPTIONS = /^(?:--version|--exit-code|--no-index|--error-unmatch|--collect-only|--get)$/;
 const HIDES_ERRORS = /(?:2|&)> ?(?:\/dev\/null|nul\b|\$null)|SilentlyContinue/i;
 
@@ -48,12 +49,19 @@ export function writesFile({ writesTo }: Segment): boolean {
 export function isLook(segment: Segment): boolean {
   const program = segment.program.toLowerCase();
   if (writesFile(segment) || (program === "sed" && segment.args.some((arg) => /^-[a-zE]?i/.test(arg)))) return false;
+  if (program === "ssh") return onlyLooks(segment.args.at(-1) ?? "");
   return (
     FILTERS.has(program) ||
     VIEWERS.has(program) ||
     QUESTIONS.has(program) ||
     VIEWING_ACTIONS.test(actionOf(segment).name)
   );
+}
+
+/** Of a command that is sent to another machine, as to read its log. */
+function onlyLooks(command: string): boolean {
+  const work = workIn(segmentsOf(command));
+  return work.length > 0 && work.every((segment) => segment.program !== "ssh" && isLook(segment));
 }
 
 /** Whether a segment is run to learn if something is so, which makes a non-zero exit an answer. */

@@ -27,7 +27,7 @@ const KIND_OF_TOOL = new Map(
 );
 
 /** A formatter is a check only when it is asked to change nothing. */
-const FORMATTER = /^(?:prettier|black|isort|gofmt|rustfmt|pint|clang-format|\S+ (?:fmt|format))$/;
+export const FORMATTER = /^(?:prettier|black|isort|gofmt|rustfmt|pint|clang-format|\S+ (?:fmt|format))$/;
 const CHANGES_NOTHING = /^(?:--check(?:-\w+)?|--verify-no-changes|--dry-run|--test)$/;
 
 /** The words in the name of a project's own task or script. The first row that fits decides. */

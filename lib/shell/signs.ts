@@ -24,7 +24,9 @@ const FAILING: Record<Sign, RegExp[]> = {
     /Tests Passed: \d+, Failed: [1-9]/, // Pester
     /\S+::\S+ (?:FAILED|ERROR)\b|E {3,}(?:assert |\w+Error: )|● .{1,200} › /, // one test of pytest or jest
     /\*\* TEST FAILED \*\*|Executed \d+ tests?, with [1-9]|\S+ \+\d+.{0,20}: Some tests failed/, // XCTest, Dart
+    /✘ Test run with .{1,60} failed/, // Swift Testing
     /(?:(?:Results?|Summary|Total|RESULTS?)\b.{0,60}|\d+ passed[,;|] +)\b[1-9]\d* failed|(?:Tests )?[Ff]ailed: +[1-9]\d*$/, // home-made runners
+    /[\w.-]{1,40}: FAIL code \d|evaluation failed :\(|Summary \[.{1,12}\] .{0,60}\b[1-9]\d* failed/, // tox, nextest
     /No test files found|No tests found, exiting with code 1|ERROR: (?:file or directory )?not found: /,
   ],
   compile: [
@@ -50,6 +52,7 @@ const FAILING: Record<Sign, RegExp[]> = {
     /\S+\.pyi?:\d+:\d+: [A-Z]+\d{3,4}\b|[Ww]ould reformat|\d+ files? would be reformatted/, // flake8, pylint, Black
     /[1-9]\d* issues:$|Diff in \S+[: ]/, // golangci-lint, rustfmt
     /\d+ files? inspected, [1-9]\d* offenses? detected$|FOUND [1-9]\d* ERRORS?/, // RuboCop, PHPCS
+    /error [•-] .{1,300}\.dart:\d|[1-9]\d* issues? found\./, // Dart
     /\d+ mods\/funs, found [1-9]|.{1,70}\.{5}Failed$|In \S+ line \d+:$/, // Credo, pre-commit, ShellCheck
   ],
   task: [
@@ -60,7 +63,9 @@ const FAILING: Record<Sign, RegExp[]> = {
   ],
   crash: [
     /Error response from daemon: |Cannot connect to the Docker daemon|ERROR: (?:Could not|No matching distribution)/,
+    /psql:\S{1,200}:\d+: ERROR: |│ Error: |! +==> Fatal error occurred/, // psql, Terraform, TeX
     /Traceback \(most recent call last\):|(?:Syntax|Indentation|ModuleNotFound)Error: /,
+    /File ".{1,300}", line \d+.{0,200}\n(?: .{0,300}\n){0,4}[\w.]{1,80}(?:Error|Exception)\b/, // a traceback's end
     /panic: |thread '.{1,200}panicked at |Segmentation fault|exit status [1-9]\d*$/,
     /Exception in thread "|Unhandled exception\. |(?:PHP )?Fatal error: |\*\* \([A-Z][\w.]*Error\) /,
     /Node\.js v\d+\.\d+\.\d+$|Error(?: \[ERR_\w+\])?: Cannot find (?:module|package)|\S+\.rb:\d+:in .{1,300}\([A-Z][\w:]+\)$/,
@@ -72,7 +77,8 @@ const PASSING: Record<CheckKind, RegExp[]> = {
     /ok {2}\s*\S+\s+(?:\d|\(cached)|PASS$|OK(?: \(.{1,80}\))?$|test result: ok\.|Passed! +- |100% tests passed/,
     /(?:Tests?:? +|=+ )?(?:\d+ skipped, )?[1-9]\d* (?:passed|passing)\b|0 fail$|[#ℹ] fail 0/,
     /(?:\d+ \w+, )+0 failures|(?:\[\w+\] +)?Tests run: \d+, Failures: 0, Errors: 0|Tests Passed: \d+, Failed: 0/,
-    /(?:\[INFO\] )?BUILD SUCCESS/,
+    /✔ Test run with .{1,60} passed|ok \| \d+ passed/,
+    /(?:\[INFO\] )?BUILD SUCCESS|congratulations :\)|Summary \[.{1,12}\] \d+ tests? run: \d+ passed/,
   ],
   build: [
     /(?:\[INFO\] )?BUILD SUCCESS|Build succeeded|Finished \S+ (?:profile|\[)|Generated \S+ app$|\[100%\] Built target/,
@@ -82,7 +88,7 @@ const PASSING: Record<CheckKind, RegExp[]> = {
     /Success: no issues|0 errors, |Found 0 errors|All checks passed|\[OK\] No errors|done \(passed successfully\)|Finished \S+ profile/,
   ],
   lint: [
-    /All checks passed|0 issues\.|All matched files use|Checked \d+ files? in |Finished \S+ profile|Found 0 warnings and 0/,
+    /All checks passed|0 issues\.|No issues found!|All matched files use|Checked \d+ files? in |Finished \S+ profile|Found 0 warnings and 0/,
     /\d+ files? inspected, no offenses|\d+ mods\/funs, found no issues|✖ \d+ problems? \(0 errors|✔ No ESLint/,
   ],
 };

@@ -4,7 +4,7 @@ import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
 import { decidingSegments, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
-import { readable, showsFailure } from "./signs.ts";
+import { readable, showsFailure, showsPass } from "./signs.ts";
 
 export type { Run } from "./run.ts";
 
@@ -21,6 +21,9 @@ const SHORT_OUTPUT = 600;
 const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
 const BY_THE_SHELL = new RegExp(SHELL);
+/** It goes on after a statement of its script has failed, and exits 0. */
+const CARRIES_ON = /^psql$/;
+const CLIENT_REMARK = /\nShell cwd was reset to .*$/;
 const SEARCHES = /^(?:[ef]?grep|rg|findstr)$/i;
 /** A search that printed more lines than this found something, though one of its paths was wrong. */
 const MAX_LINES_OF_COMPLAINT = 3;
@@ -41,7 +44,8 @@ export function blamedSegments(run: Run): Segment[] {
 
   const segments = segmentsOf(run.command, run.dialect);
   const deciding = decidingSegments(segments, run);
-  const isCleared = (segment: Segment): boolean => !run.exitedNonZero && deciding.has(segment);
+  const isCleared = (segment: Segment): boolean =>
+    !run.exitedNonZero && deciding.has(segment) && !CARRIES_ON.test(segment.program);
   // A wrapper can exit 0 over the failure of what it ran.
   const isBeyondDoubt = (segment: Segment): boolean => isCleared(segment) && segment.wrappers.length === 0;
   if (segments.every(isBeyondDoubt)) return [];
@@ -94,6 +98,7 @@ function gaveUp(text: string, segments: Segment[], checks: CheckResult[]): boole
   if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return INLINE_SCRIPT_CRASHED.test(text);
   // Tests log the errors that they provoke.
   if (checks.length > 0) return showsFailure(text.slice(-LAST_WORDS_LENGTH), "task");
+  if (showsPass(lastLineOf(text), "tests")) return false;
   return (
     GIVES_UP.test(text.length <= SHORT_OUTPUT ? text : lastLineOf(text)) ||
     showsFailure(text, "crash", "compile", "task")
@@ -125,5 +130,5 @@ function hasTimeLimit({ wrappers }: Segment): boolean {
 }
 
 function lastLineOf(text: string): string {
-  return text.trimEnd().slice(-LAST_WORDS_LENGTH).split("\n").at(-1) ?? "";
+  return text.trimEnd().slice(-LAST_WORDS_LENGTH).replace(CLIENT_REMARK, "").trimEnd().split("\n").at(-1) ?? "";
 }

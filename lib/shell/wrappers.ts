@@ -4,7 +4,7 @@ import { type Dialect, type Invocation, programName, type Segment } from "./segm
 interface Wrapper {
   /** The subcommands that make it a wrapper, if it is not always one. */
   when?: string[];
-  /** Subcommands of its own that may stand before the command. */
+  /** Words of its own that may come first. */
   maybe?: string;
   /** Its options that take the next word as their value. */
   valued?: string;
@@ -17,6 +17,12 @@ interface Wrapper {
 }
 
 const NODE_OPTIONS = "-p --package -C --dir -F --filter -w --workspace --prefix --cwd";
+/** `docker run` is left out: what follows an image is as often arguments to its entry point. */
+const IN_CONTAINER: Wrapper = {
+  when: ["exec"],
+  valued: "-e -f -p -u -v -w --entrypoint --env --env-file --file --name --profile --user --volume --workdir",
+  operands: 1,
+};
 
 const WRAPPERS = new Map<string, Wrapper>(
   Object.entries({
@@ -62,6 +68,11 @@ const WRAPPERS = new Map<string, Wrapper>(
     composer: { when: ["exec"] },
     direnv: { when: ["exec"], operands: 1 },
     mise: { when: ["exec", "x"], dashes: true },
+    docker: IN_CONTAINER,
+    "docker-compose": { ...IN_CONTAINER, maybe: "compose", when: ["exec", "run"] },
+    podman: IN_CONTAINER,
+    kubectl: { when: ["exec"], valued: "-n --namespace --context", dashes: true },
+    ddev: { when: ["exec"], valued: "-s -d" },
     rtk: { maybe: "proxy test err summary" },
   }),
 );
@@ -71,7 +82,8 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 /** The command that a wrapper runs, or undefined when the segment is no wrapper. */
 export function unwrap(segment: Segment): Segment | undefined {
-  const wrapper = WRAPPERS.get(segment.program);
+  const isCompose = segment.program === "docker" && segment.args[0] === "compose";
+  const wrapper = WRAPPERS.get(isCompose ? "docker-compose" : segment.program);
   const start = wrapper && commandStart(wrapper, segment.args);
   if (start === undefined) return undefined;
   const [path = "", ...args] = segment.args.slice(start);
@@ -91,9 +103,9 @@ function commandStart(wrapper: Wrapper, args: string[]): number | undefined {
   if (unless?.split(" ").includes(args[0] ?? "")) return undefined;
   const takesValue = valued.split(" ");
   let subcommands = when;
-  let ownWords = maybe?.split(" ").includes(args[0] ?? "") ? 1 : operands;
+  let ownWords = operands;
   let waitsForDashes = dashes;
-  for (let at = 0; at < args.length; at++) {
+  for (let at = maybe?.split(" ").includes(args[0] ?? "") ? 1 : 0; at < args.length; at++) {
     const arg = args[at] ?? "";
     if (arg === "--") waitsForDashes = false;
     else if (arg.startsWith("-")) at += takesValue.includes(arg) ? 1 : 0;

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { type Story, story } from "../support/story.ts";
-import { found, GREEN, RED } from "./support.ts";
+import { found, GREEN, RED, working } from "./support.ts";
 
 const VERSIONS = [
   "return net;",
@@ -67,4 +67,10 @@ it("does not count the redrafting of prose", () => {
 it("leaves the edits of a debugging loop to that loop", () => {
   const told = reworked("cart.js", (next) => next.fails("npm test", RED)).bash("npm test", GREEN);
   expect(found(told)).toEqual(["debugging_loop 2,4,6 → 8"]);
+});
+
+it("takes touching up a first draft in several places for no struggle", () => {
+  const told = working().write("tax.js", "one()\ntwo()\nthree()");
+  for (const name of ["one", "two", "three"]) told.edit("tax.js", `${name}()`, `${name}(rate)`);
+  expect(found(told)).toEqual([]);
 });

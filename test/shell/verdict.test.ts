@@ -19,6 +19,9 @@ it.each<Case>([
   ["cat .env 2>/dev/null", 1, ""],
   ["mkdir -p out && ls out/cache 2>/dev/null", 2, ""],
   ["ruby --version", 127, "bash: line 1: ruby: command not found"],
+  ["docker compose exec db pg_isready", 2, "/var/run/postgresql:5432 - no response"],
+  ["systemctl status shop", 3, "Active: inactive (dead)"],
+  ["kubectl rollout status deploy/shop", 1, "error: timed out waiting for the condition"],
   ["timeout 5 node server.js", 124, "listening"],
 ])("takes %s for a question", (...run) => {
   expect(judge(...run)).toBe("probe");
@@ -30,6 +33,7 @@ it.each<Case>([
   ["grep total cart.js", 2, "grep: cart.js: No such file or directory"],
   ["npm run build && grep -c total dist/cart.js", 1, "the bundle is too large"],
   ["git show nope | grep total", 1, "fatal: ambiguous argument 'nope': unknown revision"],
+  ["gh pr view 4 --json threads", 1, 'Unknown JSON field: "threads"'],
   ["timeout 5 npm test", 124, ""],
 ])("takes %s for a failure", (...run) => {
   expect(judge(...run)).toBe("failed");
@@ -45,6 +49,15 @@ it.each([
   ["java Seed.java | tail", 'Exception in thread "main" java.lang.NullPointerException\n\tat Seed.main(Seed.java:1)'],
   ["php seed.php | tail", "PHP Fatal error:  Uncaught Error: Call to undefined function tax()"],
   ["shop deploy 2>&1 | tail -1", "Error: the token has expired"],
+  ["python seed.py | tail -4", '  File "seed.py", line 9, in load\n    row["sku"]\nKeyError: 1\n(exit 1)'],
+  ["./release.sh | tail", "./release.sh: line 12: VERSION: unbound variable"],
+  ["terraform plan | tail", "╷\n│ Error: Unsupported argument\n╵"],
+  ["psql -f tax.sql", 'psql:tax.sql:3: ERROR:  relation "cart" does not exist'],
+  ["cd /srv && shop sync | tail", `${"sent\n".repeat(200)}Error: no token\nShell cwd was reset to /home/dev`],
+  ["flutter analyze | tail -1", "2 issues found. (ran in 2.0s)"],
+  ["swift test | tail -1", "✘ Test run with 8 tests failed after 0.01 seconds with 1 issue."],
+  ["tox | tail -2", "  py312: FAIL code 1 (2.1 seconds)\n  evaluation failed :( (2.2 seconds)"],
+  ["cargo nextest run | tail -1", "     Summary [   0.021s] 8 tests run: 7 passed, 1 failed, 0 skipped"],
   ["make check | tail -1", "make: *** [Makefile:9: check] Error 2"],
   ["npm test > log 2>&1; tail log", "# fail 2"],
 ])("sees the failure that %s hides", (command, output) => {
@@ -55,6 +68,9 @@ it.each([
   ["cat ci.log", "# fail 2\nbash: line 1: jq: command not found"],
   ["tail -50 app.log | grep -A3 Traceback", "Traceback (most recent call last):\nKeyError: 'sku'"],
   ["gh run view 12 --log-failed | tail", "--- FAIL: TestTotal (0.00s)\nError: Process completed with exit code 1."],
+  ["journalctl -u shop | tail", "Error: listen EADDRINUSE"],
+  ["ssh prod 'tail shop.log' | cat", "Traceback (most recent call last):\nKeyError: 'sku'"],
+  ["./smoke.sh | tail", "Traceback (most recent call last):\nValueError: no card\n12 passed in 3s"],
   ["git log -1 | cat", "Fix it\n\n    fatal: no upstream"],
   ["ls dist; ls src", "ls: cannot access 'dist': No such file or directory\ncart.js"],
   ["grep total lib/*.ts | head", "zsh:1: no matches found: lib/*.ts"],

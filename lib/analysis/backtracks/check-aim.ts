@@ -3,7 +3,10 @@ import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import type { Check, CheckResult } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
+import { FORMATTER } from "../../shell/runners.ts";
+import { segmentsOf } from "../../shell/segments.ts";
 import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { foldersOf } from "../../shell/writes.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
@@ -23,17 +26,22 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
   const output = readable(failed.output);
   const failure = { output, neverRan: !showsRedCheck(output), didNotCompile: showsFailure(output, "compile") };
   const { shape } = commandLineOf(failed);
+  const folder = wanted[0] && folderOf(failed, wanted[0]);
   return {
     reach: CHECK_REACH,
     pursuedBy(call, distance) {
       if (call.kind !== "shell") return undefined;
       const later = commandLineOf(call);
       const fits = later.checks.map((check) =>
-        bestFit(wanted.map((aim) => fitOf(aim, check, failure, distance <= AT_ONCE))),
+        !failure.neverRan && areApart(folder, folderOf(call, check))
+          ? undefined
+          : bestFit(wanted.map((aim) => fitOf(aim, check, failure, distance <= AT_ONCE))),
       );
       const fit = bestFit(fits);
-      if (!fit)
-        return failure.neverRan && distance === 1 && isGuess(call, wanted) ? pursuitBy(call, "rough") : undefined;
+      if (!fit) {
+        const standsIn = (failure.neverRan && distance === 1 && isGuess(call, wanted)) || formats(call, wanted);
+        return standsIn ? pursuitBy(call, "rough") : undefined;
+      }
       // The same line that now fails further on is still the same struggle.
       if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
       return {
@@ -48,10 +56,28 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
   };
 }
 
+/** Only where the line itself changes folder, since the recorded one may lag behind the shell's. */
+function folderOf({ command = "", dialect, cwd = "" }: Call, { segment }: Check): string | undefined {
+  const folder = foldersOf(segmentsOf(command, dialect), cwd).get(segment);
+  return folder !== cwd && folder?.startsWith("/") ? folder : undefined;
+}
+
+/** Two packages of one repository each have their own tests. */
+function areApart(folder?: string, other?: string): boolean {
+  return folder !== undefined && other !== undefined && !folder.startsWith(other) && !other.startsWith(folder);
+}
+
 /** Where a check could not be started, the agent guesses at another way: `node scripts/build.js` for `npm run build`. */
 function isGuess(call: Call, wanted: Check[]): boolean {
   const commands = commandLineOf(call).work.filter((segment) => !isLook(segment));
   return commands.some((segment) => wanted.some(({ kind }) => actionOf(segment).name.includes(kind.replace(/s$/, ""))));
+}
+
+/** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */
+function formats(call: Call, wanted: Check[]): boolean {
+  const names = commandLineOf(call).work.map((segment) => actionOf(segment).name);
+  const checkedFormat = wanted.some(({ name }) => FORMATTER.test(name.replace(/[:-]check$/, "")));
+  return checkedFormat && names.some((name) => FORMATTER.test(name));
 }
 
 function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["result"] {
@@ -68,11 +94,17 @@ function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["
 function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit | undefined {
   const [tool, laterTool] = [toolOf(aim), toolOf(check)];
   if (aim.kind !== check.kind) {
-    const compilesToo = compiles(check) || (tool === laterTool && !TASK_RUNNERS.has(tool));
+    // A compiler's tests compile first, while a script's may pass with the types still wrong.
+    const isSameToolchain = tool === laterTool || (aim.kind === "build" && TASK_RUNNERS.has(laterTool));
+    const compilesToo = compiles(check) || (isSameToolchain && !TASK_RUNNERS.has(tool));
     return failure.didNotCompile && compiles(aim) && compilesToo ? "rough" : undefined;
   }
   const isRespelled = failure.neverRan && atOnce;
-  if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) return undefined;
+  if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) {
+    // The wrong runner was picked for these tests.
+    const isSameTests = aim.kind === "tests" && check.narrowed && fitOfTargets(aim, check, "") === "exact";
+    return atOnce && isSameTests ? "rough" : undefined;
+  }
   const fit =
     fitOfTargets(aim, check, failure.output) ?? (atOnce && (failure.neverRan || !aim.narrowed) ? "rough" : undefined);
   // A fixer that passes says less than the check itself.

@@ -22,6 +22,7 @@ export interface CommandLine {
 
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
+const EDITS_IN_PLACE = /^(?:sed|perl|tee|set-content|add-content|out-file)$/i;
 
 export const commandLineOf = remembering(describe);
 
@@ -30,6 +31,25 @@ export function mayChange(call: Call): boolean {
   if (call.kind !== "shell") return (call.kind === "edit" || call.kind === "agent") && !hasFailed(call);
   const { work, checks } = commandLineOf(call);
   return work.some((segment) => !isLook(segment) && !checks.some((check) => check.segment === segment));
+}
+
+/** After a commit or a push has worked, the agent is on to something else. */
+export function isMilestone(call: Call): boolean {
+  return call.kind === "shell" && call.outcome === "ok" && /\bgit (?:commit|push)\b/.test(commandLineOf(call).shape);
+}
+
+/** Whether a line that failed had got past this piece of its work. */
+export function gotPast({ work, suspects }: CommandLine, segment: Segment): boolean {
+  return work.indexOf(segment) < work.findIndex((other) => suspects.includes(other));
+}
+
+/** Whether a segment changes the file of this name, by redirection, in place or from a script. */
+export function rewrites(segment: Segment, name: string): boolean {
+  const script = `${segment.text}\n${segment.input ?? ""}`;
+  const runsIt = segment.program === name || actionOf(segment).verb === name;
+  if (!name || runsIt || !script.includes(name)) return false;
+  if (segment.writesTo?.endsWith(name)) return true;
+  return !isLook(segment) && (EDITS_IN_PLACE.test(segment.program) || /write/i.test(script));
 }
 
 function describe(call: Call): CommandLine {

@@ -1,7 +1,7 @@
 // Which of the calls between two attempts were made for the problem. Its time and cost are counted from these.
 import type { Call } from "../../session/model.ts";
 import { readable } from "../../shell/signs.ts";
-import { commandLineOf, mayChange } from "./command-line.ts";
+import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 import { lastPart } from "./words.ts";
@@ -11,8 +11,6 @@ const SHORT_STRETCH = 12;
 /** The calls right after a failure are the agent's answer to it. */
 const FIRST_REACTION = 5;
 const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
-/** After one of these has worked, the agent is on to something else. */
-const MILESTONE = /\bgit (?:commit|push)\b/;
 
 export function callsSpentOn({ attempts, resolvedBy }: Problem, timeline: Timeline): Call[] {
   const anchors = resolvedBy ? [...attempts, resolvedBy] : attempts;
@@ -50,10 +48,6 @@ function spentOnTool({ file, turn }: Call, stretch: Call[]): Call[] {
     if (stem && call.subject.includes(stem)) return true;
     return at < FIRST_REACTION && (file ? call.kind === "search" : call.kind !== "edit");
   });
-}
-
-function isMilestone(call: Call): boolean {
-  return call.kind === "shell" && call.outcome === "ok" && MILESTONE.test(commandLineOf(call).shape);
 }
 
 /** Linting while the tests are red would have been done anyway. */

@@ -1,57 +1,90 @@
 // Failures that were no setback: those that were wanted, reported by the user, someone else's, or only waited out.
 import type { Call } from "../../session/model.ts";
+import { actionOf } from "../../shell/action.ts";
 import { segmentsOf } from "../../shell/segments.ts";
-import { readable, showsRedCheck } from "../../shell/signs.ts";
+import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { writesIn } from "../../shell/writes.ts";
+import { causeLines } from "../../text/cause.ts";
 import { isTestFile } from "../claims/test-code.ts";
 import { NOT_UNDERSTOOD } from "./command-aim.ts";
-import { commandLineOf, mayChange } from "./command-line.ts";
+import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
+import { ANNOUNCES_FAILURE, DISOWNS, NAMES_A_CHECK, NAMES_TROUBLE, says, WELCOMES_FAILURE } from "./phrases.ts";
+import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
-
-const ANNOUNCES_FAILURE = [
-  /\b(?:should|must|expect\w*(?: \w+){0,3} to) (?:fail|error|be rejected)\b|\bexpect\w* (?:a )?(?:failures?|red)\b/i,
-  /\b(?:verify|confirm|see|watch|ensure|prove|sure)\w* (?:that )?(?:it|they|(?:the|these|this|our|my)(?: \w+){1,3}) (?:actually |really )?(?:fails?|(?:is|are|goes|go) red)\b/i,
-  /\breproduce\b|\bfailing tests? first\b|\bred phase\b|\(red\)/i,
-  /\btest\w* (?:the |an? )?(?:error|failure) (?:case|path|handling|message)/i,
-];
-const WELCOMES_FAILURE = [
-  /\b(?:fail\w*|red)\b[^.\n]{0,60}\b(?:as expected|as intended|for the right reason)/i,
-  /\b(?:correctly|properly) (?:fail|reject)|\bexpected failures?\b|\breproduce[sd]\b|\bred (?:phase|confirmed)/i,
-  /\bRED\b/,
-];
-const DISOWNS =
-  /\bpre-?existing\b|\b(?:un|not )related to (?:my|our|th\w+)\b|\bno new\b[^.\n]{0,20}\b(?:issues|errors|failures)/i;
-
-const NAMES_A_CHECK = /\b(?:tests?|specs?|suite|\w*lint\w*|build|compil\w+|type ?(?:check\w*|errors?)|CI)\b/i;
-const NAMES_TROUBLE = /\b(?:fail\w*|broken?|breaks?|errors?|red|flaky|not pass\w*)\b/i;
+import { lastPart } from "./words.ts";
 
 const WAITS = /^(?:sleep|start-sleep)$/i;
+const PUTS_ASIDE = /^git stash(?: push)?$/;
+const PROSE = /\.(?:mdx?|txt|rst)$/i;
 
-/** Whether the agent said that it wanted this failure, as with a test written first or a mutation check. */
-export function wasAnnounced(call: Call, timeline: Timeline): boolean {
+/** Whether the agent wanted this failure: it said so, or it had put its own changes aside to see how things were. */
+export function wasWanted(call: Call, timeline: Timeline): boolean {
   if (call.kind !== "shell" || call.outcome !== "failed") return false;
-  const [before, after] = [timeline.saidBefore(call), timeline.saidAfter(call)];
-  const announced = ANNOUNCES_FAILURE.some((pattern) => pattern.test(before));
   // A check that could not even start is not the failure that was wanted.
   const couldNotStart = commandLineOf(call).checks.length > 0 && !isRed(call);
-  return (announced && !couldNotStart) || WELCOMES_FAILURE.some((pattern) => pattern.test(after));
+  return (
+    (!couldNotStart && says(timeline.saidBefore(call), ANNOUNCES_FAILURE)) ||
+    says(timeline.saidAfter(call), WELCOMES_FAILURE) ||
+    (isRed(call) && ranStashed(call, timeline))
+  );
 }
 
-/** Whether a red check only showed what the user had reported, or what a new test was written to show. */
+function ranStashed(call: Call, timeline: Timeline): boolean {
+  const previous = timeline.leadingUpTo(call).at(-1);
+  const { work, suspects } = commandLineOf(call);
+  const before = [
+    ...(previous?.kind === "shell" ? commandLineOf(previous).work : []),
+    ...work.slice(
+      0,
+      work.findIndex((segment) => suspects.includes(segment)),
+    ),
+  ];
+  const stashing = before.map((segment) => actionOf(segment).name).findLast((name) => name.startsWith("git stash"));
+  return PUTS_ASIDE.test(stashing ?? "");
+}
+
+/** Whether a failure only showed what the user had reported, or what a new test was written to show. */
 export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
-  if (!isRed(call)) return false;
-  const changes = timeline.leadingUpTo(call).filter((earlier) => earlier.kind !== "shell" && mayChange(earlier));
-  if (changes.length === 0) {
-    const asked = timeline.askedFor(call);
-    return NAMES_A_CHECK.test(asked) && NAMES_TROUBLE.test(asked) && !mayChange(call);
-  }
-  const mended = timeline.between(call, next).flatMap(({ edits = [] }) => edits);
-  const wroteOnlyTests = changes.every(({ edits }) => edits?.every(({ file }) => isTestFile(file)));
-  return wroteOnlyTests && mended.length > 0 && !mended.some(({ file }) => isTestFile(file));
+  if (call.kind !== "shell") return false;
+  const earlier = timeline.leadingUpTo(call);
+  const mended = [...timeline.between(call, next), next].flatMap(codeWrittenBy);
+  const hasWorked = [...earlier, call].some((other) => other.kind === "agent" || codeWrittenBy(other).length > 0);
+  if (!hasWorked) return wasReported(call, timeline.askedFor(call), mended);
+  const written = [...earlier.slice(earlier.findLastIndex(isMilestone) + 1), call].flatMap(codeWrittenBy);
+  const wroteOnlyTests = written.length > 0 && written.every(isTestFile);
+  return isRed(call) && wroteOnlyTests && mended.length > 0 && !mended.some(isTestFile);
+}
+
+function wasReported(call: Call, asked: string, mended: string[]): boolean {
+  const [cause] = causeLines(call.output, 1);
+  if (cause && asked.includes(cause)) return true;
+  if (!says(asked, NAMES_TROUBLE)) return false;
+  if (isRed(call)) return says(asked, NAMES_A_CHECK) && !mayChange(call);
+  // A crash that is mended in the project's code was not the agent's slip.
+  return showsFailure(readable(call.output), "crash") && mended.some((file) => call.output.includes(lastPart(file)));
+}
+
+function codeWrittenBy(call: Call): string[] {
+  const byShell = call.kind === "shell" ? writesIn(segmentsOf(call.command ?? "", call.dialect), ".") : [];
+  const edits = call.outcome === "ok" ? (call.edits ?? []) : [];
+  return [...edits, ...byShell.filter(({ byHand }) => byHand)].flatMap(({ file }) => (PROSE.test(file) ? [] : file));
 }
 
 /** Whether the agent said that a check was red before its own work, and so left it. */
 export function wasDisowned(call: Call, timeline: Timeline): boolean {
-  return isRed(call) && DISOWNS.test(timeline.saidAfter(call));
+  return isRed(call) && says(timeline.saidAfter(call), DISOWNS);
+}
+
+/** Whether a check that was red before the agent's work stayed red, or was only run again in part. */
+export function wasLeftAsFound({ attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
+  if (!wasDisowned(attempts[0], timeline)) return false;
+  return !resolvedBy || ![...timeline.between(attempts[0], resolvedBy), resolvedBy].some(mayChange);
+}
+
+/** Whether a commit or push was given up, and the one that followed was of new work that the user asked for. */
+export function wasOvertaken({ attempts: [first, second], resolvedBy }: Problem, timeline: Timeline): boolean {
+  if (second || !resolvedBy || !isMilestone(resolvedBy) || showsRedCheck(readable(first.output))) return false;
+  return timeline.between(first, resolvedBy).some(({ turn, kind }) => turn > first.turn && kind === "edit");
 }
 
 /** Whether one question was asked over and over, with nothing done in between but to wait. */

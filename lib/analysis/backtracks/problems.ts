@@ -7,7 +7,7 @@ import type { Backtrack } from "./backtrack.ts";
 import { checkAim } from "./check-aim.ts";
 import { commandAim } from "./command-aim.ts";
 import { commandLineOf, mayChange } from "./command-line.ts";
-import { wasAnnounced, wasDisowned } from "./intent.ts";
+import { wasDisowned, wasWanted } from "./intent.ts";
 import type { Timeline } from "./timeline.ts";
 import { toolAim } from "./tool-aim.ts";
 
@@ -36,9 +36,11 @@ const LAST_ORDINARY_EXIT = 128;
 export function problemsIn(timeline: Timeline): Problem[] {
   const problems: Problem[] = [];
   let open: OpenProblem[] = [];
+  let wanted: Call | undefined;
   for (const call of timeline.calls) {
+    wanted = wasWanted(call, timeline) || (wanted && failsAlike(wanted, call)) ? call : undefined;
     // A failure is an attempt at one problem at most.
-    let isFree = hasFailed(call) && !wasStopped(call) && !wasAnnounced(call, timeline);
+    let isFree = hasFailed(call) && !wasStopped(call) && !wanted;
     open = open.filter((problem) => {
       const staysOpen = follow(problem, call, isFree, timeline);
       if (problem.attempts.at(-1) === call) isFree = false;
@@ -107,6 +109,13 @@ function seemsMended(failed: Call, rerun: Call, timeline: Timeline): boolean {
   return spelling(failed) !== spelling(rerun) || [...timeline.between(failed, rerun), rerun].some(mayChange);
 }
 
+/** One announcement covers a row of runs, as of one bad input after another. */
+function failsAlike(previous: Call, call: Call): boolean {
+  return (
+    call.kind === "shell" && call.outcome === "failed" && commandLineOf(call).shape === commandLineOf(previous).shape
+  );
+}
+
 /** A server left running in the background fails when it is told to stop. */
 function wasStopped({ background, exitCode = 0 }: Call): boolean {
   return background === true && exitCode > LAST_ORDINARY_EXIT;
@@ -114,9 +123,13 @@ function wasStopped({ background, exitCode = 0 }: Call): boolean {
 
 function aimOf(call: Call): Aim | undefined {
   if (call.kind !== "shell") return toolAim(call);
-  const { suspects, blamed } = commandLineOf(call);
+  const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
   const checks = blamed || checksOf(main).length > 0 ? suspects.flatMap(checksOf) : [];
-  return checks.length > 0 ? checkAim(call, checks) : commandAim(call, main);
+  // Of what a catch-all task checks, only the kinds that failed have to pass.
+  const red = checks.filter(
+    ({ kind, presumed }) => !presumed || results.some((result) => result.kind === kind && result.status === "failed"),
+  );
+  return checks.length > 0 ? checkAim(call, red.length > 0 ? red : checks) : commandAim(call, main);
 }

@@ -3,7 +3,7 @@ import type { Call } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callsSpentOn } from "./effort.ts";
-import { wasOnlyRead, wasPolling, wasStartingPoint, wasTriedOut } from "./intent.ts";
+import { wasLeftAsFound, wasOnlyRead, wasOvertaken, wasPolling, wasStartingPoint, wasTriedOut } from "./intent.ts";
 import { type Problem, problemsIn } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -22,9 +22,11 @@ export function retriesIn(timeline: Timeline): Backtrack[] {
 }
 
 /** The problem without a failure that was its starting point, or nothing when no work was redone. */
-function setbackIn({ attempts, resolvedBy }: Problem, timeline: Timeline): Problem | undefined {
+function setbackIn(problem: Problem, timeline: Timeline): Problem | undefined {
+  const { attempts, resolvedBy } = problem;
   const next = attempts[1] ?? resolvedBy;
   if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, timeline)) return undefined;
+  if (wasLeftAsFound(problem, timeline) || wasOvertaken(problem, timeline)) return undefined;
   if (!resolvedBy && (wasOnlyRead(attempts, timeline) || wasTriedOut(attempts))) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, timeline) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { attempts: [first, ...rest], resolvedBy } : undefined;

@@ -32,6 +32,12 @@ function unprompted(calls: Call[], timeline: Timeline): Call[][] {
 
 function isStruggle({ attempts, file = "" }: Backtrack): boolean {
   if (NOT_JUDGED.test(file)) return false;
+  const reworks = reworksIn(attempts, file);
+  // Touching up a first draft in several places, once each, is no struggle.
+  return reworks >= MIN_REWORKS && reworks >= attempts.length * MIN_SHARE && reworksIn(attempts.slice(1), file) > 0;
+}
+
+function reworksIn(attempts: Call[], file: string): number {
   const written = new Set<string>();
   const recent: Edit[] = [];
   let reworks = 0;
@@ -41,7 +47,7 @@ function isStruggle({ attempts, file = "" }: Backtrack): boolean {
     for (const edit of edits) noteLines(edit, written);
     recent.splice(0, recent.push(...edits.slice(-RECENT_EDITS)) - RECENT_EDITS);
   }
-  return reworks >= MIN_REWORKS && reworks >= attempts.length * MIN_SHARE;
+  return reworks;
 }
 
 /** Whether the lines that an edit removes are mostly ones that the burst wrote. */

@@ -1,9 +1,8 @@
 // The aims of calls other than shell commands.
 import type { Call } from "../../session/model.ts";
 import { isLook } from "../../shell/roles.ts";
-import type { Segment } from "../../shell/segments.ts";
 import { type Aim, AT_ONCE, pursuitBy } from "./aim.ts";
-import { commandLineOf } from "./command-line.ts";
+import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
 import { ALIKE, lastPart, likeness, wordsOf } from "./words.ts";
 
 const EDIT_REACH = 15;
@@ -12,7 +11,6 @@ const READ_REACH = 10;
 const SOON = 5;
 
 const LISTS = /^(?:ls|tree|find|fd|dir|get-childitem)$/i;
-const EDITS_IN_PLACE = /^(?:sed|perl|tee|set-content|add-content|out-file)$/i;
 
 export function toolAim(failed: Call): Aim | undefined {
   if (failed.reason === "bad-input" && !failed.file) return sameToolAim(failed);
@@ -33,8 +31,10 @@ function editAim(failed: Call): Aim {
     reach: EDIT_REACH,
     pursuedBy(call, distance) {
       if (call.kind === "shell") {
-        const rewrites = distance <= SOON && commandLineOf(call).work.some((segment) => writesTo(segment, name));
-        return rewrites ? pursuitBy(call, "rough") : undefined;
+        const line = commandLineOf(call);
+        const rewrite = distance <= SOON && line.work.find((segment) => rewrites(segment, name));
+        if (!rewrite) return undefined;
+        return gotPast(line, rewrite) ? { fit: "rough", result: "achieved" } : pursuitBy(call, "rough");
       }
       const edited = [call.file, ...(call.edits ?? []).map((edit) => edit.file)].find(isTarget);
       if (call.kind !== "edit" || edited === undefined) return undefined;
@@ -47,13 +47,6 @@ function editAim(failed: Call): Aim {
 
 function wordsWritten({ edits = [] }: Call, file: string): Set<string> {
   return wordsOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
-}
-
-function writesTo(segment: Segment, name: string): boolean {
-  const script = `${segment.text}\n${segment.input ?? ""}`;
-  if (!name || !script.includes(name)) return false;
-  if (segment.writesTo?.endsWith(name)) return true;
-  return !isLook(segment) && (EDITS_IN_PLACE.test(segment.program) || /write/i.test(script));
 }
 
 function readAim(failed: Call): Aim {
@@ -92,7 +85,9 @@ function searchAim(failed: Call): Aim {
     reach: SOON,
     pursuedBy(call) {
       const isSame = call.subject === failed.subject || likeness(sought, wordsOf(call.subject)) >= ALIKE;
-      return call.tool === failed.tool && isSame ? pursuitBy(call, "exact") : undefined;
+      if (!isSame) return undefined;
+      if (call.tool === failed.tool) return pursuitBy(call, "exact");
+      return call.kind === "shell" && commandLineOf(call).work.some(isLook) ? pursuitBy(call, "rough") : undefined;
     },
   };
 }
@@ -100,16 +95,20 @@ function searchAim(failed: Call): Aim {
 /** A page, an agent, a skill or a server's tool: tried again by the same tool, or for the same thing by another. */
 function sameToolAim(failed: Call): Aim {
   const wanted = wordsOf(failed.subject.replace(/^https?:\/\/(?:www\.)?|^[\w-]+:/, ""));
+  // Another tool is given the same values, or a page's path without its host.
+  const given = wordsOf(failed.subject.replace(/^https?:\/\/[^/]*/, "") || JSON.stringify(Object.values(failed.input)));
   return {
     reach: SOON,
     pursuedBy(call, distance) {
-      const isAlike = likeness(wanted, wordsOf(call.subject)) >= ALIKE;
+      const words = wordsOf(call.subject);
+      const shared = likeness(wanted, words);
       if (call.tool !== failed.tool) {
+        const isAlike = shared >= ALIKE || likeness(given, words) >= ALIKE;
         return isAlike && (call.kind === "shell" || call.kind === failed.kind) ? pursuitBy(call, "rough") : undefined;
       }
-      if (isAlike || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
+      if (shared >= ALIKE || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
       // The next page on a reading list is no retry of the last.
-      const isRelated = failed.kind !== "web" || likeness(wanted, wordsOf(call.subject)) >= ALIKE / 2;
+      const isRelated = failed.kind !== "web" || shared >= ALIKE / 2;
       return distance <= AT_ONCE && isRelated ? pursuitBy(call, "rough") : undefined;
     },
   };

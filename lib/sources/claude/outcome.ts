@@ -58,6 +58,8 @@ const REASON_IN_WORDS: [RegExp, Reason][] = [
 
 /** What the client itself says of a command that ran, or that it could not start. */
 const SHELL_TROUBLE = /^(?:Exit code|Command (?:timed out|failed|was)|spawn |Working directory |Shell |E[A-Z]{3,12}: )/;
+/** Many servers answer with an error and do not flag it. */
+const OPENS_WITH_ERROR = /^(?:### (?:Result\n)?)?Error(?::|\n| executing | calling )/;
 const EXIT_LINE = /^Exit code (\d{1,10})\n?/;
 const FIRST_WITH_EXIT_CODE = "2.0.30";
 
@@ -68,6 +70,8 @@ export function judgeResult(result: ToolResult): CallResult {
   if (stopped) return { outcome: stopped[0], reason: stopped[1], output: text };
   if (details.interrupted && !isError) return { outcome: "interrupted", output: text };
   if (details.backgroundTaskId || details.status === "async_launched") return { outcome: "unfinished", output: text };
+  if (call.kind === "other" && !isError && OPENS_WITH_ERROR.test(text))
+    return { outcome: "failed", hidden: true, output: text };
   const reason = isError ? reasonOf(record, text) : undefined;
   if (call.kind !== "shell" || reason === "bad-input")
     return { outcome: isError ? "failed" : "ok", reason, output: text };
