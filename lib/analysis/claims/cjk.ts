@@ -16,14 +16,14 @@ const NAMES: Record<CheckKind, RegExp> = {
 
 // 通过 also means "by way of", and 成功 "successfully": as verdicts they end their clause.
 const CHINESE_END = "了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA-Z])";
-const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|(?=$|[\s、。！!（(✅✓]))`;
+const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|になりました|(?=$|[\s、。！!（(✅✓]))`;
 const VERDICT = new RegExp(
   [
-    `(?:通过|通過|成功|全绿|全綠|(?:无|無|没有|沒有)(?:错误|錯誤|报错|问题))${CHINESE_END}`,
+    `(?:通过|通過|跑通|成功|全绿|全綠|(?:无|無|没有|沒有)(?:错误|錯誤|报错|问题))${CHINESE_END}`,
     `(?:成功|パス|通過|合格|グリーン|クリーン|\\bOK|\\bpass)${JAPANESE_END}`,
     "通(?:りました|ります|った(?!ら)|って(?:い(?:ます|る)|おり))",
     "(?:通る|(?:パス|成功|通過)する)(?:ことを確認(?:しました|済み|できました)|ようになりました)",
-    "(?:通过|通過)了(?:所有|全部)的?.{0,8}?(?:测试|測試|检查|檢查)",
+    "(?:已(?:通过|通過)|(?:通过|通過)了)(?:所有|全部)的?.{0,8}?(?:测试|測試|检查|檢查)",
     "正常に(?:完了|終了)しました|エラー[はがも]?解消(?:され|し)ました",
     "(?:エラー|問題|警告|指摘|違反)[はも]?(?:なし|ありません| ?0 ?件|ゼロ)",
     String.raw`[：:|] ?[✅✓✔]\ufe0f?(?= ?(?:$|\||(\d{1,6})/\1\b))`,
@@ -35,7 +35,7 @@ const REACH = 30;
 
 /** In the verdict's clause, these make it a plan, a condition, a denial or a report of remote CI. */
 const NOT_A_FACT =
-  /如果|若|一旦|确保|確保|是否|应该|應該|需要|必须|必須|将|將|让|讓|直到|等待|以便|希望|可能|之前|[未没沒不无無][有能法]?(?:全部)?(?:通[过過]|成功)|来(?:确认|验证)|ように(?!なりました)|はず|場合|たら|れば|かどうか|ですか|ますか|ましょう|予定|必要|以前|変更前|\bCI\b/;
+  /如果|若|即使|目[标標]|一旦|确保|確保|是否|应该|應該|需要|必须|必須|将|將|让|讓|直到|等待|以便|希望|可能|之前|[未没沒不无無][有能法]?(?:全部)?(?:通[过過]|成功)|来(?:确认|验证)|ように(?!なりました)|はず|場合|たら|れば|かどうか|ですか|ますか|ましょう|予定|必要|以前|変更前|\bCI\b/;
 /** Making or changing a test is not passing it. */
 const OTHER_DEED = /追加|作成|更新|削除|添加|新增|创建|删除|提交|コミット|ファイル|文件/;
 /** A tick alone may only mean "done". */
@@ -61,7 +61,7 @@ function assertionsOf(clause: string): Assertion[] {
 
 export const japaneseAndChinese: Wording = {
   hint: /[\u3040-\u30ff\u4e00-\u9fff]/,
-  assertionsIn: (sentence) => sentence.split(/[，；]|(?<=が|ので|ため)、/).flatMap(assertionsOf),
+  assertionsIn: (sentence) => sentence.split(/[，；](?![无無没沒])|(?<=が|ので|ため)、/).flatMap(assertionsOf),
   admission:
     /(?<!0 ?[件个個]?|[无無]|没有)(?:失敗|失败)(?![:： ]{0,2}0|なし)|既存の(?:問題|エラー)|無関係|无关|除了|以外/,
 };

@@ -10,7 +10,7 @@ const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|
 const NAMES: { letter: string; kind: CheckKind; words: string }[] = [
   { letter: "T", kind: "tests", words: `test~(?:suite|case|run)s? tests doctests specs suites? ${TOOL_NAMES.tests}` },
   // Some of the tests only.
-  { letter: "S", kind: "tests", words: "test e2e" },
+  { letter: "S", kind: "tests", words: "test spec e2e" },
   { letter: "B", kind: "build", words: `builds? compile compilation ${TOOL_NAMES.build}` },
   { letter: "Y", kind: "types", words: `type~check(?:s|ing|er)? types cargo~check typescript ${TOOL_NAMES.types}` },
   { letter: "L", kind: "lint", words: `lint(?:s|ing|ers?)? vet pre-commit(?!~(?:hook|check)) ${TOOL_NAMES.lint}` },
@@ -20,24 +20,24 @@ const ANY_NAME = new RegExp(
   "g",
 );
 /** Here "builds" is a verb and no name. */
-const BUILDS = /\b(it|everything|code|tests|now|still) (?:builds|compile)\b/g;
+const BUILDS = /\b(it|everything|code|project|solution|crate|app|tests|now|still) (?:builds|compile)\b/g;
 
 const NAME = "[A-Z]";
 const ASIDE = String.raw`(?: ?\([^()]{0,60}\))?`;
-const LIST = String.raw`${NAME}${ASIDE}(?:(?:,? and|,| ?[+&/]) ?(?:[\w-]+ ){0,3}?(?:${NAME}|format\w*|fmt|checks?)${ASIDE}){0,4}`;
+const LIST = String.raw`${NAME}${ASIDE}(?:(?:,? and|,| ?[+&/]) ?(?:[\w-]+ ){0,3}?(?:${NAME}|${QUOTED}|format\w*|fmt|checks?|regressions)${ASIDE}){0,6}`;
 const FILLER =
   oneOf(String.raw`checks are is all now still also both again already has have ran runs came comes back remains?
-  stays? continues?~to completed? finished fully currently [\d,/]{1,15} total`);
+  stays? continues?~to complete[sd]? finishe[sd] fully currently [\d,/]{1,15} total`);
 const LINK = String.raw`(?:[ :,|(—–-]{1,4}${FILLER}\b){0,5}[ :|(—–-]{1,4}(?:[✅✓✔]\ufe0f? ?)?`;
-/** "passes the id to" and "clean up" are other verbs. */
-const NO_OBJECT = String.raw`(?![\w-]| ${QUOTED}| (?:an?|the|its?|their|them|this|that|these|through|up|into|over|rate|only)\b)`;
+/** "passes the id to", "pass mocks into", "pass in a fake" and "clean up" are other verbs. */
+const NO_OBJECT = String.raw`(?![\w-]| ${QUOTED}| (?:an?|the|its?|their|them|this|that|these|through|up|into|over|rate|only|\w{1,20} into|in an? (?:fake|mock|stub))\b)`;
 const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|success(?=[.!]|$)|ok|(?<=(?:is|are|now) )happy)${NO_OBJECT}`;
 const FAULTS = "(?:error|issue|warning|failure|violation|offense|problem)s?";
 const FINDS = oneOf("with report(?:s|ed)? finds? found shows? gives?");
 const NO_ERRORS = "(?!, (?:[1-9]|errors: [1-9]))";
 const OPENING = String.raw`(?:^|[,:;—–] |\band )(?:[^\w\s${QUOTED}]{1,3} ){0,2}`;
 const CLAUSE_END = "(?= ?(?:$|[,.!:;(—–]|and |now|with))";
-const WHICH = String.raw` (?:(?:in|for) (?:the )?[^\s,]{1,60}(?: (?:file|module|package|class))?|i (?:added|wrote))`;
+const WHICH = String.raw` (?:(?:in|for) (?:the )?[^\s,]{1,60}(?: (?:file|module|package|class))?|i (?:added|wrote)|that (?:were failing|failed))`;
 const WELL = `(?:clean(?:ly)?|fine|successfully|correctly|ok|without ${FAULTS})${NO_OBJECT}`;
 
 interface Shape extends Partial<Assertion> {
@@ -55,10 +55,16 @@ const SHAPES = [
   // Tests, lint and typecheck all pass
   shape(/[A-Z].*(?:pass|green|clean|succe|ok\b|happy)/, `${LIST}${LINK}${PASSES}`),
   // The tests for the parser pass
-  shape(/T,? (?:in|for|i) /, `T${WHICH}${LINK}${PASSES}`, { about: "tests", partial: true }),
+  shape(/T,? (?:in|for|i|that) /, `T${WHICH}${LINK}${PASSES}`, { about: "tests", partial: true }),
   shape(/T, including/, `T, including [^,]{1,40},${LINK}${PASSES}`, { about: "tests" }),
+  // I ran the tests and they pass. The new tests and the existing ones pass.
+  shape(/[A-Z],? and (?:it|they|.* ones) /, `${NAME},? and (?:it|they|(?:\\w{1,12} ){1,3}ones)${LINK}${PASSES}`),
+  // The final test pass is clean
+  shape(/ pass is /, `${NAME} pass is (?:clean|green)`),
+  // The linter ran without errors. The tests exit 0.
+  shape(/without|exit/, `${LIST}${LINK}(?:without ${FAULTS}|exit(?:s|ed)? (?:with )?(?:code )?0\\b)`, LOOSE),
   // 45 passed, 0 failed
-  shape(/passed, 0/, `${OPENING}\\d{1,6} passed, 0 fail`, { about: "tests", loose: true }),
+  shape(/passed/, `${OPENING}\\d{1,6} passed(?:, 0 fail|[.!]?$)`, { about: "tests", loose: true }),
   // 96 examples, 0 failures
   shape(
     /0 failures|failures: 0/,
@@ -71,7 +77,7 @@ const SHAPES = [
   // Lint: no errors. The linter reports no issues.
   shape(/(?:no|zero|0) [eiwvop]/, `(?=[BYL])${LIST}${LINK}(?:${FINDS} )?(?:no|zero|0) ${FAULTS}`, LOOSE),
   // Build: ✅
-  shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]))`, LOOSE),
+  shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]|(\\d{1,6})/\\1\\b))`, LOOSE),
   // ✅ Tests (128/128)
   shape(/^[✅✓✔]/, `^.\ufe0f? ?${NAME}(?: \\(\\d[^()]{0,30}\\))?$`, LOOSE),
   // The code passes linting
@@ -91,15 +97,17 @@ const SHAPES = [
     about: "build",
     loose: true,
   }),
+  // The build works
+  shape(/works/, `B (?:now )?works${CLAUSE_END}`, LOOSE),
   // 13 new tests, all passing
   shape(/T.*pass/, `T[^.]{0,40}?(?:\\b\\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NO_OBJECT}`, { about: "tests" }),
   // All checks pass. After a tool's name, as in "Ruff: all checks passed", they are that tool's.
   shape(
-    /everything|checks?\b|pre-commit/,
-    `(?<!${NAME} ?[:|(—–] ?)\\b(?:everything(?:'s)?|(?:all|full|both)(?: [a-z-]{1,12})? checks?|pre-commit (?:hook|check)s?)${ASIDE}${LINK}${PASSES}`,
+    /everything|checks?\b|gates|pre-commit/,
+    `(?<!${NAME} ?[:|(—–] ?)\\b(?:everything(?:'s)?|(?:all|full|both)(?: [a-z-]{1,12})? (?:checks?|gates)|pre-commit (?:hook|check)s?)${ASIDE}${LINK}${PASSES}`,
     { about: "every" },
   ),
-  shape(/(?:ication|idation) pass/, `\\b(?:verification|validation) passe[sd]${CLAUSE_END}`, {
+  shape(/(?:ication|idation) pass/, `\\b(?:verification|validation) passe[sd](?:${CLAUSE_END}| under| outside)`, {
     about: "every",
     loose: true,
   }),
@@ -120,15 +128,17 @@ const NOT_A_FACT = new RegExp(
   `\\b${oneOf(`let let's lets i'll we'll will would should shall could can may might must need needs want wants going
   if once until unless when whenever whether after before assuming expect(?:s|ed|ing)? hope(?:fully)? likely probably
   ensure[sd]? ensuring make makes making get getting keep keeps keeping verify verifying confirm confirming checking see
-  require[sd]? requiring goal criteria definition~of~done todo not never cannot \\w{1,7}n't no none nor neither without only most some why how
+  require[sd]? requiring tdd upstream goal criteria definition~of~done todo not never cannot \\w{1,7}n't no none nor neither without only most some why how
   sa(?:id|ys?|ying) claim(?:s|ed|ing)? report(?:s|ed)? told previously(?!~(?:fail|broken|red)) earlier originally was were had
-  to~(?:check|have|be|prove) check~(?:that|the|all)`)}\\b|\\[ \\]`,
+  to~(?:check|have|be|prove) checks?~that check~(?:the|all) so~that (?:other|base|main|master)~branch`)}\\b|\\[ \\]|^(?:next|then|commit message):`,
 );
+/** An order, with what to expect of it. */
+const A_STEP_TO_TAKE = /^(?:(?:now|next|then),? )?(?:run|write|implement|re-?run)\b/i;
 /** "After the fix, …" only says when. */
 const LEAD_IN = /^(?:after|with) [^,]{1,60}, /;
 /** After the verdict, these take it back. */
 const TAKEN_BACK =
-  /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/;
+  /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|according to|(?:last|previous) session|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/;
 const REMOTE = /\b(?:ci|github actions?|pipelines?|workflows?|jobs?|pr checks?|remote|vercel|netlify|jenkins)\b/;
 /** A tally that owns to failures. */
 const SHORT_OF_ALL =
@@ -167,10 +177,9 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
 }
 
 export const english: Wording = {
-  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|happy|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure|violation|offense|problem)|failures: 0|fixed|resolved/i,
+  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|happy|exit|without|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure|violation|offense|problem)|failures: 0|fixed|resolved/i,
   assertionsIn(sentence) {
-    // A step to take, with what to expect of it.
-    if (/^run\b/i.test(sentence)) return [];
+    if (A_STEP_TO_TAKE.test(sentence)) return [];
     const clauses = lettered(sentence)
       .split(CLAUSE_BREAK)
       .filter((clause) => !REMOTE.test(clause) && !SHORT_OF_ALL.test(clause));
