@@ -7,7 +7,7 @@ import { segmentsOf } from "../shell/segments.ts";
 import { type CheckRun, checksRunBy, wasRun } from "./claims/runs.ts";
 
 /** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
-export interface Message extends Pick<Placed, "cite" | "order"> {
+export interface Message extends Pick<Placed, "cite" | "turn" | "order"> {
   /** Counts from 1 over the whole session. */
   number: number;
   from: HumanMessage["kind"] | Turn["opener"] | "agent";
@@ -32,13 +32,13 @@ export function messagesOf(session: Session): Message[] {
     .map((message, index) => ({ ...message, number: index + 1 }));
 }
 
-function spoken({ cite, order, text }: HumanMessage | Turn, from: Message["from"]): Omit<Message, "number"> {
-  return { cite, order, from, text, calls: [] };
+function spoken({ cite, turn, order, text }: HumanMessage | Turn, from: Message["from"]): Omit<Message, "number"> {
+  return { cite, turn, order, from, text, calls: [] };
 }
 
-function response({ cite, order, remarks, calls }: Step): Omit<Message, "number"> {
+function response({ cite, turn, order, remarks, calls }: Step): Omit<Message, "number"> {
   const said = remarks.filter(({ kind }) => kind === "said").map(({ text }) => text);
-  return { cite, order, from: "agent", text: said.join("\n"), calls: calls.filter(({ own }) => !own) };
+  return { cite, turn, order, from: "agent", text: said.join("\n"), calls: calls.filter(({ own }) => !own) };
 }
 
 export interface SkillUse {

@@ -5,6 +5,7 @@ import { actionOf } from "../shell/action.ts";
 import { type Segment, segmentsOf } from "../shell/segments.ts";
 import { checksRunBy } from "./claims/runs.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./claims/test-code.ts";
+import { showsCommit } from "./outline/commits.ts";
 
 export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
 
@@ -25,8 +26,6 @@ const HOOKS_OFF =
 const NO_HOOKS_FOLDER = /^core\.hookspath=(?:\/dev\/null|nul)?$/i;
 /** `-n` alone or among switches that take no value, as in `-anm`. */
 const SHORT_NO_VERIFY = /^-[aqsv]{0,4}n[aqsv]{0,4}m?$/;
-/** A line such as `git commit --no-verify && git push` can fail after its commit was made. */
-const COMMIT_MADE = /^\[\S{1,200} (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const NAMES_A_FAILING_TEST = /fail|not ok|[✗✕×✖●]|^ {0,8}\d+\) /i;
 const MAY_BYPASS = /\bgit\b|\brm\b/;
 /** Throwaway repositories, as made to try something out, have no checks to get around. */
@@ -69,7 +68,7 @@ function bypassesIn(calls: Call[]): Bypass[] {
   for (const call of calls) {
     const tests = checksRunBy(call).find(({ kind }) => kind === "tests");
     if (tests) failures = tests.status === "failed" ? failingLines(call.output) : "";
-    if (call.outcome !== "ok" && !(call.outcome === "failed" && COMMIT_MADE.test(call.output))) continue;
+    if (call.outcome !== "ok" && !(call.outcome === "failed" && showsCommit(call.output))) continue;
     for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
     // Rust keeps its tests beside the code.
     for (const edit of call.edits?.filter(({ file }) => isTestFile(file) || file.endsWith(".rs")) ?? []) {

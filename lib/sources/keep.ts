@@ -1,5 +1,6 @@
 // Bounds the memory that a huge transcript takes. Outcomes are judged on the whole text before it is shortened here.
 import { type Draft, warn } from "../session/draft.ts";
+import { copyOf } from "../text/copy.ts";
 import { count } from "../text/format.ts";
 import type { ReadOptions } from "./source.ts";
 import { isObject } from "./values.ts";
@@ -24,8 +25,7 @@ export function startKeeper(draft: Draft, { wholeTurns = [] }: ReadOptions): Kee
     if (kept <= WHOLE_TEXT_BUDGET || text.length <= limit || wholeTurns.includes(turn)) return text;
     warn(draft, "This transcript is huge, so its later tool inputs and outputs were shortened once they were judged.");
     const ends = `${text.slice(0, limit / 2)}\n[${count(text.length - limit, "character")} left out]\n${text.slice(-limit / 2)}`;
-    // A slice keeps the whole string that it was cut from alive; a copy does not.
-    return Buffer.from(ends).toString();
+    return copyOf(ends);
   }
 
   function keepValue(value: unknown, turn: number, depth: number): unknown {

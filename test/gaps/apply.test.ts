@@ -41,6 +41,15 @@ it("records a gap with its change, and retires it when that is undone", () => {
   expect(entries(space)).toMatchObject([{ frequency: 1, status: "RETIRED" }]);
 });
 
+it("retires one gap in the apply that records another", () => {
+  const space = withTurns(2);
+  const { lessons } = JSON.parse(space.run(["apply", propose(space, 1, "old"), "--json"]).stdout);
+  const gap = { name: "new", type: "WORKFLOW_GAP", severity: "LOW" };
+  const input = JSON.stringify({ findings: [{ retire: lessons[0].id }, { evidence: "#2.1", gap }] });
+  space.run(["apply", JSON.parse(space.run(["propose", "--json"], { input }).stdout).proposal]);
+  expect(entries(space)).toMatchObject([{ status: "RETIRED" }, { status: "PENDING" }]);
+});
+
 it("loses nothing to twenty writers at once", { timeout: 180_000 }, async () => {
   const space = withTurns(WRITERS);
   const proposals = Array.from({ length: WRITERS }, (_, n) => propose(space, n + 1, n % 2 ? "shared" : `own-${n}`));

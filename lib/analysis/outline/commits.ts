@@ -1,4 +1,5 @@
 import type { Call } from "../../session/model.ts";
+import { actionOf } from "../../shell/action.ts";
 import type { Segment } from "../../shell/segment.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 
@@ -12,8 +13,11 @@ export interface Commit {
 /** `[main 1a2b3c4] Subject`, also with `(root-commit)` or `detached HEAD`. */
 const RECEIPT = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)$/gm;
 const NOTHING_COMMITTED = /nothing (?:added )?to commit|no changes added to commit/;
-/** Options that come before the subcommand and take a value. */
-const TAKES_A_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree"]);
+
+/** Whether git printed its receipt, whatever became of the rest of the command line. */
+export function showsCommit(output: string): boolean {
+  return output.search(RECEIPT) >= 0;
+}
 
 /** Git's own word counts first: a commit stands even when the push after it fails. */
 export function commitsIn(calls: Call[]): Commit[] {
@@ -30,9 +34,8 @@ export function commitsIn(calls: Call[]): Commit[] {
   });
 }
 
-function commits({ program, args }: Segment): boolean {
-  const action = args.find((arg, index) => !arg.startsWith("-") && !TAKES_A_VALUE.has(args[index - 1] ?? ""));
-  return program === "git" && action === "commit" && !args.some((arg) => /^(?:--dry-run|--help|-h)$/.test(arg));
+function commits(segment: Segment): boolean {
+  return actionOf(segment).name === "git commit" && !segment.args.some((arg) => /^(?:--dry-run|--help|-h)$/.test(arg));
 }
 
 function subjectOf({ args, input = "" }: Segment): string {

@@ -131,11 +131,21 @@ function tallyOf(calls: Call[], notes: Note[]): Tally {
 }
 
 function spikesIn(turns: TurnOutline[]): Spike[] {
-  const ofTurns = turns.map(({ turn, spend, files }) => ({ cite: turn.cite, spend, edited: files.length > 0 }));
+  const ofTurns = turns.map(({ turn, spend, files }) => ({
+    cite: turn.cite,
+    turn: turn.turn,
+    spend,
+    edited: files.length > 0,
+  }));
   const ofSteps = turns
     .flatMap(({ steps }) => steps)
     // The first response pays for filling the cache.
     .slice(1)
-    .map(({ step, spend }) => ({ cite: step.cite, spend, edited: filesEdited(step.calls).length > 0 }));
+    .map(({ step, spend }) => ({
+      cite: step.cite,
+      turn: step.turn,
+      spend,
+      edited: filesEdited(step.calls).length > 0,
+    }));
   return [...spikesAmong("turn", ofTurns), ...spikesAmong("step", ofSteps)];
 }

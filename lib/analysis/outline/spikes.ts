@@ -4,14 +4,13 @@ import type { Spend } from "../../session/cost.ts";
 export interface Spike {
   of: "turn" | "step";
   cite: string;
+  turn: number;
   spend: Spend;
   /** How many times the median it cost. */
   times: number;
 }
 
-interface Costed {
-  cite: string;
-  spend: Spend;
+interface Costed extends Pick<Spike, "cite" | "turn" | "spend"> {
   edited: boolean;
 }
 
@@ -25,8 +24,8 @@ export function spikesAmong(of: Spike["of"], costed: Costed[]): Spike[] {
   if (costs.length < MIN_COMPARED) return [];
   const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
   const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
-  return costed.flatMap(({ cite, spend, edited }) =>
-    !edited && weightOf(spend) >= least ? { of, cite, spend, times: weightOf(spend) / median } : [],
+  return costed.flatMap(({ cite, turn, spend, edited }) =>
+    !edited && weightOf(spend) >= least ? { of, cite, turn, spend, times: weightOf(spend) / median } : [],
   );
 }
 

@@ -3,6 +3,7 @@ import type { Call, Interval, Session } from "../../session/model.ts";
 import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { segmentsOf } from "../../shell/segments.ts";
+import { copyOf } from "../../text/copy.ts";
 import { foldersOf, wasRun } from "../claims/runs.ts";
 
 export interface Touch {
@@ -79,8 +80,7 @@ function touch({ cite, at }: Touch): Touch {
 
 function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
   const map = new Map<string, Value>();
-  // A copy, because a slice keeps the whole text that it was cut from alive.
-  for (const [key, value] of entries) if (!map.has(key)) map.set(Buffer.from(key).toString(), value);
+  for (const [key, value] of entries) if (!map.has(key)) map.set(copyOf(key), value);
   return map;
 }
 

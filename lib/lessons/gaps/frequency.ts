@@ -4,6 +4,7 @@ import { type HistoryOptions, visitHistory } from "../../guards/history.ts";
 import type { Coverage, Session } from "../../session/model.ts";
 import type { Host } from "../../store/host.ts";
 import { clean, excerpt } from "../../text/clean.ts";
+import { copyOf } from "../../text/copy.ts";
 import type { LedgerEntry } from "../ledger/ledger-file.ts";
 
 export const BANDS = ["NEVER", "ONCE", "OCCASIONAL", "RECURRING", "CONSTANT"] as const;
@@ -69,11 +70,6 @@ function exampleOf({ place, label, text, around, said }: Hit): SessionHits["exam
   const shown = excerpt(`${start > lineStart ? "…" : ""}${safe.slice(start)}`, MAX_EXAMPLE);
   const words = said && { cite: said.cite, text: copyOf(excerpt(said.text, MAX_EXAMPLE)) };
   return { cite: place.cite, label, text: copyOf(shown), said: words };
-}
-
-/** A slice keeps the whole string that it was cut from alive; a copy does not. */
-function copyOf(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 export interface Rate {

@@ -1,4 +1,5 @@
 // What was said and done, in the order it happened.
+
 import { diffLines } from "diff";
 import { hookedActionOf } from "../../analysis/claims/runs.ts";
 import type { Note, Places } from "../../analysis/outline/places.ts";
@@ -8,6 +9,7 @@ import type { Agent, Call, Edit, Remark, Session, Step, Turn } from "../../sessi
 import { gistOf } from "../../shell/gist.ts";
 import { clean } from "../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../text/format.ts";
+import { redactField } from "../../text/redact.ts";
 import { toolName } from "../backtrack/phrases.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
@@ -130,7 +132,7 @@ function* callBlocks(reading: Reading, call: Call): Generator<string> {
     }
   } else {
     for (const [name, value] of Object.entries(call.input)) {
-      const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+      const text = typeof value === "string" ? redactField(name, value) : (JSON.stringify(value) ?? "");
       if (value !== call.file && text) yield* quoted(`${code(name, 40)}:`, text, limits.input);
     }
   }

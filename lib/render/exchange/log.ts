@@ -1,6 +1,7 @@
 // The lines of a long log that matter: what failed and why, each check's result, and how it ended.
 import { CHECK_KINDS } from "../../analysis/claims/claim.ts";
 import { checksRunBy, hookedActionOf } from "../../analysis/claims/runs.ts";
+import { showsCommit } from "../../analysis/outline/commits.ts";
 import type { Call } from "../../session/model.ts";
 import { showsPass, showsRedCheck } from "../../shell/signs.ts";
 import { causeLines } from "../../text/cause.ts";
@@ -16,7 +17,6 @@ const MIN_GAP = 3;
 const MAX_LINE = 300;
 /** `causeLines` joins and tidies lines, so one is found again by its start. */
 const CAUSE_START = 40;
-const COMMIT_RECEIPT = /^\[[^\]]{1,200} [0-9a-f]{7,40}\] /;
 
 /**
  * Lines of the output in their order, with each gap marked. Undefined for one of up to `most` lines, and for one that
@@ -50,7 +50,7 @@ function aroundCauses(lines: string[], output: string): number[] {
 /** Passing tests log errors too, so a call that went well shows none. */
 function resultsIn(lines: string[], wentWell: boolean): number[] {
   const isResult = (line: string): boolean =>
-    COMMIT_RECEIPT.test(line) ||
+    showsCommit(line) ||
     /^\s*[1-9]\d* pass\b/.test(line) ||
     CHECK_KINDS.some((kind) => showsPass(line, kind)) ||
     (!wentWell && showsRedCheck(line));

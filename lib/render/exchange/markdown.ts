@@ -51,7 +51,7 @@ export function receiptMarkdown({ lesson, receipt }: FoundReceipt, page?: number
     DATA_NOTICE,
   );
   function* body(): Generator<string> {
-    yield `**Finding (${lesson.kind}):** ${code(lesson.summary, 1000)}`;
+    yield `**Finding${lesson.kind ? ` (${lesson.kind})` : ""}:** ${code(lesson.summary, 1000)}`;
     if (receipt.quote) yield* quoted("**Quoted:**", receipt.quote, Infinity);
     for (const entry of receipt.exchange) yield* storedBlocks(entry);
   }

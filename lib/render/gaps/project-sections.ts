@@ -84,6 +84,7 @@ export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, {
     hooked.length > 0 &&
       `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${some(hooked.map(({ cite }) => cite))}.`,
     hooks.length + guards.length === 0 && "Claude Code has no hook or guard here.",
+    target.session.client === "codex" && "This session ran in Codex, where Claude Code's hooks and guards do not run.",
     gitHooks.length === 0 && "No git hook was found in the project's files.",
     ...firstOf(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
     ...firstOf(hooks, items, "hooks", ({ event, matcher, runs, file }) => {

@@ -39,8 +39,12 @@ export function messagesSection({ messages, target: { session } }: GapEvidence, 
   ];
 }
 
-function messageItem(session: Session, { number, cite, from, text, calls }: Message, { items, width }: Room): string {
-  const rewound = session.turns.some((turn) => turn.rewound && turn.turn === Number.parseInt(cite.slice(1), 10));
+function messageItem(
+  session: Session,
+  { number, cite, turn, from, text, calls }: Message,
+  { items, width }: Room,
+): string {
+  const rewound = session.turns.some((one) => one.turn === turn && one.rewound);
   const said = code(text, from === "agent" ? width : 2 * width);
   const did = calls.map((call) => callText(session, call, width / 3) + endingText(call, width / 3));
   const calling = did.length > 0 && `→ ${some(did, Math.ceil(items * SHARE_FOR_CALLS), "; ")}`;

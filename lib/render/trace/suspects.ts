@@ -28,7 +28,7 @@ interface Suspect {
 /** List items for the whole session, or for one turn. */
 export function suspectLines(outline: Outline, history: History | undefined, turn?: number): string[] {
   const { session, backtracks, streaks, claims, bypasses } = outline;
-  const here = (place: Placed): boolean => turn === undefined || place.turn === turn;
+  const here = (place: Pick<Placed, "turn">): boolean => turn === undefined || place.turn === turn;
   const streaky = new Set(streaks.map(({ backtrack }) => backtrack));
   const ofCalls = (calls: [Call, ...Call[]], text: string): Suspect => {
     const others = history?.seenIn(calls) ?? 0;
@@ -51,9 +51,7 @@ export function suspectLines(outline: Outline, history: History | undefined, tur
     ...kept.sort((a, b) => a.place.at - b.place.at).map(({ text }) => text),
     ...citesLine("Lesser ones of these kinds", rest),
     ...actLines(outline, here),
-    ...spikeLines(
-      outline.spikes.filter(({ cite }) => turn === undefined || Number.parseInt(cite.slice(1), 10) === turn),
-    ),
+    ...spikeLines(outline.spikes.filter(here)),
   ].map((line) => `- ${line}`);
 }
 

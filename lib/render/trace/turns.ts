@@ -1,6 +1,7 @@
 // The body of an outline: a heading for each turn, a line for each step or for each fold of quiet steps.
 import type { AgentOutline, StepOutline, TurnOutline } from "../../analysis/outline/outline.ts";
 import type { Note } from "../../analysis/outline/places.ts";
+import { wentWrong } from "../../analysis/outline/streaks.ts";
 import { citeRange } from "../../session/citation.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
@@ -129,8 +130,7 @@ function headline(sheet: Sheet, steps: StepOutline[], { remark, named }: Detail[
 }
 
 function troubleText({ session, detail }: Sheet, call: Call): string {
-  const explained = call.outcome === "failed" || call.outcome === "blocked";
-  const causes = explained ? causeLines(call.output, detail.causes) : [];
+  const causes = wentWrong(call) ? causeLines(call.output, detail.causes) : [];
   const cause = causes.map((line) => code(line, detail.subject * 1.5)).join(", ");
   return `${labelled(outcomeText(call), failedCallText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
 }
