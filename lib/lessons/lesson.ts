@@ -62,7 +62,7 @@ const successionSchema = z.object({ how: z.enum(SUCCESSIONS), lesson: id });
 export const lessonSchema = z.object({
   format: z.literal(FORMAT),
   id,
-  kind: z.enum(FINDING_KINDS),
+  kind: z.enum(FINDING_KINDS).optional(),
   summary: z.string(),
   landed: time,
   proposal: z.string(),

@@ -3,10 +3,10 @@ import { citeOfId, type Exchange, exchangeAt } from "../analysis/exchange.ts";
 import { parseCitation } from "../session/citation.ts";
 import { shortId } from "../session/query.ts";
 import { readSession } from "../sources/catalog.ts";
-import { projectOf } from "../sources/project.ts";
 import { resolveTarget, type Target } from "../sources/target.ts";
 import type { Host } from "../store/host.ts";
 import { UserError } from "../text/user-error.ts";
+import { checkoutOf } from "./checkout.ts";
 import { type FoundReceipt, findReceipt } from "./find-receipt.ts";
 
 /** As it ends a rule. The rest of the rule's line may come with it. */
@@ -31,7 +31,7 @@ export function lookUp(request: Request, host: Host): Opened {
       "`view` needs --at with a citation or a message id, as in `--at 7.3`. Quote one with a # in it, which the shell takes for a comment.",
     );
   }
-  const stored = name ? findReceipt(projectOf(host.cwd).checkout, name, at) : undefined;
+  const stored = name ? findReceipt(checkoutOf(host), name, at) : undefined;
   let target: Target;
   try {
     target = resolveTarget(name, host, { wholeTurns: turnsIn(at) });

@@ -19,6 +19,13 @@ describe("adding", () => {
       `## A\nText\n\nRule. ${T}\n\n### A1\nMore\n`,
     ],
     ["stays above a divider", "## A\n- one\n\n---\n## B\n", `## A\n- one\n- Rule. ${T}\n\n---\n## B\n`],
+    ["stays above link definitions", "## A\n- [x]\n\n[x]: y\n", `## A\n- [x]\n- Rule. ${T}\n\n[x]: y\n`],
+    [
+      "stays out of a generated block that starts below",
+      "## A\n- one\n\n<!-- start: standards -->\n# B\n",
+      `## A\n- one\n- Rule. ${T}\n\n<!-- start: standards -->\n# B\n`,
+    ],
+
     ["stays out of an unclosed fence", "## A\n```\ncode\n", `## A\n\n- Rule. ${T}\n\`\`\`\ncode\n`],
     ["takes no heading in a fence for one", "```\n## A\n```\n", `\`\`\`\n## A\n\`\`\`\n\n## A\n\n- Rule. ${T}\n`],
     ["finds an underlined heading", "A\n---\n\nB\n---\n", `A\n---\n\n- Rule. ${T}\n\nB\n---\n`],
@@ -37,6 +44,10 @@ describe("adding", () => {
     expect(addRule("- one\n", "Run:\n```\nmake\n```", T).text).toBe(`- one\n\nRun:\n\`\`\`\nmake\n\`\`\`\n\n${T}\n`);
   });
 
+  test("each rule of a list gets the section's bullet and the citation", () => {
+    expect(addRule("* one\n", "- First.\n- Second.", T).text).toBe(`* one\n* First. ${T}\n* Second. ${T}\n`);
+  });
+
   test("of two sections with one name, the parent chooses", () => {
     const text = "# Web\n## Test\n- a\n# Api\n## Test\n- b\n";
     expect(() => addRule(text, "R", T, "Test")).toThrow('"Web > Test" (line 2), "Api > Test" (line 5)');
@@ -53,11 +64,22 @@ describe("replacing", () => {
     ["an earlier citation", "- yarn test (afteraction:old #4.1)\n", `- npm test ${T}\n`],
     ["in a table", "| a | b |\n|-|-|\n| yarn test | x |\n", `| a | b |\n|-|-|\n| npm test | x ${T} |\n`],
     ["in a shell fence", "```sh\nyarn test\n```\n", `\`\`\`sh\nnpm test  # ${T}\n\`\`\`\n`],
+    ["in code with comments", "```ts\nrun(`yarn test`);\n```\n", `\`\`\`ts\nrun(\`npm test\`);  // ${T}\n\`\`\`\n`],
+    ["between tags", "<rules>\nRun yarn test.\n</rules>\n", `<rules>\nRun npm test. ${T}\n</rules>\n`],
     ["in other code", '```json\n"yarn test"\n```\n', '```json\n"npm test"\n```\n'],
     ["in front matter", "---\ndescription: yarn test\n---\n", "---\ndescription: npm test\n---\n"],
     ["whole words first", "- yarn tests\n- yarn test\n", `- yarn tests\n- npm test ${T}\n`],
   ])("%s", (_, before, after) => {
     expect(replaceText(before, "yarn test", "npm test", T).text).toBe(after);
+  });
+
+  test("the new text decides where the citation stands", () => {
+    expect(replaceText("## Old\n", "## Old", "## New\n\n- Rule.", T).text).toBe(`## New\n\n- Rule. ${T}\n`);
+    expect(replaceText("Old\n", "Old", "```sh\nmake\n```", T).text).toBe(`\`\`\`sh\nmake  # ${T}\n\`\`\`\n`);
+  });
+
+  test("further lines stay in their list", () => {
+    expect(replaceText("- a\n  - Old\n", "- Old", "- One\n- Two", T).text).toBe(`- a\n  - One\n  - Two ${T}\n`);
   });
 
   test("a line keeps exactly one bullet", () => {

@@ -54,7 +54,7 @@ export function yarnProject(files: Record<string, string | Uint8Array> = { "CLAU
 }
 
 /** Every file, folder and link under a folder, with what it holds. */
-export function treeOf(root: string, folder = root): Record<string, string> {
+function treeOf(root: string, folder = root): Record<string, string> {
   const entries = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     const name = relative(root, path);

@@ -25,6 +25,9 @@ describe("evidence", () => {
     ["#2", "use npm,\n  not yarn"],
     ["#2", "It's in the README"],
     ["#2", "use npm … the README"],
+    ["#2", "Use `npm`, **not** yarn"],
+    ["19ce1f4c #2", "use npm"],
+    [`(afteraction:${SESSION} #2)`, "use npm"],
     ["#1.1", "yarn install"],
     ["#1.1", "API_TOKEN=[REDACTED]"],
     ["#1-2.2", "Installed with npm."],
@@ -44,7 +47,7 @@ describe("evidence", () => {
     expect(shop.read("CLAUDE.md")).toContain(`(afteraction:${other.id} #1.1)\n`);
   });
 
-  test("YAML's numbers stay as written, and an unquoted citation is explained", () => {
+  test("YAML's numbers stay as written, and so does an unquoted citation", () => {
     const shop = yarnProject();
     const long = story({ id: "12e34567-0000-4000-8000-000000000003", cwd: shop.project }).prompt("Count");
     for (let step = 1; step <= 10; step++) long.bash(`echo ${step}`);
@@ -57,7 +60,7 @@ describe("evidence", () => {
         shop.host,
       );
     expect(citing("1.10").findings[0]!.finding.receipts[0]!.at).toBe("#1.10");
-    expect(() => citing("#1.10")).toThrow("YAML reads a bare # as a comment");
+    expect(citing("#1.10  # the last step").findings[0]!.finding.receipts[0]!.at).toBe("#1.10");
   });
 });
 
@@ -71,6 +74,8 @@ describe("changes", () => {
     [{ file: "AGENTS.md", remove: "x" }, "no such file"],
     [{ ...RULE, remove: "x" }, "exactly one of"],
     [{ file: "CLAUDE.md", replace: "make" }, "go together"],
+    [{ file: "CLAUDE.md", replace: "make", with: "" }, "to take text away, use `remove`"],
+    [{ file: "CLAUDE.md", replace: "Short functions.", with: "Run:\n```sh\nmake" }, "leave a code fence"],
     [{ ...RULE, add: "Export API_TOKEN=hunter2hunter2" }, "seems to hold a secret"],
     [{ ...RULE, add: "Safe\u202e text" }, "invisible characters"],
     [{ ...RULE, add: "Run:\n\n```sh\nnpm ci" }, "does not close"],

@@ -2,8 +2,6 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../lib/instructions/patch/encoding.ts";
-import { withLf } from "../../lib/instructions/patch/lines.ts";
-import { readLesson } from "../../lib/lessons/lesson-file.ts";
 import { TAG, yarnProject } from "./project.ts";
 
 const SEED = 20260401;
@@ -72,12 +70,10 @@ async function landAndUndo(bytes: Buffer, changes: object[], order = [0]) {
   fc.pre(decode(bytes).text.split("### Deep").length <= 2);
   const shop = yarnProject({ "CLAUDE.md": bytes });
   const before = shop.tree();
-  const lessons = changes.map((change) => readLesson(shop.project, shop.land({ change })));
+  const lessons = changes.map((change) => shop.land({ change }));
   const landed = shop.bytes("CLAUDE.md");
   expect(landed.equals(bytes)).toBe(false);
-  // A blank line that parts a rule from the text below it stays while a later rule stands above that line.
-  const partsFromBelow = lessons.some(({ edits }) => withLf(edits[0]!.added).endsWith("\n\n"));
-  for (const index of partsFromBelow ? order.toSorted().reverse() : order) shop.undo(lessons[index]!.id);
+  for (const index of order) shop.undo(lessons[index]!);
   expect(shop.tree()).toEqual(before);
   // Lets the test runner be heard between runs.
   await setImmediate();

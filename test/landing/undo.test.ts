@@ -82,9 +82,22 @@ test("a heading, a file and folders go with the last lesson that uses them", () 
     ],
   });
   shop.undo(first);
-  expect(shop.read("CLAUDE.md")).toBe(`## Commands\n- Lint first. ${TAG}\n`);
+  expect(shop.read("CLAUDE.md")).toBe(`## Commands\n\n- Lint first. ${TAG}\n`);
   shop.undo(second);
   expect(shop.tree()).toEqual({ ".git": "folder" });
+});
+
+test.each([
+  ["## Commands\n### Build\n", `## Commands\n\n- Lint first. ${TAG}\n### Build\n`],
+  ["## Commands\n***\n", `## Commands\n\n- Lint first. ${TAG}\n\n***\n`],
+  ["## Commands\nText.\n***\n", `## Commands\nText.\n\nLint first. ${TAG}\n\n***\n`],
+])("the blank lines around two rules in %j go with the second to be undone", (guide, between) => {
+  const shop = yarnProject({ "CLAUDE.md": guide });
+  const [first, second] = [shop.land({ change: RULE }), shop.land({ change: { ...RULE, add: "Lint first." } })];
+  shop.undo(first);
+  expect(shop.read("CLAUDE.md")).toBe(between);
+  shop.undo(second);
+  expect(shop.read("CLAUDE.md")).toBe(guide);
 });
 
 test("a created file stays for what the user has put in it", () => {

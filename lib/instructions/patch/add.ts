@@ -3,7 +3,9 @@ import type { RootContent } from "mdast";
 import { UserError } from "../../text/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
+import { withTag } from "./cite.ts";
 import { type Edited, editLines } from "./edit.ts";
+import { opensGenerated } from "./generated.ts";
 import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
 import { findSection, noSuchSection, titleIn } from "./section.ts";
 
@@ -18,8 +20,7 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
   const within = tree.children.filter((node) => !section || isInOwnText(section, node));
   const isNew = sectionName !== undefined && !section;
   if (isNew && sectionName.includes(" > ")) throw noSuchSection(sections, sectionName);
-  // A divider closes its section, and an unclosed fence would swallow the rule.
-  const last = within.findLast((node) => (isNew || node.type !== "thematicBreak") && !swallows(text, node));
+  const last = within.findLast((node) => (isNew || !trailsSection(node)) && !swallows(text, node));
   const at = indexAfter(text, last);
   const isProse = last?.type === "paragraph" && !within.some(({ type }) => type === "list") && !BULLET.test(rule);
   if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bulletOf(text, last));
@@ -34,11 +35,19 @@ function isInOwnText({ start, ownEnd }: Section, node: RootContent): boolean {
   return spanOf(node).start >= start && spanOf(node).start < ownEnd;
 }
 
+/** A divider, a link's definition and the start of a generated block stand after a section's text. */
+function trailsSection(node: RootContent): boolean {
+  return node.type === "html"
+    ? opensGenerated(node.value)
+    : node.type === "thematicBreak" || node.type === "definition";
+}
+
+/** An unclosed fence or comment would take in a rule below it. */
 function swallows(text: string, node: RootContent): boolean {
   return (node.type === "code" || node.type === "html") && staysOpen(text.slice(spanOf(node).start, spanOf(node).end));
 }
 
-function staysOpen(markdown: string): boolean {
+export function staysOpen(markdown: string): boolean {
   return parseMarkdown(`\n${markdown}\n\n# probe`).children.at(-1)?.type !== "heading";
 }
 
@@ -66,32 +75,26 @@ function bulletOf(text: string, node: RootContent | undefined): Bullet | undefin
 }
 
 function insert(text: string, at: number, rule: string, tag: string, bullet?: Bullet): Edited {
-  const item = asItem(rule);
+  const items = asItems(rule);
   const marker = bullet?.marker ?? "- ";
-  const body = item?.map((line, index) => (index ? " ".repeat(marker.length) : marker) + line) ?? rule.split("\n");
-  const continuesList = bullet !== undefined && !bullet.spread && (item !== undefined || BULLET.test(rule));
+  const body =
+    items?.flatMap((item, position) => [
+      ...(position && bullet?.spread ? [""] : []),
+      ...withTag(item, tag).map((line, index) => line && (index ? " ".repeat(marker.length) : marker) + line),
+    ]) ?? withTag(rule.split("\n"), tag);
+  const continuesList = bullet !== undefined && !bullet.spread && (items !== undefined || BULLET.test(rule));
   const next = linesOf(text)[at] ?? "";
   // Text right below would run on into the rule, and dashes would make a heading of a paragraph.
-  const needsRoom = !isBlank(next) && !OPENS_BLOCK.test(next) && !(item && next.startsWith("---"));
-  return editLines(text, at, 0, [
-    ...(at === 0 || continuesList ? [] : [""]),
-    ...withTag(body, tag),
-    ...(needsRoom ? [""] : []),
-  ]);
+  const needsRoom = !isBlank(next) && !OPENS_BLOCK.test(next) && !(items && marker && next.startsWith("---"));
+  return editLines(text, at, 0, [...(at === 0 || continuesList ? [] : [""]), ...body, ...(needsRoom ? [""] : [])]);
 }
 
-/** The lines of a rule that is one paragraph, with or without a bullet. Anything larger is added as written. */
-function asItem(rule: string): string[] | undefined {
-  const words = rule.replace(BULLET, "");
-  const nodes = parseMarkdown(`\n${words}`).children;
-  return nodes.length === 1 && nodes[0]?.type === "paragraph"
-    ? words.split("\n").map((line) => line.trim())
-    : undefined;
-}
-
-/** Ends the last line in the tag, or gives the tag a line of its own where it would break that line's markup. */
-export function withTag(lines: string[], tag: string): string[] {
-  const last = lines.at(-1) ?? "";
-  const isMarkup = /^\s*(?:```|~~~|---|===|[|<#])|^(?: {4}|\t)(?!\s*[-*+] )/.test(last);
-  return isMarkup ? [...lines, "", tag] : [...lines.slice(0, -1), `${last} ${tag}`];
+/** The lines of each rule, in one paragraph or in a list of them. Anything larger is added as written. */
+function asItems(text: string): string[][] | undefined {
+  const rules = (BULLET.test(text) ? text.split(/\n+(?=[-*+] )/) : [text]).map((rule) => rule.replace(BULLET, ""));
+  const isParagraph = (rule: string): boolean => {
+    const [first, second] = parseMarkdown(`\n${rule}`).children;
+    return first?.type === "paragraph" && !second;
+  };
+  return rules.every(isParagraph) ? rules.map((rule) => rule.split("\n").map((line) => line.trim())) : undefined;
 }

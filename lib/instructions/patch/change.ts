@@ -4,10 +4,12 @@ import { stripEscapes } from "../../text/clean.ts";
 import { redact } from "../../text/redact.ts";
 import { UserError } from "../../text/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
-import { addRule, withTag } from "./add.ts";
+import { addRule, staysOpen } from "./add.ts";
+import { withTag } from "./cite.ts";
 import type { DraftFile } from "./draft.ts";
 import { duplicateIn } from "./duplicates.ts";
 import { type Edited, editLines } from "./edit.ts";
+import { LIST_MARKER } from "./likeness.ts";
 import { withLf } from "./lines.ts";
 import { removeText, replaceText } from "./replace.ts";
 import { withoutTags } from "./tag.ts";
@@ -18,7 +20,13 @@ const VERBS = ["add", "replace", "remove", "create"] as const;
 const SKILL_OR_COMMAND = /(?:^|\/)SKILL\.md$|\.(?:claude|agents|codex)\/(?:skills|commands|agents)\//;
 const LOADED_SKILL = /(?:^|\/)\.(?:claude|agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
 
-const passage = (max: number): z.ZodString => z.string().overwrite(withLf).trim().min(1).max(max);
+const passage = (max: number): z.ZodString =>
+  z
+    .string()
+    .overwrite(withLf)
+    .trim()
+    .min(1, { error: "it is empty; to take text away, use `remove`", abort: true })
+    .max(max);
 
 /** Text that will be written must be text that the preview can show exactly. */
 export function newText(max = MAX_PASSAGE): z.ZodString {
@@ -27,6 +35,11 @@ export function newText(max = MAX_PASSAGE): z.ZodString {
     .refine((text) => text.trim() !== "", "it holds nothing but a citation, and afteraction adds that itself")
     .refine((text) => stripEscapes(text) === text && !/\p{Cs}/u.test(text), "it holds control or invisible characters")
     .refine((text) => redact(text) === text, "it seems to hold a secret: write a placeholder such as $API_TOKEN");
+}
+
+function asBullets(rules: unknown): unknown {
+  const isList = Array.isArray(rules) && rules.every((rule) => typeof rule === "string");
+  return isList ? rules.map((rule) => `- ${rule.trim().replace(LIST_MARKER, "")}`).join("\n") : rules;
 }
 
 export const changeSchema = z
@@ -40,7 +53,7 @@ export const changeSchema = z
     section: newText(200)
       .regex(/^[^\n]*$/, "a section's title is one line")
       .optional(),
-    add: newText().optional(),
+    add: z.preprocess(asBullets, newText()).optional(),
     replace: passage(MAX_PASSAGE).optional(),
     with: newText().optional(),
     remove: passage(MAX_PASSAGE).optional(),
@@ -69,12 +82,22 @@ export function changed(file: DraftFile, change: Change, tag: string): Changed {
     if (line) throw new UserError(`it already has this rule, at line ${line}. If it was ignored, reword or guard it.`);
     return { ...addRule(text, add, tag, section), how: "added" };
   }
-  if (remove !== undefined) return removeText(text, remove, section);
+  if (remove !== undefined) return unbroken(text, removeText(text, remove, section));
   if (replace === change.with) throw new UserError("`with` is the same as `replace`, so nothing would change.");
-  const result = replaceText(text, replace ?? "", change.with ?? "", tag, section);
-  const { problem } = frontMatterOf(result.text);
-  if (problem && !frontMatterOf(text).problem) throw new UserError(`this would break its front matter: ${problem}.`);
-  return { ...result, how: "corrected" };
+  return { ...unbroken(text, replaceText(text, replace ?? "", change.with ?? "", tag, section)), how: "corrected" };
+}
+
+/** Refuses an edit that changes how the rest of the file reads. */
+function unbroken(before: string, edited: Edited): Edited {
+  const { problem } = frontMatterOf(edited.text);
+  if (problem && !frontMatterOf(before).problem) throw new UserError(`this would break its front matter: ${problem}.`);
+  const { added, removed } = edited.edit;
+  const fencesIn = (lines: string): number => lines.match(/^[ \t>]*(?:```+[^`\r\n]*$|~~~)/gm)?.length ?? 0;
+  const shiftsFences = (fencesIn(added) - fencesIn(removed)) % 2 !== 0;
+  if ((shiftsFences || staysOpen(edited.text)) && !staysOpen(before)) {
+    throw new UserError("this would leave a code fence or a comment open. Take in both of its ends, or neither.");
+  }
+  return edited;
 }
 
 function created({ name, text }: DraftFile, content: string, tag: string): Changed {

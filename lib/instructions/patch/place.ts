@@ -1,5 +1,5 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { destinationOf, realPath } from "../../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
@@ -79,7 +79,9 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   }
   if (!isWithin(checkout, real)) {
     const leads = real === path ? "it lies" : `it leads to ${real},`;
-    throw new UserError(`${leads} outside the project (${checkout}) and is none of your own instruction files.`);
+    throw new UserError(
+      `${leads} outside the project (${checkout}) and is none of your own instruction files. Paths start at the project's root.`,
+    );
   }
   const inside = relative(checkout, real).replaceAll(sep, "/");
   const isNamed = isProjectFile(inside) || (inProject && isProjectFile(name));
@@ -93,9 +95,9 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
   );
 }
 
-/** Whether a file is kept out of version control, unlike the lesson that records a change to it. */
-export function isPrivate({ name, personal }: Place): boolean {
-  return personal || name.endsWith(".local.md");
+/** Whether a file, by its name in a lesson, is the user's alone and no part of the repository. */
+export function isPrivate(name: string): boolean {
+  return name.startsWith("~/") || isAbsolute(name) || name.endsWith(".local.md");
 }
 
 /** Checks that a file of afteraction's own store is where its path says, and returns where that really is. */

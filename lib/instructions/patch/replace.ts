@@ -2,8 +2,8 @@
 import type { Nodes, Root } from "mdast";
 import { clip } from "../../text/clean.ts";
 import { UserError } from "../../text/user-error.ts";
-import { nodesIn, parseMarkdown, sectionsOf, spanOf } from "../markdown.ts";
-import { withTag } from "./add.ts";
+import { nodesIn, parseMarkdown, sectionsOf } from "../markdown.ts";
+import { citedIn } from "./cite.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
 import { bare, endOf, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
@@ -13,7 +13,6 @@ import { withoutTags } from "./tag.ts";
 const MAX_LINE_SHOWN = 200;
 const MAX_PLACES_SHOWN = 8;
 const CLOSE_ENOUGH = 0.4;
-const SHELL_LANGUAGES = /^(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh)$/i;
 
 /** Text found in a file, and what else stands on its first and last line. */
 interface Found {
@@ -21,18 +20,26 @@ interface Found {
   count: number;
   before: string;
   after: string;
-  /** The paragraph, code block or other leaf block that it ends in. None in front matter. */
-  block?: Nodes;
 }
 
 export function replaceText(text: string, old: string, fresh: string, tag: string, section?: string): Edited {
-  const { at, count, before, after, block } = find(text, old, section);
+  const { at, count, before, after } = find(text, old, section);
   // An agent often quotes a rule with its bullet and writes the new one without, or the other way round.
   const marker = isBlank(before) && !LIST_MARKER.test(fresh) ? (LIST_MARKER.exec(old)?.[0] ?? "") : "";
   const words = before && before.replace(LIST_MARKER, "") === "" ? fresh.replace(LIST_MARKER, "") : fresh;
-  const runOn = block?.type === "paragraph" ? runOnLines(text, at + count, block) : [];
-  const lines = [...withoutTags(before + marker + words + after).split("\n"), ...runOn];
-  return editLines(text, at, count + runOn.length, tagged(lines, tag, block));
+  const lines = withoutTags(before + marker + indentedLike(before, words) + after).split("\n");
+  // Where a citation can stand depends on what the new text ends in, not the old.
+  const untagged = editLines(text, at, count, lines).text;
+  const block = blockOn(parseMarkdown(untagged), at + lines.length);
+  const runOn = block?.type === "paragraph" ? runOnLines(untagged, at + lines.length, block) : [];
+  return editLines(text, at, count + runOn.length, citedIn([...lines, ...runOn], tag, block));
+}
+
+/** YAML takes away the indentation that all lines share, and without it the later ones would leave their list. */
+function indentedLike(firstLine: string, text: string): string {
+  const indent = /^[ \t]*/.exec(firstLine)?.[0] ?? "";
+  const hasIt = text.split("\n").every((line, index) => index === 0 || line === "" || line.startsWith(indent));
+  return hasIt ? text : text.replace(/\n(?=.)/g, `\n${indent}`);
 }
 
 export function removeText(text: string, old: string, section?: string): Edited {
@@ -56,8 +63,7 @@ export function removeLines(text: string, at: number, count: number): Edited {
 
 function find(original: string, wanted: string, sectionName?: string): Found {
   const text = withLf(original);
-  const tree = parseMarkdown(text);
-  const sections = sectionsOf(text, tree);
+  const sections = sectionsOf(text);
   const scope = sectionName === undefined ? { start: 0, end: text.length } : findSection(sections, sectionName);
   if (!scope) throw noSuchSection(sections, sectionName ?? "");
   const matches = matchesOf(text.slice(scope.start, scope.end), wanted);
@@ -78,7 +84,6 @@ function find(original: string, wanted: string, sectionName?: string): Found {
     count: lineIndexAt(text, end) - at + 1,
     before: text.slice(text.lastIndexOf("\n", start) + 1, start),
     after: text.slice(end, lineEnd < 0 ? undefined : lineEnd),
-    block: blockAt(tree, end - 1),
   };
 }
 
@@ -105,12 +110,14 @@ function notFound(text: string, wanted: string, section?: string): string {
   return `"${clip(wanted, MAX_LINE_SHOWN)}" is not ${where}. ${advice}`;
 }
 
-function blockAt(tree: Root, offset: number): Nodes | undefined {
+/** The paragraph, code block or other leaf block on a line. None in front matter. */
+function blockOn(tree: Root, line: number): Nodes | undefined {
   return [...nodesIn(tree)].find(
-    (node) =>
-      ["paragraph", "code", "heading", "html"].includes(node.type) &&
-      spanOf(node).start <= offset &&
-      offset < spanOf(node).end,
+    ({ type, position }) =>
+      ["paragraph", "code", "heading", "html"].includes(type) &&
+      position &&
+      position.start.line <= line &&
+      line <= position.end.line,
   );
 }
 
@@ -121,17 +128,4 @@ function runOnLines(text: string, from: number, paragraph: Nodes): string[] {
     (line, index) => /[.!?)]\s*$/.test(line) || !/^\s*\p{Ll}/u.test(lines[index + 1] ?? ""),
   );
   return lines.slice(1, ended + 1).map(bare);
-}
-
-/** Code, headings and front matter would be broken by a citation. In a shell script it can stand as a comment. */
-function tagged(lines: string[], tag: string, block?: Nodes): string[] {
-  const last = lines.at(-1) ?? "";
-  const words = last.trimEnd();
-  const endingIn = (ending: string): string[] => [...lines.slice(0, -1), ending + last.slice(words.length)];
-  if (block?.type === "code" && SHELL_LANGUAGES.test(block.lang ?? "") && !/(?:[\\`]|~~~)$/.test(words)) {
-    return endingIn(`${words}  # ${tag}`);
-  }
-  if (block?.type !== "paragraph") return lines;
-  if (/^\s*\|.*\|$/.test(words)) return endingIn(`${words.slice(0, -1).trimEnd()} ${tag} |`);
-  return /^\s*(?:```|~~~)/.test(words) ? withTag(lines, tag) : endingIn(`${words} ${tag}`);
 }

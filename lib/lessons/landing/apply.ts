@@ -1,6 +1,7 @@
 import { projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
+import { checkoutOf } from "../checkout.ts";
 import type { Lesson } from "../lesson.ts";
 import { listLessons } from "../lesson-file.ts";
 import {
@@ -36,7 +37,7 @@ export function parseChoice(only: string | undefined): number[] | undefined {
 /** Lands the chosen findings, or all that ask for something, and forgets the others. */
 export function applyProposal(id: string, only: number[] | undefined, host: Host): Application {
   const project = projectOf(host.cwd);
-  const checkout = readPending(id, host)?.checkout ?? project.checkout;
+  const checkout = readPending(id, host)?.checkout ?? checkoutOf(host);
   if (project.isRepository && projectOf(checkout).root !== project.root) {
     throw new UserError(`Proposal ${id} was made for ${checkout}. Run \`afteraction apply\` there.`);
   }
@@ -50,7 +51,7 @@ export function applyProposal(id: string, only: number[] | undefined, host: Host
 
 export function planApplication(id: string, only: number[] | undefined, host: Host): Application {
   const pending = readPending(id, host);
-  const checkout = pending?.checkout ?? projectOf(host.cwd).checkout;
+  const checkout = pending?.checkout ?? checkoutOf(host);
   const { lessons, unreadable } = listLessons(checkout);
   const setting = { checkout, host, lessons, proposal: id };
   if (!pending) return { ...planLanding([], setting), already: landedFrom(id, only, lessons), dropped: [] };

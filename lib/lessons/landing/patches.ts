@@ -51,11 +51,16 @@ function make(change: Change, tag: string, file: DraftFile, patches: Patches): v
   if (how) {
     const text = withLf(withoutPadding(linesOf(edited.edit.added)).join("")).trimEnd();
     patches.rules.push({ file: file.name, how, text });
+    if (how === "corrected" && !text.includes(tag)) {
+      patches.notes.push(
+        `Line ${edited.edit.line} of ${file.name} cannot carry a citation. The lesson has its receipt.`,
+      );
+    }
   }
 }
 
 function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
-  if (isPrivate(file) && redact(edit.removed) !== edit.removed) {
+  if (isPrivate(file.name) && redact(edit.removed) !== edit.removed) {
     throw new UserError("those lines seem to hold a secret, which the lesson would have to keep. Edit them by hand.");
   }
   if (decode(file.original.encode(text)).text !== text) {

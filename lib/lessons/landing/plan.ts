@@ -5,6 +5,7 @@ import type { Host } from "../../store/host.ts";
 import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../store/lesson-folder.ts";
 import type { Write } from "../../store/transaction.ts";
 import { UserError } from "../../text/user-error.ts";
+import { readLedger } from "../ledger/ledger-file.ts";
 import { planGaps } from "../ledger/plan.ts";
 import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonText } from "../lesson-file.ts";
@@ -14,6 +15,7 @@ import { planGapStatuses } from "./gap-status.ts";
 import { patchFor } from "./patches.ts";
 import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
 import { sealOf } from "./seal.ts";
+import { planIgnoring } from "./unshared.ts";
 
 export interface Setting {
   checkout: string;
@@ -47,18 +49,12 @@ export function planLanding(findings: Finding[], setting: Setting): Landing {
     const lesson = attempt(landing.problems, where, () => lessonOf(finding, records, landing, setting));
     if (lesson) landing.lessons.push(lesson);
   }
-  const ledger = planLedger(findings, landing, setting);
-  // Both would rewrite the ledger from what is on the disk, so recording a gap goes before a change of status.
-  const statuses = ledger.length ? undefined : planGapStatuses(checkout, setting.lessons, [...records.values()]);
-  landing.notes.push(...(statuses?.notes ?? []));
+  const ledgerWrites = planLedger(findings, [...records.values()], landing, setting);
   const rewritten = [...records.values()].filter((lesson) => !setting.lessons.includes(lesson));
   const patched = writesOf(draft);
   const stored = attempt(landing.problems, "The project", () => [
+    ...inStore([...planIgnoring(checkout, landing.lessons), ...ledgerWrites], checkout),
     ...rewritten.map((lesson) => lessonWrite(lesson, checkout)),
-    ...[...ledger, ...(statuses?.writes ?? [])].map(({ file, content }) => ({
-      file: storePlace(file, checkout),
-      content,
-    })),
   ]);
   const seals = landing.lessons.flatMap((lesson) => sealOf(lesson, draft) ?? []).map((file) => ({ file, content: "" }));
   const deleted = patched.flatMap(({ file, content }) => (content === undefined ? file : []));
@@ -71,6 +67,11 @@ export function planLanding(findings: Finding[], setting: Setting): Landing {
       draft,
     ),
   };
+}
+
+/** The writes, each where its file really is. Refuses a link that leads out of the project. */
+export function inStore(writes: Write[], checkout: string): Write[] {
+  return writes.map(({ file, content }) => ({ file: storePlace(file, checkout), content }));
 }
 
 export function lessonWrite(lesson: Lesson, checkout: string): Write {
@@ -110,8 +111,9 @@ function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landi
   return lesson;
 }
 
-/** Plans the findings' gaps, and gives each lesson its gap's id. */
-function planLedger(findings: Finding[], landing: Landing, { checkout, host }: Setting): Write[] {
+/** Plans the findings' gaps and the statuses of other gaps, and gives each lesson its gap's id. */
+function planLedger(findings: Finding[], after: Lesson[], landing: Landing, setting: Setting): Write[] {
+  const { checkout, host } = setting;
   const gaps = findings.flatMap(({ id, gap, summary, receipts, cited }) => {
     const lesson = landing.lessons.find((candidate) => candidate.id === id);
     if (!gap || !lesson) return [];
@@ -124,8 +126,12 @@ function planLedger(findings: Finding[], landing: Landing, { checkout, host }: S
       files: [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`],
     };
   });
-  const { ids, writes, notes } = planGaps(checkout, gaps, host.now);
+  const ledger = readLedger(checkout);
+  const { ids, writes, notes } = planGaps(checkout, gaps, host.now, ledger);
   for (const [index, { lesson }] of gaps.entries()) lesson.gap = ids[index];
-  landing.notes.push(...notes);
-  return writes;
+  const statuses = planGapStatuses(checkout, setting.lessons, after, ledger);
+  // A ledger that cannot be read is reported once.
+  landing.notes.push(...notes, ...statuses.notes.filter((note) => !notes.some((said) => said.includes(note))));
+  // Of two writes of the ledger, the later holds both changes.
+  return [...new Map([...writes, ...statuses.writes].map((write) => [write.file, write])).values()];
 }

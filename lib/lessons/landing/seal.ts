@@ -9,6 +9,7 @@ import type { Lesson } from "../lesson.ts";
 /** The path of the lesson's seal. Undefined when it touches none of the user's own files that the draft has open. */
 export function sealOf({ id, edits }: Lesson, { files, host }: Draft): string | undefined {
   const personal = edits.filter((edit) => [...files.values()].some((file) => file.personal && file.name === edit.file));
-  const facts = edits.map(({ file, removed, added }) => [file, removed, added]);
+  // Blank lines can pass from one lesson to another.
+  const facts = edits.map(({ file, removed, added }) => [file, removed, added.trim()]);
   return personal.length ? join(cacheFolder(host), "landed", digestOf(JSON.stringify([id, facts]))) : undefined;
 }

@@ -2,22 +2,23 @@ import { switchedOff } from "../../instructions/patch/agents-switch.ts";
 import { type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
 import { anchorAbove } from "../../instructions/patch/edit.ts";
 import { findRule } from "../../instructions/patch/find-rule.ts";
-import { storePlace } from "../../instructions/patch/place.ts";
+import { handOverPadding } from "../../instructions/patch/padding.ts";
 import { revertEdit, withoutEmptyHeading } from "../../instructions/patch/revert.ts";
 import { tagsIn } from "../../instructions/patch/tag.ts";
-import { projectOf } from "../../sources/project.ts";
 import { statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { lessonPath } from "../../store/lesson-folder.ts";
 import { UserError } from "../../text/user-error.ts";
+import { checkoutOf } from "../checkout.ts";
 import type { Lesson } from "../lesson.ts";
 import { listLessons, readLesson } from "../lesson-file.ts";
 import { attempt, refuseIfAny } from "../proposal/problems.ts";
 import { carryOut } from "./carry-out.ts";
 import { planGapStatuses } from "./gap-status.ts";
-import { lessonWrite, type Plan } from "./plan.ts";
+import { inStore, lessonWrite, type Plan } from "./plan.ts";
 import { scaffoldFolders } from "./scaffold.ts";
 import { sealOf } from "./seal.ts";
+import { planIgnoring } from "./unshared.ts";
 
 export interface Undoing extends Plan {
   lesson: Lesson;
@@ -33,11 +34,11 @@ interface UndoOptions {
 type Edit = Lesson["edits"][number];
 
 export function undoLesson(name: string, host: Host, options: UndoOptions = {}): Undoing {
-  return carryOut(projectOf(host.cwd).checkout, host, () => planUndo(name, host, options));
+  return carryOut(checkoutOf(host), host, () => planUndo(name, host, options));
 }
 
 export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions = {}): Undoing {
-  const { checkout } = projectOf(host.cwd);
+  const checkout = checkoutOf(host);
   const lesson = readLesson(checkout, name);
   const { lessons } = listLessons(checkout);
   const others = lessons.filter(({ id }) => id !== lesson.id);
@@ -46,8 +47,12 @@ export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions =
 
   const plan: Plan = { draft: startDraft(checkout, host), writes: [], folders: [], notes: [], problems: [] };
   const { draft, notes, problems } = plan;
+  const rewritten = new Set<Lesson>();
   for (const edit of lesson.edits.toReversed()) {
-    attempt(problems, edit.file, () => takeBack(edit, openFile(draft, edit.file), lesson, others, plan));
+    attempt(problems, edit.file, () => {
+      const file = openFile(draft, edit.file);
+      takeBack(leavingPadding(edit, file, others, rewritten), file, lesson, others, plan);
+    });
   }
   if (keepEdited) notes.push(...problems.splice(0).map((problem) => `Left as it is. ${problem}`));
   refuseIfAny(
@@ -61,22 +66,35 @@ export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions =
 
   const earlier = others.find(({ ended }) => ended?.lesson === lesson.id);
   const revived = earlier && { ...earlier, guard: earlier.ended?.guard, ended: undefined };
-  const statuses = planGapStatuses(
-    checkout,
-    lessons,
-    others.map((other) => (other === earlier && revived) || other),
-  );
+  const remaining = others.map((other) => (other === earlier && revived) || other);
+  const statuses = planGapStatuses(checkout, lessons, remaining);
   const seal = sealOf(lesson, draft);
+  const removal = { file: lessonPath(checkout, lesson.id), content: undefined };
   const writes = [
     ...writesOf(draft),
-    ...(revived ? [lessonWrite(revived, checkout)] : []),
-    ...statuses.writes.map(({ file, content }) => ({ file: storePlace(file, checkout), content })),
+    ...remaining
+      .filter((other) => other === revived || rewritten.has(other))
+      .map((other) => lessonWrite(other, checkout)),
     ...(seal ? [{ file: seal, content: undefined }] : []),
-    { file: storePlace(lessonPath(checkout, lesson.id), checkout), content: undefined },
+    ...inStore([...statuses.writes, removal, ...planIgnoring(checkout, [], lesson)], checkout),
   ];
   const deleted = writes.flatMap(({ file, content }) => (content === undefined && file !== seal ? file : []));
   const folders = scaffoldFolders(lesson.scaffold, deleted, draft);
   return { ...plan, writes, folders, notes: [...notes, ...statuses.notes], lesson, revived };
+}
+
+/** The edit without the blank lines that another lesson's rule still needs. That lesson is changed to own them. */
+function leavingPadding(edit: Edit, { text = "" }: DraftFile, others: Lesson[], rewritten: Set<Lesson>): Edit {
+  for (const other of others) {
+    for (const [index, next] of other.edits.entries()) {
+      const pair = next.file === edit.file && handOverPadding(text, edit, next);
+      if (!pair) continue;
+      other.edits[index] = pair[1];
+      rewritten.add(other);
+      return pair[0];
+    }
+  }
+  return edit;
 }
 
 function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[], { draft, notes }: Plan): void {

@@ -16,9 +16,14 @@ export interface GapPlan {
   notes: string[];
 }
 
-export function planGaps(checkout: string, findings: GapFinding[], now: number): GapPlan {
+/** The ledger is changed in place, so that a caller can go on to change it further. */
+export function planGaps(
+  checkout: string,
+  findings: GapFinding[],
+  now: number,
+  ledger = readLedger(checkout),
+): GapPlan {
   if (findings.length === 0) return { ids: [], writes: [], notes: [] };
-  const ledger = readLedger(checkout);
   const problem = ledgerProblem(ledger);
   if (problem) {
     const ids = findings.map((finding) => newEntry(finding, now).id);

@@ -5,16 +5,20 @@ import { replaceFile } from "../../store/atomic.ts";
 import { realPath } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import { GAP_STATUSES, type GapStatus, type Write } from "./gap.ts";
-import { entriesOf, ledgerProblem, readLedger } from "./ledger-file.ts";
+import { entriesOf, type Ledger, ledgerProblem, readLedger } from "./ledger-file.ts";
 import { writeOf } from "./shared-json.ts";
 
 /**
  * What giving these gaps their statuses would write, for a caller that holds the project's lock. A status in other
  * words than ours was set by someone else, and stays.
  */
-export function planStatuses(checkout: string, statuses: Map<string, GapStatus>): { writes: Write[]; notes: string[] } {
+export function planStatuses(
+  checkout: string,
+  statuses: Map<string, GapStatus>,
+  draft?: Ledger,
+): { writes: Write[]; notes: string[] } {
   if (statuses.size === 0) return { writes: [], notes: [] };
-  const ledger = readLedger(checkout);
+  const ledger = draft ?? readLedger(checkout);
   const problem = ledgerProblem(ledger);
   if (problem) return { writes: [], notes: [problem] };
   const notes = entriesOf(ledger).flatMap(({ entry, record }) => {

@@ -2,6 +2,7 @@
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import type { Instructions } from "../../instructions/loaded.ts";
 import type { DraftFile } from "../../instructions/patch/draft.ts";
+import { generatedBlockChanged } from "../../instructions/patch/generated.ts";
 import { linesOf } from "../../instructions/patch/lines.ts";
 import { isPrivate } from "../../instructions/patch/place.ts";
 import { realPath, statOf } from "../../store/files.ts";
@@ -21,6 +22,7 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
   const unloaded = ignored.find(isIt);
   const loaded = files.find(isIt);
   const isReadOnly = ((statOf(real)?.mode ?? OWNER_WRITES) & OWNER_WRITES) === 0;
+  const generated = generatedBlockChanged(original.text, text);
   const limit = loaded?.linesLoaded;
   const gained = POWERS.filter(
     ([, powerIn]) => powerIn(text) && JSON.stringify(powerIn(text)) !== JSON.stringify(powerIn(original.text)),
@@ -30,8 +32,9 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
     loaded && loaded.encoding !== "utf-8" && `${name} is ${loaded.note}.`,
     limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
     isReadOnly && `${name} is read-only. A yes changes it all the same, and it stays read-only.`,
-    isPrivate(file) &&
-      `${name} is your own file and not the project's. The lesson, with the changed lines, is kept in the project.`,
+    generated && `The change to ${name} lies under ${generated}: a tool that rewrites that block would drop it.`,
+    isPrivate(name) &&
+      `${name} is your own file and not the project's, so git is told to ignore the lesson, which holds its changed lines.`,
     ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),
   ].filter((caution) => typeof caution === "string");
 }

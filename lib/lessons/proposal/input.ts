@@ -1,5 +1,5 @@
 // From the bytes on standard input to findings of the right shape.
-import { parseDocument, visit } from "yaml";
+import { isScalar, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { decode } from "../../instructions/patch/encoding.ts";
 import { withLf } from "../../instructions/patch/lines.ts";
@@ -9,6 +9,9 @@ import { findingSchema, type ProposedFinding, proposalSchema } from "./schema.ts
 
 export const MAX_PROPOSAL_BYTES = 256_000;
 export const REFUSED = "The proposal was refused, and nothing was changed. Mend this and propose again:";
+/** YAML takes the end of `at: #7.3` or `add: See PR #12` for a comment. */
+const NUMBER_SIGN = /^[ \t]*#\d.*?(?=\s+# |$)/;
+const FENCED = /^\s*```(?:ya?ml|json)?(\n.*\n)```\s*$/s;
 const HOW = "Pipe YAML with `session` and `findings` to `afteraction propose`; its --help has an example.";
 
 export interface Proposed {
@@ -25,7 +28,7 @@ export function parseProposal(bytes: Buffer): Proposed {
   const text = withLf(decode(bytes).text);
   if (text.trim() === "") throw new UserError(`No proposal came on standard input. ${HOW}`);
   if (/[\0\p{Cs}]/u.test(text)) throw new UserError("The proposal is neither UTF-8 nor UTF-16 with a byte order mark.");
-  const data = dataOf(text);
+  const data = dataOf(FENCED.exec(text)?.[1] ?? text);
   if (typeof data !== "object" || !data || Array.isArray(data)) throw new UserError(`That is no proposal. ${HOW}`);
   const whole = proposalSchema.safeParse(data, { error: missingKey });
   if (!whole.success) refuseIfAny(describe(whole.error, "The proposal"), REFUSED);
@@ -43,11 +46,15 @@ function dataOf(text: string): unknown {
   refuseIfAny(faults, "The proposal is not valid YAML. Put quotes around text that holds a colon, a # or a backtick:");
   // Every value of a proposal is text: the session 19e14567 is no number, and the citation 7.10 is not 7.1.
   visit(document, {
-    Pair: (_, { value }) =>
-      value === null || (value as { value?: unknown }).value === null ? visit.REMOVE : undefined,
     Scalar: (_, scalar) => {
-      if (typeof scalar.value === "number" || typeof scalar.value === "boolean") scalar.value = scalar.source;
+      if (scalar.type !== "PLAIN") return;
+      const [restOfLine = ""] = text.slice(scalar.range?.[1]).split("\n", 1);
+      const cutOff = NUMBER_SIGN.exec(restOfLine)?.[0] ?? "";
+      if (scalar.value !== null || cutOff) scalar.value = `${scalar.source}${cutOff}`.trim();
     },
+  });
+  visit(document, {
+    Pair: (_, { value }) => (!value || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
   });
   try {
     return document.toJS();

@@ -9,7 +9,6 @@ import { nearDuplicates } from "../../instructions/patch/duplicates.ts";
 import { nameOf } from "../../instructions/patch/place.ts";
 import type { Match } from "../../instructions/search.ts";
 import type { Coverage } from "../../session/model.ts";
-import { projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
 import type { Host } from "../../store/host.ts";
 import { tokensIn } from "../../text/tokens.ts";
@@ -46,9 +45,8 @@ export interface Preview {
 
 export function propose(input: Buffer, host: Host, onProgress?: Progress): Preview {
   const proposed = parseProposal(input);
-  const { checkout } = projectOf(host.cwd);
-  const verification = startVerification(proposed, checkout, host);
-  const { problems, targets } = verification;
+  const verification = startVerification(proposed, host);
+  const { checkout, problems, targets } = verification;
   if (proposed.findings.length === 0) attempt(problems, "Session", () => verification.open(undefined));
   const verified = proposed.findings.flatMap((finding, index) =>
     finding ? verifyFinding(finding, index + 1, verification) : [],
@@ -65,7 +63,7 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const clashes = sound.length > 1 ? planLanding(sound, setting).problems : [];
   problems.push(...clashes.map((clash) => `${clash} (This is after the findings above it: merge those that overlap.)`));
   const candidates = verified.map(({ candidate }) => candidate);
-  const trials = tryOnHistory(candidates, host, onProgress);
+  const trials = tryOnHistory(candidates, { ...host, cwd: checkout }, onProgress);
   for (const [index, { finding }] of verified.entries()) {
     const refusal = trials[index]?.refusal;
     if (refusal) problems.push(`Finding ${finding.finding}, guard: ${refusal}`);

@@ -111,10 +111,17 @@ function findQuote(session: Session, moments: Moment[], at: string, quote: strin
   throw new UserError(`the quote "${clip(clean(quote), MAX_QUOTE_SHOWN)}" is not at ${at}. ${advice}`);
 }
 
-/** Spacing and the style of quotation marks may differ, and an ellipsis may stand for text left out. */
+/** Case, spacing, Markdown's marks and the style of quotation marks may differ. An ellipsis stands for text left out. */
 function quoteTest(quote: string): (moment: Moment) => boolean {
   const plain = (text: string): string =>
-    text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
+    text
+      .normalize()
+      .toLowerCase()
+      .replace(/`|\*\*/g, "")
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"')
+      .replace(/\s+/g, " ")
+      .trim();
   const whole = plain(stripEscapes(quote));
   const pieces = whole.split(/ ?(?:…|\.\.\.) ?/).filter(Boolean);
   const holdsPieces = (text: string): boolean => {

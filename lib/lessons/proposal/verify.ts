@@ -7,8 +7,9 @@ import { resolveTarget, type Target } from "../../sources/target.ts";
 import { digestOf } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { lessonIdsIn } from "../../store/lesson-folder.ts";
-import { clean } from "../../text/clean.ts";
+import { excerpt } from "../../text/clean.ts";
 import { UserError } from "../../text/user-error.ts";
+import { checkoutOf } from "../checkout.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
 import { readLesson } from "../lesson-file.ts";
 import type { Candidate } from "../verdict/trial.ts";
@@ -16,7 +17,7 @@ import type { Proposed } from "./input.ts";
 import type { Finding } from "./pending.ts";
 import { attempt } from "./problems.ts";
 import { receiptOf } from "./receipt.ts";
-import { MAX_EVIDENCE, type ProposedFinding } from "./schema.ts";
+import { MAX_EVIDENCE, MAX_SUMMARY, type ProposedFinding } from "./schema.ts";
 
 const SLUG_WORDS = 5;
 const MAX_SLUG = 40;
@@ -39,9 +40,10 @@ export interface Verified {
   earlier?: Lesson;
 }
 
-export function startVerification(proposed: Proposed, checkout: string, host: Host): Verification {
+export function startVerification(proposed: Proposed, host: Host): Verification {
   const targets = new Map<string | undefined, Target>();
-  const cited = proposed.findings.flatMap((finding) => finding?.evidence ?? []).map(({ at }) => parseCitation(at));
+  const pieces = proposed.findings.flatMap((finding) => finding?.evidence ?? []);
+  const cited = pieces.map(({ at }) => parseCitation(at));
   const wholeTurns = cited.flatMap((citation) =>
     citation ? [citation.from.turn, (citation.to ?? citation.from).turn] : [],
   );
@@ -50,6 +52,8 @@ export function startVerification(proposed: Proposed, checkout: string, host: Ho
     targets.set(name, target);
     return target.session;
   };
+  const startedIn = attempt([], "Session", () => pieces[0] && open(pieces[0].session).cwd);
+  const checkout = checkoutOf(host, startedIn);
   return { checkout, host, problems: [...proposed.problems], targets, open };
 }
 
@@ -73,8 +77,8 @@ export function verifyFinding(proposed: ProposedFinding, number: number, verific
     (old) => !own.some(({ session, at }) => session === old.session && at === old.at),
   );
   const content = {
-    kind: proposed.kind ?? earlier?.kind ?? "friction",
-    summary: clean(proposed.summary).replace(/\s+/g, " "),
+    kind: proposed.kind ?? earlier?.kind ?? (proposed.gap && "friction"),
+    summary: excerpt(proposed.summary ?? earlier?.summary ?? standInSummary(proposed), MAX_SUMMARY),
     follows: how && earlier ? { how, lesson: earlier.id } : undefined,
     guard: proposed.guard ?? carriedOn?.guard,
     receipts: [...own, ...(inherited ?? [])].slice(0, MAX_EVIDENCE),
@@ -92,6 +96,13 @@ export function verifyFinding(proposed: ProposedFinding, number: number, verific
     },
     earlier,
   };
+}
+
+/** Without a summary, a finding goes by what it asks for, or else by what it cites. */
+function standInSummary({ change: [first], guard, gap, evidence: [piece] }: ProposedFinding): string {
+  const changed =
+    first && (first.add ?? first.with ?? `${first.remove ? "Remove a line from" : "Create"} ${first.file}`);
+  return changed ?? guard?.message ?? gap?.name ?? piece?.quote ?? `At ${piece?.at}`;
 }
 
 function lessonInForce(checkout: string, name: string): Lesson {

@@ -4,6 +4,7 @@ import { diffsOf } from "../../instructions/patch/diff.ts";
 import type { Application } from "../../lessons/landing/apply.ts";
 import type { Plan } from "../../lessons/landing/plan.ts";
 import type { Undoing } from "../../lessons/landing/undo.ts";
+import { isUnshared } from "../../lessons/landing/unshared.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { LESSONS_FOLDER } from "../../store/lesson-folder.ts";
 import { count } from "../../text/format.ts";
@@ -63,7 +64,11 @@ export function undoingJson({ lesson, revived, draft, notes }: Undoing): string 
 export function applicationMarkdown(application: Application): string {
   const { lessons, already, dropped } = application;
   const lessonLine = (lesson: Lesson): string => {
-    const effects = [lesson.follows && `${followsText(lesson)}.`, guardText(lesson)];
+    const effects = [
+      lesson.follows && `${followsText(lesson)}.`,
+      guardText(lesson),
+      isUnshared(lesson) && "It holds private lines, so git ignores it.",
+    ];
     return [`Finding ${lesson.finding} is the lesson ${code(lesson.id)}.`, ...effects].filter(Boolean).join(" ");
   };
   return report(

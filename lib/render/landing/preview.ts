@@ -80,7 +80,7 @@ function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | n
   ];
   return [
     finding.finding,
-    finding.kind,
+    finding.kind ?? "",
     `${clip(finding.summary, MAX_SUMMARY)} (${citations})`,
     effects.filter(Boolean).join("; ") || "no patch",
   ];

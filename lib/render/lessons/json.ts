@@ -14,7 +14,7 @@ const occurrencesSchema = z.array(
 
 const lessonSchema = z.object({
   id: z.string(),
-  kind: z.enum(FINDING_KINDS),
+  kind: z.enum(FINDING_KINDS).optional(),
   summary: z.string(),
   landed: z.string(),
   gap: z.string().optional(),

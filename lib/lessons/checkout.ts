@@ -1,0 +1,18 @@
+// Without git nothing marks a project's root, and the agent's shell may have moved to a folder below it.
+import { foldersDownTo, isWithin } from "../instructions/folders.ts";
+import { projectOf } from "../sources/project.ts";
+import { realPath } from "../store/files.ts";
+import type { Host } from "../store/host.ts";
+import { lessonIdsIn } from "../store/lesson-folder.ts";
+
+/**
+ * Where lessons are kept: the git checkout. Without one, it is the nearest folder short of the home folder that has
+ * lessons or in which the session started, and else the current folder.
+ */
+export function checkoutOf({ cwd, home }: Host, startedIn?: string): string {
+  const { checkout, isRepository } = projectOf(cwd);
+  if (isRepository) return checkout;
+  const start = startedIn && realPath(startedIn);
+  const folders = foldersDownTo(checkout).filter((folder) => !isWithin(folder, realPath(home)));
+  return folders.findLast((folder) => folder === start || lessonIdsIn(folder).length > 0) ?? checkout;
+}
