@@ -24,6 +24,9 @@ describe("redact", () => {
     ["a header", 'curl -H "Authorization: Bearer abcdef"', 'curl -H "Authorization: Bearer [REDACTED]"'],
     ["curl's user", "curl -u me:hunter2 localhost", "curl -u me:[REDACTED] localhost"],
     ["an option", "login --password hunter2 -v", "login --password [REDACTED] -v"],
+    ["a value with a quote in it", `password="it's mine"`, 'password="[REDACTED]"'],
+    ["a value that was cut off", 'PASSWORD="hunter2', 'PASSWORD="[REDACTED]'],
+    ["a secret inside another value", 'auth: "user=me password=hunter2"', 'auth: "user=me password=[REDACTED]"'],
     [
       "a private key",
       `-----BEGIN RSA PRIVATE ${"KEY"}-----\n${random}\n-----END RSA PRIVATE KEY-----\nok`,
@@ -35,6 +38,52 @@ describe("redact", () => {
   });
 
   it.each([
+    "gsk_§",
+    "dckr_pat_§",
+    "https://§@git.test/shop.git",
+    "postgres://app:ab/§@db/shop",
+    "https://discord.com/api/webhooks/123456789012/§",
+    "https://files.test/a?sv=1&sig=§",
+    "Cookie: session=§; theme=dark",
+    "Authorization: §",
+    "sshpass -p § ssh box",
+    "docker login -u me -p § registry.test",
+    "redis-cli -h db -a § ping",
+    "gh secret set DEPLOY --body §",
+    "openssl rsa -passin pass:§",
+    "deploy --access-token §",
+    "aws configure set aws_secret_access_key §",
+    "CREATE USER app WITH PASSWORD '§';",
+    "<password>§</password>",
+    "machine git.test login me password §",
+    "- name: DB_PASSWORD\n  value: §",
+    "Server=db;Pwd=§;",
+    '"auth": "§"',
+    "API_TOKEN_PROD=§",
+    'API_KEY        = "§"',
+    'const apiKey: string = "§";',
+    'os.environ["API_KEY"] = "§"',
+    "password: `§`",
+    "the token is §",
+  ])("masks the secret in %s", (template) => {
+    const masked = redact(template.replace("§", random));
+    expect(masked).toContain("[REDACTED]");
+    expect(masked).not.toContain(random.slice(-8));
+    expect(redact(masked)).toBe(masked);
+  });
+
+  it.each([
+    "login(user=user, password=password)",
+    "{ password: user.password, token: tokens[0] }",
+    "password: Optional[str]",
+    "password: hashedPassword,",
+    'sort_key="created_at_descending"',
+    "use crate::token::Token2Kind;",
+    "cat: /etc/passwd: Permission denied",
+    "auth/password:12:3 error",
+    "GOOGLE_APPLICATION_CREDENTIALS=/etc/gcp/key.json",
+    "docker://node:20@sha256:abc",
+    "docker run -p 8080:80 nginx",
     "SyntaxError: Unexpected token: 'export'",
     "input_tokens: 12000, max_tokens=4096",
     "password: string;",
