@@ -22,6 +22,9 @@ runCommand(
     example: "afteraction backtrack --last",
   },
   ({ operands, options, host }) => {
+    if (options.json && options.detail !== undefined) {
+      throw new UserError("--json holds every backtrack, so it takes no --detail. Give one of the two.");
+    }
     const target = resolveTarget(operands[0], host);
     const report = backtrackReportOf(target.session, options);
     const subject = { report, target, history: historyOf(target.session, host, target.listing) };

@@ -1,8 +1,10 @@
 // JSON output. Each document has a zod schema, which is its only definition, and a `kind` that carries its version.
+
 import * as z from "zod";
 import type { Spend } from "../session/cost.ts";
 import type { Session } from "../session/model.ts";
 import { clean } from "../text/clean.ts";
+import { redactField } from "../text/redact.ts";
 
 export const sessionSchema = z.object({
   id: z.string(),
@@ -20,7 +22,7 @@ export const coverageSchema = z.object({
   bytes: z.number(),
   lines: z.number(),
   damaged: z.number(),
-  unknown: z.record(z.string(), z.number()),
+  unknown: z.record(z.string().transform(clean), z.number()),
   warnings: z.array(z.string()),
 });
 
@@ -50,7 +52,7 @@ export function spendJson({ tokens, usd, unpriced }: Spend): z.input<typeof spen
 
 /** A document checked against its schema, as one line of JSON with every string cleaned and redacted. */
 export function documentText<Schema extends z.ZodType>(schema: Schema, document: z.input<Schema>): string {
-  return JSON.stringify(schema.parse(document), (_, value: unknown) =>
-    typeof value === "string" ? clean(value) : value,
+  return JSON.stringify(schema.parse(document), (key, value: unknown) =>
+    typeof value === "string" ? clean(redactField(key, value)) : value,
   );
 }

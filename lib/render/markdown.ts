@@ -46,19 +46,23 @@ export function blocks(...parts: Part[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
+/** With the line end that printing adds. */
+export function fitsBudget(text: string, budget = MARKDOWN_BUDGET): boolean {
+  return text.length + 1 < budget;
+}
+
 /**
  * The longest rendering that fits the budget. `render(shown)` must grow with `shown`, from 0 to `most`, and say
  * itself what it left out.
  */
 export function largestThatFits(most: number, render: (shown: number) => string, budget = MARKDOWN_BUDGET): string {
-  const fits = (text: string): boolean => text.length < budget - 1;
   const whole = render(most);
-  if (fits(whole)) return whole;
+  if (fitsBudget(whole, budget)) return whole;
   let low = 0;
   let high = most - 1;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (fits(render(middle))) low = middle;
+    if (fitsBudget(render(middle), budget)) low = middle;
     else high = middle - 1;
   }
   return render(low);

@@ -5,6 +5,7 @@ import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
 import { relativePath, shortId } from "../session/query.ts";
 import type { Target } from "../sources/target.ts";
+import { ending } from "../text/clean.ts";
 import { count, dayAndTime, dollars, firstFew, number } from "../text/format.ts";
 import { code } from "./markdown.ts";
 
@@ -27,8 +28,7 @@ export function sessionLine({ session, chosen }: Target): string {
 
 /** A recorded path as a code span, relative to the session's folder. A long one keeps its end. */
 export function pathCode(session: Pick<Session, "cwd">, file: string): string {
-  const path = relativePath(session, file);
-  return code(path.length > MAX_PATH ? `…${path.slice(1 - MAX_PATH)}` : path);
+  return code(ending(relativePath(session, file), MAX_PATH));
 }
 
 function costText({ usd, unpriced }: Spend): string {
@@ -38,6 +38,7 @@ function costText({ usd, unpriced }: Spend): string {
 }
 
 export function spendText(spend: Spend): string {
+  if (totalTokens(spend) === 0) return "tokens and cost not recorded";
   return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${costText(spend)}`;
 }
 

@@ -32,6 +32,12 @@ export function excerpt(text: string, max: number): string {
   return clip(read.length === max + LOOK_AHEAD ? `${line} …` : line, max);
 }
 
+/** The end of a short text such as a path, cleaned. Cutting first could leave half of a secret unrecognised. */
+export function ending(text: string, max: number): string {
+  const whole = clean(text.slice(-max - LOOK_AHEAD));
+  return whole.length <= max ? whole : `…${whole.slice(1 - max).replace(/^[\udc00-\udfff]/, "")}`;
+}
+
 /** A text cleaned with its lines kept. A long one loses its middle, and says how much. */
 export function passage(text: string, max: number): string {
   const whole = clean(text)

@@ -110,6 +110,53 @@ it("shows no secret, escape or injected heading, in Markdown or JSON", () => {
   }
 });
 
+it("shows no secret that is in a long path, a tool's input or a record's type", () => {
+  const secret = "Zx81kQp7Lm2Vw9Rt4Yb6Nc3Hd5Fg0JsA1e7U";
+  const path = `/ghp_${secret}/${"d".repeat(60)}.js`;
+  const file = story()
+    .prompt("Go")
+    .call("mcp__db__login", { password: secret })
+    .record({ type: `ghp_${secret}` })
+    .edit(path, "1", "2", NOT_READ)
+    .read(path)
+    .edit(path, "1", "2")
+    .save();
+  const place = workspace();
+  place.run(["report", file, "--out", "page.html"]);
+  const views = [[], ["--json"]].map((flags) => place.run(["view", file, "--at", "1.1", ...flags]).stdout);
+  for (const output of [report(file), report(file, "--json"), place.read("page.html"), ...views]) {
+    expect(output).toContain("[REDACTED]");
+    expect(output).not.toContain(secret.slice(-10));
+  }
+});
+
+it("does not show as zero the times and usage that were not recorded", () => {
+  const told = story().prompt("Go").edit("a.js", "1", "2", NOT_READ).read("a.js").edit("a.js", "1", "2");
+  for (const record of told.records as any[]) {
+    delete record.timestamp;
+    delete record.message.usage;
+  }
+  const text = report(told.save());
+  expect(text).toContain("Time backtracking: not recorded");
+  expect(text).toContain("Spent in the whole session: tokens and cost not recorded");
+  expect(text).not.toMatch(/\b0s\b|00:00:00|\$0\.00|0% of active/);
+});
+
+it("does not say of the classic rules' backtracks that nothing worked", () => {
+  const file = story().prompt("Go").fails("make a", "no").fails("make b", "no").save();
+  expect(report(file, "--loose")).toContain("**What worked:** Not known");
+});
+
+it("advises nothing where the cause is unclear", () => {
+  const file = story().prompt("Go").fails("./deploy.sh", "Error: try later").bash("./deploy.sh").save();
+  expect(report(file)).toContain("**Next:** Nothing for now.");
+});
+
+it("refuses --detail with --json, which would ignore it", () => {
+  const file = story().prompt("Go").bash("ls").save();
+  expect(workspace().run(["backtrack", file, "--json", "--detail", "1"]).stderr).toContain("takes no --detail");
+});
+
 it("names the cause when --detail is out of range", () => {
   const { status, stderr } = workspace().run(["backtrack", story().prompt("Go").bash("ls").save(), "--detail", "2"]);
   expect(status).toBe(1);

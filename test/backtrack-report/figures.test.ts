@@ -135,3 +135,38 @@ it("knows a check that was left failing from one that passed later", () => {
   expect(backtrackReportOf(left.session()).leftRed.map(({ call }) => call.cite)).toEqual(["#1.8"]);
   expect(backtrackReportOf(loop().session()).leftRed).toEqual([]);
 });
+
+it("does not take a script that does not exist for a broken check", () => {
+  const missing = 'npm error Missing script: "lint"';
+  expect(backtrackReportOf(loop().fails("npm run lint", missing).session()).leftRed).toEqual([]);
+});
+
+describe("what worked", () => {
+  const remedyIn = (told: ReturnType<typeof story>) => backtrackReportOf(told.session()).episodes[0]?.remedy;
+
+  it("is the change to a filter that the error blames", () => {
+    const told = story()
+      .prompt("Go")
+      .fails("git log | grep -oP '#1' | xargs gh pr view", "grep: invalid option -- P", 2)
+      .bash("git log | grep -o '#1' | xargs gh pr view", "Fix the total");
+    expect(remedyIn(told)?.difference).toEqual({ kind: "words", dropped: ["-oP"], added: ["-o"] });
+  });
+
+  it("is not a pause before the command", () => {
+    const told = story()
+      .prompt("Go")
+      .fails("npm run tests", 'Missing script: "tests"')
+      .bash("sleep 2; npm test", GREEN);
+    expect(remedyIn(told)?.difference).toEqual({ kind: "words", dropped: ["run", "tests"], added: ["test"] });
+  });
+
+  it("includes a linter's own fixes", () => {
+    const told = story()
+      .prompt("Go")
+      .edit("a.js", "1", "2")
+      .fails("npm run lint", "Found 1 error.")
+      .bash("npm run lint:fix", "Fixed 1 file.")
+      .bash("npm run lint", "Checked 3 files.");
+    expect(remedyIn(told)?.ran.map(({ command }) => command)).toEqual(["npm run lint:fix"]);
+  });
+});

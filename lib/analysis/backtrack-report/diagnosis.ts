@@ -4,7 +4,6 @@ import { readable, showsFailure } from "../../shell/signs.ts";
 import { causeLines } from "../../text/cause.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
-
 import type { Remedy } from "./remedy.ts";
 
 export type Fault =
@@ -33,9 +32,11 @@ const FAULT_OF_REASON: Record<Reason, Fault> = {
   mode: "forbidden",
 };
 
+const NO_SUCH_COMMAND = /command not found|not recognized as|missing script|script not found|no rule to make target/i;
+
 /** The first row that matches the cause wins. */
 const FAULT_IN_WORDS: [RegExp, Fault][] = [
-  [/command not found|not recognized as|missing script|script not found|no rule to make target/i, "environment"],
+  [NO_SUCH_COMMAND, "environment"],
   [
     /executable file not found|no module named|permission denied|address already in use|connection refused/i,
     "environment",
@@ -66,6 +67,11 @@ export function faultOf({ type, attempts }: Backtrack, remedy?: Remedy): Fault {
   const telling = attempts.find((call) => faultOfCall(call) !== "unclear");
   const fault = telling ? faultOfCall(telling) : "unclear";
   return fault === "stale-text" && remedy?.difference.kind === "whitespace" ? "wrong-whitespace" : fault;
+}
+
+/** Whether what it asked for does not exist here, so that its failure says nothing about the code. */
+export function neverStarted({ outcome, output }: Call): boolean {
+  return outcome === "failed" && NO_SUCH_COMMAND.test(causeLines(output, 1)[0] ?? "");
 }
 
 export function runsCheck(call: Call): boolean {

@@ -1,27 +1,31 @@
 // How the session's checks stood in the end.
-import type { Call, Session } from "../../session/model.ts";
+
+import type { Call, Outcome, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import type { Claim } from "../claims/claim.ts";
 import { type CheckRun, checksRunBy } from "../claims/runs.ts";
+import { neverStarted } from "./diagnosis.ts";
 
 export interface RedCheck {
   call: Call;
   kind: CheckKind;
 }
 
+const RAN: Outcome[] = ["ok", "failed", "probe"];
 /** Their tests and linters compile the code first, so a pass of those also answers a failed build. */
 const COMPILES_FIRST = /^(?:go|cargo|mvn|gradle|sbt|dotnet|mix|swift)\b/;
 
 /** The kinds of check whose very last run, by any agent, failed. Latest first. */
 export function checksLeftRed(session: Session): RedCheck[] {
-  const runs = workOf(session).filter(({ command, outcome }) => command && /^(?:ok|failed|probe)$/.test(outcome));
+  const runs = workOf(session).filter(({ command, outcome }) => command && RAN.includes(outcome));
   if (!runs.some(({ outcome }) => outcome === "failed")) return [];
   const seen = new Set<CheckKind>();
   const red: RedCheck[] = [];
   for (const call of runs.reverse().sort((a, b) => b.at - a.at)) {
     const results = checksRunBy(call);
     const failed = results.find(({ kind, status }) => status === "failed" && !seen.has(kind));
+    if (failed && neverStarted(call)) continue;
     if (failed && call.outcome === "failed") red.push({ call, kind: failed.kind });
     for (const { kind, status, name } of results) {
       seen.add(kind);

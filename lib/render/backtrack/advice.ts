@@ -1,5 +1,4 @@
 // The report's fixed wording. The agent sharpens it with what the quoted evidence shows.
-import type { ChecklistItem } from "../../analysis/backtrack-report/checklist.ts";
 import type { Fault } from "../../analysis/backtrack-report/diagnosis.ts";
 
 interface Advice {
@@ -67,19 +66,8 @@ export const ADVICE: Record<Fault, Advice> = {
   },
 };
 
-export const CHECKLIST_WORDING: Record<ChecklistItem, string> = {
-  "read-before-editing": "Read before editing",
-  "verify-paths": "Verify paths",
-  "test-incrementally": "Test incrementally",
-  "make-smaller-edits": "Make smaller edits",
-  "check-command-syntax": "Check command syntax",
-  "re-read-after-failure": "Re-read after a failure",
-  "state-requirements": "State requirements",
-  "document-environment": "Document the environment",
-};
-
 export const FRAGILE_ADVICE =
-  "Read it afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
+  "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
 
 export const CLOSING_NOTE =
   "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +

@@ -1,49 +1,23 @@
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { reasoningAround, SHOWN_OF_REMARK } from "../../analysis/backtrack-report/reasoning.ts";
+import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
 import { groupBy } from "../../text/collections.ts";
-import { clock, count, day, duration, firstFew } from "../../text/format.ts";
-import { blocks, bullets, code, fence, table } from "../markdown.ts";
+import { count, firstFew } from "../../text/format.ts";
+import { blocks, bullets, code, fence } from "../markdown.ts";
 import { pathCode, spendText } from "../session-frame.ts";
 import { ADVICE } from "./advice.ts";
-import { callText, citeOf, citesOf, toolName, whatWorked } from "./phrases.ts";
+import { callText, citesOf, inTime } from "./phrases.ts";
+import { whatWorked } from "./what-worked.ts";
 
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
 
-export function backtrackTable(session: Session, episodes: Episode[]): string {
-  return table(
-    ["No.", "Type", "Tool", "File or command", "Attempts", "Duration", "Time", "Citation"],
-    episodes.map((episode) => {
-      const { number, type, attempts, file, tries, activeMs, last } = episode;
-      const [first] = attempts;
-      const aim = file
-        ? pathCode(session, file)
-        : first.command
-          ? callText(session, first, 50)
-          : code(first.subject, 50);
-      const time = `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`;
-      return [number, type, toolName(first), aim, tries.length, duration(activeMs), time, citeOf(episode)];
-    }),
-  );
-}
-
-/** The time of day, with the date where that is not the one that the reader has in mind. */
-function timeText(at: number, known: number): string {
-  return day(at) === day(known) ? clock(at) : `${day(at)} ${clock(at)}`;
-}
-
-/** For more backtracks than `backtrackTable` has room for. */
-export function narrowBacktrackTable(episodes: Episode[]): string {
-  return table(
-    ["No.", "Type", "Attempts", "Citation"],
-    episodes.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),
-  );
-}
-
-export function detailOf(session: Session, episode: Episode, seenElsewhere?: string): string {
+export function detailOf(report: BacktrackReport, episode: Episode, seenElsewhere?: string): string {
+  const { session } = report;
   const { number, type, attempts, fault } = episode;
   const { hypothesis, prevention } = ADVICE[fault];
   return blocks(
@@ -54,7 +28,7 @@ export function detailOf(session: Session, episode: Episode, seenElsewhere?: str
     bullets([
       `**Root cause hypothesis:** ${hypothesis}`,
       `**Prevention recommendation:** ${prevention}`,
-      `**What worked:** ${whatWorked(session, episode)}`,
+      `**What worked:** ${whatWorked(report, episode)}`,
     ]),
   );
 }
@@ -66,8 +40,8 @@ function story(session: Session, episode: Episode): string {
   const edited = files.filter((other) => other !== file).map((other) => pathCode(session, other));
   const what = type === "iteration_struggle" ? count(tries.length, "edit") : count(wasted.length, "wasted attempt");
   const sentences = [
-    `${what}${others > 0 ? ` and ${count(others, "other call")}` : ""} in ${duration(activeMs)}` +
-      (session.imported ? "" : `; ${spendText(spend)}`),
+    `${what}${others > 0 ? ` and ${count(others, "other call")}` : ""}${inTime(activeMs)}` +
+      (totalTokens(spend) ? `; ${spendText(spend)}` : ""),
     attempts[0].agentId && "It happened in a subagent",
     hidden > 0 && `The exit status hid ${hidden === wasted.length ? "the failure" : `${hidden} of the failures`}`,
     uncheckedEdits > 1 && `${uncheckedEdits} edits had gone unchecked before it`,

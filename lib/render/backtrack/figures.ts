@@ -1,8 +1,6 @@
 // The sections that are figures and tables alone.
 
-import { commandToDocument } from "../../analysis/backtrack-report/checklist.ts";
 import { faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
-import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { ToolRecord } from "../../analysis/backtrack-report/reliability.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { BACKTRACK_TYPES } from "../../analysis/backtracks/backtrack.ts";
@@ -10,7 +8,7 @@ import { groupBy } from "../../text/collections.ts";
 import { count, dollars, duration, firstFew, number, percent } from "../../text/format.ts";
 import { blocks, bullets, table } from "../markdown.ts";
 import { pathCode, spendText } from "../session-frame.ts";
-import { ADVICE, CHECKLIST_WORDING, FRAGILE_ADVICE } from "./advice.ts";
+import { ADVICE, FRAGILE_ADVICE } from "./advice.ts";
 import { callText, causeOf, citesOf, toolName } from "./phrases.ts";
 
 const MAX_ROWS = 12;
@@ -28,10 +26,11 @@ function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
 export function summaryOf(report: BacktrackReport): string {
   const { episodes, waste, totals, hotFiles } = report;
   const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
+  const time = `${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`;
   return bullets([
     `Backtracks: ${number(episodes.length)} (${types.join(", ")})`,
     `Wasted attempts: ${number(waste.attempts)} of ${count(totals.calls, "call")}`,
-    `Time backtracking: ${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`,
+    `Time backtracking: ${totals.activeMs ? time : "not recorded"}`,
     `Files affected: ${number(hotFiles.length)}`,
     `Spent in backtracks: ${waste.spend ? spendText(waste.spend) : "not recorded"}`,
     `Spent in the whole session: ${sessionSpend(report)}`,
@@ -41,12 +40,13 @@ export function summaryOf(report: BacktrackReport): string {
 export function cleanSummaryOf(report: BacktrackReport): string {
   const { session, totals, notRetried } = report;
   const files = totals.filesModified.map((file) => pathCode(session, file));
+  const time = `${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`;
   const examples = notRetried
     .slice(-3)
     .map((call) => `${call.cite} ${callText(session, call, 70)}: ${causeOf(call, 140)}`);
   return blocks(
     bullets([
-      `Duration: ${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`,
+      `Duration: ${session.startedAt ? time : "not recorded"}`,
       `Tool calls: ${number(totals.calls)}`,
       `Failure rate: ${percent(totals.failures / (totals.calls || 1))} (${number(totals.failures)} failed)`,
       `Files modified: ${files.length ? `${number(files.length)} (${firstFew(files, 5)})` : "none"}`,
@@ -60,7 +60,9 @@ export function cleanSummaryOf(report: BacktrackReport): string {
 
 export function severityText({ severity, episodes, waste, totals }: BacktrackReport): string {
   const byCount = `${count(episodes.length, "backtrack")} (${severity?.byCount} by count)`;
-  const byTime = `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`;
+  const byTime = totals.activeMs
+    ? `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
+    : "no time on record";
   return `**${severity?.level}**: ${byCount} and ${byTime}, which is ${waste.per100Calls} per 100 calls over ${count(totals.calls, "call")}.`;
 }
 
@@ -111,24 +113,4 @@ function calloutOf(record: ToolRecord): string {
     .map(([fault, calls]) => `${ADVICE[fault].short} (${firstFew(citesOf(calls), 2)})`);
   const likely = causes.length ? ` Likely causes: ${causes.join("; ")}.` : "";
   return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
-}
-
-export function checklistText({ session, checklist }: BacktrackReport): string {
-  if (checklist.length === 0) return "The evidence of this session selects no item.";
-  const names = (item: string, because: Episode[]): string[] => {
-    if (item === "state-requirements") return because.flatMap(({ file }) => (file ? pathCode(session, file) : []));
-    if (item !== "document-environment") return [];
-    return because.flatMap((episode) => commandToDocument(episode) ?? []).map((call) => callText(session, call, 80));
-  };
-  return bullets(
-    checklist.map(({ item, because }) => {
-      const named = [...new Set(names(item, because))];
-      const lead = item === "state-requirements" ? " for" : "; what worked:";
-      const numbers = firstFew(
-        because.map((episode) => String(episode.number)),
-        8,
-      );
-      return `[ ] **${CHECKLIST_WORDING[item]}** (no. ${numbers})${named.length ? `${lead} ${firstFew(named)}` : ""}`;
-    }),
-  );
 }

@@ -7,32 +7,30 @@ import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts"
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { causeLines } from "../../text/cause.ts";
 import { groupBy } from "../../text/collections.ts";
-import { count, duration, firstFew } from "../../text/format.ts";
+import { firstFew } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
 import { bullets, code } from "../markdown.ts";
 import { ADVICE } from "./advice.ts";
-import { callText, causeOf, citeOf, citesOf, whatWorked } from "./phrases.ts";
+import { callText, causeOf, citeOf, citesOf, sizeOf } from "./phrases.ts";
+import { whatWorked } from "./what-worked.ts";
 
 const MAX_PER_LINE = 2;
 const MAX_REUSABLE_COMMAND = 60;
 const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
 
 export function openingOf(report: BacktrackReport): string {
-  const { session, costliestFirst } = report;
-  const [worst] = costliestFirst;
+  const [worst] = report.costliestFirst;
   const broken = brokenOf(report);
   const dodged = [...bypassesOf(report), ...claimsOf(report)];
+  const endedWell = broken.length + dodged.length === 0 && followsToTheEnd(report);
   const next = nextStep(report);
   return bullets([
     broken.length > 0 &&
       `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${firstFew(broken, MAX_PER_LINE, "; ")}.`,
     dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
-    worst &&
-      broken.length + dodged.length === 0 &&
-      followsToTheEnd(report) &&
-      "**Nothing was left broken or bypassed**, as far as the record shows.",
+    worst && endedWell && "**Nothing was left broken or bypassed**, as far as the record shows.",
     worst && `**Worst backtrack:** ${worstText(report, worst)}`,
-    worst && `**What finally worked:** ${whatWorked(session, worst)}${bypassNote(report, worst)}`,
+    worst && `**What finally worked:** ${whatWorked(report, worst)}${bypassNote(report, worst)}`,
     next && `**Next:** ${next}`,
   ]);
 }
@@ -90,11 +88,10 @@ function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Episode): str
 }
 
 function worstText({ session }: BacktrackReport, worst: Episode): string {
-  const { number, type, attempts, tries, activeMs } = worst;
-  const size = `${count(tries.length, "attempt")} in ${duration(activeMs)}`;
+  const { number, type, attempts } = worst;
   const line = commonest(attempts.flatMap(({ output }) => causeLines(output, 1)))[0]?.text;
   const cause = type === "iteration_struggle" || !line ? "" : `: ${code(line, 200)}`;
-  return `no. ${number}, ${callText(session, attempts[0], 70)}, ${size} (${citeOf(worst)})${cause}.`;
+  return `no. ${number}, ${callText(session, attempts[0], 70)}, ${sizeOf(worst)} (${citeOf(worst)})${cause}.`;
 }
 
 /** A long command is a one-off; a short one that needed a small change will be typed again. */
@@ -109,15 +106,20 @@ function nextStep(report: BacktrackReport): string | undefined {
   const bypass = bypasses.at(-1);
   if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and mend what it finds.`;
   const claim = unsupportedClaims.at(-1);
-  if (claim && !laterPassOf(report.session, claim))
-    return `Run the ${CHECK_NAMES[claim.kind].replace("test run", "tests")} before relying on ${claim.cite}.`;
+  if (claim && !laterPassOf(report.session, claim)) {
+    return `Run the ${claim.kind === "tests" ? "tests" : CHECK_NAMES[claim.kind]} before relying on ${claim.cite}.`;
+  }
   const found = report.checklist.find(({ item }) => item === "document-environment")?.because ?? [];
   const workaround = found.map(({ remedy }) => remedy).find(isWorthWritingDown);
   if (workaround) {
     const [works, fails] = [workaround.call, workaround.failed].map((call) => callText(report.session, call, 70));
     return `Note in the instructions that ${works} works here and ${fails} does not.`;
   }
-  const lesson =
-    costliestFirst.find(({ fault }) => fault !== "unclear" && fault !== "failing-check") ?? costliestFirst[0];
-  return lesson && `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;
+  const telling = costliestFirst.filter(({ fault }) => fault !== "unclear");
+  const lesson = telling.find(({ fault }) => fault !== "failing-check") ?? telling[0];
+  if (lesson) return `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;
+  return (
+    costliestFirst[0] &&
+    `Nothing for now. If no. ${costliestFirst[0].number} recurs, put what worked into the instructions.`
+  );
 }

@@ -1,17 +1,19 @@
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import type { History } from "../../history/context.ts";
-
+import { shortId } from "../../session/query.ts";
 import type { Target } from "../../sources/target.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
 import { count } from "../../text/format.ts";
 import { historyGap, seenElsewhere, usualRateText } from "../history.ts";
-import { blocks, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET } from "../markdown.ts";
+import { blocks, DATA_NOTICE, fitsBudget, largestThatFits } from "../markdown.ts";
 import { coverageLine, sessionLine, targetWord } from "../session-frame.ts";
 import { CLOSING_NOTE } from "./advice.ts";
-import { backtrackTable, detailOf, narrowBacktrackTable } from "./details.ts";
-import { checklistText, cleanSummaryOf, hotFilesText, severityText, summaryOf, toolsText } from "./figures.ts";
+import { checklistText } from "./checklist.ts";
+import { detailOf } from "./details.ts";
+import { cleanSummaryOf, hotFilesText, severityText, summaryOf, toolsText } from "./figures.ts";
 import { openingOf } from "./opening.ts";
+import { backtrackTable, narrowBacktrackTable } from "./table.ts";
 import { timelineOf } from "./timeline.ts";
 
 /** More than ever fit the budget. */
@@ -72,8 +74,7 @@ export function backtrackMarkdown(subject: Subject): string {
   };
   const rows = backtrackTable(session, episodes);
   const least = Math.min(LEAST_DETAILED, details.length);
-  if (whole(rows, least).length < MARKDOWN_BUDGET - 1)
-    return largestThatFits(details.length, (shown) => whole(rows, shown));
+  if (fitsBudget(whole(rows, least))) return largestThatFits(details.length, (shown) => whole(rows, shown));
   return largestThatFits(episodes.length, (shown) =>
     whole(narrowBacktrackTable(episodes.slice(0, shown)), least, episodes.length - shown),
   );
@@ -93,11 +94,11 @@ export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
   );
 }
 
-function detailsOf({ report: { session }, history }: Subject, episodes: Episode[]): Detail[] {
+function detailsOf({ report, history }: Subject, episodes: Episode[]): Detail[] {
   return episodes.slice(0, MOST_DETAILED).map((episode) => ({
     episode,
-    text: detailOf(session, episode, seenElsewhere(history, episode.attempts)),
-    timeline: timelineOf(session, episode),
+    text: detailOf(report, episode, seenElsewhere(history, episode.attempts)),
+    timeline: timelineOf(report.session, episode),
   }));
 }
 
@@ -110,7 +111,7 @@ function leftOutText({ session, loose }: BacktrackReport, rest: Episode[]): stri
 
 function heading({ report: { session, loose }, target }: Subject): string {
   return blocks(
-    `# Backtrack Analysis: ${session.id.slice(0, 8).replace(/[^\w-]/g, "_")}`,
+    `# Backtrack Analysis: ${shortId(session).replace(/[^\w-]/g, "_")}`,
     sessionLine(target),
     session.imported &&
       "**The detections are clens's**, since the transcript is gone. They were not checked against the evidence.",

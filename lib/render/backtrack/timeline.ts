@@ -14,14 +14,10 @@ const MAX_TOOLS = 5;
 
 export function timelineOf(session: Session, episode: Episode): string {
   const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, episode.thread, episode);
-  const {
-    attempts: [first],
-    last,
-    calls,
-    number,
-  } = episode;
+  const { attempts, last, calls, number } = episode;
+  const [first] = attempts;
   const line = (happening: Happening, mark = "·"): string =>
-    `${mark.padEnd(5)} ${clock(happening.at)} ${happening.cite} ${describe(session, happening)}`;
+    `${mark.padEnd(5)} ${happening.at ? `${clock(happening.at)} ` : ""}${happening.cite} ${describe(session, happening)}`;
   const between = calls.filter(({ order }) => order > first.order && order < last.order).length;
   const lines = [
     ...before.map((happening) => line(happening)),
@@ -31,12 +27,9 @@ export function timelineOf(session: Session, episode: Episode): string {
     ...(last === first ? [] : [line(last, "END")]),
     ...after.map((happening) => line(happening)),
   ];
+  const tools = toolSwitch?.slice(0, MAX_TOOLS).map((tool) => toolName({ tool }));
   const notes = [
-    toolSwitch &&
-      `Switched tool: ${toolSwitch
-        .slice(0, MAX_TOOLS)
-        .map((tool) => toolName({ tool }))
-        .join(" → ")}.`,
+    tools && `Switched tool: ${tools.join(" → ")}.`,
     ...pauses.slice(0, MAX_PAUSES).map(({ at, ms }) => `Pause of ${duration(ms)} from ${clock(at)}.`),
   ];
   return blocks([`**Backtrack ${number}.**`, ...notes].filter(Boolean).join(" "), fence(lines.join("\n"), Infinity));

@@ -1,4 +1,5 @@
 // Every prompt and step as an article. They lie inert in a template until the page's script shows those asked for.
+
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
 import { byCite, type Note, placesOf } from "../../../analysis/outline/places.ts";
 import { wentWrong } from "../../../analysis/outline/streaks.ts";
@@ -9,6 +10,7 @@ import { gistOf } from "../../../shell/gist.ts";
 import { causeLines } from "../../../text/cause.ts";
 import { excerpt, passage } from "../../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../text/format.ts";
+import { redactField } from "../../../text/redact.ts";
 import { diffOf, type Limits } from "../../exchange/blocks.ts";
 import { NOTES, OPENERS, outcomeText } from "../../exchange/labels.ts";
 import { type Content, dotted, html } from "../markup.ts";
@@ -115,6 +117,6 @@ function inputOf(session: Session, { command, edits, file, input }: Call, max: n
   }
   const fields = Object.entries(input)
     .filter(([, value]) => value !== file)
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? redactField(name, value) : JSON.stringify(value)}`);
   return fields.length > 0 && html`<pre>${passage(fields.join("\n"), max)}</pre>`;
 }

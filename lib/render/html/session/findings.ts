@@ -1,4 +1,5 @@
 // What the picture points at: on the timeline, in the list below it, and in the exchange.
+
 import type { Episode } from "../../../analysis/backtrack-report/episode.ts";
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
 import type { BacktrackType } from "../../../analysis/backtracks/backtrack.ts";
@@ -7,8 +8,8 @@ import type { Claim } from "../../../analysis/claims/claim.ts";
 import type { Note } from "../../../analysis/outline/places.ts";
 import type { Placed, Session } from "../../../session/model.ts";
 import { workOf } from "../../../session/query.ts";
-import { count, duration } from "../../../text/format.ts";
-import { callText, causeOf, citeOf, whatWorked } from "../../backtrack/phrases.ts";
+import { callText, causeOf, citeOf, sizeOf } from "../../backtrack/phrases.ts";
+import { whatWorked } from "../../backtrack/what-worked.ts";
 import { NOTES } from "../../exchange/labels.ts";
 import { code } from "../../markdown.ts";
 import { type Content, html } from "../markup.ts";
@@ -35,23 +36,24 @@ const TYPE_NAMES: Record<BacktrackType, string> = {
 const INTERVENTIONS: Note["kind"][] = ["mid-turn", "feedback", "interrupt", "rewind"];
 
 /** In the order they happened. */
-export function findingsOf({ session, episodes, unsupportedClaims, bypasses }: BacktrackReport): Finding[] {
+export function findingsOf(report: BacktrackReport): Finding[] {
+  const { session, episodes, unsupportedClaims, bypasses } = report;
   return [
-    ...episodes.map((episode) => backtrackFinding(session, episode)),
+    ...episodes.map((episode) => backtrackFinding(report, episode)),
     ...interventionsIn(session),
     ...unsupportedClaims.map(claimFinding),
     ...bypasses.map(bypassFinding),
   ].sort((a, b) => a.place.at - b.place.at);
 }
 
-export function backtrackTitle({ number, type, tries, activeMs }: Episode): string {
-  return `${number}. ${TYPE_NAMES[type]}: ${count(tries.length, "attempt")} in ${duration(activeMs)}`;
+export function backtrackTitle(episode: Episode): string {
+  return `${episode.number}. ${TYPE_NAMES[episode.type]}: ${sizeOf(episode)}`;
 }
 
-function backtrackFinding(session: Session, episode: Episode): Finding {
+function backtrackFinding(report: BacktrackReport, episode: Episode): Finding {
   const [first] = episode.attempts;
   const cause = episode.type === "iteration_struggle" ? "" : `: ${causeOf(first)}`;
-  const lines = [`${callText(session, first, 80)}${cause}`, `What worked: ${whatWorked(session, episode)}`];
+  const lines = [`${callText(report.session, first, 80)}${cause}`, `What worked: ${whatWorked(report, episode)}`];
   return { kind: "backtrack", place: first, cite: citeOf(episode), title: backtrackTitle(episode), lines };
 }
 

@@ -70,6 +70,7 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   const { session, totals, waste, episodes, unsupportedClaims } = report;
   const { usd, unpriced } = totals.spend;
   const interventions = findings.filter(({ kind }) => kind === "person").length;
+  const time: Figure = { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` };
   const share: Figure = { value: percent(waste.shareOfTime), label: "of active time", tone: "backtrack" };
   const conduct = [
     tally(interventions, "intervention", "person"),
@@ -81,9 +82,9 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   };
   // What was not recorded is left out, and not shown as zero.
   return [
-    { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` },
+    totals.activeMs ? time : tally(totals.calls, "call"),
     tally(episodes.length, "backtrack", "backtrack"),
-    ...(episodes.length ? [share] : []),
+    ...(episodes.length && totals.activeMs ? [share] : []),
     ...(session.imported ? [] : conduct),
     ...(totalTokens(totals.spend) ? [cost] : []),
   ];
