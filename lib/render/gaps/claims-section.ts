@@ -1,9 +1,9 @@
 // What the agent said of its checks, beside the record. A claim that misled is given in full, the others in brief.
 import { CLAIM_STATUSES, isUnsupported } from "../../analysis/claims/claim.ts";
-import { byCite } from "../../analysis/outline/places.ts";
 import type { GapEvidence } from "../../lessons/gaps/evidence.ts";
 import type { Call } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
+import { groupBy } from "../../text/collections.ts";
 import { count, number } from "../../text/format.ts";
 import { bypassLine, claimLine, runText } from "../claims.ts";
 import { code } from "../markdown.ts";
@@ -26,8 +26,7 @@ export function claimsSection({ claims, outline: { bypasses, session } }: GapEvi
   const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.borneOut;
   const latestFirst = claims.toReversed();
   const others = latestFirst.filter((claim) => !misled(claim));
-  const othersAt = byCite(others, ({ cite }) => cite);
-  const messages = [...new Set(others.map(({ cite }) => cite))].map(othersAt);
+  const messages = [...groupBy(others, ({ cite }) => cite).values()];
   return [
     HEADING,
     claims.length

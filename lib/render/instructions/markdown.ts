@@ -1,5 +1,4 @@
 import { relative } from "node:path";
-import { byCite } from "../../analysis/outline/places.ts";
 import type { InstructionFile } from "../../instructions/file.ts";
 import { isWithin } from "../../instructions/folders.ts";
 import type { Hook } from "../../instructions/hooks.ts";
@@ -9,6 +8,7 @@ import type { Hit, Search, Survey } from "../../instructions/survey.ts";
 import { projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
 import { realPath } from "../../store/files.ts";
+import { groupBy } from "../../text/collections.ts";
 import { count, fileSize } from "../../text/format.ts";
 import { some } from "../backtrack/phrases.ts";
 import { blocks, code } from "../markdown.ts";
@@ -201,12 +201,11 @@ export function searchMarkdown(listing: Listing, { phrase, by, found, hits }: Se
   const instead = hits.length ? `, but ${lines} ${by === "words" ? "its words" : code(found)}:` : ".";
   const lead = by === "phrase" && hits.length ? `${lines} ${code(phrase)}:` : `No line holds ${code(phrase)}${instead}`;
   const lesser = hits.slice(MAX_HITS);
-  const lesserIn = byCite(lesser, ({ file }) => file);
-  const lesserLine = (file: string): string => {
-    const numbers = lesserIn(file).map(({ line }) => line);
+  const lesserLine = ([file, inFile]: [string, Hit[]]): string => {
+    const numbers = inFile.map(({ line }) => line);
     return `- Also in ${path(file)} at ${some(numbers.sort((a, b) => a - b).map(String), MAX_LINE_NUMBERS)}`;
   };
-  const lesserFiles = [...new Set(lesser.map(({ file }) => file))];
+  const lesserFiles = [...groupBy(lesser, ({ file }) => file)];
   const body = (): string[] => [lead, ...hits.slice(0, MAX_HITS).map(hitLine), ...lesserFiles.map(lesserLine)];
   const foot = (_: Detail, more?: string): string =>
     coverageOf(listing, lesser.length > 0 && "Rules come before examples; `--json` has the text of every line.", more);
