@@ -1,10 +1,10 @@
+import { checkoutOf } from "../lib/lessons/checkout.ts";
 import { setGapStatuses } from "../lib/lessons/ledger/status.ts";
 import { readLesson } from "../lib/lessons/lesson-file.ts";
 import { gapStatusesOf, reviewLessons } from "../lib/lessons/verdict/review.ts";
 import { lessonsJson } from "../lib/render/lessons/json.ts";
 import { lessonsMarkdown } from "../lib/render/lessons/markdown.ts";
 import { progressOn } from "../lib/render/progress.ts";
-import { projectOf } from "../lib/sources/project.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 runCommand(
@@ -17,7 +17,7 @@ runCommand(
   },
   ({ operands: [name], options, host }) => {
     const page = wholeNumber("page", options.page);
-    const named = name === undefined ? undefined : readLesson(projectOf(host.cwd).checkout, name);
+    const named = name === undefined ? undefined : readLesson(checkoutOf(host), name);
     // The record of a retirement is shown as the lesson that it retired.
     const only = named?.follows?.how === "retire" ? named.follows.lesson : named?.id;
     const progress = progressOn(process.stderr);

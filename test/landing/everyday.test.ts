@@ -4,6 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { propose } from "../../lib/lessons/proposal/propose.ts";
+import { reviewLessons } from "../../lib/lessons/verdict/review.ts";
 import { previewMarkdown } from "../../lib/render/landing/preview.ts";
 import { finding, GUIDE, RULE, TAG, yarnProject } from "./project.ts";
 
@@ -55,13 +56,14 @@ describe("the preview", () => {
   });
 });
 
-test("without git, a subfolder lands and undoes in the folder where the session started", () => {
+test("without git, a subfolder belongs to the folder where the session started", () => {
   const shop = yarnProject({ "CLAUDE.md": GUIDE, "src/app.js": "" });
   rmSync(join(shop.project, ".git"), { recursive: true });
   const before = shop.tree();
   shop.host.cwd = join(shop.project, "src");
   const lesson = shop.land({ change: RULE });
   expect(shop.read("CLAUDE.md")).toContain(TAG);
+  expect(reviewLessons(shop.host).standings).toHaveLength(1);
   shop.undo(lesson);
   expect(shop.tree()).toEqual(before);
 });

@@ -18,6 +18,7 @@ const MAX_PASSAGE = 10_000;
 const MAX_NEW_FILE = 50_000;
 const VERBS = ["add", "replace", "remove", "create"] as const;
 const SKILL_OR_COMMAND = /(?:^|\/)SKILL\.md$|\.(?:claude|agents|codex)\/(?:skills|commands|agents)\//;
+const FENCES = /^[ \t>]*(?:[-*+] |\d{1,9}\. )?(?:```+[^`\r\n]*$|~~~)/gm;
 const LOADED_SKILL = /(?:^|\/)\.(?:claude|agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
 
 const passage = (max: number): z.ZodString =>
@@ -92,7 +93,7 @@ function unbroken(before: string, edited: Edited): Edited {
   const { problem } = frontMatterOf(edited.text);
   if (problem && !frontMatterOf(before).problem) throw new UserError(`this would break its front matter: ${problem}.`);
   const { added, removed } = edited.edit;
-  const fencesIn = (lines: string): number => lines.match(/^[ \t>]*(?:```+[^`\r\n]*$|~~~)/gm)?.length ?? 0;
+  const fencesIn = (lines: string): number => lines.match(FENCES)?.length ?? 0;
   const shiftsFences = (fencesIn(added) - fencesIn(removed)) % 2 !== 0;
   if ((shiftsFences || staysOpen(edited.text)) && !staysOpen(before)) {
     throw new UserError("this would leave a code fence or a comment open. Take in both of its ends, or neither.");

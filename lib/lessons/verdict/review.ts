@@ -8,6 +8,7 @@ import { projectOf } from "../../sources/project.ts";
 import { realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { count } from "../../text/format.ts";
+import { checkoutOf } from "../checkout.ts";
 import type { GapStatus } from "../ledger/gap.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import { type Lessons, listLessons } from "../lesson-file.ts";
@@ -47,11 +48,11 @@ export interface Review {
 }
 
 export function reviewLessons(host: Host, onProgress?: Progress): Review {
-  const { root, checkout } = projectOf(host.cwd);
+  const { root, checkout } = projectOf(checkoutOf(host));
   const { lessons, unreadable } = listLessons(checkout);
   const watched = lessons.filter(isInForce).map((lesson) => ({ lesson, fresh: [] as Sighting[] }));
   const since = Math.min(...watched.map(({ lesson }) => Date.parse(lesson.landed)));
-  const coverage = visitHistory(host, { since, onProgress }, (visit) => {
+  const coverage = visitHistory({ ...host, cwd: checkout }, { since, onProgress }, (visit) => {
     for (const { lesson, fresh } of watched) {
       const sighting = sightingOf(lesson, visit);
       if (sighting) fresh.push(sighting);

@@ -81,8 +81,8 @@ export function applicationMarkdown(application: Application): string {
       ...effectLines(application),
     ],
     lessons.length > 0 &&
-      `Lessons lie in \`${LESSONS_FOLDER}/\`: commit them with the change. A new rule reaches the agent in its next ` +
-        "session, a guard at once. `afteraction undo LESSON` takes one back.",
+      `Lessons lie in \`${LESSONS_FOLDER}/\`${lessons.every(isUnshared) ? "" : ": commit them with the change"}. ` +
+        "A new rule reaches the agent in its next session, a guard at once. `afteraction undo LESSON` takes one back.",
   );
 }
 

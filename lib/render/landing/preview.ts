@@ -7,7 +7,7 @@ import { sumCoverage } from "../../session/coverage.ts";
 import type { Coverage } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
 import { clip, excerpt } from "../../text/clean.ts";
-import { count, number } from "../../text/format.ts";
+import { count, firstFew, number } from "../../text/format.ts";
 import { replayBlock } from "../guard.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, table } from "../markdown.ts";
 import { coverageLine, sessionLine } from "../session-frame.ts";
@@ -91,10 +91,6 @@ function changeText({ file, section, add, replace, remove }: Change): string {
   if (add) return `add to ${place}`;
   if (replace) return `correct ${code(replace, MAX_NAME)} in ${place}`;
   return remove ? `remove ${code(remove, MAX_NAME)} from ${place}` : `create ${place}`;
-}
-
-function firstFew(items: string[], max: number): string {
-  return [...items.slice(0, max), ...(items.length > max ? [`${items.length - max} more`] : [])].join(", ");
 }
 
 function findingBlock(
