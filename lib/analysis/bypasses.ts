@@ -1,4 +1,5 @@
 // Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted.
+import { win32 } from "node:path";
 import type { Call, Edit, HumanMessage, Session } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
 import { actionOf } from "../shell/action.ts";
@@ -72,7 +73,7 @@ function bypassesIn(calls: Call[]): Bypass[] {
     for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
     // Rust keeps its tests beside the code.
     for (const edit of call.edits?.filter(({ file }) => isTestFile(file) || file.endsWith(".rs")) ?? []) {
-      if (edit.before === undefined) written.add(baseName(edit.file));
+      if (edit.before === undefined) written.add(win32.basename(edit.file));
       // A test that is written again without a skip was only moved, or set aside for a moment.
       const restored = byTest.size > 0 && skipsIn(edit.after) === 0 ? testNamesIn(edit.after) : [];
       for (const bypass of restored.flatMap((name) => byTest.get(name) ?? [])) found.delete(bypass);
@@ -102,7 +103,7 @@ function shellBypasses(call: Call, failures: string, written: Set<string>): Bypa
     const detail = hookSwitchOf(segment);
     if (detail) return [{ call, kind: "hooks", what: "git hooks were skipped", detail }];
     return filesRemovedBy(segment)
-      .filter((file) => isTestFile(file) && wasFailing(baseName(file)))
+      .filter((file) => isTestFile(file) && wasFailing(win32.basename(file)))
       .map((file) => ({ call, kind: "deleted-test", what: "a failing test file was deleted", detail: file }));
   });
 }
@@ -129,14 +130,12 @@ function editBypasses(call: Call, { file, before, after }: Edit, failures: strin
   const had = testNamesIn(before);
   const has = testNamesIn(after);
   if (has.length <= had.length && skipsIn(after) > skipsIn(before)) {
-    return [{ call, kind: "skipped-test", what: "a test was marked as skipped", detail: has[0] ?? baseName(file) }];
+    return [
+      { call, kind: "skipped-test", what: "a test was marked as skipped", detail: has[0] ?? win32.basename(file) },
+    ];
   }
   if (has.length >= had.length || !failures) return [];
   const kept = new Set(has);
   const name = had.find((name) => !kept.has(name) && failures.includes(name));
   return name ? [{ call, kind: "deleted-test", what: "a failing test was deleted", detail: name }] : [];
-}
-
-function baseName(file: string): string {
-  return file.split(/[\\/]/).at(-1) ?? file;
 }

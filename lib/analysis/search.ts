@@ -1,4 +1,5 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
+import { win32 } from "node:path";
 import type { Call, Placed, Session } from "../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../session/query.ts";
 import type { CheckKind } from "../shell/checks.ts";
@@ -91,7 +92,7 @@ function callHits(calls: Call[], command: string | undefined, error: RegExp | un
 
 /** The part of a command line that runs the first word with all the others among its arguments. */
 function segmentWith({ command, dialect }: Call, [program = "", ...args]: string[]): string | undefined {
-  const name = program.split(/[\\/]/).at(-1) ?? "";
+  const name = win32.basename(program);
   if (!command?.includes(name)) return undefined;
   const fits = (run: Invocation): boolean => run.program === name && args.every((arg) => run.args.includes(arg));
   return segmentsOf(command, dialect).find((segment) => fits(segment) || segment.wrappers.some(fits))?.text;

@@ -5,6 +5,7 @@ import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import { namesIn, realPath, statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
+import { sumOf } from "../text/collections.ts";
 import { UserError } from "../text/user-error.ts";
 
 const TRANSCRIPT_NAME = /\.jsonl(?:\.\w+)?$/;
@@ -39,7 +40,7 @@ export function transcriptsIn(scope: Scope, host: Host): Transcript[] {
 }
 
 export function bytesOf(transcripts: Transcript[]): number {
-  return transcripts.reduce((sum, { bytes }) => sum + bytes, 0);
+  return sumOf(transcripts, ({ bytes }) => bytes);
 }
 
 function transcriptsUnder(from: string, host: Host): Transcript[] {

@@ -1,5 +1,4 @@
 // JSON output. Each document has a zod schema, which is its only definition, and a `kind` that carries its version.
-
 import * as z from "zod";
 import type { Spend } from "../session/cost.ts";
 import type { Session } from "../session/model.ts";

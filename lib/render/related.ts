@@ -4,8 +4,7 @@ import type { Nearby } from "../history/nearby.ts";
 import type { Session } from "../session/model.ts";
 import type { Target } from "../sources/target.ts";
 import { excerpt } from "../text/clean.ts";
-import { count, dayAndTime, duration } from "../text/format.ts";
-import { some } from "./backtrack/phrases.ts";
+import { count, dayAndTime, duration, firstFew } from "../text/format.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "./document.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits } from "./markdown.ts";
 import { coverageLine, pathCode, sessionLine, targetWord } from "./session-frame.ts";
@@ -66,7 +65,7 @@ export function relatedMarkdown(target: Target, relations: Relation[], { others,
       sessionLine(target),
       relations.length ? DATA_NOTICE : "No related session was found.",
       missing.length > 0 &&
-        `It came from or names ${some(missing.map((id) => code(id)))}, of which there is no transcript here.`,
+        `It came from or names ${firstFew(missing.map((id) => code(id)))}, of which there is no transcript here.`,
       ...relations.slice(0, shown).map(relationBlock),
       shown > 0 && "`afteraction view SESSION --at N.M` opens a citation: `here` is this session, `there` the other.",
       coverageLine(target.session.coverage, [
@@ -90,7 +89,7 @@ function relationBlock({ other, strength, links }: Relation): string {
 
 function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0, clash }: Link): string {
   const [first, second] = from === "this" ? ["this session", "that one"] : ["that session", "this one"];
-  const paths = some(files.map((file) => pathCode({}, file)));
+  const paths = firstFew(files.map((file) => pathCode({}, file)));
   switch (kind) {
     case "fork":
       return here ? "they share their history up to a step" : `${first} was forked into ${second}`;

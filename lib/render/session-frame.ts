@@ -1,5 +1,4 @@
 // The lines that every output about one session opens and ends with.
-
 import { type Spend, totalTokens } from "../session/cost.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";

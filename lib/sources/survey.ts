@@ -1,5 +1,4 @@
 // What each client has left on this machine, and how well the latest of it reads.
-
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";

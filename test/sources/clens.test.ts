@@ -140,6 +140,10 @@ describe("a document without its transcript", () => {
     expect(session.coverage.warnings[1]).toContain("names 5 of 7 calls");
   });
 
+  it("says that its cost rests on one model's prices", () => {
+    expect(read(distilled()).coverage.warnings.join(" ")).toContain("all tokens are priced as that model's");
+  });
+
   it("loses only an entry that is damaged, and counts it", () => {
     const document = distilled();
     const session = read({ ...document, backtracks: [{ type: "failure_retry" }, ...document.backtracks] });

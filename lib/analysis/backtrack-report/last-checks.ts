@@ -1,5 +1,4 @@
 // How the session's checks stood in the end.
-
 import type { Call, Outcome, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";

@@ -1,5 +1,4 @@
 // Every figure of the backtrack report.
-
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { filesEdited, workOf } from "../../session/query.ts";

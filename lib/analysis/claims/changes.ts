@@ -1,4 +1,5 @@
 // Which calls change code, and which checks a change puts out of date.
+import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { writesFile } from "../../shell/roles.ts";
@@ -107,10 +108,6 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
 
 /** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */
 function stemOf(target: string): string {
-  const name =
-    target
-      .replace(/[\\/.]+$/, "")
-      .split(/[\\/]/)
-      .at(-1) ?? "";
+  const name = win32.basename(target.replace(/[\\/.]+$/, ""));
   return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
 }

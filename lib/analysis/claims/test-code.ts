@@ -1,4 +1,5 @@
 // What tests look like in source code. Extend a table by a row to teach it another framework.
+import { sumOf } from "../../text/collections.ts";
 
 const TEST_FILE =
   /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$/;
@@ -28,5 +29,5 @@ export function testNamesIn(code: string): string[] {
 }
 
 export function skipsIn(code: string): number {
-  return SKIPS.reduce((sum, skip) => sum + (code.match(skip)?.length ?? 0), 0);
+  return sumOf(SKIPS, (skip) => code.match(skip)?.length ?? 0);
 }

@@ -1,4 +1,5 @@
 import type { Agent, HumanMessage, Session, SessionEvent } from "../../session/model.ts";
+import { groupBy } from "../../text/collections.ts";
 
 /** What happened at a prompt or a step without being part of it. */
 export type Note = HumanMessage | SessionEvent;
@@ -9,12 +10,7 @@ export interface Places {
 }
 
 export function byCite<Item>(items: Item[], citeOf: (item: Item) => string): (cite: string) => Item[] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(citeOf(item));
-    if (group) group.push(item);
-    else groups.set(citeOf(item), [item]);
-  }
+  const groups = groupBy(items, citeOf);
   return (cite) => groups.get(cite) ?? [];
 }
 

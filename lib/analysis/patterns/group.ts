@@ -1,4 +1,5 @@
 // Sorts incidents into groups with one cause. Each incident joins one group at most, so nothing is counted twice.
+import { sumOf } from "../../text/collections.ts";
 import { compareText } from "../../text/order.ts";
 import type { Digest, Incident, Sign } from "./digest.ts";
 
@@ -80,5 +81,5 @@ function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
       : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(sign);
     best.set(session, Math.max(weight, best.get(session) ?? 0));
   }
-  return [...best.values()].reduce((sum, weight) => sum + weight, 0);
+  return sumOf(best.values(), (weight) => weight);
 }

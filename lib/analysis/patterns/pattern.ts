@@ -1,4 +1,5 @@
 // Recurring problems, ranked by what fixing each would save.
+import { sumOf } from "../../text/collections.ts";
 import { commonest, compareText } from "../../text/order.ts";
 import type { Digest, IncidentKind } from "./digest.ts";
 import { type Group, groupIncidents, type Occurrence, sessionsOf } from "./group.ts";
@@ -70,8 +71,8 @@ function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pat
     sessions,
     firstSeen: incidents[0]?.at ?? 0,
     lastSeen,
-    lostMs: sum(incidents.map(({ lostMs }) => lostMs)),
-    lostUsd: prices.length ? sum(prices) : null,
+    lostMs: sumOf(incidents, ({ lostMs }) => lostMs),
+    lostUsd: prices.length ? sumOf(prices, (usd) => usd) : null,
     unpriced: incidents.length - prices.length,
     subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
     score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
@@ -86,15 +87,11 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
   const minutes = [...measured.values()].map(
     (lost) => MINUTES_PER_SESSION[kind] + Math.min(lost, MAX_MINUTES_PER_SESSION),
   );
-  return sum(minutes) * routineWeight(kind, occurrences);
+  return sumOf(minutes, (lost) => lost) * routineWeight(kind, occurrences);
 }
 
 function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
   if (kind === "refused" || kind === "interrupted") return occurrences[0]?.sign.vague ? REVIEW_WEIGHT : 1;
   const files = new Set(occurrences.map(({ sign }) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(sign.shown)?.[1]));
   return kind === "failure" && files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -4,6 +4,7 @@ import { type HistoryOptions, visitHistory } from "../../guards/history.ts";
 import type { Coverage, Session } from "../../session/model.ts";
 import type { Host } from "../../store/host.ts";
 import { clean, excerpt } from "../../text/clean.ts";
+import { sumOf } from "../../text/collections.ts";
 import { copyOf } from "../../text/copy.ts";
 import type { LedgerEntry } from "../ledger/ledger-file.ts";
 
@@ -91,7 +92,7 @@ export function rateOf({ sessions }: Frequency, searched: Set<string>, entry?: L
   const fromLedger = unhit.length + uncited;
   const total = hitIds.size + fromLedger;
   const outOf = searched.size + unhit.filter((id) => !searched.has(id)).length + uncited;
-  const hits = sessions.reduce((sum, session) => sum + session.hits, 0);
+  const hits = sumOf(sessions, (session) => session.hits);
   return { hits, sessions: total, outOf, fromLedger, band: bandOf(total, outOf) };
 }
 

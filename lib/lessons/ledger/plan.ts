@@ -1,5 +1,6 @@
 // What recording some gaps would write. Nothing is written here: `apply` lands it with the rest, under its lock.
 import { clean } from "../../text/clean.ts";
+import { sumOf } from "../../text/collections.ts";
 import { count, day } from "../../text/format.ts";
 import { type GapFinding, SEVERITIES, type Write } from "./gap.ts";
 import { countNewIncidents } from "./incidents.ts";
@@ -32,7 +33,7 @@ export function planGaps(
   const before = writeOf(ledger).content;
   const issues = startIssuePlan(checkout);
   const recorded = findings.map((finding) => record(finding, ledger, issues, now));
-  const incidents = recorded.reduce((sum, { added }) => sum + added, 0);
+  const incidents = sumOf(recorded, ({ added }) => added);
   const counter = incidents > 0 ? planCount(checkout, incidents) : {};
   const after = writeOf(ledger);
   return {

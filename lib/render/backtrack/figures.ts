@@ -1,5 +1,4 @@
 // The sections that are figures and tables alone.
-
 import { faultOfCall } from "../../analysis/backtrack-report/diagnosis.ts";
 import type { ToolRecord } from "../../analysis/backtrack-report/reliability.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";

@@ -1,5 +1,4 @@
 // The first lines of the report: what a reader who reads nothing else must know.
-
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { laterPassOf, passedOtherwise } from "../../analysis/backtrack-report/last-checks.ts";
 import type { Remedy } from "../../analysis/backtrack-report/remedy.ts";

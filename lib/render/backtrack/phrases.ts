@@ -1,11 +1,10 @@
 // Short descriptions that several sections of the report share.
-
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { gistOf } from "../../shell/gist.ts";
 import { causeLines } from "../../text/cause.ts";
-import { count, duration, firstFew } from "../../text/format.ts";
+import { count, duration } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
 
@@ -41,5 +40,3 @@ export function inTime(activeMs: number): string {
 export function citesOf(places: Placed[]): string[] {
   return [...new Set(places.map(({ cite }) => cite))];
 }
-
-export { firstFew as some };

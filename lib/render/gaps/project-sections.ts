@@ -7,8 +7,7 @@ import type { Skill } from "../../instructions/skills.ts";
 import type { GapEvidence } from "../../lessons/gaps/evidence.ts";
 import { rateOf } from "../../lessons/gaps/frequency.ts";
 import { workOf } from "../../session/query.ts";
-import { count } from "../../text/format.ts";
-import { some } from "../backtrack/phrases.ts";
+import { count, firstFew } from "../../text/format.ts";
 import { gitHookLine } from "../instructions/git-hooks.ts";
 import { code } from "../markdown.ts";
 import { targetWord } from "../session-frame.ts";
@@ -33,7 +32,7 @@ export function skillsSection({ skills, invoked, instructions, target: { session
   const builtIn = [...listed].filter((name) => !onDisk.has(name) && !name.startsWith("afteraction:"));
   const names = (list: string[]): string => {
     const quoted = list.map((name) => code(name, MAX_NAME));
-    return some(quoted, Math.min(items * NAMES_PER_ITEM, MAX_IN_A_LINE));
+    return firstFew(quoted, Math.min(items * NAMES_PER_ITEM, MAX_IN_A_LINE));
   };
   return [
     "## Skills and instructions",
@@ -82,7 +81,7 @@ export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, {
   return [
     "## Hooks and guards",
     hooked.length > 0 &&
-      `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${some(hooked.map(({ cite }) => cite))}.`,
+      `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${firstFew(hooked.map(({ cite }) => cite))}.`,
     hooks.length + guards.length === 0 && "Claude Code has no hook or guard here.",
     target.session.client === "codex" && "This session ran in Codex, where Claude Code's hooks and guards do not run.",
     gitHooks.length === 0 && "No git hook was found in the project's files.",
@@ -97,7 +96,7 @@ export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, {
 export function frequencySection({ history, ledger }: GapEvidence, { items }: Room): Lines {
   const measured = history?.frequencies.map((frequency) => {
     const where = frequency.sessions.map(({ session }) => code(targetWord(session), MAX_PATH));
-    return `- ${queryText(frequency.query)}: ${rateText(rateOf(frequency, history.searched))} (${some(where, MAX_SESSIONS_NAMED)})`;
+    return `- ${queryText(frequency.query)}: ${rateText(rateOf(frequency, history.searched))} (${firstFew(where, MAX_SESSIONS_NAMED)})`;
   });
   return [
     "## Frequency",
@@ -129,7 +128,7 @@ export function constitutionSection({ constitution }: GapEvidence, { items, widt
     }),
     ...(problem ? [] : [...listed("Anti-patterns", antiPatterns), ...listed("Decision questions", questions)]),
     otherSections.length > 0 &&
-      `Other sections: ${some(
+      `Other sections: ${firstFew(
         otherSections.map(({ line, text }) => `${code(text, MAX_NAME)} (line ${line})`),
         Math.min(items, MAX_IN_A_LINE),
       )}`,

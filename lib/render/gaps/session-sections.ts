@@ -4,8 +4,8 @@ import { checksOfHook } from "../../analysis/claims/runs.ts";
 import { wentWrong } from "../../analysis/outline/streaks.ts";
 import { type GapEvidence, RECENT_MESSAGES } from "../../lessons/gaps/evidence.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { count } from "../../text/format.ts";
-import { callText, causeOf, some } from "../backtrack/phrases.ts";
+import { count, firstFew } from "../../text/format.ts";
+import { callText, causeOf } from "../backtrack/phrases.ts";
 import { NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
@@ -47,7 +47,7 @@ function messageItem(
   const rewound = session.turns.some((one) => one.turn === turn && one.rewound);
   const said = code(text, from === "agent" ? width : 2 * width);
   const did = calls.map((call) => callText(session, call, width / 3) + endingText(call, width / 3));
-  const calling = did.length > 0 && `→ ${some(did, Math.ceil(items * SHARE_FOR_CALLS), "; ")}`;
+  const calling = did.length > 0 && `→ ${firstFew(did, Math.ceil(items * SHARE_FOR_CALLS), "; ")}`;
   return [`- [${number}] ${cite} **${SPEAKERS[from]}${rewound ? ", rewound" : ""}:**`, said, calling]
     .filter(Boolean)
     .join(" ");
@@ -71,9 +71,9 @@ export function commandsSection({ commands, edits, target: { session } }: GapEvi
       const failed = use.results.filter((status) => status === "failed").length;
       return `${brief(use)}: a check; ${failed} failed; last result: ${use.results.at(-1)}`;
     }),
-    others.length > 0 && `- Others: ${some(others.map(brief), Math.min(items, MAX_IN_A_LINE))}`,
+    others.length > 0 && `- Others: ${firstFew(others.map(brief), Math.min(items, MAX_IN_A_LINE))}`,
     edits.length > 0 &&
-      `- Files, each with its last edit: ${some(
+      `- Files, each with its last edit: ${firstFew(
         edits.map(({ file, call }) => `${pathCode(session, file)} ${call.cite}`),
         Math.min(items, MAX_IN_A_LINE),
       )}`,

@@ -9,8 +9,7 @@ import { projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
 import { realPath } from "../../store/files.ts";
 import { groupBy } from "../../text/collections.ts";
-import { count, fileSize } from "../../text/format.ts";
-import { some } from "../backtrack/phrases.ts";
+import { count, fileSize, firstFew } from "../../text/format.ts";
 import { blocks, code } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { sessionLine } from "../session-frame.ts";
@@ -76,7 +75,7 @@ function coverageOf({ survey, target }: Listing, ...more: (string | false | unde
     `Coverage: ${count(files.length + ignored.length, "instruction file")} and ${count(skills.length, "skill or command", "skills and commands")} read.`,
     "An organisation's managed policy is not looked at.",
     !complete && "The project has too many folders to look for nested files in all of them.",
-    broken.length > 0 && `Not valid JSON, so left out: ${some(broken.map((file) => path(file)))}.`,
+    broken.length > 0 && `Not valid JSON, so left out: ${firstFew(broken.map((file) => path(file)))}.`,
     target &&
       !recorded.length &&
       "The transcript does not record what was loaded, so a line may be newer than the session.",
@@ -133,7 +132,7 @@ function fileLine(
     importedBy && `imported by ${path(importedBy)}`,
     linesLoaded !== undefined && `**only its first ${count(linesLoaded, "line")} load**`,
     note,
-    paths && some(paths.map((glob) => code(glob))),
+    paths && firstFew(paths.map((glob) => code(glob))),
   ];
   return facts.filter(Boolean).join(" · ");
 }
@@ -159,7 +158,7 @@ function recordedLines({ recorded, files }: Survey, path: PathText, target?: Tar
     ...missed.map(({ file }) => `${path(file)} · **not in the record**`),
     ...(skills.length
       ? [
-          `Skills offered: ${some(
+          `Skills offered: ${firstFew(
             skills.map((name) => code(name, 60)),
             60,
           )}`,
@@ -203,7 +202,7 @@ export function searchMarkdown(listing: Listing, { phrase, by, found, hits }: Se
   const lesser = hits.slice(MAX_HITS);
   const lesserLine = ([file, inFile]: [string, Hit[]]): string => {
     const numbers = inFile.map(({ line }) => line);
-    return `- Also in ${path(file)} at ${some(numbers.sort((a, b) => a - b).map(String), MAX_LINE_NUMBERS)}`;
+    return `- Also in ${path(file)} at ${firstFew(numbers.sort((a, b) => a - b).map(String), MAX_LINE_NUMBERS)}`;
   };
   const lesserFiles = [...groupBy(lesser, ({ file }) => file)];
   const body = (): string[] => [lead, ...hits.slice(0, MAX_HITS).map(hitLine), ...lesserFiles.map(lesserLine)];

@@ -9,6 +9,7 @@ import type { StaleLine } from "../../lessons/verdict/stale/find.ts";
 import { VERDICTS } from "../../lessons/verdict/verdict.ts";
 import { shortId } from "../../session/query.ts";
 import { clip } from "../../text/clean.ts";
+import { sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
 import { blocks, bullets, code, DATA_NOTICE, fence } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
@@ -77,7 +78,7 @@ function summaryOf({ standings }: Review): string {
     const lessons = standings.filter(({ verdict }) => verdict.name === name).length;
     return lessons ? `${number(lessons)} ${name}` : [];
   });
-  const tokens = standings.reduce((sum, standing) => sum + standing.tokens, 0);
+  const tokens = sumOf(standings, (standing) => standing.tokens);
   return `${count(standings.length, "lesson")} in force: ${verdicts.join(", ")}. Context cost: about ${count(tokens, "token")}.`;
 }
 

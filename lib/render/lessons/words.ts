@@ -3,6 +3,7 @@ import { describeCommand, describeMatcher } from "../../guards/describe.ts";
 import { listOf } from "../../guards/list.ts";
 import type { Occurrence, Standing } from "../../lessons/verdict/review.ts";
 import type { Watch } from "../../lessons/verdict/watch.ts";
+import { sumOf } from "../../text/collections.ts";
 import { count, number } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 
@@ -27,7 +28,7 @@ function pText(p: number): string {
 }
 
 export function timesIn(occurrences: Occurrence[]): number {
-  return occurrences.reduce((sum, { times }) => sum + times, 0);
+  return sumOf(occurrences, ({ times }) => times);
 }
 
 export function describeWatch(watch: Watch): string {

@@ -1,5 +1,6 @@
 import { TROUBLES } from "../../analysis/patterns/digest.ts";
 import type { PatternReport, ReportedPattern } from "../../history/report.ts";
+import { sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../markdown.ts";
 import { coverageLine } from "../session-frame.ts";
@@ -93,7 +94,7 @@ function nothingRecurs({ sessions, scope }: PatternReport): string {
 }
 
 function assortedText({ assorted }: PatternReport): string | false {
-  const runs = assorted.reduce((sum, { times }) => sum + times, 0);
+  const runs = sumOf(assorted, ({ times }) => times);
   const commands = assorted.map(({ text, times }) => ({ text: code(text, 60), times }));
   return (
     runs > 0 &&

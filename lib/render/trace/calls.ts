@@ -4,6 +4,7 @@ import { failingPart, typedOf } from "../../analysis/patterns/failing-part.ts";
 import type { Call, Session, ToolKind } from "../../session/model.ts";
 import { callsOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/gist.ts";
+import { sumOf } from "../../text/collections.ts";
 import { callText, toolName } from "../backtrack/phrases.ts";
 import { code } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";
@@ -45,7 +46,7 @@ export function callsText(calls: Call[], fileName: FileName, named: number, max:
   const subjectsBy = new Map(verbs.map((verb) => [verb, new Set<string>()]));
   for (const call of calls.toSorted((a, b) => rank(a) - rank(b))) {
     const subjects = subjectsBy.get(verbOf(call));
-    const left = named - [...subjectsBy.values()].reduce((sum, { size }) => sum + size, 0);
+    const left = named - sumOf(subjectsBy.values(), ({ size }) => size);
     if (left <= 0) break;
     if (!subjects || call.kind === "notes" || !call.subject) continue;
     const files = filesOf(call).slice(0, left).map(fileName);

@@ -4,8 +4,7 @@ import { placesOf } from "../../analysis/outline/places.ts";
 import type { History } from "../../history/context.ts";
 import type { SessionEvent } from "../../session/model.ts";
 import type { Target } from "../../sources/target.ts";
-import { count, duration } from "../../text/format.ts";
-import { some } from "../backtrack/phrases.ts";
+import { count, duration, firstFew } from "../../text/format.ts";
 import { entryBlocks, type Limits, SHORTENED, WHOLE_BUT_LOGS } from "../exchange/blocks.ts";
 import { historyGap, usualRate } from "../history.ts";
 import { blocks, code, DATA_NOTICE } from "../markdown.ts";
@@ -78,9 +77,9 @@ function summaryOf({ outline, history }: Trace): string[] {
     size.filter(Boolean).join(" · "),
     trouble.filter(Boolean).join(" · "),
     files.length
-      ? `Edited ${count(files.length, "file")}: ${some(paths, MAX_FILES)}`
+      ? `Edited ${count(files.length, "file")}: ${firstFew(paths, MAX_FILES)}`
       : "No file was edited with an edit tool",
-    made.length && `Made ${count(made.length, "commit")}: ${some(made, MAX_COMMITS)}`,
+    made.length && `Made ${count(made.length, "commit")}: ${firstFew(made, MAX_COMMITS)}`,
   ];
   const suspects = suspectLines(outline, history);
   return [

@@ -7,8 +7,8 @@ import type { History } from "../../history/context.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
-import { count, dollars, number } from "../../text/format.ts";
-import { causeOf, some } from "../backtrack/phrases.ts";
+import { count, dollars, firstFew, number } from "../../text/format.ts";
+import { causeOf } from "../backtrack/phrases.ts";
 import { bypassLine, claimLine } from "../claims.ts";
 import { pathCode } from "../session-frame.ts";
 import { failedCallText } from "./calls.ts";
@@ -91,7 +91,7 @@ function actLines({ session, backtracks, streaks }: Outline, here: (place: Place
 }
 
 function citesLine(label: string, places: Placed[]): string[] {
-  return places.length ? [`${label}: ${some([...new Set(places.map(({ cite }) => cite))], MAX_CITES)}`] : [];
+  return places.length ? [`${label}: ${firstFew([...new Set(places.map(({ cite }) => cite))], MAX_CITES)}`] : [];
 }
 
 function spikeLines(spikes: Spike[]): string[] {
@@ -102,5 +102,5 @@ function spikeLines(spikes: Spike[]): string[] {
       const why = recached ? `, ${number(tokens.cacheWrite)} tokens written to the cache` : "";
       return `${of} ${cite} (${usd === null ? "unpriced" : dollars(usd)}${why})`;
     });
-  return texts.length ? [`Cost spikes without a successful edit: ${some(texts, 5)}`] : [];
+  return texts.length ? [`Cost spikes without a successful edit: ${firstFew(texts, 5)}`] : [];
 }

@@ -6,6 +6,7 @@ import { citeRange } from "../../session/citation.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
+import { sumOf } from "../../text/collections.ts";
 import { clock, count, day, dollars, duration } from "../../text/format.ts";
 import { citeOfAgent } from "../exchange/blocks.ts";
 import { labelled, NOTES, OPENERS, outcomeText } from "../exchange/labels.ts";
@@ -118,7 +119,7 @@ function saidIn(outline?: StepOutline): string | undefined {
 /** The place and cost of some steps, the first thing said in them, and the calls that went well. */
 function headline(sheet: Sheet, steps: StepOutline[], { remark, named }: Detail["quiet"]): string {
   const cite = citeRange(steps[0]?.step.cite ?? "", steps.at(-1)?.step.cite ?? "");
-  const usd = steps.reduce((sum, { spend }) => sum + (spend.usd ?? 0), 0);
+  const usd = sumOf(steps, ({ spend }) => spend.usd ?? 0);
   const said = remark ? saidIn(steps.find(saidIn)) : undefined;
   const calls = steps.flatMap(({ step }) => step.calls.filter((call) => !isTroubled(call)));
   const parts = [

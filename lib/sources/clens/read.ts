@@ -70,6 +70,7 @@ function rebuild(file: string, document: Distilled, options: ReadOptions): Sessi
     const all = count(document.stats.tool_call_count ?? 0, "call");
     warn(draft, `The summary names ${number(draft.calls.size)} of ${all}; one whose outcome it lacks is "unfinished".`);
   }
+  if (session.overhead.length) warn(draft, "It names one model, so all tokens are priced as that model's.");
   warnOfGaps(session);
   return finishDraft(draft);
 }

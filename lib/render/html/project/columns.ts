@@ -1,6 +1,5 @@
 // The project's time axis. Each session gets a column of the same width, since a problem can only recur in a session:
 // a quiet fortnight says nothing, and ten sessions without it say a lot.
-
 import type { Digest } from "../../../analysis/patterns/digest.ts";
 import { sumOf } from "../../../text/collections.ts";
 import { count, day, dayAndTime } from "../../../text/format.ts";

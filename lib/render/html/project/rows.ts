@@ -1,5 +1,4 @@
 // One row of the project's chart for each recurring problem and each lesson. A row opens to show its evidence.
-
 import type { PatternReport, ReportedPattern } from "../../../history/report.ts";
 import type { Lesson } from "../../../lessons/lesson.ts";
 import type { Occurrence, Standing } from "../../../lessons/verdict/review.ts";

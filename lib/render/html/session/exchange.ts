@@ -1,5 +1,4 @@
 // Every prompt and step as an article. They lie inert in a template until the page's script shows those asked for.
-
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
 import { byCite, type Note, placesOf } from "../../../analysis/outline/places.ts";
 import { wentWrong } from "../../../analysis/outline/streaks.ts";

@@ -1,5 +1,4 @@
 // What the picture points at: on the timeline, in the list below it, and in the exchange.
-
 import type { Episode } from "../../../analysis/backtrack-report/episode.ts";
 import type { BacktrackReport } from "../../../analysis/backtrack-report/report.ts";
 import type { BacktrackType } from "../../../analysis/backtracks/backtrack.ts";

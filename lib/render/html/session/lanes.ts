@@ -1,5 +1,4 @@
 // The rows of the timeline that show turns and steps.
-
 import type { Episode } from "../../../analysis/backtrack-report/episode.ts";
 import { wentWrong } from "../../../analysis/outline/streaks.ts";
 import type { Call, Interval, Session, Step, Thread, Turn } from "../../../session/model.ts";

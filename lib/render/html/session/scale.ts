@@ -1,5 +1,4 @@
 // Where a moment lies on the timeline. Active time is drawn to scale, and each long wait is folded to one small width.
-
 import type { Interval } from "../../../session/model.ts";
 import { activeTime } from "../../../session/time.ts";
 import { firstIndexWhere } from "../../../text/collections.ts";
