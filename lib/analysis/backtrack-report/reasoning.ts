@@ -1,8 +1,8 @@
-import type { Remark, Thread } from "../../session/model.ts";
+import type { Call, Interval, Remark, Step, Thread } from "../../session/model.ts";
+import { firstIndexWhere } from "../../text/collections.ts";
 import type { Measured } from "../backtrack-measure.ts";
 
-export const INTENTS = ["debugging", "deciding", "research", "planning"] as const;
-export type Intent = (typeof INTENTS)[number];
+type Intent = "debugging" | "deciding" | "research" | "planning";
 
 export interface Reasoning {
   remark: Remark;
@@ -26,9 +26,10 @@ const CUES: [Intent, RegExp][] = [
 
 /** What the agent thought around a backtrack, and what it said in the steps where no thinking was recorded. */
 export function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Measured): Reasoning[] {
-  const near = thread.steps
+  const window = { from: first.at - WINDOW_MS, to: last.endedAt + WINDOW_MS };
+  const near = stepsNear(thread, first, last, window)
     .flatMap(({ remarks }) => (remarks.some(isThought) ? remarks.filter(isThought) : remarks))
-    .filter(({ at }) => at >= first.at - WINDOW_MS && at <= last.endedAt + WINDOW_MS)
+    .filter(({ at }) => at >= window.from && at <= window.to)
     .map((remark) => ({ remark, intent: intentOf(remark.text) }));
   // What it made of the failure tells most, then what led up to it. The rest is often about other work.
   const ownSteps = new Set(steps.map(({ cite }) => cite));
@@ -40,6 +41,15 @@ export function reasoningAround(thread: Thread, { attempts: [first], last, steps
   );
   const chosen = [...new Set([...spread(diagnoses), ...thoughts, ...leadUp, ...during])].slice(0, MAX_REMARKS);
   return chosen.length ? chosen.sort((a, b) => a.remark.order - b.remark.order) : near.slice(0, 1);
+}
+
+/** Timestamps can step backwards, so the window is widened outwards from the calls and not searched for. */
+function stepsNear({ steps }: Thread, first: Call, last: Call, { from, to }: Interval): Step[] {
+  let start = Math.max(0, firstIndexWhere(steps, ({ order }) => order > first.order) - 1);
+  let end = firstIndexWhere(steps, ({ order }) => order > last.order);
+  while (start > 0 && (steps[start]?.at ?? 0) >= from) start--;
+  while ((steps[end]?.at ?? Infinity) <= to) end++;
+  return steps.slice(start, end);
 }
 
 function isThought({ kind }: Remark): boolean {

@@ -1,4 +1,5 @@
 import type { Call, HumanMessage, Session, SessionEvent, Thread } from "../../session/model.ts";
+import { firstIndexWhere } from "../../text/collections.ts";
 import type { Measured } from "../backtrack-measure.ts";
 
 export type Happening = Call | HumanMessage | SessionEvent;
@@ -24,9 +25,7 @@ export function surroundingsOf(
   { attempts: [first], last, tries }: Measured,
 ): Surroundings {
   const others = [...session.human, ...session.events].filter(({ agentId }) => agentId === first.agentId);
-  const all = [...thread.calls.filter(({ kind, own }) => kind !== "notes" && !own), ...others].sort(
-    (a, b) => a.order - b.order,
-  );
+  const all = [...callsNear(thread, first, last), ...others].sort((a, b) => a.order - b.order);
   const before = all.filter(({ order }) => order < first.order).slice(-EVENTS_EACH_SIDE);
   const within = all.filter(({ order }) => order >= first.order && order <= last.order);
   const after = all.filter(({ order }) => order > last.order).slice(0, EVENTS_EACH_SIDE);
@@ -44,6 +43,16 @@ export function surroundingsOf(
       session.imported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),
     toolSwitch: tools.length > 1 ? tools : switched && [switched.from, switched.to],
   };
+}
+
+/** The calls worth showing from `first` to `last`, and as many on each side as can be shown. */
+function callsNear({ calls }: Thread, first: Call, last: Call): Call[] {
+  const isShown = (call?: Call): boolean => call !== undefined && call.kind !== "notes" && !call.own;
+  let start = firstIndexWhere(calls, ({ order }) => order >= first.order);
+  let end = firstIndexWhere(calls, ({ order }) => order > last.order);
+  for (let found = 0; found < EVENTS_EACH_SIDE && start > 0; ) if (isShown(calls[--start])) found++;
+  for (let found = 0; found < EVENTS_EACH_SIDE && end < calls.length; ) if (isShown(calls[end++])) found++;
+  return calls.slice(start, end).filter(isShown);
 }
 
 function pausesIn(happenings: Happening[]): Surroundings["pauses"] {
