@@ -40,7 +40,7 @@ const SIGNED_TROUBLE: [RegExp, Complaint["kind"]][] = [
   ],
   [/no such file|cannot (?:access|stat|find)|does not exist/i, "missing"],
   [
-    /\b(?:cannot|can't|could not|couldn't|unable to|failed|error|not found|refused|timed out)\b|^\(\d+\) |^line \d+: /i,
+    /\b(?:cannot|can't|could not|couldn't|unable to|failed|error|not found|refused|is denied|timed out)\b|^\(\d+\) |^line \d+: /i,
     "error",
   ],
 ];

@@ -51,7 +51,9 @@ export function echoedSuccess(segment: Segment, next: Segment | undefined, text:
   if (afterStatus === undefined) {
     return segment.after === "&&" && lead.trim() && lines.includes(`\n${lead}\n`) ? true : undefined;
   }
-  const at = lead.trim() ? lines.indexOf(`\n${lead}`) : -1;
+  // A bare number can be told from other output only where it comes last.
+  const lastLineAt = next.after ? -1 : lines.trimEnd().lastIndexOf("\n");
+  const at = lead.trim() ? lines.indexOf(`\n${lead}`) : lastLineAt;
   const status = at < 0 ? Number.NaN : Number.parseInt(lines.slice(at + 1 + lead.length, at + 5 + lead.length), 10);
   return Number.isNaN(status) ? undefined : status === 0;
 }

@@ -31,6 +31,7 @@ const FAILING: Record<Sign, RegExp[]> = {
   ],
   compile: [
     /(?:vet: )?\S+\.go:\d+:\d+: |go: (?:cannot|go\.mod file not found|updates to go\.mod needed)/,
+    /FAIL\s+\S+ \[(?:build|setup) failed\]/, // go test
     /\S+:\d+(?::\d+)?: (?:fatal )?error\b/, // gcc, clang, javac, swift, mypy
     /.{0,300}\berror (?:TS|CS|FS|BC|MSB|NU|NETSDK|LNK|C)\d{3,5}:/, // tsc, .NET, MSVC
     /error: .{1,200}\n +--> |error(?:\[E\d+\]:|: could not compile|: aborting due to|: linking with)/, // rustc

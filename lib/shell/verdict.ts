@@ -2,7 +2,7 @@ import { operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
 import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
-import { decidingSegments, type Run } from "./run.ts";
+import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
 import { readable, showsFailure, showsPass } from "./signs.ts";
 
@@ -23,6 +23,9 @@ const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|
 const BY_THE_SHELL = new RegExp(SHELL);
 /** It goes on after a statement of its script has failed, and exits 0. */
 const CARRIES_ON = /^psql$/;
+const CMDLET = /^[A-Z][a-z]+-[A-Z]\w+$/;
+const STATUS = /\$\?|\$LASTEXITCODE/i;
+const NAMES_A_LOG = /^(?!-).*(?<![a-z])logs?(?![a-z])/i;
 const CLIENT_REMARK = /\nShell cwd was reset to .*$/;
 const SEARCHES = /^(?:[ef]?grep|rg|findstr)$/i;
 /** A search that printed more lines than this found something, though one of its paths was wrong. */
@@ -46,8 +49,9 @@ export function blamedSegments(run: Run): Segment[] {
   const deciding = decidingSegments(segments, run);
   const isCleared = (segment: Segment): boolean =>
     !run.exitedNonZero && deciding.has(segment) && !CARRIES_ON.test(segment.program);
-  // A wrapper can exit 0 over the failure of what it ran.
-  const isBeyondDoubt = (segment: Segment): boolean => isCleared(segment) && segment.wrappers.length === 0;
+  // A wrapper can exit 0 over the failure of what it ran, and PowerShell over that of a cmdlet.
+  const isBeyondDoubt = (segment: Segment): boolean =>
+    isCleared(segment) && segment.wrappers.length === 0 && !(run.dialect === "powershell" && isWorkingCmdlet(segment));
   if (segments.every(isBeyondDoubt)) return [];
 
   const text = readable(run.output);
@@ -60,7 +64,17 @@ export function blamedSegments(run: Run): Segment[] {
   const suspect = workIn(segments).findLast(
     (segment) => !isCleared(segment) && !judged.has(segment) && !isLook(segment),
   );
-  return suspect && !isExcused(suspect) && gaveUp(text, segments, checks) ? [suspect] : [];
+  if (!suspect || isQuestion(suspect)) return [];
+  // A status may be shown because it is the answer, so it takes words of failure as well.
+  const showedFailure =
+    hasStatusShown(suspect, segments) &&
+    echoedSuccess(suspect, segments[segments.indexOf(suspect) + 1], text) === false;
+  if (showedFailure && SOUNDS_FAILED.test(text.slice(-LAST_WORDS_LENGTH))) return [suspect];
+  return (showedFailure || !isExcused(suspect)) && gaveUp(text, suspect, segments, checks) ? [suspect] : [];
+}
+
+function isWorkingCmdlet(segment: Segment): boolean {
+  return CMDLET.test(segment.program) && !isLook(segment) && !isPlumbing(segment);
 }
 
 function isFault({ segment, kind }: Complaint, segments: Segment[], run: Run): boolean {
@@ -89,20 +103,27 @@ function isExcused(segment: Segment): boolean {
 
 /** As when a program's handling of bad input is tried out: `tool nonsense; echo $?`. */
 function hasStatusShown(segment: Segment, segments: Segment[]): boolean {
-  return segments[segments.indexOf(segment) + 1]?.text.includes("$?") === true;
+  return STATUS.test(segments[segments.indexOf(segment) + 1]?.text ?? "");
 }
 
-function gaveUp(text: string, segments: Segment[], checks: CheckResult[]): boolean {
+function gaveUp(text: string, suspect: Segment, segments: Segment[], checks: CheckResult[]): boolean {
   // Where a file is shown that the line did not write, the errors may be that file's.
   const showsFile = (segment: Segment): boolean => isLook(segment) && segment.after !== "|";
   if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return INLINE_SCRIPT_CRASHED.test(text);
   // Tests log the errors that they provoke.
   if (checks.length > 0) return showsFailure(text.slice(-LAST_WORDS_LENGTH), "task");
   if (showsPass(lastLineOf(text), "tests")) return false;
-  return (
-    GIVES_UP.test(text.length <= SHORT_OUTPUT ? text : lastLineOf(text)) ||
-    showsFailure(text, "crash", "compile", "task")
-  );
+  const saysSo = GIVES_UP.test(text.length <= SHORT_OUTPUT ? text : lastLineOf(text));
+  return (saysSo && !quotesLog(suspect, text)) || showsFailure(text, "crash", "compile", "task");
+}
+
+/** A program gives up once. One that is given a log and prints error after error is reporting on it. */
+function quotesLog({ path, args }: Segment, text: string): boolean {
+  const errors = text
+    .slice(-SHORT_OUTPUT)
+    .split("\n")
+    .filter((line) => GIVES_UP.test(line));
+  return errors.length > 1 && [path, ...args].some((word) => NAMES_A_LOG.test(word));
 }
 
 /** Whether a non-zero exit that nothing is blamed for was an answer. */

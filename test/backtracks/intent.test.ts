@@ -76,3 +76,50 @@ describe("a failure that was there before", () => {
     expect(found(mended(disowned()))).toEqual(["failure_retry 2 → 4"]);
   });
 });
+
+describe("a test written to expose a bug", () => {
+  const probing = (prompt: string) => story().prompt(prompt).write("cart.test.js", "test()");
+  const probedTwice = (told: Story) =>
+    told.fails("npm test", RED).edit("cart.test.js", "test", "other").fails("npm test", RED);
+
+  it.each(["Review this branch", "Do a careful review of the cart", "この変更をレビューして"])("after %s", (prompt) => {
+    expect(found(probedTwice(probing(prompt)))).toEqual([]);
+  });
+
+  it("is not one written to answer a review, or one that the agent's own change broke", () => {
+    expect(found(probedTwice(probing("Add the test that the review asks for")))).toEqual(["debugging_loop 2,4 → none"]);
+    const changed = probing("Review this branch").edit("src/tax.js", "a", "b");
+    expect(found(mended(changed.fails("npm test", RED)))).toEqual(["failure_retry 3 → 5"]);
+  });
+
+  it("still has to be got to run", () => {
+    const told = probing("Review this branch").fails("pytest", "bash: pytest: command not found", 127);
+    expect(found(told.fails("uv run pytest", "1 failed in 0.1s"))).toEqual(["failure_retry 2 → 3"]);
+  });
+});
+
+describe("a conflict", () => {
+  const conflicted = () => working().fails("git rebase main", "CONFLICT (content): Merge conflict in src/cart.js");
+
+  it("is routine when it is settled", () => {
+    expect(found(conflicted().edit("src/cart.js", "<<<<<<<", "").bash("git rebase --continue"))).toEqual([]);
+  });
+
+  it("is a setback when the agent starts over", () => {
+    expect(found(conflicted().bash("git rebase --abort").bash("git merge main"))).toEqual(["failure_retry 2 → 4"]);
+  });
+});
+
+describe("an id that is not there", () => {
+  const missing = () => working().call("mcp__tracker__get", { id: "SHOP-99" }, "Not found", { error: true });
+  const another = (told: Story) => told.call("mcp__tracker__get", { id: "SHOP-12" }, "Add the tax");
+
+  it("is an answer when the agent goes on to the next", () => {
+    expect(found(another(missing()))).toEqual([]);
+  });
+
+  it("is a slip when the right one is looked up", () => {
+    const searched = missing().call("mcp__tracker__search", { query: "tax" }, "SHOP-12");
+    expect(found(another(searched))).toEqual(["failure_retry 2 → 4"]);
+  });
+});

@@ -60,6 +60,10 @@ it.each([
   ["cargo nextest run | tail -1", "     Summary [   0.021s] 8 tests run: 7 passed, 1 failed, 0 skipped"],
   ["make check | tail -1", "make: *** [Makefile:9: check] Error 2"],
   ["npm test > log 2>&1; tail log", "# fail 2"],
+  ['./sync --all; echo "exit: $?"', "could not reach the store\nexit: 1"],
+  ["./sync --all; echo $?", "could not reach the store\n1"],
+  ['python seed.py || echo "status $?"', "Traceback (most recent call last):\nKeyError: 1\nstatus 1"],
+  ["python digest.py shop.log | head", "error: shop.log is empty"],
 ])("sees the failure that %s hides", (command, output) => {
   expect(judge(command, 0, output)).toBe("failed");
 });
@@ -76,6 +80,10 @@ it.each([
   ["grep total lib/*.ts | head", "zsh:1: no matches found: lib/*.ts"],
   ["shop --version || echo absent", "bash: line 1: shop: command not found\nabsent"],
   ['./shop nonsense; echo "exit $?"', 'unknown command "nonsense"\nexit 2'],
+  ['./sync --all; echo "exit: $?"', "could not reach the mirror, so used the store\nexit: 0"],
+  ['./count-clashes; echo "exit: $?"', "exit: 3"],
+  ['git merge-base --is-ancestor a b; echo "exit: $?"', "exit: 1"],
+  ["python digest.py shop.log | head", "error: card declined (41)\nerror: out of stock (3)"],
   ["git commit -m total", "error: card declined\n 12 pass\n 0 fail\n[main 1a2b3c4] total"],
 ])("finds no failure in what %s shows", (command, output) => {
   expect(judge(command, 0, output)).toBe("ok");
@@ -88,6 +96,9 @@ it("judges PowerShell", () => {
     "failed",
   );
   expect(run("dotnet build | Select-Object -Last 3", "Build FAILED.")).toBe("failed");
+  expect(run("Copy-Item a.dll out/", "Copy-Item: Could not find a part of the path 'out'.")).toBe("failed");
+  expect(run("Remove-Item out", "Remove-Item : Access to the path 'out' is denied.")).toBe("failed");
+  expect(run("Invoke-RestMethod $shop/last", "Error: card declined")).toBe("ok");
   expect(run("Get-Command pnpm -ErrorAction SilentlyContinue", "", true)).toBe("probe");
   expect(run("Get-Content ci.log | Select-Object -Last 3", "Build FAILED.")).toBe("ok");
 });

@@ -96,8 +96,8 @@ function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit
   if (aim.kind !== check.kind) {
     // A compiler's tests compile first, while a script's may pass with the types still wrong.
     const isSameToolchain = tool === laterTool || (aim.kind === "build" && TASK_RUNNERS.has(laterTool));
-    const compilesToo = compiles(check) || (isSameToolchain && !TASK_RUNNERS.has(tool));
-    return failure.didNotCompile && compiles(aim) && compilesToo ? "rough" : undefined;
+    const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !TASK_RUNNERS.has(tool));
+    return failure.didNotCompile && aim.kind !== "lint" && compilesToo ? "rough" : undefined;
   }
   const isRespelled = failure.neverRan && atOnce;
   if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) {

@@ -1,4 +1,4 @@
-// Failures that were no setback: those that were wanted, reported by the user, someone else's, or only waited out.
+// Failures that were no setback: those that were wanted, reported by the user, someone else's, routine, or waited out.
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { segmentsOf } from "../../shell/segments.ts";
@@ -8,13 +8,26 @@ import { causeLines } from "../../text/cause.ts";
 import { isTestFile } from "../claims/test-code.ts";
 import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
-import { ANNOUNCES_FAILURE, DISOWNS, NAMES_A_CHECK, NAMES_TROUBLE, says, WELCOMES_FAILURE } from "./phrases.ts";
+import {
+  ANNOUNCES_FAILURE,
+  ASKS_FOR_REVIEW,
+  DISOWNS,
+  NAMES_A_CHECK,
+  NAMES_TROUBLE,
+  says,
+  WELCOMES_FAILURE,
+} from "./phrases.ts";
 import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 import { lastPart } from "./words.ts";
 
 const WAITS = /^(?:sleep|start-sleep)$/i;
 const PUTS_ASIDE = /^git stash(?: push)?$/;
+const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed|(?:error: c|C)ould not apply )/m;
+const STARTS_OVER = /--abort\b|\breset --hard\b/;
+const NOT_THERE = /\bnot found\b|\bdoes not exist\b|\b404\b/i;
+const ID = /^[\w#-]{0,40}\d[\w-]{0,40}$/;
+const SCRATCH = /^(?:\/private)?\/tmp\//;
 const PROSE = /\.(?:mdx?|txt|rst)$/i;
 
 /** Whether the agent wanted this failure: it said so, or it had put its own changes aside to see how things were. */
@@ -25,8 +38,15 @@ export function wasWanted(call: Call, timeline: Timeline): boolean {
   return (
     (!couldNotStart && says(timeline.saidBefore(call), ANNOUNCES_FAILURE)) ||
     says(timeline.saidAfter(call), WELCOMES_FAILURE) ||
-    (isRed(call) && ranStashed(call, timeline))
+    (isRed(call) && (ranStashed(call, timeline) || wasFinding(call, timeline)))
   );
+}
+
+/** A review looks for what is wrong, so a check that is red before any of the code is changed has done its job. */
+function wasFinding(call: Call, timeline: Timeline): boolean {
+  if (!says(timeline.askedFor(call), ASKS_FOR_REVIEW) || didNotCompile(call)) return false;
+  const written = [...timeline.leadingUpTo(call), call].flatMap(codeWrittenBy);
+  return written.every((file) => isTestFile(file) || SCRATCH.test(file));
 }
 
 function ranStashed(call: Call, timeline: Timeline): boolean {
@@ -87,6 +107,23 @@ export function wasOvertaken({ attempts: [first, second], resolvedBy }: Problem,
   return timeline.between(first, resolvedBy).some(({ turn, kind }) => turn > first.turn && kind === "edit");
 }
 
+/** Whether git only stopped at conflicts, which were then settled. Nothing is redone unless it is started over. */
+export function wasRoutineConflict({ attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
+  if (!attempts.every(({ command, output }) => command?.includes("git ") && CONFLICT.test(output))) return false;
+  const last = resolvedBy ?? attempts.at(-1) ?? attempts[0];
+  return ![...timeline.between(attempts[0], last), last].some(({ command = "" }) => STARTS_OVER.test(command));
+}
+
+/** Whether a tool went from an id that is not there straight to another. A wrong id is looked up before it is mended. */
+export function wasOneOfSeveral(call: Call, next: Call, timeline: Timeline): boolean {
+  if (call.kind === "shell" || call.file || next.tool !== call.tool || !NOT_THERE.test(call.output)) return false;
+  const changed = Object.keys({ ...call.input, ...next.input }).filter(
+    (key) => JSON.stringify(call.input[key]) !== JSON.stringify(next.input[key]),
+  );
+  const areIds = changed.every((key) => ID.test(String(call.input[key])) && ID.test(String(next.input[key])));
+  return changed.length === 1 && areIds && timeline.between(call, next).every(({ tool }) => tool === call.tool);
+}
+
 /** Whether one question was asked over and over, with nothing done in between but to wait. */
 export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean {
   if (first.kind !== "shell" || first.outcome !== "failed" || last.kind !== "shell") return false;
@@ -123,7 +160,17 @@ function waits({ kind, command = "", dialect }: Call): boolean {
   return kind === "poll" || segmentsOf(command, dialect).some(({ program }) => WAITS.test(program));
 }
 
-function isRed(call: Call): boolean {
+/** Whether a check that had not started or compiled now gets as far as being red. */
+export function gotToRun(call: Call, rerun: Call): boolean {
+  const ran = (check: Call): boolean => isRed(check) && !didNotCompile(check);
+  return call.kind === "shell" && commandLineOf(call).checks.length > 0 && !ran(call) && ran(rerun);
+}
+
+export function didNotCompile({ output }: Call): boolean {
+  return showsFailure(readable(output), "compile");
+}
+
+export function isRed(call: Call): boolean {
   if (call.kind !== "shell" || !commandLineOf(call).checks.some(({ status }) => status === "failed")) return false;
   return showsRedCheck(readable(call.output));
 }

@@ -34,6 +34,15 @@ export const DISOWNS = [
   /기존 (?:문제|오류|에러)|변경과(?:는)? (?:무관|관련 없)/,
 ];
 
+/** A prompt that asks for faults to be found, unlike one that asks for a review's comments to be dealt with. */
+export const ASKS_FOR_REVIEW = [
+  /\b(?:do|run|perform|conduct) an? (?:[\w-]+ ){0,2}(?:review|audit)\b|\b(?:find|look for|hunt for) (?:\w+ )?bugs\b/i,
+  /(?:^|[.,] |\b(?:please|you) )(?:review|audit) (?:this|these|the|my|our|PR)\b/im,
+  /レビューして/,
+  /审查(?:一下|这)/,
+  /리뷰해/,
+];
+
 /** A prompt that has both of these reports a red check. */
 export const NAMES_A_CHECK = [
   /\b(?:tests?|specs?|suite|\w*lint\w*|build|compil\w+|type ?(?:check\w*|errors?)|CI)\b/i,

@@ -7,7 +7,7 @@ import type { Backtrack } from "./backtrack.ts";
 import { checkAim } from "./check-aim.ts";
 import { commandAim } from "./command-aim.ts";
 import { commandLineOf, mayChange } from "./command-line.ts";
-import { wasDisowned, wasWanted } from "./intent.ts";
+import { gotToRun, wasDisowned, wasWanted } from "./intent.ts";
 import type { Timeline } from "./timeline.ts";
 import { toolAim } from "./tool-aim.ts";
 
@@ -42,7 +42,7 @@ export function problemsIn(timeline: Timeline): Problem[] {
     // A failure is an attempt at one problem at most.
     let isFree = hasFailed(call) && !wasStopped(call) && !wanted;
     open = open.filter((problem) => {
-      const staysOpen = follow(problem, call, isFree, timeline);
+      const staysOpen = follow(problem, call, isFree, call === wanted, timeline);
       if (problem.attempts.at(-1) === call) isFree = false;
       return staysOpen;
     });
@@ -57,7 +57,7 @@ export function problemsIn(timeline: Timeline): Problem[] {
 }
 
 /** Moves a problem on by one call. False when it is closed. */
-function follow(problem: OpenProblem, call: Call, mayJoin: boolean, timeline: Timeline): boolean {
+function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: boolean, timeline: Timeline): boolean {
   const { latest, resolvedBy } = problem;
   // A call made before the failure was known is no answer to it.
   if (!resolvedBy && (call.cite === latest.cite || call.order < latest.endOrder)) return true;
@@ -74,9 +74,11 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, timeline: Ti
     problem.resolvedBy = call;
     return false;
   }
-  if (result === "failed") {
+  // A test that is meant to be red has only to run.
+  const isMet = result === "failed" && isWanted && gotToRun(latest, call);
+  if (result === "failed" && !isMet) {
     if (mayJoin && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
-  } else if (!resolvedBy && (result === "achieved" || seemsMended(latest, call, timeline))) {
+  } else if (!resolvedBy && (result === "achieved" || isMet || seemsMended(latest, call, timeline))) {
     const reach = Math.max(AT_ONCE, problem.aim.reach * SECOND_LOOK);
     Object.assign(problem, { resolvedBy: call, latest: call, distance: 0, reach });
   }
@@ -121,7 +123,7 @@ function wasStopped({ background, exitCode = 0 }: Call): boolean {
   return background === true && exitCode > LAST_ORDINARY_EXIT;
 }
 
-function aimOf(call: Call): Aim | undefined {
+export function aimOf(call: Call): Aim | undefined {
   if (call.kind !== "shell") return toolAim(call);
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);

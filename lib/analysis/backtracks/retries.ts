@@ -3,7 +3,17 @@ import type { Call } from "../../session/model.ts";
 import { causeLines } from "../../text/cause.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callsSpentOn } from "./effort.ts";
-import { wasLeftAsFound, wasOnlyRead, wasOvertaken, wasPolling, wasStartingPoint, wasTriedOut } from "./intent.ts";
+import {
+  wasLeftAsFound,
+  wasOneOfSeveral,
+  wasOnlyRead,
+  wasOvertaken,
+  wasPolling,
+  wasRoutineConflict,
+  wasStartingPoint,
+  wasTriedOut,
+} from "./intent.ts";
+import { joinPieces } from "./pieces.ts";
 import { type Problem, problemsIn } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -11,12 +21,12 @@ import type { Timeline } from "./timeline.ts";
 const COMPLAINT_START = 24;
 
 export function retriesIn(timeline: Timeline): Backtrack[] {
-  const backtracks = problemsIn(timeline).flatMap((problem): Backtrack[] => {
-    const setback = setbackIn(problem, timeline);
-    if (!setback) return [];
+  const setbacks = problemsIn(timeline).flatMap((problem) => setbackIn(problem, timeline) ?? []);
+  setbacks.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
+  const backtracks = joinPieces(setbacks, timeline).map((setback): Backtrack => {
     const { attempts, resolvedBy } = setback;
-    const type = attempts[0].kind === "shell" && attempts.length > 1 ? "debugging_loop" : "failure_retry";
-    return [{ type, attempts, resolvedBy, calls: callsSpentOn(setback, timeline), file: attempts[0].file }];
+    const type = attempts.filter(({ kind }) => kind === "shell").length > 1 ? "debugging_loop" : "failure_retry";
+    return { type, attempts, resolvedBy, calls: callsSpentOn(setback, timeline), file: attempts[0].file };
   });
   return joinParallel(backtracks);
 }
@@ -27,6 +37,7 @@ function setbackIn(problem: Problem, timeline: Timeline): Problem | undefined {
   const next = attempts[1] ?? resolvedBy;
   if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, timeline)) return undefined;
   if (wasLeftAsFound(problem, timeline) || wasOvertaken(problem, timeline)) return undefined;
+  if (wasRoutineConflict(problem, timeline) || wasOneOfSeveral(attempts[0], next, timeline)) return undefined;
   if (!resolvedBy && (wasOnlyRead(attempts, timeline) || wasTriedOut(attempts))) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, timeline) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { attempts: [first, ...rest], resolvedBy } : undefined;
