@@ -33,6 +33,8 @@ async function compile(script, file) {
 }
 
 function keepBytecode(file, copy, program) {
+  // A run that only gave help or an error has compiled little of what a real one needs.
+  if (process.exitCode || process.argv.includes("--help")) return;
   try {
     writeCopy(file, { ...copy, bytecode: program.createCachedData() });
   } catch {
