@@ -25,6 +25,12 @@ describe("a failure and its retry", () => {
     expect(found(told)).toEqual(["failure_retry 2 → 4"]);
   });
 
+  it("sees a command given again after its input was invalid", () => {
+    const invalid = "<tool_use_error>InputValidationError: `command` is missing</tool_use_error>";
+    const told = working().call("Bash", { cmd: "npm test" }, invalid, { error: true });
+    expect(found(told.bash("npm test", GREEN))).toEqual(["failure_retry 2 → 3"]);
+  });
+
   it("follows an edit into the shell", () => {
     expect(found(working().edit("a.js", "x", "y", NOT_FOUND).bash("sed -i 's/x/y/' a.js"))).toEqual([
       "failure_retry 2 → 3",

@@ -124,7 +124,8 @@ function wasStopped({ background, exitCode = 0 }: Call): boolean {
 }
 
 export function aimOf(call: Call): Aim | undefined {
-  if (call.kind !== "shell") return toolAim(call);
+  // A call with invalid input never became a command.
+  if (call.kind !== "shell" || call.reason === "bad-input") return toolAim(call);
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
