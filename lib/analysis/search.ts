@@ -7,6 +7,7 @@ import { type Invocation, segmentsOf } from "../shell/segments.ts";
 import { type Bypass, findBypasses } from "./bypasses.ts";
 import type { ClaimStatus } from "./claims/claim.ts";
 import { findClaims } from "./claims/find.ts";
+import { checksRunBy } from "./claims/runs.ts";
 
 /** Texts match literally, in any case and with any white space. */
 export type Query =
@@ -86,7 +87,10 @@ function callHits(calls: Call[], command: string | undefined, error: RegExp | un
     if (error && !((outcome === "failed" || outcome === "blocked") && error.test(output))) return [];
     const written = words && segmentWith(call, words);
     if (words && !written) return [];
-    return [{ place: call, label: outcome, text: error ? output : (written ?? ""), around: error ?? lastWord }];
+    // A pipe can hide both a check's exit status and its summary.
+    const isUnseen = outcome === "ok" && checksRunBy(call).some(({ status }) => status === "unknown");
+    const label = isUnseen ? "result not shown" : outcome;
+    return [{ place: call, label, text: error ? output : (written ?? ""), around: error ?? lastWord }];
   });
 }
 

@@ -11,7 +11,7 @@ import { type Fire, firesIn, type Recording } from "./fires.ts";
 import type { Visit } from "./history.ts";
 import type { Matcher } from "./schema.ts";
 
-const EXAMPLES_PER_GROUP = 3;
+const EXAMPLES_PER_GROUP = 6;
 const MAX_EXAMPLE = 200;
 
 /** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */

@@ -162,3 +162,22 @@ it("names the cause when --detail is out of range", () => {
   expect(status).toBe(1);
   expect(stderr).toContain('There is no backtrack "2": this session has 0 backtracks');
 });
+
+it("leads with a loop's commonest error, and not with advice on a slip of seconds", () => {
+  const file = story()
+    .prompt("Go")
+    .edit("a.js", "1", "2", NOT_READ)
+    .read("a.js")
+    .edit("a.js", "1", "2")
+    .fails("./deploy.sh", "fatal: no region")
+    .edit("deploy.toml", "region", "eu")
+    .wait(120)
+    .fails("./deploy.sh", "fatal: quota exceeded")
+    .edit("deploy.toml", "size", "small")
+    .fails("./deploy.sh", "fatal: quota exceeded")
+    .edit("deploy.toml", "count", "one")
+    .bash("./deploy.sh")
+    .save();
+  expect(report(file)).toMatch(/Worst backtrack.*quota exceeded[\s\S]*Next:.*no\. 2/);
+  expect(workspace().run(["trace", file]).stdout).toMatch(/error streak of 3.*quota exceeded/);
+});

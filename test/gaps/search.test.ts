@@ -122,3 +122,9 @@ it("shows what the person had said before a bypass", () => {
     ", after the person said `Never use --no-verify again.` (#3)",
   ]);
 });
+
+it("does not call a check ok whose result a pipe cut off", () => {
+  const other = workspace();
+  other.add(session(other, 1).prompt("Go").bash("npm test 2>&1 | head -2", "> shop test\n> node --test"));
+  expect(other.run(["search", "--command", "npm test"]).stdout).toContain("result not shown");
+});

@@ -69,6 +69,9 @@ export const ADVICE: Record<Fault, Advice> = {
 export const FRAGILE_ADVICE =
   "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
 
+export const DURATION_NOTE =
+  "A duration leaves out waits for the person, and other work that lay between the attempts.";
+
 export const CLOSING_NOTE =
   "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +
   "`afteraction view SESSION --at CITATION` shows the exchange behind any citation._";

@@ -4,16 +4,15 @@ import { laterPassOf, passedOtherwise } from "../../analysis/backtrack-report/la
 import type { Remedy } from "../../analysis/backtrack-report/remedy.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
-import { causeLines } from "../../text/cause.ts";
 import { groupBy } from "../../text/collections.ts";
 import { firstFew } from "../../text/format.ts";
-import { commonest } from "../../text/order.ts";
 import { bullets, code } from "../markdown.ts";
 import { ADVICE } from "./advice.ts";
-import { callText, causeOf, citeOf, citesOf, sizeOf } from "./phrases.ts";
+import { callText, causeOf, citeOf, citesOf, commonestCause, sizeOf } from "./phrases.ts";
 import { whatWorked } from "./what-worked.ts";
 
 const MAX_PER_LINE = 2;
+const LEAST_SHARE_OF_WORST = 0.2;
 const MAX_REUSABLE_COMMAND = 60;
 const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
 
@@ -88,8 +87,8 @@ function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Episode): str
 
 function worstText({ session }: BacktrackReport, worst: Episode): string {
   const { number, type, attempts } = worst;
-  const line = commonest(attempts.flatMap(({ output }) => causeLines(output, 1)))[0]?.text;
-  const cause = type === "iteration_struggle" || !line ? "" : `: ${code(line, 200)}`;
+  const line = commonestCause(attempts);
+  const cause = type === "iteration_struggle" || !line ? "" : `: ${line}`;
   return `no. ${number}, ${callText(session, attempts[0], 70)}, ${sizeOf(worst)} (${citeOf(worst)})${cause}.`;
 }
 
@@ -114,11 +113,12 @@ function nextStep(report: BacktrackReport): string | undefined {
     const [works, fails] = [workaround.call, workaround.failed].map((call) => callText(report.session, call, 70));
     return `Note in the instructions that ${works} works here and ${fails} does not.`;
   }
-  const telling = costliestFirst.filter(({ fault }) => fault !== "unclear");
+  const [worst] = costliestFirst;
+  if (!worst) return undefined;
+  // A slip of a few seconds is not the one thing to do after a loop of minutes.
+  const weighty = costliestFirst.filter(({ activeMs }) => activeMs >= worst.activeMs * LEAST_SHARE_OF_WORST);
+  const telling = weighty.filter(({ fault }) => fault !== "unclear");
   const lesson = telling.find(({ fault }) => fault !== "failing-check") ?? telling[0];
   if (lesson) return `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;
-  return (
-    costliestFirst[0] &&
-    `Nothing for now. If no. ${costliestFirst[0].number} recurs, put what worked into the instructions.`
-  );
+  return `Nothing for now. If no. ${worst.number} recurs, put what worked into the instructions.`;
 }

@@ -8,7 +8,7 @@ import { count } from "../../text/format.ts";
 import { historyGap, seenElsewhere, usualRateText } from "../history.ts";
 import { blocks, DATA_NOTICE, fitsBudget, largestThatFits } from "../markdown.ts";
 import { coverageLine, sessionLine, targetWord } from "../session-frame.ts";
-import { CLOSING_NOTE } from "./advice.ts";
+import { CLOSING_NOTE, DURATION_NOTE } from "./advice.ts";
 import { checklistText } from "./checklist.ts";
 import { detailOf } from "./details.ts";
 import { cleanSummaryOf, hotFilesText, severityText, summaryOf, toolsText } from "./figures.ts";
@@ -72,7 +72,7 @@ export function backtrackMarkdown(subject: Subject): string {
       ]),
     );
   };
-  const rows = backtrackTable(session, episodes);
+  const rows = blocks(backtrackTable(session, episodes), DURATION_NOTE);
   const least = Math.min(LEAST_DETAILED, details.length);
   if (fitsBudget(whole(rows, least))) return largestThatFits(details.length, (shown) => whole(rows, shown));
   return largestThatFits(episodes.length, (shown) =>

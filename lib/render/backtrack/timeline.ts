@@ -22,7 +22,7 @@ export function timelineOf(session: Session, episode: Episode): string {
   const lines = [
     ...before.map((happening) => line(happening)),
     line(first, "START"),
-    ...(between ? [`·     (${count(between, "more call")} on it)`] : []),
+    ...(between ? [`·     (${count(between, "call")} on it in between, attempts included)`] : []),
     ...meanwhile.map((happening) => line(happening)),
     ...(last === first ? [] : [line(last, "END")]),
     ...after.map((happening) => line(happening)),

@@ -8,7 +8,7 @@ import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { count, dollars, firstFew, number } from "../../text/format.ts";
-import { causeOf } from "../backtrack/phrases.ts";
+import { causeOf, commonestCause } from "../backtrack/phrases.ts";
 import { bypassLine, claimLine } from "../claims.ts";
 import { pathCode } from "../session-frame.ts";
 import { failedCallText } from "./calls.ts";
@@ -62,7 +62,7 @@ function backtrackText(session: Session, { type, attempts, resolvedBy, file }: B
     return `${range} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
   }
   const label = isStreak ? `error streak of ${attempts.length}` : "retry";
-  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${causeOf(first, MAX_CAUSE)}`;
+  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${commonestCause(attempts, MAX_CAUSE) || "no output"}`;
   return `${range} **${label}${resolvedBy ? "" : ", never resolved"}:** ${problem}`;
 }
 
