@@ -14,7 +14,8 @@ export interface Citation {
   to?: Position;
 }
 
-const POSITION = String.raw`(\d+)(?:\.(\d+)(?:/([\w-]+)\.(\d+))?)?`;
+// Eight digits are the start of an id, and no turn.
+const POSITION = String.raw`(\d{1,7})(?:\.(\d+)(?:/([\w-]+)\.(\d+))?)?`;
 const CITATION = new RegExp(`^#?${POSITION}(?:[-–]#?${POSITION})?$`);
 
 function positionOf([turn, step, agentId, agentStep]: (string | undefined)[]): Position {

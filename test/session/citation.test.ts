@@ -31,3 +31,7 @@ it.each([
 ])("says why %s does not open", (citation, message) => {
   expect(() => openCitation(session, citation)).toThrow(message);
 });
+
+it("does not take an id that happens to start with digits for a range of turns", () => {
+  expect(parseCitation("12345678-1234")).toBeUndefined();
+});

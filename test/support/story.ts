@@ -1,6 +1,6 @@
 // Writes a Claude Code transcript from its story:
 //   story().prompt("Fix the total").fails("npm test", "1 failing").edit("src/cart.js", "a", "b").bash("npm test").session()
-import { randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readSession } from "../../lib/sources/catalog.ts";
@@ -9,6 +9,14 @@ import { scratchFolder } from "./workspace.ts";
 export type Story = ReturnType<typeof story>;
 
 const RECORD_GAP_MS = 2000;
+
+let uuids = 0;
+
+/** Distinct within a test file, and the same on every run. */
+function nextUuid() {
+  const hex = createHash("sha256").update(String(++uuids)).digest("hex");
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+}
 
 /** Calls get the ids `<id's first 4>-1`, `-2`, …: by default `5e55-1`. Each call or remark is a step of its own. */
 export function story({
@@ -28,7 +36,7 @@ export function story({
     records,
     /** Any record, with the usual envelope around it. */
     record(fields: object) {
-      const uuid = randomUUID();
+      const uuid = nextUuid();
       const timestamp = new Date(now).toISOString();
       records.push({ parentUuid, isSidechain: false, uuid, timestamp, sessionId: id, cwd, version, ...fields });
       parentUuid = uuid;
@@ -44,7 +52,7 @@ export function story({
     prompt: (text: string) => self.user(text, { origin: { kind: "human" } }),
     reply(...content: object[]) {
       const usage = { input_tokens: 100, output_tokens: 200, cache_read_input_tokens: 10_000 };
-      const message = { id: `msg_${randomUUID()}`, role: "assistant", model, content, usage };
+      const message = { id: `msg_${nextUuid()}`, role: "assistant", model, content, usage };
       return self.record({ type: "assistant", message });
     },
     say: (text: string) => self.reply({ type: "text", text }),
