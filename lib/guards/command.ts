@@ -1,14 +1,11 @@
 // Whether a command line runs what a pattern names. It is judged by segment, so quoted text never counts.
+
 import type { Call } from "../session/model.ts";
-import { type Invocation, type Segment, segmentsOf } from "../shell/segments.ts";
+import { type Invocation, type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf } from "./list.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
 import { lettersOf, wordsOf } from "./words.ts";
-
-export function segmentsIn({ command, dialect }: Pick<Call, "command" | "dialect">): Segment[] {
-  return command ? segmentsOf(command, dialect) : [];
-}
 
 export function runsCommand(pattern: CommandPattern, call: Pick<Call, "command" | "dialect">): boolean {
   return segmentsIn(call).some((segment) => matchesSegment(pattern, segment));

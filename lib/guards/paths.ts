@@ -1,9 +1,9 @@
 // Guards name paths from the project's root, so that they hold in every worktree and on every machine.
+
 import { basename, dirname, isAbsolute, join, posix } from "node:path";
-import type { Segment } from "../shell/segments.ts";
+import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { realPath, statOf } from "../store/files.ts";
-import { segmentsIn } from "./command.ts";
 import { listOf } from "./list.ts";
 import type { Attempt } from "./occasion.ts";
 import type { PathPattern } from "./schema.ts";

@@ -1,12 +1,13 @@
 // What a guard would have done in the sessions on record.
+
 import type { Cited } from "../session/citation.ts";
 import type { Call, Outcome, Placed, Session } from "../session/model.ts";
 import { relativePath } from "../session/query.ts";
 import { workIn } from "../shell/roles.ts";
-import type { Segment } from "../shell/segments.ts";
+import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { causeLines } from "../text/cause.ts";
 import { excerpt } from "../text/clean.ts";
-import { matchesSegment, segmentsIn } from "./command.ts";
+import { matchesSegment } from "./command.ts";
 import { type Fire, firesIn, type Recording } from "./fires.ts";
 import type { Visit } from "./history.ts";
 import type { Matcher } from "./schema.ts";

@@ -1,8 +1,9 @@
 // An `unverified` guard follows a session: an edit opens a debt, a pass of the check pays it, and the gate asks for it.
+
 import { checkResults, checksOf } from "../shell/checks.ts";
 import { decidingSegments, runOf } from "../shell/run.ts";
-import type { Segment } from "../shell/segments.ts";
-import { matchesSegment, segmentsIn } from "./command.ts";
+import { type Segment, segmentsIn } from "../shell/segments.ts";
+import { matchesSegment } from "./command.ts";
 import type { Attempt, FinishedCall, Memory, Occasion } from "./occasion.ts";
 import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { UnverifiedMatcher } from "./schema.ts";

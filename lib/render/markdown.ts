@@ -41,6 +41,11 @@ export function bullets(items: Part[]): string {
   return items.flatMap((item) => (item ? `- ${item}` : [])).join("\n");
 }
 
+/** The lines of a list under its heading, and none for an empty list. */
+export function titled(title: string, items: string[]): string[] {
+  return items.length ? [`## ${title}`, ...items.map((item) => `- ${item}`)] : [];
+}
+
 /** Joins blocks with blank lines, leaving out the absent ones. */
 export function blocks(...parts: Part[]): string {
   return parts.filter(Boolean).join("\n\n");

@@ -70,3 +70,8 @@ function innermost(segment: Segment): Segment[] {
     }),
   );
 }
+
+/** Those of a tool call's command line. A call without one has none. */
+export function segmentsIn({ command, dialect }: { command?: string; dialect?: Dialect }): Segment[] {
+  return command ? segmentsOf(command, dialect) : [];
+}

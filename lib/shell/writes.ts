@@ -79,6 +79,6 @@ function folderAfter(folder: string, { program, args }: Segment): string {
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */
-function pathIn(folder: string, path: string): string {
+export function pathIn(folder: string, path: string): string {
   return /^(?:[\\/~$]|\w:)/.test(path) ? path : posix.join(folder, path);
 }

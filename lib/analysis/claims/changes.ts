@@ -1,10 +1,12 @@
 // Which calls change code, and which checks a change puts out of date.
+
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { writesFile } from "../../shell/roles.ts";
-import type { Segment } from "../../shell/segments.ts";
-import { type CheckRun, foldersOf, pathIn, segmentsIn } from "./runs.ts";
+import { type Segment, segmentsIn } from "../../shell/segments.ts";
+import { pathIn } from "../../shell/writes.ts";
+import { type CheckRun, foldersOf } from "./runs.ts";
 import { isTestFile } from "./test-code.ts";
 
 export interface Change {

@@ -1,12 +1,13 @@
 // What a call shows of the checks: which it ran and how they came out, or that it may have run some unseen.
-import { posix } from "node:path";
+
 import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
 import { workIn } from "../../shell/roles.ts";
 import { runOf } from "../../shell/run.ts";
-import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
+import { pathIn } from "../../shell/writes.ts";
 import { CHECK_KINDS } from "./claim.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
@@ -78,11 +79,6 @@ export function foldersOf(call: Call): Map<Segment, string> {
   return folders;
 }
 
-/** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */
-export function pathIn(folder: string, path: string): string {
-  return /^(?:[\\/~$]|\w:)/.test(path) ? path : posix.join(folder, path);
-}
-
 export function kindsShownPassing(output: string): CheckKind[] {
   const text = endsOf(output);
   return CHECK_KINDS.filter((kind) => showsPass(text, kind));
@@ -131,8 +127,4 @@ export function onlyTriesOut(call: Call): boolean {
   const segments = workIn(segmentsIn(call));
   const triesOut = segments.length > 0 && segments.every((segment) => TRIES_OUT.test(actionOf(segment).name));
   return triesOut && !SPEAKS_OF_CHECKS.test(call.subject) && !SPEAKS_OF_CHECKS.test(call.output);
-}
-
-export function segmentsIn({ command, dialect }: Call): Segment[] {
-  return command ? segmentsOf(command, dialect) : [];
 }

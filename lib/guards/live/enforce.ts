@@ -1,12 +1,13 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
+
 import { basename } from "node:path";
+import { segmentsIn } from "../../shell/segments.ts";
 import { startFolderOf } from "../../shell/writes.ts";
 import type { HookInput } from "../../sources/claude/hook-input.ts";
 import type { HookAnswer } from "../../sources/claude/hook-output.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { excerpt } from "../../text/clean.ts";
-import { segmentsIn } from "../command.ts";
 import { fires } from "../match.ts";
 import type { Occasion } from "../occasion.ts";
 import { MAX_MESSAGE, signed } from "../signature.ts";

@@ -10,7 +10,7 @@ import type { Target } from "../../sources/target.ts";
 import { realPath } from "../../store/files.ts";
 import { groupBy } from "../../text/collections.ts";
 import { count, fileSize, firstFew } from "../../text/format.ts";
-import { blocks, code } from "../markdown.ts";
+import { blocks, code, titled } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { sessionLine } from "../session-frame.ts";
 import { gitHookLine } from "./git-hooks.ts";
@@ -113,10 +113,6 @@ export function instructionsMarkdown(listing: Listing): string {
       more,
     );
   return pageOf({ head: headOf("Instructions", listing), details: DETAILS, body, foot }, listing.page);
-}
-
-function titled(title: string, items: string[]): string[] {
-  return items.length ? [`## ${title}`, ...items.map((item) => `- ${item}`)] : [];
 }
 
 function fileLine(

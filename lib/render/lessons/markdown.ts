@@ -11,7 +11,7 @@ import { shortId } from "../../session/query.ts";
 import { clip } from "../../text/clean.ts";
 import { sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
-import { blocks, bullets, code, DATA_NOTICE, fence } from "../markdown.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, titled } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { coverageLine } from "../session-frame.ts";
 import { describeWatch, NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
@@ -49,7 +49,7 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
         ...standings
           .toSorted((a, b) => Number(!a.next) - Number(!b.next))
           .map((standing) => lessonBlock(standing, shown)),
-        ...section(
+        ...titled(
           "No longer in force",
           review.ended.filter(({ id }) => only === undefined || id === only).map(endedLine),
         ),
@@ -156,14 +156,10 @@ function projectSections({ staleLines, unreadable, checkout }: Review): string[]
   const staleLine = ({ file, line, kind, name, text }: StaleLine): string =>
     `${code(`${relative(checkout, file)}:${line}`)}: no ${kind} ${code(name)}, in ${code(text)}`;
   return [
-    ...section("Instruction lines that name something which is not there", staleLines.map(staleLine)),
-    ...section(
+    ...titled("Instruction lines that name something which is not there", staleLines.map(staleLine)),
+    ...titled(
       "Lesson files that cannot be read",
       unreadable.map(({ file, problem }) => `${code(relative(checkout, file))}: ${code(problem, 250)}`),
     ),
   ];
-}
-
-function section(title: string, items: string[]): string[] {
-  return items.length ? [`## ${title}`, ...items.map((item) => `- ${item}`)] : [];
 }
