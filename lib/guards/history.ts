@@ -1,12 +1,13 @@
 // A project's sessions, one at a time, as guards would have met them.
 
 import type { Progress } from "../history/job.ts";
-import { bytesOf } from "../history/scope.ts";
+import { originalsFirst } from "../history/originals-first.ts";
 import { sumCoverage } from "../session/coverage.ts";
 import type { Coverage, Placed, Session } from "../session/model.ts";
 import { stepsOf } from "../session/query.ts";
-import { readTranscript, transcriptsOf } from "../sources/catalog.ts";
+import { transcriptsOf } from "../sources/catalog.ts";
 import { checkoutsOf, projectOf } from "../sources/project.ts";
+import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
 import { count } from "../text/format.ts";
 import { type Recording, recordingOf } from "./fires.ts";
@@ -43,24 +44,19 @@ export function visitHistory(host: Host, options: HistoryOptions, visit: (visit:
     read.push(session.coverage);
   };
 
-  const unvisited = new Map(including.map((session) => [session.file, session]));
-  const transcripts = [];
+  const transcripts: Transcript[] = [];
   for (const transcript of transcriptsOf(host, project)) {
     if (transcript.modifiedAt < since) break;
     transcripts.push(transcript);
   }
-  const allBytes = bytesOf(transcripts);
-  let doneBytes = 0;
   let unreadable = 0;
-  for (const transcript of transcripts.reverse()) {
-    onProgress?.(doneBytes, allBytes);
-    doneBytes += transcript.bytes;
-    const session = unvisited.get(transcript.file) ?? readTranscript(transcript);
-    unvisited.delete(transcript.file);
+  for (const session of originalsFirst(transcripts, { known: including, onProgress })) {
     if (session) take(session);
     else unreadable++;
   }
-  for (const session of unvisited.values()) take(session);
+  const outside = new Map(including.map((session) => [session.file, session]));
+  for (const { file } of transcripts) outside.delete(file);
+  for (const session of outside.values()) take(session);
   const coverage = sumCoverage(read);
   if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
   return coverage;

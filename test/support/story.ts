@@ -1,7 +1,7 @@
 // Writes a Claude Code transcript from its story:
 //   story().prompt("Fix the total").fails("npm test", "1 failing").edit("src/cart.js", "a", "b").bash("npm test").session()
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readSession } from "../../lib/sources/catalog.ts";
 import { scratchFolder } from "./workspace.ts";
@@ -87,6 +87,8 @@ export function story({
     save(file = join(scratchFolder(), `${id}.jsonl`)) {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, self.text());
+      // As the client would have left it. Files that a test writes in one instant would come in any order.
+      utimesSync(file, new Date(now), new Date(now));
       return file;
     },
     session: () => readSession(self.save()),

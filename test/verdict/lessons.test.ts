@@ -1,4 +1,4 @@
-import { rmSync, utimesSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { signed } from "../../lib/guards/signature.ts";
 import { reviewLessons } from "../../lib/lessons/verdict/review.ts";
@@ -135,7 +135,6 @@ describe("afteraction lessons", () => {
     const space = project();
     const told = story({ id: "0001aaaa-aaaa", cwd: space.project }).prompt("Go").bash("yarn");
     const original = space.add(told);
-    utimesSync(original, new Date("2026-03-03"), new Date("2026-03-03"));
     writeFileSync(
       space.add(story({ id: "f0f0f0f0-aaaa" })),
       told.bash("npm ci").text().replaceAll(told.id, "f0f0f0f0-aaaa"),
