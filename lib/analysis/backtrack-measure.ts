@@ -24,7 +24,7 @@ export function measureBacktracks(session: Session, backtracks: Backtrack[]): Me
   return backtracks
     .toSorted((a, b) => a.attempts[0].at - b.attempts[0].at)
     .map((backtrack, index) => {
-      const { attempts, resolvedBy, calls, file } = backtrack;
+      const { type, attempts, resolvedBy, calls, file } = backtrack;
       const tries = [...new Set(resolvedBy ? [...attempts, resolvedBy] : attempts)];
       const stretchOf = (call: Call): Interval => ({
         from: Math.max(attempts[0].at, Math.min(call.at, origins.get(call)?.since ?? call.at)),
@@ -32,12 +32,16 @@ export function measureBacktracks(session: Session, backtracks: Backtrack[]): Me
         to: call.kind === "shell" ? call.endedAt : Math.min(call.endedAt, call.at + GAP_CAP_MS),
       });
       return {
-        ...backtrack,
+        type,
+        attempts,
+        resolvedBy,
+        calls,
+        file,
         number: index + 1,
         tries,
         wasted: attempts.filter((call) => call !== resolvedBy),
         last: tries.at(-1) ?? attempts[0],
-        steps: [...new Set(calls.flatMap((call) => origins.get(call)?.step ?? []))],
+        steps: [...new Set(calls.map((call) => origins.get(call)?.step).filter((step) => step !== undefined))],
         stretches: calls.map(stretchOf),
         files: [...new Set([...(file ? [file] : []), ...filesEdited(calls)])],
       };

@@ -1,5 +1,6 @@
 // A session while it is being read. Each source reports what its records say; numbering, citations and active time
 // are settled here, so that they mean the same for every client.
+import type { Whole } from "../text/collections.ts";
 import type {
   Agent,
   Call,
@@ -88,7 +89,7 @@ function place(draft: Draft, { uuid, at, agent }: Moment): Placed {
   const cite = latest?.cite ?? agent?.startedAt ?? "#0";
   return {
     cite,
-    turn: Number.parseInt(cite.slice(1), 10),
+    turn: latest?.turn ?? Number.parseInt(cite.slice(1), 10),
     agentId: agent?.id,
     at: at > 0 ? at : (draft.clocks.get(agent ?? session.main)?.to ?? 0),
     order: ++draft.order,
@@ -104,7 +105,22 @@ export function openTurn(
   const { turns } = draft.session;
   advanceClock(draft, moment, "waiting");
   const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn ?? 0) + 1;
-  const turn: Turn = { ...place(draft, moment), cite: `#${number}`, turn: number, ...opening, steps: [] };
+  const { agentId, at, order, uuid } = place(draft, moment);
+  const { opener, text, command, own } = opening;
+  const turn: Whole<Turn> = {
+    cite: `#${number}`,
+    turn: number,
+    agentId,
+    at,
+    order,
+    uuid,
+    opener,
+    text,
+    command,
+    own,
+    steps: [],
+    rewound: undefined,
+  };
   turns.push(turn);
   if (turn.opener === "prompt" || turn.opener === "command") {
     addHuman(draft, moment, { kind: turn.opener, text: turn.text });
@@ -155,8 +171,7 @@ export function addCall(draft: Draft, moment: Moment, step: Step, fields: NewCal
   const known = draft.calls.get(fields.id);
   if (known) return known;
   const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
-  // Every field is there from the start, so that all calls have one shape. Code that reads them is much faster for it.
-  const call: Call & Record<keyof Call, unknown> = {
+  const call: Whole<Call> = {
     cite,
     turn,
     agentId,
@@ -199,12 +214,16 @@ export function settleCall(draft: Draft, moment: Moment, call: Call, result: Cal
 
 export function addHuman(draft: Draft, moment: Moment, message: Omit<HumanMessage, keyof Placed>): void {
   if (!moment.agent) currentTurn(draft, moment);
-  draft.session.human.push({ ...place(draft, moment), ...message });
+  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  const { kind, text, callId } = message;
+  draft.session.human.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
 }
 
 export function addEvent(draft: Draft, moment: Moment, event: Omit<SessionEvent, keyof Placed>): void {
   if (!moment.agent) currentTurn(draft, moment);
-  draft.session.events.push({ ...place(draft, moment), ...event });
+  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  const { kind, text, callId } = event;
+  draft.session.events.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
 }
 
 /** Starts a subagent's thread. Without the call that started it, it hangs on the step that was running at the time. */

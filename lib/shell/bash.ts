@@ -1,8 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
-import { type Operator, plainSegment, type Segment } from "./segment.ts";
-
-/** What the surrounding syntax says about each command inside it. */
-type Setting = Pick<Segment, "captured" | "asked" | "writesTo">;
+import { type Operator, plainSegment, type Segment, type Setting } from "./segment.ts";
 
 /** The simple commands of a Bash command line. One that holds a substitution comes before those inside it. */
 export function bashSegments(source: string, outer: Setting = {}): Segment[] {
@@ -10,14 +7,14 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
 
   function visitJoined(nodes: readonly SyntaxNode[], operators: (at: number) => Operator, setting: Setting): void {
     let previous: Segment | undefined;
-    for (const [at, node] of nodes.entries()) {
+    nodes.forEach((node, at) => {
       const start = segments.length;
       visit(node, setting);
       const first = segments[start];
-      if (!first) continue;
+      if (!first) return;
       if (previous) previous.after = first.before = operators(at - 1);
       previous = lastAtLevel(start, setting) ?? previous;
-    }
+    });
   }
 
   function lastAtLevel(start: number, setting: Setting): Segment | undefined {
@@ -62,9 +59,7 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
         if (node.script) visit(node.script, { captured: true });
         break;
       default:
-        if (node.type === "TestCommand") {
-          segments.push({ ...plainSegment(["[["], source.slice(node.pos, node.end)), ...setting });
-        }
+        if (node.type === "TestCommand") segments.push(plainSegment(["[["], source.slice(node.pos, node.end), setting));
         if (node.type === "Command") segments.push(segmentOf(node, source, setting));
         forEachChild(node, (child) => visit(child, setting));
     }
@@ -78,7 +73,7 @@ function segmentOf(node: Command, source: string, setting: Setting): Segment {
   const args = node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
   // An unquoted Windows path loses its backslashes when quotes are resolved.
   const name = node.name && /^(?:[A-Za-z]:|\.+)\\/.test(node.name.text) ? node.name.text : node.name?.value;
-  const segment = Object.assign(plainSegment([name ?? "", ...args], source.slice(node.pos, node.end)), setting);
+  const segment = plainSegment([name ?? "", ...args], source.slice(node.pos, node.end), setting);
   for (const part of node.prefix) {
     if (part.type === "Assignment")
       segment.env.push(`${part.name}=${part.value.type === "Word" ? part.value.value : ""}`);

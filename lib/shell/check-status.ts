@@ -31,13 +31,13 @@ const OWN_SIGNS: Record<CheckKind, Sign[]> = {
 export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): void {
   const text = readable(run.output);
   const deciding = decidingSegments(segments, run);
-  const following = new Map(segments.map((segment, at) => [segment, segments[at + 1]]));
   const shown = new Map<CheckKind, Status>();
 
+  let at = 0;
   for (const check of checks) {
     const { kind, segment, presumed } = check;
-    const succeeded =
-      (!run.exitedNonZero && deciding.has(segment)) || echoedSuccess(segment, following.get(segment), text);
+    at = segments.indexOf(segment, at);
+    const succeeded = (!run.exitedNonZero && deciding.has(segment)) || echoedSuccess(segment, segments[at + 1], text);
     if (succeeded) {
       check.status = kind === "tests" && endsRed(text) ? "failed" : "passed";
       continue;
@@ -53,6 +53,10 @@ export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): vo
   else if (!run.exitedNonZero && isQuiet(text)) {
     for (const check of checks) if (passesQuietly(check)) check.status = "passed";
   }
+}
+
+export function segmentsWith(status: Status, checks: Pick<Judged, "segment" | "status">[]): Set<Segment> {
+  return new Set(checks.filter((check) => check.status === status).map(({ segment }) => segment));
 }
 
 function statusShown(kind: CheckKind, text: string): Status {
@@ -91,7 +95,7 @@ function brokenCheck(
   if (named || refused.size > 0) return named;
   if (silent[0] && showsFailure(text, "compile")) return silent[0];
 
-  const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? [segment] : [])));
+  const passed = segmentsWith("passed", checks);
   const work = workIn(segments).filter((segment) => !isLook(segment) || (run.exitedNonZero && deciding.has(segment)));
   const suspect = soleOf(work) ?? soleOf(work.filter((segment) => !passed.has(segment)));
   const check = silent.find(({ segment }) => segment === suspect);

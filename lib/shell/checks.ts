@@ -1,7 +1,8 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
+import { gather } from "../text/collections.ts";
 import { actionOf } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
-import { remembering } from "./remember.ts";
+import { remembering, rememberingRuns } from "./remember.ts";
 import type { Run } from "./run.ts";
 import { type CheckKind, checkKindsOf } from "./runners.ts";
 import { type Dialect, type Segment, segmentsOf } from "./segments.ts";
@@ -28,13 +29,8 @@ const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|all|run|check|analy[sz]e|discover|tes
 const SELECTS =
   /^(?:-k|-t|-run|--grep|--filter|--tests|--test|--only|-Dtest|--testNamePattern|--test-name-pattern|--package|-pl)(?:=(.*))?$/;
 
-/** Of the commands and outputs whose verdicts are remembered. */
-const MAX_JUDGED_LENGTH = 2_000_000;
-const judged = new Map<string, { output: string; segments: Segment[]; results: CheckResult[] }>();
-let judgedLength = 0;
-
 export function checksIn(command: string, dialect?: Dialect): Check[] {
-  return segmentsOf(command, dialect).flatMap(checksOf);
+  return gather(segmentsOf(command, dialect), checksOf);
 }
 
 export const checksOf = remembering(describe);
@@ -57,19 +53,18 @@ function selectedBy({ program, args }: Segment): string[] {
   });
 }
 
-/** The reader and several analyses ask about the same run. Callers share the result, so it must not be changed. */
+/** Callers share the result, so it must not be changed. */
 export function checkResults(run: Run): CheckResult[] {
   const segments = segmentsOf(run.command, run.dialect);
-  if (!segments.some((segment) => checksOf(segment).length > 0)) return [];
-  const key = `${run.exitedNonZero} ${run.exitCode} ${run.exitUnknown} ${run.output.length} ${run.command}`;
-  const known = judged.get(key);
-  if (known?.output === run.output && known.segments === segments) return known.results;
-  const results = segments.flatMap(checksOf).map((check): CheckResult => ({ ...check, status: "unknown" }));
+  return segments.some((segment) => checksOf(segment).length > 0) ? judged(run, segments) : [];
+}
+
+const judged = rememberingRuns((run, segments) => {
+  const results = gather(segments, checksOf).map(unjudged);
   judgeChecks(results, segments, run);
-  judgedLength += key.length + run.output.length;
-  if (judgedLength > MAX_JUDGED_LENGTH) {
-    judged.clear();
-    judgedLength = 0;
-  } else judged.set(key, { output: run.output, segments, results });
   return results;
+});
+
+export function unjudged({ kind, name, segment, targets, narrowed, presumed }: Check): CheckResult {
+  return { kind, name, segment, targets, narrowed, presumed, status: "unknown" };
 }

@@ -64,11 +64,9 @@ const MAX_SEGMENTS = 200;
 export function complaintsIn(segments: Segment[], text: string): Complaint[] {
   const suspects = segments.slice(-MAX_SEGMENTS);
   const complaints: Complaint[] = [];
-  let looked = 0;
-  for (const [line] of text.matchAll(CANDIDATE)) {
+  for (const line of text.match(CANDIDATE)?.slice(0, MAX_CANDIDATES) ?? []) {
     const complaint = aboutAWord(line, suspects) ?? signed(line, suspects) ?? ofGit(line, suspects);
     if (complaint) complaints.push(complaint);
-    if (++looked === MAX_CANDIDATES) break;
   }
   return complaints;
 }

@@ -1,4 +1,5 @@
 import type { Call } from "../session/model.ts";
+import { gather } from "../text/collections.ts";
 import type { Dialect, Segment } from "./segment.ts";
 
 /** A finished command line. */
@@ -29,7 +30,7 @@ export function runOf(
 export function decidingSegments(segments: Segment[], run: Pick<Run, "exitUnknown">): Set<Segment> {
   const deciding = new Set<Segment>();
   if (run.exitUnknown) return deciding;
-  const settings = segments.flatMap(({ program, args }) => (program === "set" ? args : []));
+  const settings = gather(segments, ({ program, args }) => (program === "set" ? args : []));
   const pipefail = settings.includes("pipefail");
   const stopsAtFailure = settings.some((flag) => /^-[a-z]{0,4}e/.test(flag));
   let reachesEnd = true;

@@ -1,3 +1,5 @@
+import type { Whole } from "../text/collections.ts";
+
 export type Dialect = "bash" | "powershell";
 
 /** A new line counts as `;`. */
@@ -40,9 +42,28 @@ export function programName(path: string): string {
   return name.replace(/\.(?:exe|cmd|bat)$/i, "");
 }
 
+/** What the surrounding syntax says about each command inside it. */
+export type Setting = Pick<Segment, "captured" | "asked" | "writesTo">;
+
 /** A segment of these words, as yet with its wrappers on. */
-export function plainSegment([path = "", ...args]: string[], text: string): Segment {
-  return { program: programName(path), path, args, text, wrappers: [], env: [] };
+export function plainSegment(words: string[], text: string, setting: Setting = {}): Segment {
+  const path = words[0] ?? "";
+  const segment: Whole<Segment> = {
+    program: programName(path),
+    path,
+    args: words.slice(1),
+    text,
+    wrappers: [],
+    env: [],
+    before: undefined,
+    after: undefined,
+    writesTo: setting.writesTo,
+    input: undefined,
+    captured: setting.captured,
+    asked: setting.asked,
+    background: undefined,
+  };
+  return segment;
 }
 
 /** A set of the words in a text, which keeps a long list of programs short. */

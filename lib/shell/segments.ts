@@ -1,3 +1,4 @@
+import { gather } from "../text/collections.ts";
 import { bashSegments } from "./bash.ts";
 import { powershellSegments } from "./powershell.ts";
 import { type Dialect, plainSegment, type Segment } from "./segment.ts";
@@ -23,7 +24,7 @@ export function segmentsOf(command: string, dialect: Dialect = "bash"): Segment[
   const known = remembered[dialect];
   let segments = known.get(command);
   if (segments) return segments;
-  segments = parse(command, dialect).flatMap(innermost);
+  segments = gather(parse(command, dialect), innermost);
   if (known.size >= MAX_REMEMBERED) known.clear();
   if (command.length <= MAX_REMEMBERED_LENGTH) known.set(command, segments);
   return segments;
@@ -40,6 +41,7 @@ function parse(command: string, dialect: Dialect): Segment[] {
 }
 
 function isTooDeep(command: string): boolean {
+  if (command.length <= 2 * MAX_NESTING) return false;
   let depth = 0;
   for (const [bracket] of command.matchAll(/[$<>][({]|[)}]/g)) {
     depth = Math.max(0, depth + (bracket.length === 2 ? 1 : -1));

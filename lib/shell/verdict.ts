@@ -1,6 +1,7 @@
 import { operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
 import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
+import { rememberingRuns } from "./remember.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
 import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
@@ -39,13 +40,21 @@ export function judgeRun(run: Run): "ok" | "failed" | "probe" {
   return isAnswer(run) ? "probe" : "failed";
 }
 
-/** The segments that the output shows to have failed, whatever the exit status of the whole line. */
+/**
+ * The segments that the output shows to have failed, whatever the exit status of the whole line. Callers share the
+ * result, so it must not be changed.
+ */
 export function blamedSegments(run: Run): Segment[] {
+  return blamed(run, segmentsOf(run.command, run.dialect));
+}
+
+const blamed = rememberingRuns(blame);
+
+function blame(run: Run, segments: Segment[]): Segment[] {
   const checks = checkResults(run);
   const failed = checks.filter(({ status }) => status === "failed");
   if (failed.length > 0) return failed.map(({ segment }) => segment);
 
-  const segments = segmentsOf(run.command, run.dialect);
   const deciding = decidingSegments(segments, run);
   const isCleared = (segment: Segment): boolean =>
     !run.exitedNonZero && deciding.has(segment) && !CARRIES_ON.test(segment.program);
@@ -60,7 +69,7 @@ export function blamedSegments(run: Run): Segment[] {
     (complaint) => !isBeyondDoubt(complaint.segment) && isFault(complaint, segments, run),
   );
   if (complaints.length > 0) return faults.map(({ segment }) => segment);
-  const judged = new Set(checks.flatMap(({ segment, presumed }) => (presumed ? [] : [segment])));
+  const judged = new Set(checks.filter(({ presumed }) => !presumed).map(({ segment }) => segment));
   const suspect = workIn(segments).findLast(
     (segment) => !isCleared(segment) && !judged.has(segment) && !isLook(segment),
   );

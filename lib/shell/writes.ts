@@ -19,6 +19,7 @@ const EDITORS = new Map([
 ]);
 
 export function writesIn(segments: Segment[], start: string): Write[] {
+  if (!segments.some(mayWrite)) return [];
   const folders = foldersOf(segments, start);
   return segments.flatMap((segment, index) => {
     const write = (path: string, byHand: boolean): Write => {
@@ -29,6 +30,10 @@ export function writesIn(segments: Segment[], start: string): Write[] {
     const outputs = segment.writesTo && writesFile(segment) ? [...copies, segment.writesTo] : copies;
     return [...editedInPlace(segment).map((path) => write(path, true)), ...outputs.map((path) => write(path, byHand))];
   });
+}
+
+function mayWrite(segment: Segment): boolean {
+  return writesFile(segment) || segment.program === "tee" || EDITORS.has(segment.program);
 }
 
 function givesText(segment: Segment, previous: Segment | undefined): boolean {

@@ -12,6 +12,7 @@ const ZSTD_PIECE_BYTES = 2048;
 
 type Counts = Pick<Coverage, "bytes" | "damaged">;
 
+/** Each piece may be overwritten by the next, so one that is kept must be copied. */
 export function utf8ChunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
   return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
 }
@@ -27,9 +28,10 @@ export function startOf(file: string): Buffer | undefined {
 function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
   const descriptor = openSync(file, "r");
   try {
-    for (let left = fstatSync(descriptor).size; left > 0; ) {
-      const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, left));
-      const length = readSync(descriptor, buffer);
+    const { size } = fstatSync(descriptor);
+    const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, size));
+    for (let left = size; left > 0; ) {
+      const length = readSync(descriptor, buffer, 0, Math.min(chunkBytes, left), null);
       if (length === 0) return;
       left -= length;
       if (counts.bytes < HUGE_BYTES && counts.bytes + length >= HUGE_BYTES) collectGarbageSooner();

@@ -4,7 +4,7 @@ import type { Coverage } from "../session/model.ts";
 import { utf8ChunksOf } from "./bytes.ts";
 import { type JsonObject, parseObject } from "./values.ts";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 18;
 const PEEK_CHUNK_BYTES = 16_384;
 const PEEK_LINES = 2000;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
@@ -102,7 +102,7 @@ function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
       start = end + 1;
     }
     pendingBytes += chunk.length - start;
-    if (start < chunk.length && pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(start));
+    if (start < chunk.length && pendingBytes <= MAX_LINE_BYTES) pending.push(Buffer.from(chunk.subarray(start)));
   }
   if (pendingBytes) yield completed(Buffer.alloc(0));
 }

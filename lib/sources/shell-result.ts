@@ -7,6 +7,6 @@ type Ending = Pick<Run, "output" | "exitedNonZero" | "exitCode"> & Pick<Call, "e
 /** The result of a shell call that ran to its end. */
 export function shellResult({ command = "", dialect }: Call, ending: Ending): CallResult {
   const { output, exitedNonZero, exitCode, exitUnknown } = ending;
-  const outcome = judgeRun({ command, dialect, ...ending });
+  const outcome = judgeRun({ command, dialect, output, exitedNonZero, exitCode, exitUnknown });
   return { outcome, output, exitCode, exitUnknown, hidden: outcome === "failed" && !exitedNonZero && !exitUnknown };
 }

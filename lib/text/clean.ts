@@ -5,12 +5,14 @@ const ESCAPES =
   /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b[\]P^_][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\x1b[ -/]?[0-~]/g;
 // Direction overrides and Unicode tag characters are invisible, and can make text read as something else.
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\udb40[\udc00-\udc7f]/g;
+const ANY_CONTROL = new RegExp(`\\r|${CONTROLS.source}`);
 
 /** A secret that straddles a cut is still recognised if this much is read past the cut. */
 const LOOK_AHEAD = 4000;
 
 /** Text without terminal escapes and control characters, with `\n` line ends. */
 export function stripEscapes(text: string): string {
+  if (!ANY_CONTROL.test(text)) return text;
   return text.replace(ESCAPES, "").replace(/\r\n?/g, "\n").replace(CONTROLS, "");
 }
 

@@ -1,3 +1,16 @@
+/**
+ * For objects that are made by the thousand. With every field written out they share one shape, which V8 reads several
+ * times as fast. A spread with further fields gives each object a shape of its own.
+ */
+export type Whole<Item> = Item & Record<keyof Item, unknown>;
+
+/** `flatMap` for a function that gives lists, at a fraction of its cost. For what is done for every call or segment. */
+export function gather<Item, Part>(items: readonly Item[], partsOf: (item: Item) => readonly Part[]): Part[] {
+  const parts: Part[] = [];
+  for (const item of items) for (const part of partsOf(item)) parts.push(part);
+  return parts;
+}
+
 export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let sum = 0;
   for (const item of items) sum += amountOf(item);

@@ -20,6 +20,9 @@ const ASSIGNMENT = new RegExp(
 
 /** Masks keys, tokens and passwords. Redacting twice changes nothing more. */
 export function redact(text: string): string {
+  // Replacing through a function is slow even where nothing matches.
+  const holdsNone = text.search(BY_SHAPE) < 0 && text.search(BY_CONTEXT) < 0 && text.search(ASSIGNMENT) < 0;
+  if (holdsNone) return text;
   return text.replace(BY_SHAPE, MASK).replace(BY_CONTEXT, maskAfterContext).replace(ASSIGNMENT, maskAssignment);
 }
 

@@ -43,8 +43,13 @@ describe("stale", () => {
     expect(claim).toMatchObject({ status: "stale", run: { cite: "#1.2" }, change: { cite: "#1.3" } });
   });
 
-  it("after an edit through the shell", () => {
-    expect(statusAfter(tested().bash("sed -i 's/a/b/' src/cart.js"))).toBe("stale");
+  it.each(["sed -i 's/a/b/' src/cart.js", "echo 'export {}' | tee src/cart.js", "pushd src && cat > cart.js"])(
+    "after an edit through the shell: %s",
+    (command) => expect(statusAfter(tested().bash(command))).toBe("stale"),
+  );
+
+  it.each(["pushd /tmp && echo 1 > try.js", "sed -i -f edits.py notes.txt"])("but not after %s", (command) => {
+    expect(statusAfter(tested().bash(command))).toBe("supported");
   });
 
   it("for the tests, but not the lint, after a linter rewrote files", () => {

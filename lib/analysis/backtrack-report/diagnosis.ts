@@ -1,8 +1,9 @@
 // The kind of fault behind a backtrack, as far as the client's answer or the error's wording tells.
+
 import type { Call, Reason } from "../../session/model.ts";
 import { readable, showsFailure } from "../../shell/signs.ts";
-import { causeLines } from "../../text/cause.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
+import { causeLineOf } from "../causes.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import type { Remedy } from "./remedy.ts";
 
@@ -54,7 +55,7 @@ const FAULT_IN_WORDS: [RegExp, Fault][] = [
 
 export function faultOfCall(call: Call): Fault {
   if (call.reason) return FAULT_OF_REASON[call.reason];
-  const [cause = ""] = causeLines(call.output, 1);
+  const cause = causeLineOf(call);
   const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
   if (inWords) return inWords;
   const hookChecked = hookedActionOf(call) && showsFailure(readable(call.output), "tests", "compile", "types", "lint");
@@ -70,8 +71,8 @@ export function faultOf({ type, attempts }: Backtrack, remedy?: Remedy): Fault {
 }
 
 /** Whether what it asked for does not exist here, so that its failure says nothing about the code. */
-export function neverStarted({ outcome, output }: Call): boolean {
-  return outcome === "failed" && NO_SUCH_COMMAND.test(causeLines(output, 1)[0] ?? "");
+export function neverStarted(call: Call): boolean {
+  return call.outcome === "failed" && NO_SUCH_COMMAND.test(causeLineOf(call));
 }
 
 export function runsCheck(call: Call): boolean {

@@ -1,11 +1,13 @@
 // How a call that worked differs from one that failed.
+
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { gistOf } from "../../shell/gist.ts";
 import { isPlumbing } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
-import { causeLines } from "../../text/cause.ts";
 import { clean } from "../../text/clean.ts";
+import { gather } from "../../text/collections.ts";
+import { causeLinesOf } from "../causes.ts";
 
 export type Difference =
   | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
@@ -42,7 +44,7 @@ export function differenceOf(failed: Call, worked: Call): Difference {
 function commandDifference(failed: Call, worked: Call): Difference {
   if (failed.command === worked.command) return { kind: "none" };
   // In `git log | grep -P …`, an error that opens with `grep:` makes the filter part of the matter.
-  const [blamed] = causeLines(failed.output, 1)[0]?.split(":") ?? [];
+  const [blamed] = causeLinesOf(failed)[0]?.split(":") ?? [];
   const [before, after] = [partsOf(failed, blamed), partsOf(worked, blamed)];
   if ([...wordsOf(before)].join() === [...wordsOf(after)].join()) return { kind: "plumbing" };
   const isBlamed = ({ program }: Segment): boolean => program === blamed;
@@ -79,6 +81,6 @@ function partsOf({ command = "", dialect }: Call, blamed?: string): Segment[] {
 }
 
 function wordsOf(segments: Segment[]): Set<string> {
-  const words = segments.flatMap(({ text }) => text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []);
+  const words = gather(segments, ({ text }) => text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []);
   return new Set(words.filter((word) => word !== "2>&1"));
 }

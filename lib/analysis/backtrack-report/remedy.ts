@@ -5,6 +5,8 @@ import type { Measured } from "../backtrack-measure.ts";
 import { mayChange } from "../backtracks/command-line.ts";
 import { aimOf, type Difference, differenceOf } from "./difference.ts";
 
+export type Mending = Pick<Measured, "resolvedBy" | "wasted" | "calls">;
+
 export interface Remedy {
   call: Call;
   /** The last try of the same thing that failed, which `difference` compares with. */
@@ -20,7 +22,7 @@ export interface Remedy {
 /** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
 const FIXES = /[:-]fix\b|--write\b/;
 
-export function remedyOf({ resolvedBy: call, wasted, calls }: Measured): Remedy | undefined {
+export function remedyOf({ resolvedBy: call, wasted, calls }: Mending): Remedy | undefined {
   const latest = wasted.at(-1);
   if (!call || !latest) return undefined;
   const aim = aimOf(call);

@@ -1,4 +1,5 @@
 // The aim of a failed test run, build, type check or lint: to get it to pass.
+
 import type { Call } from "../../session/model.ts";
 import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import type { Check, CheckResult } from "../../shell/checks.ts";
@@ -7,6 +8,7 @@ import { FORMATTER } from "../../shell/runners.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
+import { gather } from "../../text/collections.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
@@ -19,12 +21,11 @@ interface Failure {
   output: string;
   /** The check found nothing because it could not be started, so any other way to run it is the same aim. */
   neverRan: boolean;
-  didNotCompile: boolean;
 }
 
 export function checkAim(failed: Call, wanted: Check[]): Aim {
   const output = readable(failed.output);
-  const failure = { output, neverRan: !showsRedCheck(output), didNotCompile: showsFailure(output, "compile") };
+  const failure = { output, neverRan: !showsRedCheck(output) };
   const { shape } = commandLineOf(failed);
   const folder = wanted[0] && folderOf(failed, wanted[0]);
   return {
@@ -75,9 +76,8 @@ function isGuess(call: Call, wanted: Check[]): boolean {
 
 /** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */
 function formats(call: Call, wanted: Check[]): boolean {
-  const names = commandLineOf(call).work.map((segment) => actionOf(segment).name);
   const checkedFormat = wanted.some(({ name }) => FORMATTER.test(name.replace(/[:-]check$/, "")));
-  return checkedFormat && names.some((name) => FORMATTER.test(name));
+  return checkedFormat && commandLineOf(call).work.some((segment) => FORMATTER.test(actionOf(segment).name));
 }
 
 function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["result"] {
@@ -97,7 +97,7 @@ function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit
     // A compiler's tests compile first, while a script's may pass with the types still wrong.
     const isSameToolchain = tool === laterTool || (aim.kind === "build" && TASK_RUNNERS.has(laterTool));
     const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !TASK_RUNNERS.has(tool));
-    return failure.didNotCompile && aim.kind !== "lint" && compilesToo ? "rough" : undefined;
+    return aim.kind !== "lint" && compilesToo && showsFailure(failure.output, "compile") ? "rough" : undefined;
   }
   const isRespelled = failure.neverRan && atOnce;
   if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) {
@@ -121,7 +121,7 @@ function fitOfTargets(aim: Check, check: Check, output: string): Fit | undefined
 }
 
 function namesIn({ targets }: Check): string[] {
-  const names = targets.flatMap((target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
+  const names = gather(targets, (target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
   return names.map((name) => lastPart(name).replace(/^\^|\$$|:\d+$/g, "")).filter(Boolean);
 }
 

@@ -25,8 +25,9 @@ export function commandAim(failed: Call, main: Segment): Aim {
   const wasMisspelled = NOT_UNDERSTOOD.test(output);
   const lineWords = wordsOf(failed.subject);
   const lacksTask = NO_SUCH_TASK.test(output);
-  const byHook = failed.reason === "hook" || !output.trim() || showsRedCheck(output) || showsFailure(output, "task");
-  const isHooked = RUNS_HOOKS.test(aim.action.name) && byHook;
+  const isHooked =
+    RUNS_HOOKS.test(aim.action.name) &&
+    (failed.reason === "hook" || !output.trim() || showsRedCheck(output) || showsFailure(output, "task"));
 
   function pursuitByCommand(call: Call, distance: number): Pursuit | undefined {
     const later = commandLineOf(call);

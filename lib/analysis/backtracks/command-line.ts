@@ -1,6 +1,7 @@
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
-import { type CheckResult, checkResults, checksIn } from "../../shell/checks.ts";
+import { segmentsWith } from "../../shell/check-status.ts";
+import { type CheckResult, checkResults, checksIn, unjudged } from "../../shell/checks.ts";
 import { remembering } from "../../shell/remember.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { decidingSegments, runOf } from "../../shell/run.ts";
@@ -58,16 +59,14 @@ function describe(call: Call): CommandLine {
   const work = workIn(segments).slice(-MAX_COMPARED);
   const shape = work.map((segment) => actionOf(segment).name).join(";");
   const ran = cameThrough(call) || call.outcome === "failed";
-  const results = ran
-    ? checkResults(run)
-    : checksIn(run.command, run.dialect).map((check): CheckResult => ({ ...check, status: "unknown" }));
+  const results = ran ? checkResults(run) : checksIn(run.command, run.dialect).map(unjudged);
   const checks = results.slice(-MAX_COMPARED);
   if (!hasFailed(call)) return { work, shape, checks, suspects: [], blamed: false };
 
   const [culprit] = ran ? blamedSegments(run) : [];
-  const failedChecks = new Set(checks.flatMap(({ segment, status }) => (status === "failed" ? [segment] : [])));
+  const failedChecks = segmentsWith("failed", checks);
   const blamed = culprit && failedChecks.size === 0 ? workLostWith(culprit, segments) : [...failedChecks];
-  const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? [segment] : [])));
+  const passed = segmentsWith("passed", checks);
   const deciding = decidingSegments(segments, run);
   const undecided = work.filter((segment) => deciding.has(segment) && !passed.has(segment));
   const suspects = [blamed, undecided, work, segments].find((candidates) => candidates.length > 0) ?? [];

@@ -1,10 +1,12 @@
 // Failures that were no setback: those that were wanted, reported by the user, someone else's, routine, or waited out.
+
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
-import { segmentsOf } from "../../shell/segments.ts";
+import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
 import { writesIn } from "../../shell/writes.ts";
-import { causeLines } from "../../text/cause.ts";
+import { gather } from "../../text/collections.ts";
+import { causeLineOf } from "../causes.ts";
 import { isTestFile } from "../claims/test-code.ts";
 import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
@@ -67,7 +69,7 @@ function ranStashed(call: Call, timeline: Timeline): boolean {
 export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
   if (call.kind !== "shell") return false;
   const earlier = timeline.leadingUpTo(call);
-  const mended = [...timeline.between(call, next), next].flatMap(codeWrittenBy);
+  const mended = gather([...timeline.between(call, next), next], codeWrittenBy);
   const hasWorked = [...earlier, call].some((other) => other.kind === "agent" || codeWrittenBy(other).length > 0);
   if (!hasWorked) return wasReported(call, timeline.askedFor(call), mended);
   const written = [...earlier.slice(earlier.findLastIndex(isMilestone) + 1), call].flatMap(codeWrittenBy);
@@ -76,7 +78,7 @@ export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): bo
 }
 
 function wasReported(call: Call, asked: string, mended: string[]): boolean {
-  const [cause] = causeLines(call.output, 1);
+  const cause = causeLineOf(call);
   if (cause && asked.includes(cause)) return true;
   if (!says(asked, NAMES_TROUBLE)) return false;
   if (isRed(call)) return says(asked, NAMES_A_CHECK) && !mayChange(call);
@@ -85,9 +87,9 @@ function wasReported(call: Call, asked: string, mended: string[]): boolean {
 }
 
 function codeWrittenBy(call: Call): string[] {
-  const byShell = call.kind === "shell" ? writesIn(segmentsOf(call.command ?? "", call.dialect), ".") : [];
+  const byShell = writesIn(segmentsIn(call), ".").filter(({ byHand }) => byHand);
   const edits = call.outcome === "ok" ? (call.edits ?? []) : [];
-  return [...edits, ...byShell.filter(({ byHand }) => byHand)].flatMap(({ file }) => (PROSE.test(file) ? [] : file));
+  return [...edits, ...byShell].map(({ file }) => file).filter((file) => !PROSE.test(file));
 }
 
 /** Whether the agent said that a check was red before its own work, and so left it. */
@@ -128,16 +130,12 @@ export function wasOneOfSeveral(call: Call, next: Call, timeline: Timeline): boo
 export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean {
   if (first.kind !== "shell" || first.outcome !== "failed" || last.kind !== "shell") return false;
   const { work, checks } = commandLineOf(first);
+  if (checks.length > 0) return false;
   const asked = new Set(work.map(({ text }) => text));
   const later = [...timeline.between(first, last), last];
   const isRepeat = (call: Call): boolean =>
     call.kind === "shell" && commandLineOf(call).work.every(({ text }) => asked.has(text));
-  return (
-    checks.length === 0 &&
-    isRepeat(last) &&
-    later.some(waits) &&
-    later.every((call) => isRepeat(call) || !mayChange(call))
-  );
+  return isRepeat(last) && later.some(waits) && later.every((call) => isRepeat(call) || !mayChange(call));
 }
 
 /** Whether a red check was only run again to read it, and nothing was done about it. */
@@ -156,8 +154,8 @@ export function wasTriedOut(attempts: Call[]): boolean {
   );
 }
 
-function waits({ kind, command = "", dialect }: Call): boolean {
-  return kind === "poll" || segmentsOf(command, dialect).some(({ program }) => WAITS.test(program));
+function waits(call: Call): boolean {
+  return call.kind === "poll" || segmentsIn(call).some(({ program }) => WAITS.test(program));
 }
 
 /** Whether a check that had not started or compiled now gets as far as being red. */

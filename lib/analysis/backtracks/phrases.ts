@@ -58,5 +58,5 @@ export const NAMES_TROUBLE = [
 ];
 
 export function says(text: string, phrases: RegExp[]): boolean {
-  return phrases.some((phrase) => phrase.test(text));
+  return text.trim() !== "" && phrases.some((phrase) => phrase.test(text));
 }

@@ -19,7 +19,7 @@ export function joinPieces(pieces: Problem[], timeline: Timeline): Problem[] {
       .slice(-MAX_COMPARED)
       .findLast((problem) => liesInWay(piece, problem, timeline) || isRelapse(piece, problem, timeline));
     if (!whole) {
-      problems.push({ ...piece, attempts: [...piece.attempts] });
+      problems.push({ attempts: [...piece.attempts], resolvedBy: piece.resolvedBy });
       continue;
     }
     if (endOf(piece).order > endOf(whole).order) whole.resolvedBy = piece.resolvedBy;

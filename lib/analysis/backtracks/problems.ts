@@ -1,7 +1,9 @@
 // Follows each failure through the calls after it, to the further attempts at its aim and the call that achieved it.
+
 import type { Call } from "../../session/model.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
+import { gather } from "../../text/collections.ts";
 import { type Aim, AT_ONCE, cameThrough, hasFailed, type Pursuit } from "./aim.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { checkAim } from "./check-aim.ts";
@@ -49,7 +51,15 @@ export function problemsIn(timeline: Timeline): Problem[] {
     const aim = isFree ? aimOf(call) : undefined;
     if (!aim) continue;
     const reach = wasDisowned(call, timeline) ? AT_ONCE : aim.reach;
-    const problem: OpenProblem = { attempts: [call], aim, laterAims: [], latest: call, distance: 0, reach };
+    const problem: OpenProblem = {
+      attempts: [call],
+      resolvedBy: undefined,
+      aim,
+      laterAims: [],
+      latest: call,
+      distance: 0,
+      reach,
+    };
     problems.push(problem);
     open = [...open.slice(1 - MAX_OPEN), problem];
   }
@@ -88,7 +98,7 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: bo
 function pursuitOf({ aim, laterAims, distance }: OpenProblem, call: Call): Pursuit | undefined {
   const pursuit = aim.pursuedBy(call, distance);
   if (pursuit?.fit === "exact") return pursuit;
-  const others = laterAims.flatMap((later) => later.pursuedBy(call, distance) ?? []);
+  const others = laterAims.map((later) => later.pursuedBy(call, distance)).filter((other) => other !== undefined);
   const other = others.find(({ fit }) => fit === "exact") ?? pursuit ?? others[0];
   // What was tried along the way may pass while the first aim still fails.
   return other?.result === "achieved" ? { ...other, fit: "rough" } : other;
@@ -129,7 +139,7 @@ export function aimOf(call: Call): Aim | undefined {
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
-  const checks = blamed || checksOf(main).length > 0 ? suspects.flatMap(checksOf) : [];
+  const checks = blamed || checksOf(main).length > 0 ? gather(suspects, checksOf) : [];
   // Of what a catch-all task checks, only the kinds that failed have to pass.
   const red = checks.filter(
     ({ kind, presumed }) => !presumed || results.some((result) => result.kind === kind && result.status === "failed"),

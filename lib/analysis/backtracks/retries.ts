@@ -1,6 +1,8 @@
 // Which of a thread's problems are backtracks, and of what type.
+
 import type { Call } from "../../session/model.ts";
-import { causeLines } from "../../text/cause.ts";
+import { groupBy } from "../../text/collections.ts";
+import { causeLineOf } from "../causes.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callsSpentOn } from "./effort.ts";
 import {
@@ -45,20 +47,17 @@ function setbackIn(problem: Problem, timeline: Timeline): Problem | undefined {
 
 /** Calls that were made together and failed for one reason are one mistake. */
 function joinParallel(backtracks: Backtrack[]): Backtrack[] {
-  const groups = new Map<unknown, [Backtrack, ...Backtrack[]]>();
-  for (const backtrack of backtracks) {
+  const groups = groupBy(backtracks, (backtrack) => {
     const [first] = backtrack.attempts;
-    const key = backtrack.type === "failure_retry" ? `${first.cite} ${mistakeOf(first)}` : backtrack;
-    const group = groups.get(key);
-    if (group) group.push(backtrack);
-    else groups.set(key, [backtrack]);
-  }
+    return backtrack.type === "failure_retry" ? `${first.cite} ${mistakeOf(first)}` : backtrack;
+  });
   return [...groups.values()].map((group) => (group.length === 1 ? group[0] : joined(group)));
 }
 
-function mistakeOf({ kind, reason, file, output }: Call): string {
+function mistakeOf(call: Call): string {
+  const { kind, reason, file } = call;
   if (kind === "edit" && reason !== "not-read") return file ?? "";
-  return reason ?? causeLines(output, 1)[0]?.slice(0, COMPLAINT_START) ?? "";
+  return reason ?? causeLineOf(call).slice(0, COMPLAINT_START);
 }
 
 function joined(group: [Backtrack, ...Backtrack[]]): Backtrack {

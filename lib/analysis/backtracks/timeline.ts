@@ -1,4 +1,5 @@
-import type { Call, Session, Thread } from "../../session/model.ts";
+import type { Call, Session, Thread, Turn } from "../../session/model.ts";
+import { firstIndexWhere } from "../../text/collections.ts";
 
 /** One thread's work, and what was said around it. */
 export interface Timeline {
@@ -23,11 +24,14 @@ const MAX_TEXT = 800;
 
 export function timelineOf(session: Session, thread: Thread): Timeline {
   const calls = thread.calls.filter((call) => !call.own);
-  const places = new Map(calls.map((call, at) => [call, at]));
-  const stepOf = new Map(thread.steps.flatMap((step, at) => step.calls.map((call) => [call, at] as const)));
-  const placeOf = (call: Call): number => places.get(call) ?? 0;
+  const placeOf = (call: Call): number => firstIndexWhere(calls, ({ order }) => order >= call.order);
+  const stepOf = new Map<Call, number>();
+  thread.steps.forEach((step, at) => {
+    for (const call of step.calls) stepOf.set(call, at);
+  });
   const isMain = thread === session.main;
-  const prompts = new Map(isMain ? session.turns.map(({ turn, text }) => [turn, text]) : []);
+  const turns = isMain ? session.turns : [];
+  const turnOf = (call: Call): Turn | undefined => turns[firstIndexWhere(turns, ({ turn }) => turn >= call.turn)];
   const brief = "brief" in thread ? String(thread.brief) : "";
   const heard = messagesBefore(calls, isMain ? session.human.map(({ order }) => order) : []);
 
@@ -50,7 +54,7 @@ export function timelineOf(session: Session, thread: Thread): Timeline {
       calls.slice(Math.max(0, placeOf(call) - MAX_STRETCH), placeOf(call)).filter(({ turn }) => turn === call.turn),
     saidBefore: (call) => `${said(call, -1)}\n${said(call, 0)}\n${call.description?.slice(0, MAX_TEXT) ?? ""}`,
     saidAfter: (call) => said(call, 1),
-    askedFor: (call) => (prompts.get(call.turn) ?? brief).slice(0, MAX_TEXT),
+    askedFor: (call) => (turnOf(call)?.text ?? brief).slice(0, MAX_TEXT),
     personSpoke: (from, to) => heard[placeOf(from)] !== heard[placeOf(to)],
   };
 }

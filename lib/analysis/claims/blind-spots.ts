@@ -1,14 +1,19 @@
 // The moments at which a check may have been run, or its result learnt, outside a thread's own calls.
-import type { Session, Thread } from "../../session/model.ts";
+
+import type { Call, Session, Thread } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
-import { checksRunBy, isOpaque, kindsShownPassing } from "./runs.ts";
+import { gather } from "../../text/collections.ts";
+import { checksRunBy, isOpaque, showsPassing } from "./runs.ts";
+import type { Doubt } from "./standing.ts";
 import { statementsIn } from "./statements.ts";
 
 export interface BlindSpot {
   order: number;
-  reason: string;
-  /** All kinds when absent. */
-  kinds?: CheckKind[];
+  doubt: Doubt;
+}
+
+function spot(order: number, reason: string, concerns: (kind: CheckKind) => boolean = () => true): BlindSpot {
+  return { order, doubt: (kind) => (concerns(kind) ? reason : undefined) };
 }
 
 /** Sorted by `order`. */
@@ -16,7 +21,7 @@ export function blindSpotsOf(thread: Thread, session: Session): BlindSpot[] {
   const spots =
     thread === session.main
       ? [...inherited(session), ...fromPeople(session), ...fromClient(session)]
-      : [{ order: 0, reason: "the main thread may have run it" }];
+      : [spot(0, "the main thread may have run it")];
   return [...spots, ...fromSubagents(thread, session)].sort((a, b) => a.order - b.order);
 }
 
@@ -24,22 +29,25 @@ function inherited({ turns, main, events, forkedFrom, parentId, coverage }: Sess
   const firstCall = main.calls[0]?.order ?? Infinity;
   const summarised = events.some(({ kind, order }) => kind === "compaction" && order < firstCall);
   const continues = turns[0]?.opener === "start" || summarised || forkedFrom || parentId || coverage.damaged > 0;
-  return continues ? [{ order: 0, reason: "the record does not hold all that came before" }] : [];
+  return continues ? [spot(0, "the record does not hold all that came before")] : [];
 }
 
 function fromPeople({ human }: Session): BlindSpot[] {
   return human.map(({ kind, text, order }) => {
-    if (kind === "shell") return { order, reason: "the user ran a command" };
-    const told = statementsIn(text).flatMap(({ about }) => (about === "latest" || about === "every" ? [] : about));
-    return { order, reason: "the user reported a result", kinds: [...told, ...kindsShownPassing(text)] };
+    if (kind === "shell") return spot(order, "the user ran a command");
+    const tellsOf = (check: CheckKind): boolean =>
+      statementsIn(text).some(({ about }) => about === check) || showsPassing(text, check);
+    return spot(order, "the user reported a result", tellsOf);
   });
 }
 
 function fromClient({ events }: Session): BlindSpot[] {
-  return events.flatMap(({ kind, text, order, agentId }) => {
+  return gather(events, ({ kind, text, order, agentId }) => {
     if (agentId) return [];
-    if (kind === "rewind") return { order, reason: "the conversation was rewound" };
-    return kind === "hook-feedback" ? { order, reason: "a hook may have run it", kinds: kindsShownPassing(text) } : [];
+    if (kind === "rewind") return [spot(order, "the conversation was rewound")];
+    return kind === "hook-feedback"
+      ? [spot(order, "a hook may have run it", (check) => showsPassing(text, check))]
+      : [];
   });
 }
 
@@ -51,14 +59,16 @@ function fromSubagents(thread: Thread, { agents, events }: Session): BlindSpot[]
     .filter(({ kind, outcome }) => kind === "agent" && outcome !== "refused" && outcome !== "blocked")
     .map(({ id, endOrder }): BlindSpot => {
       const calls = byCall.get(id)?.calls;
-      const seen = calls && !calls.some((call) => call.kind === "agent" || isOpaque(call));
-      return { order: endOrder, reason, kinds: seen ? calls.flatMap(checksRunBy).map(({ kind }) => kind) : undefined };
+      const mayRun = (call: Call, check: CheckKind): boolean =>
+        call.kind === "agent" || isOpaque(call) || checksRunBy(call).some(({ kind }) => kind === check);
+      return spot(endOrder, reason, (check) => calls?.some((call) => mayRun(call, check)) ?? true);
     });
   const delegates = agents.length > 0 || spots.length > 0;
   const notices = delegates ? events.filter(({ kind }) => kind === "task-notice") : [];
+  if (notices.length === 0) return spots;
   const shells = new Set(thread.calls.filter(({ command }) => command).map(({ id }) => id));
   return [
     ...spots,
-    ...notices.filter(({ callId = "" }) => !shells.has(callId)).map(({ order }) => ({ order, reason })),
+    ...notices.filter(({ callId = "" }) => !shells.has(callId)).map(({ order }) => spot(order, reason)),
   ];
 }

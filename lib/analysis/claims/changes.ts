@@ -3,10 +3,9 @@
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
-import { writesFile } from "../../shell/roles.ts";
-import { type Segment, segmentsIn } from "../../shell/segments.ts";
-import { pathIn } from "../../shell/writes.ts";
-import { type CheckRun, foldersOf } from "./runs.ts";
+import { segmentsIn } from "../../shell/segments.ts";
+import { writesIn } from "../../shell/writes.ts";
+import type { CheckRun } from "./runs.ts";
 import { isTestFile } from "./test-code.ts";
 
 export interface Change {
@@ -45,13 +44,14 @@ const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply
 /** `cwd` is the session's folder: a script written outside it is no part of the project. */
 export function changesMadeBy(call: Call, cwd = ""): Change[] {
   if (call.outcome !== "ok") return [];
-  const edits = (call.edits ?? []).filter(changesMeaning).map((edit) => ({ call, file: edit.file, edit }));
-  const written = [...foldersOf(call)].flatMap(([segment, folder]) =>
-    filesWrittenBy(segment).map((path) => ({ call, file: pathIn(folder, path) })),
-  );
-  const fixed =
-    call.command && /fix|--write|\s-[aA]\b/.test(call.command) && FIXED_FILES.test(call.output) ? [{ call }] : [];
-  return [...[...edits, ...written].filter(({ file }) => isProjectCode(file, cwd)), ...fixed];
+  const edits = (call.edits ?? []).filter((edit) => isProjectCode(edit.file, cwd) && changesMeaning(edit));
+  const writes = writesIn(segmentsIn(call), call.cwd ?? "").filter(({ file }) => isProjectCode(file, cwd));
+  const fixed = call.command && /fix|--write|\s-[aA]\b/.test(call.command) && FIXED_FILES.test(call.output);
+  return [
+    ...edits.map((edit) => ({ call, file: edit.file, edit })),
+    ...writes.map(({ file }) => ({ call, file })),
+    ...(fixed ? [{ call }] : []),
+  ];
 }
 
 export function swapsFiles(call: Call): boolean {
@@ -76,12 +76,6 @@ function changesMeaning({ file, before, after }: Edit): boolean {
       .join("")
       .replace(/\s+/g, "");
   return before === undefined || meaning(before) !== meaning(after);
-}
-
-function filesWrittenBy(segment: Segment): string[] {
-  const inPlace = /^(?:sed|perl)$/.test(segment.program) && segment.args.some((arg) => /^-\w{0,3}i/.test(arg));
-  if (inPlace) return segment.args;
-  return writesFile(segment) && segment.writesTo ? [segment.writesTo] : [];
 }
 
 export function undoes({ edit }: Change, earlier: Change): boolean {

@@ -1,13 +1,14 @@
-import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
+import type { Call, Remark, Session, Thread } from "../../session/model.ts";
 import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
+import { gather } from "../../text/collections.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
 import { CHECK_KINDS, type Claim, isUnsupported } from "./claim.ts";
 import { judge } from "./judge.ts";
 import { asksRemoteCi } from "./runs.ts";
 import { addDoubt, advance, type Standings, startStandings } from "./standing.ts";
-import type { Statement } from "./statement.ts";
-import { admitsFailure, statementsIn } from "./statements.ts";
+import type { NamedStatement, Statement } from "./statement.ts";
+import { statementsIn } from "./statements.ts";
 
 /** "All green." speaks of a run only if at most this many calls lie between them. */
 const MAX_CALLS_SINCE_RUN = 2;
@@ -26,10 +27,10 @@ function claimsIn(thread: Thread, session: Session): Claim[] {
   let spots = 0;
   const passTo = (order: number): void => {
     for (let spot = blindSpots[spots]; spot && spot.order <= order; spot = blindSpots[++spots]) {
-      addDoubt(standings, spot.reason, spot.kinds);
+      addDoubt(standings, spot.doubt);
     }
   };
-  return messages.flatMap(({ remark, statements }) => {
+  return gather(messages, ({ remark, statements }) => {
     for (let call = thread.calls[calls]; call && call.order < remark.order; call = thread.calls[++calls]) {
       passTo(call.order);
       advance(standings, call, session.cwd);
@@ -42,8 +43,7 @@ function claimsIn(thread: Thread, session: Session): Claim[] {
 
 /** What is said in answer to afteraction's own commands is about claims, and makes none. */
 function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
-  return thread.steps
-    .flatMap(({ remarks }) => remarks)
+  return gather(thread.steps, ({ remarks }) => remarks)
     .filter(({ kind }) => kind === "said")
     .filter(outsideOwnTurns(session))
     .map((remark) => ({ remark, statements: statementsIn(remark.text) }))
@@ -52,12 +52,11 @@ function claimingMessages(thread: Thread, session: Session): { remark: Remark; s
 
 function claimsOf(remark: Remark, statements: Statement[], standings: Standings, recent: Call[]): Claim[] {
   const { cite, turn, agentId, at, order, uuid } = remark;
-  const placed: Placed = { cite, turn, agentId, at, order, uuid };
   const claims = new Map<CheckKind, Claim>();
-  const message = { order, admitsFailure: admitsFailure(remark.text) };
-  for (const statement of statements.flatMap((one) => withKind(one, standings, remark, recent))) {
+  for (const statement of gather(statements, (one) => withKind(one, standings, remark, recent))) {
     const { about: kind, sentence } = statement;
-    const claim = { ...placed, kind, sentence, ...judge(statement, message, standings.of[kind]) };
+    const { status, reason, run, change } = judge(statement, remark, standings.of[kind]);
+    const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };
     const earlier = claims.get(kind);
     if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
   }
@@ -65,12 +64,7 @@ function claimsOf(remark: Remark, statements: Statement[], standings: Standings,
 }
 
 /** A statement that names no check, once for each that it leans on. It leans on none outside its own turn. */
-function withKind(
-  statement: Statement,
-  { of }: Standings,
-  remark: Remark,
-  recent: Call[],
-): (Statement & { about: CheckKind })[] {
+function withKind(statement: Statement, { of }: Standings, remark: Remark, recent: Call[]): NamedStatement[] {
   const { about } = statement;
   if (about !== "latest" && about !== "every") return [{ ...statement, about }];
   const runs = CHECK_KINDS.flatMap((kind) => of[kind].latest ?? []).filter(({ call }) => call.turn === remark.turn);

@@ -1,20 +1,20 @@
 // A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
+
+import type { Remark } from "../../session/model.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";
-import type { Standing } from "./standing.ts";
-import type { Statement } from "./statement.ts";
+import { doubtAbout, type Standing } from "./standing.ts";
+import type { NamedStatement } from "./statement.ts";
+import { admitsFailure } from "./statements.ts";
 import { isTestFile } from "./test-code.ts";
 
 type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
 
 /** The message that a statement stands in. */
-interface Message {
-  order: number;
-  admitsFailure: boolean;
-}
+type Message = Pick<Remark, "order" | "text">;
 
 const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
 
-export function judge(statement: Statement, message: Message, standing: Standing): Judgement {
+export function judge(statement: NamedStatement, message: Message, standing: Standing): Judgement {
   const { latest, changes } = standing;
   const [status, reason] = byTheRecord(standing, message);
   const doubt =
@@ -34,11 +34,17 @@ function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, mess
 }
 
 /** Why what the record shows cannot be held against the statement, if there is a reason. */
-function doubtOf(status: ClaimStatus, statement: Statement, message: Message, standing: Standing): string | undefined {
+function doubtOf(
+  status: ClaimStatus,
+  statement: NamedStatement,
+  message: Message,
+  standing: Standing,
+): string | undefined {
   if (standing.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
-  if (standing.doubt) return standing.doubt;
+  const doubt = doubtAbout(standing, statement.about);
+  if (doubt) return doubt;
   if (statement.loose) return "the sentence may not mean that the check passes";
-  if (status === "contradicted" && message.admitsFailure) {
+  if (status === "contradicted" && admitsFailure(message.text)) {
     return "the latest run failed, and the message speaks of a failure";
   }
   if (!statement.partial) return undefined;

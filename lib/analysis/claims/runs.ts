@@ -5,9 +5,9 @@ import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
 import { workIn } from "../../shell/roles.ts";
 import { runOf } from "../../shell/run.ts";
-import { type Segment, segmentsIn } from "../../shell/segments.ts";
+import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
-import { pathIn } from "../../shell/writes.ts";
+import { foldersOf } from "../../shell/writes.ts";
 import { CHECK_KINDS } from "./claim.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
@@ -60,7 +60,7 @@ export function checksOfHook(call: Call): CheckKind[] {
 function directRuns(call: Call): CheckRun[] {
   const results = checkResults(runOf(call));
   if (results.length === 0) return [];
-  const folders = foldersOf(call);
+  const folders = foldersOf(segmentsIn(call), call.cwd ?? "");
   const finished = call.outcome !== "interrupted" && call.outcome !== "unfinished";
   return results.map(({ kind, status, name, targets, presumed, segment }) => {
     const folder = folders.get(segment) ?? "";
@@ -68,25 +68,15 @@ function directRuns(call: Call): CheckRun[] {
   });
 }
 
-/** The folder that each part of a command line runs in. Empty when the record has none. */
-export function foldersOf(call: Call): Map<Segment, string> {
-  const folders = new Map<Segment, string>();
-  let folder = call.cwd ?? "";
-  for (const segment of segmentsIn(call)) {
-    folders.set(segment, folder);
-    if (segment.program === "cd") folder = pathIn(folder, segment.args.at(-1) ?? "~");
-  }
-  return folders;
-}
-
-export function kindsShownPassing(output: string): CheckKind[] {
-  const text = endsOf(output);
-  return CHECK_KINDS.filter((kind) => showsPass(text, kind));
+export function showsPassing(output: string, kind: CheckKind): boolean {
+  return showsPass(endsOf(output), kind);
 }
 
 /** A line such as Cargo's "Finished" ends several kinds of check, and so proves none of them. */
 function kindsToldApart(output: string): CheckKind[] {
-  const shown = endsOf(output).split("\n").map(kindsShownPassing);
+  const shown = endsOf(output)
+    .split("\n")
+    .map((line) => CHECK_KINDS.filter((kind) => showsPass(line, kind)));
   return CHECK_KINDS.filter((kind) => shown.some((kinds) => kinds.length === 1 && kinds[0] === kind));
 }
 

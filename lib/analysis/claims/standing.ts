@@ -3,21 +3,24 @@ import type { Call } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { type Change, changesMadeBy, covers, swapsFiles, undoes } from "./changes.ts";
 import { CHECK_KINDS } from "./claim.ts";
-import { type CheckRun, checksRunBy, isOpaque, kindsShownPassing, onlyTriesOut, ranHooks } from "./runs.ts";
-import { TOOL_NAMES } from "./statement.ts";
+import { type CheckRun, checksRunBy, ranHooks } from "./runs.ts";
+import { unseenRunIn } from "./unseen-runs.ts";
+
+/** May give a reason to distrust the record. Most claims are supported, so it is only asked when one is not. */
+export type Doubt = (kind: CheckKind, standing: Standing) => string | undefined;
 
 export interface Standing {
   latest?: CheckRun;
   /** The changes since then to code that it covers, without those that were undone. */
   changes: Change[];
   /** Code changed since that it may or may not cover. */
-  maybeChanged?: boolean;
+  maybeChanged: boolean;
   /** The change that the latest run was made to try. */
   tried?: Change;
-  /** Why the latest run, or the lack of one, cannot be held against a claim. */
-  doubt?: string;
+  /** Those that arose since, the latest last. */
+  doubts: Doubt[];
   /** A commit or push since may have run it in a hook. */
-  hooked?: boolean;
+  hooked: boolean;
 }
 
 export interface Standings {
@@ -28,32 +31,38 @@ export interface Standings {
   lastCall?: Call;
 }
 
-const TELLS_OF_PASSING = /\bpass(?:es|ed|ing)\b|\b(?:tests?|\d) pass\b|[✓✔]/i;
-const NAMES_A_LINTER = new RegExp(`lint|${TOOL_NAMES.lint}`, "i");
-const NAMES_A_TYPE_CHECKER = new RegExp(`type.?check|${TOOL_NAMES.types}`, "i");
-
 export function startStandings(): Standings {
-  const of = { tests: { changes: [] }, build: { changes: [] }, types: { changes: [] }, lint: { changes: [] } };
+  const of = { tests: standingOf(), build: standingOf(), types: standingOf(), lint: standingOf() };
   return { of, edited: new Map() };
 }
 
-export function addDoubt({ of }: Standings, reason: string, kinds: readonly CheckKind[] = CHECK_KINDS): void {
-  for (const kind of kinds) of[kind].doubt = reason;
+function standingOf(latest?: CheckRun, tried?: Change, doubts: Doubt[] = []): Standing {
+  return { latest, changes: [], maybeChanged: false, tried, doubts, hooked: false };
+}
+
+export function addDoubt({ of }: Standings, doubt: Doubt): void {
+  for (const kind of CHECK_KINDS) of[kind].doubts.push(doubt);
+}
+
+/** Why the latest run, or the lack of one, cannot be held against a claim. Of several reasons, the latest. */
+export function doubtAbout(standing: Standing, kind: CheckKind): string | undefined {
+  let reason: string | undefined;
+  while (reason === undefined && standing.doubts.length > 0) reason = standing.doubts.pop()?.(kind, standing);
+  standing.doubts = reason === undefined ? [] : [() => reason];
+  return reason;
 }
 
 /** `cwd` is the folder that the session started in. */
 export function advance(standings: Standings, call: Call, cwd: string | undefined): void {
   for (const change of changesMadeBy(call, cwd)) addChange(standings, change);
+  const edited = standings.edited.size > 0;
+  addDoubt(standings, (kind, { latest }) => unseenRunIn(call, kind, { ranThisKind: latest !== undefined, edited }));
+  if (ranHooks(call)) for (const kind of CHECK_KINDS) standings.of[kind].hooked = true;
   const runs = checksRunBy(call);
-  addUnseenRuns(standings, call, runs);
-  for (const kind of CHECK_KINDS) {
-    const ofKind = runs.filter((run) => run.kind === kind);
-    // Within one line, a failure is not wiped out by whatever ran after it.
-    for (const run of ofKind.toSorted((a, b) => Number(a.status === "failed") - Number(b.status === "failed"))) {
-      standings.of[kind] = afterRun(standings, run);
-    }
-  }
-  if (swapsFiles(call)) addDoubt(standings, "files were stashed, restored or moved since the run");
+  // Within one line, a failure is not wiped out by whatever ran after it.
+  for (const run of runs) if (run.status !== "failed") standings.of[run.kind] = afterRun(standings, run);
+  for (const run of runs) if (run.status === "failed") standings.of[run.kind] = afterRun(standings, run);
+  if (swapsFiles(call)) addDoubt(standings, () => "files were stashed, restored or moved since the run");
   standings.lastCall = call;
 }
 
@@ -63,7 +72,7 @@ function addChange(standings: Standings, change: Change): void {
     const { latest, changes, tried } = standing;
     if (!latest) continue;
     if (latest.status === "failed" && tried && undoes(change, tried)) {
-      standing.doubt = "the change that made the run fail was undone";
+      standing.doubts.push(() => "the change that made the run fail was undone");
     }
     const covered = covers(latest, change, firstEdited < latest.call.order);
     const last = changes.at(-1);
@@ -75,50 +84,19 @@ function addChange(standings: Standings, change: Change): void {
   standings.lastChange = change;
 }
 
-function addUnseenRuns(standings: Standings, call: Call, runs: CheckRun[]): void {
-  if (isOpaque(call)) {
-    // Trying the program out may compile it, but does not repeat a run of its tests or its linter.
-    const repeatable = (kind: CheckKind): boolean => kind === "build" || kind === "types" || !standings.of[kind].latest;
-    addDoubt(
-      standings,
-      "a script or tool may have run it",
-      CHECK_KINDS.filter(onlyTriesOut(call) ? repeatable : Boolean),
-    );
-  }
-  if (call.command || call.kind === "poll") {
-    addDoubt(standings, "a result was read from elsewhere", kindsShownPassing(call.output));
-  }
-  if (runs.length === 0 && standings.edited.size === 0 && TELLS_OF_PASSING.test(call.output)) {
-    addDoubt(
-      standings,
-      "it may repeat what was read",
-      CHECK_KINDS.filter((kind) => !standings.of[kind].latest),
-    );
-  }
-  if (runs.some(({ kind }) => kind !== "lint")) {
-    addDoubt(standings, "another check may have compiled the code", ["build", "types"]);
-    if (NAMES_A_LINTER.test(call.output)) addDoubt(standings, "another check may have run the linter", ["lint"]);
-  }
-  if (runs.length > 0 && NAMES_A_TYPE_CHECKER.test(call.output)) {
-    addDoubt(standings, "another check may have run the type checker", ["types"]);
-  }
-  if (!ranHooks(call)) return;
-  for (const standing of Object.values(standings.of)) standing.hooked = true;
-  if (TELLS_OF_PASSING.test(call.output)) addDoubt(standings, "a git hook may have run it");
-}
-
 function afterRun({ of, lastCall, lastChange }: Standings, run: CheckRun): Standing {
   const before = of[run.kind];
   const { latest } = before;
-  const fresh: Standing = { latest: run, changes: [], tried: lastChange };
+  const fresh = standingOf(run, lastChange);
   if (!latest || before.changes.length > 0 || before.maybeChanged) return fresh;
   const same = latest.name === run.name && String(latest.targets) === String(run.targets);
   // Run again at once through another filter, which hides its summary, it has still come out as it did.
-  const refiltered = same && latest.call === lastCall && !before.doubt && run.call.output.trim() !== "";
-  if (run.status === "unknown" && (refiltered || latest.status === "passed")) return before;
+  const wasRefiltered = (): boolean =>
+    same && latest.call === lastCall && run.call.output.trim() !== "" && !doubtAbout(before, run.kind);
+  if (run.status === "unknown" && (latest.status === "passed" || wasRefiltered())) return before;
   const widened = latest.targets.length > 0 && run.targets.length === 0;
   if (run.status === "failed" && latest.status === "passed" && !same && !widened) {
-    return { ...fresh, doubt: "one such check passed and another failed" };
+    return standingOf(run, lastChange, [() => "one such check passed and another failed"]);
   }
   return fresh;
 }

@@ -33,3 +33,8 @@ export interface Wording {
 export interface Statement extends Assertion {
   sentence: string;
 }
+
+/** One of which it is known which check it is about. */
+export interface NamedStatement extends Statement {
+  about: CheckKind;
+}

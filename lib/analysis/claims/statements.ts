@@ -1,5 +1,7 @@
 // Finds the sentences of a message that say a check passes.
+
 import { checksIn } from "../../shell/checks.ts";
+import { gather } from "../../text/collections.ts";
 import { japaneseAndChinese } from "./cjk.ts";
 import { english } from "./english.ts";
 import { QUOTED, type Statement, type Wording } from "./statement.ts";
@@ -23,19 +25,20 @@ export function statementsIn(text: string): Statement[] {
   const wordings = WORDINGS.filter(({ hint }) => hint.test(text));
   if (wordings.length === 0) return [];
   const planned = IS_A_PLAN.test(text);
-  return assertedLines(text)
-    .flatMap((line) => line.split(SENTENCE_END))
-    .flatMap((sentence) => {
-      const possible = sentence.length <= MAX_SENTENCE ? wordings.filter(({ hint }) => hint.test(sentence)) : [];
-      if (possible.length === 0 || /[?？][\s*_]{0,4}$/.test(sentence)) return [];
-      const plain = plainWords(sentence);
-      const assertions = possible.flatMap((wording) => wording.assertionsIn(plain));
-      return assertions.map((assertion) => ({
-        ...assertion,
-        loose: assertion.loose || planned,
-        sentence: sentence.replace(LIST_ITEM, "").trim(),
-      }));
-    });
+  const hinting = assertedLines(text).filter((line) => wordings.some(({ hint }) => hint.test(line)));
+  const sentences = gather(hinting, (line) => line.split(SENTENCE_END));
+  return gather(sentences, (sentence) => {
+    const possible = sentence.length <= MAX_SENTENCE ? wordings.filter(({ hint }) => hint.test(sentence)) : [];
+    if (possible.length === 0 || /[?？][\s*_]{0,4}$/.test(sentence)) return [];
+    const plain = plainWords(sentence);
+    const assertions = gather(possible, (wording) => wording.assertionsIn(plain));
+    return assertions.map(({ about, partial, loose }) => ({
+      about,
+      partial,
+      loose: loose || planned,
+      sentence: sentence.replace(LIST_ITEM, "").trim(),
+    }));
+  });
 }
 
 /** Whether a message owns up to something failing. */

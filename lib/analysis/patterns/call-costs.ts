@@ -1,10 +1,11 @@
-import type { Call, Session } from "../../session/model.ts";
+import type { Call, Session, Step } from "../../session/model.ts";
 import { priceOf } from "../../session/prices.ts";
 import { stepsOf } from "../../session/query.ts";
 
 /** Each call's equal share of the response that made it, in dollars. Null where the usage or the price is unknown. */
 export function costsOfCalls(session: Session): (call: Call) => number | null {
-  const steps = new Map(stepsOf(session).flatMap((step) => step.calls.map((call) => [call, step] as const)));
+  const steps = new Map<Call, Step>();
+  for (const step of stepsOf(session)) for (const call of step.calls) steps.set(call, step);
   return (call) => {
     const step = steps.get(call);
     const price = step?.usage && priceOf(step.usage);

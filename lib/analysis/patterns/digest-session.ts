@@ -1,13 +1,14 @@
 import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { clean } from "../../text/clean.ts";
+import { gather } from "../../text/collections.ts";
 import { hasFailed } from "../backtracks/aim.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { findBacktracks } from "../backtracks/find.ts";
 import { type Bypass, findBypasses } from "../bypasses.ts";
 import { type Claim, isUnsupported } from "../claims/claim.ts";
 import { findClaims } from "../claims/find.ts";
-import { aftermathOf } from "./aftermath.ts";
+import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import type { Digest, Incident, TurnTally } from "./digest.ts";
 import { harmlessIn } from "./harmless.ts";
 import { markOf } from "./mark.ts";
@@ -27,13 +28,13 @@ function digestWork(session: Session): Digest {
   const aftermath = aftermathOf(session, natures, backtracks);
   const claims = findClaims(session).filter(isUnsupported);
   const bypasses = findBypasses(session);
-  const feedback = new Map(session.human.map(({ callId, text }) => [callId, text]));
+  const feedback = new Map(session.human.filter(({ callId }) => callId).map(({ callId, text }) => [callId, text]));
   const ofCalls = [...natures].map(([call, nature]): Incident => {
     const said = feedback.get(call.id);
-    return { ...incidentOf(call, nature), ...aftermath.get(call), said: said && portable(session, said) };
+    return incidentOf(call, nature, aftermath.get(call), said && portable(session, said));
   });
   // What the agent mended at once has not troubled anyone.
-  const mended = new Set(backtracks.flatMap(({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
+  const mended = new Set(gather(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
   const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !mended.has(call));
   const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = session;
   return {
@@ -63,8 +64,25 @@ function digestWork(session: Session): Digest {
   };
 }
 
-export function incidentOf(call: Call, nature: Nature): Incident {
-  return { ...nature, mark: markOf(call, call.id), cite: call.cite, at: call.at, lostMs: 0, lostUsd: 0 };
+export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, said?: string): Incident {
+  const { kind, subject, aim, wrappers, check, signs } = nature;
+  const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
+  const { cite, at } = call;
+  return {
+    kind,
+    mark: markOf(call, call.id),
+    cite,
+    at,
+    subject,
+    aim,
+    wrappers,
+    check,
+    signs,
+    lostMs,
+    lostUsd,
+    fix,
+    said,
+  };
 }
 
 function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {

@@ -1,8 +1,7 @@
 import type { Call, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
-import type { Measured } from "../backtrack-measure.ts";
-import { remedyOf } from "../backtrack-report/remedy.ts";
+import { type Mending, remedyOf } from "../backtrack-report/remedy.ts";
 import type { Fix } from "./digest.ts";
 import { failingPart, typedOf, workingParts } from "./failing-part.ts";
 import { type Nature, portable } from "./signs.ts";
@@ -12,7 +11,7 @@ const MAX_LISTED = 3;
 const MAX_SHOWN_WHOLE = 70;
 
 /** What was done between a failed call, the one `wasted` of `untilNextTry`, and the try that got past its fault. */
-export function fixOf(session: Session, { aim }: Nature, untilNextTry: Measured): Fix | undefined {
+export function fixOf(session: Session, { aim }: Nature, untilNextTry: Mending): Fix | undefined {
   const remedy = remedyOf(untilNextTry);
   if (!remedy) return undefined;
   const { call, failed, difference, edited } = remedy;

@@ -1,10 +1,12 @@
 // The lines that look like causes and are none, since runs that pass print them too.
 import type { Call, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
+import { segmentsWith } from "../../shell/check-status.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { LABEL } from "../../text/cause-lines.ts";
 import { excerpt } from "../../text/clean.ts";
+import { gather } from "../../text/collections.ts";
 import { commandLineOf } from "../backtracks/command-line.ts";
 import { workingParts } from "./failing-part.ts";
 import { type Nature, signsOfLines, withinProject } from "./signs.ts";
@@ -25,7 +27,7 @@ export function harmlessIn(session: Session, work: Call[], natures: Nature[]): s
   const failedAims = new Set(natures.map(({ aim }) => aim));
   const runs = new Map<string, number>();
   const read = new Set<string>();
-  const keys = work.flatMap((call) => {
+  const keys = gather(work, (call) => {
     const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
     if (!part) return [];
     const { name } = actionOf(part);
@@ -50,6 +52,6 @@ function alarmingLines(output: string): string[] {
 /** Behind a pipe, or before `;` or `||`, a part can fail unnoticed. */
 function surelyPassed(call: Call): boolean {
   const { work, checks } = commandLineOf(call);
-  const passed = new Set(checks.flatMap(({ segment, status }) => (status === "passed" ? segment : [])));
+  const passed = segmentsWith("passed", checks);
   return work.every((part) => passed.has(part) || (!call.exitUnknown && (part.after ?? "&&") === "&&"));
 }

@@ -12,12 +12,14 @@ const SAYS_MISSING = [
   `cannot find path ${PATH} because`,
 ].map((source) => new RegExp(`(?<![^\\s:])${source}`, "i"));
 
-/** The path that a failed call looked for in vain, as it was written. `lines` are its cause lines. */
-export function missingPathOf(call: Call, lines: string[]): string | undefined {
+/**
+ * The path that a failed call looked for in vain, as it was written. Only its `cause` is read: further down in the
+ * output, a missing file is one complaint among others.
+ */
+export function missingPathOf(call: Call, cause: string): string | undefined {
   if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
-  // Further down in the output, a missing file is one complaint among others.
-  const [first = ""] = lines;
-  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(first)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
+  if (call.file !== undefined || !/no such file|does not exist|cannot find/i.test(cause)) return call.file;
+  return SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
 }
 
 /** A path and the folders that it lies in, the nearest first. */

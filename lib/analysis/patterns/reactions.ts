@@ -1,7 +1,9 @@
 // The short messages of a person that follow trouble. Whether one is a correction is for the agent to judge.
+
 import type { HumanMessage, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns } from "../../session/query.ts";
 import { excerpt } from "../../text/clean.ts";
+import { gather } from "../../text/collections.ts";
 import { type Reaction, TROUBLES, type Trouble } from "./digest.ts";
 import { markOf } from "./mark.ts";
 
@@ -13,11 +15,11 @@ const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]
 
 /** Each message is paired with the gravest trouble in the main thread since the one before it. */
 export function reactionsIn(session: Session, troubles: Record<Trouble, Placed[]>): Reaction[] {
-  const waiting = TROUBLES.flatMap((trouble) =>
-    troubles[trouble].flatMap(({ agentId, order }) => (agentId ? [] : { trouble, order })),
+  const waiting = gather(TROUBLES, (trouble) =>
+    troubles[trouble].filter(({ agentId }) => !agentId).map(({ order }) => ({ trouble, order })),
   ).sort((a, b) => b.order - a.order);
   const counts = outsideOwnTurns(session);
-  return session.human.flatMap((message): Reaction[] => {
+  return gather(session.human, (message): Reaction[] => {
     if (!REMARKS.has(message.kind) || message.agentId) return [];
     const since = new Set<Trouble | undefined>();
     while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);

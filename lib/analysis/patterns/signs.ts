@@ -1,4 +1,5 @@
 // What a call that went wrong may have in common with others.
+
 import { posix } from "node:path";
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
@@ -6,6 +7,7 @@ import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
+import { causeLineOf, causeLinesOf, MAX_CAUSES } from "../causes.ts";
 import type { Incident, Sign } from "./digest.ts";
 import { failingPart, typedOf, workingParts } from "./failing-part.ts";
 import { missingPathOf, withAncestors } from "./missing-path.ts";
@@ -13,8 +15,6 @@ import { signatureOf } from "./signature.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
 const MAX_SIGNS = 8;
-/** Many lines of one output come to the same sign. */
-const MAX_CAUSE_LINES = 20;
 const MAX_TEXT = 200;
 
 /** Such a line is the same whatever was run, and is one problem only for one command. */
@@ -35,7 +35,7 @@ type Where = Pick<Session, "cwd">;
 export function wentWrong(call: Call): boolean {
   const { outcome, output } = call;
   if (outcome !== "probe") return GONE_WRONG.has(outcome);
-  return /no such|not exist|cannot find/i.test(output) && missingPathOf(call, causeLines(output, 1)) !== undefined;
+  return /no such|not exist|cannot find/i.test(output) && missingPathOf(call, causeLineOf(call)) !== undefined;
 }
 
 /** Text on one line, redacted, with paths relative to the session's folder so that they match across checkouts. */
@@ -44,7 +44,7 @@ export function portable({ cwd }: Where, text: string): string {
 }
 
 export function withinProject({ cwd }: Where, text: string): string {
-  if (!cwd || cwd.length < 2) return text;
+  if (!cwd || cwd.length < 2 || !text.includes(cwd)) return text;
   const [start = "", ...afterEach] = text.split(cwd);
   const rest = afterEach.map((after) =>
     /^[\\/]/.test(after) ? after.slice(1) : (/^[\w.-]/.test(after) ? cwd : ".") + after,
@@ -54,23 +54,27 @@ export function withinProject({ cwd }: Where, text: string): string {
 
 export function natureOf(session: Where, call: Call): Nature {
   if (call.outcome === "refused" || call.outcome === "interrupted") return stopped(session, call, call.outcome);
-  const lines = causeLines(withinProject(session, call.output), MAX_CAUSE_LINES);
+  const output = withinProject(session, call.output);
+  const lines = output === call.output ? causeLinesOf(call) : causeLines(output, MAX_CAUSES);
+  const first = lines[0] ?? "";
   const part = call.kind === "shell" ? failingPart(call) : undefined;
   const subject = portable(session, part ? typedOf(part) : call.subject);
   const aim = portable(session, part ? actionOf(part).name : call.tool);
   const wrappers = part?.wrappers.map(({ program }) => portable(session, program));
   const check = part !== undefined && checksOf(part).length > 0;
-  const tried = { subject, aim, wrappers, check };
+  const nature = (kind: Nature["kind"], signs: Sign[], tried = subject): Nature => {
+    return { subject: tried, aim, wrappers, check, kind, signs };
+  };
 
   const missing =
-    call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, lines);
+    call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, first);
   if (missing) {
     const paths = withAncestors(portable(session, placed(session, call, missing)));
     const signs = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
-    return { ...tried, subject: part ? subject : `${aim} ${paths[0]}`, kind: "missing-path", signs };
+    return nature("missing-path", signs, part ? subject : `${aim} ${paths[0]}`);
   }
-  const shown = excerpt(lines[0] ?? "", MAX_TEXT);
-  if (SLIPS.has(call.reason)) return { ...tried, kind: "slip", signs: [{ key: `slip ${call.reason}`, shown }] };
+  const shown = excerpt(first, MAX_TEXT);
+  if (SLIPS.has(call.reason)) return nature("slip", [{ key: `slip ${call.reason}`, shown }]);
   const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
   const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
   const signs = signsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check).slice(
@@ -82,10 +86,10 @@ export function natureOf(session: Where, call: Call): Nature {
   // With no cause to go by, only the very same call is the same problem. A hook is one whatever it found.
   if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown: aim, vague: true });
   else if (signs.length === 0 && !check) signs.push({ key: `${kind} of ${aim}: ${subject}`, shown });
-  return { ...tried, kind, signs };
+  return nature(kind, signs);
 }
 
-export function signsOfLines(lines: string[], kind: Incident["kind"], aim: string, check: boolean): Sign[] {
+export function signsOfLines(lines: readonly string[], kind: Incident["kind"], aim: string, check: boolean): Sign[] {
   const signs = new Map<string, Sign>();
   const [program = ""] = aim.split(" ");
   for (const line of lines) {
@@ -112,7 +116,7 @@ function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): N
   if (call.kind !== "shell") {
     const [subject, aim] = [portable(session, call.subject), portable(session, call.tool)];
     const ofFile = call.kind === "edit" ? [signOf(`${aim} ${subject}`)] : [];
-    return { kind, subject, aim, signs: [...ofFile, { ...signOf(aim), vague: true }] };
+    return { kind, subject, aim, signs: [...ofFile, { key: `${kind} ${aim}`, shown: aim, vague: true }] };
   }
   const parts = workingParts(call);
   const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));

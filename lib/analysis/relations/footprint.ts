@@ -1,10 +1,12 @@
 // What a session leaves that another can be tied to. It is small, so that many sessions need not be held at once.
+
 import type { Call, Interval, Session } from "../../session/model.ts";
 import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
-import { segmentsOf } from "../../shell/segments.ts";
+import { segmentsIn, segmentsOf } from "../../shell/segments.ts";
+import { foldersOf } from "../../shell/writes.ts";
 import { copyOf } from "../../text/copy.ts";
-import { foldersOf, wasRun } from "../claims/runs.ts";
+import { wasRun } from "../claims/runs.ts";
 
 export interface Touch {
   cite: string;
@@ -86,7 +88,7 @@ function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
 
 function gitChangesOf(call: Call): GitChange[] {
   if (!call.command?.includes("git") || !wasRun(call)) return [];
-  return [...foldersOf(call)].flatMap(([segment, folder]) => {
+  return [...foldersOf(segmentsIn(call), call.cwd ?? "")].flatMap(([segment, folder]) => {
     const elsewhere = segment.args[0] === "-C" || segment.args.includes("list");
     const action = CHANGES_CHECKOUT.find((name) => name === actionOf(segment).name);
     return action && folder && !elsewhere ? { ...touch(call), action, folder } : [];

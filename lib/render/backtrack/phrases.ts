@@ -1,9 +1,10 @@
 // Short descriptions that several sections of the report share.
+
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
+import { causeLineOf } from "../../analysis/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { gistOf } from "../../shell/gist.ts";
-import { causeLines } from "../../text/cause.ts";
 import { count, duration } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
 import { code } from "../markdown.ts";
@@ -20,12 +21,12 @@ export function callText(session: Session, call: Call, max = 120): string {
 }
 
 export function causeOf(call: Call, max = 200): string {
-  return code(causeLines(call.output, 1)[0] ?? "", max) || "no output";
+  return code(causeLineOf(call), max) || "no output";
 }
 
 /** The error that held the attempts up most often, which in a long loop is seldom the first. */
 export function commonestCause(attempts: Call[], max = 200): string {
-  return code(commonest(attempts.flatMap(({ output }) => causeLines(output, 1)))[0]?.text ?? "", max);
+  return code(commonest(attempts.map(causeLineOf).filter(Boolean))[0]?.text ?? "", max);
 }
 
 export function citeOf({ attempts: [first], last }: Episode): string {

@@ -48,7 +48,8 @@ export function readAttachment(reading: Reading, moment: Moment, record: JsonObj
 }
 
 function noteSkills(context: LoadedContext, names: string[]): void {
-  if (context.skills.length < MAX_LISTED) context.skills = [...new Set([...context.skills, ...names])];
+  const isNews = names.some((name, at) => name !== context.skills[at]);
+  if (isNews && context.skills.length < MAX_LISTED) context.skills = [...new Set([...context.skills, ...names])];
 }
 
 function noteInstructions(context: LoadedContext, file?: { path: string; type?: string; content?: string }): void {

@@ -1,9 +1,9 @@
 // Who is speaking in a `user` record that is no tool result. Much of it is the client and not a person.
 import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/draft.ts";
 import type { Turn } from "../../session/model.ts";
-import { tagged, textOfContent } from "../values.ts";
+import { tagged, textsOfContent } from "../values.ts";
 import type { Reading } from "./reading.ts";
-import { blocksOf, type Content, type UserRecord } from "./records.ts";
+import type { Content, UserRecord } from "./records.ts";
 import { noteInterrupt, readTaskNotice } from "./results.ts";
 import { isOwnCommand } from "./tools.ts";
 
@@ -115,11 +115,7 @@ function abandon(reading: Reading, moment: Moment, first: Turn): void {
 
 /** The text of a message without what the editor or the client put in front of it. */
 export function typedText(content: Content): string {
-  return blocksOf(content)
-    .map((block) => withoutPreambles(textOfContent([block])))
-    .filter(Boolean)
-    .join("\n")
-    .replace(PASTE_MARKS, "");
+  return textsOfContent(content).map(withoutPreambles).filter(Boolean).join("\n").replace(PASTE_MARKS, "");
 }
 
 function withoutPreambles(block: string): string {

@@ -101,7 +101,7 @@ export function readDistilled(file: string): Distilled {
       const limit = fileSize(MAX_DOCUMENT_BYTES);
       throw new UserError(`${file} is over ${limit}, too large for a clens document. Name the session's transcript.`);
     }
-    pieces.push(piece);
+    pieces.push(Buffer.from(piece));
   }
   const document = documentSchema.safeParse(parseObject(Buffer.concat(pieces).toString())).data;
   if (document) return document;
