@@ -2,16 +2,21 @@
 // An old Node must get as far as being told so: this file and main.js use no syntax newer than Node 10's.
 const OLDEST_NODE = 20;
 
-/** Runs the file. Rejects, with a sentence for the user, when Node is too old or packages are missing. */
-async function launch(script) {
+/**
+ * Runs the file. Rejects, with a sentence for the user, when Node is too old or packages are missing.
+ * `tuned` suits V8 to an analysis, which costs more than it saves in something as short as a hook.
+ */
+async function launch(script, { tuned = false } = {}) {
   if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
     throw new Error(
       `Node ${OLDEST_NODE} or later is needed, and ${process.execPath} is Node ${process.versions.node}. ` +
         "Install a newer one from https://nodejs.org or put one first on your PATH.",
     );
   }
+  const { compiledCopy } = require("./launcher/compiled.js");
+  if (tuned) require("./launcher/engine.js").tuneEngine();
   // A stack trace from the compiled copy would name no source file.
-  const run = process.env.AFTERACTION_DEBUG ? undefined : await require("./launcher/compiled.js").compiledCopy(script);
+  const run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
   return run ? run() : require("./launcher/through-tsx.js").runThroughTsx(script);
 }
 

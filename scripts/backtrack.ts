@@ -1,7 +1,6 @@
 import type { Episode } from "../lib/analysis/backtrack-report/episode.ts";
 import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
 import { historyOf } from "../lib/history/context.ts";
-import { backtrackReportJson } from "../lib/render/backtrack/json.ts";
 import { backtrackMarkdown, detailsMarkdown } from "../lib/render/backtrack/report.ts";
 import { resolveTarget } from "../lib/sources/target.ts";
 import { count } from "../lib/text/format.ts";
@@ -21,14 +20,15 @@ runCommand(
     },
     example: "afteraction backtrack --last",
   },
-  ({ operands, options, host }) => {
+  async ({ operands, options, host }) => {
     if (options.json && options.detail !== undefined) {
       throw new UserError("--json holds every backtrack, so it takes no --detail. Give one of the two.");
     }
     const target = resolveTarget(operands[0], host);
     const report = backtrackReportOf(target.session, options);
     const subject = { report, target, history: historyOf(target.session, host, target.listing) };
-    if (options.json) return backtrackReportJson(subject);
+    // Its schemas take a while to build.
+    if (options.json) return (await import("../lib/render/backtrack/json.ts")).backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);
     return detailsMarkdown(subject, numbered(report.episodes, options.detail));
   },

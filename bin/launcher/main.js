@@ -8,7 +8,7 @@ const scripts = join(__dirname, "..", "..", "scripts");
 
 function start(script, args) {
   process.argv = [process.execPath, script, ...args];
-  launch(script).catch((error) => {
+  launch(script, { tuned: true }).catch((error) => {
     console.error(`afteraction: ${process.env.AFTERACTION_DEBUG ? error.stack : error.message}`);
     process.exitCode = 1;
   });

@@ -47,6 +47,15 @@ export function storedDigest(index: Index, { file, bytes, modifiedAt }: Transcri
 
 /** Reads a transcript and stores its digest where that can be done. Undefined when the file cannot be read. */
 export function makeDigest(index: Index, transcript: Transcript): Digest | undefined {
+  const entry = makeEntry(index, transcript);
+  return entry === undefined ? undefined : digestIn(entry);
+}
+
+/**
+ * `makeDigest`, as the text that is stored. That crosses between threads faster than objects do, and holds no piece
+ * cut from a transcript's text, which would keep the whole text in memory.
+ */
+export function makeEntry(index: Index, transcript: Transcript): string | undefined {
   const { file, bytes, modifiedAt } = transcript;
   const began = Date.now();
   const session = readTranscript(transcript);
@@ -59,8 +68,11 @@ export function makeDigest(index: Index, transcript: Transcript): Digest | undef
   };
   const body = JSON.stringify(entry);
   if (!session.inputs.some((input) => writtenSince(input, began))) store(index, file, body);
-  // Pieces cut from a transcript's texts would keep the whole texts in memory.
-  return (JSON.parse(body) as Entry).digest;
+  return body;
+}
+
+export function digestIn(entry: string): Digest {
+  return (JSON.parse(entry) as Entry).digest;
 }
 
 /** Removes what is stored about transcripts that are gone, in every project. */

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
-import { type Index, makeDigest } from "./index-files.ts";
+import { digestIn, type Index, makeEntry } from "./index-files.ts";
 
 /** A thread's garbage is collected sooner under a limit. One that needs more leaves its transcript to the main one. */
 const WORKER_HEAP_MB = 256;
@@ -23,13 +23,13 @@ export function jobOf(index: Index, transcripts: Transcript[]): Job {
   return { index, transcripts, taken, doneBytes: new BigInt64Array(new SharedArrayBuffer(8)) };
 }
 
-/** Digests transcripts that no other thread has taken, until none is left. */
-export function workThrough(job: Job, keep: (digest: Digest) => void, report?: (doneBytes: number) => void): void {
+/** Makes the index entries of transcripts that no other thread has taken, until none is left. */
+export function workThrough(job: Job, keep: (entry: string) => void, report?: (doneBytes: number) => void): void {
   const take = (): Transcript | undefined => job.transcripts[Atomics.add(job.taken, 0, 1)];
   for (let transcript = take(); transcript; transcript = take()) {
     report?.(Number(Atomics.load(job.doneBytes, 0)));
-    const digest = makeDigest(job.index, transcript);
-    if (digest) keep(digest);
+    const entry = makeEntry(job.index, transcript);
+    if (entry) keep(entry);
     Atomics.add(job.doneBytes, 0, BigInt(transcript.bytes));
   }
 }
@@ -42,7 +42,7 @@ export function inWorker(job: Job, keep: (digest: Digest) => void): Promise<void
       workerData: job,
       resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
     })
-      .on("message", keep)
+      .on("message", (entry: string) => keep(digestIn(entry)))
       .on("error", () => resolve())
       .on("exit", () => resolve());
   }).catch(() => undefined);

@@ -7,4 +7,4 @@ import { type Job, workThrough } from "./job.ts";
 
 const job = workerData as Job;
 keepPricesIn(dirname(job.index.folder));
-workThrough(job, (digest) => parentPort?.postMessage(digest));
+workThrough(job, (entry) => parentPort?.postMessage(entry));

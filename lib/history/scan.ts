@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
-import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
+import { digestIn, dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
 import { inWorker, jobOf, type Progress, workThrough } from "./job.ts";
 import { bytesOf } from "./scope.ts";
 
@@ -37,7 +37,7 @@ export async function scan(transcripts: Transcript[], host: Host, options: ScanO
   const report = (done: number): void => options.onProgress?.(done, allBytes);
 
   const workers = Array.from({ length: threads - 1 }, () => inWorker(job, keep));
-  workThrough(job, keep, report);
+  workThrough(job, (entry) => keep(digestIn(entry)), report);
   await Promise.all(workers);
   // The huge ones, and whatever a thread that died had taken.
   const left = unread.filter(({ file }) => !digests.get(file));

@@ -1,6 +1,6 @@
 // zod takes as long over a record as JSON.parse does, mostly to copy it. Nearly every record fits its schema as it
 // stands, so that is tested first, and only one that does not fit is given to zod.
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import { isObject } from "./values.ts";
 
 type Test = (value: unknown) => boolean;
@@ -11,7 +11,7 @@ export interface Quick<Output> {
 }
 
 /** Parses as the schema does, except that what fits is not copied, and so keeps its unknown fields. */
-export function quick<Schema extends z.ZodType>(schema: Schema): Quick<z.output<Schema>> {
+export function quick<Schema extends z.ZodMiniType>(schema: Schema): Quick<z.output<Schema>> {
   let test: Test | undefined;
   const fits = (value: unknown): value is z.output<Schema> => {
     test ??= testOf(schema);
@@ -47,6 +47,11 @@ function testOf(schema: z.core.$ZodType): Test {
     case "array": {
       const item = testOf(def.element);
       return (value) => Array.isArray(value) && value.every(item);
+    }
+    case "record": {
+      const [key, item] = [testOf(def.keyType), testOf(def.valueType)];
+      return (value) =>
+        isObject(value) && Object.keys(value).every((name) => name !== "__proto__" && key(name) && item(value[name]));
     }
     case "union": {
       const options = def.options.map(testOf);

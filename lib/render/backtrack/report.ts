@@ -94,12 +94,18 @@ export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
   );
 }
 
+/** Of the first episodes, until they alone are more than fits. */
 function detailsOf({ report, history }: Subject, episodes: Episode[]): Detail[] {
-  return episodes.slice(0, MOST_DETAILED).map((episode) => ({
-    episode,
-    text: detailOf(report, episode, seenElsewhere(history, episode.attempts)),
-    timeline: timelineOf(report.session, episode),
-  }));
+  const details: Detail[] = [];
+  let all = "";
+  for (const episode of episodes.slice(0, MOST_DETAILED)) {
+    if (details.length >= LEAST_DETAILED && !fitsBudget(all)) break;
+    const text = detailOf(report, episode, seenElsewhere(history, episode.attempts));
+    const timeline = timelineOf(report.session, episode);
+    details.push({ episode, text, timeline });
+    all += text + timeline;
+  }
+  return details;
 }
 
 function leftOutText({ session, loose }: BacktrackReport, rest: Episode[]): string | undefined {

@@ -1,12 +1,12 @@
 // The parts of Claude Code's records that are read.
-import * as z from "zod";
-import { amount, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
+import * as z from "zod/mini";
+import { amount, anything, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
 import { quick } from "../quick.ts";
 import type { JsonObject } from "../values.ts";
 
 /** It becomes part of citations, which are printed as they are. */
 export const CITABLE_ID = /^[\w-]{1,100}$/;
-const agentId = maybe(z.string().regex(CITABLE_ID));
+const agentId = maybe(z.string().check(z.regex(CITABLE_ID)));
 const origin = maybe(z.object({ kind: text }));
 
 export const usageSchema = z.object({
@@ -25,7 +25,7 @@ const blockSchema = z.object({
   name: text,
   input: fields,
   tool_use_id: text,
-  content: z.unknown().optional(),
+  content: anything,
   is_error: flag,
 });
 
@@ -34,7 +34,7 @@ const contentSchema = z.union([z.array(blockSchema), z.string()]);
 export const envelopeSchema = quick(
   z.object({
     uuid: text,
-    parentUuid: maybe(z.string().nullable()),
+    parentUuid: maybe(z.nullable(z.string())),
     timestamp: text,
     sessionId: text,
     cwd: text,
@@ -64,7 +64,7 @@ export const userSchema = quick(
     planContent: text,
     turnPosition: fields,
     interruptedMessageId: text,
-    toolUseResult: z.unknown().optional(),
+    toolUseResult: anything,
     toolCallEnded: text,
     toolDenialKind: text,
     toolDenialByPerson: flag,
@@ -87,8 +87,8 @@ export const resultDetailsSchema = quick(
     answers: maybe(z.record(z.string(), z.string())),
     // A look at a background command, in the two shapes that it has had.
     shellId: text,
-    exitCode: maybe(z.number().nullable()),
-    task: maybe(z.object({ task_id: text, status: text, output: text, exitCode: maybe(z.number().nullable()) })),
+    exitCode: maybe(z.nullable(z.number())),
+    task: maybe(z.object({ task_id: text, status: text, output: text, exitCode: maybe(z.nullable(z.number())) })),
   }),
 );
 
@@ -104,7 +104,7 @@ export const attachmentSchema = quick(
       stderr: text,
       blockingError: maybe(z.object({ blockingError: text })),
       names: maybe(z.array(z.string())),
-      content: z.unknown().optional(),
+      content: anything,
       files: maybe(z.array(z.object({ path: z.string(), type: text, content: text }))),
       came: maybe(z.object({ model: text, usage: maybe(usageSchema) })),
     }),
@@ -125,7 +125,7 @@ export const systemSchema = quick(
 export const progressSchema = quick(
   z.object({
     parentToolUseID: text,
-    data: z.object({ type: text, agentId, prompt: text, message: z.unknown().optional() }),
+    data: z.object({ type: text, agentId, prompt: text, message: anything }),
   }),
 );
 
@@ -178,25 +178,29 @@ export const IGNORED_TYPES = new Set([
   "tools-used",
 ]);
 
-/** The commonest and largest of the attachments that are not read. */
-const IGNORED_ATTACHMENTS = [
-  "agent_listing_delta",
-  "deferred_tools_delta",
-  "deferred_tools_record",
-  "environment",
-  "hook_success",
-  "prompt_snapshot",
-  "task_reminder",
-  "total_tokens_reminder",
-];
+const READ_ATTACHMENTS = [
+  "hook_blocking_error",
+  "hook_non_blocking_error",
+  "instructions",
+  "nested_memory",
+  "queued_command",
+  "skill_listing",
+] as const;
+export type ReadAttachment = (typeof READ_ATTACHMENTS)[number];
+
 const OPENS_IGNORED = new RegExp(
   `^\\{(?:"type":"(?:${[...IGNORED_TYPES].join("|")})"|` +
-    `"parentUuid":"[\\w-]{36}","isSidechain":false,"attachment":\\{"type":"(?:${IGNORED_ATTACHMENTS.join("|")})"),`,
+    `"parentUuid":"[\\w-]{36}","isSidechain":false,"attachment":\\{"type":"(?!${READ_ATTACHMENTS.join("|")})\\w+"),`,
 );
 
 /** Such lines can be half of a transcript, and need no parsing. One that is cut short or runs into another does. */
 export function isIgnoredLine(line: string): boolean {
-  return OPENS_IGNORED.test(line) && line.endsWith("}") && !line.includes("}{") && !line.includes('parentUuid"', 3);
+  return OPENS_IGNORED.test(line) && line.endsWith("}") && !holdsAnotherRecord(line);
+}
+
+// Of `parentUuid"`, which every message has, the part that starts with a rare letter is the quickest to search for.
+function holdsAnotherRecord(line: string): boolean {
+  return line.includes("}{") || line.includes('Uuid"', '{"parentUuid'.length);
 }
 
 export function typeOf({ type }: JsonObject): string {

@@ -1,5 +1,5 @@
 // `.clens/distilled/<id>.json`: clens's summary of one Claude Code session. Times are Unix milliseconds.
-import * as z from "zod";
+import * as z from "zod/mini";
 import { statOf } from "../../store/files.ts";
 import { fileSize } from "../../text/format.ts";
 import { UserError } from "../../text/user-error.ts";
@@ -10,12 +10,13 @@ import { LATEST_TIME, parseObject } from "../values.ts";
 /** A long session's is under a megabyte. */
 const MAX_DOCUMENT_BYTES = 64 << 20;
 
-const time = z.number().positive().lt(LATEST_TIME);
-const counts = z.record(z.string(), z.number().nonnegative()).catch({});
+const id = z.string().check(z.minLength(1));
+const time = z.number().check(z.positive(), z.lt(LATEST_TIME));
+const counts = z.catch(z.record(z.string(), z.number().check(z.nonnegative())), {});
 
 /** An entry of another shape becomes undefined, so that it costs that entry alone and can be counted. */
-function listOf<Schema extends z.ZodType>(schema: Schema) {
-  return z.array(maybe(schema)).catch([]);
+function listOf<Schema extends z.ZodMiniType>(schema: Schema) {
+  return z.catch(z.array(maybe(schema)), []);
 }
 
 const editStepSchema = z.object({
@@ -28,19 +29,22 @@ const editStepSchema = z.object({
   error_preview: text,
 });
 
+const chainSchema = z.object({ file_path: z.string(), steps: listOf(editStepSchema) });
+const fileSchema = z.object({ file_path: z.string(), edits: amount, writes: amount, tool_use_ids: listOf(z.string()) });
+
 const backtrackSchema = z.object({
   type: z.enum(["failure_retry", "debugging_loop", "iteration_struggle"]),
   tool_name: z.string(),
   file_path: text,
   start_t: time,
   end_t: time,
-  tool_use_ids: z.array(z.string().min(1)).min(1),
+  tool_use_ids: z.array(id).check(z.minLength(1)),
   error_message: text,
   command: text,
 });
 
 const documentSchema = z.object({
-  session_id: z.string().min(1),
+  session_id: id,
   start_time: maybe(time),
   transcript_path: text,
   session_name: text,
@@ -65,16 +69,8 @@ const documentSchema = z.object({
   decisions: listOf(
     z.object({ type: z.string(), t: time, gap_ms: amount, from_tool: text, to_tool: text, after_failure: flag }),
   ),
-  file_map: z
-    .object({
-      files: listOf(
-        z.object({ file_path: z.string(), edits: amount, writes: amount, tool_use_ids: listOf(z.string()) }),
-      ),
-    })
-    .catch({ files: [] }),
-  edit_chains: z
-    .object({ chains: listOf(z.object({ file_path: z.string(), steps: listOf(editStepSchema) })) })
-    .catch({ chains: [] }),
+  file_map: z.catch(z.object({ files: listOf(fileSchema) }), { files: [] }),
+  edit_chains: z.catch(z.object({ chains: listOf(chainSchema) }), { chains: [] }),
   reasoning: listOf(z.object({ t: time, thinking: z.string(), tool_use_id: text })),
   user_messages: listOf(z.object({ t: time, content: z.string(), is_tool_result: flag, message_type: text })),
   timeline: listOf(z.object({ t: time, type: z.string(), tool_name: text, tool_use_id: text, content_preview: text })),

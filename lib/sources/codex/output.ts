@@ -1,5 +1,5 @@
 // What the text that a tool gave back to the model says.
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { CallResult } from "../../session/draft.ts";
 import type { Outcome, Reason } from "../../session/model.ts";
 import { maybe } from "../fields.ts";

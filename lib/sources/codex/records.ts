@@ -1,12 +1,11 @@
 // The parts of Codex's records that are read. Most things are written twice: as a `response_item`, which the model sees,
 // and as an `event_msg`, which the person sees. Newer clients wrap the events in `item_completed`.
-import * as z from "zod";
-import { amount, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
+import * as z from "zod/mini";
+import { amount, anything, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
 import { isObject, type JsonObject } from "../values.ts";
 
-const anything = z.unknown().optional();
 /** Process ids are numbers in one place and text in another. */
-export const idSchema = maybe(z.union([z.string(), z.number()]).transform(String));
+export const idSchema = maybe(z.pipe(z.union([z.string(), z.number()]), z.transform(String)));
 
 export const metaSchema = z.object({
   id: text,

@@ -1,0 +1,23 @@
+// V8's defaults suit a server that runs for hours. A command ends before most of what V8 prepares for that has paid off.
+const { setFlagsFromString } = require("node:v8");
+
+/** V8 complains of a flag that it does not know, so these are only set where they have been tried. */
+const NEWEST_TRIED_NODE = 24;
+
+const FLAGS = [
+  // Each regular expression is compiled once, to machine code, and not first for an interpreter.
+  "--regexp-tier-up-ticks=0",
+  // Inlining takes a third of a scan's processor time, on the cores that the scan's threads need.
+  "--no-turbo-inlining",
+  "--no-turbo-inline-array-builtins",
+];
+
+function tuneEngine() {
+  if (Number.parseInt(process.versions.node, 10) > NEWEST_TRIED_NODE) return;
+  // Node's own modules come precompiled for the default flags only, so those that every command uses are loaded first.
+  for (const name of ["node:module", "node:os"]) require(name);
+  void [process.stdout, require("node:util").parseArgs];
+  for (const flag of FLAGS) setFlagsFromString(flag);
+}
+
+module.exports = { tuneEngine };
