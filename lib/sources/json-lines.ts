@@ -4,15 +4,16 @@ import type { Coverage } from "../session/model.ts";
 import { utf8ChunksOf } from "./bytes.ts";
 import { type JsonObject, parseObject } from "./values.ts";
 
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 16;
 const PEEK_CHUNK_BYTES = 16_384;
 const PEEK_LINES = 2000;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
 export const MAX_LINE_BYTES = 64 << 20;
 /** How many places of one broken line are tried as the start of a record. */
 const MAX_SALVAGE_TRIES = 8;
-const NEWLINE = 10;
+const IGNORED = Symbol("ignored");
 
+/** It may be given a line undecoded, so it can only go by ASCII characters. */
 type LineTest = (line: string) => boolean;
 type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged" | "warnings">;
 
@@ -34,8 +35,8 @@ function* recordsIn(
   maxLines: number,
   ignores?: LineTest,
 ): Generator<JsonObject> {
-  for (const line of linesOf(chunks)) {
-    if (line && ignores?.(line)) {
+  for (const line of linesOf(chunks, ignores)) {
+    if (line === IGNORED) {
       counts.lines++;
       continue;
     }
@@ -86,19 +87,22 @@ export function* lastRecords(file: string, bytes: number): Generator<JsonObject>
 }
 
 /** Yields undefined in place of a line that is too long. */
-function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
+function* linesOf(chunks: Iterable<Buffer>, ignores?: LineTest): Generator<string | typeof IGNORED | undefined> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
-  const completed = (rest: Buffer): string | undefined => {
+  const completed = (rest: Buffer): string | typeof IGNORED | undefined => {
     const line = pendingBytes + rest.length > MAX_LINE_BYTES ? undefined : Buffer.concat([...pending, rest]).toString();
     pending = [];
     pendingBytes = 0;
-    return line;
+    return line && ignores?.(line) ? IGNORED : line;
   };
   for (const chunk of chunks) {
+    // With a character for each byte, lines are found and tested without being decoded.
+    const bytes = chunk.toString("latin1");
     let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      yield pendingBytes ? completed(chunk.subarray(start, end)) : chunk.toString("utf8", start, end);
+    for (let end = bytes.indexOf("\n"); end >= 0; end = bytes.indexOf("\n", start)) {
+      if (pendingBytes) yield completed(chunk.subarray(start, end));
+      else yield ignores?.(bytes.slice(start, end)) ? IGNORED : chunk.toString("utf8", start, end);
       start = end + 1;
     }
     pendingBytes += chunk.length - start;

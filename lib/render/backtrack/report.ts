@@ -37,7 +37,6 @@ export function backtrackMarkdown(subject: Subject): string {
   const { report, history } = subject;
   const { session, episodes, costliestFirst } = report;
   if (episodes.length === 0) return cleanReport(subject);
-  const details = detailsOf(subject, costliestFirst);
   const severity = isMostlyUnread(session)
     ? "Not rated: too little of this transcript was understood."
     : [severityText(report), !report.loose && usualRateText(history)].filter(Boolean).join(" ");
@@ -51,6 +50,8 @@ export function backtrackMarkdown(subject: Subject): string {
   );
   const figures = blocks("## Hot Files", hotFilesText(report), "## Tool Reliability", toolsText(report));
   const checklist = checklistText(report);
+  const table = blocks(backtrackTable(session, episodes), DURATION_NOTE);
+  const details = detailsOf(subject, costliestFirst, head + table + figures + checklist);
 
   const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
     const shown = details.slice(0, detailed).sort((a, b) => a.episode.number - b.episode.number);
@@ -72,9 +73,8 @@ export function backtrackMarkdown(subject: Subject): string {
       ]),
     );
   };
-  const rows = blocks(backtrackTable(session, episodes), DURATION_NOTE);
   const least = Math.min(LEAST_DETAILED, details.length);
-  if (fitsBudget(whole(rows, least))) return largestThatFits(details.length, (shown) => whole(rows, shown));
+  if (fitsBudget(whole(table, least))) return largestThatFits(details.length, (shown) => whole(table, shown));
   return largestThatFits(episodes.length, (shown) =>
     whole(narrowBacktrackTable(episodes.slice(0, shown)), least, episodes.length - shown),
   );
@@ -94,10 +94,10 @@ export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
   );
 }
 
-/** Of the first episodes, until they alone are more than fits. */
-function detailsOf({ report, history }: Subject, episodes: Episode[]): Detail[] {
+/** Of the first episodes, until they are more than fits beside the `rest` of the report. */
+function detailsOf({ report, history }: Subject, episodes: Episode[], rest = ""): Detail[] {
   const details: Detail[] = [];
-  let all = "";
+  let all = rest;
   for (const episode of episodes.slice(0, MOST_DETAILED)) {
     if (details.length >= LEAST_DETAILED && !fitsBudget(all)) break;
     const text = detailOf(report, episode, seenElsewhere(history, episode.attempts));
