@@ -3,6 +3,9 @@
 import type * as z from "zod/mini";
 import { isObject } from "./values.ts";
 
+/** Of a schema with more, most fields are absent from most records, so it is the record's that are gone through. */
+const FEW_FIELDS = 6;
+
 type Test = (value: unknown) => boolean;
 
 export interface Quick<Output> {
@@ -64,22 +67,27 @@ function testOf(schema: z.core.$ZodType): Test {
   }
 }
 
-// Most fields of a schema are absent from most records, so it is the record's that are gone through.
 function objectTest(shape: z.core.$ZodShape): Test {
-  const tests = new Map(Object.entries(shape).map(([name, field]) => [name, testOf(field)]));
-  const required = [...tests].flatMap(([name, test]) => (test(undefined) ? [] : name));
+  const fields = Object.entries(shape).map(([name, field]) => ({ name, test: testOf(field) }));
+  const required = fields.filter(({ test }) => !test(undefined));
+  const optional = new Map(fields.filter(({ test }) => test(undefined)).map(({ name, test }) => [name, test]));
+  const few = fields.length <= FEW_FIELDS;
   return (value) => {
     if (!isObject(value)) return false;
-    for (const name in value) if (tests.get(name)?.(value[name]) === false) return false;
-    return required.every((name) => name in value);
+    for (const { name, test } of few ? fields : required) if (!test(value[name])) return false;
+    if (!few) for (const name in value) if (optional.get(name)?.(value[name]) === false) return false;
+    return true;
   };
 }
 
 function numberTest(checks: z.core.$ZodCheck[] = []): Test {
-  const bounds = checks.map((check): ((value: number) => boolean) => {
+  let least = -Number.MAX_VALUE;
+  let most = Number.MAX_VALUE;
+  for (const check of checks) {
     const { def } = (check as z.core.$ZodChecks)._zod;
-    if (def.check === "greater_than" && def.inclusive) return (value) => value >= Number(def.value);
-    return def.check === "less_than" && def.inclusive ? (value) => value <= Number(def.value) : () => false;
-  });
-  return (value) => typeof value === "number" && Number.isFinite(value) && bounds.every((within) => within(value));
+    if (def.check === "greater_than" && def.inclusive) least = Math.max(least, Number(def.value));
+    else if (def.check === "less_than" && def.inclusive) most = Math.min(most, Number(def.value));
+    else return () => false;
+  }
+  return (value) => typeof value === "number" && value >= least && value <= most;
 }

@@ -13,7 +13,7 @@ export type LineKind =
   | "passed-tests";
 
 /** The first row that fits decides. */
-export const LINE_KINDS: [LineKind, RegExp][] = [
+const LINE_KINDS: [LineKind, RegExp][] = [
   [
     "passed-tests",
     /^(?:0 fail$|[#ℹ] fail 0|Tests:? +\d+ passed|=+ \d+ passed|(?:\d+ \w+, )+0 failures$|test result: ok)/,
@@ -99,6 +99,12 @@ export const LINE_KINDS: [LineKind, RegExp][] = [
     /(?<![\w/.-])(?:error|fatal|panic|failed|failure|not found|no such|cannot|can't|could not|couldn't|unable to|denied|not permitted|refused|missing|invalid|timed out|does not exist|already exists|not formatted)(?![\w/-])|^[❌✗✘]/i,
   ],
 ];
+
+export function kindOf(line: string): LineKind | undefined {
+  // Taking each row apart would take as long as testing it.
+  for (const row of LINE_KINDS) if (row[1].test(line)) return row[0];
+  return undefined;
+}
 
 /** The lines that finish what the line before them began: a place, a message under its heading, the values compared. */
 export const CONTINUES =

@@ -1,4 +1,4 @@
-import { CONTINUES, LABEL, LINE_KINDS, type LineKind, STOPS_LOADING, TESTS_RAN } from "./cause-lines.ts";
+import { CONTINUES, kindOf, LABEL, type LineKind, STOPS_LOADING, TESTS_RAN } from "./cause-lines.ts";
 import { clean, clip } from "./clean.ts";
 
 const MAX_LINE = 240;
@@ -69,10 +69,6 @@ function isToolsAnswer([first = "", second = ""]: string[]): boolean {
     kindOf(second) !== "exception" &&
     /^(?:$|[A-Z][a-z]+: )/.test(second)
   );
-}
-
-function kindOf(line: string): LineKind | undefined {
-  return LINE_KINDS.find(([, pattern]) => pattern.test(line))?.[0];
 }
 
 function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {

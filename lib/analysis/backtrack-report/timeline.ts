@@ -24,8 +24,11 @@ export function surroundingsOf(
   thread: Thread,
   { attempts: [first], last, tries }: Measured,
 ): Surroundings {
-  const others = [...session.human, ...session.events].filter(({ agentId }) => agentId === first.agentId);
-  const all = [...callsNear(thread, first, last), ...others].sort((a, b) => a.order - b.order);
+  const all = [
+    ...near(thread.calls, first, last, ({ kind, own }) => kind !== "notes" && !own),
+    ...near(session.human, first, last, ({ agentId }) => agentId === first.agentId),
+    ...near(session.events, first, last, ({ agentId }) => agentId === first.agentId),
+  ].sort((a, b) => a.order - b.order);
   const before = all.filter(({ order }) => order < first.order).slice(-EVENTS_EACH_SIDE);
   const within = all.filter(({ order }) => order >= first.order && order <= last.order);
   const after = all.filter(({ order }) => order > last.order).slice(0, EVENTS_EACH_SIDE);
@@ -45,14 +48,18 @@ export function surroundingsOf(
   };
 }
 
-/** The calls worth showing from `first` to `last`, and as many on each side as can be shown. */
-function callsNear({ calls }: Thread, first: Call, last: Call): Call[] {
-  const isShown = (call?: Call): boolean => call !== undefined && call.kind !== "notes" && !call.own;
-  let start = firstIndexWhere(calls, ({ order }) => order >= first.order);
-  let end = firstIndexWhere(calls, ({ order }) => order > last.order);
-  for (let found = 0; found < EVENTS_EACH_SIDE && start > 0; ) if (isShown(calls[--start])) found++;
-  for (let found = 0; found < EVENTS_EACH_SIDE && end < calls.length; ) if (isShown(calls[end++])) found++;
-  return calls.slice(start, end).filter(isShown);
+/** What is worth showing from `first` to `last`, and as much on each side as can be shown. */
+function near<Item extends Happening>(
+  items: Item[],
+  first: Call,
+  last: Call,
+  isShown: (item: Item) => boolean,
+): Item[] {
+  let start = firstIndexWhere(items, ({ order }) => order >= first.order);
+  let end = firstIndexWhere(items, ({ order }) => order > last.order);
+  for (let found = 0; found < EVENTS_EACH_SIDE && start > 0; ) if (isShown(items[--start] as Item)) found++;
+  for (let found = 0; found < EVENTS_EACH_SIDE && end < items.length; ) if (isShown(items[end++] as Item)) found++;
+  return items.slice(start, end).filter(isShown);
 }
 
 function pausesIn(happenings: Happening[]): Surroundings["pauses"] {

@@ -1,7 +1,7 @@
 // Reduces a line of output to what stays the same when its cause recurs. Where it happened, and how long it took, go;
 // what was missing or wrong stays.
 
-import { LINE_KINDS } from "../../text/cause-lines.ts";
+import { kindOf } from "../../text/cause-lines.ts";
 
 const MAX_KEY = 160;
 /** A sentence with this many fixed words says the same whatever names stand in it. */
@@ -84,7 +84,7 @@ export function signatureOf(line: string, context: Context): string | undefined 
 }
 
 function reduced(line: string, { program, check }: Context): string | undefined {
-  if (LINE_KINDS.find(([, pattern]) => pattern.test(line))?.[0] === "summary") return undefined;
+  if (kindOf(line) === "summary") return undefined;
   let text = line.replace(/\s+/g, " ");
   for (const lead of LEADS) text = text.replace(lead, "");
   const located = LOCATION.test(text);
