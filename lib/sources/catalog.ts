@@ -1,6 +1,7 @@
 // Every client's sessions behind one door.
 import type { Client, Session } from "../session/model.ts";
 import type { Host } from "../store/host.ts";
+import { gather } from "../text/collections.ts";
 import { claudeSource } from "./claude/source.ts";
 import { clensSource } from "./clens/source.ts";
 import { codexSource } from "./codex/source.ts";
@@ -8,6 +9,8 @@ import { unlessUnreadable } from "./files.ts";
 import { membershipOf, type Project } from "./project.ts";
 import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from "./refusals.ts";
 import type { Glance, ReadOptions, Source, Transcript } from "./source.ts";
+
+const SORTED_AT_FIRST = 200;
 
 export const SOURCES: Source[] = [claudeSource, codexSource, clensSource];
 
@@ -31,16 +34,25 @@ export function transcriptsOf(host: Host, project?: Project): Iterable<Transcrip
     const glance = glanceAt(transcript);
     return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
   };
-  const listed = SOURCES.flatMap((source) => source.list(host, project)).sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const listed = gather(SOURCES, (source) => source.list(host, project));
   const fullest = fullestById(listed);
   return {
     *[Symbol.iterator]() {
-      for (const transcript of listed) {
+      for (const transcript of newestFirst(listed)) {
         const better = fullest.get(transcript.id) ?? transcript;
         if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
       }
     },
   };
+}
+
+/** Most callers stop after a few, so the older ones are only sorted when their turn comes. */
+function* newestFirst(transcripts: Transcript[]): Generator<Transcript> {
+  const times = new Float64Array(transcripts.map(({ modifiedAt }) => modifiedAt)).sort();
+  const recently = times.at(-SORTED_AT_FIRST) ?? -Infinity;
+  const sorted = (some: Transcript[]): Transcript[] => some.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  yield* sorted(transcripts.filter(({ modifiedAt }) => modifiedAt >= recently));
+  yield* sorted(transcripts.filter(({ modifiedAt }) => modifiedAt < recently));
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */

@@ -2,6 +2,7 @@
 import { join, sep } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
+import { gather } from "../../text/collections.ts";
 import { earlyRecord, lastTime, transcriptAt, unlessUnreadable } from "../files.ts";
 import { peekRecords } from "../json-lines.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
@@ -30,13 +31,13 @@ function sessionNamesIn(folder: string): string[] {
 }
 
 function transcriptsIn(folder: string, names: string[]): Transcript[] {
-  return names.flatMap((name) => transcriptAt("claude", folder + sep + name, name.slice(0, -".jsonl".length)));
+  return gather(names, (name) => transcriptAt("claude", folder + sep + name, name.slice(0, -".jsonl".length)));
 }
 
 function list(host: Host, project?: Project): Transcript[] {
   const root = projectsFolder(host);
   const mayHold = project ? folderFilter(project) : () => true;
-  return namesIn(root).flatMap((slug) => {
+  return gather(namesIn(root), (slug) => {
     const folder = join(root, slug);
     const names = sessionNamesIn(folder);
     return mayHold(slug, folder, names) ? transcriptsIn(folder, names) : [];
