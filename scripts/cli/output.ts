@@ -16,7 +16,8 @@ function print(output: Output): void {
   if (output === undefined) return;
   const { stdout } = process;
   const inColour = stdout.isTTY && stdout.hasColors() && !/^[{[]/.test(output);
-  stdout.write(`${inColour ? coloured(output) : output}\n`);
+  // Left to itself, Node would wait for V8 to finish optimising code that will not run again.
+  stdout.write(`${inColour ? coloured(output) : output}\n`, (error) => error || process.exit());
 }
 
 function fail(error: unknown): void {
