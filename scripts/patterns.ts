@@ -1,5 +1,4 @@
 import { patternReport } from "../lib/history/report.ts";
-import { patternsJson } from "../lib/render/patterns/json.ts";
 import { patternMarkdown, patternsMarkdown } from "../lib/render/patterns/markdown.ts";
 import { progressOn } from "../lib/render/progress.ts";
 import { UserError } from "../lib/text/user-error.ts";
@@ -25,7 +24,8 @@ runCommand(
         `No pattern has the id "${id}". \`afteraction patterns\`, with the same options, lists them.`,
       );
     }
-    if (options.json) return patternsJson(report, only);
+    // Its schemas take a while to build.
+    if (options.json) return (await import("../lib/render/patterns/json.ts")).patternsJson(report, only);
     return only ? patternMarkdown(report, only) : patternsMarkdown(report);
   },
 );

@@ -1,7 +1,7 @@
 // The lines of a call's output that say why it went wrong. Several analyses ask, so each output is read once.
 import type { Call } from "../session/model.ts";
-import { remembering } from "../shell/remember.ts";
 import { causeLines } from "../text/cause.ts";
+import { remembering } from "../text/remember.ts";
 
 /** A run can fail for several reasons at once, and many of its lines come to the same one. */
 export const MAX_CAUSES = 20;

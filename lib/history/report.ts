@@ -8,6 +8,7 @@ import type { Coverage } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Host } from "../store/host.ts";
 import { checksumOf } from "../store/sealed.ts";
+import { gather } from "../text/collections.ts";
 import { count } from "../text/format.ts";
 import { commonest } from "../text/order.ts";
 import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
@@ -56,8 +57,8 @@ export async function patternReport(scope: Scope, host: Host, options?: ScanOpti
   };
   const patterns = findPatterns(sessions, projects && peersOf);
   const instructions = instructionLinesFor(patterns, host, projects);
-  const grouped = new Set(patterns.flatMap(({ occurrences }) => occurrences.map(({ incident }) => incident)));
-  const strays = sessions.flatMap(({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
+  const grouped = new Set(gather(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
+  const strays = gather(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
   return {
     scope,
     checkout: projectOf(host.cwd).checkout,
@@ -67,9 +68,9 @@ export async function patternReport(scope: Scope, host: Host, options?: ScanOpti
       .map((pattern) => reported(pattern, instructions.get(pattern) ?? []))
       .sort((a, b) => b.score - a.score),
     assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
-    reactions: sessions
-      .flatMap((session) => session.reactions.map((reaction) => ({ ...reaction, session })))
-      .sort((a, b) => b.at - a.at),
+    reactions: gather(sessions, (session) =>
+      session.reactions.map(({ mark, cite, at, text, after }) => ({ mark, cite, at, text, after, session })),
+    ).sort((a, b) => b.at - a.at),
     coverage: coverageOf(recent),
     unreadable,
     idle: recent.length - sessions.length,

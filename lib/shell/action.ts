@@ -1,5 +1,5 @@
 // What a segment does, in a form that is the same however it is spelled: `python3 -m pytest -q` is `pytest`.
-import { remembering } from "./remember.ts";
+import { remembering } from "../text/remember.ts";
 import { type Invocation, programName, wordSet } from "./segment.ts";
 
 export interface Action {

@@ -1,8 +1,9 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
 import { gather } from "../text/collections.ts";
+import { remembering } from "../text/remember.ts";
 import { actionOf } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
-import { remembering, rememberingRuns } from "./remember.ts";
+import { rememberingRuns } from "./judged-runs.ts";
 import type { Run } from "./run.ts";
 import { type CheckKind, checkKindsOf } from "./runners.ts";
 import { type Dialect, type Segment, segmentsOf } from "./segments.ts";

@@ -1,7 +1,7 @@
 import { operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
 import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
-import { rememberingRuns } from "./remember.ts";
+import { rememberingRuns } from "./judged-runs.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
 import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";

@@ -1,8 +1,8 @@
 // Whether a later command is another go at one that failed.
 import { type Action, actionOf, INTERPRETERS } from "../../shell/action.ts";
-import { remembering } from "../../shell/remember.ts";
 import { isLook, isPlumbing } from "../../shell/roles.ts";
 import type { Segment } from "../../shell/segments.ts";
+import { remembering } from "../../text/remember.ts";
 import { AT_ONCE, type Fit } from "./aim.ts";
 import { ALIKE, lastPart, likeness, SAME, shareKept, wordsOf } from "./words.ts";
 

@@ -2,11 +2,11 @@ import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { segmentsWith } from "../../shell/check-status.ts";
 import { type CheckResult, checkResults, checksIn, unjudged } from "../../shell/checks.ts";
-import { remembering } from "../../shell/remember.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { decidingSegments, runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { blamedSegments } from "../../shell/verdict.ts";
+import { remembering } from "../../text/remember.ts";
 import { cameThrough, hasFailed } from "./aim.ts";
 
 /** A shell call as the aims see it. */

@@ -1,4 +1,5 @@
 // Which lines of the instructions bear on a pattern: those that name its command, its path or what fixed it.
+import { gather } from "../../text/collections.ts";
 import { commonest } from "../../text/order.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -29,8 +30,8 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
     commonest(texts)
       .slice(0, 2)
       .map(({ text }) => text);
-  const wrappers = commands.flatMap(({ wrappers = [] }) => wrappers.filter((name) => !COMMON_WRAPPER.test(name)));
-  const fixes = commands.flatMap(({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
+  const wrappers = gather(commands, ({ wrappers = [] }) => wrappers.filter((name) => !COMMON_WRAPPER.test(name)));
+  const fixes = gather(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
   return [
     ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
@@ -92,7 +93,7 @@ function pathEndings(path: string): Spellings {
 
 /** The folder, at least two deep, that the last path in each line lies in. A path that opens a line is only a place. */
 function sharedFolder(lines: string[]): string {
-  const [first = [], ...others] = lines.map((line) =>
+  const [first = [], ...others] = [...new Set(lines)].map((line) =>
     (
       line
         .replace(/^at /, "")

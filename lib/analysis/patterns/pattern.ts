@@ -62,7 +62,7 @@ function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pat
   const kind = incidents[0]?.kind ?? "failure";
   const lastSeen = incidents.at(-1)?.at ?? 0;
   const trend = trendOf(peersOf(sessions), sessions.length, lastSeen);
-  const prices = incidents.flatMap(({ lostUsd }) => lostUsd ?? []);
+  const prices = incidents.map(({ lostUsd }) => lostUsd).filter((usd) => usd !== null);
   return {
     ...group,
     ...trend,
@@ -92,6 +92,8 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
 
 function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
   if (kind === "refused" || kind === "interrupted") return occurrences[0]?.sign.vague ? REVIEW_WEIGHT : 1;
-  const files = new Set(occurrences.map(({ sign }) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(sign.shown)?.[1]));
-  return kind === "failure" && files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
+  if (kind !== "failure") return 1;
+  const lines = new Set(occurrences.map(({ sign }) => sign.shown));
+  const files = new Set([...lines].map((line) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(line)?.[1]));
+  return files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
 }

@@ -1,7 +1,8 @@
 import { TROUBLES } from "../../analysis/patterns/digest.ts";
 import type { PatternReport, ReportedPattern } from "../../history/report.ts";
-import { sumOf } from "../../text/collections.ts";
+import { groupBy, sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
+import { remembering } from "../../text/remember.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../markdown.ts";
 import { coverageLine } from "../session-frame.ts";
 import { entryMarkdown, lossText, placeText, talliesText } from "./entry.ts";
@@ -16,17 +17,22 @@ export const NOW = { ongoing: "still happening", unclear: "not lately", stopped:
 
 export function patternsMarkdown(report: PatternReport): string {
   const { patterns } = report;
+  const entryOf = remembering((pattern: ReportedPattern) =>
+    entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
+  );
   const messages = messagesOf(report);
-  const messagesPart = largestThatFits(messages.length, (shown) => messagesMarkdown(messages, shown), MESSAGES_BUDGET);
+  const messagesPart = largestThatFits(
+    messages.length,
+    (shown) => messagesMarkdown(report, messages, shown),
+    MESSAGES_BUDGET,
+  );
   return largestThatFits(Math.min(patterns.length, MAX_ENTRIES), (shown) =>
     blocks(
       ...opening(report),
       patterns.length ? overview(report) : nothingRecurs(report),
       assortedText(report),
       shown > 0 && "## In detail",
-      ...patterns
-        .slice(0, shown)
-        .map((pattern) => entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY))),
+      ...patterns.slice(0, shown).map(entryOf),
       messagesPart,
       closing(report, [
         patterns.length > MAX_ROWS &&
@@ -102,32 +108,41 @@ function assortedText({ assorted }: PatternReport): string | false {
   );
 }
 
-/** Those said in several sessions first, then by how surely they answer the trouble, then the latest. */
-function messagesOf(report: PatternReport): string[] {
-  const byWords = new Map<string, PatternReport["reactions"]>();
-  for (const reaction of report.reactions) {
-    const words = reaction.text
-      .toLowerCase()
-      .replace(/[\s\p{P}]+/gu, " ")
-      .trim();
-    byWords.set(words, byWords.get(words) ?? []);
-    byWords.get(words)?.push(reaction);
-  }
-  return [...byWords.values()]
-    .flatMap((same) => (same[0] ? { ...same[0], sessions: new Set(same.map(({ session }) => session)).size } : []))
-    .sort((a, b) => b.sessions - a.sessions || TROUBLES.indexOf(a.after) - TROUBLES.indexOf(b.after))
-    .map(({ session, cite, after, text, sessions }) => {
-      const repeated = sessions > 1 ? ` (said in ${count(sessions, "session")})` : "";
-      return `${placeText(report, session, cite)} after ${AFTER[after]}: ${code(text, 200)}${repeated}`;
-    });
+/** One message, as each time that it was said, the latest first. */
+type Message = [Said, ...Said[]];
+type Said = PatternReport["reactions"][number];
+
+function sessionsWith(message: Message): number {
+  return new Set(message.map(({ session }) => session)).size;
 }
 
-function messagesMarkdown(messages: string[], shown: number): string {
+/** Those said in several sessions first, then by how surely they answer the trouble, then the latest. */
+function messagesOf({ reactions }: PatternReport): Message[] {
+  const byWords = groupBy(reactions, ({ text }) =>
+    text
+      .toLowerCase()
+      .replace(/[\s\p{P}]+/gu, " ")
+      .trim(),
+  );
+  return [...byWords.values()]
+    .map((message) => ({ message, sessions: sessionsWith(message), trouble: TROUBLES.indexOf(message[0].after) }))
+    .sort((a, b) => b.sessions - a.sessions || a.trouble - b.trouble)
+    .map(({ message }) => message);
+}
+
+function messageText(report: PatternReport, message: Message): string {
+  const [{ session, cite, after, text }] = message;
+  const sessions = sessionsWith(message);
+  const repeated = sessions > 1 ? ` (said in ${count(sessions, "session")})` : "";
+  return `${placeText(report, session, cite)} after ${AFTER[after]}: ${code(text, 200)}${repeated}`;
+}
+
+function messagesMarkdown(report: PatternReport, messages: Message[], shown: number): string {
   if (messages.length === 0) return "";
   return blocks(
     "## What people said after trouble",
     "Not all of these are corrections. One that comes back in several sessions is a missing rule.",
-    bullets(messages.slice(0, shown)),
+    bullets(messages.slice(0, shown).map((message) => messageText(report, message))),
     shown < messages.length && `${count(messages.length - shown, "more message")} left out; --json lists the latest.`,
   );
 }

@@ -189,8 +189,9 @@ const READ_ATTACHMENTS = [
 export type ReadAttachment = (typeof READ_ATTACHMENTS)[number];
 
 const OPENS_IGNORED = new RegExp(
-  `^\\{(?:"type":"(?:${[...IGNORED_TYPES].join("|")})"|` +
-    `"parentUuid":"[\\w-]{36}","isSidechain":false,"attachment":\\{"type":"(?!${READ_ATTACHMENTS.join("|")})\\w+"),`,
+  `^\\{(?:"type":"(?:${[...IGNORED_TYPES].join("|")})"|"parentUuid":"[\\w-]{36}","isSidechain":false,` +
+    `(?:"attachment":\\{"type":"(?!${READ_ATTACHMENTS.join("|")})\\w+"|` +
+    `"type":"system","subtype":"(?:stop_hook_summary|turn_duration)")),`,
 );
 
 /** Such lines can be half of a transcript, and need no parsing. One that is cut short or runs into another does. */

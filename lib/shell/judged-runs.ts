@@ -6,19 +6,6 @@ const MAX_JUDGED_LENGTH = 2_000_000;
 /** What a short command takes in memory, by way of its segments and its verdict, counted as characters. */
 const LEAST_LENGTH = 400;
 
-/** Works a function out once for each object. Segments are shared, and several analyses ask the same of each. */
-export function remembering<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = compute(key);
-      known.set(key, value);
-    }
-    return value;
-  };
-}
-
 type Judge<Verdict> = (run: Run, segments: Segment[]) => Verdict;
 
 /** Judges a run once, though the reader and several analyses each ask with an object of their own. */
