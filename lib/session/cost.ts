@@ -4,7 +4,7 @@ import { stepsOf } from "./query.ts";
 
 export interface Spend {
   tokens: { input: number; output: number; cacheRead: number; cacheWrite: number };
-  /** Of the priced responses; null when there were responses and none is priced. */
+  /** Of the priced responses; null when there were responses and none is priced, or none has its usage recorded. */
   usd: number | null;
   /** Models without a known price. Their tokens are counted, their cost is not. */
   unpriced: string[];
@@ -26,18 +26,17 @@ export function spendOf(usages: Usage[]): Spend {
   return { tokens, usd, unpriced: [...unpriced] };
 }
 
-export function spendOfSteps(steps: Step[]): Spend {
-  return spendOf(usagesOf(steps));
+export function spendOfSteps(steps: Step[], overhead: Usage[] = []): Spend {
+  const usages = [...steps.map((step) => step.usage).filter((usage) => usage !== undefined), ...overhead];
+  const spend = spendOf(usages);
+  if (steps.length > 0 && usages.length === 0) spend.usd = null;
+  return spend;
 }
 
 export function spendOfSession(session: Session): Spend {
-  return spendOf([...usagesOf(stepsOf(session)), ...session.overhead]);
+  return spendOfSteps(stepsOf(session), session.overhead);
 }
 
 export function totalTokens({ tokens }: Spend): number {
   return tokens.input + tokens.output + tokens.cacheRead + tokens.cacheWrite;
-}
-
-function usagesOf(steps: Step[]): Usage[] {
-  return steps.flatMap((step) => step.usage ?? []);
 }

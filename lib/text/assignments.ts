@@ -35,7 +35,9 @@ export function assignsSecret(assignment: Assignment): boolean {
   if (operator === "=" || looksGenerated(assignment)) return true;
   // A parser's token and `credentials: "include"` are commoner than a secret of that name made of plain words.
   if (/token|credential/i.test(name)) return false;
-  return quoted || (/pass/i.test(name) && operator.trim() === ":");
+  if (quoted || operator.trim() !== ":") return quoted;
+  // After "missing secret:" comes a variable's name, and after `apiKey:` in code a type.
+  return /pass/i.test(name) || !/^[A-Z]/.test(value);
 }
 
 /** Whether a field of structured data, such as a tool's input, holds a secret. */

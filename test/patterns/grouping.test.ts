@@ -32,6 +32,17 @@ describe("what makes a pattern", () => {
     });
   });
 
+  it.each([
+    [["cart", "cart"], "src/cart.go:4:2: undefined: defaultAgent"],
+    [["cart", "tax"], "undefined: defaultAgent"],
+  ])("names a finding's file only when it is always the same: %s", async (files, cause) => {
+    const project = projectHistory();
+    for (const file of files) {
+      project.session((session) => session.fails("go build ./...", `src/${file}.go:4:2: undefined: defaultAgent`));
+    }
+    expect(await project.patterns()).toMatchObject([{ cause }]);
+  });
+
   it("counts history that a fork copied once, for the session it came from", async () => {
     const project = projectHistory();
     const parent = wrongTarget(project.next());

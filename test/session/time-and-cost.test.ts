@@ -39,6 +39,13 @@ describe("cost", () => {
     expect(usd).toBeCloseTo((1000 * 5 + 2000 * 25 + 50_000 * 0.5 + 3000 * 6.25 + 1000 * 10) / 1e6, 9);
   });
 
+  it("is unknown, not zero, where no usage was recorded", () => {
+    const session = story().prompt("Go").bash("ls").session();
+    for (const step of session.main.steps) step.usage = undefined;
+    expect(spendOfSession(session)).toMatchObject({ usd: null, unpriced: [] });
+    expect(spendOfSession(story().prompt("Go").session()).usd).toBe(0);
+  });
+
   it("calls an unknown model unpriced, never free", () => {
     const spend = spendOfSession(story({ model: "homemade-1" }).prompt("a").say("done").session());
     expect(spend).toMatchObject({ usd: null, unpriced: ["homemade-1"], tokens: { output: 200 } });

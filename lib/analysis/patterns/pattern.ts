@@ -3,6 +3,7 @@ import { sumOf } from "../../text/collections.ts";
 import { commonest, compareText } from "../../text/order.ts";
 import type { Digest, IncidentKind } from "./digest.ts";
 import { type Group, groupIncidents, type Occurrence, sessionsOf } from "./group.ts";
+import { splitFinding } from "./signature.ts";
 import { type Trend, trendOf } from "./trend.ts";
 
 const MINUTE_MS = 60_000;
@@ -67,7 +68,7 @@ function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pat
     ...group,
     ...trend,
     kind,
-    cause: commonest(occurrences.map(({ sign }) => sign.shown).reverse())[0]?.text ?? "",
+    cause: causeOf(kind, occurrences),
     sessions,
     firstSeen: incidents[0]?.at ?? 0,
     lastSeen,
@@ -77,6 +78,14 @@ function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pat
     subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
     score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
   };
+}
+
+function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
+  const wordings = commonest(occurrences.map(({ sign }) => sign.shown).reverse()).map(({ text }) => text);
+  const findings = kind === "failure" ? wordings.map(splitFinding) : [];
+  // One of several files would read as the culprit.
+  const isInSeveralFiles = new Set(findings.map(({ file }) => file)).size > 1;
+  return (isInSeveralFiles && findings[0]?.message) || wordings[0] || "";
 }
 
 function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {

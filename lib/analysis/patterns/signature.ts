@@ -88,7 +88,7 @@ function reduced(line: string, { program, check }: Context): string | undefined 
   let text = line.replace(/\s+/g, " ");
   for (const lead of LEADS) text = text.replace(lead, "");
   const located = LOCATION.test(text);
-  text = text.replace(LOCATION, "").replace(HEADING, "");
+  text = splitFinding(text).message;
   for (const [changing, fixed] of CHANGING) text = text.replace(changing, fixed);
   if (saysOnlyThatItFailed(text)) return undefined;
   const template = text.replace(NAMED_THING, "$1 *").replace(NAME, "*");
@@ -97,6 +97,12 @@ function reduced(line: string, { program, check }: Context): string | undefined 
   if (wordsOf(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
     text = `${program}: ${text}`;
   return text.replace(ANNOUNCED, "$1").trim().slice(0, MAX_KEY);
+}
+
+/** The file that a finding opens with, and what is left without it. */
+export function splitFinding(line: string): { file?: string; message: string } {
+  const message = line.replace(LOCATION, "").replace(HEADING, "");
+  return { file: message === line ? undefined : /^(?:at )?((?:[A-Z]:)?[^\s:(]+)/.exec(line)?.[1], message };
 }
 
 function saysOnlyThatItFailed(text: string): boolean {

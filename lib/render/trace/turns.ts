@@ -27,7 +27,9 @@ export function turnFacts({ turn, steps, activeMs, spend, tally, files }: TurnOu
   const facts = [
     count(steps.length, "step"),
     activeMs >= 1000 && duration(activeMs),
-    spend.usd === null ? count(totalTokens(spend), "token") : spend.usd && dollars(spend.usd),
+    spend.unpriced.length > 0 && spend.usd === null
+      ? count(totalTokens(spend), "token")
+      : spend.usd && dollars(spend.usd),
     files.length && `${count(files.length, "file")} edited`,
     ...troubleCounts(tally),
     ...marks(turn.cite),
