@@ -1,4 +1,4 @@
-// The lines of a call's output that say why it went wrong. Several analyses ask, so each output is read once.
+// The lines of a call's output that say why it went wrong. Several analyses ask, so they are remembered.
 import type { Call } from "../session/model.ts";
 import { causeLines } from "../text/cause.ts";
 import { remembering } from "../text/remember.ts";

@@ -1,5 +1,5 @@
 import type { Run } from "./run.ts";
-import type { Segment } from "./segment.ts";
+import { MAX_REMEMBERED_LENGTH, type Segment } from "./segments.ts";
 
 /** Of the commands and outputs whose verdicts are remembered. */
 const MAX_JUDGED_LENGTH = 2_000_000;
@@ -14,6 +14,8 @@ export function rememberingRuns<Verdict>(judge: Judge<Verdict>): Judge<Verdict> 
   const known = new Map<Segment[], Map<number, { run: Run; verdict: Verdict }>>();
   let knownLength = 0;
   return (run, segments) => {
+    // Its segments are new each time, so it would never be found again.
+    if (run.command.length > MAX_REMEMBERED_LENGTH) return judge(run, segments);
     const earlier = known.get(segments)?.get(run.output.length);
     if (earlier && endedAlike(earlier.run, run)) return earlier.verdict;
     const verdict = judge(run, segments);

@@ -12,7 +12,7 @@ const MAX_LAYERS = 12;
 const MAX_NESTING = 40;
 /** The same commands come up again and again, and each is asked about by several analyses. */
 const MAX_REMEMBERED = 2000;
-const MAX_REMEMBERED_LENGTH = 20_000;
+export const MAX_REMEMBERED_LENGTH = 20_000;
 
 const remembered = { bash: new Map<string, Segment[]>(), powershell: new Map<string, Segment[]>() };
 

@@ -12,11 +12,13 @@ export interface Write {
 }
 
 const WRITES_GIVEN_TEXT = wordSet("cat echo printf sed awk jq yq");
-/** The options that make each edit in place, and those that its script follows. */
+/** The options that make each edit in place, and those that give its script, as the next word or in their own. */
 const EDITORS = new Map([
-  ["sed", { inPlace: /^(?:-[nrsuzE]{0,4}i|--in-place)/, script: /^(?:-[nrsuzE]{0,4}[ef]|--expression|--file)$/ }],
-  ["perl", { inPlace: /^-[\dalnpw]{0,8}i/, script: /^-[\dalnpw]{0,8}[eE]$/ }],
+  ["sed", { inPlace: /^(?:-[bnrsuzE]{0,4}i|--in-place)/, script: /^(?:-[bnrsuzE]{0,4}[ef]|--expression|--file\b)/ }],
+  ["perl", { inPlace: /^-[\dalnpsw]{0,8}i/, script: /^-[\dalnpsw]{0,8}[eE]/ }],
 ]);
+/** Where a line goes back to a folder that an earlier call left. */
+const UNKNOWN_FOLDER = "$OLDPWD";
 
 export function writesIn(segments: Segment[], start: string): Write[] {
   if (!segments.some(mayWrite)) return [];
@@ -48,27 +50,22 @@ function editedInPlace({ program, args }: Segment): string[] {
     const previous = args[at - 1] ?? "";
     // On macOS the backup's suffix is a word of its own.
     const isSuffix = previous === "-i" && /^(?:\.\w+)?$/.test(arg);
-    return !arg.startsWith("-") && !isSuffix && !editor.script.test(previous);
+    return !arg.startsWith("-") && !isSuffix && editor.script.exec(previous)?.[0] !== previous;
   });
-  const hasScript = args.some((arg) => editor.script.test(arg) || /^--(?:expression|file)=/.test(arg));
+  const hasScript = args.some((arg) => editor.script.test(arg));
   return operands.slice(hasScript ? 0 : 1);
 }
 
 /** The folder that each segment runs in. */
 export function foldersOf(segments: Segment[], start: string): Map<Segment, string> {
-  const folders = new Map<Segment, string>();
-  let folder = start;
-  for (const segment of segments) {
-    folders.set(segment, folder);
-    folder = folderAfter(folder, segment);
-  }
-  return folders;
+  const route = routeOf(segments, start);
+  return new Map(segments.map((segment, at) => [segment, route[at] ?? start]));
 }
 
 /** A folder from which the line would have come to `end`. One that it left by `..` has the name `_`. */
 export function startFolderOf(segments: Segment[], end: string): string {
   let folder = end;
-  for (const name of segments.reduce(folderAfter, ".").split("/").reverse()) {
+  for (const name of (routeOf(segments, ".").at(-1) ?? ".").split("/").reverse()) {
     if (name === "..") folder = posix.join(folder, "_");
     else if (name === posix.basename(folder)) folder = posix.dirname(folder);
     // It moved in a subshell, or not at all.
@@ -77,10 +74,23 @@ export function startFolderOf(segments: Segment[], end: string): string {
   return folder;
 }
 
-function folderAfter(folder: string, { program, args }: Segment): string {
-  if (!/^(?:cd|pushd|popd|set-location)$/i.test(program)) return folder;
-  const target = args.at(-1) ?? "~";
-  return program === "popd" || target === "-" ? "$OLDPWD" : pathIn(folder, target);
+/** The folder that the line starts in, then the one that it is in after each segment. */
+function routeOf(segments: Segment[], start: string): string[] {
+  const route = [start];
+  const pushed: string[] = [];
+  let folder = start;
+  let previous = UNKNOWN_FOLDER;
+  for (const { program, args } of segments) {
+    if (/^(?:cd|pushd|popd|set-location)$/i.test(program)) {
+      const target = args.at(-1) ?? "~";
+      const named = target === "-" ? previous : pathIn(folder, target);
+      if (program === "pushd") pushed.push(folder);
+      previous = folder;
+      folder = program === "popd" ? (pushed.pop() ?? UNKNOWN_FOLDER) : named;
+    }
+    route.push(folder);
+  }
+  return route;
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */

@@ -43,10 +43,19 @@ describe("stale", () => {
     expect(claim).toMatchObject({ status: "stale", run: { cite: "#1.2" }, change: { cite: "#1.3" } });
   });
 
-  it.each(["sed -i 's/a/b/' src/cart.js", "echo 'export {}' | tee src/cart.js", "pushd src && cat > cart.js"])(
-    "after an edit through the shell: %s",
-    (command) => expect(statusAfter(tested().bash(command))).toBe("stale"),
-  );
+  it.each([
+    "sed -i 's/a/b/' src/cart.js",
+    "sed -bi -e's/a/b/' src/cart.js",
+    "sed -i --expression=s/a/b/ src/cart.js",
+    "echo 'export {}' | tee src/cart.js",
+    "pushd src && cat > cart.js",
+    "pushd /tmp && ls && popd && sed -i 's/a/b/' src/cart.js",
+    "cd /tmp && ls; cd - && sed -i 's/a/b/' src/cart.js",
+  ])("after an edit through the shell: %s", (command) => expect(statusAfter(tested().bash(command))).toBe("stale"));
+
+  it("or in doubt, where the editor is one that can run anything", () => {
+    expect(statusAfter(tested().bash("perl -spi -e's/a/b/' src/cart.js"))).toBe("unknown");
+  });
 
   it.each(["pushd /tmp && echo 1 > try.js", "sed -i -f edits.py notes.txt"])("but not after %s", (command) => {
     expect(statusAfter(tested().bash(command))).toBe("supported");

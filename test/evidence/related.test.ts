@@ -112,6 +112,13 @@ describe("sessions that overlap", () => {
     });
   });
 
+  it.each(["pushd web; popd; git stash", "cd -; git stash"])("do not clash in two checkouts after %s", (command) => {
+    const own = first().prompt("Go").edit("a.js", "a", "b").bash(command).wait(90).bash("ls");
+    const other = beside({ cwd: "/home/dev/wt" }).bash(command).wait(90).say("Ok");
+    const [relation] = relationsOf(footprintOf(own.session(), ""), [footprintOf(other.session(), "")]);
+    expect(relation?.links).toMatchObject([{ kind: "overlap", strength: "weak" }]);
+  });
+
   it("cite where they met, also without a clash", () => {
     const elsewhere = beside({ cwd: "/home/dev/wt" }).bash("git commit -m x").wait(90).say("Ok");
 

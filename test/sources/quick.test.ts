@@ -13,6 +13,7 @@ const shape = {
   named: z.union([z.string(), z.array(z.object({ text }))]),
   nullable: maybe(z.number().nullable()),
   short: maybe(z.string().max(1)),
+  byName: maybe(z.record(z.string(), z.string())),
   turned: maybe(z.number().transform(String)),
 };
 const schema = z.object(shape);
@@ -28,6 +29,8 @@ it("gives what zod gives, whether or not a record fits", () => {
     -1,
     1e300,
     {},
+    { text: "a" },
+    { text: 1 },
     [],
     [{ text: "a" }],
     [{ text: 1 }],
@@ -53,4 +56,14 @@ it("leaves an ignored record unparsed only when its line holds nothing else", ()
   const message = '{"parentUuid":null,"type":"user"}';
   const lines = [ignored, ignored.slice(0, -3), ignored + message, ignored.slice(0, -3) + message, message];
   expect(lines.map(isIgnoredLine)).toEqual([true, false, false, false, false]);
+});
+
+it("parses an attachment that is read, or that ends anywhere but in its envelope", () => {
+  const attachment = (type: string) =>
+    `{"parentUuid":"${"a".repeat(36)}","isSidechain":false,"attachment":{"type":"${type}","text":"f() {}"},"version":"2.1.1"}`;
+  const unread = attachment("edited_text_file");
+  const stump = unread.slice(0, unread.indexOf("}") + 1);
+  const title = '{"type":"custom-title","customTitle":"Mine"}';
+  const lines = [unread, attachment("queued_command"), stump, stump.slice(0, -3) + title];
+  expect(lines.map(isIgnoredLine)).toEqual([true, false, false, false]);
 });

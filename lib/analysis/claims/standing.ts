@@ -6,7 +6,7 @@ import { CHECK_KINDS } from "./claim.ts";
 import { type CheckRun, checksRunBy, ranHooks } from "./runs.ts";
 import { unseenRunIn } from "./unseen-runs.ts";
 
-/** May give a reason to distrust the record. Most claims are supported, so it is only asked when one is not. */
+/** May give a reason to distrust the record. Most claims are supported, so it is only asked when the answer matters. */
 export type Doubt = (kind: CheckKind, standing: Standing) => string | undefined;
 
 export interface Standing {

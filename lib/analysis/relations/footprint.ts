@@ -89,7 +89,7 @@ function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
 function gitChangesOf(call: Call): GitChange[] {
   if (!call.command?.includes("git") || !wasRun(call)) return [];
   return [...foldersOf(segmentsIn(call), call.cwd ?? "")].flatMap(([segment, folder]) => {
-    const elsewhere = segment.args[0] === "-C" || segment.args.includes("list");
+    const elsewhere = segment.args[0] === "-C" || segment.args.includes("list") || folder.startsWith("$");
     const action = CHANGES_CHECKOUT.find((name) => name === actionOf(segment).name);
     return action && folder && !elsewhere ? { ...touch(call), action, folder } : [];
   });

@@ -194,14 +194,23 @@ const OPENS_IGNORED = new RegExp(
     `"type":"system","subtype":"(?:stop_hook_summary|turn_duration)")),`,
 );
 
-/** Such lines can be half of a transcript, and need no parsing. One that is cut short or runs into another does. */
+const ENVELOPE_END = /,"(?:version|gitBranch|slug)":"[^"]*"\}$/;
+const ENVELOPE_END_LENGTH = 100;
+
+/** Such lines can be half of a transcript, and need no parsing. One that looks cut short or joined to another does. */
 export function isIgnoredLine(line: string): boolean {
-  return OPENS_IGNORED.test(line) && line.endsWith("}") && !holdsAnotherRecord(line);
+  return OPENS_IGNORED.test(line) && endsWhole(line) && !holdsAnotherRecord(line);
 }
 
-// Of `parentUuid"`, which every message has, the part that starts with a rare letter is the quickest to search for.
+// An attachment can hold code, and so be cut short at a brace.
+function endsWhole(line: string): boolean {
+  return line.startsWith('{"type"') ? line.endsWith("}") : ENVELOPE_END.test(line.slice(-ENVELOPE_END_LENGTH));
+}
+
 function holdsAnotherRecord(line: string): boolean {
-  return line.includes("}{") || line.includes('Uuid"', '{"parentUuid'.length);
+  // A text that starts with a rare letter is much quicker to search for.
+  const holdsMessage = line.includes('Uuid"', '{"parentUuid'.length) && line.includes('parentUuid"', 3);
+  return holdsMessage || line.includes("}{");
 }
 
 export function typeOf({ type }: JsonObject): string {
