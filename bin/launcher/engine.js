@@ -7,7 +7,7 @@ const NEWEST_TRIED_NODE = 24;
 const FLAGS = [
   // Each regular expression is compiled once, to machine code, and not first for an interpreter.
   "--regexp-tier-up-ticks=0",
-  // Inlining takes a third of a scan's processor time, on the cores that the scan's threads need.
+  // With inlining, optimising takes a third of a scan's processor time, on the cores that its threads need.
   "--no-turbo-inlining",
   "--no-turbo-inline-array-builtins",
 ];

@@ -1,5 +1,5 @@
 // Schemas of single fields. No client's format is a contract, so a field that has an unexpected shape is dropped
-// and the record is kept. Every command builds the transcripts' schemas, and with `zod/mini` that takes a third as long.
+// and the record is kept. Every command builds the transcripts' schemas, and with `zod/mini` that is quicker.
 import * as z from "zod/mini";
 import { isObject, type JsonObject } from "./values.ts";
 
