@@ -34,3 +34,14 @@ it("keeps a pipe inside its cell", () => {
 it("shows as much as fits the budget", () => {
   expect(largestThatFits(100, (shown) => "0123456789".repeat(shown), 55)).toHaveLength(50);
 });
+
+it("finds the most that fit among thousands, without rendering them all", () => {
+  const tried: number[] = [];
+  const render = (shown: number) => {
+    tried.push(shown);
+    return "x".repeat(shown);
+  };
+  expect(largestThatFits(100_000, render, 700)).toHaveLength(698);
+  expect(Math.max(...tried)).toBeLessThan(10_000);
+  expect(largestThatFits(300, render, 700)).toHaveLength(300);
+});

@@ -188,3 +188,12 @@ describe("a project", () => {
     expect(idsOf(space, space.project)).toEqual(["tree"]);
   });
 });
+
+it("lists hundreds of transcripts once each, the most recently written first", () => {
+  const { add, host, project } = workspace();
+  const times = Array.from({ length: 260 }, (_, index) => 1 + ((index * 37) % 90));
+  for (const [index, time] of times.entries()) utimesSync(add(worked(`s${index}`, project)), time, time);
+  const listed = [...transcriptsOf(host, projectOf(project))];
+  expect(listed.map(({ modifiedAt }) => modifiedAt / 1000)).toEqual(times.toSorted((a, b) => b - a));
+  expect(new Set(listed.map(({ id }) => id)).size).toBe(times.length);
+});

@@ -8,6 +8,7 @@ import { runOf } from "../../shell/run.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
+import { remembering } from "../../text/remember.ts";
 import { CHECK_KINDS } from "./claim.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
@@ -31,8 +32,6 @@ const CHECKING_TOOL = /test|build|lint|check|diagnos|compile|run|exec|command|te
 /** A check's summary stands at the end of what it prints. */
 const SUMMARY_LENGTH = 3000;
 
-const remembered = new WeakMap<Call, CheckRun[]>();
-
 /** Whether a call is work that got as far as starting. */
 export function wasRun({ own, outcome }: Call): boolean {
   return !own && !NEVER_STARTED.has(outcome);
@@ -40,17 +39,15 @@ export function wasRun({ own, outcome }: Call): boolean {
 
 /** The checks that a call started, in the order written. Those of a git hook count when its output shows them pass. */
 export function checksRunBy(call: Call): CheckRun[] {
-  if (!call.command || !wasRun(call)) return [];
-  let runs = remembered.get(call);
-  if (runs) return runs;
-  runs = directRuns(call);
-  if (runs.length === 0 && ranHooks(call)) {
-    const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
-    runs = kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
-  }
-  remembered.set(call, runs);
-  return runs;
+  return call.command && wasRun(call) ? runsOfCommand(call) : [];
 }
+
+const runsOfCommand = remembering((call: Call): CheckRun[] => {
+  const runs = directRuns(call);
+  if (runs.length > 0 || !ranHooks(call)) return runs;
+  const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
+  return kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
+});
 
 /** The checks that the output of a commit or a push shows its hook passing. */
 export function checksOfHook(call: Call): CheckKind[] {

@@ -1,4 +1,5 @@
 // What one session shows of the thing that a lesson watches for.
+
 import { type Claim, isUnsupported } from "../../analysis/claims/claim.ts";
 import { findClaims } from "../../analysis/claims/find.ts";
 import { runsCommand } from "../../guards/command.ts";
@@ -10,6 +11,7 @@ import type { Guard } from "../../guards/schema.ts";
 import { signersOf, stoppedBy } from "../../guards/signature.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
+import { remembering } from "../../text/remember.ts";
 import { givesChance } from "./chance.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
@@ -29,7 +31,7 @@ export interface Observation {
 }
 
 // Several lessons may ask about one session.
-const claimsFound = new WeakMap<Session, Claim[]>();
+const claimsFound = remembering(findClaims);
 
 export function observe(watcher: Watcher, visit: Visit): Observation {
   const { watch } = watcher;
@@ -84,9 +86,7 @@ function hadChance(watch: Watch, { session, checkouts, isNew }: Visit): boolean 
 }
 
 function claimsOf({ check }: Watch & { on: "claim" }, session: Session): Claim[] {
-  const claims = claimsFound.get(session) ?? findClaims(session);
-  claimsFound.set(session, claims);
-  return claims.filter(({ kind }) => !check || kind === check);
+  return claimsFound(session).filter(({ kind }) => !check || kind === check);
 }
 
 function stoppedByItsGuard({ id, guard }: Watcher, visit: Visit): Placed[] {
