@@ -24,12 +24,11 @@ function stampOf(file) {
 
 // FNV-1a over words. V8 does not check bytecode, and loading node:crypto takes longer than this does.
 function checksum(bytes) {
-  const aligned = bytes.byteOffset % 4 ? new Uint8Array(bytes) : bytes;
-  const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);
-  const { imul } = Math;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const tail = bytes.length - (bytes.length % 4);
   let sum = bytes.length;
-  for (let at = 0; at < words.length; at++) sum = imul(sum ^ words[at], 0x01000193);
-  for (let at = words.byteLength; at < bytes.length; at++) sum = imul(sum ^ bytes[at], 0x01000193);
+  for (let at = 0; at < tail; at += 4) sum = Math.imul(sum ^ view.getInt32(at, true), 0x01000193);
+  for (let at = tail; at < bytes.length; at++) sum = Math.imul(sum ^ bytes[at], 0x01000193);
   return sum >>> 0;
 }
 

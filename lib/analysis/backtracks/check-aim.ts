@@ -21,11 +21,12 @@ interface Failure {
   output: string;
   /** The check found nothing because it could not be started, so any other way to run it is the same aim. */
   neverRan: boolean;
+  didNotCompile: boolean;
 }
 
 export function checkAim(failed: Call, wanted: Check[]): Aim {
   const output = readable(failed.output);
-  const failure = { output, neverRan: !showsRedCheck(output) };
+  const failure = { output, neverRan: !showsRedCheck(output), didNotCompile: showsFailure(output, "compile") };
   const { shape } = commandLineOf(failed);
   const folder = wanted[0] && folderOf(failed, wanted[0]);
   return {
@@ -97,7 +98,7 @@ function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit
     // A compiler's tests compile first, while a script's may pass with the types still wrong.
     const isSameToolchain = tool === laterTool || (aim.kind === "build" && TASK_RUNNERS.has(laterTool));
     const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !TASK_RUNNERS.has(tool));
-    return aim.kind !== "lint" && compilesToo && showsFailure(failure.output, "compile") ? "rough" : undefined;
+    return failure.didNotCompile && aim.kind !== "lint" && compilesToo ? "rough" : undefined;
   }
   const isRespelled = failure.neverRan && atOnce;
   if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) {

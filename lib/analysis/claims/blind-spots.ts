@@ -63,9 +63,8 @@ function fromSubagents(thread: Thread, { agents, events }: Session): BlindSpot[]
         call.kind === "agent" || isOpaque(call) || checksRunBy(call).some(({ kind }) => kind === check);
       return spot(endOrder, reason, (check) => calls?.some((call) => mayRun(call, check)) ?? true);
     });
-  const delegates = agents.length > 0 || spots.length > 0;
-  const notices = delegates ? events.filter(({ kind }) => kind === "task-notice") : [];
-  if (notices.length === 0) return spots;
+  if (agents.length === 0 && spots.length === 0) return [];
+  const notices = events.filter(({ kind }) => kind === "task-notice");
   const shells = new Set(thread.calls.filter(({ command }) => command).map(({ id }) => id));
   return [
     ...spots,

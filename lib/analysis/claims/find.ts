@@ -8,7 +8,7 @@ import { judge } from "./judge.ts";
 import { asksRemoteCi } from "./runs.ts";
 import { addDoubt, advance, type Standings, startStandings } from "./standing.ts";
 import type { NamedStatement, Statement } from "./statement.ts";
-import { statementsIn } from "./statements.ts";
+import { admitsFailure, statementsIn } from "./statements.ts";
 
 /** "All green." speaks of a run only if at most this many calls lie between them. */
 const MAX_CALLS_SINCE_RUN = 2;
@@ -53,9 +53,10 @@ function claimingMessages(thread: Thread, session: Session): { remark: Remark; s
 function claimsOf(remark: Remark, statements: Statement[], standings: Standings, recent: Call[]): Claim[] {
   const { cite, turn, agentId, at, order, uuid } = remark;
   const claims = new Map<CheckKind, Claim>();
+  const message = { order, admitsFailure: admitsFailure(remark.text) };
   for (const statement of gather(statements, (one) => withKind(one, standings, remark, recent))) {
     const { about: kind, sentence } = statement;
-    const { status, reason, run, change } = judge(statement, remark, standings.of[kind]);
+    const { status, reason, run, change } = judge(statement, message, standings.of[kind]);
     const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };
     const earlier = claims.get(kind);
     if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);

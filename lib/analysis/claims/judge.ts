@@ -1,16 +1,16 @@
 // A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
-
-import type { Remark } from "../../session/model.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";
 import { doubtAbout, type Standing } from "./standing.ts";
 import type { NamedStatement } from "./statement.ts";
-import { admitsFailure } from "./statements.ts";
 import { isTestFile } from "./test-code.ts";
 
 type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
 
 /** The message that a statement stands in. */
-type Message = Pick<Remark, "order" | "text">;
+interface Message {
+  order: number;
+  admitsFailure: boolean;
+}
 
 const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
 
@@ -44,7 +44,7 @@ function doubtOf(
   const doubt = doubtAbout(standing, statement.about);
   if (doubt) return doubt;
   if (statement.loose) return "the sentence may not mean that the check passes";
-  if (status === "contradicted" && admitsFailure(message.text)) {
+  if (status === "contradicted" && message.admitsFailure) {
     return "the latest run failed, and the message speaks of a failure";
   }
   if (!statement.partial) return undefined;

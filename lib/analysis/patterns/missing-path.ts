@@ -18,8 +18,7 @@ const SAYS_MISSING = [
  */
 export function missingPathOf(call: Call, cause: string): string | undefined {
   if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
-  if (call.file !== undefined || !/no such file|does not exist|cannot find/i.test(cause)) return call.file;
-  return SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
+  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
 }
 
 /** A path and the folders that it lies in, the nearest first. */

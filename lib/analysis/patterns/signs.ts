@@ -116,7 +116,7 @@ function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): N
   if (call.kind !== "shell") {
     const [subject, aim] = [portable(session, call.subject), portable(session, call.tool)];
     const ofFile = call.kind === "edit" ? [signOf(`${aim} ${subject}`)] : [];
-    return { kind, subject, aim, signs: [...ofFile, { key: `${kind} ${aim}`, shown: aim, vague: true }] };
+    return { kind, subject, aim, signs: [...ofFile, { ...signOf(aim), vague: true }] };
   }
   const parts = workingParts(call);
   const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));
