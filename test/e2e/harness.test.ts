@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { story } from "../support/story.ts";
 import { workspace } from "../support/workspace.ts";
 import { bash, converse, say } from "./support/client.ts";
 
@@ -28,4 +29,14 @@ test("a reply can be computed from a result, and a session can be resumed", asyn
   expect(second.requests[0].text).toContain("It said seven");
   expect(second.requests[0].news).toContain("Again");
   expect(second.results).toEqual([]);
+});
+
+test("a story's transcript, though months old, outlasts the client's clean-up", async () => {
+  const space = workspace();
+  const transcript = space.add(story({ cwd: space.project }).prompt("Count").say("Seven."));
+  const waitForCleanUp = `until [ -e '${join(space.config, ".last-cleanup")}' ]; do sleep 0.2; done`;
+  const run = await converse(space, "Wait", { replies: [bash(waitForCleanUp)], answer: "yes", plugin: false });
+
+  expect(run.results).toMatchObject([{ isError: false }]);
+  expect(existsSync(transcript)).toBe(true);
 });

@@ -10,6 +10,9 @@ import { execute } from "./process.ts";
 
 export { bash, call, say } from "./model.ts";
 
+/** Some seconds after it starts, the client deletes transcripts older than 30 days, as every story is. */
+const SETTINGS = { cleanupPeriodDays: 36_500 };
+
 type Place = Pick<Workspace, "home" | "project" | "env">;
 
 export interface Script {
@@ -40,7 +43,7 @@ export async function converse(place: Place, prompt: string, script: Script = {}
   const { status, stdout, stderr } = await serving(route, (url) => {
     const servers = { mcpServers: { person: { type: "http", url: `${url}/person` } } };
     const flags = [
-      ...["--output-format", "json", "--permission-mode", mode],
+      ...["--output-format", "json", "--permission-mode", mode, "--settings", JSON.stringify(SETTINGS)],
       ...["--mcp-config", JSON.stringify(servers), "--permission-prompt-tool", PERMISSION_TOOL],
       ...(plugin ? ["--plugin-dir", plugin] : []),
       ...(resume ? ["--resume", resume] : []),
