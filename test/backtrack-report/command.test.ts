@@ -41,6 +41,12 @@ describe("the report on the sample", () => {
   });
 });
 
+it("names a backtrack by a later try when the first had no command", () => {
+  const invalid = "<tool_use_error>InputValidationError: The required parameter `command` is missing</tool_use_error>";
+  const told = story().prompt("Test").call("Bash", { cmd: "npm test" }, invalid, { error: true }).bash("npm test");
+  expect(report(told.save())).toContain("| 1 | failure_retry | Bash | `npm test` | 2 |");
+});
+
 it("prefers thinking to speech, and says when there is neither", () => {
   const retry = (told: ReturnType<typeof story>) => told.read("a.js").edit("a.js", "1", "2").save();
   const failed = () => story().prompt("Go").edit("a.js", "1", "2", NOT_READ);

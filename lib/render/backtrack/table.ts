@@ -15,7 +15,9 @@ export function backtrackTable(session: Session, episodes: Episode[]): string {
     episodes.map((episode) => {
       const { number, type, attempts, file, tries, activeMs, last } = episode;
       const [first] = attempts;
-      const aim = file ? pathCode(session, file) : code(gistOf(first.command ?? first.subject), MAX_AIM);
+      // A call with malformed input names nothing.
+      const named = tries.map((call) => call.command ?? call.subject).find(Boolean);
+      const aim = file ? pathCode(session, file) : code(gistOf(named ?? ""), MAX_AIM);
       const times =
         first.at > 0
           ? [duration(activeMs), `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`]
