@@ -44,8 +44,9 @@ export function runOnce({ site, program, args, input = "", env, prepare }: Proce
     cwd: site.project,
     env: { ...site.env, ...env },
     input,
-    stdio: ["pipe", "ignore", "pipe", "pipe"],
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
     encoding: "utf8",
+    maxBuffer: Infinity,
   });
   const elapsed = performance.now() - began;
   if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`);

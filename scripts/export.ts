@@ -6,6 +6,7 @@ import { progressOn } from "../lib/render/progress.ts";
 import { projectOf } from "../lib/sources/project.ts";
 import { count } from "../lib/text/format.ts";
 import { runCommand } from "./cli/command.ts";
+import { outputStream } from "./cli/output.ts";
 import { SCOPE_OPTIONS, scopeOf } from "./cli/scope.ts";
 
 runCommand(
@@ -17,7 +18,8 @@ runCommand(
     example: "afteraction export --all --since 30d > calls.jsonl",
   },
   async ({ options, host }) => {
-    const { stdout, stderr } = process;
+    const { stderr } = process;
+    const stdout = outputStream();
     const scope = scopeOf(options, host);
     const progress = progressOn(stderr);
     const total = { calls: 0, read: 0, unreadable: 0, damaged: 0 };

@@ -13,8 +13,11 @@ const ALWAYS_WATCHED = [
   join(root, "node_modules", ".package-lock.json"),
 ];
 
-/** One CommonJS text for a script and all that it imports, with the stamp of each file that it depends on. */
-async function bundle(script) {
+/**
+ * One CommonJS text in ASCII for a script and all that it imports, with the stamp of each file that it depends on.
+ * Without `json`, a `json.ts` that is imported on demand is left out, and with it most of zod.
+ */
+async function bundle(script, { json }) {
   const stamps = Object.fromEntries(ALWAYS_WATCHED.map((file) => [file, stampOf(file)]));
 
   function load({ path }) {
@@ -25,22 +28,32 @@ async function bundle(script) {
     return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", () => url), loader: "default" };
   }
 
+  function setup(build) {
+    build.onLoad({ filter: /./ }, load);
+    build.onResolve({ filter: /\/json\.ts$/ }, ({ kind }) => ({ external: !json && kind === "dynamic-import" }));
+  }
+
   const { outputFiles } = await require("esbuild").build({
     entryPoints: [script],
     absWorkingDir: root,
-    plugins: [{ name: "own-sources", setup: (build) => build.onLoad({ filter: /./ }, load) }],
+    plugins: [{ name: "own-sources", setup }],
     tsconfigRaw: { compilerOptions: { strict: true } },
     bundle: true,
     platform: "node",
     format: "cjs",
     target: "node20",
-    supported: { "dynamic-import": false },
-    minifyWhitespace: true,
+    // Without template literals, only regular expressions are left holding other characters than ASCII.
+    supported: { "dynamic-import": false, "template-literal": false },
+    minify: true,
     legalComments: "none",
     write: false,
     logLevel: "silent",
   });
-  return { code: outputFiles[0].text, stamps };
+  return { code: outputFiles[0].text.replace(/[\x80-\uffff]/g, escaped), stamps };
+}
+
+function escaped(character) {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 module.exports = { bundle };

@@ -8,13 +8,19 @@ const MAX_FOLDERS = 6;
 const CHECKSUM_BYTES = 4;
 const WRITABLE_BY_OTHERS = 0o022;
 
-function copyFileOf(script) {
+function copyFileOf(script, { json }) {
   // A relative setting would run code from whatever repository the user is in.
   const setting = process.env.XDG_CACHE_HOME ?? "";
   const cache = isAbsolute(setting) ? setting : join(require("node:os").homedir(), ".cache");
   const tag = (text) => checksum(Buffer.from(text)).toString(36);
   const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
-  return join(cache, "afteraction", "compiled", folder, `${basename(script, ".ts")}-${tag(script)}`);
+  return join(
+    cache,
+    "afteraction",
+    "compiled",
+    folder,
+    `${basename(script, ".ts")}${json ? "-json" : ""}-${tag(script)}`,
+  );
 }
 
 function stampOf(file) {
@@ -43,7 +49,7 @@ function readCopy(file) {
     const { stamps, sourceBytes } = JSON.parse(bytes.toString("utf8", CHECKSUM_BYTES, start));
     const end = start + sourceBytes;
     const bytecode = end < bytes.length ? bytes.subarray(end) : undefined;
-    return { stamps, source: bytes.toString("utf8", start, end), bytecode };
+    return { stamps, source: bytes.toString("latin1", start, end), bytecode };
   } catch {
     return undefined;
   }

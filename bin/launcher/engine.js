@@ -17,7 +17,7 @@ function tuneEngine() {
   if (node > NEWEST_TRIED_NODE) return;
   // Node's own modules come precompiled for the default flags only, so those that every command uses are loaded first.
   for (const name of ["node:module", "node:os"]) require(name);
-  void [process.stdout, require("node:util").parseArgs];
+  void require("node:util").parseArgs;
   for (const flag of FLAGS) setFlagsFromString(flag);
   // Only the hottest functions are optimised. Later versions have a cheaper compiler for the rest.
   if (node === 20) setFlagsFromString("--interrupt-budget=200000");

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { coloured } from "../../scripts/cli/colour.ts";
@@ -98,8 +99,24 @@ test("a reader that closes the pipe causes no error", async () => {
   expect(await Promise.all([text(child.stderr), once(child, "close")])).toEqual(["", [0, null]]);
 });
 
+test("a slow reader gets all of a long answer, also from a pipe that does not block", async () => {
+  const long = story().prompt("Look around");
+  for (let call = 0; call < 1000; call++) long.bash(`ls ${"Ordner-ü/".repeat(100)}${call}`);
+  // Node makes a pipe non-blocking when it opens its stream for it.
+  const preload = join(space.home, "stream.cjs");
+  writeFileSync(preload, "void process.stdout;");
+  const args = [LAUNCHER, "trace", long.save(), "--full"];
+  for (const before of [[], ["-r", preload]]) {
+    const child = spawn(process.execPath, [...before, ...args], { env: space.env });
+    await once(child.stdout, "readable");
+    await setTimeout(200);
+    expect(JSON.parse(await text(child.stdout)).calls).toHaveLength(1000);
+  }
+});
+
 describe("colour", () => {
   const asTerminal = `const { hasColors } = require("node:tty").WriteStream.prototype;
+    require("node:fs").Stats.prototype.isCharacterDevice = () => true;
     Object.assign(process.stdout, { isTTY: true, hasColors });`;
   const terminal = { TERM: "xterm-256color" };
 

@@ -20,9 +20,9 @@ function installation(source = GREETER) {
   write("scripts/greet.ts", source);
   write("lib/word.ts", 'export const word = "hello";');
   const files = () => fs.readdirSync(compiled, { recursive: true }).filter((name) => name.includes("greet"));
-  async function greet(env = {}) {
+  async function greet(env = {}, ...flags) {
     const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env } };
-    const args = [join(root, "bin", "afteraction"), "greet"];
+    const args = [join(root, "bin", "afteraction"), "greet", ...flags];
     const { stdout, stderr } = await promisify(execFile)(process.execPath, args, options);
     return (stdout + stderr).trim();
   }
@@ -46,6 +46,21 @@ test("first runs at the same moment all succeed and leave one copy", async () =>
   const { greet, files } = installation();
   expect(await Promise.all([1, 2, 3, 4].map(() => greet()))).toEqual(Array(4).fill("hello compiled"));
   expect(files()).toHaveLength(1);
+});
+
+test("characters outside ASCII mean in a kept copy what they mean in the source", async () => {
+  const { greet } = installation(`const tick = new RegExp(String.raw\`^✓\\s‘(.)’\`, "u");
+    console.log(tick.exec("✓ ‘é’")?.[1], /^[×✗]+$/.test("✗×"), /^[😀-🙏]$/u.test("🙂"), String.raw\`…\`.length, "日本 🙂");`);
+  expect([await greet(), await greet()]).toEqual(Array(2).fill("é true true 1 日本 🙂"));
+});
+
+test("what only --json needs is in a copy of its own", async () => {
+  const { greet, write, files, compiled } = installation(`if (!process.argv.includes("--json")) console.log("plain");
+    else import("../lib/json.ts").then(({ shape }) => console.log(shape));`);
+  write("lib/json.ts", 'export const shape = "curly";');
+  expect([await greet(), await greet({}, "--json"), await greet()]).toEqual(["plain", "curly", "plain"]);
+  const holding = files().filter((name) => fs.readFileSync(join(compiled, name)).includes("curly"));
+  expect([files().length, holding]).toEqual([2, [expect.stringContaining("greet-json-")]]);
 });
 
 describe("a copy is replaced when it is", () => {
