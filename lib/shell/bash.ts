@@ -1,9 +1,10 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
 import { type Operator, plainSegment, type Segment, type Setting } from "./segment.ts";
 
 /** The simple commands of a Bash command line. One that holds a substitution comes before those inside it. */
 export function bashSegments(source: string, outer: Setting = {}): Segment[] {
   const segments: Segment[] = [];
+  const maySubstitute = /[$`(]/.test(source);
 
   function visitJoined(nodes: readonly SyntaxNode[], operators: (at: number) => Operator, setting: Setting): void {
     let previous: Segment | undefined;
@@ -61,7 +62,7 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
       default:
         if (node.type === "TestCommand") segments.push(plainSegment(["[["], source.slice(node.pos, node.end), setting));
         if (node.type === "Command") segments.push(segmentOf(node, source, setting));
-        forEachChild(node, (child) => visit(child, setting));
+        if (node.type !== "Command" || maySubstitute) forEachChild(node, (child) => visit(child, setting));
     }
   }
 
@@ -70,17 +71,22 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
 }
 
 function segmentOf(node: Command, source: string, setting: Setting): Segment {
-  const args = node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
+  const args = node.args.map((arg) => (arg.type === "Word" ? unquoted(arg) : arg.text));
   // An unquoted Windows path loses its backslashes when quotes are resolved.
-  const name = node.name && /^(?:[A-Za-z]:|\.+)\\/.test(node.name.text) ? node.name.text : node.name?.value;
+  const name = node.name && (/^(?:[A-Za-z]:|\.+)\\/.test(node.name.text) ? node.name.text : unquoted(node.name));
   const segment = plainSegment([name ?? "", ...args], source.slice(node.pos, node.end), setting);
   for (const part of node.prefix) {
     if (part.type === "Assignment")
-      segment.env.push(`${part.name}=${part.value.type === "Word" ? part.value.value : ""}`);
+      segment.env.push(`${part.name}=${part.value.type === "Word" ? unquoted(part.value) : ""}`);
   }
   segment.writesTo = outputTarget(node.redirects) ?? setting.writesTo;
   segment.input = node.redirects.find((redirect) => redirect.type === "HereDoc")?.body.text;
   return segment;
+}
+
+/** Asked for a word's value, the parser reads the word a second time. */
+function unquoted(word: Word): string {
+  return /["'\\]/.test(word.text) ? word.value : word.text;
 }
 
 function outputTarget(redirects: readonly Redirection[]): string | undefined {

@@ -10,17 +10,23 @@ export interface Complaint {
 }
 
 /** How a shell signs its own complaints: `bash: line 1: `, `zsh:1: `, `(eval):cd:1: `. */
-export const SHELL = String.raw`^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} `;
+export const BY_THE_SHELL = /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} /;
 
-/** Each row's first group is the word of the command line that is at fault. */
-const ABOUT_A_WORD: [RegExp, Complaint["kind"]][] = [
-  [new RegExp(`${SHELL}(?:command not found|no such file or directory): (.+)`), "missing"],
-  [new RegExp(`${SHELL}['‘]?(.+?)['’]?:? (?:(?:command )?not found|No such file or directory)$`), "missing"],
+/** A row's first group is the word of the command line that is at fault. */
+type Row = [RegExp, Complaint["kind"]];
+
+/** What follows a shell's signature. */
+const OF_THE_SHELL: Row[] = [
+  [/^(?:command not found|no such file or directory): (.+)/, "missing"],
+  [/^['‘]?(.+?)['’]?:? (?:(?:command )?not found|No such file or directory)$/, "missing"],
+  [/^no matches found: ([^-*][^*]*\*.*)/, "missing"],
+  [/^(?:no matches found|permission denied|read-only variable|bad pattern): (.+)/, "usage"],
+  [/^(.+?): (?:Permission denied|bad substitution|Is a directory)/, "usage"],
+];
+
+const OF_A_PROGRAM: Row[] = [
   [/'([^']+)' is not recognized as /, "missing"],
-  [new RegExp(`${SHELL}no matches found: ([^-*][^*]*\\*.*)`), "missing"],
   [/^\S*python[\d.]*(?:\.exe)?: No module named (\S+)/, "missing"],
-  [new RegExp(`${SHELL}(?:no matches found|permission denied|read-only variable|bad pattern): (.+)`), "usage"],
-  [new RegExp(`${SHELL}(.+?): (?:Permission denied|bad substitution|Is a directory)`), "usage"],
   [
     /^(?:[\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|invalid|no such) (?:sub)?(?:command|flag|option|arguments?|choice|JSON field):? ['"`‘]?([\w-][^\s'"`’=]*)/i,
     "usage",
@@ -65,14 +71,23 @@ export function complaintsIn(segments: Segment[], text: string): Complaint[] {
   const suspects = segments.slice(-MAX_SEGMENTS);
   const complaints: Complaint[] = [];
   for (const line of text.match(CANDIDATE)?.slice(0, MAX_CANDIDATES) ?? []) {
-    const complaint = aboutAWord(line, suspects) ?? signed(line, suspects) ?? ofGit(line, suspects);
+    const complaint =
+      ofTheShell(line, suspects) ??
+      aboutAWord(OF_A_PROGRAM, line, suspects) ??
+      signed(line, suspects) ??
+      ofGit(line, suspects);
     if (complaint) complaints.push(complaint);
   }
   return complaints;
 }
 
-function aboutAWord(line: string, segments: Segment[]): Complaint | undefined {
-  for (const [pattern, kind] of ABOUT_A_WORD) {
+function ofTheShell(line: string, segments: Segment[]): Complaint | undefined {
+  const signature = BY_THE_SHELL.exec(line)?.[0];
+  return signature ? aboutAWord(OF_THE_SHELL, line.slice(signature.length), segments) : undefined;
+}
+
+function aboutAWord(rows: Row[], line: string, segments: Segment[]): Complaint | undefined {
+  for (const [pattern, kind] of rows) {
     const word = pattern.exec(line)?.[1];
     if (!word) continue;
     const named = segments.find(

@@ -1,6 +1,6 @@
 import { operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
-import { type Complaint, complaintsIn, SHELL } from "./complaints.ts";
+import { BY_THE_SHELL, type Complaint, complaintsIn } from "./complaints.ts";
 import { rememberingRuns } from "./judged-runs.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
 import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
@@ -21,7 +21,6 @@ const GIVES_UP = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exceptio
 const SHORT_OUTPUT = 600;
 const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
-const BY_THE_SHELL = new RegExp(SHELL);
 /** It goes on after a statement of its script has failed, and exits 0. */
 const CARRIES_ON = /^psql$/;
 const CMDLET = /^[A-Z][a-z]+-[A-Z]\w+$/;

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../text/user-error.ts";
 
 const MAX_LINKS = 40;
+const NO_THROW = { throwIfNoEntry: false };
 
 function orElse<T>(attempt: () => T, fallback: T): T {
   try {
@@ -22,7 +23,11 @@ export function namesIn(folder: string): string[] {
 }
 
 export function statOf(path: string): Stats | undefined {
-  return orElse(() => statSync(path, { throwIfNoEntry: false }), undefined);
+  try {
+    return statSync(path, NO_THROW);
+  } catch {
+    return undefined;
+  }
 }
 
 export function textOf(file: string): string | undefined {

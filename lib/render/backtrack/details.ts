@@ -1,9 +1,9 @@
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { reasoningAround, SHOWN_OF_REMARK } from "../../analysis/backtrack-report/reasoning.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
+import { causeLinesOf } from "../../analysis/causes.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
 import { groupBy } from "../../text/collections.ts";
 import { count, firstFew } from "../../text/format.ts";
@@ -59,9 +59,10 @@ function attemptLines({ attempts }: Episode): string[] {
   return [...lines.slice(0, MAX_ATTEMPTS_SHOWN - 1), skipped, ...lines.slice(-1)];
 }
 
-function evidenceOf({ outcome, output, edits }: Call, lines: number): string[] {
+function evidenceOf(call: Call, lines: number): string[] {
+  const { outcome, edits } = call;
   if (outcome !== "ok") {
-    const causes = causeLines(output, lines);
+    const causes = causeLinesOf(call).slice(0, lines);
     return causes.length ? causes : [`${outcome}, with no output on record`];
   }
   const [edit] = edits ?? [];
