@@ -1,18 +1,18 @@
 // The compiled copies on disk: a folder for each installation and Node version, and in it one file for each script.
-// A file holds a checksum, a line of JSON, the source and the bytecode. Being one file, it is replaced in one step, so
-// runs at the same moment never pair one's source with another's bytecode.
+// A file holds a line of JSON, the source and the bytecode. Being one file, it is replaced in one step, so runs at the
+// same moment never pair one's source with another's bytecode.
 const fs = require("node:fs");
 const { basename, dirname, isAbsolute, join } = require("node:path");
 
 const MAX_FOLDERS = 6;
-const CHECKSUM_BYTES = 4;
+/** Every file system can store a multiple of this as a file's time. */
+const TIME_STEP_MS = 2000;
 const WRITABLE_BY_OTHERS = 0o022;
 
 function copyFileOf(script, { json }) {
   // A relative setting would run code from whatever repository the user is in.
   const setting = process.env.XDG_CACHE_HOME ?? "";
   const cache = isAbsolute(setting) ? setting : join(require("node:os").homedir(), ".cache");
-  const tag = (text) => checksum(Buffer.from(text)).toString(36);
   const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
   return join(
     cache,
@@ -28,40 +28,42 @@ function stampOf(file) {
   return stats ? `${stats.size}:${stats.ctimeMs}` : "absent";
 }
 
-// FNV-1a over words. V8 does not check bytecode, and loading node:crypto takes longer than this does.
-function checksum(bytes) {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const tail = bytes.length - (bytes.length % 4);
-  let sum = bytes.length;
-  for (let at = 0; at < tail; at += 4) sum = Math.imul(sum ^ view.getInt32(at, true), 0x01000193);
-  for (let at = tail; at < bytes.length; at++) sum = Math.imul(sum ^ bytes[at], 0x01000193);
-  return sum >>> 0;
+// FNV-1a. Loading node:crypto takes longer than reading a copy does.
+function tag(text) {
+  let sum = text.length;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return (sum >>> 0).toString(36);
 }
 
-/** Undefined unless the file is whole and only this user can have written it. */
+/** Undefined unless the file is as `writeCopy` left it and only this user can have written it. */
 function readCopy(file) {
   try {
-    const { uid, mode } = fs.statSync(file);
+    const { uid, mode, mtimeMs } = fs.statSync(file);
     if (process.getuid && (uid !== process.getuid() || mode & WRITABLE_BY_OTHERS)) return undefined;
     const bytes = fs.readFileSync(file);
-    if (bytes.readUInt32LE() !== checksum(bytes.subarray(CHECKSUM_BYTES))) return undefined;
-    const start = bytes.indexOf("\n", CHECKSUM_BYTES) + 1;
-    const { stamps, sourceBytes } = JSON.parse(bytes.toString("utf8", CHECKSUM_BYTES, start));
+    const start = bytes.indexOf("\n") + 1;
+    const { stamps, sealedAt, sourceBytes, bytecodeBytes } = JSON.parse(bytes.toString("utf8", 0, start));
     const end = start + sourceBytes;
-    const bytecode = end < bytes.length ? bytes.subarray(end) : undefined;
+    if (mtimeMs !== sealedAt || bytes.length !== end + bytecodeBytes) return undefined;
+    const bytecode = bytecodeBytes ? bytes.subarray(end) : undefined;
     return { stamps, source: bytes.toString("latin1", start, end), bytecode };
   } catch {
     return undefined;
   }
 }
 
+/**
+ * V8 does not check bytecode, and a checksum would slow every start. So the file is flushed before it gets its name,
+ * against a crash, and given a time just past, which any later write replaces.
+ */
 function writeCopy(file, { stamps, source, bytecode = Buffer.alloc(0) }) {
-  const header = JSON.stringify({ stamps, sourceBytes: Buffer.byteLength(source) });
-  const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), Buffer.from(`${header}\n${source}`), bytecode]);
-  bytes.writeUInt32LE(checksum(bytes.subarray(CHECKSUM_BYTES)));
+  const sealedAt = (Math.floor(Date.now() / TIME_STEP_MS) - 1) * TIME_STEP_MS;
+  const header = { stamps, sealedAt, sourceBytes: Buffer.byteLength(source), bytecodeBytes: bytecode.length };
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n${source}`), bytecode]);
   const draft = `${file}.${Math.random().toString(36).slice(2)}`;
   try {
-    fs.writeFileSync(draft, bytes, { mode: 0o600, flag: "wx" });
+    fs.writeFileSync(draft, bytes, { mode: 0o600, flag: "wx", flush: true });
+    fs.utimesSync(draft, new Date(sealedAt), new Date(sealedAt));
     fs.renameSync(draft, file);
   } finally {
     fs.rmSync(draft, { force: true });

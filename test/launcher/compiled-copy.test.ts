@@ -71,6 +71,14 @@ describe("a copy is replaced when it is", () => {
     ["empty", rewrite(() => "")],
     ["cut short", rewrite((bytes) => bytes.subarray(0, -100))],
     [
+      "cut short by something that kept its time",
+      (file) => {
+        const { size, atime, mtime } = fs.statSync(file);
+        fs.truncateSync(file, size - 100);
+        fs.utimesSync(file, atime, mtime);
+      },
+    ],
+    [
       "changed in its source",
       rewrite((bytes) => Buffer.from(bytes.toString("latin1").replaceAll("hello", "jello"), "latin1")),
     ],
