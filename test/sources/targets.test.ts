@@ -1,5 +1,16 @@
-import { copyFileSync, mkdirSync, renameSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { readSession, transcriptsOf } from "../../lib/sources/catalog.ts";
 import { slugOf } from "../../lib/sources/claude/source.ts";
@@ -186,6 +197,62 @@ describe("a project", () => {
     writeFileSync(join(dirname(space.add(told, "/gone/fix")), "empty.jsonl"), "");
     space.add(worked("stranger", "/gone/other"), "/gone/other");
     expect(idsOf(space, space.project)).toEqual(["tree"]);
+  });
+});
+
+describe("what is kept of other projects' folders", () => {
+  const inGoneWorktree = ({ project }: Workspace) => {
+    const told = worked("tree", "/gone/fix");
+    told.records.unshift({ type: "worktree-state", worktreeSession: { originalCwd: project } });
+    return told;
+  };
+  const keptFile = ({ env }: Workspace) => join(env.XDG_CACHE_HOME, "afteraction", "start-folders");
+
+  it("is private, and is not written again while nothing changes", () => {
+    const space = workspace();
+    space.add(inGoneWorktree(space), "/gone/fix");
+    idsOf(space, space.project);
+    const first = statSync(keptFile(space));
+    expect(idsOf(space, space.project)).toEqual(["tree"]);
+    expect(statSync(keptFile(space))).toMatchObject({ ino: first.ino, ctimeMs: first.ctimeMs });
+    expect(first.mode & 0o077).toBe(0);
+  });
+
+  it("gives way when a folder's files change", async () => {
+    const space = workspace();
+    const stranger = space.add(worked("stranger", "/gone/fix"), "/gone/fix");
+    expect(idsOf(space, space.project)).toEqual([]);
+    // A file system's clock moves in steps.
+    await setTimeout(30);
+    rmSync(stranger);
+    space.add(inGoneWorktree(space), "/gone/fix");
+    expect(idsOf(space, space.project)).toEqual(["tree"]);
+  });
+
+  it("does not hide a file that names its folder only later", () => {
+    const space = workspace();
+    writeFileSync(space.add(inGoneWorktree(space), "/gone/fix"), "");
+    expect(idsOf(space, space.project)).toEqual([]);
+    space.add(inGoneWorktree(space), "/gone/fix");
+    expect(idsOf(space, space.project)).toEqual(["tree"]);
+  });
+
+  it("changes nothing when it is damaged", () => {
+    const space = workspace();
+    space.add(inGoneWorktree(space), "/gone/fix");
+    idsOf(space, space.project);
+    writeFileSync(keptFile(space), readFileSync(keptFile(space), "utf8").replaceAll("shop", "ship"));
+    expect(idsOf(space, space.project)).toEqual(["tree"]);
+  });
+
+  it("forgets a project whose transcripts are deleted", () => {
+    const space = workspace();
+    const file = space.add(worked("stranger", "/gone/secret-plan"), "/gone/secret-plan");
+    idsOf(space, space.project);
+    expect(readFileSync(keptFile(space), "utf8")).toContain("secret-plan");
+    rmSync(dirname(file), { recursive: true });
+    idsOf(space, space.project);
+    expect(readFileSync(keptFile(space), "utf8")).not.toContain("secret-plan");
   });
 });
 

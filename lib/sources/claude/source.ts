@@ -10,6 +10,7 @@ import type { Glance, Source, Transcript } from "../source.ts";
 import { firstText, type JsonObject } from "../values.ts";
 import { readClaude } from "./read.ts";
 import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema, typeOf } from "./records.ts";
+import { startFoldersOf } from "./start-folders.ts";
 
 const MAX_SLUG = 200;
 
@@ -36,27 +37,28 @@ function transcriptsIn(folder: string, names: string[]): Transcript[] {
 
 function list(host: Host, project?: Project): Transcript[] {
   const root = projectsFolder(host);
-  const mayHold = project ? folderFilter(project) : () => true;
-  return gather(namesIn(root), (slug) => {
-    const folder = join(root, slug);
-    const names = sessionNamesIn(folder);
-    return mayHold(slug, folder, names) ? transcriptsIn(folder, names) : [];
-  });
+  const slugs = project ? slugsOf(project, root, host) : namesIn(root);
+  return gather(slugs, (slug) => transcriptsIn(join(root, slug), sessionNamesIn(join(root, slug))));
 }
 
 // A subfolder's slug starts with its checkout's. A worktree that is gone can lie anywhere, and one file tells.
-function folderFilter(project: Project): (slug: string, folder: string, names: string[]) => boolean {
+function slugsOf(project: Project, root: string, host: Host): string[] {
   const starts = checkoutsOf(project).map((checkout) => slugOf(checkout).slice(0, MAX_SLUG));
+  const isNamedForIt = (slug: string): boolean => starts.some((start) => slug.startsWith(start));
+  const slugs = namesIn(root);
+  const others = slugs.filter((slug) => !isNamedForIt(slug));
+  const startFolders = startFoldersOf(host, root, others, firstStartFolders);
   const belongs = membershipOf(project);
-  return (slug, folder, names) => {
-    if (starts.some((start) => slug.startsWith(start))) return true;
-    // Some files hold only titles, and name no folder.
-    for (const name of names) {
-      const folders = unlessUnreadable(() => glance(join(folder, name)).folders);
-      if (folders?.length) return folders.some(belongs);
-    }
-    return false;
-  };
+  return slugs.filter((slug) => isNamedForIt(slug) || startFolders.get(slug)?.some(belongs));
+}
+
+// Some files hold only titles, and name no folder.
+function firstStartFolders(folder: string): string[] {
+  for (const name of sessionNamesIn(folder)) {
+    const folders = unlessUnreadable(() => glance(join(folder, name)).folders);
+    if (folders?.length) return folders;
+  }
+  return [];
 }
 
 function withIdPrefix(host: Host, prefix: string): Transcript[] {
