@@ -1,6 +1,7 @@
 // Which transcripts a look at history takes in.
 import { basename, join, resolve } from "node:path";
 import { SOURCES, searchedFolders, transcriptsOf } from "../sources/catalog.ts";
+import { transcriptOf } from "../sources/files.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import { namesIn, realPath, statOf } from "../store/files.ts";
@@ -57,8 +58,7 @@ function transcriptsUnder(from: string, host: Host): Transcript[] {
       if (stats?.isDirectory() && name !== ".git" && name !== "node_modules") folders.add(realPath(file));
       if (!stats?.isFile() || !TRANSCRIPT_NAME.test(name)) continue;
       const client = clientOfSession(file);
-      if (client)
-        found.push({ client, file, id: basename(name, ".jsonl"), bytes: stats.size, modifiedAt: stats.mtimeMs });
+      if (client) found.push(transcriptOf(client, file, basename(name, ".jsonl"), stats));
     }
   }
   return found.sort((a, b) => b.modifiedAt - a.modifiedAt);

@@ -2,6 +2,7 @@
 import type { Client, Session } from "../session/model.ts";
 import type { Host } from "../store/host.ts";
 import { gather } from "../text/collections.ts";
+import { once } from "../text/remember.ts";
 import { claudeSource } from "./claude/source.ts";
 import { clensSource } from "./clens/source.ts";
 import { codexSource } from "./codex/source.ts";
@@ -11,6 +12,12 @@ import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from 
 import type { Glance, ReadOptions, Source, Transcript } from "./source.ts";
 
 const SORTED_AT_FIRST = 200;
+
+interface Batch {
+  newestFirst: Transcript[];
+  /** For each of their ids, the fullest transcript in any batch. */
+  fullest: Map<string, Transcript>;
+}
 
 export const SOURCES: Source[] = [claudeSource, codexSource, clensSource];
 
@@ -35,24 +42,34 @@ export function transcriptsOf(host: Host, project?: Project): Iterable<Transcrip
     return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
   };
   const listed = gather(SOURCES, (source) => source.list(host, project));
-  const fullest = fullestById(listed);
+  // Most callers stop after a few, so the older ones are only sorted when their turn comes.
+  const recently = timeOfNewest(listed, SORTED_AT_FIRST);
+  const batches = [
+    once(() => batchOf(listed, ({ modifiedAt }) => modifiedAt >= recently)),
+    once(() => batchOf(listed, ({ modifiedAt }) => modifiedAt < recently)),
+  ];
   return {
     *[Symbol.iterator]() {
-      for (const transcript of newestFirst(listed)) {
-        const better = fullest.get(transcript.id) ?? transcript;
-        if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
+      for (const batch of batches) {
+        const { newestFirst, fullest } = batch();
+        for (const transcript of newestFirst) {
+          const better = fullest.get(transcript.id) ?? transcript;
+          if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
+        }
       }
     },
   };
 }
 
-/** Most callers stop after a few, so the older ones are only sorted when their turn comes. */
-function* newestFirst(transcripts: Transcript[]): Generator<Transcript> {
-  const times = new Float64Array(transcripts.map(({ modifiedAt }) => modifiedAt)).sort();
-  const recently = times.at(-SORTED_AT_FIRST) ?? -Infinity;
-  const sorted = (some: Transcript[]): Transcript[] => some.sort((a, b) => b.modifiedAt - a.modifiedAt);
-  yield* sorted(transcripts.filter(({ modifiedAt }) => modifiedAt >= recently));
-  yield* sorted(transcripts.filter(({ modifiedAt }) => modifiedAt < recently));
+/** Since when this many of them were written. */
+function timeOfNewest(transcripts: Transcript[], howMany: number): number {
+  return new Float64Array(transcripts.map(({ modifiedAt }) => modifiedAt)).sort().at(-howMany) ?? -Infinity;
+}
+
+function batchOf(listed: Transcript[], isInBatch: (transcript: Transcript) => boolean): Batch {
+  const newestFirst = listed.filter(isInBatch).sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const ids = new Set(newestFirst.map(({ id }) => id));
+  return { newestFirst, fullest: fullestById(listed.filter(({ id }) => ids.has(id))) };
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */

@@ -1,4 +1,5 @@
 // What every source does with the files it finds.
+import type { Stats } from "node:fs";
 import { posix, win32 } from "node:path";
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
@@ -13,7 +14,11 @@ const TAIL_BYTES = [16_384, 2_000_000];
 /** The transcript at a path, or none when no regular file is there. */
 export function transcriptAt(client: Client, file: string, id: string): Transcript[] {
   const stats = statOf(file);
-  return stats?.isFile() ? [{ client, file, id, bytes: stats.size, modifiedAt: stats.mtimeMs }] : [];
+  return stats?.isFile() ? [transcriptOf(client, file, id, stats)] : [];
+}
+
+export function transcriptOf(client: Client, file: string, id: string, { size, mtimeMs }: Stats): Transcript {
+  return { client, file, id, bytes: size, modifiedAt: mtimeMs };
 }
 
 /** The first record near the start of a file that passes a test. */

@@ -10,3 +10,12 @@ export function remembering<Key extends object, Value>(compute: (key: Key) => Va
     return value;
   };
 }
+
+/** Works a value out when it is first asked for. */
+export function once<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}

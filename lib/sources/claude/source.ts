@@ -1,9 +1,10 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
 import { join, sep } from "node:path";
-import { namesIn } from "../../store/files.ts";
+import { namesIn, statOf } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
+import { lookAtEach } from "../../store/inside.ts";
 import { gather } from "../../text/collections.ts";
-import { earlyRecord, lastTime, transcriptAt, unlessUnreadable } from "../files.ts";
+import { earlyRecord, lastTime, transcriptOf, unlessUnreadable } from "../files.ts";
 import { peekRecords } from "../json-lines.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
 import type { Glance, Source, Transcript } from "../source.ts";
@@ -32,7 +33,13 @@ function sessionNamesIn(folder: string): string[] {
 }
 
 function transcriptsIn(folder: string, names: string[]): Transcript[] {
-  return gather(names, (name) => transcriptAt("claude", folder + sep + name, name.slice(0, -".jsonl".length)));
+  const transcripts: Transcript[] = [];
+  const start = folder + sep;
+  lookAtEach(folder, names, (path, name) => {
+    const stats = statOf(path);
+    if (stats?.isFile()) transcripts.push(transcriptOf("claude", start + name, name.slice(0, -".jsonl".length), stats));
+  });
+  return transcripts;
 }
 
 function list(host: Host, project?: Project): Transcript[] {
