@@ -1,4 +1,5 @@
 import { gather } from "../text/collections.ts";
+import { rememberingLatest } from "../text/remember.ts";
 import { bashSegments } from "./bash.ts";
 import { powershellSegments } from "./powershell.ts";
 import { type Dialect, plainSegment, type Segment } from "./segment.ts";
@@ -11,23 +12,24 @@ const MAX_LAYERS = 12;
 /** The Bash parser reads the inside of a substitution again for each one around it. */
 const MAX_NESTING = 40;
 /** The same commands come up again and again, and each is asked about by several analyses. */
-const MAX_REMEMBERED = 2000;
+const MAX_REMEMBERED = 3200;
 export const MAX_REMEMBERED_LENGTH = 20_000;
 
-const remembered = { bash: new Map<string, Segment[]>(), powershell: new Map<string, Segment[]>() };
+const remembered = {
+  bash: rememberingLatest(MAX_REMEMBERED, (command) => split(command, "bash")),
+  powershell: rememberingLatest(MAX_REMEMBERED, (command) => split(command, "powershell")),
+};
 
 /**
  * The simple commands of a command line in the order written, each without its wrappers. Never throws.
  * Callers share the result, so it must not be changed.
  */
 export function segmentsOf(command: string, dialect: Dialect = "bash"): Segment[] {
-  const known = remembered[dialect];
-  let segments = known.get(command);
-  if (segments) return segments;
-  segments = gather(parse(command, dialect), innermost);
-  if (known.size >= MAX_REMEMBERED) known.clear();
-  if (command.length <= MAX_REMEMBERED_LENGTH) known.set(command, segments);
-  return segments;
+  return command.length <= MAX_REMEMBERED_LENGTH ? remembered[dialect](command) : split(command, dialect);
+}
+
+function split(command: string, dialect: Dialect): Segment[] {
+  return gather(parse(command, dialect), innermost);
 }
 
 /** PowerShell's reader keeps no tree, so it also serves for Bash that is nested beyond reason. */

@@ -1,5 +1,5 @@
 import { assignsSecret, isSecretField } from "./assignments.ts";
-import { IN_CONTEXT, PRIVATE_KEY, SECRET_NAME, TOKENS, VAGUE_NAME } from "./secret-shapes.ts";
+import { CONTEXT_CUE, IN_CONTEXT, NAME_CUE, PRIVATE_KEY, SECRET_NAME, TOKENS, VAGUE_NAME } from "./secret-shapes.ts";
 
 const MASK = "[REDACTED]";
 
@@ -20,10 +20,18 @@ const ASSIGNMENT = new RegExp(
 
 /** Masks keys, tokens and passwords. Redacting twice changes nothing more. */
 export function redact(text: string): string {
-  // Replacing through a function is slow even where nothing matches.
-  const holdsNone = text.search(BY_SHAPE) < 0 && text.search(BY_CONTEXT) < 0 && text.search(ASSIGNMENT) < 0;
-  if (holdsNone) return text;
+  if (!mayHoldSecret(text)) return text;
   return text.replace(BY_SHAPE, MASK).replace(BY_CONTEXT, maskAfterContext).replace(ASSIGNMENT, maskAssignment);
+}
+
+/** Replacing through a function is slow even where nothing matches, and so is compiling a pattern that ignores case. */
+function mayHoldSecret(text: string): boolean {
+  const lower = text.toLowerCase();
+  return (
+    text.search(BY_SHAPE) >= 0 ||
+    (CONTEXT_CUE.test(lower) && text.search(BY_CONTEXT) >= 0) ||
+    (NAME_CUE.test(lower) && text.search(ASSIGNMENT) >= 0)
+  );
 }
 
 /** The value of a named field, such as a tool's input, or the mask where the name says that it is a secret. */

@@ -19,3 +19,20 @@ export function once<Value>(compute: () => Value): () => Value {
     return value;
   };
 }
+
+/**
+ * Works a function out once for each of the latest texts. The older half is forgotten at a time, since forgetting all
+ * would lose what the session at hand is about to ask for again.
+ */
+export function rememberingLatest<Value>(howMany: number, compute: (text: string) => Value): (text: string) => Value {
+  let newer = new Map<string, Value>();
+  let older = new Map<string, Value>();
+  return (text) => {
+    const known = newer.get(text) ?? older.get(text);
+    if (known !== undefined) return known;
+    if (newer.size >= howMany / 2) [older, newer] = [newer, new Map()];
+    const value = compute(text);
+    newer.set(text, value);
+    return value;
+  };
+}

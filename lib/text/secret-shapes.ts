@@ -55,9 +55,16 @@ export const IN_CONTEXT = [
   /(\bpassword is ["']?)(?=[a-z]{1,30}\d)[^\s"']{6,100}/,
 ];
 
+/** Whatever a row of `IN_CONTEXT` matches holds one of these, in lower case. A new row may need a new one. */
+export const CONTEXT_CUE =
+  /:\/\/\S{1,510}@|[?&](?:key=|sig|x-amz-sig)|authorization|bearer |cookie:|curl |mysql|sshpass| login |redis-cli|identified by|pass(?:word|[=:])|;pwd=|secret|token|api.?key|_key |key is/;
+
 /** What is assigned to a name with such an ending is a secret, unless it is plainly something else. */
 export const SECRET_NAME =
   /passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret(?:_key_base)?|token|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key/;
 
 /** Code is full of `sort_key=name` and `token_type: x`, so these need a value that looks generated. */
 export const VAGUE_NAME = /[_-]key(?:-data)?|auth|(?:password|secret|token|api_key)_[a-z0-9]{1,12}/;
+
+/** Each of those names holds one of these, in lower case. */
+export const NAME_CUE = /pass[wp]|[_-](?:pass|pwd)|secret|token|credential|key|auth/;

@@ -1,10 +1,10 @@
 // The kind of fault behind a backtrack, as far as the client's answer or the error's wording tells.
 
 import type { Call, Reason } from "../../session/model.ts";
-import { readable, showsFailure } from "../../shell/signs.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { causeLineOf } from "../causes.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
+import { showsRed } from "../findings.ts";
 import type { Remedy } from "./remedy.ts";
 
 export type Fault =
@@ -58,7 +58,7 @@ export function faultOfCall(call: Call): Fault {
   const cause = causeLineOf(call);
   const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
   if (inWords) return inWords;
-  const hookChecked = hookedActionOf(call) && showsFailure(readable(call.output), "tests", "compile", "types", "lint");
+  const hookChecked = hookedActionOf(call) && showsRed(call);
   return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
 }
 

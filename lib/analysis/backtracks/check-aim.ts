@@ -6,9 +6,10 @@ import type { Check, CheckResult } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { FORMATTER } from "../../shell/runners.ts";
 import { segmentsOf } from "../../shell/segments.ts";
-import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { readable } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
 import { gather } from "../../text/collections.ts";
+import { showsCompileError, showsRed } from "../findings.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
@@ -25,8 +26,11 @@ interface Failure {
 }
 
 export function checkAim(failed: Call, wanted: Check[]): Aim {
-  const output = readable(failed.output);
-  const failure = { output, neverRan: !showsRedCheck(output), didNotCompile: showsFailure(output, "compile") };
+  const failure = {
+    output: readable(failed.output),
+    neverRan: !showsRed(failed),
+    didNotCompile: showsCompileError(failed),
+  };
   const { shape } = commandLineOf(failed);
   const folder = wanted[0] && folderOf(failed, wanted[0]);
   return {
@@ -89,7 +93,7 @@ function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["
   if (failed.length === 0) return checks.some(({ status }) => status === "passed") ? "achieved" : "unknown";
   // Tests that ran and failed are a problem of their own, since the code compiles now.
   const isOtherKind = failed.every(({ kind }) => !wanted.some((aim) => aim.kind === kind));
-  return isOtherKind && !showsFailure(readable(call.output), "compile") ? "unknown" : "failed";
+  return isOtherKind && !showsCompileError(call) ? "unknown" : "failed";
 }
 
 function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit | undefined {

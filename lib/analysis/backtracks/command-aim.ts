@@ -23,24 +23,25 @@ export function commandAim(failed: Call, main: Segment): Aim {
   const { shape, suspects } = commandLineOf(failed);
   const output = readable(failed.output);
   const wasMisspelled = NOT_UNDERSTOOD.test(output);
-  const lineWords = wordsOf(failed.subject);
-  const lacksTask = NO_SUCH_TASK.test(output);
   const isHooked =
     RUNS_HOOKS.test(aim.action.name) &&
     (failed.reason === "hook" || !output.trim() || showsRedCheck(output) || showsFailure(output, "task"));
+
+  function isOtherWay(call: Call): boolean {
+    const later = commandLineOf(call);
+    const triesOtherTask = later.checks.length > 0 || later.work.some(({ program }) => TASK_RUNNERS.has(program));
+    if ((triesOtherTask && NO_SUCH_TASK.test(output)) || hasSamePurpose(failed, call)) return true;
+    const isRespelled = wasMisspelled && later.work.some(({ program }) => program === main.program);
+    if (!isRespelled && failed.outcome !== "blocked") return false;
+    return shareKept(wordsOf(failed.subject), wordsOf(call.subject)) >= ALIKE;
+  }
 
   function pursuitByCommand(call: Call, distance: number): Pursuit | undefined {
     const later = commandLineOf(call);
     const fits = later.work.map((segment) => fitOf(aim, commandOf(segment), distance, wasMisspelled));
     const fit = bestFit(fits);
     if (!fit) {
-      const triesOtherTask = later.checks.length > 0 || later.work.some(({ program }) => TASK_RUNNERS.has(program));
-      const isRespelled = wasMisspelled && later.work.some(({ program }) => program === main.program);
-      const isOtherWay =
-        (lacksTask && triesOtherTask) ||
-        hasSamePurpose(failed, call) ||
-        ((isRespelled || failed.outcome === "blocked") && shareKept(lineWords, wordsOf(call.subject)) >= ALIKE);
-      if (distance <= AT_ONCE && isOtherWay) return pursuitBy(call, "rough");
+      if (distance <= AT_ONCE && isOtherWay(call)) return pursuitBy(call, "rough");
       const isObstacle = isHooked && later.checks.some(({ status }) => status === "failed");
       return isObstacle ? { fit: "exact", result: "failed", obstacle: true } : undefined;
     }

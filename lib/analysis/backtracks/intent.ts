@@ -3,11 +3,12 @@
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { segmentsIn } from "../../shell/segments.ts";
-import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { readable, showsFailure } from "../../shell/signs.ts";
 import { writesIn } from "../../shell/writes.ts";
 import { gather } from "../../text/collections.ts";
 import { causeLineOf } from "../causes.ts";
 import { isTestFile } from "../claims/test-code.ts";
+import { showsCompileError, showsRed } from "../findings.ts";
 import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import {
@@ -17,7 +18,7 @@ import {
   NAMES_A_CHECK,
   NAMES_TROUBLE,
   says,
-  WELCOMES_FAILURE,
+  welcomesFailure,
 } from "./phrases.ts";
 import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
@@ -39,7 +40,7 @@ export function wasWanted(call: Call, timeline: Timeline): boolean {
   const couldNotStart = commandLineOf(call).checks.length > 0 && !isRed(call);
   return (
     (!couldNotStart && says(timeline.saidBefore(call), ANNOUNCES_FAILURE)) ||
-    says(timeline.saidAfter(call), WELCOMES_FAILURE) ||
+    welcomesFailure(timeline.saidAfter(call)) ||
     (isRed(call) && (ranStashed(call, timeline) || wasFinding(call, timeline)))
   );
 }
@@ -105,7 +106,7 @@ export function wasLeftAsFound({ attempts, resolvedBy }: Problem, timeline: Time
 
 /** Whether a commit or push was given up, and the one that followed was of new work that the user asked for. */
 export function wasOvertaken({ attempts: [first, second], resolvedBy }: Problem, timeline: Timeline): boolean {
-  if (second || !resolvedBy || !isMilestone(resolvedBy) || showsRedCheck(readable(first.output))) return false;
+  if (second || !resolvedBy || !isMilestone(resolvedBy) || showsRed(first)) return false;
   return timeline.between(first, resolvedBy).some(({ turn, kind }) => turn > first.turn && kind === "edit");
 }
 
@@ -164,11 +165,11 @@ export function gotToRun(call: Call, rerun: Call): boolean {
   return call.kind === "shell" && commandLineOf(call).checks.length > 0 && !ran(call) && ran(rerun);
 }
 
-export function didNotCompile({ output }: Call): boolean {
-  return showsFailure(readable(output), "compile");
+export function didNotCompile(call: Call): boolean {
+  return showsCompileError(call);
 }
 
 export function isRed(call: Call): boolean {
   if (call.kind !== "shell" || !commandLineOf(call).checks.some(({ status }) => status === "failed")) return false;
-  return showsRedCheck(readable(call.output));
+  return showsRed(call);
 }

@@ -1,6 +1,6 @@
 // When two setbacks are pieces of one problem: the later one lay in the way of the earlier, or is the earlier come back.
 import type { Call } from "../../session/model.ts";
-import { readable, showsRedCheck } from "../../shell/signs.ts";
+import { showsRed } from "../findings.ts";
 import { commandLineOf, isMilestone } from "./command-line.ts";
 import { didNotCompile, isRed } from "./intent.ts";
 import { aimOf, type Problem } from "./problems.ts";
@@ -55,7 +55,7 @@ function followsClosely(call: Call, later: Call, timeline: Timeline): boolean {
 }
 
 function isAboutCode(call: Call): boolean {
-  return call.kind === "shell" && (commandLineOf(call).checks.length > 0 || showsRedCheck(readable(call.output)));
+  return call.kind === "shell" && (commandLineOf(call).checks.length > 0 || showsRed(call));
 }
 
 function endOf({ attempts, resolvedBy }: Problem): Call {

@@ -1,4 +1,5 @@
 // `.clens/distilled/<id>.json`: clens's summary of one Claude Code session. Times are Unix milliseconds.
+// The schemas are lazy, since building them would slow every command that reads no such document.
 import * as z from "zod/mini";
 import { statOf } from "../../store/files.ts";
 import { fileSize } from "../../text/format.ts";
@@ -19,62 +20,72 @@ function listOf<Schema extends z.ZodMiniType>(schema: Schema) {
   return z.catch(z.array(maybe(schema)), []);
 }
 
-const editStepSchema = z.object({
-  tool_use_id: z.string(),
-  t: time,
-  tool_name: z.string(),
-  outcome: text,
-  old_string_preview: text,
-  new_string_preview: text,
-  error_preview: text,
-});
+const editStepSchema = z.lazy(() =>
+  z.object({
+    tool_use_id: z.string(),
+    t: time,
+    tool_name: z.string(),
+    outcome: text,
+    old_string_preview: text,
+    new_string_preview: text,
+    error_preview: text,
+  }),
+);
 
-const chainSchema = z.object({ file_path: z.string(), steps: listOf(editStepSchema) });
-const fileSchema = z.object({ file_path: z.string(), edits: amount, writes: amount, tool_use_ids: listOf(z.string()) });
+const chainSchema = z.lazy(() => z.object({ file_path: z.string(), steps: listOf(editStepSchema) }));
+const fileSchema = z.lazy(() =>
+  z.object({ file_path: z.string(), edits: amount, writes: amount, tool_use_ids: listOf(z.string()) }),
+);
 
-const backtrackSchema = z.object({
-  type: z.enum(["failure_retry", "debugging_loop", "iteration_struggle"]),
-  tool_name: z.string(),
-  file_path: text,
-  start_t: time,
-  end_t: time,
-  tool_use_ids: z.array(id).check(z.minLength(1)),
-  error_message: text,
-  command: text,
-});
+const backtrackSchema = z.lazy(() =>
+  z.object({
+    type: z.enum(["failure_retry", "debugging_loop", "iteration_struggle"]),
+    tool_name: z.string(),
+    file_path: text,
+    start_t: time,
+    end_t: time,
+    tool_use_ids: z.array(id).check(z.minLength(1)),
+    error_message: text,
+    command: text,
+  }),
+);
 
-const documentSchema = z.object({
-  session_id: id,
-  start_time: maybe(time),
-  transcript_path: text,
-  session_name: text,
-  stats: z.object({
-    wall_duration_ms: amount,
-    tool_call_count: amount,
-    failure_count: amount,
-    tools_by_name: counts,
-    failures_by_tool: counts,
-    unique_files: listOf(z.string()),
-    model: text,
-    token_usage: maybe(
-      z.object({
-        input_tokens: amount,
-        output_tokens: amount,
-        cache_read_tokens: amount,
-        cache_creation_tokens: amount,
-      }),
+const documentSchema = z.lazy(() =>
+  z.object({
+    session_id: id,
+    start_time: maybe(time),
+    transcript_path: text,
+    session_name: text,
+    stats: z.object({
+      wall_duration_ms: amount,
+      tool_call_count: amount,
+      failure_count: amount,
+      tools_by_name: counts,
+      failures_by_tool: counts,
+      unique_files: listOf(z.string()),
+      model: text,
+      token_usage: maybe(
+        z.object({
+          input_tokens: amount,
+          output_tokens: amount,
+          cache_read_tokens: amount,
+          cache_creation_tokens: amount,
+        }),
+      ),
+    }),
+    backtracks: z.array(maybe(backtrackSchema)),
+    decisions: listOf(
+      z.object({ type: z.string(), t: time, gap_ms: amount, from_tool: text, to_tool: text, after_failure: flag }),
+    ),
+    file_map: z.catch(z.object({ files: listOf(fileSchema) }), { files: [] }),
+    edit_chains: z.catch(z.object({ chains: listOf(chainSchema) }), { chains: [] }),
+    reasoning: listOf(z.object({ t: time, thinking: z.string(), tool_use_id: text })),
+    user_messages: listOf(z.object({ t: time, content: z.string(), is_tool_result: flag, message_type: text })),
+    timeline: listOf(
+      z.object({ t: time, type: z.string(), tool_name: text, tool_use_id: text, content_preview: text }),
     ),
   }),
-  backtracks: z.array(maybe(backtrackSchema)),
-  decisions: listOf(
-    z.object({ type: z.string(), t: time, gap_ms: amount, from_tool: text, to_tool: text, after_failure: flag }),
-  ),
-  file_map: z.catch(z.object({ files: listOf(fileSchema) }), { files: [] }),
-  edit_chains: z.catch(z.object({ chains: listOf(chainSchema) }), { chains: [] }),
-  reasoning: listOf(z.object({ t: time, thinking: z.string(), tool_use_id: text })),
-  user_messages: listOf(z.object({ t: time, content: z.string(), is_tool_result: flag, message_type: text })),
-  timeline: listOf(z.object({ t: time, type: z.string(), tool_name: text, tool_use_id: text, content_preview: text })),
-});
+);
 
 export type Distilled = z.output<typeof documentSchema>;
 export type DistilledBacktrack = z.output<typeof backtrackSchema>;

@@ -1,5 +1,6 @@
 // The parts of Codex's records that are read. Most things are written twice: as a `response_item`, which the model sees,
 // and as an `event_msg`, which the person sees. Newer clients wrap the events in `item_completed`.
+// The schemas are lazy, since building them would slow every command that reads no Codex transcript.
 import * as z from "zod/mini";
 import { amount, anything, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
 import { isObject, type JsonObject } from "../values.ts";
@@ -7,66 +8,80 @@ import { isObject, type JsonObject } from "../values.ts";
 /** Process ids are numbers in one place and text in another. */
 export const idSchema = maybe(z.pipe(z.union([z.string(), z.number()]), z.transform(String)));
 
-export const metaSchema = z.object({
-  id: text,
-  cwd: text,
-  cli_version: text,
-  history_mode: text,
-  /** An object for a subagent's or a reviewer's thread. */
-  source: anything,
-  forked_from_id: text,
-  parent_thread_id: text,
-  git: maybe(z.object({ branch: text })),
-});
+export const metaSchema = z.lazy(() =>
+  z.object({
+    id: text,
+    cwd: text,
+    cli_version: text,
+    history_mode: text,
+    /** An object for a subagent's or a reviewer's thread. */
+    source: anything,
+    forked_from_id: text,
+    parent_thread_id: text,
+    git: maybe(z.object({ branch: text })),
+  }),
+);
 
-const spawnSchema = z.object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: text }) }) });
+const spawnSchema = z.lazy(() =>
+  z.object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: text }) }) }),
+);
 
-export const contextSchema = z.object({ cwd: text, model: text, approvals_reviewer: text });
+export const contextSchema = z.lazy(() => z.object({ cwd: text, model: text, approvals_reviewer: text }));
 
-const usageSchema = z.object({
-  input_tokens: requiredAmount,
-  cached_input_tokens: amount,
-  cache_write_input_tokens: amount,
-  output_tokens: amount,
-});
+const usageSchema = z.lazy(() =>
+  z.object({
+    input_tokens: requiredAmount,
+    cached_input_tokens: amount,
+    cache_write_input_tokens: amount,
+    output_tokens: amount,
+  }),
+);
 
-export const usageRecordSchema = z.object({ response_id: text, model: text, usage: usageSchema });
-export const tokenCountSchema = z.object({
-  info: z.object({ total_token_usage: usageSchema, last_token_usage: usageSchema }),
-});
+export const usageRecordSchema = z.lazy(() => z.object({ response_id: text, model: text, usage: usageSchema }));
+export const tokenCountSchema = z.lazy(() =>
+  z.object({
+    info: z.object({ total_token_usage: usageSchema, last_token_usage: usageSchema }),
+  }),
+);
 
-export const callSchema = z.object({
-  call_id: text,
-  name: text,
-  namespace: text,
-  /** A function's, as JSON text. */
-  arguments: anything,
-  /** A custom tool's: a patch or a script. */
-  input: text,
-  /** A built-in tool's. */
-  action: fields,
-  status: text,
-});
+export const callSchema = z.lazy(() =>
+  z.object({
+    call_id: text,
+    name: text,
+    namespace: text,
+    /** A function's, as JSON text. */
+    arguments: anything,
+    /** A custom tool's: a patch or a script. */
+    input: text,
+    /** A built-in tool's. */
+    action: fields,
+    status: text,
+  }),
+);
 
 /** The end of a command, a patch or an MCP call, as an item or as an older client's event. */
-export const endingSchema = z.object({
-  id: text,
-  call_id: text,
-  process_id: idSchema,
-  command: anything,
-  source: text,
-  status: text,
-  aggregated_output: text,
-  stdout: text,
-  stderr: text,
-  exit_code: maybe(z.number()),
-  success: flag,
-  changes: maybe(z.record(z.string(), z.object({ content: text, unified_diff: text, move_path: text }))),
-  result: maybe(z.object({ Err: text, Ok: maybe(z.object({ isError: flag, content: anything })) })),
-  error: maybe(z.object({ message: text })),
-});
+export const endingSchema = z.lazy(() =>
+  z.object({
+    id: text,
+    call_id: text,
+    process_id: idSchema,
+    command: anything,
+    source: text,
+    status: text,
+    aggregated_output: text,
+    stdout: text,
+    stderr: text,
+    exit_code: maybe(z.number()),
+    success: flag,
+    changes: maybe(z.record(z.string(), z.object({ content: text, unified_diff: text, move_path: text }))),
+    result: maybe(z.object({ Err: text, Ok: maybe(z.object({ isError: flag, content: anything })) })),
+    error: maybe(z.object({ message: text })),
+  }),
+);
 
-export const answersSchema = z.object({ answers: z.record(z.string(), z.object({ answers: z.array(z.string()) })) });
+export const answersSchema = z.lazy(() =>
+  z.object({ answers: z.record(z.string(), z.object({ answers: z.array(z.string()) })) }),
+);
 
 export type Meta = z.output<typeof metaSchema>;
 export type RecordedUsage = z.output<typeof usageSchema>;
