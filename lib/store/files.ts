@@ -1,25 +1,35 @@
 // Looking at files that may vanish or be unreadable at any moment, where that only means "not there".
-import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../text/user-error.ts";
 
 const MAX_LINKS = 40;
 const NO_THROW = { throwIfNoEntry: false };
 
-function orElse<T>(attempt: () => T, fallback: T): T {
+/** Many paths are tried that are not there, and asking first costs a fraction of the error that Node would build. */
+function orElse<T>(path: string, attempt: () => T, fallback: T): T {
   try {
-    return attempt();
+    return existsSync(path) ? attempt() : fallback;
   } catch {
     return fallback;
   }
 }
 
 export function entriesIn(folder: string): Dirent[] {
-  return orElse(() => readdirSync(folder, { withFileTypes: true }), []);
+  return orElse(folder, () => readdirSync(folder, { withFileTypes: true }), []);
 }
 
 export function namesIn(folder: string): string[] {
-  return orElse(() => readdirSync(folder), []);
+  return orElse(folder, () => readdirSync(folder), []);
 }
 
 export function statOf(path: string): Stats | undefined {
@@ -31,7 +41,7 @@ export function statOf(path: string): Stats | undefined {
 }
 
 export function textOf(file: string): string | undefined {
-  return orElse<string | undefined>(() => readFileSync(file, "utf8"), undefined);
+  return orElse<string | undefined>(file, () => readFileSync(file, "utf8"), undefined);
 }
 
 /** Undefined for anything but a regular file. One that is there and cannot be read is an error. */
@@ -40,20 +50,20 @@ export function bytesOf(file: string): Buffer | undefined {
 }
 
 export function jsonOf(file: string): unknown {
-  return orElse<unknown>(() => JSON.parse(readFileSync(file, "utf8")), undefined);
+  return orElse<unknown>(file, () => JSON.parse(readFileSync(file, "utf8")), undefined);
 }
 
 export function realPath(path: string): string {
-  return orElse(() => realpathSync.native(path), path);
+  return orElse(path, () => realpathSync.native(path), path);
 }
 
 /** Where a write to the path would land: `realPath`, also for a file that is not there yet or a link to one. */
 export function destinationOf(path: string, linksLeft = MAX_LINKS): string {
-  const real = orElse<string | undefined>(() => realpathSync.native(path), undefined);
+  const real = orElse<string | undefined>(path, () => realpathSync.native(path), undefined);
   if (real !== undefined || path === dirname(path)) return real ?? path;
   const folder = destinationOf(dirname(path), linksLeft);
   const file = join(folder, basename(path));
-  const target = orElse<string | undefined>(() => readlinkSync(file), undefined);
+  const target = orElse<string | undefined>(folder, () => readlinkSync(file), undefined);
   if (target === undefined) return file;
   if (linksLeft === 0) throw new UserError(`${path} is a link that leads in a circle. Mend or remove it.`);
   return destinationOf(resolve(folder, target), linksLeft - 1);
