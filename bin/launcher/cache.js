@@ -8,6 +8,8 @@ const MAX_FOLDERS = 6;
 /** Every file system can store a multiple of this as a file's time. */
 const TIME_STEP_MS = 2000;
 const WRITABLE_BY_OTHERS = 0o022;
+/** V8 first copies bytecode that does not start at a multiple of this. */
+const ALIGNMENT = 8;
 
 function copyFileOf(script, { json }) {
   // A relative setting would run code from whatever repository the user is in.
@@ -58,8 +60,10 @@ function readCopy(file) {
  */
 function writeCopy(file, { stamps, source, bytecode = Buffer.alloc(0) }) {
   const sealedAt = (Math.floor(Date.now() / TIME_STEP_MS) - 1) * TIME_STEP_MS;
-  const header = { stamps, sealedAt, sourceBytes: Buffer.byteLength(source), bytecodeBytes: bytecode.length };
-  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n${source}`), bytecode]);
+  const sourceBytes = Buffer.byteLength(source);
+  const header = JSON.stringify({ stamps, sealedAt, sourceBytes, bytecodeBytes: bytecode.length });
+  const padding = " ".repeat(ALIGNMENT - ((Buffer.byteLength(header) + 1 + sourceBytes) % ALIGNMENT));
+  const bytes = Buffer.concat([Buffer.from(`${header}${padding}\n${source}`), bytecode]);
   const draft = `${file}.${Math.random().toString(36).slice(2)}`;
   try {
     fs.writeFileSync(draft, bytes, { mode: 0o600, flag: "wx", flush: true });

@@ -10,7 +10,7 @@ export interface Complaint {
 }
 
 /** How a shell signs its own complaints: `bash: line 1: `, `zsh:1: `, `(eval):cd:1: `. */
-export const BY_THE_SHELL = /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:(?: ?(?:line )?\d+:| -c:| eval:| cd:){0,3} /;
+export const BY_THE_SHELL = /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:( ?(?:line )?\d+:| -c:| eval:| cd:){0,3} /;
 
 /** A row's first group is the word of the command line that is at fault. */
 type Row = [RegExp, Complaint["kind"]];

@@ -16,7 +16,7 @@ const PIPE_WAS_CLOSED = 141;
 
 /** A program that gives up says so last. */
 const LAST_WORDS_LENGTH = 400;
-const GIVES_UP = /^(?:[\w .-]{1,30}: )?(?:[\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /im;
+const GIVES_UP = /^([\w .-]{1,30}: )?([\w.]{1,30} ?)?(?:error|fatal|exception)(?:\[\w+\])?: |^failed to /im;
 /** An output of no more characters than this is all message, and is read whole. */
 const SHORT_OUTPUT = 600;
 const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;

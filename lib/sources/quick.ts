@@ -33,7 +33,7 @@ function testOf(schema: z.core.$ZodType): Test {
   if (def.checks?.length) return () => false;
   switch (def.type) {
     case "string":
-      return (value) => typeof value === "string";
+      return isText;
     case "boolean":
       return (value) => typeof value === "boolean";
     case "unknown":
@@ -43,9 +43,10 @@ function testOf(schema: z.core.$ZodType): Test {
     case "catch":
       return testOf(def.innerType);
     case "optional":
+      return optionalTest(testOf(def.innerType));
     case "nullable": {
-      const [absent, inner] = [def.type === "optional" ? undefined : null, testOf(def.innerType)];
-      return (value) => value === absent || inner(value);
+      const inner = testOf(def.innerType);
+      return (value) => value === null || inner(value);
     }
     case "array": {
       const item = testOf(def.element);
@@ -67,15 +68,26 @@ function testOf(schema: z.core.$ZodType): Test {
   }
 }
 
+function isText(value: unknown): boolean {
+  return typeof value === "string";
+}
+
+function optionalTest(inner: Test): Test {
+  // Most fields are such, and this spares each a second call.
+  if (inner === isText) return (value) => value === undefined || typeof value === "string";
+  return (value) => value === undefined || inner(value);
+}
+
 function objectTest(shape: z.core.$ZodShape): Test {
   const fields = Object.entries(shape).map(([name, field]) => ({ name, test: testOf(field) }));
-  const required = fields.filter(({ test }) => !test(undefined));
-  const optional = new Map(fields.filter(({ test }) => test(undefined)).map(({ name, test }) => [name, test]));
   const few = fields.length <= FEW_FIELDS;
+  const always = fields.filter(({ test }) => few || !test(undefined));
+  const ifPresent = new Map(fields.filter((field) => !always.includes(field)).map(({ name, test }) => [name, test]));
   return (value) => {
     if (!isObject(value)) return false;
-    for (const { name, test } of few ? fields : required) if (!test(value[name])) return false;
-    if (!few) for (const name in value) if (optional.get(name)?.(value[name]) === false) return false;
+    // Until V8 has optimised it, `for … of` costs more than these tests.
+    for (let at = 0, field = always[0]; field; field = always[++at]) if (!field.test(value[field.name])) return false;
+    if (!few) for (const name in value) if (ifPresent.get(name)?.(value[name]) === false) return false;
     return true;
   };
 }

@@ -72,7 +72,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   [
     "diagnostic",
-    /^(?:[\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|illegal|invalid) (?:sub)?(?:command|flag|option|argument)/i,
+    /^([\w .-]{1,30}: ){0,2}(?:unknown|unrecognized|unexpected|illegal|invalid) (sub)?(?:command|flag|option|argument)/i,
   ],
 
   [

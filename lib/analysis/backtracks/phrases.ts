@@ -4,7 +4,7 @@
 /** Said before a run that is meant to fail. */
 export const ANNOUNCES_FAILURE = [
   /\b(?:should|must|expect\w*(?: \w+){0,3} to) (?:fail|error|be rejected)\b|\bexpect\w* (?:a )?(?:failures?|red)\b/,
-  /\b(?:verify|confirm|see|watch|ensure|prove|sure)\w* (?:that )?(?:it|they|(?:the|these|this|our|my)(?: \w+){1,3}) (?:actually |really )?(?:fails?|catch(?:es)?|(?:is|are|goes|go) red)\b/,
+  /\b(?:verify|confirm|see|watch|ensure|prove|sure)\w* (?:that )?(?:it|they|(?:the|these|this|our|my)(?: \w+){1,3}) (actually |really )?(?:fails?|catch(?:es)?|(?:is|are|goes|go) red)\b/,
   /\breproduce\b|\bfailing tests? first\b|\bred phase\b|\(red\)|\bmutation (?:check|test)/,
   /\btest\w* (?:the |an? )?(?:error|failure) (?:case|path|handling|message)/,
   /\b(?:test|check|verify|try)\w* (?:that |with )?(?:an? )?(?:bad|invalid|malformed) (?:input|argument|value)/,

@@ -28,7 +28,7 @@ const LIST = String.raw`${NAME}${ASIDE}(?:(?:,? and|,| ?[+&/]) ?(?:[\w-]+ ){0,3}
 const FILLER =
   oneOf(String.raw`checks are is all now still also both again already has have ran runs came comes back remains?
   stays? continues?~to complete[sd]? finishe[sd] fully currently [\d,/]{1,15} total`);
-const LINK = String.raw`(?:[ :,|(—–-]{1,4}${FILLER}\b){0,5}[ :|(—–-]{1,4}(?:[✅✓✔]\ufe0f? ?)?`;
+const LINK = String.raw`(?:[ :,|(—–-]{1,4}(${FILLER})\b){0,5}[ :|(—–-]{1,4}(?:[✅✓✔]\ufe0f? ?)?`;
 /** "passes the id to", "pass mocks into", "pass in a fake" and "clean up" are other verbs. */
 const NO_OBJECT = String.raw`(?![\w-]| ${QUOTED}| (?:an?|the|its?|their|them|this|that|these|through|up|into|over|rate|only|\w{1,20} into|in an? (?:fake|mock|stub))\b)`;
 const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|success(?=[.!]|$)|ok|(?<=(?:is|are|now) )happy)${NO_OBJECT}`;
@@ -125,15 +125,15 @@ const BARE_SHAPES = [
 
 /** Before the verdict, these make it a plan, a condition, a denial, someone else's word or the past. */
 const NOT_A_FACT = new RegExp(
-  `\\b${oneOf(`let let's lets i'll we'll will would should shall could can may might must need needs want wants going
+  `\\b(${oneOf(`let let's lets i'll we'll will would should shall could can may might must need needs want wants going
   if once until unless when whenever whether after before assuming expect(?:s|ed|ing)? hope(?:fully)? likely probably
   ensure[sd]? ensuring make makes making get getting keep keeps keeping verify verifying confirm confirming checking see
   require[sd]? requiring tdd upstream goal criteria definition~of~done todo not never cannot \\w{1,7}n't no none nor neither without only most some why how
   sa(?:id|ys?|ying) claim(?:s|ed|ing)? report(?:s|ed)? told previously(?!~(?:fail|broken|red)) earlier originally was were had
-  to~(?:check|have|be|prove) checks?~that check~(?:the|all) so~that (?:other|base|main|master)~branch`)}\\b|\\[ \\]|^(?:next|then|commit message):`,
+  to~(?:check|have|be|prove) checks?~that check~(?:the|all) so~that (?:other|base|main|master)~branch`)})\\b|\\[ \\]|^(?:next|then|commit message):`,
 );
 /** An order, with what to expect of it. */
-const A_STEP_TO_TAKE = /^(?:(?:now|next|then),? )?(?:run|write|implement|re-?run)\b/i;
+const A_STEP_TO_TAKE = /^((?:now|next|then),? )?(?:run|write|implement|re-?run)\b/i;
 /** "After the fix, …" only says when. */
 const LEAD_IN = /^(?:after|with) [^,]{1,60}, /;
 /** After the verdict, these take it back. */
