@@ -5,8 +5,9 @@ const OLDEST_NODE = 20;
 /**
  * Runs the file. Rejects, with a sentence for the user, when Node is too old or packages are missing.
  * `tuned` suits V8 to an analysis, which costs more than it saves in something as short as a hook.
+ * `brief` is for one that is over in a moment unless it has much to read.
  */
-async function launch(script, { tuned = false } = {}) {
+async function launch(script, { tuned = false, brief = false } = {}) {
   if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
     throw new Error(
       `Node ${OLDEST_NODE} or later is needed, and ${process.execPath} is Node ${process.versions.node}. ` +
@@ -15,6 +16,7 @@ async function launch(script, { tuned = false } = {}) {
   }
   const { compiledCopy } = require("./launcher/compiled.js");
   if (tuned) require("./launcher/engine.js").tuneEngine();
+  if (brief) require("./launcher/engine.js").restOptimiser();
   // A stack trace from the compiled copy would name no source file.
   const run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
   return run ? run() : require("./launcher/through-tsx.js").runThroughTsx(script);

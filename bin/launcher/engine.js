@@ -3,6 +3,7 @@ const { setFlagsFromString } = require("node:v8");
 
 /** V8 complains of a flag that it does not know, so these are only set where they have been tried. */
 const NEWEST_TRIED_NODE = 24;
+const node = Number.parseInt(process.versions.node, 10);
 
 const FLAGS = [
   // Each regular expression is compiled once, to machine code, and not first for an interpreter.
@@ -13,7 +14,6 @@ const FLAGS = [
 ];
 
 function tuneEngine() {
-  const node = Number.parseInt(process.versions.node, 10);
   if (node > NEWEST_TRIED_NODE) return;
   // Node's own modules come precompiled for the default flags only, so those that every command uses are loaded first.
   for (const name of ["node:module", "node:os"]) require(name);
@@ -23,4 +23,19 @@ function tuneEngine() {
   if (node === 20) setFlagsFromString("--interrupt-budget=200000");
 }
 
-module.exports = { tuneEngine };
+/**
+ * On a usual session the optimiser takes a tenth of the processor time, and its code comes too late. So it rests until
+ * the reader says that there is much to read.
+ */
+function restOptimiser() {
+  if (node > NEWEST_TRIED_NODE) return;
+  const rest = () => setFlagsFromString("--no-turbofan");
+  rest();
+  process.once("afteraction:long-read", () => {
+    setFlagsFromString("--turbofan");
+    // V8 takes bytecode back only under the flags that it was saved with.
+    process.prependOnceListener("exit", rest);
+  });
+}
+
+module.exports = { restOptimiser, tuneEngine };

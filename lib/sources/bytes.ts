@@ -1,10 +1,9 @@
 // A file's content as pieces of UTF-8, whether it is compressed, has a BOM or came from a PowerShell redirect.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { createRequire } from "node:module";
 import { Decompress } from "fzstd";
 import type { Coverage } from "../session/model.ts";
+import { suitEngineTo } from "./engine.ts";
 
-const HUGE_BYTES = 64 << 20;
 const START_BYTES = 8192;
 const ZSTD_MARK = "28b52ffd";
 /** Four compressed bytes can stand for 128 KiB, so they are fed in small pieces to keep the memory bounded. */
@@ -34,19 +33,13 @@ function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<
       const length = readSync(descriptor, buffer, 0, Math.min(chunkBytes, left), null);
       if (length === 0) return;
       left -= length;
-      if (counts.bytes < HUGE_BYTES && counts.bytes + length >= HUGE_BYTES) collectGarbageSooner();
+      suitEngineTo(counts.bytes, length);
       counts.bytes += length;
       yield buffer.subarray(0, length);
     }
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** Where memory is plentiful, V8 lets the heap grow to several times what is in use before it collects. */
-function collectGarbageSooner(): void {
-  const v8 = createRequire(import.meta.url)("node:v8") as typeof import("node:v8");
-  v8.setFlagsFromString("--heap-growing-percent=15");
 }
 
 /** A compressed file that is cut short or damaged gives what came before the fault. */

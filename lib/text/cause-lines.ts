@@ -101,9 +101,8 @@ const LINE_KINDS: [LineKind, RegExp][] = [
 ];
 
 export function kindOf(line: string): LineKind | undefined {
-  // Taking each row apart would take as long as testing it.
-  for (const row of LINE_KINDS) if (row[1].test(line)) return row[0];
-  return undefined;
+  // Taking each row apart, or going through them with `for … of`, would take as long as testing them.
+  return LINE_KINDS.find((row) => row[1].test(line))?.[0];
 }
 
 /** The lines that finish what the line before them began: a place, a message under its heading, the values compared. */

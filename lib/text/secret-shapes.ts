@@ -48,7 +48,7 @@ export const IN_CONTEXT = [
   /(<(?:password|secret|token|apikey)>)(?![$<{])[^\s<]{1,400}(?=<\/)/,
   /(\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password )\S{1,400}/,
   /(\bname: \w{0,60}(?:password|secret|token|api_key)\n {0,40}value: ["']?)(?!\$)[^\s"']{1,400}/,
-  /(;pwd=|\bpass=(?=[a-z]{3,30}\d))[^\s;&"']{1,300}/,
+  /(;pwd=|\bpass=(?=[a-z]{3,30}\d|\w{0,3}(?:[a-z]\d|\d[a-z])\w{6}))[^\s;&"']{1,300}/,
   /((?:password|secret|token|api_?key) ?[:=] `)(?=[\w-]{0,40}\d)[^\s`$]{6,400}(?=`)/,
   // A name and a word that looks generated, as in `ENV API_KEY …` or "my password is …"
   /((?:_(?:key|token|secret|password)|\b(?:password|token|key|secret) is) ["']?)(?=[a-z+/]{0,20}\d)[a-z0-9+/=]{20,400}/,

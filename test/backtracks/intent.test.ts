@@ -9,6 +9,7 @@ describe("a failure that was wanted", () => {
   it.each([
     "It fails because coupons are not implemented yet.",
     "Bug confirmed.",
+    "RED. Now the implementation.",
     "想定どおりテストが失敗しました。",
     "测试如预期失败，现在实现。",
     "예상대로 테스트가 실패합니다.",
@@ -16,7 +17,7 @@ describe("a failure that was wanted", () => {
     expect(found(mended(working().fails("npm test", RED).say(words)))).toEqual([]);
   });
 
-  it.each(["My rounding is off.", "テストが失敗しました。修正します。", "测试失败了，我来修复。"])(
+  it.each(["My rounding is off.", "It is red.", "テストが失敗しました。修正します。", "测试失败了，我来修复。"])(
     "is not taken from the words %s",
     (words) => {
       expect(found(mended(working().fails("npm test", RED).say(words)))).toEqual(["failure_retry 2 → 4"]);

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { checkoutWithPackages } from "../support/checkout.ts";
+import { story } from "../support/story.ts";
 import { scratchFolder } from "../support/workspace.ts";
 
 const GREETER = `import { word } from "../lib/word.ts";
@@ -40,6 +41,27 @@ test("a script is compiled once, privately, and again when a file that it import
 
   write("lib/word.ts", 'export const word = "howdy";');
   expect(await greet()).toBe("howdy compiled");
+});
+
+test("bytecode that was kept after a long read serves the next run, whether that is short or long", async () => {
+  const root = checkoutWithPackages();
+  const home = scratchFolder();
+  const transcript = (name, bytes) => {
+    const session = story({ id: name, cwd: home })
+      .prompt("Go")
+      .say("x ".repeat(bytes / 2));
+    return session.bash("ls").save(join(home, name));
+  };
+  const [short, long] = [transcript("short", 100), transcript("long", 7e6)];
+  async function changedAfter(file) {
+    const args = [join(root, "bin", "afteraction"), "trace", file];
+    const { stderr } = await promisify(execFile)(process.execPath, args, { cwd: home, env: { HOME: home } });
+    const compiled = join(home, ".cache", "afteraction", "compiled");
+    const copy = fs.readdirSync(compiled, { recursive: true }).find((name) => name.includes("trace-"));
+    return { stderr, at: fs.statSync(join(compiled, copy)).ctimeMs };
+  }
+  const { at } = await changedAfter(long);
+  expect([await changedAfter(short), await changedAfter(long)]).toEqual(Array(2).fill({ stderr: "", at }));
 });
 
 test("first runs at the same moment all succeed and leave one copy", async () => {

@@ -258,9 +258,19 @@ describe("what is kept of other projects' folders", () => {
 
 it("lists hundreds of transcripts once each, the most recently written first", () => {
   const { add, host, project } = workspace();
-  const times = Array.from({ length: 260 }, (_, index) => 1 + ((index * 37) % 90));
+  const times = Array.from({ length: 560 }, (_, index) => 1 + ((index * 37) % 90));
   for (const [index, time] of times.entries()) utimesSync(add(worked(`s${index}`, project)), time, time);
   const listed = [...transcriptsOf(host, projectOf(project))];
   expect(listed.map(({ modifiedAt }) => modifiedAt / 1000)).toEqual(times.toSorted((a, b) => b - a));
   expect(new Set(listed.map(({ id }) => id)).size).toBe(times.length);
+});
+
+it("lists the fuller of two copies, although hundreds of transcripts were written between them", () => {
+  const { add, host, project } = workspace();
+  const fuller = add(worked("moved", join(project, "sub")).bash("pwd"));
+  utimesSync(fuller, 1, 1);
+  for (let index = 0; index < 260; index++) add(worked(`s${index}`, project, 2));
+  add(worked("moved", project, 5));
+  const copies = [...transcriptsOf(host, projectOf(project))].filter(({ id }) => id === "moved");
+  expect(copies.map(({ file }) => file)).toEqual([fuller]);
 });

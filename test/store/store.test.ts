@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { withLock } from "../../lib/store/lock.ts";
 import { rollBack } from "../../lib/store/transaction.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";
@@ -79,4 +79,36 @@ test("the writes of a killed transaction are taken back, but not from a file tha
     "mine",
   ]);
   expect([existsSync(at("new")), existsSync(at("journal"))]).toEqual([false, false]);
+});
+
+describe("each file of a crowded folder is looked at", () => {
+  const LOOK = `const names = fs.readdirSync(crowded);
+    const seen = [];
+    lookAtEach(crowded, names, (path, name) => fs.readFileSync(path, "utf8") === name && seen.push(name));
+    assert.deepEqual([seen.length, seen], [600, names]);`;
+
+  function looking(code: string) {
+    const folder = scratchFolder();
+    mkdirSync(join(folder, "crowded"));
+    for (let name = 0; name < 600; name++) writeFileSync(join(folder, "crowded", String(name)), String(name));
+    const imports = 'import assert from "node:assert"; import { lookAtEach } from "./inside.ts";';
+    return program(folder, `${imports} const crowded = fs.realpathSync("crowded"); ${code}`)();
+  }
+
+  test("and the process is then where it was, even after an error", async () => {
+    const failing = "assert.throws(() => lookAtEach(crowded, names, () => assert.fail()))";
+    expect(
+      await looking(`const start = process.cwd(); ${LOOK} ${failing}; assert.equal(process.cwd(), start)`),
+    ).toBeNull();
+  });
+
+  test.skipIf(process.platform === "win32")("when the working folder has been deleted", async () => {
+    const leave = 'fs.mkdirSync("gone"); process.chdir("gone"); process.cwd(); fs.rmdirSync("../gone");';
+    expect(await looking(`${leave} ${LOOK}`)).toBeNull();
+  });
+
+  test("in a worker thread", async () => {
+    const threads = 'import { isMainThread, Worker } from "node:worker_threads";';
+    expect(await looking(`${threads} if (isMainThread) new Worker(__filename); else { ${LOOK} }`)).toBeNull();
+  });
 });

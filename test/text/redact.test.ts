@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { clean, excerpt, passage } from "../../lib/text/clean.ts";
 import { redact } from "../../lib/text/redact.ts";
+import { IN_CONTEXT } from "../../lib/text/secret-shapes.ts";
 
 // Put together here, so that secret scanners do not take this file for a leak.
 const random = "Zx81kQp7Lm2Vw9Rt4Yb6Nc3Hd5Fg0JsA1e7U";
@@ -39,7 +40,7 @@ describe("redact", () => {
     expect(redact(masked)).toBe(masked);
   });
 
-  it.each([
+  const templates = [
     "gsk_§",
     "dckr_pat_§",
     "https://§@git.test/shop.git",
@@ -67,7 +68,33 @@ describe("redact", () => {
     'os.environ["API_KEY"] = "§"',
     "password: `§`",
     "the token is §",
-  ])("masks the secret in %s", (template) => {
+    "postgres://app:§@db/shop",
+    "https://maps.test/a?key=§",
+    "https://files.test/a?X-Amz-Signature=§",
+    "Authorization: Basic §",
+    "sent Bearer §",
+    "curl --user me:§ localhost",
+    "mysqldump -u me -p§ shop",
+    "az login -p §",
+    "deploy --api-key §",
+    "CREATE USER app IDENTIFIED BY '§';",
+    "<apiKey>§</apiKey>",
+    "user=me pass=§",
+    "ENV STRIPE_KEY §",
+    "the key is §",
+    "my password is §",
+    "PASSPHRASE=§",
+    "DB_PASS=§",
+    "DB_PWD=§",
+    "credentials=§",
+  ];
+
+  it("has an example of each context, which shows that its cue is there", () => {
+    const examples = templates.map((template) => template.replace("§", random));
+    expect(IN_CONTEXT.filter((row) => !examples.some((example) => new RegExp(row, "i").test(example)))).toEqual([]);
+  });
+
+  it.each(templates)("masks the secret in %s", (template) => {
     const masked = redact(template.replace("§", random));
     expect(masked).toContain("[REDACTED]");
     expect(masked).not.toContain(random.slice(-8));
@@ -89,6 +116,7 @@ describe("redact", () => {
     "SyntaxError: Unexpected token: 'export'",
     "input_tokens: 12000, max_tokens=4096",
     "password: string;",
+    "pass=1200 fail=0 pass=true pass=2nd",
     "missing secret: STRIPE_KEY",
     "privateKey: Buffer",
     "const token = readToken(request);",
