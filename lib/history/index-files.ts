@@ -1,7 +1,7 @@
 // The index: one file per transcript, in the user's cache folder. Each is replaced in one step and checks itself, so
 // runs need no lock, a kill loses one entry at most, and whatever is wrong with an entry only means reading again.
 import { rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import { digestSession } from "../analysis/patterns/digest-session.ts";
 import { readTranscript } from "../sources/catalog.ts";
@@ -98,7 +98,7 @@ function store(index: Index, file: string, json: string): void {
 }
 
 function entryFile({ folder }: Index, file: string): string {
-  return join(folder, checksumOf(dirname(file)), basename(file) + ENTRY_SUFFIX);
+  return folder + sep + checksumOf(dirname(file)) + sep + basename(file) + ENTRY_SUFFIX;
 }
 
 /** Such a file's stamp may be newer than what was read of it. */

@@ -5,7 +5,7 @@ import { utf8ChunksOf } from "./bytes.ts";
 import { type JsonObject, parseObject } from "./values.ts";
 
 const CHUNK_BYTES = 1 << 16;
-const PEEK_CHUNK_BYTES = 16_384;
+const PEEK_CHUNK_BYTES = 4000;
 const PEEK_LINES = 2000;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
 export const MAX_LINE_BYTES = 64 << 20;

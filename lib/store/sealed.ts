@@ -3,6 +3,8 @@
 import { replaceFile } from "./atomic.ts";
 import { statOf, textOf } from "./files.ts";
 
+const FNV_PRIME = 0x01000193;
+
 /** The caller vouches for the type: it is whatever it wrote under the same version. */
 export function readSealed<Content>(file: string, version: string): Content | undefined {
   const text = textOf(file);
@@ -15,13 +17,25 @@ export function writeSealed(file: string, version: string, json: string): void {
 }
 
 function sealOf(version: string, json: string): string {
-  return `${checksumOf(version)} ${checksumOf(json)}\n`;
+  return `${quickChecksumOf(`${version}\n${json}`)}\n`;
+}
+
+/** Takes four bytes at a time, since a short run checks a hundred files before V8 has optimised anything. */
+function quickChecksumOf(text: string): number {
+  const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
+  let sum = Buffer.from(words.buffer).write(text);
+  for (let at = 0; at < words.length; at++) {
+    sum = Math.imul(sum ^ (words[at] ?? 0), FNV_PRIME);
+    // A product's high bits never reach its low ones, so two changes there could cancel out.
+    sum ^= sum >>> 15;
+  }
+  return sum;
 }
 
 /** FNV-1a, which is enough against accidents. Loading `node:crypto` takes longer than reading a cache does. */
 export function checksumOf(text: string): string {
   let sum = text.length;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), FNV_PRIME);
   return (sum >>> 0).toString(16).padStart(8, "0");
 }
 
