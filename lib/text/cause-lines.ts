@@ -101,8 +101,9 @@ const LINE_KINDS: [LineKind, RegExp][] = [
 ];
 
 export function kindOf(line: string): LineKind | undefined {
-  // Taking each row apart, or going through them with `for … of`, would take as long as testing them.
-  return LINE_KINDS.find((row) => row[1].test(line))?.[0];
+  // Any other way through the rows, or taking each apart, would take as long as testing them.
+  for (let at = 0, row = LINE_KINDS[0]; row; row = LINE_KINDS[++at]) if (row[1].test(line)) return row[0];
+  return undefined;
 }
 
 /** The lines that finish what the line before them began: a place, a message under its heading, the values compared. */
