@@ -5,4 +5,4 @@ import { remembering } from "../text/remember.ts";
 
 export const showsRed = remembering(({ output }: Call) => showsRedCheck(readable(output)));
 
-export const showsCompileError = remembering(({ output }: Call) => showsFailure(readable(output), "compile"));
+export const didNotCompile = remembering(({ output }: Call) => showsFailure(readable(output), "compile"));

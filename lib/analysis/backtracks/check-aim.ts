@@ -9,7 +9,7 @@ import { segmentsOf } from "../../shell/segments.ts";
 import { readable } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
 import { gather } from "../../text/collections.ts";
-import { showsCompileError, showsRed } from "../findings.ts";
+import { didNotCompile, showsRed } from "../findings.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
@@ -29,7 +29,7 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
   const failure = {
     output: readable(failed.output),
     neverRan: !showsRed(failed),
-    didNotCompile: showsCompileError(failed),
+    didNotCompile: didNotCompile(failed),
   };
   const { shape } = commandLineOf(failed);
   const folder = wanted[0] && folderOf(failed, wanted[0]);
@@ -93,7 +93,7 @@ function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["
   if (failed.length === 0) return checks.some(({ status }) => status === "passed") ? "achieved" : "unknown";
   // Tests that ran and failed are a problem of their own, since the code compiles now.
   const isOtherKind = failed.every(({ kind }) => !wanted.some((aim) => aim.kind === kind));
-  return isOtherKind && !showsCompileError(call) ? "unknown" : "failed";
+  return isOtherKind && !didNotCompile(call) ? "unknown" : "failed";
 }
 
 function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit | undefined {

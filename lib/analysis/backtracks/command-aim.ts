@@ -2,7 +2,8 @@
 import type { Call } from "../../session/model.ts";
 import { TASK_RUNNERS } from "../../shell/action.ts";
 import type { Segment } from "../../shell/segments.ts";
-import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { readable, showsFailure } from "../../shell/signs.ts";
+import { showsRed } from "../findings.ts";
 import { type Aim, AT_ONCE, bestFit, type Pursuit, pursuitBy } from "./aim.ts";
 import { CHECK_REACH } from "./check-aim.ts";
 import { type Command, commandOf, fitOf } from "./command-fit.ts";
@@ -25,7 +26,7 @@ export function commandAim(failed: Call, main: Segment): Aim {
   const wasMisspelled = NOT_UNDERSTOOD.test(output);
   const isHooked =
     RUNS_HOOKS.test(aim.action.name) &&
-    (failed.reason === "hook" || !output.trim() || showsRedCheck(output) || showsFailure(output, "task"));
+    (failed.reason === "hook" || !output.trim() || showsRed(failed) || showsFailure(output, "task"));
 
   function isOtherWay(call: Call): boolean {
     const later = commandLineOf(call);

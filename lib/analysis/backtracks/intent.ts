@@ -8,7 +8,7 @@ import { writesIn } from "../../shell/writes.ts";
 import { gather } from "../../text/collections.ts";
 import { causeLineOf } from "../causes.ts";
 import { isTestFile } from "../claims/test-code.ts";
-import { showsCompileError, showsRed } from "../findings.ts";
+import { didNotCompile, showsRed } from "../findings.ts";
 import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import {
@@ -165,9 +165,7 @@ export function gotToRun(call: Call, rerun: Call): boolean {
   return call.kind === "shell" && commandLineOf(call).checks.length > 0 && !ran(call) && ran(rerun);
 }
 
-export function didNotCompile(call: Call): boolean {
-  return showsCompileError(call);
-}
+export { didNotCompile };
 
 export function isRed(call: Call): boolean {
   if (call.kind !== "shell" || !commandLineOf(call).checks.some(({ status }) => status === "failed")) return false;
