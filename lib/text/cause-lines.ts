@@ -101,7 +101,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
 ];
 
 export function kindOf(line: string): LineKind | undefined {
-  // Any other way through the rows, or taking each apart, would take as long as testing them.
+  // `for … of` is slow until V8 has optimised it, and taking each row apart would take as long as testing it.
   for (let at = 0, row = LINE_KINDS[0]; row; row = LINE_KINDS[++at]) if (row[1].test(line)) return row[0];
   return undefined;
 }

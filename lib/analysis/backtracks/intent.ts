@@ -18,7 +18,7 @@ import {
   NAMES_A_CHECK,
   NAMES_TROUBLE,
   says,
-  welcomesFailure,
+  WELCOMES_FAILURE,
 } from "./phrases.ts";
 import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
@@ -40,7 +40,7 @@ export function wasWanted(call: Call, timeline: Timeline): boolean {
   const couldNotStart = commandLineOf(call).checks.length > 0 && !isRed(call);
   return (
     (!couldNotStart && says(timeline.saidBefore(call), ANNOUNCES_FAILURE)) ||
-    welcomesFailure(timeline.saidAfter(call)) ||
+    says(timeline.saidAfter(call), WELCOMES_FAILURE) ||
     (isRed(call) && (ranStashed(call, timeline) || wasFinding(call, timeline)))
   );
 }

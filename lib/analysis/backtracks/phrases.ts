@@ -1,5 +1,5 @@
 // How agents and people speak of failures. To add a language, add a row to each table.
-// Rows are matched against the text in lower case, since a pattern that ignores case is slow to compile.
+// A pattern that ignores case is slow to compile, so rows are matched against the text in lower case and as written.
 
 /** Said before a run that is meant to fail. */
 export const ANNOUNCES_FAILURE = [
@@ -20,6 +20,7 @@ export const WELCOMES_FAILURE = [
   /\b(?:correctly|properly) (?:fail|reject)|\bexpected failures?\b|\bred (?:phase|confirmed)/,
   /\breproduce[sd]\b|\bexact repro|\bbug (?:is )?confirmed\b|\bconfirm(?:s|ed|ing) the bug\b/,
   /\bfail\w*[^.\n]{0,80}(?:n't|not) (?:been )?(?:implemented|exist) yet\b|\bas (?:it|they) should[.,]/,
+  /\bRED\b/,
   /(?:期待|想定|予想)(?:通|どお)り[^。\n]{0,20}(?:失敗|エラー|落ち)|再現(?:でき|し)ました/,
   /(?:如|符合|按)预期[^。\n]{0,10}(?:失败|报错)|失败[^。\n]{0,6}符合预期|(?:已|成功)复现/,
   /예상대로[^.\n]{0,20}실패/,
@@ -58,10 +59,7 @@ export const NAMES_TROUBLE = [
 ];
 
 export function says(text: string, phrases: RegExp[]): boolean {
-  const lower = text.trim() && text.toLowerCase();
-  return lower !== "" && phrases.some((phrase) => phrase.test(lower));
-}
-
-export function welcomesFailure(text: string): boolean {
-  return /\bRED\b/.test(text) || says(text, WELCOMES_FAILURE);
+  if (text.trim() === "") return false;
+  const lower = text.toLowerCase();
+  return phrases.some((phrase) => phrase.test(lower) || phrase.test(text));
 }

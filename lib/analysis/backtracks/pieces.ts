@@ -1,8 +1,8 @@
 // When two setbacks are pieces of one problem: the later one lay in the way of the earlier, or is the earlier come back.
 import type { Call } from "../../session/model.ts";
-import { showsRed } from "../findings.ts";
+import { didNotCompile, showsRed } from "../findings.ts";
 import { commandLineOf, isMilestone } from "./command-line.ts";
-import { didNotCompile, isRed } from "./intent.ts";
+import { isRed } from "./intent.ts";
 import { aimOf, type Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 

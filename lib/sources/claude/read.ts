@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import { finishDraft, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
+import { once } from "../../text/remember.ts";
 import { readRecords } from "../json-lines.ts";
 import type { ReadOptions } from "../source.ts";
 import { countUnknown, warnOfGaps } from "../unread.ts";
 import type { JsonObject } from "../values.ts";
-import { type AgentFiles, agentFilesOf } from "./agent-files.ts";
+import { agentFilesOf } from "./agent-files.ts";
 import { readMessage } from "./conversation.ts";
 import { isAtLeast, type Reading, startReading } from "./reading.ts";
 import {
@@ -26,11 +27,7 @@ const FIRST_WITH_TRUE_OUTPUT_TOKENS = "2.1.69";
 export function readClaude(file: string, options: ReadOptions = {}): Session {
   const reading = startReading(file, options);
   const { session } = reading.draft;
-  let found: AgentFiles | undefined;
-  const agentFiles = (): AgentFiles => {
-    found ??= agentFilesOf(file, reading.sessionIds, session.inputs);
-    return found;
-  };
+  const agentFiles = once(() => agentFilesOf(file, reading.sessionIds, session.inputs));
 
   for (const record of readRecords(file, session.coverage, isIgnoredLine)) {
     const type = typeOf(record);
