@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
-import { dirname } from "node:path";
-import { count, fileSize, number } from "../lib/text/format.ts";
+import { fileSize, number } from "../lib/text/format.ts";
 import { guardedHook, unguardedHook } from "./hooks.ts";
+import { lastOfClaude, lastOfCodex } from "./last.ts";
 import { afteraction, floor, runOnce, sideBySide } from "./measure.ts";
 import { type Benchmark, memoryOf, ratioOf } from "./result.ts";
 import { newSite } from "./site.ts";
@@ -61,38 +61,13 @@ const patterns: Benchmark = ({ scratch, timing, scale }) => {
   ];
 };
 
-const last: Benchmark = ({ scratch, timing, scale }) => {
-  const among = (transcripts: number, projects: number) => {
-    const site = newSite(scratch);
-    const others = Array.from({ length: projects - 1 }, (_, index) => ({
-      ...site,
-      project: `${dirname(site.project)}/p${index}`,
-    }));
-    const writers = [site, ...others].map(writerFor);
-    for (let made = 1; made < transcripts; made++) writers[made % projects]?.session(1);
-    writers[0]?.session(0.5 * MB);
-    return afteraction(site, "backtrack", "--last");
-  };
-  const many = Math.round(10_000 * scale);
-  return [1, 100].map((projects) => {
-    const [crowded, sparse] = sideBySide(among(many, projects), among(10, 1), timing);
-    const extra = crowded.ms - sparse.ms;
-    return {
-      work: `\`backtrack --last\` among ${number(many)} transcripts of ${count(projects, "project")}`,
-      figure: `${number(extra)} ms more than among 10`,
-      detail: `${number(crowded.ms)} ms, ${number(sparse.ms)} ms`,
-      target: "100 ms",
-      met: extra <= 100,
-    };
-  });
-};
-
 export const BENCHMARKS: Record<string, Benchmark> = {
   backtrack,
   growth,
   memory,
   patterns,
-  last,
+  last: lastOfClaude,
+  "last-codex": lastOfCodex,
   "no-guards": unguardedHook,
   guards: guardedHook,
 };

@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const RECORDINGS = join(ROOT, "test", "fixtures", "recordings");
+export const RECORDED_IN = "/home/dev/shop";
 
 /** A home folder with one project in it, and the only variables that a timed process gets. */
 export interface Site {

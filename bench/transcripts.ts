@@ -3,10 +3,9 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { slugOf } from "../lib/sources/claude/source.ts";
-import { ROOT, type Site } from "./site.ts";
+import { RECORDED_IN, RECORDINGS, type Site } from "./site.ts";
 
-const RECORDINGS = join(ROOT, "test", "fixtures", "recordings", "claude");
-const RECORDED_IN = "/home/dev/shop";
+const SCENARIOS = join(RECORDINGS, "claude");
 /** The others span several files or folders, or come from old clients. */
 const SINGLE_FILE_SCENARIO = /^(?:[a-h]|[l-o]|j1|k1|k3)/;
 /** The recordings' mock model answered at once. */
@@ -72,9 +71,9 @@ export function writerFor({ config, project }: Site): Writer {
 }
 
 function readScenarios(project: string): Scenario[] {
-  const names = readdirSync(RECORDINGS).filter((name) => SINGLE_FILE_SCENARIO.test(name));
+  const names = readdirSync(SCENARIOS).filter((name) => SINGLE_FILE_SCENARIO.test(name));
   return names.sort().map((name) => {
-    const folder = join(RECORDINGS, name, "projects", slugOf(RECORDED_IN));
+    const folder = join(SCENARIOS, name, "projects", slugOf(RECORDED_IN));
     const file = readdirSync(folder).find((entry) => entry.endsWith(".jsonl")) ?? "";
     const text = readFileSync(join(folder, file), "utf8").replaceAll(RECORDED_IN, project);
     const start = Date.parse(/"timestamp":"([^"]+)"/.exec(text)?.[1] ?? "");

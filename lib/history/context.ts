@@ -2,11 +2,12 @@
 import { type Comparison, compareWith } from "../analysis/patterns/compare.ts";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Session } from "../session/model.ts";
-import { transcriptsOf } from "../sources/catalog.ts";
+import { type Transcripts, transcriptsOf } from "../sources/catalog.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
-import { dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
+import { once, remembering } from "../text/remember.ts";
+import { dropDeleted, type Index, indexOf, makeDigest, storedEntry } from "./index-files.ts";
 import { bytesOf } from "./scope.ts";
 
 const MAX_SESSIONS = 100;
@@ -23,21 +24,26 @@ export interface History extends Comparison {
 }
 
 /** `listing` saves listing the project's transcripts again. */
-export function historyOf(session: Session, host: Host, listing?: Iterable<Transcript>): History {
+export function historyOf(session: Session, host: Host, listing?: Transcripts): History {
+  const all: Transcripts = listing ?? (session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : []);
+  const index = once(() => indexOf(host));
+  const isOther = ({ file, id }: Transcript): boolean => file !== session.file && id !== session.id;
+  const entryOf = remembering((transcript: Transcript) => storedEntry(index(), transcript));
   const recent: Transcript[] = [];
-  for (const transcript of listing ?? (session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : [])) {
-    if (transcript.file !== session.file && transcript.id !== session.id) recent.push(transcript);
+  for (const transcript of all.recalling?.((other) => (isOther(other) ? entryOf(other)?.glance : undefined)) ?? all) {
+    if (isOther(transcript)) recent.push(transcript);
     if (recent.length > MAX_SESSIONS) break;
   }
-  const { digests, unread } = digestsAtHand(recent.slice(0, MAX_SESSIONS), host);
+  const compared = recent.slice(0, MAX_SESSIONS);
+  const stored = compared.map((transcript) => entryOf(transcript)?.digest);
+  const missing = compared.filter((_, position) => !stored[position]);
+  const made = missing.length ? affordableDigests(missing, index()) : [];
+  const digests = [...stored, ...made].filter((digest) => digest !== undefined);
+  const unread = compared.length - digests.length;
   return { ...compareWith(session, digests), unread, hasOlder: recent.length > MAX_SESSIONS };
 }
 
-function digestsAtHand(transcripts: Transcript[], host: Host): { digests: Digest[]; unread: number } {
-  if (transcripts.length === 0) return { digests: [], unread: 0 };
-  const index = indexOf(host);
-  const stored = transcripts.map((transcript) => storedDigest(index, transcript));
-  const missing = transcripts.filter((_, position) => !stored[position]);
+function affordableDigests(missing: Transcript[], index: Index): (Digest | undefined)[] {
   let allowance = bytesOf(missing) <= SMALL_HISTORY_BYTES ? SMALL_HISTORY_BYTES : INSTALMENT_BYTES;
   const made = missing.map((transcript) => {
     if (transcript.bytes > allowance) return undefined;
@@ -45,6 +51,5 @@ function digestsAtHand(transcripts: Transcript[], host: Host): { digests: Digest
     return makeDigest(index, transcript);
   });
   if (made.some(Boolean)) dropDeleted(index);
-  const digests = [...stored, ...made].filter((digest) => digest !== undefined);
-  return { digests, unread: transcripts.length - digests.length };
+  return made;
 }

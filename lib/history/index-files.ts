@@ -4,8 +4,8 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import { digestSession } from "../analysis/patterns/digest-session.ts";
-import { readTranscript } from "../sources/catalog.ts";
-import type { Transcript } from "../sources/source.ts";
+import { glanceAt, readTranscript } from "../sources/catalog.ts";
+import type { Glance, Transcript } from "../sources/source.ts";
 import { replaceFile } from "../store/atomic.ts";
 import { namesIn, statOf, textOf } from "../store/files.ts";
 import { cacheFolder, type Host } from "../store/host.ts";
@@ -23,11 +23,13 @@ export interface Index {
   version: string;
 }
 
-interface Entry {
+export interface Entry {
   file: string;
   stamp: string;
   /** The other files and folders that went into the digest, such as subagents' transcripts, with their stamps. */
   inputs: [string, string][];
+  /** Saves opening the file to learn whose it is. */
+  glance?: Glance;
   digest: Digest;
 }
 
@@ -35,14 +37,18 @@ export function indexOf(host: Host): Index {
   return { folder: join(cacheFolder(host), "index"), version: checksumOf(codeVersion()) };
 }
 
-/** The stored digest of a transcript, if nothing that it was made from has changed. */
-export function storedDigest(index: Index, { file, bytes, modifiedAt }: Transcript): Digest | undefined {
+export function storedDigest(index: Index, transcript: Transcript): Digest | undefined {
+  return storedEntry(index, transcript)?.digest;
+}
+
+/** What is stored of a transcript, if nothing that it was made from has changed. */
+export function storedEntry(index: Index, { file, bytes, modifiedAt }: Transcript): Entry | undefined {
   const entry = readSealed<Entry>(entryFile(index, file), index.version);
   const fresh =
     entry?.file === file &&
     entry.stamp === `${bytes}:${modifiedAt}` &&
     entry.inputs.every(([input, stamp]) => stampOf(input) === stamp);
-  return fresh ? entry.digest : undefined;
+  return fresh ? entry : undefined;
 }
 
 /** Reads a transcript and stores its digest where that can be done. Undefined when the file cannot be read. */
@@ -64,6 +70,7 @@ export function makeEntry(index: Index, transcript: Transcript): string | undefi
     file,
     stamp: `${bytes}:${modifiedAt}`,
     inputs: session.inputs.map((input) => [input, stampOf(input)]),
+    glance: glanceAt(transcript),
     digest: digestSession(session),
   };
   const body = JSON.stringify(entry);

@@ -7,11 +7,20 @@ import { claudeSource } from "./claude/source.ts";
 import { clensSource } from "./clens/source.ts";
 import { codexSource } from "./codex/source.ts";
 import { unlessUnreadable } from "./files.ts";
+import { listingOf, timeOfNewest, transcriptsWhere } from "./listing.ts";
 import { membershipOf, type Project } from "./project.ts";
 import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from "./refusals.ts";
-import type { Glance, ReadOptions, Source, Transcript } from "./source.ts";
+import type { Glance, Listing, ReadOptions, Source, Transcript } from "./source.ts";
 
 const SORTED_AT_FIRST = 200;
+
+/** The glance at a transcript, where that is known without opening it. */
+type Recall = (transcript: Transcript) => Glance | undefined;
+
+export interface Transcripts extends Iterable<Transcript> {
+  /** The same, with fewer files opened. */
+  recalling?(recall: Recall): Iterable<Transcript>;
+}
 
 interface Batch {
   newestFirst: Transcript[];
@@ -35,41 +44,41 @@ export function searchedFolders(host: Host): string[] {
  * The transcripts of a person's sessions in a project, or in all, the most recently written first. The folders are
  * listed once, however often this is gone through, and a file is opened only when its turn comes.
  */
-export function transcriptsOf(host: Host, project?: Project): Iterable<Transcript> {
+export function transcriptsOf(host: Host, project?: Project): Transcripts {
   const belongs = project && membershipOf(project);
-  const isWanted = (transcript: Transcript): boolean => {
-    const glance = glanceAt(transcript);
-    return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
-  };
-  const listed = gather(SOURCES, (source) => source.list(host, project));
+  const listings = gather(
+    SOURCES,
+    (source) => source.listings?.(host, project) ?? [listingOf(source.list(host, project))],
+  );
   // Most callers stop after a few, so the older ones are only sorted when their turn comes.
-  const recently = timeOfNewest(listed, SORTED_AT_FIRST);
+  const recently = timeOfNewest(listings, SORTED_AT_FIRST);
   const batches = [
-    once(() => batchOf(listed, ({ modifiedAt }) => modifiedAt >= recently)),
-    once(() => batchOf(listed, ({ modifiedAt }) => modifiedAt < recently)),
+    once(() => batchOf(listings, (modifiedAt) => modifiedAt >= recently)),
+    once(() => batchOf(listings, (modifiedAt) => modifiedAt < recently)),
   ];
-  return {
-    *[Symbol.iterator]() {
-      for (const batch of batches) {
-        const { newestFirst, fullest } = batch();
-        for (const transcript of newestFirst) {
-          const better = fullest.get(transcript.id) ?? transcript;
-          if (isWanted(transcript) && (better === transcript || !isWanted(better))) yield transcript;
-        }
+  function* recalling(recall?: Recall): Generator<Transcript> {
+    const isWanted = (transcript: Transcript): boolean => {
+      const glance = recall?.(transcript) ?? glanceAt(transcript);
+      return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
+    };
+    for (const batch of batches) {
+      const { newestFirst, fullest } = batch();
+      for (const transcript of newestFirst) {
+        const better = fullest.get(transcript.id) ?? transcript;
+        if (isWanted(transcript) && (better.file === transcript.file || !isWanted(better))) yield transcript;
       }
-    },
+    }
+  }
+  return { recalling, [Symbol.iterator]: recalling };
+}
+
+function batchOf(listings: Listing[], isInBatch: (modifiedAt: number) => boolean): Batch {
+  const inBatch = gather(listings, (listing) => transcriptsWhere(listing, isInBatch));
+  const ids = new Set(inBatch.map(({ id }) => id));
+  return {
+    newestFirst: inBatch.sort((a, b) => b.modifiedAt - a.modifiedAt),
+    fullest: fullestById(gather(listings, (listing) => listing.withIds(ids))),
   };
-}
-
-/** Since when this many of them were written. */
-function timeOfNewest(transcripts: Transcript[], howMany: number): number {
-  return new Float64Array(transcripts.map(({ modifiedAt }) => modifiedAt)).sort().at(-howMany) ?? -Infinity;
-}
-
-function batchOf(listed: Transcript[], isInBatch: (transcript: Transcript) => boolean): Batch {
-  const newestFirst = listed.filter(isInBatch).sort((a, b) => b.modifiedAt - a.modifiedAt);
-  const ids = new Set(newestFirst.map(({ id }) => id));
-  return { newestFirst, fullest: fullestById(listed.filter(({ id }) => ids.has(id))) };
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */

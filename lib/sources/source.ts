@@ -12,6 +12,14 @@ export interface Transcript {
   modifiedAt: number;
 }
 
+/** Transcripts in no order, each made only when it is asked for. */
+export interface Listing {
+  /** The `modifiedAt` of each. */
+  writeTimes: number[];
+  at(position: number): Transcript;
+  withIds(ids: Set<string>): Transcript[];
+}
+
 /** What a look at the start of a file tells. */
 export interface Glance {
   /** As its first records give it. */
@@ -34,6 +42,8 @@ export interface Source {
   folders(host: Host): string[];
   /** The files that may hold a session of the project, or of any project. `glance` settles which do. */
   list(host: Host, project?: Project): Transcript[];
+  /** The same files, where that is cheaper than `list`. */
+  listings?(host: Host, project?: Project): Listing[];
   withIdPrefix(host: Host, prefix: string): Transcript[];
   recognises(file: string): boolean;
   glance(file: string): Glance;

@@ -14,6 +14,7 @@ import {
   readTranscript,
   SOURCES,
   searchedFolders,
+  type Transcripts,
   transcriptsOf,
 } from "./catalog.ts";
 import { projectOf } from "./project.ts";
@@ -30,7 +31,7 @@ export interface Target {
   /** `current` is the session the command was typed in; `latest` is the project's most recently active other one. */
   chosen: "named" | "current" | "latest";
   /** The project's transcripts, where they had to be listed to find it. */
-  listing?: Iterable<Transcript>;
+  listing?: Transcripts;
 }
 
 /** Finds and reads the session that a user means: an id, a unique prefix or a path; without one, the last. */

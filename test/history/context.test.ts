@@ -1,10 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { historyOf } from "../../lib/history/context.ts";
+import { patternReport } from "../../lib/history/report.ts";
 import { historyGap, seenElsewhere, usualRateText } from "../../lib/render/history.ts";
 import { readSession } from "../../lib/sources/catalog.ts";
 import { forkOf, projectHistory } from "../support/history.ts";
-import type { Story } from "../support/story.ts";
+import { type Story, story } from "../support/story.ts";
 
 const wrongScript = (session: Story) =>
   session.fails("npm run test:unit", 'npm error Missing script: "test:unit"').bash("npm test", "# pass 3\n# fail 0");
@@ -32,6 +33,16 @@ it("does not take a fork's copy, or its parent's original, for another session",
     const session = readSession(file);
     expect(historyOf(session, project.host).seenIn(session.main.calls)).toBe(0);
   }
+});
+
+it("leaves out another project's sessions in the same folder, whether or not the index has them", async () => {
+  const project = projectHistory();
+  project.session(wrongScript);
+  project.add(wrongScript(story({ id: "stranger", cwd: "/gone/other" }).prompt("Go")));
+  const session = readSession(project.session(wrongScript));
+  expect(historyOf(session, project.host).sessions).toBe(1);
+  expect((await patternReport({ all: true }, project.host)).sessions).toHaveLength(3);
+  expect(historyOf(session, project.host).sessions).toBe(1);
 });
 
 it("does not wait for a large history, says so, and uses it once `patterns` has read it", async () => {

@@ -234,6 +234,21 @@ describe("other threads", () => {
     expect(session.human).toHaveLength(1);
   });
 
+  it.each(["2026/03/01", "2026/03/03"])("finds a subagent that another time zone filed under %s", (day) => {
+    const { home, parent, child } = family();
+    child.save(home, `sessions/${day}`);
+    expect(readSession(parent.save(home)).agents).toMatchObject([{ id: child.id }]);
+  });
+
+  it("finds a subagent of a session that was resumed weeks later", () => {
+    const { home, parent } = family();
+    const source = { subagent: { thread_spawn: { parent_thread_id: parent.id } } };
+    const late = rollout({ start: "2026-04-20T10:00:00Z", prefix: "late", meta: { source } });
+    late.task().exec("ls").save(home, "sessions/2026/04/20");
+    parent.records.push(...rollout({ start: "2026-04-20T10:00:00Z" }).prompt("Go on").records.slice(1));
+    expect(readSession(parent.save(home)).agents).toMatchObject([{ id: late.id }]);
+  });
+
   it("says so when a subagent's file is gone", () => {
     const { home, parent } = family();
     expect(readSession(parent.save(home)).coverage.warnings).toEqual([expect.stringContaining("1 subagent left no")]);

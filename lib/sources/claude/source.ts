@@ -1,19 +1,19 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
-import { join, sep } from "node:path";
-import { namesIn, statOf } from "../../store/files.ts";
+import { join } from "node:path";
+import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
-import { lookAtEach } from "../../store/inside.ts";
-import { gather } from "../../text/collections.ts";
-import { earlyRecord, lastTime, transcriptOf, unlessUnreadable } from "../files.ts";
+import { earlyRecord, lastTime, unlessUnreadable } from "../files.ts";
 import { peekRecords } from "../json-lines.ts";
+import { folderListing, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
-import type { Glance, Source, Transcript } from "../source.ts";
+import type { Glance, Listing, Source, Transcript } from "../source.ts";
 import { firstText, type JsonObject } from "../values.ts";
 import { readClaude } from "./read.ts";
 import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema, typeOf } from "./records.ts";
 import { startFoldersOf } from "./start-folders.ts";
 
 const MAX_SLUG = 200;
+const SUFFIX = ".jsonl";
 
 /** The name of a folder's place under `projects`. It cannot be reversed, and two folders can share one. */
 export function slugOf(folder: string): string {
@@ -29,23 +29,18 @@ function projectsFolder(host: Host): string {
 }
 
 function sessionNamesIn(folder: string): string[] {
-  return namesIn(folder).filter((name) => name.endsWith(".jsonl") && !name.startsWith("agent-"));
+  return namesIn(folder).filter((name) => name.endsWith(SUFFIX) && !name.startsWith("agent-"));
 }
 
-function transcriptsIn(folder: string, names: string[]): Transcript[] {
-  const transcripts: Transcript[] = [];
-  const start = folder + sep;
-  lookAtEach(folder, names, (path, name) => {
-    const stats = statOf(path);
-    if (stats?.isFile()) transcripts.push(transcriptOf("claude", start + name, name.slice(0, -".jsonl".length), stats));
-  });
-  return transcripts;
+function listingIn(folder: string, idPrefix?: string): Listing {
+  const names = sessionNamesIn(folder);
+  return folderListing("claude", folder, idPrefix ? names.filter((name) => name.startsWith(idPrefix)) : names, SUFFIX);
 }
 
-function list(host: Host, project?: Project): Transcript[] {
+function listings(host: Host, project?: Project): Listing[] {
   const root = projectsFolder(host);
   const slugs = project ? slugsOf(project, root, host) : namesIn(root);
-  return gather(slugs, (slug) => transcriptsIn(join(root, slug), sessionNamesIn(join(root, slug))));
+  return slugs.map((slug) => listingIn(join(root, slug)));
 }
 
 // A subfolder's slug starts with its checkout's. A worktree that is gone can lie anywhere, and one file tells.
@@ -70,10 +65,7 @@ function firstStartFolders(folder: string): string[] {
 
 function withIdPrefix(host: Host, prefix: string): Transcript[] {
   const root = projectsFolder(host);
-  return namesIn(root).flatMap((slug) => {
-    const names = sessionNamesIn(join(root, slug)).filter((name) => name.startsWith(prefix));
-    return transcriptsIn(join(root, slug), names);
-  });
+  return transcriptsInAll(namesIn(root).map((slug) => listingIn(join(root, slug), prefix)));
 }
 
 function isClaudeRecord(record: JsonObject): boolean {
@@ -100,7 +92,8 @@ function glance(file: string): Glance {
 export const claudeSource: Source = {
   client: "claude",
   folders: (host) => [projectsFolder(host)],
-  list,
+  list: (host, project) => transcriptsInAll(listings(host, project)),
+  listings,
   withIdPrefix,
   recognises: (file) => earlyRecord(file, isClaudeRecord) !== undefined,
   glance,

@@ -8,11 +8,13 @@ import type { ReadOptions } from "../source.ts";
 import { warnOfGaps } from "../unread.ts";
 import { type Reading, startReading } from "./reading.ts";
 import { parentOf } from "./records.ts";
-import { idInName, metaOf, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
+import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
 import { readThread } from "./thread.ts";
 
 /** A subagent can start one of its own after the session's last record. */
 const CHILD_GRACE_MS = 3_600_000;
+/** A day's length, and the most that a time zone can add to it. */
+const DAY_MARGIN_MS = (24 + 14) * 3_600_000;
 
 /** Reads a Codex rollout, with the threads that it started, into the model. */
 export function readCodex(file: string, options: ReadOptions = {}): Session {
@@ -31,7 +33,8 @@ function readChildren({ draft, keeper, spawned }: Reading): void {
   const { session } = draft;
   const family = new Set([session.id]);
   const last = session.endedAt + CHILD_GRACE_MS;
-  const candidates = [...rolloutsNear(session.file)].filter(([id]) => id > session.id && startOf(id) <= last);
+  const near = rolloutsNear(session.file, startOf(session.id), last);
+  const candidates = [...near].filter(([id]) => id > session.id && startOf(id) <= last);
   session.inputs.push(dirname(session.file));
   // In the order they began, so that a thread is read before those that it started.
   for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
@@ -58,12 +61,14 @@ function readChildren({ draft, keeper, spawned }: Reading): void {
   }
 }
 
-/** The rollouts of the Codex home that a file lies in, or else those beside it. */
-function rolloutsNear(file: string): Map<string, string> {
+/** The rollouts of the Codex home that a file lies in, but for those of other days, or else those beside it. */
+function rolloutsNear(file: string, first: number, last: number): Map<string, string> {
   const parts = file.split(sep);
   const index = parts.findLastIndex((part) => ROLLOUT_FOLDERS.includes(part));
   if (index < 0 || index < parts.length - 5) return rolloutsIn([dirname(file)], 0);
-  return rolloutsIn(ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder)));
+  const folders = ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder));
+  const isOtherDay = (day: number): boolean => day < first - DAY_MARGIN_MS || day > last + DAY_MARGIN_MS;
+  return filesById(namesUnder(folders, { skips: (folder) => isOtherDay(dayOf(folder)) }));
 }
 
 /** A thread's id is a UUID of version 7, which begins with the time. */

@@ -1,30 +1,60 @@
 // Where Codex keeps threads: `<home>/sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`, or under `archived_sessions`.
 // Old ones are compressed to `.jsonl.zst`.
-import { join } from "node:path";
+import { sep } from "node:path";
 import { entriesIn } from "../../store/files.ts";
 import { earlyRecord } from "../files.ts";
 import { type Meta, metaSchema } from "./records.ts";
 
 export const ROLLOUT_FOLDERS = ["sessions", "archived_sessions"];
 const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([\w-]+)\.jsonl(?:\.zst)?$/;
+const DAY_FOLDER = /[\\/](\d{4})[\\/](\d\d)[\\/](\d\d)$/;
 const MAX_DEPTH = 3;
+
+/** The names of the files in each folder that has any, sorted. */
+export type NamesByFolder = Map<string, string[]>;
 
 export function idInName(name: string): string | undefined {
   return ROLLOUT_NAME.exec(name)?.[1];
 }
 
-/** Each thread's file by its id. While one is being compressed both forms exist, and the plain one is taken. */
+/** Each thread's file by its id. */
 export function rolloutsIn(folders: string[], depth = MAX_DEPTH): Map<string, string> {
-  const files = new Map<string, string>();
+  return filesById(namesUnder(folders, { depth }));
+}
+
+/** `skips` is asked about each subfolder. */
+export function namesUnder(
+  folders: string[],
+  { depth = MAX_DEPTH, skips }: { depth?: number; skips?: (folder: string) => boolean } = {},
+): NamesByFolder {
+  const found: NamesByFolder = new Map();
   const search = (folder: string, levels: number): void => {
+    const names: string[] = [];
     for (const entry of entriesIn(folder)) {
-      const id = idInName(entry.name);
-      if (id && (!files.has(id) || files.get(id)?.endsWith(".zst"))) files.set(id, join(folder, entry.name));
-      else if (!id && !entry.isFile() && levels > 0) search(join(folder, entry.name), levels - 1);
+      if (entry.isFile() || idInName(entry.name)) names.push(entry.name);
+      else if (levels > 0 && !skips?.(folder + sep + entry.name)) search(folder + sep + entry.name, levels - 1);
     }
+    if (names.length) found.set(folder, names.sort());
   };
   for (const folder of folders) search(folder, depth);
+  return found;
+}
+
+/** While a rollout is being compressed both forms exist, and the plain one is taken. */
+export function filesById(listed: NamesByFolder): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const [folder, names] of listed) {
+    for (const name of names) {
+      const id = idInName(name);
+      if (id && (!files.has(id) || files.get(id)?.endsWith(".zst"))) files.set(id, folder + sep + name);
+    }
+  }
   return files;
+}
+
+/** The day that a folder's threads began on, as its start in UTC. Codex goes by local time. NaN for any other folder. */
+export function dayOf(folder: string): number {
+  return Date.parse(DAY_FOLDER.exec(folder)?.slice(1).join("-") ?? "");
 }
 
 /** What a rollout's opening says of its thread. Where that line is lost, the first turn still names the folder. */

@@ -1,16 +1,25 @@
 import { join } from "node:path";
 import { codexFolder, type Host } from "../../store/host.ts";
+import { gather } from "../../text/collections.ts";
 import { earlyRecord, lastTime, transcriptAt } from "../files.ts";
+import type { Project } from "../project.ts";
 import type { Glance, Source, Transcript } from "../source.ts";
 import { isObject, type JsonObject, timeOf } from "../values.ts";
+import { withoutOtherProjects } from "./other-projects.ts";
 import { readCodex } from "./read.ts";
 import { parentOf } from "./records.ts";
-import { metaOf, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
+import { filesById, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
 
 const TELLING_TYPES = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 
 function folders(host: Host): string[] {
   return ROLLOUT_FOLDERS.map((folder) => join(codexFolder(host), folder));
+}
+
+function list(host: Host, project?: Project): Transcript[] {
+  const listed = namesUnder(folders(host));
+  const rollouts = filesById(project ? withoutOtherProjects(listed, host, project) : listed);
+  return gather([...rollouts], ([id, file]) => transcriptAt("codex", file, id));
 }
 
 function withIdPrefix(host: Host, prefix: string): Transcript[] {
@@ -36,7 +45,7 @@ function lastActive(file: string): number | undefined {
 export const codexSource: Source = {
   client: "codex",
   folders,
-  list: (host) => withIdPrefix(host, ""),
+  list,
   withIdPrefix,
   recognises: (file) => earlyRecord(file, isCodexRecord) !== undefined,
   glance,

@@ -1,0 +1,59 @@
+// The transcripts that a search found. Of a long history most are never asked for, and an object for each of them
+// would keep the garbage collector busy, so only their times are at hand.
+import { sep } from "node:path";
+import type { Client } from "../session/model.ts";
+import { statOf } from "../store/files.ts";
+import { lookAtEach } from "../store/inside.ts";
+import type { Listing, Transcript } from "./source.ts";
+
+export function listingOf(transcripts: Transcript[]): Listing {
+  return {
+    writeTimes: transcripts.map(({ modifiedAt }) => modifiedAt),
+    at: (position) => transcripts[position] as Transcript,
+    withIds: (ids) => transcripts.filter(({ id }) => ids.has(id)),
+  };
+}
+
+/** The regular files among these, each of which is named with its id and `suffix`. */
+export function folderListing(client: Client, folder: string, names: string[], suffix: string): Listing {
+  const files: string[] = [];
+  const sizes: number[] = [];
+  const writeTimes: number[] = [];
+  lookAtEach(folder, names, (path, name) => {
+    const stats = statOf(path);
+    if (!stats?.isFile()) return;
+    files.push(name);
+    sizes.push(stats.size);
+    writeTimes.push(stats.mtimeMs);
+  });
+  const idAt = (position: number): string => (files[position] ?? "").slice(0, -suffix.length);
+  const at = (position: number): Transcript => ({
+    client,
+    file: folder + sep + files[position],
+    id: idAt(position),
+    bytes: sizes[position] ?? 0,
+    modifiedAt: writeTimes[position] ?? 0,
+  });
+  return { writeTimes, at, withIds: (ids) => transcriptsWhere({ writeTimes, at }, (_, place) => ids.has(idAt(place))) };
+}
+
+export function transcriptsWhere(
+  { writeTimes, at }: Pick<Listing, "writeTimes" | "at">,
+  isChosen: (modifiedAt: number, position: number) => boolean,
+): Transcript[] {
+  const chosen: Transcript[] = [];
+  writeTimes.forEach((modifiedAt, position) => {
+    if (isChosen(modifiedAt, position)) chosen.push(at(position));
+  });
+  return chosen;
+}
+
+export function transcriptsInAll(listings: Listing[]): Transcript[] {
+  return listings.flatMap((listing) => transcriptsWhere(listing, () => true));
+}
+
+/** Since when this many of them were written. */
+export function timeOfNewest(listings: Listing[], howMany: number): number {
+  const times = ([] as number[]).concat(...listings.map(({ writeTimes }) => writeTimes));
+  return new Float64Array(times).sort().at(-howMany) ?? -Infinity;
+}
