@@ -25,12 +25,17 @@ export function jobOf(index: Index, transcripts: Transcript[]): Job {
 
 /** Makes the index entries of transcripts that no other thread has taken, until none is left. */
 export function workThrough(job: Job, keep: (entry: string) => void, report?: (doneBytes: number) => void): void {
+  for (const entry of entriesOf(job, report)) keep(entry);
+}
+
+/** `workThrough`, one entry at a time. */
+export function* entriesOf(job: Job, report?: (doneBytes: number) => void): Generator<string> {
   const take = (): Transcript | undefined => job.transcripts[Atomics.add(job.taken, 0, 1)];
   for (let transcript = take(); transcript; transcript = take()) {
     report?.(Number(Atomics.load(job.doneBytes, 0)));
     const entry = makeEntry(job.index, transcript);
-    if (entry) keep(entry);
     Atomics.add(job.doneBytes, 0, BigInt(transcript.bytes));
+    if (entry) yield entry;
   }
 }
 

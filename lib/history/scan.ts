@@ -1,10 +1,11 @@
 // The digests of many transcripts: from the index where it has them, else read, on several threads if there is much.
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
 import { digestIn, dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
-import { inWorker, jobOf, type Progress, workThrough } from "./job.ts";
+import { entriesOf, inWorker, jobOf, type Progress } from "./job.ts";
 import { bytesOf } from "./scope.ts";
 
 /** Starting a thread and warming it up costs about as much as reading this. */
@@ -37,7 +38,11 @@ export async function scan(transcripts: Transcript[], host: Host, options: ScanO
   const report = (done: number): void => options.onProgress?.(done, allBytes);
 
   const workers = Array.from({ length: threads - 1 }, () => inWorker(job, keep));
-  workThrough(job, (entry) => keep(digestIn(entry)), report);
+  for (const entry of entriesOf(job, report)) {
+    keep(digestIn(entry));
+    // The other threads' entries are taken in now, and not at the end with the other cores idle.
+    if (workers.length) await setImmediate();
+  }
   await Promise.all(workers);
   // The huge ones, and whatever a thread that died had taken.
   const left = unread.filter(({ file }) => !digests.get(file));

@@ -1,6 +1,6 @@
 // Which transcripts a look at history takes in.
 import { basename, join, resolve } from "node:path";
-import { SOURCES, searchedFolders, transcriptsOf } from "../sources/catalog.ts";
+import { searchedFolders, sourceRecognising, transcriptsOf } from "../sources/catalog.ts";
 import { transcriptOf } from "../sources/files.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
@@ -67,7 +67,7 @@ function transcriptsUnder(from: string, host: Host): Transcript[] {
 /** Undefined for any other file, and for a subagent's, which is read with its session. */
 function clientOfSession(file: string): Transcript["client"] | undefined {
   try {
-    const source = SOURCES.find((candidate) => candidate.recognises(file));
+    const source = sourceRecognising(file);
     return source?.glance(file).delegated ? undefined : source?.client;
   } catch {
     return undefined;

@@ -97,10 +97,11 @@ const PASSING: Record<CheckKind, RegExp[]> = {
 /** A summary stands at either end of a long output, so its middle is not read. */
 const READ_OF_EACH_END = 40_000;
 /**
- * The indent, and the label that a task runner puts before each line: `[lint] `, `web:test: `, `web test: `. The label
- * is captured only because V8 then compiles the rows once, and not again for each way past it.
+ * The indent, and the label that a task runner puts before each line: `[lint] `, `web:test: `, `web test: `. The rows
+ * are tried after the whole indent alone. The label is captured only because V8 then compiles the rows once, and
+ * not again for each way past it.
  */
-const LINE_START = String.raw`^[ \t]{0,16}(\[[a-z][\w:.-]{0,40}\] {1,8}|[\w@/.-]{1,60}[: ](?:test|build|lint|typecheck)[\w:-]{0,20}: {1,8})?`;
+const LINE_START = String.raw`^[ \t]{0,16}(?!(?<![ \t]{16})[ \t])(\[[a-z][\w:.-]{0,40}\] {1,8}|[\w@/.-]{1,60}[: ](?:test|build|lint|typecheck)[\w:-]{0,20}: {1,8})?`;
 
 const compiled = new Map<RegExp[], RegExp>();
 

@@ -1,10 +1,12 @@
 // Every client's sessions behind one door.
+import { basename } from "node:path";
 import type { Client, Session } from "../session/model.ts";
 import type { Host } from "../store/host.ts";
 import { gather } from "../text/collections.ts";
 import { once } from "../text/remember.ts";
 import { claudeSource } from "./claude/source.ts";
 import { clensSource } from "./clens/source.ts";
+import { idInName } from "./codex/rollouts.ts";
 import { codexSource } from "./codex/source.ts";
 import { unlessUnreadable } from "./files.ts";
 import { listingOf, timeOfNewest, transcriptsWhere } from "./listing.ts";
@@ -34,6 +36,12 @@ function sourceOf(client: Client): Source {
   const source = SOURCES.find((candidate) => candidate.client === client);
   if (!source) throw new Error(`No source reads ${client} transcripts`);
   return source;
+}
+
+/** Ruling a source out means parsing hundreds of records, so the one that a file is named for is asked first. */
+export function sourceRecognising(file: string): Source | undefined {
+  if (idInName(basename(file)) && codexSource.recognises(file)) return codexSource;
+  return SOURCES.find((candidate) => candidate.recognises(file));
 }
 
 export function searchedFolders(host: Host): string[] {
@@ -108,7 +116,7 @@ export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */
 export function readSession(file: string, options?: ReadOptions): Session {
   refuseUnlessReadable(file);
-  const source = SOURCES.find((candidate) => candidate.recognises(file));
+  const source = sourceRecognising(file);
   if (!source) refuseAsForeign(file);
   const session = source.read(file, options);
   refuseUnlessConversation(session);

@@ -42,6 +42,8 @@ function testOf(schema: z.core.$ZodType): Test {
       return (value) => def.fn(value) === true;
     case "catch":
       return testOf(def.innerType);
+    case "lazy":
+      return testOf((schema as z.core.$ZodLazy)._zod.innerType);
     case "optional":
       return optionalTest(testOf(def.innerType));
     case "nullable": {

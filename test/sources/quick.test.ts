@@ -14,6 +14,7 @@ const shape = {
   nullable: maybe(z.number().nullable()),
   short: maybe(z.string().max(1)),
   byName: maybe(z.record(z.string(), z.string())),
+  later: maybe(z.lazy(() => z.object({ text }))),
   turned: maybe(z.number().transform(String)),
 };
 const schema = z.object(shape);

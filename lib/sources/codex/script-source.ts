@@ -69,9 +69,16 @@ function syntaxOf(source: string): AnyNode {
 }
 
 function childrenOf(node: AnyNode): AnyNode[] {
-  return Object.values(node)
-    .flat()
-    .filter((child): child is AnyNode => isObject(child) && typeof child.type === "string");
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node)) {
+    if (isNode(value)) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
+  }
+  return children;
+}
+
+function isNode(value: unknown): value is AnyNode {
+  return isObject(value) && typeof value.type === "string";
 }
 
 /** `name` in `owner.name(…)`. */
