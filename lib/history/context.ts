@@ -2,12 +2,11 @@
 import { type Comparison, compareWith } from "../analysis/patterns/compare.ts";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Session } from "../session/model.ts";
-import { type Transcripts, transcriptsOf } from "../sources/catalog.ts";
+import { type Recall, type Transcripts, transcriptsOf } from "../sources/catalog.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
-import { once, remembering } from "../text/remember.ts";
-import { dropDeleted, type Index, indexOf, makeDigest, storedEntry } from "./index-files.ts";
+import { dropDeleted, type Index, makeDigest, storedEntries } from "./index-files.ts";
 import { bytesOf } from "./scope.ts";
 
 const MAX_SESSIONS = 100;
@@ -26,18 +25,18 @@ export interface History extends Comparison {
 /** `listing` saves listing the project's transcripts again. */
 export function historyOf(session: Session, host: Host, listing?: Transcripts): History {
   const all: Transcripts = listing ?? (session.cwd ? transcriptsOf(host, projectOf(session.cwd)) : []);
-  const index = once(() => indexOf(host));
+  const entries = storedEntries(host);
   const isOther = ({ file, id }: Transcript): boolean => file !== session.file && id !== session.id;
-  const entryOf = remembering((transcript: Transcript) => storedEntry(index(), transcript));
+  const recall: Recall = (transcript) => (isOther(transcript) ? entries.of(transcript)?.glance : undefined);
   const recent: Transcript[] = [];
-  for (const transcript of all.recalling?.((other) => (isOther(other) ? entryOf(other)?.glance : undefined)) ?? all) {
+  for (const transcript of all.recalling?.(recall) ?? all) {
     if (isOther(transcript)) recent.push(transcript);
     if (recent.length > MAX_SESSIONS) break;
   }
   const compared = recent.slice(0, MAX_SESSIONS);
-  const stored = compared.map((transcript) => entryOf(transcript)?.digest);
+  const stored = compared.map((transcript) => entries.of(transcript)?.digest);
   const missing = compared.filter((_, position) => !stored[position]);
-  const made = missing.length ? affordableDigests(missing, index()) : [];
+  const made = missing.length ? affordableDigests(missing, entries.index()) : [];
   const digests = [...stored, ...made].filter((digest) => digest !== undefined);
   const unread = compared.length - digests.length;
   return { ...compareWith(session, digests), unread, hasOlder: recent.length > MAX_SESSIONS };

@@ -7,9 +7,10 @@ import { digestSession } from "../analysis/patterns/digest-session.ts";
 import { glanceAt, readTranscript } from "../sources/catalog.ts";
 import type { Glance, Transcript } from "../sources/source.ts";
 import { replaceFile } from "../store/atomic.ts";
-import { namesIn, statOf, textOf } from "../store/files.ts";
+import { isReadable, namesIn, statOf, textOf } from "../store/files.ts";
 import { cacheFolder, type Host } from "../store/host.ts";
 import { checksumOf, ifWritable, readSealed, stampOf, writeSealed } from "../store/sealed.ts";
+import { once, remembering } from "../text/remember.ts";
 import { codeVersion } from "./code-version.ts";
 
 /** In each folder of the index, the file that names the folder of transcripts which it mirrors. */
@@ -23,7 +24,7 @@ export interface Index {
   version: string;
 }
 
-export interface Entry {
+interface Entry {
   file: string;
   stamp: string;
   /** The other files and folders that went into the digest, such as subagents' transcripts, with their stamps. */
@@ -31,6 +32,11 @@ export interface Entry {
   /** Saves opening the file to learn whose it is. */
   glance?: Glance;
   digest: Digest;
+}
+
+export interface StoredEntries {
+  index(): Index;
+  of(transcript: Transcript): Entry | undefined;
 }
 
 export function indexOf(host: Host): Index {
@@ -41,14 +47,21 @@ export function storedDigest(index: Index, transcript: Transcript): Digest | und
   return storedEntry(index, transcript)?.digest;
 }
 
-/** What is stored of a transcript, if nothing that it was made from has changed. */
-export function storedEntry(index: Index, { file, bytes, modifiedAt }: Transcript): Entry | undefined {
+/** What is stored of a transcript, if it could be read again and nothing that went into it has changed. */
+function storedEntry(index: Index, { file, bytes, modifiedAt }: Transcript): Entry | undefined {
   const entry = readSealed<Entry>(entryFile(index, file), index.version);
   const fresh =
     entry?.file === file &&
     entry.stamp === `${bytes}:${modifiedAt}` &&
-    entry.inputs.every(([input, stamp]) => stampOf(input) === stamp);
+    entry.inputs.every(([input, stamp]) => stampOf(input) === stamp) &&
+    isReadable(file);
   return fresh ? entry : undefined;
+}
+
+/** `storedEntry` for one run, which asks about a transcript when it lists it and again when it needs its digest. */
+export function storedEntries(host: Host): StoredEntries {
+  const index = once(() => indexOf(host));
+  return { index, of: remembering((transcript: Transcript) => storedEntry(index(), transcript)) };
 }
 
 /** Reads a transcript and stores its digest where that can be done. Undefined when the file cannot be read. */

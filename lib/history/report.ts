@@ -11,6 +11,7 @@ import { checksumOf } from "../store/sealed.ts";
 import { gather } from "../text/collections.ts";
 import { count } from "../text/format.ts";
 import { commonest } from "../text/order.ts";
+import { storedEntries } from "./index-files.ts";
 import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
 import { type ScanOptions, scan } from "./scan.ts";
 import { type Scope, transcriptsIn } from "./scope.ts";
@@ -45,7 +46,9 @@ export interface PatternReport {
 }
 
 export async function patternReport(scope: Scope, host: Host, options?: ScanOptions): Promise<PatternReport> {
-  const { digests, unreadable } = await scan(transcriptsIn(scope, host), host, options);
+  const entries = storedEntries(host);
+  const transcripts = transcriptsIn(scope, host, (transcript) => entries.of(transcript)?.glance);
+  const { digests, unreadable } = await scan(transcripts, host, { ...options, entries });
   const { since = 0, all } = scope;
   const recent = digests.filter(({ endedAt }) => endedAt >= since);
   const projects = all ? projectsOf(recent) : undefined;

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Digest } from "../analysis/patterns/digest.ts";
 import type { Transcript } from "../sources/source.ts";
 import type { Host } from "../store/host.ts";
-import { digestIn, dropDeleted, indexOf, makeDigest, storedDigest } from "./index-files.ts";
+import { digestIn, dropDeleted, makeDigest, type StoredEntries, storedEntries } from "./index-files.ts";
 import { entriesOf, inWorker, jobOf, type Progress } from "./job.ts";
 import { bytesOf } from "./scope.ts";
 
@@ -23,11 +23,14 @@ export interface Scan {
 
 export interface ScanOptions {
   onProgress?: Progress;
+  /** Where some have been read already. */
+  entries?: StoredEntries;
 }
 
 export async function scan(transcripts: Transcript[], host: Host, options: ScanOptions = {}): Promise<Scan> {
-  const index = indexOf(host);
-  const digests = new Map(transcripts.map((transcript) => [transcript.file, storedDigest(index, transcript)]));
+  const { entries = storedEntries(host) } = options;
+  const index = entries.index();
+  const digests = new Map(transcripts.map((transcript) => [transcript.file, entries.of(transcript)?.digest]));
   const unread = transcripts.filter(({ file }) => !digests.get(file)).sort((a, b) => b.bytes - a.bytes);
   const huge = unread.filter(({ bytes }) => bytes > MAX_SHARED_BYTES);
   const job = jobOf(index, unread.slice(huge.length));

@@ -1,6 +1,6 @@
 // Which transcripts a look at history takes in.
 import { basename, join, resolve } from "node:path";
-import { searchedFolders, sourceRecognising, transcriptsOf } from "../sources/catalog.ts";
+import { type Recall, searchedFolders, sourceRecognising, transcriptsOf } from "../sources/catalog.ts";
 import { transcriptOf } from "../sources/files.ts";
 import { projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
@@ -22,12 +22,13 @@ export interface Scope {
 }
 
 /** The most recently written first. Throws when there is none, saying where it looked. */
-export function transcriptsIn(scope: Scope, host: Host): Transcript[] {
+export function transcriptsIn(scope: Scope, host: Host, recall?: Recall): Transcript[] {
   const { all, from, since = 0 } = scope;
   if (all && from !== undefined) throw new UserError("Give either --all or --from, not both.");
   const project = all ? undefined : projectOf(host.cwd);
   const found: Transcript[] = [];
-  for (const transcript of from === undefined ? transcriptsOf(host, project) : transcriptsUnder(from, host)) {
+  const listed = from === undefined ? transcriptsOf(host, project).recalling(recall) : transcriptsUnder(from, host);
+  for (const transcript of listed) {
     if (transcript.modifiedAt < since) return found;
     found.push(transcript);
   }

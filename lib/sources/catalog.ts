@@ -17,11 +17,11 @@ import type { Glance, Listing, ReadOptions, Source, Transcript } from "./source.
 const SORTED_AT_FIRST = 200;
 
 /** The glance at a transcript, where that is known without opening it. */
-type Recall = (transcript: Transcript) => Glance | undefined;
+export type Recall = (transcript: Transcript) => Glance | undefined;
 
 export interface Transcripts extends Iterable<Transcript> {
   /** The same, with fewer files opened. */
-  recalling?(recall: Recall): Iterable<Transcript>;
+  recalling?(recall?: Recall): Iterable<Transcript>;
 }
 
 interface Batch {
@@ -52,7 +52,7 @@ export function searchedFolders(host: Host): string[] {
  * The transcripts of a person's sessions in a project, or in all, the most recently written first. The folders are
  * listed once, however often this is gone through, and a file is opened only when its turn comes.
  */
-export function transcriptsOf(host: Host, project?: Project): Transcripts {
+export function transcriptsOf(host: Host, project?: Project): Required<Transcripts> {
   const belongs = project && membershipOf(project);
   const listings = gather(
     SOURCES,

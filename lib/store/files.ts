@@ -1,5 +1,7 @@
 // Looking at files that may vanish or be unreadable at any moment, where that only means "not there".
 import {
+  accessSync,
+  constants,
   type Dirent,
   existsSync,
   readdirSync,
@@ -37,6 +39,15 @@ export function statOf(path: string): Stats | undefined {
     return statSync(path, NO_THROW);
   } catch {
     return undefined;
+  }
+}
+
+export function isReadable(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

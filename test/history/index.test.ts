@@ -72,6 +72,14 @@ describe("the index", () => {
     expect(storedDigest({ ...project.index, version: "next" }, transcript!)).toBeUndefined();
   });
 
+  it("does not stand in for a transcript that can no longer be opened", async () => {
+    const project = indexed(1);
+    await project.report();
+    const [transcript] = transcriptsIn({}, project.host);
+    rmSync(transcript!.file);
+    expect(storedDigest(project.index, transcript!)).toBeUndefined();
+  });
+
   it.each([
     ["emptied", () => ""],
     ["cut short", (text: string) => text.slice(0, -20)],

@@ -1,9 +1,11 @@
+import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { spendOfSession } from "../../lib/session/cost.ts";
 import { callsOf, filesEdited } from "../../lib/session/query.ts";
 import { readSession } from "../../lib/sources/catalog.ts";
 import { recording } from "../support/recordings.ts";
 import { commandOutput, rollout } from "../support/rollout.ts";
+import { story } from "../support/story.ts";
 import { scratchFolder } from "../support/workspace.ts";
 import { citesOf, outcomesOf } from "./support.ts";
 
@@ -276,4 +278,9 @@ describe("other threads", () => {
       coverage: { warnings: [] },
     });
   });
+});
+
+it("goes by its records for a Claude Code transcript that is named like a rollout", () => {
+  const file = join(scratchFolder(), basename(asked().save()));
+  expect(readSession(story().prompt("Go").bash("ls").save(file)).client).toBe("claude");
 });
