@@ -81,12 +81,14 @@ export function transcriptsOf(host: Host, project?: Project): Required<Transcrip
 }
 
 function batchOf(listings: Listing[], isInBatch: (modifiedAt: number) => boolean): Batch {
-  const inBatch = gather(listings, (listing) => transcriptsWhere(listing, isInBatch));
+  const parts = listings.map((listing) => ({ listing, chosen: transcriptsWhere(listing, isInBatch) }));
+  const inBatch = gather(parts, ({ chosen }) => chosen);
   const ids = new Set(inBatch.map(({ id }) => id));
-  return {
-    newestFirst: inBatch.sort((a, b) => b.modifiedAt - a.modifiedAt),
-    fullest: fullestById(gather(listings, (listing) => listing.withIds(ids))),
-  };
+  // A listing that gave the whole batch holds no further copy.
+  const copies = gather(parts, ({ listing, chosen }) =>
+    chosen.length === inBatch.length ? chosen : listing.withIds(ids),
+  );
+  return { newestFirst: inBatch.sort((a, b) => b.modifiedAt - a.modifiedAt), fullest: fullestById(copies) };
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */

@@ -12,7 +12,7 @@ export interface Transcript {
   modifiedAt: number;
 }
 
-/** Transcripts in no order, each made only when it is asked for. */
+/** Transcripts with different ids, in no order, each made only when it is asked for. */
 export interface Listing {
   /** The `modifiedAt` of each. */
   writeTimes: number[];
@@ -42,7 +42,7 @@ export interface Source {
   folders(host: Host): string[];
   /** The files that may hold a session of the project, or of any project. `glance` settles which do. */
   list(host: Host, project?: Project): Transcript[];
-  /** The same files, where that is cheaper than `list`. */
+  /** The same files by folder, for a source that can have one id in several. */
   listings?(host: Host, project?: Project): Listing[];
   withIdPrefix(host: Host, prefix: string): Transcript[];
   recognises(file: string): boolean;

@@ -2,26 +2,32 @@
 import { join } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
-import { transcriptAt } from "../files.ts";
+import { folderListing, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, type Project, projectOf } from "../project.ts";
-import type { Source, Transcript } from "../source.ts";
+import type { Listing, Source, Transcript } from "../source.ts";
 import { looksDistilled, present, readDistilled } from "./document.ts";
 import { endOf, projectFolderOf, readClens } from "./read.ts";
 
 const DISTILLED = join(".clens", "distilled");
+const SUFFIX = ".json";
 
-function list(host: Host, project: Project = projectOf(host.cwd)): Transcript[] {
-  return [...new Set([...checkoutsOf(project), host.cwd])].flatMap((checkout) => {
+function listings(host: Host, project: Project = projectOf(host.cwd)): Listing[] {
+  return [...new Set([...checkoutsOf(project), host.cwd])].map((checkout) => {
     const folder = join(checkout, DISTILLED);
-    const names = namesIn(folder).filter((name) => name.endsWith(".json"));
-    return names.flatMap((name) => transcriptAt("clens", join(folder, name), name.slice(0, -".json".length)));
+    const names = namesIn(folder).filter((name) => name.endsWith(SUFFIX));
+    return folderListing("clens", folder, names, SUFFIX);
   });
+}
+
+function list(host: Host, project?: Project): Transcript[] {
+  return transcriptsInAll(listings(host, project));
 }
 
 export const clensSource: Source = {
   client: "clens",
   folders: (host) => [join(projectOf(host.cwd).checkout, DISTILLED)],
   list,
+  listings,
   withIdPrefix: (host, prefix) => list(host).filter(({ id }) => id.startsWith(prefix)),
   recognises: looksDistilled,
   glance: (file) => ({ folders: present([projectFolderOf(file)]), delegated: false }),
