@@ -7,6 +7,8 @@ import { digestIn, type Index, makeEntry } from "./index-files.ts";
 
 /** A thread's garbage is collected sooner under a limit. One that needs more leaves its transcript to the main one. */
 const WORKER_HEAP_MB = 256;
+/** For new objects. This is the default of Node 20 and 22; that of Node 24 is four times as much, for each thread. */
+const WORKER_YOUNG_MB = 48;
 
 export type Progress = (doneBytes: number, allBytes: number) => void;
 
@@ -45,7 +47,7 @@ export function inWorker(job: Job, keep: (digest: Digest) => void): Promise<void
     new Worker(new URL("../../bin/worker.js", import.meta.url), {
       argv: [fileURLToPath(new URL("scan-worker.ts", import.meta.url))],
       workerData: job,
-      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: WORKER_YOUNG_MB },
     })
       .on("message", (entry: string) => keep(digestIn(entry)))
       .on("error", () => resolve())
