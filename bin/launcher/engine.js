@@ -11,6 +11,12 @@ const FLAGS = [
   // With inlining, optimising takes a third of a scan's processor time, on the cores that its threads need.
   "--no-turbo-inlining",
   "--no-turbo-inline-array-builtins",
+  // A scan drops each session once it is digested, so objects that lived long once are no sign that the next will.
+  "--no-allocation-site-pretenuring",
+  // Records come in more shapes than the four for which V8 keeps a quick path.
+  "--max-valid-polymorphic-map-count=12",
+  // The collector's helper threads would compete with the scan's own.
+  "--no-parallel-scavenge",
 ];
 
 function tuneEngine() {
