@@ -9,7 +9,7 @@ import { clensSource } from "./clens/source.ts";
 import { idInName } from "./codex/rollouts.ts";
 import { codexSource } from "./codex/source.ts";
 import { unlessUnreadable } from "./files.ts";
-import { listingOf, timeOfNewest, transcriptsWhere } from "./listing.ts";
+import { timeOfNewest, transcriptsWhere } from "./listing.ts";
 import { membershipOf, type Project } from "./project.ts";
 import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from "./refusals.ts";
 import type { Glance, Listing, ReadOptions, Source, Transcript } from "./source.ts";
@@ -54,10 +54,7 @@ export function searchedFolders(host: Host): string[] {
  */
 export function transcriptsOf(host: Host, project?: Project): Required<Transcripts> {
   const belongs = project && membershipOf(project);
-  const listings = gather(
-    SOURCES,
-    (source) => source.listings?.(host, project) ?? [listingOf(source.list(host, project))],
-  );
+  const listings = gather(SOURCES, (source) => source.listings(host, project));
   // Most callers stop after a few, so the older ones are only sorted when their turn comes.
   const recently = timeOfNewest(listings, SORTED_AT_FIRST);
   const batches = [

@@ -6,16 +6,15 @@ import { statOf } from "../store/files.ts";
 import { lookAtEach } from "../store/inside.ts";
 import type { Listing, Transcript } from "./source.ts";
 
-export function listingOf(transcripts: Transcript[]): Listing {
-  return {
-    writeTimes: transcripts.map(({ modifiedAt }) => modifiedAt),
-    at: (position) => transcripts[position] as Transcript,
-    withIds: (ids) => transcripts.filter(({ id }) => ids.has(id)),
-  };
+/** Gives the id in a file's name. */
+type Naming = (name: string) => string;
+
+export function namedWith(suffix: string): Naming {
+  return (name) => name.slice(0, -suffix.length);
 }
 
-/** The regular files among these, each of which is named with its id and `suffix`. */
-export function folderListing(client: Client, folder: string, names: string[], suffix: string): Listing {
+/** The regular files among these. */
+export function folderListing(client: Client, folder: string, names: string[], idIn: Naming): Listing {
   const files: string[] = [];
   const sizes: number[] = [];
   const writeTimes: number[] = [];
@@ -26,7 +25,7 @@ export function folderListing(client: Client, folder: string, names: string[], s
     sizes.push(stats.size);
     writeTimes.push(stats.mtimeMs);
   });
-  const idAt = (position: number): string => (files[position] ?? "").slice(0, -suffix.length);
+  const idAt = (position: number): string => idIn(files[position] ?? "");
   const at = (position: number): Transcript => ({
     client,
     file: folder + sep + files[position],

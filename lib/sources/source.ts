@@ -42,8 +42,8 @@ export interface Source {
   folders(host: Host): string[];
   /** The files that may hold a session of the project, or of any project. `glance` settles which do. */
   list(host: Host, project?: Project): Transcript[];
-  /** The same files by folder, for a source that can have one id in several. */
-  listings?(host: Host, project?: Project): Listing[];
+  /** The same files by folder. One id can be in several. */
+  listings(host: Host, project?: Project): Listing[];
   withIdPrefix(host: Host, prefix: string): Transcript[];
   recognises(file: string): boolean;
   glance(file: string): Glance;

@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 
 /** For fewer files than this, going to their folder and back saves nothing. */
-const MANY_FILES = 500;
+const MANY_FILES = 16;
 
 /**
  * Looks at each of a folder's files, under a path that holds only during the look. The system walks every folder of a

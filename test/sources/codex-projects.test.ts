@@ -1,11 +1,13 @@
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { transcriptsOf } from "../../lib/sources/catalog.ts";
 import { withoutOtherProjects } from "../../lib/sources/codex/other-projects.ts";
 import { namesUnder } from "../../lib/sources/codex/rollouts.ts";
 import { codexSource } from "../../lib/sources/codex/source.ts";
 import { projectOf } from "../../lib/sources/project.ts";
+import { transcriptsWithPrefix } from "../../lib/sources/target.ts";
 import { rollout } from "../support/rollout.ts";
 import { workspace } from "../support/workspace.ts";
 
@@ -85,4 +87,25 @@ it("gives the same when the answer is damaged or cannot be kept", () => {
   expect(listed()).toEqual([own]);
   host.env.XDG_CACHE_HOME = own;
   expect(listed()).toEqual([own]);
+});
+
+it("lists only the plain form of a rollout that is being compressed, and no stray file", () => {
+  const { own, listed } = history();
+  for (const file of [`${own}.zst`, `${own}.tmp`, join(dirname(own), ".DS_Store")]) writeFileSync(file, "");
+  expect(listed()).toEqual([own]);
+});
+
+it("takes the fuller copy of a rollout that is also archived, however many were written between the two", () => {
+  const { host, project, own } = history();
+  const archived = join(host.env.CODEX_HOME, "archived_sessions", basename(own));
+  mkdirSync(dirname(archived));
+  writeFileSync(archived, `${readFileSync(own, "utf8")}\n`);
+  utimesSync(archived, 1, 1);
+  for (let hour = 0; hour < 210; hour++) {
+    const start = new Date(Date.UTC(2026, 3, 1, hour)).toISOString();
+    utimesSync(rollout({ cwd: project, start }).prompt("Go").save(host.env.CODEX_HOME), 2 + hour, 2 + hour);
+  }
+  const all = [...transcriptsOf(host, projectOf(project))];
+  expect([all.length, all.at(-1).file]).toEqual([211, archived]);
+  expect(transcriptsWithPrefix(all.at(-1).id, host).map(({ file }) => file)).toEqual([archived]);
 });

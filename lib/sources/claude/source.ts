@@ -4,7 +4,7 @@ import { namesIn } from "../../store/files.ts";
 import { claudeFolder, type Host } from "../../store/host.ts";
 import { earlyRecord, lastTime, unlessUnreadable } from "../files.ts";
 import { peekRecords } from "../json-lines.ts";
-import { folderListing, transcriptsInAll } from "../listing.ts";
+import { folderListing, namedWith, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
 import type { Glance, Listing, Source, Transcript } from "../source.ts";
 import { firstText, type JsonObject } from "../values.ts";
@@ -34,7 +34,8 @@ function sessionNamesIn(folder: string): string[] {
 
 function listingIn(folder: string, idPrefix?: string): Listing {
   const names = sessionNamesIn(folder);
-  return folderListing("claude", folder, idPrefix ? names.filter((name) => name.startsWith(idPrefix)) : names, SUFFIX);
+  const wanted = idPrefix ? names.filter((name) => name.startsWith(idPrefix)) : names;
+  return folderListing("claude", folder, wanted, namedWith(SUFFIX));
 }
 
 function listings(host: Host, project?: Project): Listing[] {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
-import { folderListing, transcriptsInAll } from "../listing.ts";
+import { folderListing, namedWith, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, type Project, projectOf } from "../project.ts";
 import type { Listing, Source, Transcript } from "../source.ts";
 import { looksDistilled, present, readDistilled } from "./document.ts";
@@ -15,7 +15,7 @@ function listings(host: Host, project: Project = projectOf(host.cwd)): Listing[]
   return [...new Set([...checkoutsOf(project), host.cwd])].map((checkout) => {
     const folder = join(checkout, DISTILLED);
     const names = namesIn(folder).filter((name) => name.endsWith(SUFFIX));
-    return folderListing("clens", folder, names, SUFFIX);
+    return folderListing("clens", folder, names, namedWith(SUFFIX));
   });
 }
 

@@ -6,7 +6,7 @@ import { stampOf } from "../../store/sealed.ts";
 import { gather, groupBy } from "../../text/collections.ts";
 import { unlessUnreadable } from "../files.ts";
 import { membershipOf, type Project } from "../project.ts";
-import { idInName, metaOf, type NamesByFolder } from "./rollouts.ts";
+import { metaOf, type NamesByFolder } from "./rollouts.ts";
 
 /** A folder that threads were started in, with their files' positions among the names, which take far less room. */
 type Start = [folder: string, positions: number[]];
@@ -32,6 +32,6 @@ export function withoutOtherProjects(listed: NamesByFolder, host: Host, project:
 }
 
 function startsOf(folder: string, names: string[]): Start[] {
-  const starts = names.map((name) => (idInName(name) && unlessUnreadable(() => metaOf(folder + sep + name).cwd)) ?? "");
+  const starts = names.map((name) => unlessUnreadable(() => metaOf(folder + sep + name).cwd) ?? "");
   return [...groupBy(starts.keys(), (position) => starts[position] ?? "")].filter(([start]) => start !== "");
 }

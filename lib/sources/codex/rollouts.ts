@@ -1,7 +1,7 @@
 // Where Codex keeps threads: `<home>/sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`, or under `archived_sessions`.
 // Old ones are compressed to `.jsonl.zst`.
 import { sep } from "node:path";
-import { entriesIn } from "../../store/files.ts";
+import { namesIn } from "../../store/files.ts";
 import { earlyRecord } from "../files.ts";
 import { type Meta, metaSchema } from "./records.ts";
 
@@ -10,7 +10,7 @@ const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([\w-]+)\.jsonl(?:\.zst)?$/;
 const DAY_FOLDER = /[\\/](\d{4})[\\/](\d\d)[\\/](\d\d)$/;
 const MAX_DEPTH = 3;
 
-/** The names of the files in each folder that has any, sorted. */
+/** The names of the rollouts in each folder that has any, sorted. */
 export type NamesByFolder = Map<string, string[]>;
 
 export function idInName(name: string): string | undefined {
@@ -22,7 +22,7 @@ export function rolloutsIn(folders: string[], depth = MAX_DEPTH): Map<string, st
   return filesById(namesUnder(folders, { depth }));
 }
 
-/** `skips` is asked about each subfolder. */
+/** `skips` is asked about whatever may be a subfolder. */
 export function namesUnder(
   folders: string[],
   { depth = MAX_DEPTH, skips }: { depth?: number; skips?: (folder: string) => boolean } = {},
@@ -30,17 +30,22 @@ export function namesUnder(
   const found: NamesByFolder = new Map();
   const search = (folder: string, levels: number): void => {
     const names: string[] = [];
-    for (const entry of entriesIn(folder)) {
-      if (entry.isFile() || idInName(entry.name)) names.push(entry.name);
-      else if (levels > 0 && !skips?.(folder + sep + entry.name)) search(folder + sep + entry.name, levels - 1);
+    for (const name of namesIn(folder)) {
+      if (ROLLOUT_NAME.test(name)) names.push(name);
+      else if (levels > 0 && !skips?.(folder + sep + name)) search(folder + sep + name, levels - 1);
     }
-    if (names.length) found.set(folder, names.sort());
+    if (names.length) found.set(folder, names.sort().filter(isNotSecondForm));
   };
   for (const folder of folders) search(folder, depth);
   return found;
 }
 
-/** While a rollout is being compressed both forms exist, and the plain one is taken. */
+/** While a rollout is being compressed both forms exist. The plain one, which is sorted just before, is taken. */
+function isNotSecondForm(name: string, position: number, sorted: string[]): boolean {
+  return !name.endsWith(".zst") || name !== `${sorted[position - 1]}.zst`;
+}
+
+/** Of an id that is in several folders, a plain file is taken before a compressed one. */
 export function filesById(listed: NamesByFolder): Map<string, string> {
   const files = new Map<string, string>();
   for (const [folder, names] of listed) {

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import { codexFolder, type Host } from "../../store/host.ts";
 import { gather } from "../../text/collections.ts";
 import { earlyRecord, lastTime, transcriptAt } from "../files.ts";
+import { folderListing, transcriptsInAll } from "../listing.ts";
 import type { Project } from "../project.ts";
-import type { Glance, Source, Transcript } from "../source.ts";
+import type { Glance, Listing, Source, Transcript } from "../source.ts";
 import { isObject, type JsonObject, timeOf } from "../values.ts";
 import { withoutOtherProjects } from "./other-projects.ts";
 import { readCodex } from "./read.ts";
 import { parentOf } from "./records.ts";
-import { filesById, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
+import { idInName, metaOf, namesUnder, ROLLOUT_FOLDERS } from "./rollouts.ts";
 
 const TELLING_TYPES = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 
@@ -16,15 +17,21 @@ function folders(host: Host): string[] {
   return ROLLOUT_FOLDERS.map((folder) => join(codexFolder(host), folder));
 }
 
-function list(host: Host, project?: Project): Transcript[] {
+function listings(host: Host, project?: Project): Listing[] {
   const listed = namesUnder(folders(host));
-  const rollouts = filesById(project ? withoutOtherProjects(listed, host, project) : listed);
-  return gather([...rollouts], ([id, file]) => transcriptAt("codex", file, id));
+  const wanted = project ? withoutOtherProjects(listed, host, project) : listed;
+  return [...wanted].map(([folder, names]) => folderListing("codex", folder, names, idOf));
 }
 
 function withIdPrefix(host: Host, prefix: string): Transcript[] {
-  const rollouts = [...rolloutsIn(folders(host))].filter(([id]) => id.startsWith(prefix));
-  return rollouts.flatMap(([id, file]) => transcriptAt("codex", file, id));
+  return gather([...namesUnder(folders(host))], ([folder, names]) => {
+    const matches = names.filter((name) => idOf(name).startsWith(prefix));
+    return gather(matches, (name) => transcriptAt("codex", join(folder, name), idOf(name)));
+  });
+}
+
+function idOf(name: string): string {
+  return idInName(name) ?? name;
 }
 
 function isCodexRecord({ type, payload }: JsonObject): boolean {
@@ -45,7 +52,8 @@ function lastActive(file: string): number | undefined {
 export const codexSource: Source = {
   client: "codex",
   folders,
-  list,
+  list: (host, project) => transcriptsInAll(listings(host, project)),
+  listings,
   withIdPrefix,
   recognises: (file) => earlyRecord(file, isCodexRecord) !== undefined,
   glance,
