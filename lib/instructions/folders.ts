@@ -1,18 +1,9 @@
-import { dirname, join, sep } from "node:path";
+import { join } from "node:path";
 import { entriesIn, realPath, statOf } from "../store/files.ts";
 
 /** Keeps a walk quick in a huge repository, or in a home folder that is no project at all. */
 const MAX_FOLDERS = 4000;
 const NOT_THE_PROJECTS_OWN = new Set(["node_modules", "vendor", "venv", "target", "dist", "__pycache__", "Pods"]);
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-/** From the root of the file system down to the folder itself. */
-export function foldersDownTo(folder: string): string[] {
-  return folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder)), folder];
-}
 
 /** The files of the given names in a project's folders, nearest first. Links and hidden folders are not entered. */
 export function filesNamed(root: string, names: string[]): { files: string[]; complete: boolean } {

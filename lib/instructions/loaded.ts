@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import type { Client } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
-import { realPath } from "../store/files.ts";
+import { isWithin, realPath } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { claudeFiles } from "./claude-files.ts";
 import { codexFiles } from "./codex-files.ts";
 import type { InstructionFile, Reader } from "./file.ts";
-import { filesNamed, isWithin } from "./folders.ts";
+import { filesNamed } from "./folders.ts";
 import { type Skill, skillsOf } from "./skills.ts";
 
 const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md"];

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import * as z from "zod";
 import { maybe } from "../sources/fields.ts";
 import { projectOf } from "../sources/project.ts";
-import { jsonOf, realPath } from "../store/files.ts";
+import { foldersDownTo, isWithin, jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, type Host } from "../store/host.ts";
 import { readFileText } from "./file.ts";
-import { foldersDownTo, isWithin } from "./folders.ts";
 
 const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });
 const hookGroupSchema = z.object({ matcher: maybe(z.string()), hooks: z.array(hookSchema).catch([]) });

@@ -1,7 +1,7 @@
 // Without git nothing marks a project's root, and the agent's shell may have moved to a folder below it.
-import { foldersDownTo, isWithin } from "../instructions/folders.ts";
+
 import { projectOf } from "../sources/project.ts";
-import { realPath } from "../store/files.ts";
+import { foldersDownTo, isWithin, realPath } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { lessonIdsIn } from "../store/lesson-folder.ts";
 

@@ -11,7 +11,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../text/user-error.ts";
 
 const MAX_LINKS = 40;
@@ -51,6 +51,17 @@ export function isReadable(path: string): boolean {
   }
 }
 
+/** Whether files can be made in the folder, or, if it is not there yet, in the nearest one above it that is. */
+export function isWritable(folder: string): boolean {
+  if (!existsSync(folder)) return folder !== dirname(folder) && isWritable(dirname(folder));
+  try {
+    accessSync(folder, constants.W_OK);
+    return statOf(folder)?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
+
 export function textOf(file: string): string | undefined {
   return orElse<string | undefined>(file, () => readFileSync(file, "utf8"), undefined);
 }
@@ -78,4 +89,13 @@ export function destinationOf(path: string, linksLeft = MAX_LINKS): string {
   if (target === undefined) return file;
   if (linksLeft === 0) throw new UserError(`${path} is a link that leads in a circle. Mend or remove it.`);
   return destinationOf(resolve(folder, target), linksLeft - 1);
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** From the root of the file system down to the folder itself. */
+export function foldersDownTo(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder)), folder];
 }

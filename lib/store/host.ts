@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 
 /** What a command knows of the machine it runs on. It is passed in, so that a test can make one up. */
 export interface Host {
@@ -11,12 +11,6 @@ export interface Host {
 
 export function currentHost(): Host {
   return { cwd: process.cwd(), home: homedir(), env: process.env, now: Date.now() };
-}
-
-export function cacheFolder({ env, home }: Host): string {
-  // A relative path would put the cache in the user's repository.
-  const chosen = env.XDG_CACHE_HOME ?? "";
-  return join(isAbsolute(chosen) ? chosen : join(home, ".cache"), "afteraction");
 }
 
 export function claudeFolder({ env, home }: Host): string {

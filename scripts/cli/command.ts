@@ -1,7 +1,8 @@
 // What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
-import { cacheFolder, currentHost, type Host } from "../../lib/store/host.ts";
+import { currentHost, type Host } from "../../lib/store/host.ts";
+import { cacheFolder } from "../../lib/store/own-folders.ts";
 import { UserError } from "../../lib/text/user-error.ts";
 import { answerWith, type Output } from "./output.ts";
 import { didYouMean } from "./suggest.ts";

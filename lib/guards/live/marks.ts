@@ -3,7 +3,8 @@
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { namesIn, statOf } from "../../store/files.ts";
-import { cacheFolder, type Host } from "../../store/host.ts";
+import type { Host } from "../../store/host.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 import type { Memory } from "../occasion.ts";
 
 /** As long as Claude Code keeps a session that could be resumed. */

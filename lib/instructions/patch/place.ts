@@ -1,11 +1,10 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { destinationOf, realPath } from "../../store/files.ts";
+import { destinationOf, isWithin, realPath } from "../../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
 import { memoryFolder } from "../claude-files.ts";
 import { CONSTITUTION_FILES } from "../constitution.ts";
-import { isWithin } from "../folders.ts";
 import { instructionsOf } from "../loaded.ts";
 
 export interface Place {

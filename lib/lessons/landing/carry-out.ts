@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { cacheFolder, type Host } from "../../store/host.ts";
+import type { Host } from "../../store/host.ts";
 import { withLock } from "../../store/lock.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 import { removeEmptyFolders, rollBack, writeAll } from "../../store/transaction.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { Plan } from "./plan.ts";

@@ -1,10 +1,9 @@
 // Which command lines need the person's yes. The gate reads a line and never runs it, so where it cannot tell it asks.
 import { resolve } from "node:path";
-import { isWithin } from "../../instructions/folders.ts";
 import { launcherArgs } from "../../shell/own.ts";
 import { type Dialect, type Segment, wordSet } from "../../shell/segment.ts";
 import { segmentsOf } from "../../shell/segments.ts";
-import { realPath } from "../../store/files.ts";
+import { isWithin, realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 
 export type GatedCall =

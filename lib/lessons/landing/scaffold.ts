@@ -1,11 +1,10 @@
 // Headings, files and folders that were made only to hold what lessons add. Every lesson that uses one lists it, so
 // that it goes with the last of them, in whatever order they are undone.
 
-import { foldersDownTo } from "../../instructions/folders.ts";
 import type { Draft } from "../../instructions/patch/draft.ts";
 import { nameOf } from "../../instructions/patch/place.ts";
 import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
-import { statOf } from "../../store/files.ts";
+import { foldersDownTo, statOf } from "../../store/files.ts";
 import { missingFolders } from "../../store/transaction.ts";
 import type { Lesson } from "../lesson.ts";
 import type { Patches } from "./patches.ts";

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { Draft } from "../../instructions/patch/draft.ts";
 import { digestOf } from "../../store/digest.ts";
-import { cacheFolder } from "../../store/host.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 import type { Lesson } from "../lesson.ts";
 
 /** The path of the lesson's seal. Undefined when it touches none of the user's own files that the draft has open. */

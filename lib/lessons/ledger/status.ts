@@ -1,8 +1,7 @@
 // A gap's status follows the lessons that were meant to close it.
 import { join } from "node:path";
-import { isWithin } from "../../instructions/folders.ts";
 import { replaceFile } from "../../store/atomic.ts";
-import { realPath } from "../../store/files.ts";
+import { isWithin, realPath } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import { GAP_STATUSES, type GapStatus, type Write } from "./gap.ts";
 import { entriesOf, type Ledger, ledgerProblem, readLedger } from "./ledger-file.ts";

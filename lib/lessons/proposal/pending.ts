@@ -6,7 +6,8 @@ import { changeSchema } from "../../instructions/patch/change.ts";
 import { replaceFile } from "../../store/atomic.ts";
 import { digestOf } from "../../store/digest.ts";
 import { jsonOf, namesIn, statOf } from "../../store/files.ts";
-import { cacheFolder, type Host } from "../../store/host.ts";
+import type { Host } from "../../store/host.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
 

@@ -3,7 +3,8 @@ import { closeSync, lstatSync, openSync, readSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { replaceFile } from "../../store/atomic.ts";
 import { namesIn, statOf } from "../../store/files.ts";
-import { cacheFolder, type Host } from "../../store/host.ts";
+import type { Host } from "../../store/host.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 import { UserError } from "../../text/user-error.ts";
 import { SIGNATURE } from "./page.ts";
 

@@ -1,13 +1,12 @@
 import { relative } from "node:path";
 import type { InstructionFile } from "../../instructions/file.ts";
-import { isWithin } from "../../instructions/folders.ts";
 import type { Hook } from "../../instructions/hooks.ts";
 import { type Section, sectionsOf } from "../../instructions/markdown.ts";
 import type { Skill } from "../../instructions/skills.ts";
 import type { Hit, Search, Survey } from "../../instructions/survey.ts";
 import { projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
-import { realPath } from "../../store/files.ts";
+import { isWithin, realPath } from "../../store/files.ts";
 import { groupBy } from "../../text/collections.ts";
 import { count, fileSize, firstFew } from "../../text/format.ts";
 import { blocks, code, titled } from "../markdown.ts";

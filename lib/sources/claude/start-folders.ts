@@ -2,7 +2,8 @@
 // project on the machine, so the answers are kept.
 import { join, sep } from "node:path";
 import { keptByFolder } from "../../store/by-folder.ts";
-import { cacheFolder, type Host } from "../../store/host.ts";
+import type { Host } from "../../store/host.ts";
+import { cacheFolder } from "../../store/own-folders.ts";
 
 /** For each of the slugs under `root`, what `find` says of its folder. */
 export function startFoldersOf(

@@ -1,8 +1,7 @@
 // Instruction lines, ours or not, that name a path or a script which the project does not have.
 import { join } from "node:path";
 import type { InstructionFile } from "../../../instructions/file.ts";
-import { isWithin } from "../../../instructions/folders.ts";
-import { statOf } from "../../../store/files.ts";
+import { isWithin, statOf } from "../../../store/files.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import { missingPaths } from "./paths.ts";
 import { missingTaskTest } from "./tasks.ts";

@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { matchesPath } from "../../../guards/wildcard.ts";
 import { readFileText } from "../../../instructions/file.ts";
-import { filesNamed, foldersDownTo, isWithin } from "../../../instructions/folders.ts";
-import { namesIn, statOf } from "../../../store/files.ts";
+import { filesNamed } from "../../../instructions/folders.ts";
+import { foldersDownTo, isWithin, namesIn, statOf } from "../../../store/files.ts";
 import type { Mention } from "./mentions.ts";
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */
