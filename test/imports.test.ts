@@ -10,6 +10,7 @@ const LAYERS = [
   ["lessons"],
   ["guards", "history"],
   ["analysis", "instructions", "sources"],
+  ["match"],
   ["session", "shell"],
   ["text", "store"],
 ];

@@ -1,6 +1,8 @@
 // A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
-import { listOf } from "./list.ts";
-import type { CommandPattern, Guard, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "./schema.ts";
+
+import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "../match/schema.ts";
+import { listOf } from "../text/collections.ts";
+import type { Guard } from "./schema.ts";
 
 export type Quote = (text: string) => string;
 

@@ -1,14 +1,15 @@
 // Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
+
+import { fires } from "../match/match.ts";
+import type { Memory, Occasion } from "../match/occasion.ts";
+import { pathWithin } from "../match/paths.ts";
+import type { Matcher } from "../match/schema.ts";
+import { EDITED } from "../match/unverified.ts";
 import type { Call, Placed, Session, Thread } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
 import { runOf } from "../shell/run.ts";
 import { projectOf } from "../sources/project.ts";
-import { fires } from "./match.ts";
-import type { Memory, Occasion } from "./occasion.ts";
-import { pathWithin } from "./paths.ts";
-import type { Matcher } from "./schema.ts";
 import { stoppedBy } from "./signature.ts";
-import { EDITED } from "./unverified.ts";
 
 export interface Fire {
   /** The call, or the reply with which the agent stopped. */

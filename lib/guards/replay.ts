@@ -1,5 +1,7 @@
 // What a guard would have done in the sessions on record.
 
+import { matchesSegment } from "../match/command.ts";
+import type { Matcher } from "../match/schema.ts";
 import type { Cited } from "../session/citation.ts";
 import type { Call, Outcome, Placed, Session } from "../session/model.ts";
 import { relativePath } from "../session/query.ts";
@@ -7,10 +9,8 @@ import { workIn } from "../shell/roles.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { causeLines } from "../text/cause.ts";
 import { excerpt } from "../text/clean.ts";
-import { matchesSegment } from "./command.ts";
 import { type Fire, firesIn, type Recording } from "./fires.ts";
 import type { Visit } from "./history.ts";
-import type { Matcher } from "./schema.ts";
 
 const EXAMPLES_PER_GROUP = 6;
 const MAX_EXAMPLE = 200;

@@ -1,66 +1,12 @@
-// What a guard may say. Guards arrive with cloned repositories, so a guard is only bounded, literal text: it holds no
-// code and no regular expression, and no action approves anything. Unknown keys are refused, because a guard that
-// ignored a condition would stop more than its author meant.
+// A guard is a matcher with an action and a message. No action approves a call.
 import * as z from "zod";
+import {
+  commandMatcherSchema,
+  editMatcherSchema,
+  outputMatcherSchema,
+  unverifiedMatcherSchema,
+} from "../match/schema.ts";
 import { MAX_MESSAGE } from "./signature.ts";
-import { alternativesOf, MAX_ALTERNATIVES } from "./wildcard.ts";
-
-const MAX_ITEMS = 20;
-const MAX_WORD = 200;
-/** Shorter text turns up in unrelated output. */
-const MIN_OUTPUT_TEXT = 4;
-
-/** One item, or a list of them. */
-export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> {
-  return z.union([item, z.array(item).min(1).max(MAX_ITEMS)]);
-}
-
-const text = z.string().min(1).max(MAX_WORD);
-const program = text.regex(/^[^\s/\\]+$/, "a program is one word without a folder: put the other words in `args`");
-// YAML reads the 8080 in `args: [8080]` as a number.
-const argument = z
-  .union([text, z.number().transform(String)])
-  .refine((word) => !/^-./.test(word), "`args` are the words that are no flags: put this one in `flags`");
-const flag = text.regex(/^--?[^\s-]\S*$/, "a flag is one word that starts with a dash, such as --force or --env=prod");
-const glob = text
-  .refine((path) => !/^(?:[/~]|[A-Za-z]:)|\\|(?:^|\/)\.\.(?:\/|$)/.test(path), {
-    message: "a path is relative to the project's root and uses forward slashes, such as src/**/*.ts",
-  })
-  .refine((path) => !path.startsWith("!"), "put paths to leave out in `except`")
-  .refine((path) => alternativesOf(path).length <= MAX_ALTERNATIVES, "its braces stand for too many paths");
-const variable = text.regex(/^\w+=/, "a variable is NAME=value, or NAME=* for any value");
-
-const words = {
-  args: z.array(argument).max(MAX_ITEMS).optional(),
-  flags: oneOrMore(flag).optional(),
-  env: oneOrMore(variable).optional(),
-  via: oneOrMore(program).optional(),
-};
-const exception = z
-  .strictObject(words)
-  .refine(({ args, flags, env, via }) => args?.length || flags || env || via, "an exception needs a condition");
-
-const commandFields = { program: oneOrMore(program), ...words, except: oneOrMore(exception).optional() };
-export const commandPatternSchema = z.strictObject(commandFields);
-
-export const pathFields = { paths: oneOrMore(glob), except: oneOrMore(glob).optional() };
-export const outputTextSchema = oneOrMore(text.min(MIN_OUTPUT_TEXT).regex(/\S/));
-export const checkKindSchema = z.enum(["tests", "build", "types", "lint"]);
-
-export const commandMatcherSchema = z.strictObject({ on: z.literal("command"), ...commandFields });
-export const editMatcherSchema = z.strictObject({ on: z.literal("edit"), ...pathFields });
-export const outputMatcherSchema = z.strictObject({
-  on: z.literal("output"),
-  contains: outputTextSchema,
-  command: commandPatternSchema.optional(),
-});
-export const unverifiedMatcherSchema = z.strictObject({
-  on: z.literal("unverified"),
-  check: z.union([checkKindSchema, commandPatternSchema]),
-  before: z.union([z.literal("stop"), commandPatternSchema]),
-  paths: pathFields.paths.optional(),
-  except: pathFields.except,
-});
 
 const message = z.string().trim().min(1).max(MAX_MESSAGE);
 const action = z.enum(["deny", "ask", "warn"]);
@@ -74,11 +20,3 @@ export const guardSchema = z.discriminatedUnion("on", [
 ]);
 
 export type Guard = z.output<typeof guardSchema>;
-export type CommandPattern = z.output<typeof commandPatternSchema>;
-export type WordPattern = z.output<typeof exception>;
-export type PathPattern = Partial<Omit<z.output<typeof editMatcherSchema>, "on">>;
-export type UnverifiedMatcher = z.output<typeof unverifiedMatcherSchema>;
-
-/** The part of a guard that says when it fires. */
-export type Matcher =
-  z.output<typeof commandMatcherSchema | typeof editMatcherSchema | typeof outputMatcherSchema> | UnverifiedMatcher;

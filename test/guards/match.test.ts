@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { runsCommand } from "../../lib/guards/command.ts";
 import { describeGuard } from "../../lib/guards/describe.ts";
-import { commandPatternSchema, guardSchema } from "../../lib/guards/schema.ts";
-import { matchesPath } from "../../lib/guards/wildcard.ts";
+import { guardSchema } from "../../lib/guards/schema.ts";
+import { runsCommand } from "../../lib/match/command.ts";
+import { commandPatternSchema } from "../../lib/match/schema.ts";
+import { matchesPath } from "../../lib/match/wildcard.ts";
 import { type Story, story } from "../support/story.ts";
 import { citesFired, guard, NO_YARN } from "./support.ts";
 

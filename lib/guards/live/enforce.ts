@@ -1,6 +1,8 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
 
 import { basename } from "node:path";
+import { fires } from "../../match/match.ts";
+import type { Occasion } from "../../match/occasion.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { startFolderOf } from "../../shell/writes.ts";
 import type { HookInput } from "../../sources/claude/hook-input.ts";
@@ -8,8 +10,6 @@ import type { HookAnswer } from "../../sources/claude/hook-output.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { excerpt } from "../../text/clean.ts";
-import { fires } from "../match.ts";
-import type { Occasion } from "../occasion.ts";
 import { MAX_MESSAGE, signed } from "../signature.ts";
 import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
 import { memoryOf } from "./marks.ts";

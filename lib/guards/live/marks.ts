@@ -2,10 +2,10 @@
 // since the client writes it late. Making and removing a file are atomic, so of two parallel hooks only one fires.
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Memory } from "../../match/occasion.ts";
 import { namesIn, statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { cacheFolder } from "../../store/own-folders.ts";
-import type { Memory } from "../occasion.ts";
 
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEPT_MS = 30 * 24 * 60 * 60_000;

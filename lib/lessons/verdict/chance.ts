@@ -1,10 +1,10 @@
 // Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
-import { runsCommand } from "../../guards/command.ts";
-import { listOf } from "../../guards/list.ts";
-import { editsIn, editsPath } from "../../guards/paths.ts";
-import type { CommandPattern } from "../../guards/schema.ts";
-import { checkedEditsIn } from "../../guards/unverified.ts";
+import { runsCommand } from "../../match/command.ts";
+import { editsIn, editsPath } from "../../match/paths.ts";
+import type { CommandPattern } from "../../match/schema.ts";
+import { checkedEditsIn } from "../../match/unverified.ts";
 import type { Call } from "../../session/model.ts";
+import { listOf } from "../../text/collections.ts";
 import type { Watch } from "./watch.ts";
 
 /** Programs that do the same job: whoever runs one might have run another. */

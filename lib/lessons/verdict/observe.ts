@@ -2,15 +2,15 @@
 
 import { type Claim, isUnsupported } from "../../analysis/claims/claim.ts";
 import { findClaims } from "../../analysis/claims/find.ts";
-import { runsCommand } from "../../guards/command.ts";
 import { type Fire, firesIn } from "../../guards/fires.ts";
 import type { Visit } from "../../guards/history.ts";
-import { listOf } from "../../guards/list.ts";
-import { matchesResult } from "../../guards/match.ts";
 import type { Guard } from "../../guards/schema.ts";
 import { signersOf, stoppedBy } from "../../guards/signature.ts";
+import { runsCommand } from "../../match/command.ts";
+import { matchesResult } from "../../match/match.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
+import { listOf } from "../../text/collections.ts";
 import { remembering } from "../../text/remember.ts";
 import { givesChance } from "./chance.ts";
 import type { Baseline, Watch } from "./watch.ts";

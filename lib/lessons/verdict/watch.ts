@@ -1,17 +1,17 @@
 // What a lesson watches for, to tell later whether it worked.
 import * as z from "zod";
+import type { Guard } from "../../guards/schema.ts";
 import {
   checkKindSchema,
   commandMatcherSchema,
   commandPatternSchema,
   editMatcherSchema,
-  type Guard,
   oneOrMore,
   outputMatcherSchema,
   outputTextSchema,
   pathFields,
   unverifiedMatcherSchema,
-} from "../../guards/schema.ts";
+} from "../../match/schema.ts";
 
 /** What a session must have done to have had the chance to fail: run such a command, or edit such a path. */
 const chance = { chance: oneOrMore(z.union([commandPatternSchema, z.strictObject(pathFields)])).optional() };

@@ -1,9 +1,8 @@
 // A lesson's verdict and what it watches, in words.
 import { describeCommand, describeMatcher } from "../../guards/describe.ts";
-import { listOf } from "../../guards/list.ts";
 import type { Occurrence, Standing } from "../../lessons/verdict/review.ts";
 import type { Watch } from "../../lessons/verdict/watch.ts";
-import { sumOf } from "../../text/collections.ts";
+import { listOf, sumOf } from "../../text/collections.ts";
 import { count, number } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 

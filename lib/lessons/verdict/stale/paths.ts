@@ -1,9 +1,9 @@
 // Whether a path that an instruction names is missing from the project.
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { matchesPath } from "../../../guards/wildcard.ts";
 import { readFileText } from "../../../instructions/file.ts";
 import { filesNamed } from "../../../instructions/folders.ts";
+import { matchesPath } from "../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, namesIn, statOf } from "../../../store/files.ts";
 import type { Mention } from "./mentions.ts";
 

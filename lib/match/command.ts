@@ -2,7 +2,7 @@
 
 import type { Call } from "../session/model.ts";
 import { type Invocation, type Segment, segmentsIn } from "../shell/segments.ts";
-import { listOf } from "./list.ts";
+import { listOf } from "../text/collections.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
 import { lettersOf, wordsOf } from "./words.ts";

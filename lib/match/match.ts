@@ -1,7 +1,7 @@
 // The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
 import { stripEscapes } from "../text/clean.ts";
+import { listOf } from "../text/collections.ts";
 import { runsCommand } from "./command.ts";
-import { listOf } from "./list.ts";
 import type { FinishedCall, Memory, Occasion } from "./occasion.ts";
 import { editsPath } from "./paths.ts";
 import type { CommandPattern, Matcher } from "./schema.ts";
