@@ -52,6 +52,7 @@ const editSchema = z.object({
   added: z.string(),
   above: z.string(),
   below: z.string(),
+  context: z.object({ above: z.string(), below: z.string(), gap: z.number().int().min(0) }).optional(),
   line_end: z.enum(LINE_ENDS).optional(),
 });
 

@@ -9,8 +9,8 @@ import { UserError } from "../text/user-error.ts";
 import { checkoutOf } from "./checkout.ts";
 import { type FoundReceipt, findReceipt } from "./find-receipt.ts";
 
-/** As it ends a rule. The rest of the rule's line may come with it. */
-const IN_A_RULE = /afteraction:([\w-]+)\s+(#[\w./–#-]*\w)/g;
+/** As it ends a rule. The rest of the rule may come with it, wrapped and in a quotation. */
+const IN_A_RULE = /afteraction:([\w-]+)[\s>]+(#[\w./–#-]*\w)/g;
 const MAX_WHOLE_TURNS = 200;
 
 export interface Request {
@@ -23,7 +23,7 @@ export interface Request {
 export type Opened = { target: Target; exchange: Exchange } | FoundReceipt;
 
 export function lookUp(request: Request, host: Host): Opened {
-  const tag = [...`${request.session ?? ""} ${request.at ?? ""}`.matchAll(IN_A_RULE)].at(-1);
+  const tag = [...`${request.session ?? ""} ${request.at ?? ""}`.replaceAll("\\", "").matchAll(IN_A_RULE)].at(-1);
   const name = tag?.[1] ?? request.session?.replace(/^\(?afteraction:/, "");
   const at = (tag?.[2] ?? request.at)?.trim();
   if (!at) {

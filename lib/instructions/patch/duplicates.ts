@@ -5,15 +5,19 @@ import { gistOf, likenessTo } from "./likeness.ts";
 
 const NEAR = 0.6;
 const MAX_NEAR = 3;
+const SENTENCE_END = /(?<=[.!]) |(?<=。)/;
 
 /** The line at which a text already has every paragraph of the rule. Code and comments are no rules. */
 export function duplicateIn(text: string, rule: string): number | undefined {
   const lineOf = new Map<string, number>();
   for (const { words, line } of paragraphsOf(text).reverse()) {
     for (const [index, part] of words.split("\n").entries()) {
-      for (const sentence of [part, ...part.split(/(?<=[.!]) |(?<=。)/)]) lineOf.set(gistOf(sentence), line + index);
+      for (const sentence of [part, ...part.split(SENTENCE_END)]) lineOf.set(gistOf(sentence), line + index);
     }
-    lineOf.set(gistOf(words), line);
+    // A sentence may be wrapped, and so may the citation that follows it.
+    const whole = gistOf(words);
+    for (const sentence of whole.split(SENTENCE_END).map(gistOf)) if (!lineOf.has(sentence)) lineOf.set(sentence, line);
+    lineOf.set(whole, line);
   }
   const lines = paragraphsOf(rule).map(({ words }) => lineOf.get(gistOf(words)));
   return lines.includes(undefined) ? undefined : lines[0];
@@ -30,5 +34,8 @@ export function nearDuplicates(files: Searchable[], rule: string): Match[] {
 function paragraphsOf(text: string): { words: string; line: number }[] {
   return [...nodesIn(parseMarkdown(text))]
     .filter((node) => node.type === "paragraph")
-    .map((node) => ({ words: text.slice(spanOf(node).start, spanOf(node).end), line: node.position?.start.line ?? 1 }));
+    .map((node) => ({
+      words: text.slice(spanOf(node).start, spanOf(node).end).replace(/\n[ \t>]+/g, "\n"),
+      line: node.position?.start.line ?? 1,
+    }));
 }

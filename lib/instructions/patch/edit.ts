@@ -1,6 +1,7 @@
 // One replacement of whole lines, recorded so that it can be found again after other edits.
 import { digestOf } from "../../store/digest.ts";
 import { bare, endOf, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
+import { isUnderline, lineAt, wordingOf } from "./wording.ts";
 
 export interface LineEdit {
   /** Where it starts, counting from 1. */
@@ -11,6 +12,11 @@ export interface LineEdit {
   /** Digests of the neighbouring lines. A lesson is shared, and those lines may be private. */
   above: string;
   below: string;
+  /**
+   * Digests of the nearest words, which a formatter leaves as they are. `gap` counts the lines without words above the
+   * edit.
+   */
+  context?: { above: string; below: string; gap: number };
   /** The file's kind of line end after the edit, to notice when git or an editor has converted it since. */
   line_end?: LineEnd;
 }
@@ -32,6 +38,7 @@ export interface Edited {
 
 const ANCHOR_LINES = 3;
 const ANCHOR_LENGTH = 8;
+const CONTEXT_CHARACTERS = 32;
 
 /** Puts `fresh` in the place of `count` lines at an index. A file without a final line end stays without one. */
 export function editLines(text: string, at: number, count: number, fresh: string[]): Edited {
@@ -48,6 +55,7 @@ export function editLines(text: string, at: number, count: number, fresh: string
     added: added.join(""),
     above: anchorAbove(linesOf(result), at),
     below: anchorBelow(lines, at + count),
+    context: contextOf(lines, at, count),
     line_end: onlyLineEnd(result),
   };
   return { text: result, edit };
@@ -66,6 +74,23 @@ export function anchorAbove(lines: string[], index: number): string {
 
 export function anchorBelow(lines: string[], index: number): string {
   return anchorOf(lines.slice(index, index + ANCHOR_LINES));
+}
+
+/** Both take what a text says, and an offset in it. */
+export function contextAbove(said: string, offset: number): string {
+  return digestOf(said.slice(Math.max(0, offset - CONTEXT_CHARACTERS), offset), ANCHOR_LENGTH);
+}
+
+export function contextBelow(said: string, offset: number): string {
+  return digestOf(said.slice(offset, offset + CONTEXT_CHARACTERS), ANCHOR_LENGTH);
+}
+
+function contextOf(lines: string[], at: number, count: number): LineEdit["context"] {
+  const wording = wordingOf(lines);
+  const [from = 0, to = 0] = [wording.starts[at], wording.starts[at + count]];
+  const belowWords = from > 0 ? lineAt(wording, from - 1) + 1 : 0;
+  const gap = Math.max(0, at - belowWords - Number(isUnderline(lines, belowWords)));
+  return { above: contextAbove(wording.said, from), below: contextBelow(wording.said, to), gap };
 }
 
 /** Stands for the nearest line that says something, and for its distance. */

@@ -1,16 +1,20 @@
 // Finding lines that afteraction wrote in a file that people and formatters have edited since.
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
 import { isBlank, linesOf } from "./lines.ts";
-import { tagsIn } from "./tag.ts";
+import { tagsIn, withoutTags } from "./tag.ts";
+import { continuesParagraph, leadOf, lineAt, passagesIn, wordingOf } from "./wording.ts";
 
 /** A line that kept its citation is the same rule with far fewer words in common than one that lost it. */
 const ALIKE_WITH_TAG = 0.3;
 const ALIKE_WITHOUT_TAG = 0.75;
-const LINES_COMPARED = 5;
+const PARAGRAPHS_COMPARED = 5;
+/** Fewer characters turn up in other sentences by chance. */
+const MIN_TELLING_LENGTH = 20;
 
-export function findRule(text: string, rule: string): "intact" | "edited" | "gone" {
-  const lines = linesOf(text);
-  if (placesOf(lines, withoutPadding(linesOf(rule))).length > 0) return "intact";
+/** A restyled rule is intact. `inParagraph` is for corrected lines, which are only a part of their paragraph. */
+export function findRule(text: string, rule: string, inParagraph = true): "intact" | "edited" | "gone" {
+  const [lines, run] = [linesOf(text), withoutPadding(linesOf(rule))];
+  if (placesOf(lines, run).length > 0 || passagesIn(wordingOf(lines), run, inParagraph).length > 0) return "intact";
   return editedLineOf(lines, rule) === undefined ? "gone" : "edited";
 }
 
@@ -29,14 +33,39 @@ export function withoutPadding(lines: string[]): string[] {
 
 /** The index of the line that a rule, or a part of it, seems to have become. */
 export function editedLineOf(lines: string[], rule: string): number | undefined {
-  const ruleLines = linesOf(rule);
-  const [tag] = tagsIn(rule);
-  const cited = likenessTo(ruleLines.find((line) => tag && line.includes(tag)) ?? "");
-  const tagged = lines.findIndex((line) => tag && line.includes(tag) && cited(line) >= ALIKE_WITH_TAG);
-  const longest = ruleLines.sort(byLength).slice(0, LINES_COMPARED).map(likenessTo);
-  const isAlike = (line: string): boolean => longest.some((likeness) => likeness(line) >= ALIKE_WITHOUT_TAG);
-  const index = tagged >= 0 ? tagged : lines.findIndex(isAlike);
-  return index < 0 ? undefined : index;
+  const own = unwrapped(linesOf(rule)).map(({ text }) => text);
+  const candidates = [...unwrapped(lines), ...lines.map((text, index) => ({ text, index }))];
+  const [tag = ""] = tagsIn(rule);
+  const citedPart = own.find((text) => tagsIn(text).includes(tag)) ?? "";
+  const likeCited = likenessTo(citedPart);
+  // A corrected line may have become part of a long paragraph, so the words before the citation count by themselves.
+  const leadingUpToTag = (text: string): string =>
+    text.slice(0, text.indexOf(tag)).slice(-withoutTags(citedPart).length);
+  const isCited = (text: string): boolean =>
+    tagsIn(text).includes(tag) && Math.max(likeCited(text), likeCited(leadingUpToTag(text))) >= ALIKE_WITH_TAG;
+  const longest = own.sort(byLength).slice(0, PARAGRAPHS_COMPARED).map(likenessTo);
+  const isAlike = (text: string): boolean => longest.some((likeness) => likeness(text) >= ALIKE_WITHOUT_TAG);
+  const found = candidates.find(({ text }) => isCited(text)) ?? candidates.find(({ text }) => isAlike(text));
+  return found?.index ?? lineWithWordsOf(lines, rule);
+}
+
+/** The index of the line at which all of a rule's words stand, with or without its citation, amid any other text. */
+export function lineWithWordsOf(lines: string[], rule: string): number | undefined {
+  const { said } = wordingOf(linesOf(withoutTags(rule)));
+  const wording = wordingOf(lines);
+  const offset = said.length < MIN_TELLING_LENGTH ? -1 : wording.said.indexOf(said);
+  return offset < 0 ? undefined : lineAt(wording, offset);
+}
+
+/** Each paragraph on one line, with the index at which it starts. */
+export function unwrapped(lines: string[]): { text: string; index: number }[] {
+  const paragraphs: { text: string; index: number }[] = [];
+  for (const [index, line] of lines.entries()) {
+    const open = continuesParagraph(lines, index) ? paragraphs.at(-1) : undefined;
+    if (open) open.text += ` ${line.slice(leadOf(line).length).trimEnd()}`;
+    else paragraphs.push({ text: line.trimEnd(), index });
+  }
+  return paragraphs;
 }
 
 function byLength(a: string, b: string): number {

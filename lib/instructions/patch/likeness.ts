@@ -6,13 +6,13 @@ export const LIST_MARKER = /^\s{0,40}(?:[-*+]|\d{1,9}[.)])\s+/;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}])+`, "gu");
 
-/** What a rule says, without its list marker, emphasis, case, full stop and citation. */
+/** What a rule says, without its list marker, emphasis, escapes, case, full stop and citation. */
 export function gistOf(rule: string): string {
   const words = withoutTags(rule)
     .replace(LIST_MARKER, "")
     .normalize()
     .toLowerCase()
-    .replace(/`|\*\*/g, "");
+    .replace(/[`*\\]|(?<![\p{L}\p{N}])_{1,3}|_{1,3}(?![\p{L}\p{N}])/gu, "");
   return words
     .replace(/\s+/g, " ")
     .trim()

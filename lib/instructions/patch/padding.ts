@@ -2,6 +2,7 @@
 import type { LineEdit } from "./edit.ts";
 import { placesOf, withoutPadding } from "./find-rule.ts";
 import { isBlank, linesOf } from "./lines.ts";
+import { passagesIn, wordingOf } from "./wording.ts";
 
 /**
  * For taking back `first` while `next` stays: both edits, with the blank lines that `next` needs made its own.
@@ -19,7 +20,12 @@ export function handOverPadding<Edit extends LineEdit>(
   const [lead, trail] = [added.slice(0, start), added.slice(start + rule.length)];
   const given = isBlank(below[0]) ? [] : lead;
   if (given.length + trail.length === 0) return undefined;
-  if (placesOf(linesOf(text), [...lead, ...rule, ...below, ...trail]).length === 0) return undefined;
+  const lines = linesOf(text);
+  // A formatter may have rewrapped the next rule and left this one as it was.
+  const isRightBelow = (at: number): boolean =>
+    passagesIn(wordingOf(lines), below).some((passage) => passage.at === at + lead.length + rule.length);
+  const isUntouched = placesOf(lines, [...lead, ...rule, ...below, ...trail]).length > 0;
+  if (!isUntouched && !placesOf(lines, [...lead, ...rule]).some(isRightBelow)) return undefined;
   return [
     { ...first, added: [...lead.slice(given.length), ...rule].join("") },
     {

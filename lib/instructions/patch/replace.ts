@@ -8,7 +8,8 @@ import { type Edited, editLines } from "./edit.ts";
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
 import { bare, endOf, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
 import { findSection, noSuchSection } from "./section.ts";
-import { withoutTags } from "./tag.ts";
+import { pastWrappedTag, withoutTags } from "./tag.ts";
+import { leadOf, passagesIn, wordingOf } from "./wording.ts";
 
 const MAX_LINE_SHOWN = 200;
 const MAX_PLACES_SHOWN = 8;
@@ -45,7 +46,7 @@ function indentedLike(firstLine: string, text: string): string {
 export function removeText(text: string, old: string, section?: string): Edited {
   const { at, count, before, after } = find(text, old, section);
   const rest = before.endsWith(" ") && /^(?:[ .,;]|$)/.test(after) ? before.slice(0, -1) + after : before + after;
-  const isLeftEmpty = /^[\s>.*_`]*$/.test(withoutTags(before + after).replace(LIST_MARKER, ""));
+  const isLeftEmpty = /^[\s>.*_`]*$/.test(withoutTags(before.replace(LIST_MARKER, "") + after));
   if (!isLeftEmpty) return editLines(text, at, count, [before ? rest : rest.trimStart()]);
   return removeLines(text, at, count);
 }
@@ -78,12 +79,13 @@ function find(original: string, wanted: string, sectionName?: string): Found {
   }
   const [start, end] = [scope.start + match.start, scope.start + match.end];
   const at = lineIndexAt(text, start);
-  const lineEnd = text.indexOf("\n", end);
+  const endOfLine = (offset: number): number => `${text}\n`.indexOf("\n", offset);
+  const lineEnd = endOfLine(pastWrappedTag(text, endOfLine(end)));
   return {
     at,
-    count: lineIndexAt(text, end) - at + 1,
+    count: lineIndexAt(text, lineEnd) - at + 1,
     before: text.slice(text.lastIndexOf("\n", start) + 1, start),
-    after: text.slice(end, lineEnd < 0 ? undefined : lineEnd),
+    after: text.slice(end, lineEnd),
   };
 }
 
@@ -96,7 +98,22 @@ function matchesOf(text: string, wanted: string): { start: number; end: number }
   }));
   const splitsWord = (offset: number): boolean => offset > 0 && /^\w\w$/.test(text.slice(offset - 1, offset + 1));
   const whole = matches.filter(({ start, end }) => !splitsWord(start) && !splitsWord(end));
-  return whole.length ? whole : matches;
+  return [whole, matches].find((found) => found.length > 0) ?? restyledMatchesOf(text, wanted);
+}
+
+/** Whole lines, or a rule with its citation, in another style of Markdown. Failing that, the rule without its citation. */
+function restyledMatchesOf(text: string, wanted: string): { start: number; end: number }[] {
+  const lines = linesOf(text);
+  const wording = wordingOf(lines);
+  const cited = passagesIn(wording, linesOf(wanted), true);
+  const offsetOf = (index: number): number => lines.slice(0, index).join("").length;
+  const quotesLead = /[#>]/.test(leadOf(linesOf(wanted)[0] ?? ""));
+  return (cited.length ? cited : passagesIn(wording, linesOf(withoutTags(wanted)))).map(
+    ({ at, count, before, after }) => ({
+      start: offsetOf(at) + (quotesLead && before === leadOf(lines[at] ?? "") ? 0 : before.length),
+      end: offsetOf(at + count - 1) + bare(lines[at + count - 1] ?? "").length - after.length,
+    }),
+  );
 }
 
 function notFound(text: string, wanted: string, section?: string): string {

@@ -1,15 +1,19 @@
 // What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
 import { switchedOff } from "../../instructions/patch/agents-switch.ts";
 import { type Change, changed } from "../../instructions/patch/change.ts";
+import { copiesIn, filesWithRules } from "../../instructions/patch/copies.ts";
 import { type Draft, type DraftFile, openFile } from "../../instructions/patch/draft.ts";
+import { duplicateIn } from "../../instructions/patch/duplicates.ts";
 import { type Edited, editLines } from "../../instructions/patch/edit.ts";
 import { decode } from "../../instructions/patch/encoding.ts";
-import { findRule, placesOf, withoutPadding } from "../../instructions/patch/find-rule.ts";
+import { findRule, withoutPadding } from "../../instructions/patch/find-rule.ts";
 import { linesOf, withLf } from "../../instructions/patch/lines.ts";
-import { isPrivate } from "../../instructions/patch/place.ts";
+import { isPrivate, nameOf } from "../../instructions/patch/place.ts";
 import { removeLines } from "../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
-import { tagOf } from "../../instructions/patch/tag.ts";
+import { tagOf, withoutTags } from "../../instructions/patch/tag.ts";
+import { isUnderline, passagesIn, wordingOf } from "../../instructions/patch/wording.ts";
+import { realPath } from "../../store/files.ts";
 import { redact } from "../../text/redact.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { Lesson, Rule } from "../lesson.ts";
@@ -30,7 +34,7 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
     attempt(patches.problems, `Finding ${finding.finding}, ${name}`, () => patch(openFile(draft, name)));
   const retires = finding.follows?.how === "retire";
   for (const rule of earlier && retires ? earlier.rules : []) {
-    within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches));
+    within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches, draft));
   }
   for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
   if (earlier && !retires) carryOn(earlier.rules, patches);
@@ -73,30 +77,39 @@ function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void
   patches.edits.push({ file: file.name, ...edit });
 }
 
-function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patches: Patches): void {
-  const run = linesOf(rule.text);
-  const at = placesOf(linesOf(file.text ?? ""), run)[0];
+function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patches: Patches, draft: Draft): void {
   if (rule.how === "corrected") {
     patches.notes.push(`The line that it corrected in ${file.name} stays. A \`change\` can remove it.`);
-  } else if (at === undefined) {
-    const isEdited = findRule(file.text ?? "", rule.text) === "edited";
-    if (isEdited)
-      patches.notes.push(`Its rule in ${file.name} was edited by hand, and stays. A \`change\` can remove it.`);
-  } else {
-    record(removeLines(file.text ?? "", at, run.length), file, patches);
-    const own = scaffold.filter(({ path }) => path === file.name);
-    for (const { heading } of own) {
-      const span = heading && emptyHeadingIn(file.text ?? "", heading);
-      if (span) record(editLines(file.text ?? "", span.at, span.count, []), file, patches);
-    }
-    if (file.text === "" && own.some(({ heading }) => !heading)) file.text = undefined;
+    return;
+  }
+  const lines = linesOf(file.text ?? "");
+  const copies = passagesIn(wordingOf(lines), linesOf(rule.text));
+  for (const { at, count } of copies.toReversed()) {
+    record(removeLines(file.text ?? "", at, count + Number(isUnderline(lines, at + count))), file, patches);
+  }
+  const own = copies.length ? scaffold.filter(({ path }) => path === file.name) : [];
+  for (const { heading } of own) {
+    const span = heading && emptyHeadingIn(file.text ?? "", heading);
+    if (span) record(editLines(file.text ?? "", span.at, span.count, []), file, patches);
+  }
+  if (file.text === "" && own.some(({ heading }) => !heading)) file.text = undefined;
+  const text = file.text ?? "";
+  if (copies.length ? duplicateIn(text, rule.text) : findRule(text, rule.text) !== "gone") {
+    patches.notes.push(`Its rule in ${file.name} was edited by hand, and stays. A \`change\` can remove it.`);
+  }
+  const others = copies.length ? [] : filesWithRules(draft.checkout, draft.host);
+  for (const moved of copiesIn(others, rule.text).filter((copy) => realPath(copy.file) !== file.real)) {
+    const name = nameOf(moved.file, draft.checkout, draft.host);
+    patches.notes.push(`Its rule now stands in ${name}, and stays. A \`change\` can remove it.`);
   }
 }
 
 /** A lesson that rewords or strengthens another keeps its rules. One that it rewrote is still wholly a lesson's. */
 function carryOn(rules: Rule[], patches: Patches): void {
+  const holds = (text: string, rule: string): boolean =>
+    [rule, withoutTags(rule)].some((form) => findRule(text, form) === "intact");
   const rewrote = (rule: Rule): Lesson["edits"][number] | undefined =>
-    patches.edits.find(({ file, removed }) => file === rule.file && findRule(removed, rule.text) === "intact");
+    patches.edits.find(({ file, removed }) => file === rule.file && holds(removed, rule.text));
   for (const rule of rules) {
     const edit = rewrote(rule);
     const successor = edit && patches.rules.find(({ text }) => withLf(edit.added).includes(text));

@@ -1,16 +1,18 @@
 import { switchedOff } from "../../instructions/patch/agents-switch.ts";
-import { type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
+import { copiesIn, filesWithRules } from "../../instructions/patch/copies.ts";
+import { type Draft, type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
 import { anchorAbove } from "../../instructions/patch/edit.ts";
 import { findRule } from "../../instructions/patch/find-rule.ts";
 import { handOverPadding } from "../../instructions/patch/padding.ts";
-import { revertEdit, withoutEmptyHeading } from "../../instructions/patch/revert.ts";
+import { nameOf, placeOf } from "../../instructions/patch/place.ts";
+import { revertCopies, revertEdit, withoutEmptyHeading } from "../../instructions/patch/revert.ts";
 import { tagsIn } from "../../instructions/patch/tag.ts";
-import { statOf } from "../../store/files.ts";
+import { realPath, statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { lessonPath } from "../../store/lesson-folder.ts";
 import { UserError } from "../../text/user-error.ts";
 import { checkoutOf } from "../checkout.ts";
-import type { Lesson } from "../lesson.ts";
+import { isInForce, type Lesson } from "../lesson.ts";
 import { listLessons, readLesson } from "../lesson-file.ts";
 import { attempt, refuseIfAny } from "../proposal/problems.ts";
 import { carryOut } from "./carry-out.ts";
@@ -108,6 +110,7 @@ function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[],
     file.text = result.text;
     if (result.state === "adrift")
       notes.push(`The lines went back near line ${edit.line} of ${file.name}: check the place.`);
+    clearCopies(edit, file, lesson, others, draft, true);
     return;
   }
   const overwrote = ({ file: name, removed }: Edit): boolean =>
@@ -115,7 +118,49 @@ function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[],
   const later = others.find(({ landed, edits }) => landed >= lesson.landed && edits.some(overwrote));
   if (later) throw new UserError(`the lesson ${later.id} has changed these lines since. Undo that one first.`);
   if (result?.state === "edited") throw new UserError(`what the lesson wrote has been edited, at line ${result.line}.`);
+  clearCopies(edit, file, lesson, others, draft, false);
+  const [tag] = tagsIn(edit.added);
+  const citing = [lesson, ...others].flatMap(({ edits }) => edits).filter(({ added }) => tag && added.includes(tag));
+  if (tag && citing.length === 1 && !edit.removed.includes(tag) && tagsIn(file.text ?? "").includes(tag)) {
+    throw new UserError("what the lesson wrote has been rewritten, and still carries its citation.");
+  }
   notes.push(`${file.name} no longer holds the change that was made at line ${edit.line}.`);
+}
+
+/** Takes back the cited copies of an edit's text in its file, and refuses while the rule stands anywhere else. */
+function clearCopies(
+  edit: Edit,
+  file: DraftFile,
+  lesson: Lesson,
+  others: Lesson[],
+  draft: Draft,
+  found: boolean,
+): void {
+  if (edit.added === "") return;
+  const { checkout, host } = draft;
+  // Edits are taken back last first, so the lesson's own earlier ones still stand.
+  const position = lesson.edits.findIndex(({ file: name, line }) => name === edit.file && line === edit.line);
+  const standing = [...lesson.edits.slice(0, position), ...others.filter(isInForce).flatMap(({ edits }) => edits)];
+  const accountedFor = standing
+    .filter(({ added }) => copiesIn([{ file: "", text: added }], edit.added).length > 0)
+    .map(({ file: name }) => realPath(placeOf(name, checkout, host)));
+  if (file.text !== undefined && !accountedFor.includes(file.real)) file.text = revertCopies(file.text, edit);
+  const files = filesWithRules(checkout, host)
+    .map(({ file: path, text }) => ({ file: realPath(path), text }))
+    .filter(({ file: path }) => path !== file.real)
+    .concat({ file: file.real, text: "" })
+    .filter(({ file: path }) => !accountedFor.includes(path))
+    .map((one) => (draft.files.has(one.file) ? { ...one, text: draft.files.get(one.file)?.text ?? "" } : one));
+  // `add` refuses a rule that its file has, so there even a copy without the citation came later.
+  const isNew = edit.removed === "";
+  const copy = copiesIn(files, edit.added).find(({ file: path, cited }) =>
+    path === file.real ? isNew : cited || (isNew && !found),
+  );
+  if (!copy) return;
+  const where = nameOf(copy.file, checkout, host);
+  throw new UserError(
+    `its rule ${found ? "also" : "now"} stands in ${where}, near line ${copy.line}. Remove it there first.`,
+  );
 }
 
 function clearScaffold(file: DraftFile, { scaffold }: Lesson): void {

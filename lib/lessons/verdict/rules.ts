@@ -2,7 +2,9 @@
 import { readFileText } from "../../instructions/file.ts";
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import { findRule } from "../../instructions/patch/find-rule.ts";
+import { linesOf } from "../../instructions/patch/lines.ts";
 import { placeOf } from "../../instructions/patch/place.ts";
+import { saidBy, wordingOf } from "../../instructions/patch/wording.ts";
 import { realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { tokensIn } from "../../text/tokens.ts";
@@ -22,10 +24,16 @@ export interface RuleStanding extends Rule {
 export function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
   const file = placeOf(rule.file, checkout, host);
   const text = readFileText(file)?.text;
-  const found = text === undefined ? "gone" : findRule(text, rule.text);
+  const found = text === undefined ? "gone" : findRule(text, rule.text, rule.how === "corrected");
   const state = found === "gone" && rule.how === "created" && text?.trim() ? "edited" : found;
-  const stale = staleLines.some((line) => rule.text.includes(line.text) && realPath(line.file) === realPath(file));
+  const stale = staleLines.some((line) => realPath(line.file) === realPath(file) && isOfRule(line, rule));
   return { ...rule, state, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
+}
+
+/** After rewrapping, the stale line may be a part of the rule, or hold all of it. */
+function isOfRule({ text, name }: StaleLine, rule: Rule): boolean {
+  const [line, said] = [saidBy(text), wordingOf(linesOf(rule.text)).said];
+  return said.includes(saidBy(name)) && (said.includes(line) || line.includes(said));
 }
 
 function loadedPartOf({ file, how, text }: Rule): string {
