@@ -2,11 +2,14 @@
 # Starts Node only where a guard could fire. The argument is "all" before a call; at the other moments it lists the
 # kinds of guard that have anything to do then.
 
+key="^[\"']?guard[\"']? *:"
 case ${1:-all} in
-  all) wanted='^guard:' ;;
+  all) wanted=$key ;;
   # A guard that someone spread over several lines may be of any kind.
-  *) wanted="^guard:(.*on[\"']?: *[\"']?($1)|[^}]*\$)" ;;
+  *) wanted="$key(.*on[\"']? *: *[\"']?($1)|(.*[^}[:space:]])?[[:space:]]*\$)" ;;
 esac
+# Only Node can read a lesson whose fields are indented or between braces, or that opens with the mark of UTF-16.
+wanted="$wanted|^[ {]+[\"']?format[\"']? *:|^[{]|^[^[:print:][:space:]]{2}[^[:print:][:space:]]?-[^-]"
 lessons=.claude/afteraction/lessons
 roots=
 newline='
@@ -23,7 +26,7 @@ look_in() {
       return
     fi
   done
-  [ -f "$1" ] && grep -qsE -- "$wanted" "$@" && roots="$roots$newline$root$newline"
+  [ -f "$1" ] && LC_ALL=C grep -aqsE -- "$wanted" "$@" && roots="$roots$newline$root$newline"
 }
 
 # Goes up to the project's root. A worktree also obeys its main checkout, whose lessons may not be committed yet.

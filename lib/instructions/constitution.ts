@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { List, Nodes, RootContent } from "mdast";
 import { statOf } from "../store/files.ts";
-import { readFileText } from "./file.ts";
+import { readFileText } from "../store/text-file.ts";
 import { parseMarkdown, type Section, sectionsOf, spanOf, wordsOf } from "./markdown.ts";
 
 /** From the checkout's root. The first that exists is the constitution. */

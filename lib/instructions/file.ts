@@ -1,18 +1,11 @@
-import { readFileSync } from "node:fs";
 import { statOf } from "../store/files.ts";
+import { type FileText, readFileText } from "../store/text-file.ts";
 
 /** The clients that load instruction files. */
 export type Reader = "claude" | "codex";
 
 /** `parent` lies above the project, `nested` below the folder that a session starts in. */
 export type Scope = "user" | "parent" | "project" | "local" | "nested" | "rule" | "memory" | "skill";
-
-export interface FileText {
-  /** Decoded, with its own line ends and without a byte order mark. */
-  text: string;
-  bytes: number;
-  encoding: "utf-8" | "utf-16le" | "utf-16be";
-}
 
 export interface InstructionFile extends FileText {
   /** Absolute, as the client finds it: a link is not resolved. */
@@ -28,23 +21,6 @@ export interface InstructionFile extends FileText {
   paths?: string[];
   /** Only this many lines reach the agent, so a rule added at the end would not. */
   linesLoaded?: number;
-}
-
-/** Far beyond what a client puts before a model, and quick to parse. */
-export const MAX_BYTES = 1_000_000;
-
-/** Undefined for anything but a readable file of a sensible size. A pipe or a device is never opened. */
-export function readFileText(file: string): FileText | undefined {
-  const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
-  try {
-    const bytes = readFileSync(file);
-    const mark = bytes.toString("hex", 0, 2);
-    const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
-    return { text: new TextDecoder(encoding).decode(bytes), bytes: bytes.length, encoding };
-  } catch {
-    return undefined;
-  }
 }
 
 /** The file at a place where a client looks, if there is one. One that cannot be read is there, and says so. */

@@ -1,7 +1,7 @@
 // The project's git hooks: the scripts that git runs, and those that a hook manager is configured with.
 import { join, resolve } from "node:path";
 import { namesIn, statOf } from "../store/files.ts";
-import { readFileText } from "./file.ts";
+import { readFileText } from "../store/text-file.ts";
 
 export interface GitHook {
   /** The git event, or the manager whose configuration this is. */

@@ -5,7 +5,7 @@ import { maybe } from "../sources/fields.ts";
 import { projectOf } from "../sources/project.ts";
 import { foldersDownTo, isWithin, jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, type Host } from "../store/host.ts";
-import { readFileText } from "./file.ts";
+import { readFileText } from "../store/text-file.ts";
 
 const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });
 const hookGroupSchema = z.object({ matcher: maybe(z.string()), hooks: z.array(hookSchema).catch([]) });

@@ -1,23 +1,17 @@
 // A lesson's file: the data as YAML front matter, then a short account for people, which is never read back.
-import { parse, stringify } from "yaml";
-import { statOf } from "../store/files.ts";
-import { LESSON_ID, LESSONS_FOLDER, lessonHead, lessonIdsIn, lessonPath } from "../store/lesson-folder.ts";
+import { isScalar, parseDocument, stringify, visit } from "yaml";
+import { decode } from "../instructions/patch/encoding.ts";
+import { bytesOf, statOf } from "../store/files.ts";
+import { headProblem, LESSON_ID, LESSONS_FOLDER, lessonHead, lessonIdsIn, lessonPath } from "../store/lesson-folder.ts";
 import { excerpt } from "../text/clean.ts";
 import { UserError } from "../text/user-error.ts";
 import { FORMAT, type Lesson, lessonSchema } from "./lesson.ts";
+import { endedNotice, rewrittenLesson, YAML_STYLE } from "./lesson-rewrite.ts";
 
 const MAX_PROBLEM = 200;
 const MAX_IDS_SHOWN = 10;
 const MAX_QUOTE = 300;
-
-// JSON strings keep every line end and stray byte, whatever git or an editor does to the file's own lines.
-const YAML_STYLE = {
-  defaultStringType: "QUOTE_DOUBLE",
-  defaultKeyType: "PLAIN",
-  doubleQuotedAsJSON: true,
-  aliasDuplicateObjects: false,
-  lineWidth: 0,
-} as const;
+const DIGEST_FIELDS = ["proposal", "above", "below"];
 
 export interface Lessons {
   /** Oldest first, those no longer in force included. */
@@ -51,17 +45,21 @@ export function readLesson(checkout: string, name: string): Lesson {
   }
   const lesson = parseLesson(checkout, id);
   if (typeof lesson !== "string") return lesson;
-  throw new UserError(`${LESSONS_FOLDER}/${id}.md cannot be read: ${lesson}. Restore it from version control.`);
+  throw unreadableError(id, lesson);
+}
+
+function unreadableError(id: string, problem: string): UserError {
+  return new UserError(`${LESSONS_FOLDER}/${id}.md cannot be read: ${problem}. Restore it from version control.`);
 }
 
 /** The lesson, or why it cannot be read. */
 function parseLesson(checkout: string, id: string): Lesson | string {
   const file = lessonPath(checkout, id);
   const head = lessonHead(file);
-  if (head === undefined) return statOf(file)?.isFile() ? "it has no front matter or is too large" : "it is no file";
+  if (head === undefined) return statOf(file)?.isFile() ? headProblem(file) : "it is no file";
   let data: { format?: unknown } | null;
   try {
-    data = parse(head, { logLevel: "error", prettyErrors: false, maxAliasCount: 0 });
+    data = dataIn(head);
   } catch (error) {
     return `its front matter is not YAML (${excerpt((error as Error).message, MAX_PROBLEM)})`;
   }
@@ -73,6 +71,29 @@ function parseLesson(checkout: string, id: string): Lesson | string {
   if (lesson) return { ...lesson, id };
   const [issue] = error.issues;
   return excerpt(`${issue?.path.join(".")}: ${issue?.message}`, MAX_PROBLEM);
+}
+
+function dataIn(head: string): { format?: unknown } | null {
+  const document = parseDocument(head, { prettyErrors: false });
+  if (document.errors[0]) throw document.errors[0];
+  // A tool that drops needless quotes can take a digest such as 12e45678 for text, where this parser sees a number.
+  visit(document, {
+    Pair(_, { key, value }) {
+      const isDigest = isScalar(key) && DIGEST_FIELDS.includes(String(key.value));
+      if (isDigest && isScalar(value) && typeof value.value === "number") value.value = value.source;
+    },
+  });
+  return document.toJS({ maxAliasCount: 0 });
+}
+
+/** What the lesson's file is to hold. One that is there keeps its encoding, and all that is not ours. */
+export function lessonContent(lesson: Lesson, checkout: string): string | Buffer {
+  const file = lessonPath(checkout, lesson.id);
+  if (!statOf(file)) return lessonText(lesson);
+  const before = parseLesson(checkout, lesson.id);
+  if (typeof before === "string") throw unreadableError(lesson.id, before);
+  const { text, encode } = decode(bytesOf(file) ?? Buffer.alloc(0));
+  return encode(rewrittenLesson(text, before, lessonSchema.parse(lesson)));
 }
 
 export function lessonText(lesson: Lesson): string {
@@ -92,7 +113,7 @@ function accountOf({ id, summary, rules, receipts, ended }: Lesson): string {
   const indented = (text: string): string => text.replace(/^(?=.)/gm, "    ");
   const parts = [
     `# ${excerpt(summary, MAX_QUOTE)}`,
-    ...(ended ? [`No longer in force: see [${ended.lesson}](${ended.lesson}.md).`] : []),
+    ...(ended ? [endedNotice(ended.lesson)] : []),
     ...rules.flatMap(({ file, how, text }) =>
       how === "created" ? `Created ${file}.` : [`In ${file}:`, indented(text)],
     ),

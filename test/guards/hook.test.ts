@@ -5,6 +5,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { afterEach, describe, expect, it } from "vitest";
 import { LESSONS_FOLDER } from "../../lib/store/lesson-folder.ts";
+import { SAVED_AS } from "../support/saved-lessons.ts";
 import { ROOT, scratchFolder, type Workspace, workspace } from "../support/workspace.ts";
 import { guard, landLesson, NO_YARN } from "./support.ts";
 
@@ -50,6 +51,21 @@ function guarded(...guards: object[]) {
   for (const [index, fields] of guards.entries()) landLesson(space, `lesson-${index + 1}`, { guard: guard(fields) });
   return space;
 }
+
+describe("a lesson that an editor or a formatter has saved", () => {
+  it.each(Object.entries(SAVED_AS))("keeps its guard: %s", (_, save) => {
+    const space = guarded(NO_YARN, { on: "output", contains: "EADDRINUSE" });
+    landLesson(space, "lesson-3", {
+      ended: { how: "retire", lesson: "x", time: "2026-03-02T00:00:00Z", guard: guard({ ...NO_YARN, program: "npm" }) },
+    });
+    for (const file of [1, 2, 3].map((number) => `${LESSONS_FOLDER}/lesson-${number}.md`))
+      space.write(file, save(space.read(file)));
+    const agent = hooksIn(space);
+    expect(agent.tries("npm ci")).toEqual({});
+    expect(agent.tries("yarn").permissionDecision).toBe("deny");
+    expect(agent.failed("serve", "EADDRINUSE").additionalContext).toContain("lesson-2");
+  });
+});
 
 describe("before a call", () => {
   it("denies, asks or warns, and never allows", () => {

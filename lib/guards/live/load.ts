@@ -1,7 +1,7 @@
 // Reads the guards out of lesson files, which may have come with a cloned repository.
 import { lstatSync } from "node:fs";
 import type { Host } from "../../store/host.ts";
-import { guardLine, lessonHead, lessonIdsIn, lessonPath } from "../../store/lesson-folder.ts";
+import { guardYaml, headProblem, lessonHead, lessonIdsIn, lessonPath, NO_GUARD } from "../../store/lesson-folder.ts";
 import type { Guard } from "../schema.ts";
 import { validated } from "./validated.ts";
 
@@ -46,6 +46,7 @@ export async function loadGuards(roots: string[], host: Host): Promise<{ guards:
   const guards: LiveGuard[] = [];
   for (const [index, { lesson, file }] of written.entries()) {
     const guard = results[index] ?? "it was not read";
+    if (guard === NO_GUARD) continue;
     if (typeof guard === "string") broken.push({ file, problem: guard });
     else guards.push({ lesson, file, guard });
   }
@@ -57,10 +58,9 @@ function guardTextIn(file: string): { text?: string; problem?: string } {
   // Behind a link even a regular file can block for ever, as some in /proc do.
   if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
   const head = lessonHead(file);
-  if (head === undefined) return { problem: "it has no front matter or is too large" };
-  if (guardLine(head) === undefined) return {};
+  if (head === undefined) return { problem: headProblem(file) };
+  const text = guardYaml(head);
+  if (text === undefined) return {};
   if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
-  // Its own line and the indented ones below, should someone have spread it out.
-  const text = /^guard:.*(?:\n[ \t}].*)*/m.exec(head)?.[0] ?? "";
   return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
 }

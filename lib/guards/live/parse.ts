@@ -1,4 +1,5 @@
 import { parse } from "yaml";
+import { NO_GUARD } from "../../store/lesson-folder.ts";
 import { type Guard, guardSchema } from "../schema.ts";
 
 /** The guard in a lesson's `guard: …` lines, or what is wrong with it. */
@@ -10,6 +11,7 @@ export function parseGuard(text: string): Guard | string {
   } catch {
     return "its guard is not YAML";
   }
+  if (written === undefined) return NO_GUARD;
   const { data, error } = guardSchema.safeParse(written);
   const [issue] = error?.issues ?? [];
   return data ?? `${["guard", ...(issue?.path ?? [])].join(".")}: ${issue?.message}`;

@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
+import { MAX_BYTES } from "../../store/text-file.ts";
 import type { Write } from "../../store/transaction.ts";
 import { UserError } from "../../text/user-error.ts";
-import { MAX_BYTES } from "../file.ts";
 import { type Decoded, decode } from "./encoding.ts";
 import { instructionPlace, type Place } from "./place.ts";
 

@@ -8,7 +8,7 @@ import { UserError } from "../../text/user-error.ts";
 import { readLedger } from "../ledger/ledger-file.ts";
 import { planGaps } from "../ledger/plan.ts";
 import { FORMAT, type Lesson } from "../lesson.ts";
-import { lessonText } from "../lesson-file.ts";
+import { lessonContent } from "../lesson-file.ts";
 import type { Finding } from "../proposal/pending.ts";
 import { attempt } from "../proposal/problems.ts";
 import { planGapStatuses } from "./gap-status.ts";
@@ -75,7 +75,7 @@ export function inStore(writes: Write[], checkout: string): Write[] {
 }
 
 export function lessonWrite(lesson: Lesson, checkout: string): Write {
-  const content = lessonText(lesson);
+  const content = lessonContent(lesson, checkout);
   if (Buffer.byteLength(content) > MAX_LESSON_BYTES) {
     throw new UserError(`the lesson ${lesson.id} would be over 1 MB. Split its finding into several.`);
   }

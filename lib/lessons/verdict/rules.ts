@@ -1,5 +1,5 @@
 // What has become of the text that a lesson put into the instructions.
-import { readFileText } from "../../instructions/file.ts";
+
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import { findRule } from "../../instructions/patch/find-rule.ts";
 import { linesOf } from "../../instructions/patch/lines.ts";
@@ -7,6 +7,7 @@ import { placeOf } from "../../instructions/patch/place.ts";
 import { saidBy, wordingOf } from "../../instructions/patch/wording.ts";
 import { realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
+import { readFileText } from "../../store/text-file.ts";
 import { tokensIn } from "../../text/tokens.ts";
 import type { Rule } from "../lesson.ts";
 import type { StaleLine } from "./stale/find.ts";

@@ -1,10 +1,10 @@
 // Whether a path that an instruction names is missing from the project.
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { readFileText } from "../../../instructions/file.ts";
 import { filesNamed } from "../../../instructions/folders.ts";
 import { matchesPath } from "../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, namesIn, statOf } from "../../../store/files.ts";
+import { readFileText } from "../../../store/text-file.ts";
 import type { Mention } from "./mentions.ts";
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */

@@ -1,8 +1,8 @@
 // Whether a script, target or recipe is defined anywhere in the project.
 import { basename, dirname, join } from "node:path";
-import { readFileText } from "../../../instructions/file.ts";
 import { filesNamed } from "../../../instructions/folders.ts";
 import { jsonOf, statOf } from "../../../store/files.ts";
+import { readFileText } from "../../../store/text-file.ts";
 import type { Mention } from "./mentions.ts";
 
 type TaskKind = Exclude<Mention["kind"], "path" | "file">;
