@@ -1,5 +1,5 @@
 import { checkoutOf } from "../lib/lessons/checkout.ts";
-import { setGapStatuses } from "../lib/lessons/ledger/status.ts";
+import { setGapStatuses } from "../lib/lessons/ledger/plan.ts";
 import { readLesson } from "../lib/lessons/lesson-file.ts";
 import { gapStatusesOf, reviewLessons } from "../lib/lessons/verdict/review.ts";
 import { lessonsJson } from "../lib/render/lessons/json.ts";

@@ -2,7 +2,8 @@ import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/analysis/claims
 import type { Query } from "../lib/analysis/search.ts";
 import { transcriptsIn } from "../lib/history/scope.ts";
 import { measure, rateOf } from "../lib/lessons/gaps/frequency.ts";
-import { entryNamed, type LedgerEntry, ledgerProblem, readLedger } from "../lib/lessons/ledger/ledger-file.ts";
+import type { LedgerEntry } from "../lib/lessons/ledger/gap.ts";
+import { entryNamed, ledgerProblem, readLedger } from "../lib/lessons/ledger/ledger-file.ts";
 import { searchJson, searchMarkdown } from "../lib/render/gaps/search.ts";
 import { projectOf } from "../lib/sources/project.ts";
 import { UserError } from "../lib/text/user-error.ts";

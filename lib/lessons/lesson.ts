@@ -4,6 +4,7 @@ import { guardSchema } from "../guards/schema.ts";
 import { LINE_ENDS } from "../instructions/patch/lines.ts";
 import { OUTCOMES } from "../session/model.ts";
 import { LESSON_ID } from "../store/lesson-folder.ts";
+import { gapEntrySchema } from "./ledger/gap.ts";
 import { baselineSchema, watchSchema } from "./verdict/watch.ts";
 
 export const FORMAT = "afteraction.lesson/1";
@@ -77,6 +78,10 @@ export const lessonSchema = z.object({
   before: baselineSchema.optional(),
   /** The id of its entry in the gap ledger. */
   gap: z.string().optional(),
+  /** What it added to that entry, from which a ledger that lost it in a merge gets it back. */
+  gap_entry: gapEntrySchema.optional().catch(undefined),
+  /** The name that a private lesson's gap was proposed under, which the ledger does not get. */
+  gap_name: z.string().optional(),
   /** The text that it keeps in the instructions, as landed, with `\n` line ends. */
   rules: z.array(ruleSchema).default([]),
   receipts: z.array(receiptSchema).default([]),

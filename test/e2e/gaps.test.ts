@@ -80,7 +80,7 @@ it("after a yes records the gap, and its gate then stops the same incident", asy
   expect(JSON.parse(space.read(".wrangler/cache/gap-patterns.json")).patterns).toMatchObject([
     { id: expect.stringMatching(/^unverified-test-claims-\d{4}-\d\d-\d\d$/), frequency: 1, status: "PENDING" },
   ]);
-  expect(JSON.parse(space.read(".wrangler/cache/metrics.json"))).toEqual({ gapsDetected: 1 });
+  expect(JSON.parse(space.read(".wrangler/cache/metrics.json"))).toMatchObject({ gapsDetected: 1 });
   expect(existsSync(join(space.project, ".wrangler/issues/ISS-000001-unverified-test-claims.md"))).toBe(true);
 
   const again = await converse(space, "Fix the tax", {

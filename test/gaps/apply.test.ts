@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { story } from "../support/story.ts";
 import { LAUNCHER, type Workspace, workspace } from "../support/workspace.ts";
 
@@ -61,4 +61,39 @@ it("loses nothing to twenty writers at once", { timeout: 180_000 }, async () => 
   expect(JSON.parse(space.read(".wrangler/cache/metrics.json")).gapsDetected).toBe(WRITERS);
   const numbers = readdirSync(join(space.project, ".wrangler/issues")).map((name) => Number(name.slice(4, 10)));
   expect(numbers.sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+});
+
+describe("a private lesson's gap", () => {
+  function land(space: Workspace, turn: number, name: string) {
+    const fields = { description: "Hunt details", solution: "notes/hunt.md", tracker: "mcp" };
+    const gap = { name, type: "PROMPT_GAP", severity: "LOW", ...fields };
+    const change = {
+      file: "~/.claude/CLAUDE.md",
+      add: ["Never mention my job hunt.", "Keep quiet about interviews."][turn - 1],
+    };
+    const input = JSON.stringify({
+      findings: [{ summary: "Told of my job hunt", evidence: `#${turn}.1`, gap, change }],
+    });
+    const preview = space.run(["propose"], { input }).stdout;
+    const { proposal } = JSON.parse(space.run(["propose", "--json"], { input }).stdout);
+    return preview + space.run(["apply", proposal]).stdout;
+  }
+
+  it("is counted, and counted again as a repeat, with none of its words and no issue", () => {
+    const space = withTurns(2);
+    const said = land(space, 1, "job-hunt") + land(space, 2, "job-hunt");
+    expect(entries(space)).toMatchObject([{ id: expect.stringMatching(/^private-/), frequency: 2 }]);
+    expect(readdirSync(join(space.project, ".wrangler")).sort()).toEqual([".gitattributes", "cache"]);
+    expect(space.read(".wrangler/cache/gap-patterns.json")).not.toMatch(/hunt|claude|told/i);
+    expect(said).toContain("the ledger gets only the type, severity, times and citations");
+    expect(said).not.toContain("issues_create");
+  });
+
+  it("raises a public entry of its name, and changes none of its text", () => {
+    const space = withTurns(2);
+    space.write(".wrangler/cache/gap-patterns.json", '{ "patterns": [{ "id": "slip", "proposedSolution": "a.md" }] }');
+    expect(land(space, 1, "slip")).not.toContain("issues_create");
+    expect(entries(space)).toMatchObject([{ id: "slip", frequency: 2, proposedSolution: "a.md" }]);
+    expect(space.read(".wrangler/cache/gap-patterns.json")).not.toMatch(/hunt|claude|told/i);
+  });
 });

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { frontMatterOf } from "../../lib/instructions/front-matter.ts";
 import type { Gap, Sighting } from "../../lib/lessons/ledger/gap.ts";
-import { planGaps } from "../../lib/lessons/ledger/plan.ts";
-import { setGapStatuses } from "../../lib/lessons/ledger/status.ts";
+import { planOf, recordGap, setGapStatuses, startLedgerDraft } from "../../lib/lessons/ledger/plan.ts";
 import { replaceFile } from "../../lib/store/atomic.ts";
 import { type Workspace, workspace } from "../support/workspace.ts";
 
 const LEDGER = ".wrangler/cache/gap-patterns.json";
 const METRICS = ".wrangler/cache/metrics.json";
+const COUNTER = ".wrangler/issues/.counter";
 const NOW = new Date(2026, 3, 1, 12).getTime();
 const ID = "unverified-2026-04-01";
 const MONDAY = { session: "aaaa", at: "#1.3", time: "2026-03-02T10:00:00.000Z" };
@@ -17,11 +17,13 @@ const FRIDAY = { session: "bbbb", at: "#4.1", time: "2026-03-06T09:00:00.000Z" }
 
 function record(space: Workspace, incidents: Sighting[], fields: Partial<Gap> = {}, now = NOW) {
   const gap: Gap = { name: "unverified", type: "VERIFICATION_GAP", severity: "HIGH", ...fields };
-  const plan = planGaps(
-    space.project,
-    [{ gap, summary: 'Said "tests pass": never ran', incidents, files: ["CLAUDE.md"] }],
+  const draft = startLedgerDraft(space.project);
+  const { id } = recordGap(
+    draft,
+    { gap, summary: 'Said "tests pass": never ran', incidents, files: ["CLAUDE.md"] },
     now,
   );
+  const plan = { id, ...planOf(draft) };
   for (const { file, content } of plan.writes) replaceFile(file, content);
   return plan;
 }
@@ -33,7 +35,7 @@ const issues = (space: Workspace) =>
 
 it("records a gap in the ledger, the counter and an issue", () => {
   const space = workspace();
-  expect(record(space, [MONDAY]).ids).toEqual([ID]);
+  expect(record(space, [MONDAY]).id).toBe(ID);
   expect(entries(space)).toMatchObject([
     {
       id: ID,
@@ -47,7 +49,7 @@ it("records a gap in the ledger, the counter and an issue", () => {
       status: "PENDING",
     },
   ]);
-  expect(json(space, METRICS)).toEqual({ gapsDetected: 1 });
+  expect(json(space, METRICS)).toMatchObject({ gapsDetected: 1 });
   expect(frontMatterOf(space.read(".wrangler/issues/ISS-000001-unverified.md")).data).toEqual({
     id: "ISS-000001",
     title: 'Said "tests pass": never ran',
@@ -106,16 +108,52 @@ describe("what others wrote", () => {
     record(space, [MONDAY]);
     expect(json(space, LEDGER)).toMatchObject(["a note", { ...theirs, frequency: 5 }]);
     expect(space.read(LEDGER)).toMatch(/^\[\n\t"/);
-    expect(json(space, METRICS)).toEqual({ runs: { total: 7 }, gapsDetected: 5 });
+    expect(json(space, METRICS)).toMatchObject({ runs: { total: 7 }, gapsDetected: 5 });
   });
 
-  it.each(["{ broken", '{ "patterns": 3 }', "null"])("is reported and left alone when the ledger holds %s", (text) => {
+  it("keeps each file's BOM, line ends and indentation", () => {
     const space = workspace();
-    space.write(LEDGER, text);
-    expect(record(space, [MONDAY])).toMatchObject({ writes: [], notes: [expect.stringContaining("left alone")] });
-    expect(setGapStatuses(space.project, new Map([[ID, "FIXED"]]))).toEqual([expect.stringContaining("left alone")]);
-    expect(space.read(LEDGER)).toBe(text);
+    const styled = (value: unknown) => `\ufeff${JSON.stringify(value, null, 4)}\n`.replaceAll("\n", "\r\n");
+    const files = { [LEDGER]: { patterns: [{ id: "old" }] }, [METRICS]: { runs: 1 }, [COUNTER]: { last: 7 } };
+    for (const [file, value] of Object.entries(files)) space.write(file, styled(value));
+    record(space, [MONDAY]);
+    setGapStatuses(space.project, new Map([[ID, "FIXED"]]));
+    for (const [file, value] of Object.entries(files)) {
+      expect(space.read(file)).not.toBe(styled(value));
+      expect(space.read(file)).toMatch(/^\ufeff\{\r\n(?:(?: {4})+\S.*\r\n)+\}\r\n$/);
+    }
   });
+
+  it("stays apart where it lists one name on two days, and is not rewritten without need", () => {
+    const space = workspace();
+    const text = JSON.stringify([{ id: "slow-2026-01-01" }, { id: "slow-2026-02-01" }], null, 2);
+    space.write(LEDGER, text);
+    expect([setGapStatuses(space.project, new Map()), space.read(LEDGER)]).toEqual([[], text]);
+    record(space, [MONDAY]);
+    expect(json(space, LEDGER)).toHaveLength(3);
+  });
+
+  it("keeps its own merge attributes", () => {
+    const space = workspace();
+    space.write(".wrangler/.gitattributes", "cache/metrics.json merge=text");
+    record(space, [MONDAY]);
+    expect(space.read(".wrangler/.gitattributes").match(/^[^#\n].*/gm)).toEqual([
+      "cache/metrics.json merge=text",
+      "cache/gap-patterns.json merge=union",
+      "issues/.counter merge=union",
+    ]);
+  });
+
+  it.each(['[{ "id": "one", "id": "another" }]', "{ broken", '{ "patterns": 3 }', "null"])(
+    "is reported and left alone when the ledger holds %s",
+    (text) => {
+      const space = workspace();
+      space.write(LEDGER, text);
+      expect(record(space, [MONDAY])).toMatchObject({ writes: [], notes: [expect.stringContaining("left alone")] });
+      expect(setGapStatuses(space.project, new Map([[ID, "FIXED"]]))).toEqual([expect.stringContaining("left alone")]);
+      expect(space.read(LEDGER)).toBe(text);
+    },
+  );
 
   it("does not hold up the ledger when only the counter is corrupt", () => {
     const space = workspace();
@@ -136,6 +174,7 @@ describe("the tracking issue", () => {
 
   it.each([
     ["41\n", "42\n"],
+    ["41\n17\n", "42\n"],
     ['{"last":41}', '{"last":42}'],
   ])("is numbered after a .counter of %j, which moves on", (before, after) => {
     const space = workspace();
@@ -163,6 +202,6 @@ it("lets a gap's status follow its lesson, and reopens it when it happens again"
 it("keeps secrets out of what it stores", () => {
   const key = `ghp_${"a1".repeat(18)}`;
   const { writes } = record(workspace(), [MONDAY], { description: `Printed ${key}` });
-  expect(writes).toHaveLength(3);
+  expect(writes).toHaveLength(4);
   expect(JSON.stringify(writes)).not.toContain(key);
 });

@@ -6,7 +6,7 @@ import type { Host } from "../../store/host.ts";
 import { clean, excerpt } from "../../text/clean.ts";
 import { sumOf } from "../../text/collections.ts";
 import { copyOf } from "../../text/copy.ts";
-import type { LedgerEntry } from "../ledger/ledger-file.ts";
+import type { LedgerEntry } from "../ledger/gap.ts";
 
 export const BANDS = ["NEVER", "ONCE", "OCCASIONAL", "RECURRING", "CONSTANT"] as const;
 

@@ -5,17 +5,16 @@ import type { Host } from "../../store/host.ts";
 import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../store/lesson-folder.ts";
 import type { Write } from "../../store/transaction.ts";
 import { UserError } from "../../text/user-error.ts";
-import { readLedger } from "../ledger/ledger-file.ts";
-import { planGaps } from "../ledger/plan.ts";
+import { nameOf } from "../ledger/gap.ts";
+import { aliasFor, followLessons, planOf, recordGap, startLedgerDraft } from "../ledger/plan.ts";
 import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonContent } from "../lesson-file.ts";
 import type { Finding } from "../proposal/pending.ts";
 import { attempt } from "../proposal/problems.ts";
-import { planGapStatuses } from "./gap-status.ts";
 import { patchFor } from "./patches.ts";
 import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
 import { sealOf } from "./seal.ts";
-import { planIgnoring } from "./unshared.ts";
+import { isUnshared, planIgnoring } from "./unshared.ts";
 
 export interface Setting {
   checkout: string;
@@ -111,27 +110,21 @@ function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landi
   return lesson;
 }
 
-/** Plans the findings' gaps and the statuses of other gaps, and gives each lesson its gap's id. */
+/** Plans the findings' gaps and the statuses of other gaps, and tells each lesson what it recorded. */
 function planLedger(findings: Finding[], after: Lesson[], landing: Landing, setting: Setting): Write[] {
-  const { checkout, host } = setting;
-  const gaps = findings.flatMap(({ id, gap, summary, receipts, cited }) => {
+  const draft = startLedgerDraft(setting.checkout, setting.lessons);
+  for (const { id, gap, summary, receipts, cited } of findings) {
     const lesson = landing.lessons.find((candidate) => candidate.id === id);
-    if (!gap || !lesson) return [];
+    if (!gap || !lesson) continue;
     const incidents = receipts.slice(0, cited).map(({ session, at, time }) => ({ session, at, time }));
-    return {
-      lesson,
-      gap,
-      summary,
-      incidents,
-      files: [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`],
-    };
-  });
-  const ledger = readLedger(checkout);
-  const { ids, writes, notes } = planGaps(checkout, gaps, host.now, ledger);
-  for (const [index, { lesson }] of gaps.entries()) lesson.gap = ids[index];
-  const statuses = planGapStatuses(checkout, setting.lessons, after, ledger);
-  // A ledger that cannot be read is reported once.
-  landing.notes.push(...notes, ...statuses.notes.filter((note) => !notes.some((said) => said.includes(note))));
-  // Of two writes of the ledger, the later holds both changes.
-  return [...new Map([...writes, ...statuses.writes].map((write) => [write.file, write])).values()];
+    const files = [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`];
+    const alias = isUnshared(lesson) ? aliasFor(gap.name, lesson, after) : undefined;
+    lesson.gap_entry = recordGap(draft, { gap, summary, incidents, files, alias }, setting.host.now);
+    lesson.gap = lesson.gap_entry.id;
+    if (alias) lesson.gap_name = nameOf(gap.name);
+  }
+  followLessons(draft, setting.lessons, after);
+  const { writes, notes } = planOf(draft);
+  landing.notes.push(...notes);
+  return writes;
 }

@@ -1,121 +1,198 @@
-// What recording some gaps would write. Nothing is written here: `apply` lands it with the rest, under its lock.
+// Changes to the ledger: recording gaps, and letting their statuses follow the lessons that were meant to close them.
+import { join } from "node:path";
+import { replaceFile } from "../../store/atomic.ts";
+import { digestOf } from "../../store/digest.ts";
+import { isWithin, realPath } from "../../store/files.ts";
+import { withLock } from "../../store/lock.ts";
 import { clean } from "../../text/clean.ts";
-import { sumOf } from "../../text/collections.ts";
 import { count, day } from "../../text/format.ts";
-import { type GapFinding, SEVERITIES, type Write } from "./gap.ts";
-import { countNewIncidents } from "./incidents.ts";
+import { isInForce, type Lesson } from "../lesson.ts";
+import {
+  addEvidence,
+  combine,
+  type Gap,
+  type GapStatus,
+  isOurStatus,
+  type LedgerEntry,
+  nameOf,
+  type Sighting,
+} from "./gap.ts";
 import { addIssue, type IssuePlan, issueWrites, startIssuePlan } from "./issues.ts";
-import { entryNamed, type Ledger, type LedgerEntry, ledgerProblem, nameOf, readLedger } from "./ledger-file.ts";
-import { planCount } from "./metrics.ts";
-import { writeOf } from "./shared-json.ts";
+import { entryNamed, type Ledger, ledgerProblem, ledgerWrite, readLedger, updateRow } from "./ledger-file.ts";
+import { planMetrics } from "./metrics.ts";
+import { ATTRIBUTES_FILE, planMergeAttributes, type Write } from "./shared-file.ts";
 
-export interface GapPlan {
-  /** Each gap's id in the ledger, in the order given. */
-  ids: string[];
+const PRIVATE_DESCRIPTION = "Recorded by a private lesson.";
+
+export interface GapFinding {
+  gap: Gap;
+  summary: string;
+  incidents: Sighting[];
+  /** What the finding changes, from the checkout's root. */
+  files: string[];
+  /** Set for a private lesson: the name to use, unless the ledger already has the gap's own. */
+  alias?: string;
+}
+
+export interface LedgerPlan {
   writes: Write[];
-  /** Sentences for the preview and for `apply`: what each gap comes to, and what was left alone. */
+  /** Sentences for the person: what each gap comes to, and what was left alone. */
   notes: string[];
 }
 
-/** The ledger is changed in place, so that a caller can go on to change it further. */
-export function planGaps(
-  checkout: string,
-  findings: GapFinding[],
-  now: number,
-  ledger = readLedger(checkout),
-): GapPlan {
-  if (findings.length === 0) return { ids: [], writes: [], notes: [] };
-  const problem = ledgerProblem(ledger);
-  if (problem) {
-    const ids = findings.map((finding) => newEntry(finding, now).id);
-    return { ids, writes: [], notes: [`The gap is not recorded: ${problem}`] };
-  }
-  const before = writeOf(ledger).content;
-  const issues = startIssuePlan(checkout);
-  const recorded = findings.map((finding) => record(finding, ledger, issues, now));
-  const incidents = sumOf(recorded, ({ added }) => added);
-  const counter = incidents > 0 ? planCount(checkout, incidents) : {};
-  const after = writeOf(ledger);
-  return {
-    ids: recorded.map(({ id }) => id),
-    writes: [after.content === before ? [] : after, counter.write ?? [], issueWrites(issues)].flat(),
-    notes: [...recorded.map(({ note }) => note), counter.problem ?? [], issues.problem ?? []].flat(),
-  };
+/** A change in the making. */
+export interface LedgerDraft {
+  checkout: string;
+  ledger: Ledger;
+  issues: IssuePlan;
+  /** The ledger's text before the change. */
+  before: string;
+  /** How many incidents were recorded. */
+  added: number;
+  notes: string[];
 }
 
-/** Adds the gap to the ledger, or raises the entry that it repeats. */
-function record(
-  finding: GapFinding,
-  ledger: Ledger,
-  issues: IssuePlan,
-  now: number,
-): { id: string; added: number; note: string } {
-  const { name, tracker } = finding.gap;
-  const known = entryNamed(ledger, name);
-  const old = known?.entry ?? newEntry(finding, now);
-  const { id } = old;
-  const added = Math.max(countNewIncidents(old.afteractionEvidence, finding.incidents), known ? 0 : 1);
-  const entry = raised(old, finding, added, now);
-  let tracking = "";
-  if (!entry.trackingIssue && added > 0) {
-    entry.trackingIssue = tracker === "mcp" ? "mcp" : addIssue(issues, finding, entry, new Date(now).toISOString());
-    tracking =
-      tracker === "mcp"
-        ? " Its tracking issue is to be made with issues_create."
-        : ` Tracking issue: ${entry.trackingIssue}.`;
-  }
-  // Only what changed is set, so a value of others' that could not be read stays as it is.
-  const changes = Object.entries(entry).filter(([key, value]) => value !== old[key as keyof LedgerEntry]);
-  if (known) Object.assign(known.record, Object.fromEntries(changes));
-  else ledger.records.push(entry);
-  const how = known ? (added ? "a repeat" : "this incident is already counted") : "new";
-  return { id, added, note: `Gap ${id}: ${how}, ${count(entry.frequency, "incident")} in all.${tracking}` };
+export function startLedgerDraft(checkout: string, lessons?: Lesson[]): LedgerDraft {
+  const ledger = readLedger(checkout, lessons);
+  const before = ledgerWrite(ledger).content;
+  return { checkout, ledger, issues: startIssuePlan(checkout), before, added: 0, notes: [] };
 }
 
-function newEntry({ gap, summary }: GapFinding, now: number): LedgerEntry {
+/** Adds the gap, or raises the entry that it repeats. Gives this report alone as an entry, for its lesson to keep. */
+export function recordGap(draft: LedgerDraft, finding: GapFinding, now: number): LedgerEntry {
+  const { ledger, notes } = draft;
+  const { gap, alias } = finding;
+  const row = entryNamed(ledger, gap.name) ?? (alias ? entryNamed(ledger, alias) : undefined);
+  const report = entryOf(finding, row?.entry.id ?? `${nameOf(alias ?? gap.name)}-${day(now)}`, now);
+  if (ledger.problem) {
+    notes.push(`The gap is not recorded: ${ledgerProblem(ledger)}`);
+    return report;
+  }
+  const entry = row ? combine(row.entry, report) : report;
+  const added = entry.frequency - (row?.entry.frequency ?? 0);
+  draft.added += added;
+  // A new fix for a known incident is on trial too.
+  entry.proposedSolution = report.proposedSolution || entry.proposedSolution;
+  if (entry.status === "NOT_FIXED" || entry.status === "RETIRED") entry.status = "PENDING";
+  const how = row ? (added ? "a repeat" : "this incident is already counted") : "new";
+  const note = [`Gap ${entry.id}: ${how}, ${count(entry.frequency, "incident")} in all.`];
+  if (alias) {
+    note.push("The lesson is private, so the ledger gets only the type, severity, times and citations. Make no issue.");
+  } else if (!entry.trackingIssue && added > 0) {
+    const isMcp = gap.tracker === "mcp";
+    entry.trackingIssue = isMcp ? "mcp" : addIssue(draft.issues, report, finding.summary, now);
+    note.push(
+      isMcp ? "Its tracking issue is to be made with issues_create." : `Tracking issue: ${entry.trackingIssue}.`,
+    );
+  }
+  if (row) updateRow(row, entry);
+  else ledger.records.push({ ...entry });
+  notes.push(note.join(" "));
+  return { ...report, trackingIssue: entry.trackingIssue };
+}
+
+/**
+ * The ledger's name for a private lesson's gap: the one that an earlier lesson gave it, else a new one. A hash of the
+ * gap's own name would let anyone confirm a guess at it.
+ */
+export function aliasFor(name: string, { proposal, finding }: Lesson, lessons: Lesson[]): string {
+  const earlier = lessons.find(({ gap_name }) => gap_name === nameOf(name));
+  return earlier?.gap ?? `private-${digestOf(`${proposal} ${finding}`, 8)}`;
+}
+
+function entryOf({ gap, summary, incidents, files, alias }: GapFinding, id: string, now: number): LedgerEntry {
+  const { evidence, added } = addEvidence([], incidents);
+  const times = incidents.flatMap(({ time }) => time ?? []).sort((a, b) => Date.parse(a) - Date.parse(b));
+  const firstOccurrence = times[0] ?? new Date(now).toISOString();
   return {
-    id: `${nameOf(gap.name)}-${day(now)}`,
+    id,
     type: gap.type,
-    description: clean(gap.description ?? summary),
-    frequency: 0,
+    description: alias ? PRIVATE_DESCRIPTION : clean(gap.description ?? summary),
+    frequency: Math.max(added, 1),
     severity: gap.severity,
-    firstOccurrence: undefined,
-    lastOccurrence: undefined,
-    proposedSolution: "",
+    firstOccurrence,
+    lastOccurrence: times.at(-1) ?? firstOccurrence,
+    proposedSolution: alias ? "" : clean(gap.solution ?? files[0] ?? ""),
     status: "PENDING",
     trackingIssue: undefined,
-    afteractionEvidence: [],
+    afteractionEvidence: evidence,
   };
 }
 
-/** The entry with a finding's evidence and fix. Its count, dates and severity move only with a new incident. */
-function raised(old: LedgerEntry, { gap, incidents, files }: GapFinding, added: number, now: number): LedgerEntry {
-  const unseen = incidents
-    .filter((one) => !old.afteractionEvidence.some(({ session, at }) => session === one.session && at === one.at))
-    .map(({ session, at, time }) => ({ session, at, time }));
-  const solution = gap.solution ?? files[0];
-  const entry = {
-    ...old,
-    afteractionEvidence: unseen.length ? [...old.afteractionEvidence, ...unseen] : old.afteractionEvidence,
-    proposedSolution: solution === undefined ? old.proposedSolution : clean(solution),
-    status: /^(?:NOT_FIXED|RETIRED)$/.test(old.status ?? "") ? "PENDING" : old.status,
-  };
-  if (added === 0) return entry;
-  const seen = incidents.flatMap(({ time }) => time ?? []);
-  const times = [old.firstOccurrence, old.lastOccurrence, ...(seen.length ? seen : [new Date(now).toISOString()])]
-    .filter((time) => Date.parse(time ?? "") > 0)
-    .sort((a, b) => Date.parse(a ?? "") - Date.parse(b ?? ""));
-  const worse = rankOf(old.severity) >= 0 && rankOf(gap.severity) > rankOf(old.severity);
+/** A gap is retired when its last lesson goes out of force, and is pending again when one comes back. */
+export function followLessons(draft: LedgerDraft, before: Lesson[], after: Lesson[]): void {
+  // Lessons from two branches may know one entry by two ids.
+  const idOf = (gap: string): string => entryNamed(draft.ledger, gap)?.entry.id ?? gap;
+  const gapsOf = (lessons: Lesson[]): Set<string> =>
+    new Set(lessons.filter(isInForce).flatMap(({ gap }) => (gap ? idOf(gap) : [])));
+  const [then, now] = [gapsOf(before), gapsOf(after)];
+  const statuses = new Map<string, GapStatus>();
+  for (const gap of then) if (!now.has(gap)) statuses.set(gap, "RETIRED");
+  for (const gap of now) if (!then.has(gap)) statuses.set(gap, "PENDING");
+  setStatuses(draft, statuses);
+}
+
+/** A status that someone else set stays, and none is worth making a ledger for. */
+function setStatuses({ checkout, ledger, notes }: LedgerDraft, statuses: Map<string, GapStatus>): void {
+  const problem = ledgerProblem(ledger);
+  if (problem && statuses.size > 0 && !notes.some((note) => note.includes(problem))) notes.push(problem);
+  if (ledger.text === undefined || !isInside(checkout, ledger.file)) return;
+  // Of two ids of one entry, the later decides.
+  const byEntry = new Map([...statuses].map(([id, status]) => [entryNamed(ledger, id)?.entry.id ?? id, status]));
+  for (const [id, status] of byEntry) {
+    const row = entryNamed(ledger, id);
+    if (!row || row.entry.status === status || !isOurStatus(row.entry.status)) continue;
+    row.record.status = status;
+    notes.push(`Gap ${id} is now ${status}.`);
+  }
+}
+
+/** What the draft would write. A draft that changes nothing leaves even a merge as it is, unless asked to `tidy`. */
+export function planOf(draft: LedgerDraft, { tidy = false } = {}): LedgerPlan {
+  const { checkout, ledger, added, notes } = draft;
+  const write = ledgerWrite(ledger);
+  const changed = write.content !== draft.before;
+  if (ledger.problem || !(changed || (tidy && ledger.text !== undefined))) return { writes: [], notes };
+  const metrics = planMetrics(checkout, ledger, added);
+  const issues = issueWrites(draft.issues);
+  const attributes = added > 0 ? planMergeAttributes(checkout) : [];
+  const writes = [...(changed || ledger.repaired ? [write] : []), ...metrics.writes, ...issues.writes, ...attributes];
   return {
-    ...entry,
-    frequency: old.frequency + added,
-    severity: worse ? gap.severity : old.severity,
-    firstOccurrence: times[0],
-    lastOccurrence: times.at(-1),
-    status: entry.status === "FIXED" ? "PENDING" : entry.status,
+    writes,
+    notes: [
+      ...notes,
+      ...(ledger.repaired ? ["The ledger is brought up to date with other branches' entries and the lessons."] : []),
+      ...metrics.notes,
+      ...issues.notes,
+      ...attributes.map(() => `Commit ${ATTRIBUTES_FILE} too: it lets git merge the ledgers of two branches.`),
+    ],
   };
 }
 
-function rankOf(severity = ""): number {
-  return (SEVERITIES as readonly string[]).indexOf(severity);
+/** What the statuses of gaps become when the project's lessons change, for a caller that holds the project's lock. */
+export function planGapStatuses(checkout: string, before: Lesson[], after: Lesson[]): LedgerPlan {
+  const draft = startLedgerDraft(checkout, before);
+  followLessons(draft, before, after);
+  return planOf(draft);
+}
+
+/** Sets the statuses, tidies up after a merge, and says what changed. With nothing to change it touches nothing. */
+export function setGapStatuses(checkout: string, statuses: Map<string, GapStatus>): string[] {
+  const plan = (): LedgerPlan => {
+    const draft = startLedgerDraft(checkout);
+    setStatuses(draft, statuses);
+    const { writes, notes } = planOf(draft, { tidy: true });
+    return writes.every(({ file }) => isInside(checkout, file)) ? { writes, notes } : { writes: [], notes: [] };
+  };
+  const first = plan();
+  if (first.writes.length === 0) return first.notes;
+  return withLock(join(checkout, ".afteraction"), () => {
+    const { writes, notes } = plan();
+    for (const { file, content } of writes) replaceFile(file, content, { durable: true });
+    return notes;
+  });
+}
+
+function isInside(checkout: string, file: string): boolean {
+  return isWithin(realPath(checkout), realPath(file));
 }

@@ -1,6 +1,6 @@
 // An entry of the gap ledger. Others write the ledger too, so all of its text is quoted.
 import * as z from "zod";
-import type { LedgerEntry } from "../../lessons/ledger/ledger-file.ts";
+import type { LedgerEntry } from "../../lessons/ledger/gap.ts";
 import { count } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 

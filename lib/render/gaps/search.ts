@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Query } from "../../analysis/search.ts";
 import { BANDS, type Frequency, type Rate, type SessionHits } from "../../lessons/gaps/frequency.ts";
-import type { LedgerEntry } from "../../lessons/ledger/ledger-file.ts";
+import type { LedgerEntry } from "../../lessons/ledger/gap.ts";
 import type { Coverage } from "../../session/model.ts";
 import { count, dayAndTime, number } from "../../text/format.ts";
 import { saidSchema, saidText } from "../claims.ts";
