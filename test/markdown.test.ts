@@ -60,7 +60,7 @@ it("notices a subcommand or a flag that does not exist", () => {
   ]);
 });
 
-describe.each([...prompts, ...markdownIn("docs"), "README.md"])("%s", (file) => {
+describe.each([...prompts, ...markdownIn("docs"), "README.md", "CONTRIBUTING.md", "CHANGELOG.md"])("%s", (file) => {
   it("names only subcommands and flags that exist", () => expect(unknownIn(read(file))).toEqual([]));
 
   it("links only to files that exist", () => {
