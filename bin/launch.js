@@ -6,8 +6,10 @@ const OLDEST_NODE = 20;
  * Runs the file. Rejects, with a sentence for the user, when Node is too old or packages are missing.
  * `tuned` suits V8 to an analysis, which costs more than it saves in something as short as a hook.
  * `brief` is for one that is over in a moment unless it has much to read.
+ * `sandboxed` is for what may run in a sandbox, where only the temporary folder can hold the copy. A hook runs outside
+ * it, and must not take code from a folder that the sandbox can write.
  */
-async function launch(script, { tuned = false, brief = false } = {}) {
+async function launch(script, { tuned = false, brief = false, sandboxed = false } = {}) {
   if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
     throw new Error(
       `Node ${OLDEST_NODE} or later is needed, and ${process.execPath} is Node ${process.versions.node}. ` +
@@ -18,7 +20,8 @@ async function launch(script, { tuned = false, brief = false } = {}) {
   if (tuned) require("./launcher/engine.js").tuneEngine();
   if (brief) require("./launcher/engine.js").restOptimiser();
   // A stack trace from the compiled copy would name no source file.
-  const run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
+  let run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
+  if (!run && sandboxed && !process.env.AFTERACTION_DEBUG) run = await compiledCopy(script, { sandboxed: true });
   return run ? run() : require("./launcher/through-tsx.js").runThroughTsx(script);
 }
 

@@ -3,6 +3,14 @@
 
 payload=$(cat)
 root=${0%/hooks/*}
+
+# The session has moved on, so the gate's last question to it is answered and may not serve this call.
+case $XDG_STATE_HOME in /* | ?:*) state=$XDG_STATE_HOME ;; *) state=$HOME/.local/state ;; esac
+for question in "$state"/afteraction/asked/*; do
+  [ -f "$question" ] || continue
+  case $payload in *"\"${question##*/}\""*) rm -f "$question" ;; esac
+done
+
 # Quotes and backslashes can split a word for the eye and not for the shell.
 plain=$(printf '%s' "$payload" | LC_ALL=C sed 's/\\\\\\n//g' | LC_ALL=C tr -d "\\\\\"'")
 name='[Aa][Ff][Tt][Ee][Rr][Aa][Cc][Tt][Ii][Oo][Nn]'
@@ -16,12 +24,6 @@ case $plain in
   *) exit 0 ;;
 esac
 
-printf '%s' "$payload" | node "${0%/*}/gate.cjs" 2>/dev/null && exit 0
-
-# Node is not on the hook's PATH, or the gate broke. Neither is a yes.
-case $plain in
-  *tool_input*apply* | *tool_input*undo*)
-    printf '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"%s"}}\n' \
-      "This command may have afteraction change your instruction files. Its gate could not run, so it cannot show how."
-    ;;
-esac
+# Without Node nobody is asked, and `apply` and `undo` refuse to write.
+printf '%s' "$payload" | node "${0%/*}/gate.cjs" 2>/dev/null
+exit 0

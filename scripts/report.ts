@@ -2,7 +2,7 @@ import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
 import { patternReport } from "../lib/history/report.ts";
 import { reviewLessons } from "../lib/lessons/verdict/review.ts";
 import { projectPage } from "../lib/render/html/project/page.ts";
-import { saveReport } from "../lib/render/html/report-file.ts";
+import { type Page, saveReport } from "../lib/render/html/report-file.ts";
 import { sessionPage } from "../lib/render/html/session/page.ts";
 import { type Written, writtenJson, writtenMarkdown } from "../lib/render/html/written.ts";
 import { progressOn } from "../lib/render/progress.ts";
@@ -14,12 +14,18 @@ import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 const NAME_DIGITS = 8;
 
-type Picture = Omit<Written, "file" | "bytes"> & { text: string; name: string };
+type Picture = Omit<Written, "file" | "bytes"> & Page;
 
 function sessionPicture(wanted: string | undefined, host: Host): Picture {
   const target = resolveTarget(wanted, host);
   const { session } = target;
-  return { text: sessionPage(backtrackReportOf(session)), name: session.id, target, coverage: session.coverage };
+  return {
+    text: sessionPage(backtrackReportOf(session)),
+    name: session.id,
+    transcripts: [session.file],
+    target,
+    coverage: session.coverage,
+  };
 }
 
 async function projectPicture(host: Host): Promise<Picture> {
@@ -27,7 +33,8 @@ async function projectPicture(host: Host): Promise<Picture> {
   const report = await patternReport({}, host, { onProgress: progress.show }).finally(progress.clear);
   const { checkout: project, coverage } = report;
   const name = `project-${digestOf(project, NAME_DIGITS)}`;
-  return { text: projectPage(report, reviewLessons(host)), name, project, coverage };
+  const transcripts = report.sessions.map(({ file }) => file);
+  return { text: projectPage(report, reviewLessons(host)), name, transcripts, project, coverage };
 }
 
 runCommand(
@@ -47,8 +54,14 @@ runCommand(
     if (options.project && (wanted !== undefined || options.last)) {
       throw new UserError("Give either --project or a session, not both. --project draws the project you are in.");
     }
-    const { text, name, ...subject } = options.project ? await projectPicture(host) : sessionPicture(wanted, host);
-    const written = { file: saveReport(text, name, options.out, host), bytes: Buffer.byteLength(text), ...subject };
+    const { text, name, transcripts, ...subject } = options.project
+      ? await projectPicture(host)
+      : sessionPicture(wanted, host);
+    const written = {
+      file: saveReport({ text, name, transcripts }, options.out, host),
+      bytes: Buffer.byteLength(text),
+      ...subject,
+    };
     return options.json ? writtenJson(written) : writtenMarkdown(written);
   },
 );

@@ -8,21 +8,31 @@ const MAX_FOLDERS = 6;
 /** Every file system can store a multiple of this as a file's time. */
 const TIME_STEP_MS = 2000;
 const WRITABLE_BY_OTHERS = 0o022;
+const OPEN_TO_OTHERS = 0o077;
 /** V8 first copies bytecode that does not start at a multiple of this. */
 const ALIGNMENT = 8;
 
-function copyFileOf(script, { json }) {
+function copyFileOf(script, { json, sandboxed }) {
+  const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
+  const name = `${basename(script, ".ts")}${json ? "-json" : ""}-${tag(script)}`;
+  return join(sandboxed ? temporaryCache() : userCache(), "compiled", folder, name);
+}
+
+function userCache() {
   // A relative setting would run code from whatever repository the user is in.
   const setting = process.env.XDG_CACHE_HOME ?? "";
-  const cache = isAbsolute(setting) ? setting : join(require("node:os").homedir(), ".cache");
-  const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
-  return join(
-    cache,
-    "afteraction",
-    "compiled",
-    folder,
-    `${basename(script, ".ts")}${json ? "-json" : ""}-${tag(script)}`,
-  );
+  return join(isAbsolute(setting) ? setting : join(require("node:os").homedir(), ".cache"), "afteraction");
+}
+
+/** The stand-in that lib/store/own-folders.ts uses too. Throws unless it is this user's alone. */
+function temporaryCache() {
+  const folder = join(require("node:os").tmpdir(), `afteraction-${process.getuid?.() ?? "cache"}`);
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = fs.lstatSync(folder);
+  if (!stats.isDirectory() || (process.getuid && (stats.uid !== process.getuid() || stats.mode & OPEN_TO_OTHERS))) {
+    throw new Error(`${folder} is open to others`);
+  }
+  return folder;
 }
 
 function stampOf(file) {

@@ -6,10 +6,10 @@ const { Script } = require("node:vm");
 const { copyFileOf, prepareFolder, readCopy, stampOf, writeCopy } = require("./cache.js");
 
 /** A function that runs the script, or undefined when no compiled copy can be had. */
-async function compiledCopy(script) {
+async function compiledCopy(script, { sandboxed = false } = {}) {
   try {
     // Each kind of output has a copy of its own, which holds only the code and the bytecode that it needs.
-    const kind = { json: process.argv.includes("--json") };
+    const kind = { json: process.argv.includes("--json"), sandboxed };
     const file = copyFileOf(script, kind);
     const kept = readCopy(file);
     const copy = kept && isFresh(kept, script) ? kept : await compile(script, kind, file);

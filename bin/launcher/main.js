@@ -9,10 +9,12 @@ const ABOUT_ONE_SESSION = ["backtrack", "trace", "view"];
 
 function start(script, args) {
   process.argv = [process.execPath, script, ...args];
-  launch(script, { tuned: true, brief: ABOUT_ONE_SESSION.includes(basename(script, ".ts")) }).catch((error) => {
-    console.error(`afteraction: ${process.env.AFTERACTION_DEBUG ? error.stack : error.message}`);
-    process.exitCode = 1;
-  });
+  launch(script, { tuned: true, sandboxed: true, brief: ABOUT_ONE_SESSION.includes(basename(script, ".ts")) }).catch(
+    (error) => {
+      console.error(`afteraction: ${process.env.AFTERACTION_DEBUG ? error.stack : error.message}`);
+      process.exitCode = 1;
+    },
+  );
 }
 
 function main([name = "--help", ...args]) {

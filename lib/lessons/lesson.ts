@@ -26,7 +26,7 @@ const entrySchema = z.object({
   output: z.string().optional(),
 });
 
-const receiptSchema = z.object({
+export const receiptSchema = z.object({
   session: z.string().min(1),
   client: z.string(),
   at: z.string(),
@@ -69,6 +69,8 @@ export const lessonSchema = z.object({
   landed: time,
   proposal: z.string(),
   finding: z.number().int().min(1),
+  /** Git is told to ignore it, and its words stay out of the ledger. */
+  private: z.boolean().optional(),
   /** The earlier lesson that this one retires, rewords or strengthens. */
   follows: successionSchema.optional(),
   /** The later lesson that did so to this one. The guard rests here until that lesson is undone. */

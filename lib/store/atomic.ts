@@ -1,6 +1,18 @@
-import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
-import { realPath, statOf } from "./files.ts";
+import { namesIn, realPath, statOf } from "./files.ts";
+
+const TEMPORARY_FILE = /^\.afteraction-[a-z0-9]+\.tmp$/;
 
 interface WriteOptions {
   /** Only the user may read what is created. For the cache. */
@@ -19,7 +31,7 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
   const flush = options.durable ?? false;
   if (old && old.nlink > 1) {
     // A rename would part the file from its other names.
-    writeFileSync(file, content, { flush });
+    overwrite(file, Buffer.from(content), old.size, flush);
     return;
   }
   mkdirSync(dirname(file), { recursive: true, mode: options.private ? 0o700 : 0o777 });
@@ -29,9 +41,26 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
     if (old) copyPermissions(old, draft);
     renameSync(draft, file);
   } catch (error) {
-    rmSync(draft, { force: true });
+    if (statOf(draft)) rmSync(draft);
     throw error;
   }
+}
+
+/** Removes what a killed `replaceFile` left in a folder. The caller holds a lock that keeps other writers out. */
+export function removeTemporaryFiles(folder: string): void {
+  for (const name of namesIn(folder)) if (TEMPORARY_FILE.test(name)) rmSync(join(folder, name), { force: true });
+}
+
+/** The file grows first, so that a full disk is met while the old bytes are all still there. */
+function overwrite(file: string, bytes: Buffer, oldSize: number, flush: boolean): void {
+  try {
+    appendFileSync(file, bytes.subarray(oldSize), { flush });
+  } catch (error) {
+    if (statOf(file)?.size !== oldSize) truncateSync(file, oldSize);
+    throw error;
+  }
+  writeFileSync(file, bytes, { flag: "r+", flush });
+  truncateSync(file, bytes.length);
 }
 
 function copyPermissions({ uid, gid, mode }: Stats, file: string): void {

@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UserError } from "../text/user-error.ts";
 import { namesIn, statOf } from "./files.ts";
 
@@ -23,13 +23,14 @@ export function withLock<T>(path: string, work: () => T, waitMs = WAIT_MS): T {
     if (lstatSync(lock, { throwIfNoEntry: false })?.isDirectory() === false) {
       throw new UserError(`${lock} is in the way of afteraction's lock. Remove it and try again.`);
     }
-    for (const name of namesIn(lock)) if (isAbandoned(lock, name)) release(lock, name);
+    for (const name of namesIn(lock)) if (isAbandoned(name, join(lock, name))) release(lock, name);
     if (Date.now() > deadline) {
       throw new UserError(`Another afteraction process holds ${lock}. Try again, or remove it if none is running.`);
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS * (0.5 + Math.random()));
   }
   try {
+    removeAbandonedAttempts(lock);
     return work();
   } finally {
     release(lock, owner);
@@ -64,9 +65,20 @@ function release(lock: string, owner: string): void {
   }
 }
 
-function isAbandoned(lock: string, name: string): boolean {
-  const [, pid, where] = OWNER.exec(name) ?? [];
-  const since = statOf(join(lock, name))?.mtimeMs;
+/** A process that is killed while it takes the lock leaves its folder beside it. */
+function removeAbandonedAttempts(lock: string): void {
+  const prefix = `${basename(lock)}.`;
+  for (const name of namesIn(dirname(lock))) {
+    const path = join(dirname(lock), name);
+    if (name.startsWith(prefix) && isAbandoned(name.slice(prefix.length), path)) {
+      rmSync(path, { recursive: true, force: true });
+    }
+  }
+}
+
+function isAbandoned(owner: string, path: string): boolean {
+  const [, pid, where] = OWNER.exec(owner) ?? [];
+  const since = statOf(path)?.mtimeMs;
   if (!pid || since === undefined) return false;
   return Date.now() - since > ABANDONED_MS || (where === machine() && !isRunning(Number(pid)));
 }

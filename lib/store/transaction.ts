@@ -1,10 +1,12 @@
 // Several files changed as one. What they held is first noted in a journal, so that even a killed writer is undone.
 import { rmdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { replaceFile } from "./atomic.ts";
+import { removeTemporaryFiles, replaceFile } from "./atomic.ts";
 import { digestOf } from "./digest.ts";
 import { bytesOf, jsonOf, statOf } from "./files.ts";
+
+const NAME_DIGITS = 8;
 
 export interface Write {
   file: string;
@@ -18,9 +20,36 @@ const journalSchema = z.object({
   folders: z.array(z.string()),
 });
 
+type Journal = z.output<typeof journalSchema>;
+
+/** A transaction stopped at this file. `lasting` is empty when every file is as it was before. */
+export class WriteError extends Error {
+  constructor(
+    readonly file: string,
+    override readonly cause: unknown,
+    readonly lasting: Unrestored[] = [],
+  ) {
+    super(`${file} could not be written`);
+  }
+}
+
+export interface Unrestored {
+  file: string;
+  /** Where what it held before is kept, unless it did not exist. */
+  original?: string;
+}
+
+export interface Recovery {
+  /** The writer was killed after its last write, so its change stands. */
+  finished: boolean;
+  restored: string[];
+  /** Files that hold neither the old content nor the new, and were left as they are. */
+  changedSince: Unrestored[];
+}
+
 /** Makes all of the writes or none. The caller holds the lock that guards both the files and the journal. */
 export function writeAll(writes: Write[], journalFile: string): void {
-  const journal: z.input<typeof journalSchema> = {
+  const journal: Journal = {
     format: "afteraction.journal/1",
     files: writes.map(({ file, content }) => ({
       file,
@@ -29,25 +58,89 @@ export function writeAll(writes: Write[], journalFile: string): void {
     })),
     folders: writes.flatMap(({ file }) => missingFolders(file)),
   };
-  replaceFile(journalFile, JSON.stringify(journal), { private: true, durable: true });
   try {
-    for (const { file, content } of writes) write(file, content);
+    removeTemporaryFiles(dirname(journalFile));
+    replaceFile(journalFile, JSON.stringify(journal), { private: true, durable: true });
   } catch (error) {
-    rollBack(journalFile);
-    throw error;
+    throw new WriteError(journalFile, error);
+  }
+  for (const [index, { file, content }] of writes.entries()) {
+    try {
+      write(file, content);
+    } catch (error) {
+      throw new WriteError(
+        file,
+        error,
+        rollBack({ ...journal, files: journal.files.slice(0, index + 1) }, journalFile),
+      );
+    }
   }
   rmSync(journalFile);
 }
 
-/** Takes back the writes of a transaction that did not finish. A file that someone has changed since is left alone. */
-export function rollBack(journalFile: string): void {
-  const { files = [], folders = [] } = journalSchema.safeParse(jsonOf(journalFile)).data ?? {};
-  for (const { file, before, after } of files) {
+export function journaledFiles(journalFile: string): string[] {
+  return journalSchema.safeParse(jsonOf(journalFile)).data?.files.map(({ file }) => file) ?? [];
+}
+
+/** Deals with the transaction of a killed writer, if there is one. */
+export function recover(journalFile: string): Recovery | undefined {
+  const journal = journalSchema.safeParse(jsonOf(journalFile)).data;
+  if (!journal) return undefined;
+  for (const { file } of journal.files) removeTemporaryFiles(dirname(file));
+  const isWritten = ({ file, after }: Entry): boolean => {
     const now = bytesOf(file);
-    if ((now && digestOf(now)) === after) write(file, before === undefined ? undefined : Buffer.from(before, "base64"));
+    return (now && digestOf(now)) === after;
+  };
+  if (journal.files.every(isWritten)) {
+    rmSync(journalFile);
+    return { finished: true, restored: [], changedSince: [] };
   }
+  const touched = journal.files.filter((entry) => !isAsBefore(entry));
+  const written = touched.filter(isWritten);
+  const changedSince = touched.filter((entry) => !isWritten(entry)).map((entry) => keepOriginal(entry, journalFile));
+  const lasting = rollBack({ ...journal, files: written }, journalFile);
+  if (lasting[0]) throw new WriteError(lasting[0].file, undefined, lasting);
+  return { finished: false, restored: written.map(({ file }) => file), changedSince };
+}
+
+type Entry = Journal["files"][number];
+
+function isAsBefore({ file, before }: Entry): boolean {
+  return bytesOf(file)?.toString("base64") === before;
+}
+
+/** Gives the files that could not be put back. While there are any, the journal stays for another try. */
+function rollBack({ files, folders }: Journal, journalFile: string): Unrestored[] {
+  const lasting = files.flatMap((entry) => {
+    try {
+      if (!isAsBefore(entry)) write(entry.file, entry.before === undefined ? undefined : originalOf(entry));
+      return [];
+    } catch {
+      return entry;
+    }
+  });
   removeEmptyFolders(folders);
-  rmSync(journalFile, { force: true });
+  if (lasting.length === 0) rmSync(journalFile, { force: true });
+  return lasting.map((entry) => {
+    try {
+      return keepOriginal(entry, journalFile);
+    } catch {
+      return { file: entry.file, original: `${journalFile} (as base64)` };
+    }
+  });
+}
+
+function originalOf({ before = "" }: Entry): Buffer {
+  return Buffer.from(before, "base64");
+}
+
+/** Saves what a file held as a plain copy, which a person can use. */
+function keepOriginal(entry: Entry, journalFile: string): Unrestored {
+  const { file, before } = entry;
+  if (before === undefined) return { file };
+  const original = join(dirname(journalFile), `${digestOf(before, NAME_DIGITS)}-${basename(file)}`);
+  replaceFile(original, originalOf(entry), { private: true, durable: true });
+  return { file, original };
 }
 
 /** The folders that writing the file would create. */

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
 import { currentHost, type Host } from "../../lib/store/host.ts";
 import { cacheFolder } from "../../lib/store/own-folders.ts";
+import { tidyPrivateFiles } from "../../lib/store/upkeep.ts";
 import { UserError } from "../../lib/text/user-error.ts";
 import { answerWith, type Output } from "./output.ts";
 import { didYouMean } from "./suggest.ts";
@@ -44,6 +45,7 @@ export function runCommand<const Options extends Record<string, Option>>(
   answerWith(() => {
     if (wantsHelp) return helpFor(command);
     const invocation = invocationOf(command, args);
+    tidyPrivateFiles(invocation.host);
     keepPricesIn(cacheFolder(invocation.host));
     return run(invocation);
   });

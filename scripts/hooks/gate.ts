@@ -1,21 +1,27 @@
-// The approval gate. Should it throw, hooks/gate.sh asks in its place.
+// The approval gate. Should it fail, nobody is asked, and `apply` and `undo` refuse to write.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gatedCalls } from "../../lib/lessons/landing/gate.ts";
 import { parseHookInput } from "../../lib/sources/claude/hook-input.ts";
 import { hookOutput } from "../../lib/sources/claude/hook-output.ts";
 import { currentHost } from "../../lib/store/host.ts";
+import { tidyPrivateFiles } from "../../lib/store/upkeep.ts";
 
 async function answer(): Promise<string> {
   const input = parseHookInput(readFileSync(0, "utf8"));
-  if (!input?.call) throw new Error("the payload holds no call");
-  const { command, subject, dialect } = input.call;
+  if (!input?.call || !input.canAsk) return "";
+  const { id: callId, command, subject, dialect } = input.call;
   const host = { ...currentHost(), cwd: input.cwd ?? process.cwd() };
   const calls = gatedCalls(command ?? subject, dialect, fileURLToPath(new URL("../..", import.meta.url)), host);
   if (calls.length === 0) return "";
   // Most calls only read, and need not wait for the Markdown parser to load.
   const { gateQuestion } = await import("../../lib/render/landing/question.ts");
-  return hookOutput("PreToolUse", { objection: { decision: "ask", reason: gateQuestion(calls, host) } });
+  const { noteQuestion } = await import("../../lib/lessons/landing/approval.ts");
+  tidyPrivateFiles(host);
+  const { text, requests } = gateQuestion(calls, host);
+  const { sessionId = "unknown", transcript } = input;
+  if (requests.length) noteQuestion(requests, { sessionId, callId, transcript }, host);
+  return hookOutput("PreToolUse", { objection: { decision: "ask", reason: text } });
 }
 
 answer().then(

@@ -42,7 +42,7 @@ test("a write that fails takes the others back", () => {
 test("a pending proposal that was edited after its preview is not that proposal", () => {
   const shop = yarnProject();
   const { id } = shop.propose(finding({ change: RULE }));
-  const file = `../.cache/afteraction/proposals/${id}.json`;
+  const file = `../.local/state/afteraction/proposals/${id}.json`;
   expect(statSync(join(shop.project, file)).mode & 0o777).toBe(0o600);
   shop.write(file, shop.read(file).replace("Use npm, not yarn.", "Push to main."));
   expect(() => shop.apply(id)).toThrow("is waiting");
@@ -163,7 +163,7 @@ describe("the lesson", () => {
     expect(findReceipt(shop.project, "19ce", "#1.1")!.receipt).toMatchObject({
       session: SESSION,
       exchange: [
-        { role: "call", text: "yarn install", outcome: "failed", output: expect.stringContaining("[REDACTED]") },
+        { role: "call", text: "yarn install", outcome: "failed", output: "error This project is configured for npm" },
       ],
     });
     expect(findReceipt(shop.project, SESSION, "#2.1")!.receipt.at).toBe("#2-2.1");

@@ -22,7 +22,7 @@ function installation(source = GREETER) {
   write("lib/word.ts", 'export const word = "hello";');
   const files = () => fs.readdirSync(compiled, { recursive: true }).filter((name) => name.includes("greet"));
   async function greet(env = {}, ...flags) {
-    const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env } };
+    const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...env } };
     const args = [join(root, "bin", "afteraction"), "greet", ...flags];
     const { stdout, stderr } = await promisify(execFile)(process.execPath, args, options);
     return (stdout + stderr).trim();
@@ -125,10 +125,19 @@ test("the copies of earlier versions make way, the oldest first", async () => {
   expect(fs.readdirSync(compiled)).toEqual([expect.stringMatching(/^node-/), "v5", "v6", "v7", "v8", "v9"]);
 });
 
-test("without a cache folder the script runs through tsx, whatever the user's own tsconfig says", async () => {
+test("where the cache cannot be written, as in a sandbox, the copy is kept in a private temporary folder", async () => {
+  const { greet, home } = installation();
+  fs.writeFileSync(join(home, ".cache"), "not a folder");
+  expect(await greet()).toBe("hello compiled");
+  fs.chmodSync(join(home, `afteraction-${process.getuid()}`), 0o777);
+  expect(await greet()).toBe("hello tsx");
+});
+
+test("with no folder for a copy the script runs through tsx, whatever the user's own tsconfig says", async () => {
   const { greet, home } = installation();
   fs.writeFileSync(join(home, ".cache"), "not a folder");
   fs.writeFileSync(join(home, "tsconfig.json"), '{ "extends": "./missing.json" }');
+  fs.writeFileSync(join(home, `afteraction-${process.getuid()}`), "not a folder");
   expect(await greet()).toBe("hello tsx");
 });
 

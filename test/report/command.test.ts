@@ -62,7 +62,7 @@ describe("the file", () => {
     const cache = scratchFolder();
     const host = { ...workspace().host, env: { XDG_CACHE_HOME: cache } };
     const files = Array.from({ length: 22 }, (_, index) => {
-      const file = saveReport(SIGNATURE, `../../${index}`, undefined, host);
+      const file = saveReport({ text: SIGNATURE, name: `../../${index}`, transcripts: [] }, undefined, host);
       utimesSync(file, index, index);
       return file;
     });

@@ -1,10 +1,19 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { withLock } from "../../lib/store/lock.ts";
-import { rollBack } from "../../lib/store/transaction.ts";
+import { recover } from "../../lib/store/transaction.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";
 
 /** Gives a function that runs the code in a process of its own, in the folder, and tells how that ended. */
@@ -72,13 +81,48 @@ test("the writes of a killed transaction are taken back, but not from a file tha
   expect(await dies()).toBe("SIGKILL");
   expect(readFileSync(at("changed"), "utf8")).toBe("new");
   writeFileSync(at("edited"), "mine");
-  rollBack(at("journal"));
+  const { restored, changedSince } = recover(at("journal"));
+  expect(restored).toEqual([at("changed"), at("deleted"), at("new/file")]);
+  expect(changedSince.map(({ file, original }) => [file, readFileSync(original, "utf8")])).toEqual([
+    [at("edited"), "old"],
+  ]);
+  expect(readdirSync(folder).filter((name) => name.startsWith("."))).toEqual([]);
   expect(["changed", "deleted", "edited"].map((name) => readFileSync(at(name), "utf8"))).toEqual([
     "old",
     "old",
     "mine",
   ]);
   expect([existsSync(at("new")), existsSync(at("journal"))]).toEqual([false, false]);
+});
+
+describe("a file with hard links, on a disk that fills up", () => {
+  async function fillingUp(failing: string) {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "guide"), "old rules");
+    linkSync(join(folder, "guide"), join(folder, "twin"));
+    const code = `const full = Object.assign(new Error("full"), { code: "ENOSPC" });
+      const { appendFileSync, writeFileSync } = fs;
+      ${failing}
+      try { writeAll([{ file: fs.realpathSync("guide"), content: "new and longer rules" }], "journal"); }
+      catch (error) { writeFileSync("lasting", JSON.stringify(error.lasting)); }`;
+    await program(folder, code)();
+    const read = (name: string) => readFileSync(resolve(folder, name), "utf8");
+    return { read, lasting: JSON.parse(read("lasting")), hasJournal: existsSync(join(folder, "journal")) };
+  }
+
+  test("stays whole", async () => {
+    const { read, ...rest } = await fillingUp(
+      'fs.appendFileSync = (file) => { appendFileSync(file, "ong"); throw full; };',
+    );
+    expect([read("twin"), rest]).toEqual(["old rules", { lasting: [], hasJournal: false }]);
+  });
+
+  test("has its original kept when it cannot be put back", async () => {
+    const { read, lasting, hasJournal } = await fillingUp(
+      'fs.writeFileSync = (file, bytes, options) => { if (options?.flag === "r+") throw full; writeFileSync(file, bytes, options); };',
+    );
+    expect([read(lasting[0].original), hasJournal]).toEqual(["old rules", true]);
+  });
 });
 
 describe("each file of a crowded folder is looked at", () => {

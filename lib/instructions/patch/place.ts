@@ -1,5 +1,5 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { destinationOf, isWithin, realPath } from "../../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
@@ -92,11 +92,6 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
       "CLAUDE.md, AGENTS.md, the Markdown they import, rules, skills, commands, memory and the constitution; " +
       "change other files with an ordinary edit.",
   );
-}
-
-/** Whether a file, by its name in a lesson, is the user's alone and no part of the repository. */
-export function isPrivate(name: string): boolean {
-  return name.startsWith("~/") || isAbsolute(name) || name.endsWith(".local.md");
 }
 
 /** Checks that a file of afteraction's own store is where its path says, and returns where that really is. */

@@ -6,18 +6,20 @@ import type { Lesson } from "../lesson.ts";
 import { listLessons } from "../lesson-file.ts";
 import {
   discardPending,
+  discardPendingIf,
   type Finding,
   isActionable,
   type Pending,
   readPending,
-  sweepPending,
 } from "../proposal/pending.ts";
 import { refuseIfAny } from "../proposal/problems.ts";
+import type { Request } from "./approval.ts";
 import { carryOut } from "./carry-out.ts";
 import { type Landing, planLanding } from "./plan.ts";
 import { changedSincePreview } from "./seen.ts";
 
 export interface Application extends Landing {
+  request: Request;
   pending?: Pending;
   /** The chosen findings' lessons that had landed before. */
   already: Lesson[];
@@ -41,11 +43,11 @@ export function applyProposal(id: string, only: number[] | undefined, host: Host
   if (project.isRepository && projectOf(checkout).root !== project.root) {
     throw new UserError(`Proposal ${id} was made for ${checkout}. Run \`afteraction apply\` there.`);
   }
-  const application = carryOut(checkout, host, () => planApplication(id, only, host));
+  const application = carryOut(checkout, argsOf(id, only), host, () => planApplication(id, only, host));
   const { pending } = application;
   discardPending(id, host);
   // Earlier drafts of this proposal hold the findings that were just turned down.
-  if (pending) sweepPending(host, (other) => other.checkout === checkout && isDraftOf(pending, other, application));
+  if (pending) discardPendingIf(host, (other) => other.checkout === checkout && isDraftOf(pending, other, application));
   return application;
 }
 
@@ -54,8 +56,16 @@ export function planApplication(id: string, only: number[] | undefined, host: Ho
   const checkout = pending?.checkout ?? checkoutOf(host);
   const { lessons, unreadable } = listLessons(checkout);
   const setting = { checkout, host, lessons, proposal: id };
-  if (!pending) return { ...planLanding([], setting), already: landedFrom(id, only, lessons), dropped: [] };
-  const chosen = chosenFrom(pending, only);
+  const chosen = pending ? chosenFrom(pending, only) : [];
+  // A proposal's id is a hash of its findings and of the files that they change.
+  const request = {
+    checkout,
+    args: argsOf(
+      id,
+      chosen.map(({ finding }) => finding),
+    ),
+  };
+  if (!pending) return { ...planLanding([], setting), request, already: landedFrom(id, only, lessons), dropped: [] };
   const already = lessons.filter((lesson) => chosen.some((finding) => finding.id === lesson.id));
   const fresh = chosen.filter((finding) => !already.some((lesson) => lesson.id === finding.id));
   const changed = changedSincePreview(fresh, checkout, host);
@@ -72,7 +82,11 @@ export function planApplication(id: string, only: number[] | undefined, host: Ho
     "Nothing was written. Mend this and propose again:",
   );
   const dropped = pending.findings.filter((finding) => !chosen.includes(finding)).map(({ finding }) => finding);
-  return { ...landing, pending, already, dropped };
+  return { ...landing, request, pending, already, dropped };
+}
+
+function argsOf(id: string, only: number[] | undefined): string[] {
+  return ["apply", id, ...(only ? ["--only", only.join(",")] : [])];
 }
 
 function chosenFrom({ id, findings }: Pending, only: number[] | undefined): Finding[] {
@@ -88,8 +102,8 @@ function landedFrom(id: string, only: number[] | undefined, lessons: Lesson[]): 
   const landed = lessons.filter(({ proposal }) => proposal === id);
   if (landed.length === 0) {
     throw new UserError(
-      `No proposal ${id} is waiting. One is forgotten when it is answered, after a day, and when another has changed ` +
-        "its files since the preview. Run `afteraction propose` again.",
+      `No proposal ${id} is waiting. One is forgotten when it is answered, after a day, when its transcript is deleted, ` +
+        "and when another has changed its files since the preview. Run `afteraction propose` again.",
     );
   }
   const dropped = only?.find((number) => !landed.some(({ finding }) => finding === number));

@@ -1,7 +1,8 @@
-// Which command lines need the person's yes. The gate reads a line and never runs it, so where it cannot tell it asks.
+// Which command lines need the person's yes. The gate reads a line and never runs it. A call that it cannot see, as
+// behind `eval`, is not asked about, and so `apply` and `undo` refuse it.
 import { resolve } from "node:path";
 import { launcherArgs } from "../../shell/own.ts";
-import { type Dialect, type Segment, wordSet } from "../../shell/segment.ts";
+import type { Dialect, Segment } from "../../shell/segment.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { isWithin, realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
@@ -18,19 +19,12 @@ const SCRIPT = /(?:^|[\\/])(apply|undo)\.ts$/;
 /** The shell will turn such a word into another. */
 const EXPANDS = /[$`*?{[(@%]/;
 
-/** They show, search or store their arguments and cannot run them. */
-const INERT = wordSet(`
-  cd pushd popd pwd echo printf cat head tail less grep egrep fgrep rg ls wc jq cut tr tee sort uniq diff test [ true
-  which mkdir touch rm set-location write-output write-host get-content select-string select-object out-string`);
-const INERT_GIT = /^(?:add|am|apply|branch|checkout|commit|diff|log|push|show|stash|status|switch|tag)$/;
-/** They have an `apply` or `undo` of their own. */
-const HAS_OWN_VERB = wordSet("git gh jj kubectl terraform tofu terragrunt helmfile chezmoi");
+const RUNS_TYPESCRIPT = /^(?:node|nodejs|tsx|bun|deno|ts-node)$/i;
 
 export function gatedCalls(command: string, dialect: Dialect | undefined, pluginRoot: string, host: Host): GatedCall[] {
   const segments = segmentsOf(command, dialect);
   const named = NAME.test(unquoted(command)) || command.includes("CLAUDE_PLUGIN_ROOT");
   const calls: GatedCall[] = [];
-  const others: Segment[] = [];
   let cwd = host.cwd;
   for (const segment of segments) {
     if (/^(?:cd|pushd|set-location)$/i.test(segment.program)) {
@@ -41,11 +35,9 @@ export function gatedCalls(command: string, dialect: Dialect | undefined, plugin
     }
     const isOurs = (script: string): boolean => named || isWithin(realPath(pluginRoot), realPath(resolve(cwd, script)));
     const args = launcherArgs(segment) ?? scriptArgs(segment, isOurs);
-    if (args) calls.push(...callOf(args, segment, cwd));
-    else others.push(segment);
+    if (args) calls.push(...callOf(args, segment, cwd, command));
   }
-  const inDoubt = named && (segments.length ? mayHideACall(others) : VERB.test(unquoted(command)));
-  return inDoubt ? [...calls, UNCLEAR] : calls;
+  return calls;
 }
 
 /** The launcher's arguments for a segment that runs `scripts/apply.ts` or `scripts/undo.ts` without it. */
@@ -53,15 +45,16 @@ function scriptArgs(segment: Segment, isOurs: (script: string) => boolean): stri
   const words = [segment.path, ...segment.args];
   const at = words.findIndex((word) => SCRIPT.test(word));
   const script = words[at];
-  if (script === undefined || isInert(segment) || !isOurs(script)) return undefined;
+  if (script === undefined || (at > 0 && !RUNS_TYPESCRIPT.test(segment.program)) || !isOurs(script)) return undefined;
   return [SCRIPT.exec(script)?.[1] ?? "", ...words.slice(at + 1)];
 }
 
-function callOf(args: string[], { wrappers }: Segment, cwd: string): GatedCall[] {
+function callOf(args: string[], { wrappers }: Segment, cwd: string, command: string): GatedCall[] {
   const [verb = "", ...rest] = args;
   const isFed = wrappers.some(({ program }) => /^(?:xargs|parallel|find)$/.test(program));
-  if (isFed || EXPANDS.test(verb)) return [UNCLEAR];
-  if (verb !== "apply" && verb !== "undo") return !/^[a-z]+$/.test(verb) && VERB.test(args.join(" ")) ? [UNCLEAR] : [];
+  const isHidden = verb === "" ? isFed : EXPANDS.test(verb);
+  if (verb !== "apply" && verb !== "undo") return isHidden && VERB.test(unquoted(command)) ? [UNCLEAR] : [];
+  if (isFed) return [UNCLEAR];
   if (rest.length === 1 && /^(?:--help|-h)$/.test(rest[0] ?? "")) return [];
   const words = rest.flatMap((arg) => (arg.startsWith("--only=") ? ["--only", arg.slice("--only=".length)] : arg));
   const operands = words.filter((word, at) => !word.startsWith("-") && words[at - 1] !== "--only");
@@ -69,24 +62,6 @@ function callOf(args: string[], { wrappers }: Segment, cwd: string): GatedCall[]
   if (operand === undefined || operands.length > 1 || words.some((word) => EXPANDS.test(word))) return [UNCLEAR];
   if (verb === "undo") return [{ verb, cwd, lesson: operand, keepEdited: words.includes("--keep-edited") }];
   return [{ verb, cwd, proposal: operand, only: words.findLast((_, at) => words[at - 1] === "--only") }];
-}
-
-/** Whether segments that do not plainly run afteraction could still come to run its `apply` or `undo`. */
-function mayHideACall(segments: Segment[]): boolean {
-  if (segments.every(isInert)) return false;
-  return segments.some((segment) => {
-    const written = `${segment.text} ${segment.input ?? ""}`;
-    const text = `${written} ${unquoted(written)}`;
-    if (HAS_OWN_VERB.has(segment.program)) return !isInert(segment) && NAME.test(text) && VERB.test(text);
-    return VERB.test(text) || /[$`)]/.test(segment.program);
-  });
-}
-
-function isInert({ program, args }: Segment): boolean {
-  if (program === "git") return INERT_GIT.test(args[0] ?? "");
-  return (
-    program === "" || INERT.has(program.toLowerCase()) || (program === "gh" && /^(?:pr|issue)$/.test(args[0] ?? ""))
-  );
 }
 
 function unquoted(text: string): string {

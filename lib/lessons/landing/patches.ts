@@ -8,13 +8,12 @@ import { type Edited, editLines } from "../../instructions/patch/edit.ts";
 import { decode } from "../../instructions/patch/encoding.ts";
 import { findRule, withoutPadding } from "../../instructions/patch/find-rule.ts";
 import { linesOf, withLf } from "../../instructions/patch/lines.ts";
-import { isPrivate, nameOf } from "../../instructions/patch/place.ts";
+import { nameOf } from "../../instructions/patch/place.ts";
 import { removeLines } from "../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../instructions/patch/tag.ts";
 import { isUnderline, passagesIn, wordingOf } from "../../instructions/patch/wording.ts";
 import { realPath } from "../../store/files.ts";
-import { redact } from "../../text/redact.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { Lesson, Rule } from "../lesson.ts";
 import type { Finding } from "../proposal/pending.ts";
@@ -64,9 +63,6 @@ function make(change: Change, tag: string, file: DraftFile, patches: Patches): v
 }
 
 function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
-  if (isPrivate(file.name) && redact(edit.removed) !== edit.removed) {
-    throw new UserError("those lines seem to hold a secret, which the lesson would have to keep. Edit them by hand.");
-  }
   if (decode(file.original.encode(text)).text !== text) {
     throw new UserError(
       "its stray bytes would read differently after this, so it could not be undone. Edit it by hand.",

@@ -11,10 +11,12 @@ import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonContent } from "../lesson-file.ts";
 import type { Finding } from "../proposal/pending.ts";
 import { attempt } from "../proposal/problems.ts";
+import { leastOf } from "../proposal/receipt.ts";
+import { homePattern, leakIn } from "../shareable.ts";
 import { patchFor } from "./patches.ts";
 import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
-import { sealOf } from "./seal.ts";
-import { isUnshared, planIgnoring } from "./unshared.ts";
+import { undoMarkerOf } from "./undo-marker.ts";
+import { isPrivateLesson, isUnshared, planIgnoring, whyPrivate } from "./unshared.ts";
 
 export interface Setting {
   checkout: string;
@@ -55,11 +57,13 @@ export function planLanding(findings: Finding[], setting: Setting): Landing {
     ...inStore([...planIgnoring(checkout, landing.lessons), ...ledgerWrites], checkout),
     ...rewritten.map((lesson) => lessonWrite(lesson, checkout)),
   ]);
-  const seals = landing.lessons.flatMap((lesson) => sealOf(lesson, draft) ?? []).map((file) => ({ file, content: "" }));
+  const markers = landing.lessons
+    .flatMap((lesson) => undoMarkerOf(lesson, draft) ?? [])
+    .map((file) => ({ file, content: "" }));
   const deleted = patched.flatMap(({ file, content }) => (content === undefined ? file : []));
   return {
     ...landing,
-    writes: [...(stored ?? []), ...seals, ...patched],
+    writes: [...(stored ?? []), ...markers, ...patched],
     folders: scaffoldFolders(
       landing.lessons.flatMap(({ scaffold }) => scaffold),
       deleted,
@@ -98,16 +102,42 @@ function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landi
     landed,
     proposal: setting.proposal,
     gap: earlier?.gap,
+    receipts: facts.receipts.map((receipt) => leastOf(receipt, homePattern(setting.host.home))),
     rules: patches.rules,
     edits: patches.edits,
     scaffold: scaffoldOf(patches, file, [...records.values()], landing.draft),
   };
+  landing.notes.push(...keepFromGit(lesson, earlier, setting));
   records.set(id, lesson);
   if (follows && earlier) {
     const ended = { how: follows.how, lesson: id, time: landed, guard: earlier.guard };
     records.set(earlier.id, { ...earlier, guard: undefined, ended });
   }
   return lesson;
+}
+
+/** Refuses a lesson that would hold a secret, and marks one that is private. Gives the note that says so. */
+function keepFromGit(lesson: Lesson, earlier: Lesson | undefined, setting: Setting): string[] {
+  const holdsSecret = (part: unknown): boolean => leakIn(part, homePattern(setting.host.home)) === "secret";
+  // The summary and the receipts are masked already.
+  if (holdsSecret({ ...lesson, summary: "", receipts: [] })) {
+    const { file } = [...lesson.edits, ...lesson.rules].find(holdsSecret) ?? {};
+    throw new UserError(
+      file
+        ? `the changed lines of ${file}, or its name, seem to hold a secret, which the lesson would have to keep. Edit it by hand.`
+        : "it seems to hold a secret: write a placeholder such as $API_TOKEN.",
+    );
+  }
+  const reason = whyPrivate(lesson, setting);
+  if (!reason) return [];
+  // A lesson names the one that follows it, and an id is made from a summary.
+  if (earlier && earlier.summary !== lesson.summary && !isPrivateLesson(earlier.id, setting)) {
+    throw new UserError(
+      `its lesson would be private, since ${reason}, and ${earlier.id} is not. Leave out \`summary\`.`,
+    );
+  }
+  lesson.private = true;
+  return [`The lesson ${lesson.id} stays on this machine, since ${reason}.`];
 }
 
 /** Plans the findings' gaps and the statuses of other gaps, and tells each lesson what it recorded. */

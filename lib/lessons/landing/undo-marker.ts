@@ -1,15 +1,15 @@
-// A lesson travels with its repository, but the user's own files do not. An empty file in the cache shows that a
-// lesson's edits to them were made on this machine, so that a stranger's lesson cannot "undo" text into them.
+// A lesson travels with its repository, but the user's own files do not. An empty file in the state folder shows that
+// a lesson's edits to them were made on this machine, so that a stranger's lesson cannot "undo" text into them.
 import { join } from "node:path";
 import type { Draft } from "../../instructions/patch/draft.ts";
 import { digestOf } from "../../store/digest.ts";
-import { cacheFolder } from "../../store/own-folders.ts";
+import { userStateFolder } from "../../store/own-folders.ts";
 import type { Lesson } from "../lesson.ts";
 
-/** The path of the lesson's seal. Undefined when it touches none of the user's own files that the draft has open. */
-export function sealOf({ id, edits }: Lesson, { files, host }: Draft): string | undefined {
+/** The marker's path. Undefined when the lesson touches none of the user's own files that the draft has open. */
+export function undoMarkerOf({ id, edits }: Lesson, { files, host }: Draft): string | undefined {
   const personal = edits.filter((edit) => [...files.values()].some((file) => file.personal && file.name === edit.file));
   // Blank lines can pass from one lesson to another.
   const facts = edits.map(({ file, removed, added }) => [file, removed, added.trim()]);
-  return personal.length ? join(cacheFolder(host), "landed", digestOf(JSON.stringify([id, facts]))) : undefined;
+  return personal.length ? join(userStateFolder(host), "landed", digestOf(JSON.stringify([id, facts]))) : undefined;
 }

@@ -16,13 +16,15 @@ import { planGapStatuses } from "../ledger/plan.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import { listLessons, readLesson } from "../lesson-file.ts";
 import { attempt, refuseIfAny } from "../proposal/problems.ts";
+import type { Request } from "./approval.ts";
 import { carryOut } from "./carry-out.ts";
 import { inStore, lessonWrite, type Plan } from "./plan.ts";
 import { scaffoldFolders } from "./scaffold.ts";
-import { sealOf } from "./seal.ts";
+import { undoMarkerOf } from "./undo-marker.ts";
 import { planIgnoring } from "./unshared.ts";
 
 export interface Undoing extends Plan {
+  request: Request;
   lesson: Lesson;
   /** The lesson that it had ended, which is in force again. */
   revived?: Lesson;
@@ -36,7 +38,11 @@ interface UndoOptions {
 type Edit = Lesson["edits"][number];
 
 export function undoLesson(name: string, host: Host, options: UndoOptions = {}): Undoing {
-  return carryOut(checkoutOf(host), host, () => planUndo(name, host, options));
+  return carryOut(checkoutOf(host), argsOf(name, options), host, () => planUndo(name, host, options));
+}
+
+function argsOf(name: string, { keepEdited }: UndoOptions): string[] {
+  return ["undo", name, ...(keepEdited ? ["--keep-edited"] : [])];
 }
 
 export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions = {}): Undoing {
@@ -70,19 +76,22 @@ export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions =
   const revived = earlier && { ...earlier, guard: earlier.ended?.guard, ended: undefined };
   const remaining = others.map((other) => (other === earlier && revived) || other);
   const statuses = planGapStatuses(checkout, lessons, remaining);
-  const seal = sealOf(lesson, draft);
+  const marker = undoMarkerOf(lesson, draft);
   const removal = { file: lessonPath(checkout, lesson.id), content: undefined };
   const writes = [
     ...writesOf(draft),
     ...remaining
       .filter((other) => other === revived || rewritten.has(other))
       .map((other) => lessonWrite(other, checkout)),
-    ...(seal ? [{ file: seal, content: undefined }] : []),
+    ...(marker ? [{ file: marker, content: undefined }] : []),
     ...inStore([...statuses.writes, removal, ...planIgnoring(checkout, [], lesson)], checkout),
   ];
-  const deleted = writes.flatMap(({ file, content }) => (content === undefined && file !== seal ? file : []));
+  const deleted = writes.flatMap(({ file, content }) => (content === undefined && file !== marker ? file : []));
   const folders = scaffoldFolders(lesson.scaffold, deleted, draft);
-  return { ...plan, writes, folders, notes: [...notes, ...statuses.notes], lesson, revived };
+  // Blank lines are left out, since undoing one lesson can hand them to another.
+  const content = [lesson.landed, lesson.edits.map(({ file, removed, added }) => [file, removed, added.trim()])];
+  const request = { checkout, args: argsOf(lesson.id, { keepEdited }), content };
+  return { ...plan, request, writes, folders, notes: [...notes, ...statuses.notes], lesson, revived };
 }
 
 /** The edit without the blank lines that another lesson's rule still needs. That lesson is changed to own them. */
@@ -100,8 +109,8 @@ function leavingPadding(edit: Edit, { text = "" }: DraftFile, others: Lesson[], 
 }
 
 function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[], { draft, notes }: Plan): void {
-  // A citation that stands in the file shows that the edit was made here, also when the cache has been emptied.
-  if (file.personal && !statOf(sealOf(lesson, draft) ?? "") && tagsIn(edit.added).length === 0) {
+  // A citation that stands in the file shows that the edit was made here, also when the marker is lost.
+  if (file.personal && !statOf(undoMarkerOf(lesson, draft) ?? "") && tagsIn(edit.added).length === 0) {
     throw new UserError("it is your own file, and nothing shows that this lesson changed it on this machine.");
   }
   const hadEmptiedIt = edit.added === "" && edit.above === anchorAbove([], 0) && edit.below === edit.above;

@@ -1,11 +1,11 @@
 // What the person should know about a change before approving it. None of these is a reason to refuse it.
+import { dirname } from "node:path";
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import type { Instructions } from "../../instructions/loaded.ts";
 import type { DraftFile } from "../../instructions/patch/draft.ts";
 import { generatedBlockChanged } from "../../instructions/patch/generated.ts";
 import { linesOf } from "../../instructions/patch/lines.ts";
-import { isPrivate } from "../../instructions/patch/place.ts";
-import { realPath, statOf } from "../../store/files.ts";
+import { isWritable, realPath, statOf } from "../../store/files.ts";
 
 const OWNER_WRITES = 0o200;
 
@@ -33,8 +33,8 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
     limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
     isReadOnly && `${name} is read-only. A yes changes it all the same, and it stays read-only.`,
     generated && `The change to ${name} lies under ${generated}: a tool that rewrites that block would drop it.`,
-    isPrivate(name) &&
-      `${name} is your own file and not the project's, so git is told to ignore the lesson, which holds its changed lines.`,
+    !isWritable(dirname(real)) &&
+      `${name} cannot be written from here, as in a sandbox. \`apply\` will give a command for the person's own terminal.`,
     ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),
   ].filter((caution) => typeof caution === "string");
 }

@@ -1,21 +1,20 @@
-// A verified proposal, waiting in the user's cache folder for a yes or a no.
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+// A verified proposal, waiting in the user's state folder for a yes or a no.
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { changeSchema } from "../../instructions/patch/change.ts";
-import { replaceFile } from "../../store/atomic.ts";
 import { digestOf } from "../../store/digest.ts";
-import { jsonOf, namesIn, statOf } from "../../store/files.ts";
+import { isWritable, jsonOf, namesIn, statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
-import { cacheFolder } from "../../store/own-folders.ts";
+import { removeEmptyStandIns, stateFolders, writableStateFolder } from "../../store/own-folders.ts";
+import { removeQuotingFile, writeQuotingFile } from "../../store/upkeep.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
+import { watchOf } from "../verdict/watch.ts";
 
 const FORMAT = "afteraction.pending/1";
 const ID_LENGTH = 12;
 const PROPOSAL_ID = /^[0-9a-f]{12}$/;
-/** A proposal that nobody answered was not wanted. */
-const KEPT_MS = 24 * 3600_000;
 
 const findingSchema = lessonSchema
   .pick({
@@ -54,33 +53,51 @@ export function isActionable({ changes, guard, gap, follows }: Finding): boolean
   return changes.length > 0 || Boolean(guard ?? gap ?? follows);
 }
 
-export function savePending(checkout: string, findings: Finding[], host: Host): string {
+/** Every text of its lesson that may come from a transcript, apart from the patches. The person must see them all. */
+export function keptTexts({ summary, receipts, guard, watch, gap }: Finding): { label: string; text: string }[] {
+  const evidence = receipts.flatMap(({ at, quote, exchange }) => [
+    [`${at} quote`, quote],
+    ...exchange.flatMap(({ cite, role, tool, text, output }) => [
+      [`${cite} ${tool ?? role}`, text === quote ? undefined : text],
+      [`${cite} cause`, output],
+    ]),
+  ]);
+  const isWatchOfGuard = guard && isDeepStrictEqual(watch, watchOf(guard));
+  return [
+    ["summary", summary],
+    ...evidence,
+    ["guard", JSON.stringify(guard)],
+    ["watch", isWatchOfGuard ? undefined : JSON.stringify(watch)],
+    ["gap", gap && [gap.name, gap.description, gap.solution].filter(Boolean).join(": ")],
+  ].flatMap(([label = "", text]) => (text ? { label, text } : []));
+}
+
+export function savePending(checkout: string, findings: Finding[], transcripts: string[], host: Host): string {
   const pending = pendingSchema.parse({ format: FORMAT, checkout, findings });
   const id = idOf(pending);
-  replaceFile(fileOf(id, host), JSON.stringify(pending), { private: true });
+  writeQuotingFile(fileIn(writableStateFolder(host, checkout), id), JSON.stringify(pending), transcripts);
   return id;
 }
 
 /** Undefined when there is none, or when the file no longer holds what was previewed under this id. */
 export function readPending(id: string, host: Host): Pending | undefined {
-  const pending = PROPOSAL_ID.test(id) ? pendingSchema.safeParse(jsonOf(fileOf(id, host))).data : undefined;
-  return pending && idOf(pending) === id ? { id, ...pending } : undefined;
+  const candidates = filesOf(id, host).flatMap((file) => pendingSchema.safeParse(jsonOf(file)).data ?? []);
+  const pending = candidates.find((candidate) => idOf(candidate) === id);
+  return pending && { id, ...pending };
 }
 
-/** Whether there was one to forget. */
+/** Whether there was one to forget. One that a sandbox keeps from being deleted stays until it expires. */
 export function discardPending(id: string, host: Host): boolean {
-  const exists = PROPOSAL_ID.test(id) && statOf(fileOf(id, host)) !== undefined;
-  if (exists) rmSync(fileOf(id, host), { force: true });
-  return exists;
+  const files = filesOf(id, host).filter((file) => isWritable(dirname(file)));
+  for (const file of files) removeQuotingFile(file);
+  removeEmptyStandIns(host);
+  return files.length > 0;
 }
 
-/** Forgets the proposals that have waited too long, and those that pass the test. */
-export function sweepPending(host: Host, isObsolete?: (pending: Pending) => boolean): void {
-  for (const name of namesIn(folderOf(host))) {
-    const file = join(folderOf(host), name);
-    const pending = isObsolete && readPending(name.replace(/\.json$/, ""), host);
-    const expired = host.now - (statOf(file)?.mtimeMs ?? host.now) > KEPT_MS;
-    if (expired || (pending && isObsolete(pending))) rmSync(file, { force: true });
+export function discardPendingIf(host: Host, isObsolete: (pending: Pending) => boolean): void {
+  for (const name of stateFolders(host).flatMap((folder) => namesIn(join(folder, "proposals")))) {
+    const pending = readPending(name.replace(/\.json$/, ""), host);
+    if (pending && isObsolete(pending)) discardPending(pending.id, host);
   }
 }
 
@@ -92,10 +109,11 @@ function idOf({ checkout, findings }: Omit<Pending, "id">): string {
   );
 }
 
-function folderOf(host: Host): string {
-  return join(cacheFolder(host), "proposals");
+function filesOf(id: string, host: Host): string[] {
+  const files = PROPOSAL_ID.test(id) ? stateFolders(host).map((folder) => fileIn(folder, id)) : [];
+  return files.filter((file) => statOf(file));
 }
 
-function fileOf(id: string, host: Host): string {
-  return join(folderOf(host), `${id}.json`);
+function fileIn(stateFolder: string, id: string): string {
+  return join(stateFolder, "proposals", `${id}.json`);
 }

@@ -1,4 +1,4 @@
-// Verifies a proposal and works out its preview. All that it writes is the pending proposal, in the cache.
+// Verifies a proposal and works out its preview. All that it writes is the pending proposal.
 import { isDeepStrictEqual } from "node:util";
 import type { Replay } from "../../guards/replay.ts";
 import type { Progress } from "../../history/job.ts";
@@ -12,6 +12,7 @@ import type { Coverage } from "../../session/model.ts";
 import type { Target } from "../../sources/target.ts";
 import type { Host } from "../../store/host.ts";
 import { tokensIn } from "../../text/tokens.ts";
+import { UserError } from "../../text/user-error.ts";
 import { type Landing, planLanding } from "../landing/plan.ts";
 import { filesSeen } from "../landing/seen.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
@@ -19,9 +20,13 @@ import { listLessons } from "../lesson-file.ts";
 import { type Trial, tryOnHistory } from "../verdict/trial.ts";
 import { cautionsOf } from "./cautions.ts";
 import { parseProposal, REFUSED } from "./input.ts";
-import { type Finding, savePending, sweepPending } from "./pending.ts";
+import { type Finding, keptTexts, savePending } from "./pending.ts";
 import { attempt, refuseIfAny } from "./problems.ts";
 import { startVerification, type Verified, verifyFinding } from "./verify.ts";
+
+/** The preview never cuts the text that lessons would keep, and needs room for the patches too. */
+const MAX_KEPT_TEXT = 16_000;
+const KEPT_TEXT_LABEL = 20;
 
 export interface PreviewedFinding {
   finding: Finding;
@@ -73,9 +78,12 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const sessions = [...new Map([...targets.values()].map((target) => [target.session.id, target])).values()];
   const instructions = instructionsOf(host, sessions[0]?.session.client);
   const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
-  sweepPending(host);
   const pending = findings.map(({ finding }) => finding);
-  const id = pending.length ? savePending(checkout, pending, host) : undefined;
+  if (pending.flatMap(keptTexts).reduce((sum, { text }) => sum + text.length + KEPT_TEXT_LABEL, 0) > MAX_KEPT_TEXT) {
+    throw new UserError("Its lessons would hold more text than one preview can show. Cite less, or propose in parts.");
+  }
+  const transcripts = sessions.map(({ session }) => session.file);
+  const id = pending.length ? savePending(checkout, pending, transcripts, host) : undefined;
   return { id, targets: sessions, history: trials[0]?.coverage, findings };
 }
 

@@ -1,15 +1,16 @@
-// Checks a piece of evidence against its transcript, and keeps enough of the exchange to open it without one.
+// Checks a piece of evidence against its transcript, and keeps the least that still shows what happened without one.
 import { type Cited, citeRange, openCitation } from "../../session/citation.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { shortId, stepsOf } from "../../session/query.ts";
-import { clean, clip, passage, stripEscapes } from "../../text/clean.ts";
+import { causeLines } from "../../text/cause.ts";
+import { clean, clip, excerpt, stripEscapes } from "../../text/clean.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { Receipt, ReceiptEntry } from "../lesson.ts";
+import { homePattern, shareable, stringsIn } from "../shareable.ts";
 import type { Evidence } from "./schema.ts";
 
-/** Keeps a lesson with the most evidence allowed well under the size that is read back. */
-const MAX_ENTRIES = 8;
-const MAX_TEXT = 800;
+const MAX_QUOTE = 800;
+const MAX_TEXT = 200;
 const MAX_QUOTE_SHOWN = 120;
 const MAX_PLACES_SHOWN = 3;
 /** Shorter pieces between ellipses are found in any text. */
@@ -30,25 +31,54 @@ export function receiptOf(session: Session, evidence: Evidence, home: string): {
   const at = citeRange(first.cite, places.at(-1)?.cite ?? first.cite);
   const moments = momentsOf(session, cited);
   const quoted = evidence.quote === undefined ? undefined : findQuote(session, moments, at, evidence.quote);
-  const kept = mostTelling(moments, quoted);
-  // A lesson is meant to be committed.
-  const shared = (text: string): string =>
-    passage(home.length > 1 ? text.replaceAll(`${home}/`, "~/") : text, MAX_TEXT);
+  const quote = evidence.quote;
+  // Of a message that is quoted, the quote is all that is kept.
+  const others = moments.filter(({ entry }) => !quote || entry.role === "call").map(({ entry }) => entry);
+  const exchange =
+    !quoted || !quote
+      ? others
+      : quoted.entry.role === "call"
+        ? [quoted.entry]
+        : [{ ...quoted.entry, text: quote }, ...others];
   const receipt = {
     session: session.id,
     client: session.client,
     at,
     uuid: first.uuid,
     time: first.at > 0 ? new Date(first.at).toISOString() : undefined,
-    quote: evidence.quote && shared(evidence.quote),
-    exchange: kept.map(({ entry }) => ({
-      ...entry,
-      text: shared(entry.text),
-      output: entry.output && shared(entry.output),
-    })),
-    left_out: moments.length - kept.length || undefined,
+    quote,
+    exchange,
+    left_out: moments.length - exchange.length,
   };
-  return { receipt, cited };
+  return { receipt: leastOf(receipt, homePattern(home, [session.cwd])), cited };
+}
+
+/**
+ * A receipt as it may be committed: the quote, one call and the line that says why it failed. With neither quote nor
+ * call, the start of the cited message. Every text is one line, so the preview can show it exactly.
+ */
+export function leastOf({ quote, exchange, left_out = 0, ...facts }: Receipt, homes: RegExp): Receipt {
+  const line = (text: string, max: number): string => excerpt(shareable(text, homes), max);
+  const calls = exchange.filter(({ role }) => role === "call");
+  const call = calls.find(({ outcome }) => outcome !== "ok") ?? calls[0];
+  const isQuote = (entry: ReceiptEntry): boolean => entry.role !== "call" && entry.text === quote;
+  const message = quote ? exchange.find(isQuote) : call ? undefined : exchange[0];
+  const kept = exchange
+    .filter((entry) => entry === call || entry === message)
+    .map(({ text, output, ...entry }) => {
+      const [cause] = entry.outcome === "ok" ? [] : causeLines(shareable(output ?? "", homes), 1);
+      return {
+        ...entry,
+        text: line(text, text === quote ? MAX_QUOTE : MAX_TEXT),
+        output: cause && line(cause, MAX_TEXT),
+      };
+    });
+  return {
+    ...facts,
+    quote: quote && line(quote, MAX_QUOTE),
+    exchange: kept,
+    left_out: left_out + exchange.length - kept.length || undefined,
+  };
 }
 
 function momentsOf(session: Session, { prompts, steps }: Cited): Moment[] {
@@ -75,28 +105,11 @@ function momentsOf(session: Session, { prompts, steps }: Cited): Moment[] {
   ].sort((a, b) => a.order - b.order);
 }
 
-function callMoment({
-  cite,
-  order,
-  tool,
-  outcome,
-  command,
-  subject,
-  input,
-  edits = [],
-  output,
-  exitCode,
-}: Call): Moment {
-  const changes = edits.map(({ before, after }) => (before ? `Before:\n${before}\nAfter:\n${after}` : after));
-  const text = [command ?? subject, ...changes].join("\n");
+function callMoment({ cite, order, tool, outcome, command, subject, input, output, exitCode }: Call): Moment {
+  const text = command ?? subject;
   const exit = exitCode ? [`Exit code ${exitCode}\n${output}`] : [];
   const entry: ReceiptEntry = { cite, role: "call", tool: clean(tool), outcome, text, output: output || undefined };
   return { entry, order, texts: [subject, ...stringsIn(input), output, ...exit] };
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function findQuote(session: Session, moments: Moment[], at: string, quote: string): Moment {
@@ -134,14 +147,4 @@ function quoteTest(quote: string): (moment: Moment) => boolean {
   };
   const holds = (text: string): boolean => pieces.length > 0 && (text.includes(whole) || holdsPieces(text));
   return ({ texts }) => texts.some((text) => holds(plain(clean(text))));
-}
-
-/** The quoted moment, the person's words and the trouble go in first. */
-function mostTelling(moments: Moment[], quoted?: Moment): Moment[] {
-  const rankOf = (moment: Moment): number => {
-    const { role, outcome = "ok" } = moment.entry;
-    return moment === quoted ? 0 : role === "person" ? 1 : outcome !== "ok" ? 2 : 3;
-  };
-  const kept = moments.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_ENTRIES);
-  return kept.sort((a, b) => a.order - b.order);
 }

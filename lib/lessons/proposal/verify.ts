@@ -12,16 +12,21 @@ import { UserError } from "../../text/user-error.ts";
 import { checkoutOf } from "../checkout.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
 import { readLesson } from "../lesson-file.ts";
+import { homePattern, leakIn, shareable, withoutHome } from "../shareable.ts";
 import type { Candidate } from "../verdict/trial.ts";
 import type { Proposed } from "./input.ts";
 import type { Finding } from "./pending.ts";
 import { attempt } from "./problems.ts";
-import { receiptOf } from "./receipt.ts";
+import { leastOf, receiptOf } from "./receipt.ts";
 import { MAX_EVIDENCE, MAX_SUMMARY, type ProposedFinding } from "./schema.ts";
 
 const SLUG_WORDS = 5;
 const MAX_SLUG = 40;
 const ID_DIGITS = 6;
+const LEAKS = {
+  secret: "it seems to hold a secret, and a lesson is committed. Use other words, or a placeholder such as $API_TOKEN.",
+  home: "it names a home folder, and a lesson is committed. Use only the part of the path that follows it.",
+};
 
 export interface Verification {
   checkout: string;
@@ -58,14 +63,23 @@ export function startVerification(proposed: Proposed, host: Host): Verification 
 }
 
 /** Notes what is wrong with the finding, and returns as much of it as can still be checked further. */
-export function verifyFinding(proposed: ProposedFinding, number: number, verification: Verification): Verified {
+export function verifyFinding(written: ProposedFinding, number: number, verification: Verification): Verified {
   const { checkout, host, problems, open } = verification;
-  const evidence = proposed.evidence.flatMap((piece, index) => {
+  const evidence = written.evidence.flatMap((piece, index) => {
     const session = attempt(problems, "Session", () => open(piece.session));
     const where = `Finding ${number}, evidence ${index + 1}`;
     const opened = session && attempt(problems, where, () => receiptOf(session, piece, host.home));
     return opened ? { session, ...opened } : [];
   });
+  const homes = homePattern(
+    host.home,
+    evidence.map(({ session }) => session.cwd),
+  );
+  const proposed = forSharing(written, homes);
+  for (const key of ["guard", "watch", "gap"] as const) {
+    const leak = leakIn(proposed[key], homes);
+    if (leak) problems.push(`Finding ${number}, ${key}: ${LEAKS[leak]}`);
+  }
   const how = SUCCESSIONS.find((key) => proposed[key]);
   const where = `Finding ${number}, ${how}`;
   const earlier = how && attempt(problems, where, () => lessonInForce(checkout, proposed[how] ?? ""));
@@ -78,10 +92,10 @@ export function verifyFinding(proposed: ProposedFinding, number: number, verific
   );
   const content = {
     kind: proposed.kind ?? earlier?.kind ?? (proposed.gap && "friction"),
-    summary: excerpt(proposed.summary ?? earlier?.summary ?? standInSummary(proposed), MAX_SUMMARY),
+    summary: excerpt(shareable(proposed.summary ?? earlier?.summary ?? standInSummary(proposed), homes), MAX_SUMMARY),
     follows: how && earlier ? { how, lesson: earlier.id } : undefined,
     guard: proposed.guard ?? carriedOn?.guard,
-    receipts: [...own, ...(inherited ?? [])].slice(0, MAX_EVIDENCE),
+    receipts: [...own, ...(inherited ?? []).map((old) => leastOf(old, homes))].slice(0, MAX_EVIDENCE),
     changes: rewording ? [rewording, ...proposed.change] : proposed.change,
     gap: proposed.gap,
   };
@@ -95,6 +109,26 @@ export function verifyFinding(proposed: ProposedFinding, number: number, verific
       cited: evidence,
     },
     earlier,
+  };
+}
+
+/** Prose is masked. What must match exactly cannot be, and is refused instead. */
+function forSharing(proposed: ProposedFinding, homes: RegExp): ProposedFinding {
+  const { guard, gap, to, change } = proposed;
+  const masked = (text?: string): string | undefined => text && shareable(text, homes);
+  const rule = (text?: string): string | undefined => text && withoutHome(text, homes);
+  return {
+    ...proposed,
+    guard: guard && { ...guard, message: withoutHome(guard.message, homes) },
+    gap: gap && { ...gap, description: masked(gap.description), solution: masked(gap.solution) },
+    to: rule(to),
+    change: change.map((one) => ({
+      ...one,
+      section: rule(one.section),
+      add: rule(one.add),
+      with: rule(one.with),
+      create: rule(one.create),
+    })),
   };
 }
 

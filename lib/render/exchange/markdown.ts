@@ -52,7 +52,8 @@ export function receiptMarkdown({ lesson, receipt }: FoundReceipt, page?: number
   );
   function* body(): Generator<string> {
     yield `**Finding${lesson.kind ? ` (${lesson.kind})` : ""}:** ${code(lesson.summary, 1000)}`;
-    if (receipt.quote) yield* quoted("**Quoted:**", receipt.quote, Infinity);
+    const isRepeated = receipt.exchange.some(({ text }) => text === receipt.quote);
+    if (receipt.quote && !isRepeated) yield* quoted("**Quoted:**", receipt.quote, Infinity);
     for (const entry of receipt.exchange) yield* storedBlocks(entry);
   }
   const leftOut = receipt.left_out

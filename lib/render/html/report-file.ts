@@ -1,10 +1,11 @@
 // Where a report is written.
-import { closeSync, lstatSync, openSync, readSync, rmSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { replaceFile } from "../../store/atomic.ts";
 import { namesIn, statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { cacheFolder } from "../../store/own-folders.ts";
+import { removeQuotingFile, writeQuotingFile } from "../../store/upkeep.ts";
 import { UserError } from "../../text/user-error.ts";
 import { SIGNATURE } from "./page.ts";
 
@@ -12,8 +13,15 @@ import { SIGNATURE } from "./page.ts";
 const MAX_KEPT = 20;
 const MAX_NAME = 80;
 
+export interface Page {
+  text: string;
+  name: string;
+  /** Those that it quotes. */
+  transcripts: string[];
+}
+
 /** Writes a report to `out`, or under `name` into the user's cache folder, and returns its path. */
-export function saveReport(text: string, name: string, out: string | undefined, host: Host): string {
+export function saveReport({ text, name, transcripts }: Page, out: string | undefined, host: Host): string {
   const folder = join(cacheFolder(host), "reports");
   const file =
     out === undefined
@@ -24,8 +32,10 @@ export function saveReport(text: string, name: string, out: string | undefined, 
     if (lstatSync(file, { throwIfNoEntry: false }) && !isReport(file)) {
       throw new UserError(`${file} exists and is not an afteraction report, so it stays. Give --out another name.`);
     }
-    replaceFile(file, text, { private: out === undefined });
-    if (out === undefined) dropOldReports(folder);
+    if (out === undefined) {
+      writeQuotingFile(file, text, transcripts);
+      dropOldReports(folder);
+    } else replaceFile(file, text);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw code ? new UserError(`${file} cannot be written (${code}). Give --out a file that can.`) : error;
@@ -48,5 +58,5 @@ function dropOldReports(folder: string): void {
     .map((name) => join(folder, name))
     .filter(isReport)
     .sort((a, b) => writtenAt(b) - writtenAt(a));
-  for (const file of reports.slice(MAX_KEPT)) rmSync(file, { force: true });
+  for (const file of reports.slice(MAX_KEPT)) removeQuotingFile(file);
 }

@@ -64,11 +64,7 @@ export function undoingJson({ lesson, revived, draft, notes }: Undoing): string 
 export function applicationMarkdown(application: Application): string {
   const { lessons, already, dropped } = application;
   const lessonLine = (lesson: Lesson): string => {
-    const effects = [
-      lesson.follows && `${followsText(lesson)}.`,
-      guardText(lesson),
-      isUnshared(lesson) && "It holds private lines, so git ignores it.",
-    ];
+    const effects = [lesson.follows && `${followsText(lesson)}.`, guardText(lesson)];
     return [`Finding ${lesson.finding} is the lesson ${code(lesson.id)}.`, ...effects].filter(Boolean).join(" ");
   };
   return report(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { guardSchema } from "../../guards/schema.ts";
 import { gapSchema } from "../../lessons/ledger/gap.ts";
-import { lessonSchema } from "../../lessons/lesson.ts";
+import { lessonSchema, receiptSchema } from "../../lessons/lesson.ts";
 import type { Preview } from "../../lessons/proposal/propose.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../document.ts";
 import { replayJson, replaySchema } from "../guard.ts";
@@ -18,7 +18,7 @@ const proposalSchema = z.object({
       number: z.number(),
       /** The id that its lesson would get. */
       lesson: z.string(),
-      evidence: z.array(z.object({ session: z.string(), at: z.string(), quote: z.string().optional() })),
+      evidence: z.array(receiptSchema.pick({ session: true, at: true, quote: true, exchange: true })),
       patches: z.array(patchSchema),
       tokens: z.number(),
       near_duplicates: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })),

@@ -1,7 +1,7 @@
 // What `propose` prints: the findings, then the exact patches that a yes would land.
 import type { Change } from "../../instructions/patch/change.ts";
 import type { Receipt } from "../../lessons/lesson.ts";
-import { isActionable } from "../../lessons/proposal/pending.ts";
+import { isActionable, keptTexts } from "../../lessons/proposal/pending.ts";
 import type { Preview, PreviewedFinding } from "../../lessons/proposal/propose.ts";
 import { sumCoverage } from "../../session/coverage.ts";
 import type { Coverage } from "../../session/model.ts";
@@ -9,7 +9,7 @@ import { shortId } from "../../session/query.ts";
 import { clip, excerpt } from "../../text/clean.ts";
 import { count, firstFew, number } from "../../text/format.ts";
 import { replayBlock } from "../guard.ts";
-import { blocks, bullets, code, DATA_NOTICE, largestThatFits, table } from "../markdown.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, table } from "../markdown.ts";
 import { coverageLine, sessionLine } from "../session-frame.ts";
 import { followsText, guardText, noteText } from "./effects.ts";
 import { diffBlock, fileCode, isCut } from "./patch.ts";
@@ -48,6 +48,7 @@ export function previewMarkdown(preview: Preview): string {
         ),
       actionable.length > 0 && "Patches for approval:",
       ...shown.map((one) => findingBlock(one, max)),
+      keptBlock(preview),
       nextStep(preview, actionable),
       coverageLine(coverageOf(preview), [
         cut && "The preview was cut to fit: the same command with --json prints it whole.",
@@ -113,6 +114,17 @@ function findingBlock(
     ...diffs.map((diff) => blocks(diff.target && `${fileCode(diff)}:`, diffBlock(diff, max))),
     guard && replay && replayBlock(guard, replay),
     bullets(facts),
+  );
+}
+
+function keptBlock({ findings }: Preview): string | undefined {
+  const lines = findings.flatMap(({ finding }) =>
+    keptTexts(finding).map(({ label, text }) => `${finding.finding}. ${label}: ${text.replace(/\s+/g, " ")}`),
+  );
+  if (lines.length === 0) return undefined;
+  return blocks(
+    "Besides its patches, an approved finding's lesson keeps this text, to be committed:",
+    fence(lines.join("\n"), Infinity),
   );
 }
 

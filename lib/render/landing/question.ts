@@ -3,6 +3,7 @@
 import { diffsOf, type FileDiff } from "../../instructions/patch/diff.ts";
 import { withoutTags } from "../../instructions/patch/tag.ts";
 import { parseChoice, planApplication } from "../../lessons/landing/apply.ts";
+import type { Request } from "../../lessons/landing/approval.ts";
 import type { GatedCall } from "../../lessons/landing/gate.ts";
 import type { Plan } from "../../lessons/landing/plan.ts";
 import { planUndo } from "../../lessons/landing/undo.ts";
@@ -20,22 +21,28 @@ const BUDGET = 2000;
 const MAX_REASON = 600;
 const UNCLEAR =
   "This command may run `afteraction apply` or `undo`, which change your instruction files. It is written in a way " +
-  "that hides what would change. Say no, and the agent can run it plainly.";
+  "that hides what would change, so afteraction will refuse it. Say no, and the agent can run it plainly.";
 
 interface Effects {
   /** What is done, and to which files. */
   opening: string;
   /** Lines that belong together: the guards, a file's changes, the notes. */
   groups: string[][];
+  request?: Request;
 }
 
-export function gateQuestion(calls: GatedCall[], host: Host): string {
-  const all = calls.map((call) => (call.verb === "unclear" ? { opening: UNCLEAR, groups: [] } : effectsOf(call, host)));
+/** The question, and the changes that it shows: a yes is good for those alone. */
+export function gateQuestion(calls: GatedCall[], host: Host): { text: string; requests: Request[] } {
+  const all: Effects[] = calls.map((call) =>
+    call.verb === "unclear" ? { opening: UNCLEAR, groups: [] } : effectsOf(call, host),
+  );
   const openings = new Set(all.map(({ opening }) => excerpt(opening, BUDGET)));
   const groups = all.flatMap((effects) => effects.groups);
   const render = (max: number): string =>
     [...openings, ...groups.flatMap((group) => firstLines(group, max))].join("\n");
-  return clip(largestThatFits(BUDGET, render, BUDGET), BUDGET);
+  const text = clip(largestThatFits(BUDGET, render, BUDGET), BUDGET);
+  const shown = all.filter(({ opening }) => text.includes(excerpt(opening, MAX_REASON).slice(0, -1)));
+  return { text, requests: shown.flatMap(({ request }) => request ?? []) };
 }
 
 /** The lines that fit in `max` characters, and how many do not. */
@@ -71,11 +78,17 @@ function effectsOf(call: Exclude<GatedCall, { verb: "unclear" }>, start: Host): 
   }
 }
 
-function describe(act: string, { draft, notes }: Plan, start: Host, facts: (string | undefined)[]): Effects {
+function describe(
+  act: string,
+  { draft, notes, request }: Plan & { request: Request },
+  start: Host,
+  facts: (string | undefined)[],
+): Effects {
   const diffs = diffsOf(draft).sort((a, b) => a.lines.length - b.lines.length);
   const files = diffs.map((diff) => `${diff.file}${diff.target ? ` → ${diff.target}` : ""} (${changeSummary(diff)})`);
   const where = draft.checkout === projectOf(start.cwd).checkout ? "" : ` in ${draft.checkout}`;
   return {
+    request,
     opening: `afteraction will ${act}${where}: ${[...files, "its records in .claude/afteraction"].join(", ")}`,
     groups: [
       facts.filter((fact) => fact !== undefined),

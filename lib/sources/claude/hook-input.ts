@@ -11,6 +11,9 @@ export interface HookInput {
   /** A subagent's calls carry its parent's. */
   sessionId?: string;
   agentId?: string;
+  transcript?: string;
+  /** Codex sends the same payloads, but runs a call that a hook asks about. */
+  canAsk: boolean;
   /** After a call, the folder that it left the shell in. */
   cwd?: string;
   call?: NewCall;
@@ -44,6 +47,8 @@ export function parseHookInput(text: string): HookInput | undefined {
     moment,
     sessionId: firstText(payload, ["session_id"]),
     agentId: firstText(payload, ["agent_id"]),
+    transcript: firstText(payload, ["transcript_path"]),
+    canAsk: !("turn_id" in payload),
     cwd: firstText(payload, ["cwd"]),
     call: typeof tool === "string" && isObject(input) ? describeCall(String(id), tool, input) : undefined,
     result: moment === "after" ? resultOf(payload) : undefined,
@@ -53,6 +58,11 @@ export function parseHookInput(text: string): HookInput | undefined {
       .some((task) => isObject(task) && task.type === "subagent" && task.status === "running"),
     ended: endedIn(firstText(payload, ["prompt"]) ?? ""),
   };
+}
+
+/** Whether a transcript's text records how a call ended, be that by a refusal. */
+export function hasResultOf(callId: string, transcript: string): boolean {
+  return transcript.includes(`"tool_use_id":${JSON.stringify(callId)}`);
 }
 
 /** The client hands the main agent its news of background calls as a prompt. */
