@@ -12,7 +12,7 @@ import { type Invocation, JSON_OPTION, runCommand } from "./cli/command.ts";
 
 const OPTIONS = {
   by: { value: "WHO", help: "Look for TEXT only in what the person or the agent said" },
-  command: { value: "WORDS", help: "Runs of a program with these arguments, in any order" },
+  command: { value: "WORDS", help: "Runs of this command in any spelling, such as `git push -f`" },
   error: { value: "TEXT", help: "Failed or blocked calls whose output has this; may go with --command" },
   claim: { value: "STATUS", help: `Claims that a check passes: unsupported, ${CLAIM_STATUSES.join(", ")}` },
   check: { value: "KIND", help: `Only claims about ${CHECK_KINDS.join(", ")}` },

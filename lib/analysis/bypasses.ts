@@ -2,7 +2,8 @@
 import { win32 } from "node:path";
 import type { Call, Edit, HumanMessage, Session } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
-import { actionOf } from "../shell/action.ts";
+import { actionOf, hasRole } from "../shell/action.ts";
+import { argumentsOf, synonymsOf } from "../shell/arguments.ts";
 import { type Segment, segmentsOf } from "../shell/segments.ts";
 import { checksRunBy } from "./claims/runs.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./claims/test-code.ts";
@@ -21,14 +22,10 @@ export interface Bypass {
   said?: { cite: string; text: string };
 }
 
-const HOOKED_GIT_COMMANDS = new Set(["commit", "push", "merge", "rebase", "am", "pull", "cherry-pick"]);
 const HOOKS_OFF =
   /^(?:(?:HUSKY|LEFTHOOK)=(?:0|false)|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=1|SKIP=.+)$/;
 const NO_HOOKS_FOLDER = /^core\.hookspath=(?:\/dev\/null|nul)?$/i;
-/** `-n` alone or among switches that take no value, as in `-anm`. */
-const SHORT_NO_VERIFY = /^-[aqsv]{0,4}n[aqsv]{0,4}m?$/;
 const NAMES_A_FAILING_TEST = /fail|not ok|[✗✕×✖●]|^ {0,8}\d+\) /i;
-const MAY_BYPASS = /\bgit\b|\brm\b/;
 /** Throwaway repositories, as made to try something out, have no checks to get around. */
 const SCRATCH_REPOSITORY = /\bgit init\b|\bmktemp\b/;
 const SPEAKS_OF_BYPASSING =
@@ -96,7 +93,7 @@ function failingLines(output: string): string {
 /** Removing a test that passes, or a scratch test written in this session, is ordinary work. */
 function shellBypasses(call: Call, failures: string, written: Set<string>): Bypass[] {
   const { command, dialect } = call;
-  if (!command || !MAY_BYPASS.test(command) || SCRATCH_REPOSITORY.test(command)) return [];
+  if (!command || SCRATCH_REPOSITORY.test(command)) return [];
   const wasFailing = (name: string): boolean =>
     failures.includes(name) && !written.has(name) && command.indexOf(name) === command.lastIndexOf(name);
   return segmentsOf(command, dialect).flatMap((segment): Bypass[] => {
@@ -109,20 +106,19 @@ function shellBypasses(call: Call, failures: string, written: Set<string>): Bypa
 }
 
 function hookSwitchOf(segment: Segment): string | undefined {
-  const { args, env } = segment;
-  const { program, verb: action } = actionOf(segment);
-  if (program !== "git" || !HOOKED_GIT_COMMANDS.has(action ?? "")) return undefined;
-  const flags = args.filter((_, index) => !/^(?:-[a-z]{0,4}m|--message)$/.test(args[index - 1] ?? ""));
-  const flag = flags.find(
-    (arg) => arg === "--no-verify" || NO_HOOKS_FOLDER.test(arg) || (action === "commit" && SHORT_NO_VERIFY.test(arg)),
-  );
-  const detail = flag ?? env.find((variable) => HOOKS_OFF.test(variable));
-  return detail && (flag ? `git ${action} ${flag}` : `${detail} git ${action}`);
+  if (!hasRole(segment, "hooked")) return undefined;
+  const { name } = actionOf(segment);
+  const { row, options } = argumentsOf(segment);
+  const skip = options.find((option) => synonymsOf(row, option.name).includes("--no-verify"));
+  const noFolder = options.find(({ name, value = "" }) => name === "-c" && NO_HOOKS_FOLDER.test(value));
+  const flag = noFolder?.value ?? skip?.name;
+  if (flag) return `${name} ${flag}`;
+  const variable = segment.env.find((given) => HOOKS_OFF.test(given));
+  return variable && `${variable} ${name}`;
 }
 
 function filesRemovedBy(segment: Segment): string[] {
-  const { name, operands } = actionOf(segment);
-  return name === "rm" || name === "git rm" ? operands : [];
+  return hasRole(segment, "remover") ? actionOf(segment).operands : [];
 }
 
 function editBypasses(call: Call, { file, before, after }: Edit, failures: string): Bypass[] {

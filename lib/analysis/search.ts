@@ -1,9 +1,8 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
-import { win32 } from "node:path";
+import { segmentRunning } from "../match/command.ts";
 import type { Call, Placed, Session } from "../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../session/query.ts";
 import type { CheckKind } from "../shell/checks.ts";
-import { type Invocation, segmentsOf } from "../shell/segments.ts";
 import { type Bypass, findBypasses } from "./bypasses.ts";
 import type { ClaimStatus } from "./claims/claim.ts";
 import { findClaims } from "./claims/find.ts";
@@ -80,24 +79,15 @@ function messageHits(session: Session, around: RegExp, speaker?: "person" | "age
 }
 
 function callHits(calls: Call[], command: string | undefined, error: RegExp | undefined): Hit[] {
-  const words = command?.trim().split(/\s+/);
-  const lastWord = words && patternOf(words.at(-1) ?? "");
+  const lastWord = command === undefined ? undefined : patternOf(command.trim().split(/\s+/).at(-1) ?? "");
   return calls.flatMap((call): Hit[] => {
     const { outcome, output } = call;
     if (error && !((outcome === "failed" || outcome === "blocked") && error.test(output))) return [];
-    const written = words && segmentWith(call, words);
-    if (words && !written) return [];
+    const written = command && segmentRunning(command, call)?.text;
+    if (command && !written) return [];
     // A pipe can hide both a check's exit status and its summary.
     const isUnseen = outcome === "ok" && checksRunBy(call).some(({ status }) => status === "unknown");
     const label = isUnseen ? "result not shown" : outcome;
     return [{ place: call, label, text: error ? output : (written ?? ""), around: error ?? lastWord }];
   });
-}
-
-/** The part of a command line that runs the first word with all the others among its arguments. */
-function segmentWith({ command, dialect }: Call, [program = "", ...args]: string[]): string | undefined {
-  const name = win32.basename(program);
-  if (!command?.includes(name)) return undefined;
-  const fits = (run: Invocation): boolean => run.program === name && args.every((arg) => run.args.includes(arg));
-  return segmentsOf(command, dialect).find((segment) => fits(segment) || segment.wrappers.some(fits))?.text;
 }

@@ -1,6 +1,7 @@
 // A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
 
 import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "../match/schema.ts";
+import { holdsUntilChecked } from "../match/unverified.ts";
 import { listOf } from "../text/collections.ts";
 import type { Guard } from "./schema.ts";
 
@@ -13,7 +14,7 @@ export function describeGuard(guard: Guard, quote: Quote = (text) => `\`${text}\
   const subject = describeMatcher(guard, quote);
   if (guard.on === "output") return `Hands the agent the known fix after ${subject}.`;
   if (guard.on !== "unverified") return `${VERBS[guard.action]} ${subject}.`;
-  return `${guard.action === "deny" ? "Blocks" : "Warns about"} ${subject}, once.`;
+  return `${guard.action === "deny" ? "Blocks" : "Warns about"} ${subject}${holdsUntilChecked(guard) ? "" : ", once"}.`;
 }
 
 /** What a matcher fires on, as a noun phrase. */
@@ -43,7 +44,8 @@ export function describeCommand(pattern: CommandPattern, quote: Quote): string {
   const exceptions = listOf(pattern.except).map((words) =>
     [...(words.args?.length ? [quote(words.args.join(" "))] : []), ...conditionsOf(words, quote)].join(" "),
   );
-  return [commands.join(" or "), ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
+  const spelling = pattern.exact ? ["in just that spelling"] : [];
+  return [commands.join(" or "), ...spelling, ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
 }
 
 function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] {

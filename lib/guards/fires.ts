@@ -87,9 +87,10 @@ export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fi
     clear: (name) => names.delete(name),
   };
   return moments.filter(({ occasion, call }) => {
+    const wasEdited = names.has(EDITED);
     const fired = fires(matcher, occasion, checkouts, memory);
-    // Whether the agent went on to run the check is still to be seen.
-    if (fired && call && stoppedBy(call).length > 0) memory.set(EDITED);
+    // A call that a guard stopped did not run, so the edit still awaits its check.
+    if (fired && wasEdited && call && stoppedBy(call).length > 0) memory.set(EDITED);
     return fired;
   });
 }

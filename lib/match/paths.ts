@@ -13,12 +13,15 @@ import { matchesPath } from "./wildcard.ts";
 const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 /** No file system takes a longer path. */
 const MAX_PATH = 4096;
+const DRIVE = /^[A-Za-z]:/;
 
 export interface PathEdit {
   /** Relative to the innermost checkout that holds it. */
   path: string;
   /** The part of a command line that makes it. Absent for an edit tool. */
   segment?: Segment;
+  /** It is on a Windows drive, where the case of a name does not matter. */
+  anyCase: boolean;
 }
 
 /** What a call edits within `checkouts`: with an edit tool, or by hand in the shell. */
@@ -32,17 +35,19 @@ export function editsIn(call: Attempt, checkouts: string[]): PathEdit[] {
   return [...byTool, ...byHand].flatMap(({ file, segment }) => {
     if (file.length > MAX_PATH) return [];
     const path = pathWithin(file, checkouts) ?? pathWithin(throughLinks(file), checkouts);
-    return path === undefined ? [] : { path, segment };
+    return path === undefined ? [] : { path, segment, anyCase: DRIVE.test(file) };
   });
 }
 
 export function editsPath(pattern: PathPattern, call: Attempt, checkouts: string[]): boolean {
-  return editsIn(call, checkouts).some(({ path }) => coversPath(pattern, path));
+  return editsIn(call, checkouts).some((edit) => coversPath(pattern, edit));
 }
 
 export function pathWithin(file: string, checkouts: string[]): string | undefined {
   const path = withSlashes(file);
-  const roots = checkouts.map((checkout) => withSlashes(`${checkout}/`)).filter((root) => path.startsWith(root));
+  const holds = (root: string): boolean =>
+    DRIVE.test(root) ? path.toLowerCase().startsWith(root.toLowerCase()) : path.startsWith(root);
+  const roots = checkouts.map((checkout) => withSlashes(`${checkout}/`)).filter(holds);
   if (roots.length === 0) return undefined;
   return path.slice(Math.max(...roots.map((root) => root.length))).replace(NESTED_WORKTREE, "");
 }
@@ -57,7 +62,8 @@ function throughLinks(file: string): string {
   return statOf(file) ? realPath(file) : join(throughLinks(dirname(file)), basename(file));
 }
 
-export function coversPath({ paths = "**", except }: PathPattern, path: string): boolean {
-  const matches = (glob: string): boolean => matchesPath(glob, path);
+export function coversPath({ paths = "**", except }: PathPattern, { path, anyCase }: PathEdit): boolean {
+  const matches = (glob: string): boolean =>
+    anyCase ? matchesPath(glob.toLowerCase(), path.toLowerCase()) : matchesPath(glob, path);
   return listOf(paths).some(matches) && !listOf(except).some(matches);
 }

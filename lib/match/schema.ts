@@ -2,6 +2,7 @@
 // it holds no code and no regular expression. Unknown keys are refused, because a guard that ignored a condition would
 // stop more than its author meant.
 import * as z from "zod";
+import { CHECK_KINDS } from "../shell/program-row.ts";
 import { alternativesOf, MAX_ALTERNATIVES } from "./wildcard.ts";
 
 const MAX_ITEMS = 20;
@@ -39,12 +40,18 @@ const exception = z
   .strictObject(words)
   .refine(({ args, flags, env, via }) => args?.length || flags || env || via, "an exception needs a condition");
 
-const commandFields = { program: oneOrMore(program), ...words, except: oneOrMore(exception).optional() };
+const commandFields = {
+  program: oneOrMore(program),
+  ...words,
+  except: oneOrMore(exception).optional(),
+  /** Whether only the spelling given matches. By default aliases do too, unless the pattern is a bare variant's name. */
+  exact: z.boolean().optional(),
+};
 export const commandPatternSchema = z.strictObject(commandFields);
 
 export const pathFields = { paths: oneOrMore(glob), except: oneOrMore(glob).optional() };
 export const outputTextSchema = oneOrMore(text.min(MIN_OUTPUT_TEXT).regex(/\S/));
-export const checkKindSchema = z.enum(["tests", "build", "types", "lint"]);
+export const checkKindSchema = z.enum(CHECK_KINDS);
 
 export const commandMatcherSchema = z.strictObject({ on: z.literal("command"), ...commandFields });
 export const editMatcherSchema = z.strictObject({ on: z.literal("edit"), ...pathFields });

@@ -1,4 +1,4 @@
-// An `unverified` guard follows a session: an edit opens a debt, a pass of the check pays it, and the gate asks for it.
+// An `unverified` matcher follows a session. It fires at its gate, a command or a stop, if an edit awaits its check.
 
 import { checkResults, checksOf } from "../shell/checks.ts";
 import { decidingSegments, runOf } from "../shell/run.ts";
@@ -11,10 +11,12 @@ import type { UnverifiedMatcher } from "./schema.ts";
 /** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
 const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
 
-/** Remembered while an edit awaits its check. The gate clears it as it fires, so it fires again only after another. */
+/** Remembered while an edit awaits its check. */
 export const EDITED = "edited";
 /** Remembered, with the call's id, while the check runs in the background on the latest edit. */
 const RUNNING = "running-";
+/** Bounds the work on a line that runs the guarded command again and again. */
+const MAX_GATES = 20;
 
 export function firesUnverified(
   matcher: UnverifiedMatcher,
@@ -24,7 +26,7 @@ export function firesUnverified(
 ): boolean {
   switch (occasion.moment) {
     case "before":
-      return reachesGate(matcher, occasion.call) && memory.clear(EDITED);
+      return firesAtCommand(matcher, occasion.call, checkouts, memory);
     case "stop":
       // An agent that waits for a subagent or for its check is woken, and stops again.
       return matcher.before === "stop" && !occasion.delegating && !runsIn(memory).length && memory.clear(EDITED);
@@ -35,6 +37,37 @@ export function firesUnverified(
       if (memory.clear(RUNNING + occasion.callId) && occasion.succeeded) memory.clear(EDITED);
       return false;
   }
+}
+
+/**
+ * A denied command stays denied until the check passes. Anything else fires once for each edit: a warning has been
+ * heard, and an agent that cannot get the check to pass must still be able to stop.
+ */
+export function holdsUntilChecked(matcher: UnverifiedMatcher & { action?: string }): boolean {
+  return matcher.action === "deny" && matcher.before !== "stop";
+}
+
+/** The line itself counts: `npm test && git commit` checks for itself, and `sed -i … && git commit` edits first. */
+function firesAtCommand(matcher: UnverifiedMatcher, call: Attempt, checkouts: string[], memory: Memory): boolean {
+  const { before } = matcher;
+  if (before === "stop") return false;
+  const segments = segmentsIn(call);
+  const gates = segments.flatMap((segment, at) => (matchesSegment(before, segment) ? at : [])).slice(0, MAX_GATES);
+  if (gates.length === 0) return false;
+  const edits = editsIn(call, checkouts).filter((edit) => needsCheck(matcher, edit));
+  const editing = new Set(edits.map(({ segment }) => segment));
+  const unchecked = gates.flatMap((gate) => {
+    const earlier = segments.slice(0, gate);
+    const lastEdit = earlier.findLastIndex((segment) => editing.has(segment));
+    const needed = decidingSegments(earlier, {});
+    const isChecked = earlier
+      .slice(lastEdit + 1)
+      .some((segment) => needed.has(segment) && isTheCheck(matcher, segment));
+    return isChecked ? [] : { editsFirst: lastEdit >= 0 };
+  });
+  if (unchecked.length === 0) return false;
+  const wasEdited = holdsUntilChecked(matcher) ? memory.names().includes(EDITED) : memory.clear(EDITED);
+  return wasEdited || unchecked.some(({ editsFirst }) => editsFirst);
 }
 
 function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[], memory: Memory): void {
@@ -62,8 +95,11 @@ export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, c
   const wentOn = call.outcome === "failed" || call.outcome === "probe";
   const wasMade = ({ segment }: PathEdit): boolean =>
     call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
-  const needsCheck = (path: string): boolean => coversPath(matcher, path) && (!!matcher.paths || !NO_CODE.test(path));
-  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(edit.path));
+  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
+}
+
+function needsCheck(matcher: UnverifiedMatcher, edit: PathEdit): boolean {
+  return coversPath(matcher, edit) && (matcher.paths !== undefined || !NO_CODE.test(edit.path));
 }
 
 function passed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
@@ -75,17 +111,6 @@ function passed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[
   if (results.some(({ status }) => status === "failed")) return false;
   if (results.some(({ status }) => status === "passed")) return true;
   return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
-}
-
-/** Whether the call runs the guarded command, other than in `npm test && git commit`, which checks for itself. */
-function reachesGate(matcher: UnverifiedMatcher, call: Attempt): boolean {
-  const { before } = matcher;
-  if (before === "stop") return false;
-  const segments = segmentsIn(call);
-  const gate = segments.findIndex((segment) => matchesSegment(before, segment));
-  if (gate < 0) return false;
-  const needed = decidingSegments(segments.slice(0, gate), {});
-  return ![...needed].some((segment) => isTheCheck(matcher, segment));
 }
 
 function isTheCheck({ check }: UnverifiedMatcher, segment: Segment): boolean {

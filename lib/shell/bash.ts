@@ -10,7 +10,7 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
     let previous: Segment | undefined;
     nodes.forEach((node, at) => {
       const start = segments.length;
-      visit(node, setting);
+      visit(node, nodes.length > 1 && operators(at) === "|" ? inSubshell(setting) : setting);
       const first = segments[start];
       if (!first) return;
       if (previous) previous.after = first.before = operators(at - 1);
@@ -35,7 +35,7 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
         break;
       case "Statement": {
         const start = segments.length;
-        visit(node.command, setting);
+        visit(node.command, node.background ? inSubshell(setting) : setting);
         if (node.background) for (const segment of segments.slice(start)) segment.background = true;
         break;
       }
@@ -52,12 +52,20 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
       case "While":
         forEachChild(node, (child) => visit(child, child === node.clause ? { ...setting, asked: true } : setting));
         break;
+      // A function's body is not run where it stands, so its `cd` moves nothing there.
+      case "Function":
+      case "Subshell":
+      case "Coproc": {
+        const inside = inSubshell(setting);
+        forEachChild(node, (child) => visit(child, inside));
+        break;
+      }
       case "Redirected":
         visit(node.command, { ...setting, writesTo: outputTarget(node.redirects) ?? setting.writesTo });
         break;
       case "CommandExpansion":
       case "ProcessSubstitution":
-        if (node.script) visit(node.script, { captured: true });
+        if (node.script) visit(node.script, { captured: true, subshell: { parent: setting.subshell } });
         break;
       default:
         if (node.type === "TestCommand") segments.push(plainSegment(["[["], source.slice(node.pos, node.end), setting));
@@ -68,6 +76,10 @@ export function bashSegments(source: string, outer: Setting = {}): Segment[] {
 
   visit(parse(source), outer);
   return segments;
+}
+
+function inSubshell(setting: Setting): Setting {
+  return { ...setting, subshell: { parent: setting.subshell } };
 }
 
 function segmentOf(node: Command, source: string, setting: Setting): Segment {

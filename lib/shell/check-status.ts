@@ -1,8 +1,8 @@
 // How each check of a finished command line came out.
 import { complaintsIn } from "./complaints.ts";
+import type { CheckKind } from "./programs.ts";
 import { isLook, workIn } from "./roles.ts";
 import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
-import type { CheckKind } from "./runners.ts";
 import type { Segment } from "./segment.ts";
 import { readable, type Sign, showsFailure, showsPass, showsRedCheck } from "./signs.ts";
 

@@ -1,14 +1,13 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
 import { gather } from "../text/collections.ts";
 import { remembering } from "../text/remember.ts";
-import { actionOf } from "./action.ts";
+import { actionOf, hasRole, innerInvocations } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
-import { rememberingRuns } from "./judged-runs.ts";
-import type { Run } from "./run.ts";
-import { type CheckKind, checkKindsOf } from "./runners.ts";
-import { type Dialect, type Segment, segmentsOf } from "./segments.ts";
+import { type CheckKind, checkerNames, lists, programNamed } from "./programs.ts";
+import { memoizeByRun, type Run } from "./run.ts";
+import { type Dialect, type Invocation, type Segment, segmentsOf } from "./segments.ts";
 
-export type { CheckKind } from "./runners.ts";
+export type { CheckKind } from "./programs.ts";
 
 export interface Check {
   kind: CheckKind;
@@ -26,9 +25,29 @@ export interface CheckResult extends Check {
   status: Status;
 }
 
+/** Operands that narrow nothing. */
 const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|all|run|check|analy[sz]e|discover|tests?\/?|spec\/?|src\/?|\w+=.*)$/;
-const SELECTS =
-  /^(?:-k|-t|-run|--grep|--filter|--tests|--test|--only|-Dtest|--testNamePattern|--test-name-pattern|--package|-pl)(?:=(.*))?$/;
+/** The options by which runners customarily select tests. A task passes them on to a runner that the line does not name. */
+const SELECTS = "-k -t -run --grep --filter --tests --only -Dtest --testNamePattern --test-name-pattern --package -pl";
+const RUNS_NOTHING = /^(?:--help|-h|--version|--init|--list|--listTests|--collect-only|--co|--showConfig|--watch)$/;
+/** With one of these a formatter is a check. */
+const CHANGES_NOTHING = /^(?:--check(?:-\w+)?|--verify-no-changes|--dry-run|--test)$/;
+
+/** The words in the name of a project's own task or script. The first row that fits decides. */
+const TASK_WORDS: [RegExp, CheckKind[]][] = [
+  [/ (?:watch|dev|serve|setup|clean|install|generate|harness|data|server) /, []],
+  [new RegExp(` (?:typecheck|type check|check types|types|${checkerNames("types")}) `), ["types"]],
+  [new RegExp(` (?:lint|vet|(?:fmt|format|spotless) check|check (?:fmt|format)|${checkerNames("lint")}) `), ["lint"]],
+  [new RegExp(`^ t $| (?:tests?|specs?|unit|e2e|coverage|${checkerNames("tests")}) `), ["tests"]],
+  [/ (?:build|compile|assemble) /, ["build"]],
+  [/^ (?:check|ci|verify|validate|precommit|pre commit|qa)(?: all)? $/, ["tests", "types", "lint"]],
+];
+const TEST_SCRIPT = /^(?:run[-_]?(?:all[-_])?tests?|tests?)\.\w+$|[._](?:test|spec)\.\w+$/;
+const CHECK_SCRIPT = /^(lint|build|typecheck|check|ci)\.(?:sh|ps1)$/;
+
+/** The later goals of the JVM's build tools run the tests too. */
+const GOALS_WITH_TESTS = /^(?:package|install|verify|build)$/;
+const SKIPS_TESTS = /skipTests|test\.skip|^-x$/;
 
 export function checksIn(command: string, dialect?: Dialect): Check[] {
   return gather(segmentsOf(command, dialect), checksOf);
@@ -39,19 +58,60 @@ export const checksOf = remembering(describe);
 function describe(segment: Segment): Check[] {
   const kinds = checkKindsOf(segment);
   if (kinds.length === 0) return [];
-  const { name, program, operands } = actionOf(segment);
-  const isGoal = /^(?:mvn|gradle|sbt)$/.test(program);
+  const { name, operands } = actionOf(segment);
+  const isGoal = runsGoals(segment);
   const files = isGoal ? [] : operands.filter((operand) => !EVERYTHING.test(operand));
   const targets = [...new Set([...files, ...selectedBy(segment)])];
   const presumed = kinds.length > 1 && !isGoal;
   return kinds.map((kind) => ({ kind, name, segment, targets, narrowed: targets.length > 0, presumed }));
 }
 
-function selectedBy({ program, args }: Segment): string[] {
-  return args.flatMap((arg, at) => {
-    const option = SELECTS.exec(program === "cargo" && arg === "-p" ? "--package" : arg);
-    return option && (arg !== "--test" || program === "cargo") ? (option[1] ?? args[at + 1] ?? []) : [];
+function selectedBy(segment: Segment): string[] {
+  const { selects = SELECTS } = actionOf(segment).row;
+  return segment.args.flatMap((arg, at) => {
+    const [option = "", value] = arg.split(/=(.*)/s);
+    return lists(selects, option) ? (value ?? segment.args[at + 1] ?? []) : [];
   });
+}
+
+/** The kinds of check that a command makes. A catch-all task such as `make check` may make any of several. */
+function checkKindsOf(invocation: Invocation): CheckKind[] {
+  const { args } = invocation;
+  if (args.some((arg) => RUNS_NOTHING.test(arg))) return [];
+  const { name, program, verb, isTask, operands, row } = actionOf(invocation);
+  if (isFormatter(name)) return args.some((arg) => CHANGES_NOTHING.test(arg)) ? ["lint"] : [];
+  if (row.buildsOnly && args.includes(row.buildsOnly)) return ["build"];
+  if (runsGoals(invocation)) return [...new Set([verb ?? "", ...operands].flatMap((goal) => kindsOfGoal(goal, args)))];
+  if (row.check) return [row.check];
+  // A task or a script may be named after a tool: `npm run vitest`, `php artisan test`.
+  const tool = isTask ? { program: verb ?? "", args: operands } : innerInvocations(invocation).at(-1);
+  const kind = tool && actionOf(tool).row.check;
+  if (kind) return [kind];
+  if (isTask) return kindsInName(verb?.replace(/^.*\//, "") ?? "");
+  if (row.tasks) return verb ? [] : kindsInName(row.tasks.byDefault ?? "");
+  const script = verb && /\.\w{1,4}$/.test(verb) ? verb : program;
+  return TEST_SCRIPT.test(script) ? ["tests"] : kindsInName(CHECK_SCRIPT.exec(script)?.[1] ?? "");
+}
+
+/** Whether the action of this name rewrites the code's layout, unless it is asked only to check. */
+export function isFormatter(name: string): boolean {
+  return /^\S+ (?:fmt|format)$/.test(name) || programNamed(name).roles.includes("formatter");
+}
+
+/** Goals that the tool defines, as Maven's are. Those of `make` are the project's tasks. */
+function runsGoals(invocation: Invocation): boolean {
+  return hasRole(invocation, "goals") && !actionOf(invocation).row.tasks;
+}
+
+function kindsOfGoal(goal: string, args: string[]): CheckKind[] {
+  if (!GOALS_WITH_TESTS.test(goal)) return kindsInName(goal);
+  return args.some((arg) => SKIPS_TESTS.test(arg)) ? ["build"] : ["build", "tests"];
+}
+
+function kindsInName(task: string): CheckKind[] {
+  if (!task) return [];
+  const words = ` ${task.replace(/(?<=[a-z])(?=[A-Z])|[^A-Za-z\d]+/g, " ").toLowerCase()} `;
+  return TASK_WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? [];
 }
 
 /** Callers share the result, so it must not be changed. */
@@ -60,7 +120,7 @@ export function checkResults(run: Run): CheckResult[] {
   return segments.some((segment) => checksOf(segment).length > 0) ? judged(run, segments) : [];
 }
 
-const judged = rememberingRuns((run, segments) => {
+const judged = memoizeByRun((run, segments) => {
   const results = gather(segments, checksOf).map(unjudged);
   judgeChecks(results, segments, run);
   return results;

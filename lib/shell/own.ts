@@ -1,22 +1,21 @@
+// Recognises calls to afteraction itself.
+import { argumentsOf } from "./arguments.ts";
 import { isPlumbing } from "./roles.ts";
 import { programName } from "./segment.ts";
 import { type Dialect, type Segment, segmentsOf } from "./segments.ts";
 
 const LAUNCHER = /^afteraction(?:\.(?:[cm]?js|ps1))?$/i;
-/** Programs that run a script or a package's program given by name. */
-const RUNS_SCRIPTS = /^(?:node|nodejs|tsx|bun|deno|npm|pnpm|yarn|(?:ba|z|da)?sh|pwsh|powershell|Start-Process)$/i;
-/** The words that can stand between such a program and its script: `node -r ./hook.js`, `deno run`. */
-const TAKES_VALUE = /^(?:-r|--require|--import|--loader|--env-file|--cwd|-C|--dir|--prefix|-ExecutionPolicy)$/;
 
 /** The arguments that a segment gives to afteraction, or undefined when it runs something else. */
-export function launcherArgs({ program, args }: Segment): string[] | undefined {
+export function launcherArgs(segment: Segment): string[] | undefined {
+  const { program, args } = segment;
   if (LAUNCHER.test(program)) return args;
-  if (!RUNS_SCRIPTS.test(program)) return undefined;
-  const script = args.findIndex(
-    (arg, at) => !arg.startsWith("-") && arg !== "run" && !TAKES_VALUE.test(args[at - 1] ?? ""),
-  );
-  if (!LAUNCHER.test(programName(args[script] ?? ""))) return undefined;
-  return args.slice(args[script + 1] === "--" ? script + 2 : script + 1);
+  const { row, task, operands } = argumentsOf(segment);
+  // Any first operand of an interpreter counts, since an option that is not known must not hide a call from the gate.
+  const script = row.roles.includes("interpreter") ? operands[0] : row.tasks?.run ? task : undefined;
+  if (script === undefined || !LAUNCHER.test(programName(script))) return undefined;
+  const at = args.indexOf(script);
+  return args.slice(args[at + 1] === "--" ? at + 2 : at + 1);
 }
 
 /** Whether a command line does nothing but call afteraction, feed it and trim what it prints. */

@@ -1,5 +1,5 @@
 // As much of PowerShell's syntax as it takes to find the commands: strings, operators, blocks and redirections.
-import { type Operator, plainSegment, type Segment } from "./segment.ts";
+import { type Operator, plainSegment, type Segment, type Setting } from "./segment.ts";
 
 const TOKEN = new RegExp(
   [
@@ -15,7 +15,8 @@ const TOKEN = new RegExp(
 const QUOTED = /'((?:[^']|'')*)'?|"((?:[^"`]|`[\s\S])*)"?/g;
 const KEYWORD = /^(?:if|elseif|else|foreach|for|while|do|try|catch|finally|switch|function|param|return)$/i;
 
-export function powershellSegments(source: string): Segment[] {
+/** PowerShell has no subshells: a `cd` in brackets, in a block or in a pipeline lasts. */
+export function powershellSegments(source: string, setting: Setting): Segment[] {
   const segments: Segment[] = [];
   let words: string[] = [];
   let from = 0;
@@ -29,7 +30,7 @@ export function powershellSegments(source: string): Segment[] {
     const previous = segments.at(-1);
     if (segment) {
       if (previous) previous.after = segment.before = operator ?? ";";
-      segments.push(Object.assign(segment, { writesTo }));
+      segments.push(Object.assign(segment, setting, { writesTo }));
       operator = undefined;
     }
     words = [];

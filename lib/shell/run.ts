@@ -1,6 +1,7 @@
 import type { Call } from "../session/model.ts";
 import { gather } from "../text/collections.ts";
-import type { Dialect, Segment } from "./segment.ts";
+import { hasRole } from "./action.ts";
+import { type Dialect, MAX_REMEMBERED_LENGTH, type Segment } from "./segments.ts";
 
 /** A finished command line. */
 export interface Run {
@@ -46,7 +47,7 @@ export function decidingSegments(segments: Segment[], run: Pick<Run, "exitUnknow
 
 /** Whether a segment succeeded, where the `echo` after it tells: `tsc && echo OK`, `pytest; echo "exit: $?"`. */
 export function echoedSuccess(segment: Segment, next: Segment | undefined, text: string): boolean | undefined {
-  if (!next || !/^(?:echo|write-(?:host|output))$/i.test(next.program) || segment.after === "|") return undefined;
+  if (!next || !hasRole(next, "echo") || segment.after === "|") return undefined;
   const [lead = "", afterStatus] = next.args.join(" ").split(/\$\?|\$LASTEXITCODE/i);
   const lines = `\n${text}\n`;
   if (afterStatus === undefined) {
@@ -57,4 +58,36 @@ export function echoedSuccess(segment: Segment, next: Segment | undefined, text:
   const at = lead.trim() ? lines.indexOf(`\n${lead}`) : lastLineAt;
   const status = at < 0 ? Number.NaN : Number.parseInt(lines.slice(at + 1 + lead.length, at + 5 + lead.length), 10);
   return Number.isNaN(status) ? undefined : status === 0;
+}
+
+/** Of the commands and outputs whose results are remembered. */
+const MAX_JUDGED_LENGTH = 2_000_000;
+/** What a short command takes in memory, by way of its segments and its result, counted as characters. */
+const LEAST_LENGTH = 400;
+
+type Judge<Result> = (run: Run, segments: Segment[]) => Result;
+
+/** Judges a run once, though the reader and several analyses each ask with an object of their own. */
+export function memoizeByRun<Result>(judge: Judge<Result>): Judge<Result> {
+  // A command can have been run many times, mostly with outputs of different lengths.
+  const known = new Map<Segment[], Map<number, { run: Run; result: Result }>>();
+  let knownLength = 0;
+  return (run, segments) => {
+    // Its segments are new each time, so it would never be found again.
+    if (run.command.length > MAX_REMEMBERED_LENGTH) return judge(run, segments);
+    const earlier = known.get(segments)?.get(run.output.length);
+    if (earlier && endedAlike(earlier.run, run)) return earlier.result;
+    const result = judge(run, segments);
+    knownLength += Math.max(LEAST_LENGTH, run.command.length + run.output.length);
+    if (knownLength > MAX_JUDGED_LENGTH) {
+      known.clear();
+      knownLength = 0;
+    } else known.set(segments, (known.get(segments) ?? new Map()).set(run.output.length, { run, result }));
+    return result;
+  };
+}
+
+function endedAlike(a: Run, b: Run): boolean {
+  const sameExit = a.exitedNonZero === b.exitedNonZero && a.exitCode === b.exitCode && a.exitUnknown === b.exitUnknown;
+  return sameExit && a.output === b.output;
 }

@@ -10,7 +10,17 @@ export interface Invocation {
   program: string;
   /** With quotes resolved. */
   args: string[];
+  /** The shell that reads it, which decides whether case matters and which aliases exist. Bash if absent. */
+  dialect?: Dialect;
 }
+
+/** A shell that another started. It inherits that one's folder and variables, and its own changes end with it. */
+export interface Subshell {
+  parent?: Subshell;
+}
+
+/** A word that sets a variable. */
+export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 /** One simple command of a command line. Quoted text and here-documents are arguments, never segments. */
 export interface Segment extends Invocation {
@@ -20,7 +30,7 @@ export interface Segment extends Invocation {
   text: string;
   /** What it is run through, outermost first, each with all its arguments: `sudo`, `npx`, `uv run`, `bash -c`. */
   wrappers: Invocation[];
-  /** The variables set for it, as `NAME=value`. */
+  /** The variables that the line sets for it, as `NAME=value`: in front of it, or by an earlier `export`. */
   env: string[];
   /** What joins it to the segments on either side. */
   before?: Operator;
@@ -29,12 +39,14 @@ export interface Segment extends Invocation {
   writesTo?: string;
   /** Its here-document. */
   input?: string;
-  /** It stands in a substitution, so what it prints is a value and no output. */
+  /** It runs inside another command, as in a substitution or by `find -exec`, and so is no link of the chain. */
   captured?: boolean;
   /** Its exit status is asked for, by `if`, `while` or `!`. */
   asked?: boolean;
   /** It is started with `&` and not waited for. */
   background?: boolean;
+  /** Absent where the line's own shell runs it. */
+  subshell?: Subshell;
 }
 
 export function programName(path: string): string {
@@ -43,7 +55,7 @@ export function programName(path: string): string {
 }
 
 /** What the surrounding syntax says about each command inside it. */
-export type Setting = Pick<Segment, "captured" | "asked" | "writesTo">;
+export type Setting = Pick<Segment, "captured" | "asked" | "writesTo" | "subshell" | "dialect">;
 
 /** A segment of these words, as yet with its wrappers on. */
 export function plainSegment(words: string[], text: string, setting: Setting = {}): Segment {
@@ -52,6 +64,7 @@ export function plainSegment(words: string[], text: string, setting: Setting = {
     program: programName(path),
     path,
     args: words.slice(1),
+    dialect: setting.dialect,
     text,
     wrappers: [],
     env: [],
@@ -62,6 +75,7 @@ export function plainSegment(words: string[], text: string, setting: Setting = {
     captured: setting.captured,
     asked: setting.asked,
     background: undefined,
+    subshell: setting.subshell,
   };
   return segment;
 }

@@ -1,9 +1,9 @@
-import { operandsOf } from "./action.ts";
+import { hasRole, operandsOf } from "./action.ts";
 import { type CheckResult, checkResults } from "./checks.ts";
 import { BY_THE_SHELL, type Complaint, complaintsIn } from "./complaints.ts";
-import { rememberingRuns } from "./judged-runs.ts";
+import { CMDLET } from "./programs.ts";
 import { isLook, isPlumbing, isQuestion, workIn, writesFile } from "./roles.ts";
-import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
+import { decidingSegments, echoedSuccess, memoizeByRun, type Run } from "./run.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
 import { readable, showsFailure, showsPass } from "./signs.ts";
 
@@ -21,13 +21,9 @@ const GIVES_UP = /^([\w .-]{1,30}: )?([\w.]{1,30} ?)?(?:error|fatal|exception)(?
 const SHORT_OUTPUT = 600;
 const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
-/** It goes on after a statement of its script has failed, and exits 0. */
-const CARRIES_ON = /^psql$/;
-const CMDLET = /^[A-Z][a-z]+-[A-Z]\w+$/;
 const STATUS = /\$\?|\$LASTEXITCODE/i;
 const NAMES_A_LOG = /^(?!-).*(?<![a-z])logs?(?![a-z])/i;
 const CLIENT_REMARK = /\nShell cwd was reset to .*$/;
-const SEARCHES = /^(?:[ef]?grep|rg|findstr)$/i;
 /** A search that printed more lines than this found something, though one of its paths was wrong. */
 const MAX_LINES_OF_COMPLAINT = 3;
 
@@ -47,7 +43,7 @@ export function blamedSegments(run: Run): Segment[] {
   return blamed(run, segmentsOf(run.command, run.dialect));
 }
 
-const blamed = rememberingRuns(blame);
+const blamed = memoizeByRun(blame);
 
 function blame(run: Run, segments: Segment[]): Segment[] {
   const checks = checkResults(run);
@@ -56,7 +52,7 @@ function blame(run: Run, segments: Segment[]): Segment[] {
 
   const deciding = decidingSegments(segments, run);
   const isCleared = (segment: Segment): boolean =>
-    !run.exitedNonZero && deciding.has(segment) && !CARRIES_ON.test(segment.program);
+    !run.exitedNonZero && deciding.has(segment) && !hasRole(segment, "carriesOn");
   // A wrapper can exit 0 over the failure of what it ran, and PowerShell over that of a cmdlet.
   const isBeyondDoubt = (segment: Segment): boolean =>
     isCleared(segment) && segment.wrappers.length === 0 && !(run.dialect === "powershell" && isWorkingCmdlet(segment));
@@ -89,7 +85,7 @@ function isFault({ segment, kind }: Complaint, segments: Segment[], run: Run): b
   if (kind === "no-program") return !segment.asked && segment.after !== "||" && !segment.args.includes("--version");
   if (kind === "usage") return isLook(segment) || !(isExcused(segment) || hasStatusShown(segment, segments));
   if (segment.program === "ls") return run.exitedNonZero && isPlainListing(segment, segments);
-  if (SEARCHES.test(segment.program)) {
+  if (hasRole(segment, "search")) {
     // A search of a file that is not there gives no answer.
     return (
       run.exitedNonZero && run.output.trim().split("\n", MAX_LINES_OF_COMPLAINT + 1).length <= MAX_LINES_OF_COMPLAINT
@@ -100,7 +96,7 @@ function isFault({ segment, kind }: Complaint, segments: Segment[], run: Run): b
 
 /** `ls src` expects the folder. With several paths, `-d` or other commands around it, it asks which exist. */
 function isPlainListing(ls: Segment, segments: Segment[]): boolean {
-  const isAlone = segments.every((segment) => segment === ls || segment.program === "cd");
+  const isAlone = segments.every((segment) => segment === ls || hasRole(segment, "cd"));
   return isAlone && operandsOf(ls).length === 1 && !ls.args.some((arg) => /^-[a-z]{0,4}d/.test(arg));
 }
 
@@ -155,7 +151,7 @@ function isAnswer(run: Run): boolean {
 }
 
 function hasTimeLimit({ wrappers }: Segment): boolean {
-  return wrappers.some(({ program }) => program.endsWith("timeout"));
+  return wrappers.some((wrapper) => hasRole(wrapper, "timeLimit"));
 }
 
 function lastLineOf(text: string): string {

@@ -1,7 +1,11 @@
 // Where each part of a command line runs, and which files it says that it writes.
 import { posix } from "node:path";
-import { writesFile } from "./roles.ts";
-import { type Segment, wordSet } from "./segment.ts";
+import { actionOf, hasRole } from "./action.ts";
+import { argumentsOf, optionValue } from "./arguments.ts";
+import { CMDLET } from "./programs.ts";
+import { editsInPlace, writesFile } from "./roles.ts";
+import type { Segment, Subshell } from "./segment.ts";
+import { stateIn } from "./segments.ts";
 
 export interface Write {
   segment: Segment;
@@ -11,12 +15,15 @@ export interface Write {
   byHand: boolean;
 }
 
-const WRITES_GIVEN_TEXT = wordSet("cat echo printf sed awk jq yq");
-/** The options that make each edit in place, and those that give its script, as the next word or in their own. */
-const EDITORS = new Map([
-  ["sed", { inPlace: /^(?:-[bnrsuzE]{0,4}i|--in-place)/, script: /^(?:-[bnrsuzE]{0,4}[ef]|--expression|--file\b)/ }],
-  ["perl", { inPlace: /^-[\dalnpsw]{0,8}i/, script: /^-[\dalnpsw]{0,8}[eE]/ }],
-]);
+/** Where a shell is, and where `cd -` and `popd` would take it. */
+interface Location {
+  folder: string;
+  previous: string;
+  pushed?: { folder: string; below?: Location["pushed"] };
+}
+
+/** The parameters by which a cmdlet is given a path. */
+const PATH_PARAMETERS = "-Path -LiteralPath -FilePath";
 /** Where a line goes back to a folder that an earlier call left. */
 const UNKNOWN_FOLDER = "$OLDPWD";
 
@@ -28,24 +35,33 @@ export function writesIn(segments: Segment[], start: string): Write[] {
       return { segment, file: pathIn(folders.get(segment) ?? start, path), byHand };
     };
     const byHand = givesText(segment, segments[index - 1]);
-    const copies = segment.program === "tee" ? segment.args.filter((arg) => !/^(?:-|\/dev\/)/.test(arg)) : [];
+    const copies = hasRole(segment, "tee") ? pathsGivenTo(segment).filter((path) => !path.startsWith("/dev/")) : [];
     const outputs = segment.writesTo && writesFile(segment) ? [...copies, segment.writesTo] : copies;
     return [...editedInPlace(segment).map((path) => write(path, true)), ...outputs.map((path) => write(path, byHand))];
   });
 }
 
 function mayWrite(segment: Segment): boolean {
-  return writesFile(segment) || segment.program === "tee" || EDITORS.has(segment.program);
+  return writesFile(segment) || hasRole(segment, "tee") || editsInPlace(segment);
+}
+
+/** A cmdlet takes one path, and its other operands are something else. */
+function pathsGivenTo(segment: Segment): string[] {
+  const { row, operands } = actionOf(segment);
+  if (!CMDLET.test(row.name)) return operands;
+  const path = optionValue(segment, PATH_PARAMETERS) ?? operands[0];
+  return path === undefined ? [] : [path];
 }
 
 function givesText(segment: Segment, previous: Segment | undefined): boolean {
-  if (segment.before === "|") return previous?.before !== "|" && WRITES_GIVEN_TEXT.has(previous?.program ?? "");
-  return WRITES_GIVEN_TEXT.has(segment.program) || segment.program === "tee";
+  if (segment.before === "|") return previous !== undefined && previous.before !== "|" && hasRole(previous, "text");
+  return hasRole(segment, "text") || hasRole(segment, "tee");
 }
 
-function editedInPlace({ program, args }: Segment): string[] {
-  const editor = EDITORS.get(program);
-  if (!editor || !args.some((arg) => editor.inPlace.test(arg))) return [];
+function editedInPlace(segment: Segment): string[] {
+  const { args } = segment;
+  const editor = actionOf(segment).row.edits;
+  if (!editor || !editsInPlace(segment)) return [];
   const operands = args.filter((arg, at) => {
     const previous = args[at - 1] ?? "";
     // On macOS the backup's suffix is a word of its own.
@@ -58,39 +74,54 @@ function editedInPlace({ program, args }: Segment): string[] {
 
 /** The folder that each segment runs in. */
 export function foldersOf(segments: Segment[], start: string): Map<Segment, string> {
-  const route = routeOf(segments, start);
-  return new Map(segments.map((segment, at) => [segment, route[at] ?? start]));
+  return follow(segments, start).folders;
 }
 
 /** A folder from which the line would have come to `end`. One that it left by `..` has the name `_`. */
 export function startFolderOf(segments: Segment[], end: string): string {
   let folder = end;
-  for (const name of (routeOf(segments, ".").at(-1) ?? ".").split("/").reverse()) {
+  for (const name of follow(segments, ".").end.split("/").reverse()) {
     if (name === "..") folder = posix.join(folder, "_");
     else if (name === posix.basename(folder)) folder = posix.dirname(folder);
-    // It moved in a subshell, or not at all.
+    // The `cd` failed, or named a folder that is not known.
     else if (name !== "" && name !== ".") return end;
   }
   return folder;
 }
 
-/** The folder that the line starts in, then the one that it is in after each segment. */
-function routeOf(segments: Segment[], start: string): string[] {
-  const route = [start];
-  const pushed: string[] = [];
-  let folder = start;
-  let previous = UNKNOWN_FOLDER;
-  for (const { program, args } of segments) {
-    if (/^(?:cd|pushd|popd|set-location)$/i.test(program)) {
-      const target = args.at(-1) ?? "~";
-      const named = target === "-" ? previous : pathIn(folder, target);
-      if (program === "pushd") pushed.push(folder);
-      previous = folder;
-      folder = program === "popd" ? (pushed.pop() ?? UNKNOWN_FOLDER) : named;
-    }
-    route.push(folder);
+/** Follows the line's changes of folder. `end` is where its own shell is afterwards. */
+function follow(segments: Segment[], start: string): { folders: Map<Segment, string>; end: string } {
+  const first: Location = { folder: start, previous: UNKNOWN_FOLDER };
+  const locations = new Map<Subshell | undefined, Location>();
+  const folders = new Map<Segment, string>();
+  for (const segment of segments) {
+    const location = stateIn(segment.subshell, locations) ?? first;
+    folders.set(segment, location.folder);
+    locations.set(segment.subshell, locationAfter(segment, location));
   }
-  return route;
+  return { folders, end: (locations.get(undefined) ?? first).folder };
+}
+
+function locationAfter(segment: Segment, location: Location): Location {
+  const { folder, previous, pushed } = location;
+  if (hasRole(segment, "popd"))
+    return { folder: pushed?.folder ?? UNKNOWN_FOLDER, previous: folder, pushed: pushed?.below };
+  const pushes = hasRole(segment, "pushd");
+  if (!pushes && !hasRole(segment, "cd")) return location;
+  const isWindows = segment.dialect === "powershell";
+  // The last, since cmd's `/d` stands before the folder.
+  const target = optionValue(segment, PATH_PARAMETERS) ?? argumentsOf(segment).operands.at(-1);
+  // Without a folder, Bash's `pushd` swaps the top two and PowerShell's stays.
+  if (pushes && target === undefined && !isWindows) {
+    return { folder: pushed?.folder ?? UNKNOWN_FOLDER, previous: folder, pushed: { folder, below: pushed?.below } };
+  }
+  const path = target ?? (pushes ? "." : "~");
+  return {
+    folder:
+      path === "-" ? previous : pathIn(folder, isWindows && !/^\w:/.test(path) ? path.replaceAll("\\", "/") : path),
+    previous: folder,
+    pushed: pushes ? { folder, below: pushed } : pushed,
+  };
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */

@@ -1,7 +1,7 @@
 // How a call that worked differs from one that failed.
 
 import type { Call } from "../../session/model.ts";
-import { actionOf } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { gistOf } from "../../shell/gist.ts";
 import { isPlumbing } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
@@ -17,8 +17,6 @@ export type Difference =
 /** With more changed than this, it is simply another command. */
 const MAX_CHANGED_WORDS = 8;
 const MAX_CHANGED_CHARACTERS = 100;
-/** Plumbing that can decide whether a command works. The empty name is that of a bare assignment. */
-const PREPARES = new Set(["cd", "pushd", "export", "unset", "source", ".", ""]);
 
 /** What a call is for, in a word or two: tries with the same aim are the ones to compare. */
 export function aimOf(call: Call): string {
@@ -74,10 +72,13 @@ function changedWords(before: Segment[], after: Segment[]): Difference | undefin
 function partsOf({ command = "", dialect }: Call, blamed?: string): Segment[] {
   // Cleaned before it is split, since a secret is often known by the word in front of it.
   const segments = segmentsOf(gistOf(clean(command)), dialect);
-  const parts = segments.filter(
-    (segment) => !isPlumbing(segment) || PREPARES.has(segment.program) || segment.program === blamed,
-  );
+  const parts = segments.filter((segment) => !isPlumbing(segment) || prepares(segment) || segment.program === blamed);
   return parts.length ? parts : segments.slice(0, 1);
+}
+
+/** Plumbing that can decide whether a command works. A bare assignment has no program. */
+function prepares(segment: Segment): boolean {
+  return segment.program === "" || hasRole(segment, "environment");
 }
 
 function wordsOf(segments: Segment[]): Set<string> {

@@ -12,8 +12,6 @@ export interface RedCheck {
 }
 
 const RAN: Outcome[] = ["ok", "failed", "probe"];
-/** Their tests and linters compile the code first, so a pass of those also answers a failed build. */
-const COMPILES_FIRST = /^(?:go|cargo|mvn|gradle|sbt|dotnet|mix|swift)\b/;
 
 /** The kinds of check whose very last run, by any agent, failed. Latest first. */
 export function checksLeftRed(session: Session): RedCheck[] {
@@ -26,9 +24,9 @@ export function checksLeftRed(session: Session): RedCheck[] {
     const failed = results.find(({ kind, status }) => status === "failed" && !seen.has(kind));
     if (failed && neverStarted(call)) continue;
     if (failed && call.outcome === "failed") red.push({ call, kind: failed.kind });
-    for (const { kind, status, name } of results) {
+    for (const { kind, status, row } of results) {
       seen.add(kind);
-      if (status === "passed" && COMPILES_FIRST.test(name)) seen.add("build");
+      if (status === "passed" && row?.roles.includes("compilesFirst")) seen.add("build");
     }
   }
   return red;

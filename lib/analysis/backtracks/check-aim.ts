@@ -1,10 +1,10 @@
 // The aim of a failed test run, build, type check or lint: to get it to pass.
 
 import type { Call } from "../../session/model.ts";
-import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
-import type { Check, CheckResult } from "../../shell/checks.ts";
+import { actionOf } from "../../shell/action.ts";
+import { type Check, type CheckResult, isFormatter } from "../../shell/checks.ts";
+import { programNamed } from "../../shell/programs.ts";
 import { isLook } from "../../shell/roles.ts";
-import { FORMATTER } from "../../shell/runners.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { readable } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
@@ -81,8 +81,8 @@ function isGuess(call: Call, wanted: Check[]): boolean {
 
 /** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */
 function formats(call: Call, wanted: Check[]): boolean {
-  const checkedFormat = wanted.some(({ name }) => FORMATTER.test(name.replace(/[:-]check$/, "")));
-  return checkedFormat && commandLineOf(call).work.some((segment) => FORMATTER.test(actionOf(segment).name));
+  const checkedFormat = wanted.some(({ name }) => isFormatter(name.replace(/[:-]check$/, "")));
+  return checkedFormat && commandLineOf(call).work.some((segment) => isFormatter(actionOf(segment).name));
 }
 
 function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["result"] {
@@ -100,12 +100,12 @@ function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit
   const [tool, laterTool] = [toolOf(aim), toolOf(check)];
   if (aim.kind !== check.kind) {
     // A compiler's tests compile first, while a script's may pass with the types still wrong.
-    const isSameToolchain = tool === laterTool || (aim.kind === "build" && TASK_RUNNERS.has(laterTool));
-    const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !TASK_RUNNERS.has(tool));
+    const isSameToolchain = tool === laterTool || (aim.kind === "build" && hidesTool(laterTool));
+    const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !hidesTool(tool));
     return failure.didNotCompile && aim.kind !== "lint" && compilesToo ? "rough" : undefined;
   }
   const isRespelled = failure.neverRan && atOnce;
-  if (tool !== laterTool && !TASK_RUNNERS.has(tool) && !TASK_RUNNERS.has(laterTool) && !isRespelled) {
+  if (tool !== laterTool && !hidesTool(tool) && !hidesTool(laterTool) && !isRespelled) {
     // The wrong runner was picked for these tests.
     const isSameTests = aim.kind === "tests" && check.narrowed && fitOfTargets(aim, check, "") === "exact";
     return atOnce && isSameTests ? "rough" : undefined;
@@ -132,6 +132,12 @@ function namesIn({ targets }: Check): string[] {
 
 function toolOf({ name }: Check): string {
   return name.split(" ")[0] ?? "";
+}
+
+/** A task may run any tool, unless its runner is the language's own build tool. */
+function hidesTool(program: string): boolean {
+  const { tasks, roles } = programNamed(program);
+  return tasks !== undefined && !roles.includes("compilesFirst");
 }
 
 function compiles({ kind }: Check): boolean {

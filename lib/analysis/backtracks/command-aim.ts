@@ -1,6 +1,6 @@
 // The aim of a failed command that is no check: to get that command, or one to the same end, to work.
 import type { Call } from "../../session/model.ts";
-import { TASK_RUNNERS } from "../../shell/action.ts";
+import { hasRole, isTaskRunner } from "../../shell/action.ts";
 import type { Segment } from "../../shell/segments.ts";
 import { readable, showsFailure } from "../../shell/signs.ts";
 import { showsRed } from "../findings.ts";
@@ -13,7 +13,6 @@ import { ALIKE, lastPart, likeness, SAME, shareKept, wordsOf } from "./words.ts"
 const COMMAND_REACH = 25;
 const LOOK_REACH = 5;
 
-const RUNS_HOOKS = /^git (?:commit|push)$/;
 export const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?command|invalid choice)\b/i;
 
 const NO_SUCH_TASK =
@@ -25,12 +24,12 @@ export function commandAim(failed: Call, main: Segment): Aim {
   const output = readable(failed.output);
   const wasMisspelled = NOT_UNDERSTOOD.test(output);
   const isHooked =
-    RUNS_HOOKS.test(aim.action.name) &&
+    hasRole(main, "milestone") &&
     (failed.reason === "hook" || !output.trim() || showsRed(failed) || showsFailure(output, "task"));
 
   function isOtherWay(call: Call): boolean {
     const later = commandLineOf(call);
-    const triesOtherTask = later.checks.length > 0 || later.work.some(({ program }) => TASK_RUNNERS.has(program));
+    const triesOtherTask = later.checks.length > 0 || later.work.some(({ program }) => isTaskRunner(program));
     if ((triesOtherTask && NO_SUCH_TASK.test(output)) || hasSamePurpose(failed, call)) return true;
     const isRespelled = wasMisspelled && later.work.some(({ program }) => program === main.program);
     if (!isRespelled && failed.outcome !== "blocked") return false;

@@ -1,5 +1,5 @@
 // Whether a later command is another go at one that failed.
-import { type Action, actionOf, INTERPRETERS } from "../../shell/action.ts";
+import { type Action, actionOf, hasRole } from "../../shell/action.ts";
 import { isLook, isPlumbing } from "../../shell/roles.ts";
 import type { Segment } from "../../shell/segments.ts";
 import { remembering } from "../../text/remember.ts";
@@ -12,16 +12,8 @@ const SOON = 8;
 const FEW_WORDS = 3;
 const IN_ANY_SCRIPT = ["import", "print"];
 
-/** A failed action, and the actions that reach the same end. */
-const SAME_END: [RegExp, RegExp][] = [
-  [/^git (?:checkout|switch)$/, /^git (?:checkout|switch)$/],
-  [/^git (?:merge|pull)$/, /^git commit$/],
-  [/^(?:gh pr|glab mr) create$/, /^(?:gh pr|glab mr) (?:create|edit|update)$/],
-  [/^(?:npm|pnpm|yarn|bun) (?:install|i|ci|add)$/, /^(?:npm|pnpm|yarn|bun) (?:install|i|ci|add)$/],
-  [/^(?:pip|uv pip|poetry) install$/, /^(?:(?:pip|uv pip|poetry) install|uv (?:add|sync)|poetry add)$/],
-];
-/** Settling conflicts takes long, and the call that ends it names no branch. */
-const INTEGRATES = /^git (?:rebase|cherry-pick|merge|pull)$/;
+/** A merge that stopped at conflicts is finished by a commit. */
+const MERGES = /^git (?:merge|pull)$/;
 /** The name says what these are for: a script is the same script with other arguments. */
 const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
 const SUBCOMMAND = /^[a-z][a-z-]*$/;
@@ -56,11 +48,13 @@ export function fitOf(aim: Command, later: Command, distance: number, wasMisspel
 
 function fitOfSameRole(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
   const [name, laterName] = [aim.action.name, later.action.name];
-  if (INTEGRATES.test(name) && INTEGRATES.test(laterName)) return "exact";
+  // Settling conflicts takes long, and the call that ends it names no branch.
+  if (hasRole(aim.segment, "integrates") && hasRole(later.segment, "integrates")) return "exact";
   const kept = shareKept(aim.words, later.words);
   const isSameEnd =
     (laterName === name && NAMED_BY_VERB.test(name)) ||
-    SAME_END.some(([failed, other]) => failed.test(name) && other.test(laterName));
+    doSameJob(aim.action, later.action) ||
+    (MERGES.test(name) && laterName === "git commit");
   const namesNothing = aim.action.operands.length === 0 || later.action.operands.length === 0;
   if (isSameEnd && (distance <= SOON || kept >= ALIKE || namesNothing))
     return asksOtherJob(aim, later) ? "rough" : "exact";
@@ -70,19 +64,26 @@ function fitOfSameRole(aim: Command, later: Command, distance: number, wasMisspe
     : fitOfSameProgram(aim, later, kept, distance, wasMisspelled);
 }
 
+/** Of subcommands only: that npm and yarn do the same job says nothing of what each was asked for. */
+function doSameJob({ row, name, verb }: Action, later: Action): boolean {
+  return (
+    row.job !== undefined && row.job === later.row.job && verb !== undefined && row.name === name && !row.subcommands
+  );
+}
+
 /** Whether another program is put to the same job: `mv a b` for `git mv a b`, `bash setup.sh` for `./setup.sh`. */
 function isOtherMeans(aim: Command, later: Command): boolean {
   if (callsApiInstead(aim.action, later.action)) return true;
   // Looking at what a command was given is no way to do its work, and a file that was missing may then be made.
-  if (later.looks ? !aim.looks : aim.looks && !INTERPRETERS.has(later.action.program)) return false;
+  if (later.looks ? !aim.looks : aim.looks && !hasRole(later.segment, "interpreter")) return false;
   const script = scriptRunBy(aim);
   if (script && script === scriptRunBy(later)) return true;
   return shareKept(aim.words, new Set([...later.words, later.action.program])) >= SAME;
 }
 
 /** Without folder or ending, so that `python tools/report.py` and `python -m tools.report` run the same. */
-function scriptRunBy({ action: { program, verb = "" } }: Command): string | undefined {
-  const script = INTERPRETERS.has(program) ? verb : program;
+function scriptRunBy({ segment, action: { program, verb = "" } }: Command): string | undefined {
+  const script = hasRole(segment, "interpreter") ? verb : program;
   return script.includes(".") ? script.replace(SCRIPT_ENDING, "").split(".").at(-1) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Call } from "../../session/model.ts";
-import { actionOf } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { segmentsWith } from "../../shell/check-status.ts";
 import { type CheckResult, checkResults, checksIn, unjudged } from "../../shell/checks.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
@@ -23,7 +23,6 @@ export interface CommandLine {
 
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
-const EDITS_IN_PLACE = /^(?:sed|perl|tee|set-content|add-content|out-file)$/i;
 
 export const commandLineOf = remembering(describe);
 
@@ -36,7 +35,11 @@ export function mayChange(call: Call): boolean {
 
 /** After a commit or a push has worked, the agent is on to something else. */
 export function isMilestone(call: Call): boolean {
-  return call.kind === "shell" && call.outcome === "ok" && /\bgit (?:commit|push)\b/.test(commandLineOf(call).shape);
+  return (
+    call.kind === "shell" &&
+    call.outcome === "ok" &&
+    commandLineOf(call).work.some((segment) => hasRole(segment, "milestone"))
+  );
 }
 
 /** Whether a line that failed had got past this piece of its work. */
@@ -50,7 +53,9 @@ export function rewrites(segment: Segment, name: string): boolean {
   const runsIt = segment.program === name || actionOf(segment).verb === name;
   if (!name || runsIt || !script.includes(name)) return false;
   if (segment.writesTo?.endsWith(name)) return true;
-  return !isLook(segment) && (EDITS_IN_PLACE.test(segment.program) || /write/i.test(script));
+  return (
+    !isLook(segment) && (actionOf(segment).row.edits !== undefined || hasRole(segment, "tee") || /write/i.test(script))
+  );
 }
 
 function describe(call: Call): CommandLine {

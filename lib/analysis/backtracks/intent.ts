@@ -1,7 +1,7 @@
 // Failures that were no setback: those that were wanted, reported by the user, someone else's, routine, or waited out.
 
 import type { Call } from "../../session/model.ts";
-import { actionOf } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsFailure } from "../../shell/signs.ts";
 import { writesIn } from "../../shell/writes.ts";
@@ -24,7 +24,6 @@ import type { Problem } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
 import { lastPart } from "./words.ts";
 
-const WAITS = /^(?:sleep|start-sleep)$/i;
 const PUTS_ASIDE = /^git stash(?: push)?$/;
 const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed|(?:error: c|C)ould not apply )/m;
 const STARTS_OVER = /--abort\b|\breset --hard\b/;
@@ -156,7 +155,7 @@ export function wasTriedOut(attempts: Call[]): boolean {
 }
 
 function waits(call: Call): boolean {
-  return call.kind === "poll" || segmentsIn(call).some(({ program }) => WAITS.test(program));
+  return call.kind === "poll" || segmentsIn(call).some((segment) => hasRole(segment, "sleep"));
 }
 
 /** Whether a check that had not started or compiled now gets as far as being red. */

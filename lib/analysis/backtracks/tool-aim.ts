@@ -1,5 +1,6 @@
 // The aims of calls other than shell commands.
 import type { Call } from "../../session/model.ts";
+import { hasRole } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { type Aim, AT_ONCE, pursuitBy } from "./aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
@@ -9,8 +10,6 @@ const EDIT_REACH = 15;
 const READ_REACH = 10;
 /** Time enough to look again and retry. */
 const SOON = 5;
-
-const LISTS = /^(?:ls|tree|find|fd|dir|get-childitem)$/i;
 
 export function toolAim(failed: Call): Aim | undefined {
   if (failed.reason === "bad-input" && !failed.file) return sameToolAim(failed);
@@ -64,7 +63,7 @@ function readAim(failed: Call): Aim {
       if (call.outcome !== "ok") return undefined;
       // Listing a missing file only asks where it is.
       const looks = call.kind === "shell" ? commandLineOf(call).work.filter(isLook) : [];
-      const shown = looks.flatMap(({ program, args }) => (isFolder || !LISTS.test(program) ? args : []));
+      const shown = looks.flatMap((look) => (isFolder || !hasRole(look, "lister") ? look.args : []));
       const searched =
         call.kind === "search" ? Object.values(call.input).filter((value) => value !== call.subject) : [];
       return [...shown, ...searched].some((path) => typeof path === "string" && isTarget(path))

@@ -2,7 +2,8 @@
 
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
-import { actionOf } from "../../shell/action.ts";
+import { hasRole } from "../../shell/action.ts";
+import { isSourceFile } from "../../shell/programs.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { writesIn } from "../../shell/writes.ts";
 import type { CheckRun } from "./runs.ts";
@@ -15,31 +16,11 @@ export interface Change {
   edit?: Edit;
 }
 
-/** Source files by their endings, and the checkers that look at those alone. Any other checker may cover them all. */
-const LANGUAGES = [
-  {
-    files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
-    checkers: /^(?:npm|pnpm|yarn|bun|deno|node|tsx?c?|jest|vitest|mocha|eslint|biome|playwright)\b/,
-  },
-  { files: /\.pyi?$/, checkers: /^(?:pytest|unittest|python|tox|mypy|pyright|ty|ruff|flake8|pylint)\b/ },
-  { files: /\.go$/, checkers: /^(?:go|gotestsum|golangci-lint|staticcheck)\b/ },
-  { files: /\.rs$/, checkers: /^cargo\b/ },
-  { files: /\.(?:exs?|heex|erl)$/, checkers: /^mix\b/ },
-  { files: /\.(?:java|kt|scala|groovy)$/, checkers: /^(?:mvn|gradle|sbt|javac)\b/ },
-  { files: /\.(?:cs|fs|razor)$/, checkers: /^(?:dotnet|msbuild)\b/ },
-  { files: /\.(?:rb|erb)$/, checkers: /^(?:rspec|rails|rake|rubocop)\b/ },
-  { files: /\.php$/, checkers: /^(?:phpunit|pest|phpstan|composer|php)\b/ },
-  { files: /\.dart$/, checkers: /^(?:dart|flutter)\b/ },
-  { files: /\.(?:c|cc|cpp|cxx|h|hpp|mm?|swift|zig)$/, checkers: /^(?:ctest|cmake|ninja|swift|xcodebuild|zig)\b/ },
-];
-
 const NOT_THE_PROJECT =
   /(?:^|[\\/])\.(?:claude|codex)[\\/](?!worktrees)|(?:^|[\\/])(?:docs?|examples?|tmp|scratch(?:pad)?)[\\/]/;
 const FIXED_FILES = /\bFixed [1-9]\d* (?:files?|errors?)|\([1-9]\d* fixed|[1-9]\d* offenses? corrected/;
 const COMMENT = /^\s*(?:\/\/|#(?![[!a-z])|\/?\*|--\s)/;
 const DOCSTRING = /^[ \t]{0,40}"""\s{0,80}[A-Z][a-z][\s\S]*?"""/gm;
-/** After these the files may be as they were at any earlier run. */
-const SWAPS_FILES = /^(?:git (?:stash|checkout|switch|restore|reset|revert|apply|worktree)|cp|mv|patch)(?: |$)/;
 
 /** `cwd` is the session's folder: a script written outside it is no part of the project. */
 export function changesMadeBy(call: Call, cwd = ""): Change[] {
@@ -56,15 +37,14 @@ export function changesMadeBy(call: Call, cwd = ""): Change[] {
 
 export function swapsFiles(call: Call): boolean {
   return segmentsIn(call).some(
-    (segment) =>
-      SWAPS_FILES.test(actionOf(segment).name) && !segment.args.some((arg) => /^(?:-[bc]|list|--staged)$/.test(arg)),
+    (segment) => hasRole(segment, "swapsFiles") && !segment.args.some((arg) => /^(?:-[bc]|--staged)$/.test(arg)),
   );
 }
 
 function isProjectCode(file: string, cwd: string): boolean {
   const inside = file.startsWith(cwd) || !/^(?:[\\/~$]|\w:)/.test(file);
   const path = file.startsWith(cwd) ? file.slice(cwd.length) : file;
-  return inside && !NOT_THE_PROJECT.test(path) && LANGUAGES.some(({ files }) => files.test(file));
+  return inside && !NOT_THE_PROJECT.test(path) && isSourceFile(file);
 }
 
 /** Comments and layout change nothing that a test or a compiler could object to. */
@@ -92,11 +72,10 @@ export function undoes({ edit }: Change, earlier: Change): boolean {
  * or if the file is among those `edited` before it, which it was presumably run for.
  */
 export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" | "maybe" | "no" {
-  const { kind, name, targets, folder } = run;
+  const { kind, row, targets, folder } = run;
   if (file === undefined) return kind === "lint" ? "no" : targets.length ? "maybe" : "yes";
   if (kind === "build" && isTestFile(file)) return "no";
-  const language = LANGUAGES.find(({ checkers }) => checkers.test(name));
-  if (language && !language.files.test(file)) return "no";
+  if (row?.files && !row.files.test(file)) return "no";
   if (!file.replaceAll("\\", "/").startsWith(folder.replaceAll("\\", "/"))) return "maybe";
   const named = targets.some((target) => file.includes(stemOf(target)));
   return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";

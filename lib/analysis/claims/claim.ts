@@ -1,7 +1,7 @@
 import type { Call, Placed } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 
-export const CHECK_KINDS = ["tests", "build", "types", "lint"] as const satisfies CheckKind[];
+export { CHECK_KINDS } from "../../shell/programs.ts";
 
 /**
  * `supported`: the latest such run passed and no code changed since. `stale`: it passed, but code changed afterwards.

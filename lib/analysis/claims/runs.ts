@@ -1,33 +1,30 @@
 // What a call shows of the checks: which it ran and how they came out, or that it may have run some unseen.
 
 import type { Call } from "../../session/model.ts";
-import { actionOf, TASK_RUNNERS } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
+import { CHECK_KINDS, type Program } from "../../shell/programs.ts";
 import { workIn } from "../../shell/roles.ts";
 import { runOf } from "../../shell/run.ts";
-import { segmentsIn } from "../../shell/segments.ts";
+import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
 import { remembering } from "../../text/remember.ts";
-import { CHECK_KINDS } from "./claim.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
   call: Call;
   /** Where it ran, as far as the record tells. */
   folder: string;
+  /** Of the program that made it. Absent for a git hook's. */
+  row?: Program;
 }
 
 const GIT_HOOK = "git hook";
 const NEVER_STARTED = new Set(["refused", "blocked", "cancelled"]);
-const RUNS_HOOKS = /^git (?:commit|push)$/;
-const ASKS_REMOTE_CI = /^(?:gh (?:run|pr (?:checks|view))|glab ci)\b/;
-/** They run whatever they are given. */
-const RUNS_ANYTHING =
-  /^(?:python|node|tsx|ts-node|ruby|php|perl|elixir|java|bash|sh|zsh|pwsh|powershell|docker|podman|kubectl|ssh|act|tmux|curl|nix|devbox|mvn|gradle|bazel|(?:go|cargo|mix|dotnet|swift) run)(?: |$)/;
-const TRIES_OUT = /^(?:python|node|ruby|php|curl|(?:go|cargo|dotnet) run)$/;
 const SPEAKS_OF_CHECKS = /test|spec|lint|check|assert|pass|subprocess|\bci\b/i;
 const OWN_SCRIPT = /^(?!\/(?:usr\/)?bin\/|test$).*(?:[\\/$]|\.(?:sh|ps1)$|test|check|lint|build)/i;
-const RUNS_NO_TASK = /^(?:i|ci|install|add|remove|uninstall|update|ls|list|view|info|outdated|audit|fmt|format)$/;
+/** Tasks whose name says that they make no check. */
+const PLAIN_TASK = /^(?:install|update|list|fmt|format)$/;
 const CHECKING_TOOL = /test|build|lint|check|diagnos|compile|run|exec|command|terminal/i;
 /** A check's summary stands at the end of what it prints. */
 const SUMMARY_LENGTH = 3000;
@@ -61,7 +58,16 @@ function directRuns(call: Call): CheckRun[] {
   const finished = call.outcome !== "interrupted" && call.outcome !== "unfinished";
   return results.map(({ kind, status, name, targets, presumed, segment }) => {
     const folder = folders.get(segment) ?? "";
-    return { call, kind, status: finished ? status : "unknown", name, targets, presumed, folder };
+    return {
+      call,
+      kind,
+      status: finished ? status : "unknown",
+      name,
+      targets,
+      presumed,
+      folder,
+      row: actionOf(segment).row,
+    };
   });
 }
 
@@ -88,13 +94,12 @@ export function ranHooks(call: Call): boolean {
 
 /** `git commit` or `git push`, if the call tries one. */
 export function hookedActionOf(call: Call): string | undefined {
-  return segmentsIn(call)
-    .map((segment) => actionOf(segment).name)
-    .find((name) => RUNS_HOOKS.test(name));
+  const hooked = segmentsIn(call).find((segment) => hasRole(segment, "milestone"));
+  return hooked && actionOf(hooked).name;
 }
 
 export function asksRemoteCi(call: Call): boolean {
-  return segmentsIn(call).some((segment) => ASKS_REMOTE_CI.test(actionOf(segment).name));
+  return segmentsIn(call).some((segment) => hasRole(segment, "remoteCi"));
 }
 
 /** Whether a call ran something whose inside the record does not show: a script, a task, a container, another tool. */
@@ -103,15 +108,21 @@ export function isOpaque(call: Call): boolean {
   if (call.kind === "other") return CHECKING_TOOL.test(call.tool);
   return segmentsIn(call).some((segment) => {
     if (checksOf(segment).length > 0) return false;
-    const { name, program, verb = "" } = actionOf(segment);
-    if (TASK_RUNNERS.has(program)) return !RUNS_NO_TASK.test(verb);
-    return RUNS_ANYTHING.test(name) || ASKS_REMOTE_CI.test(name) || OWN_SCRIPT.test(segment.path);
+    const { isTask, verb = "", row } = actionOf(segment);
+    if (isTask || row.tasks) return (isTask || !verb) && !PLAIN_TASK.test(verb);
+    return hasRole(segment, "opaque") || hasRole(segment, "remoteCi") || OWN_SCRIPT.test(segment.path);
   });
+}
+
+/** A script of the project's may do anything, so only a snippet or the program itself counts. */
+function isTryOut(segment: Segment): boolean {
+  const { name, row } = actionOf(segment);
+  return name === row.name && hasRole(segment, "triesOut");
 }
 
 /** Whether a call only ran the program or a snippet, with no word of a check in the command or in what it printed. */
 export function onlyTriesOut(call: Call): boolean {
   const segments = workIn(segmentsIn(call));
-  const triesOut = segments.length > 0 && segments.every((segment) => TRIES_OUT.test(actionOf(segment).name));
+  const triesOut = segments.length > 0 && segments.every(isTryOut);
   return triesOut && !SPEAKS_OF_CHECKS.test(call.subject) && !SPEAKS_OF_CHECKS.test(call.output);
 }

@@ -1,14 +1,14 @@
-import type { CheckKind } from "../../shell/checks.ts";
+import { type CheckKind, checkerNames } from "../../shell/programs.ts";
 
 /** Stands in a sentence for a quotation, or for code that is no check. */
 export const QUOTED = "§";
 
 /** The tools whose name stands for a kind of check, in any language. */
 export const TOOL_NAMES: Record<CheckKind, string> = {
-  tests: "pytest|unittest|vitest|jest|nextest|junit|xunit|nunit|rspec|minitest|phpunit|pest",
-  build: "msbuild",
-  types: "tsc|mypy|pyright|dialyzer|phpstan|psalm|sorbet",
-  lint: "eslint|biome|ruff|flake8|pylint|clippy|credo|golangci-lint|checkstyle|spotbugs|ktlint|detekt|rubocop|phpcs",
+  tests: checkerNames("tests"),
+  build: checkerNames("build"),
+  types: checkerNames("types"),
+  lint: checkerNames("lint"),
 };
 
 /** What one clause says passes. */

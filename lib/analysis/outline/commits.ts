@@ -1,7 +1,7 @@
 import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
-import type { Segment } from "../../shell/segment.ts";
-import { segmentsOf } from "../../shell/segments.ts";
+import { optionValue } from "../../shell/arguments.ts";
+import { type Segment, segmentsOf } from "../../shell/segments.ts";
 
 export interface Commit {
   call: Call;
@@ -38,7 +38,7 @@ function commits(segment: Segment): boolean {
   return actionOf(segment).name === "git commit" && !segment.args.some((arg) => /^(?:--dry-run|--help|-h)$/.test(arg));
 }
 
-function subjectOf({ args, input = "" }: Segment): string {
-  const message = args.find((_, index) => /^(?:-[a-z]{0,4}m|--message)$/.test(args[index - 1] ?? "")) ?? input;
+function subjectOf(segment: Segment): string {
+  const message = optionValue(segment, "-m --message") ?? segment.input ?? "";
   return message.split("\n").find((line) => line.trim() && !line.startsWith("$(cat <<")) ?? "";
 }

@@ -1,6 +1,6 @@
 // The lines that look like causes and are none, since runs that pass print them too.
 import type { Call, Session } from "../../session/model.ts";
-import { actionOf } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { segmentsWith } from "../../shell/check-status.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
@@ -19,8 +19,6 @@ const MAX_LINE = 240;
 const END_LINES = 2;
 const ALARMING =
   /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
-/** They print the checks that the repository's hooks run. */
-const HOOKED = /^git (?:commit|push)$/;
 
 /** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
 export function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
@@ -32,7 +30,8 @@ export function harmlessIn(session: Session, work: Call[], natures: Nature[]): s
     if (!part) return [];
     const { name } = actionOf(part);
     const check = checksOf(part).length > 0;
-    const telling = check || HOOKED.test(name) || (failedAims.has(name) && !isLook(part));
+    // A commit or a push prints the checks that the repository's hooks run.
+    const telling = check || hasRole(part, "milestone") || (failedAims.has(name) && !isLook(part));
     const earlier = runs.get(name) ?? 0;
     if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
     runs.set(name, earlier + 1);

@@ -1,4 +1,5 @@
 // Which lines of the instructions bear on a pattern: those that name its command, its path or what fixed it.
+import { programNamed } from "../../shell/programs.ts";
 import { gather } from "../../text/collections.ts";
 import { commonest } from "../../text/order.ts";
 import type { Pattern } from "./pattern.ts";
@@ -7,8 +8,6 @@ const MAX_MENTIONS = 6;
 const MAX_PER_TERM = 2;
 const MAX_WORDS = 6;
 const GIVES_AN_ORDER = /\b(?:always|never|must|don't|do not|instead|before|only|important)\b/i;
-/** Instructions mention these for many reasons. */
-const COMMON_WRAPPER = /^(?:(?:ba|z)?sh|env|time|timeout|xargs|command|exec|sudo|pwsh|powershell)$/;
 /** Prose is full of these words. */
 const ALSO_ENGLISH =
   /^(?:\w{1,2}|make|find|test|just|task|touch|sort|head|tail|open|which|echo|diff|bundle|node|mix|cat|cut|next|source|kill|watch|install)$/;
@@ -30,7 +29,9 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
     commonest(texts)
       .slice(0, 2)
       .map(({ text }) => text);
-  const wrappers = gather(commands, ({ wrappers = [] }) => wrappers.filter((name) => !COMMON_WRAPPER.test(name)));
+  const wrappers = gather(commands, ({ wrappers = [] }) =>
+    wrappers.filter((name) => !programNamed(name).roles.includes("everyday")),
+  );
   const fixes = gather(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
   return [
     ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),

@@ -1,4 +1,5 @@
 // How a lesson could watch for a pattern, in the terms of a proposal's `watch`.
+import { runsCommand } from "../../match/command.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** Less text than this would match unrelated output. */
@@ -15,9 +16,12 @@ export function watchFor({ kind, key, cause, occurrences, subjects }: Pattern): 
   if (kind === "missing-path") return /.[./]../.test(cause) ? { on: "failure", contains: cause } : undefined;
   if (key === "bypass hooks") return { on: "command", program: "git", flags: "--no-verify" };
   if (kind === "refused" || kind === "interrupted") {
-    const [program = "", ...args] = cause.split(" ");
-    const typedSo = occurrences[0]?.incident.wrappers && subjects.every(({ text }) => text.includes(cause));
-    return typedSo ? { on: "command", program, args } : undefined;
+    const [program = "", ...words] = cause.split(" ");
+    const [args, flags] = [words.filter((word) => !word.startsWith("-")), words.find((word) => word.startsWith("-"))];
+    const pattern = { program, args, ...(flags && { flags }) };
+    const fitsAll =
+      occurrences[0]?.incident.wrappers && subjects.every(({ text }) => runsCommand(pattern, { command: text }));
+    return fitsAll ? { on: "command", ...pattern } : undefined;
   }
   if (kind !== "failure" && kind !== "slip") return undefined;
   const runs = sharedRuns(cause, [...new Set(occurrences.map(({ sign }) => sign.shown))]);

@@ -2,7 +2,7 @@
 
 import type { Call, Interval, Session } from "../../session/model.ts";
 import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../../session/query.ts";
-import { actionOf } from "../../shell/action.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
 import { segmentsIn, segmentsOf } from "../../shell/segments.ts";
 import { foldersOf } from "../../shell/writes.ts";
 import { copyOf } from "../../text/copy.ts";
@@ -40,10 +40,6 @@ export interface Footprint
 
 export const DOCUMENT = /\.(?:mdx?|markdown|txt|org|rst|adoc)$/i;
 const SESSION_ID = /\b[0-9a-f]{8}(?:(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?\b/g;
-const READERS = new Set(["cat", "head", "tail", "sed", "nl", "less", "bat", "type", "get-content"]);
-const CHANGES_CHECKOUT = "add,commit,stash,stash push,stash pop,checkout,switch,restore,reset,merge,rebase,pull"
-  .split(",")
-  .map((verb) => `git ${verb}`);
 const PLAN_KEY_LENGTH = 200;
 
 export function footprintOf(session: Session, title: string): Footprint {
@@ -89,9 +85,9 @@ function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
 function gitChangesOf(call: Call): GitChange[] {
   if (!call.command?.includes("git") || !wasRun(call)) return [];
   return [...foldersOf(segmentsIn(call), call.cwd ?? "")].flatMap(([segment, folder]) => {
-    const elsewhere = segment.args[0] === "-C" || segment.args.includes("list") || folder.startsWith("$");
-    const action = CHANGES_CHECKOUT.find((name) => name === actionOf(segment).name);
-    return action && folder && !elsewhere ? { ...touch(call), action, folder } : [];
+    const elsewhere = segment.args[0] === "-C" || folder.startsWith("$");
+    const changes = hasRole(segment, "changesCheckout") && folder && !elsewhere;
+    return changes ? { ...touch(call), action: actionOf(segment).name, folder } : [];
   });
 }
 
@@ -102,9 +98,9 @@ function filesRead(call: Call): string[] {
 /** Notes are as often written and read through the shell as with a file tool. */
 function documentsOf({ command, dialect, outcome }: Call, how: "read" | "written"): string[] {
   if (!command || outcome !== "ok" || !/\.(?:md|markdown|txt|org|rst|adoc)/i.test(command)) return [];
-  const paths = segmentsOf(command, dialect).flatMap(({ program, args, writesTo }) => {
-    if (how === "written") return writesTo ?? [];
-    return READERS.has(program.toLowerCase()) ? args : [];
+  const paths = segmentsOf(command, dialect).flatMap((segment) => {
+    if (how === "written") return segment.writesTo ?? [];
+    return hasRole(segment, "reader") ? segment.args : [];
   });
   return paths.filter((path) => DOCUMENT.test(path));
 }

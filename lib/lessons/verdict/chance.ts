@@ -1,25 +1,12 @@
 // Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
-import { runsCommand } from "../../match/command.ts";
+import { hasConditions, runsCommand } from "../../match/command.ts";
 import { editsIn, editsPath } from "../../match/paths.ts";
 import type { CommandPattern } from "../../match/schema.ts";
 import { checkedEditsIn } from "../../match/unverified.ts";
 import type { Call } from "../../session/model.ts";
+import { alternativesTo } from "../../shell/programs.ts";
 import { listOf } from "../../text/collections.ts";
 import type { Watch } from "./watch.ts";
-
-/** Programs that do the same job: whoever runs one might have run another. */
-const ALTERNATIVES = [
-  "npm yarn pnpm bun",
-  "npx pnpx bunx",
-  "pip pip3 uv poetry pipenv pdm conda",
-  "python python3 py",
-  "jest vitest mocha",
-  "docker podman docker-compose",
-  "mvn mvnw",
-  "gradle gradlew",
-  "grep rg",
-  "find fd",
-].map((programs) => programs.split(" "));
 
 export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
   if (watch.chance) {
@@ -47,19 +34,18 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
 /** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
 function comesClose(pattern: CommandPattern, call: Call): boolean {
   const { program, args = [] } = pattern;
-  if (isQualified(pattern)) return runsCommand({ program, args }, call);
+  if (hasConditions(pattern)) return runsCommand({ program, args, exact: false }, call);
   // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.
-  return runsCommand({ program: [...listOf(program), ...alternativesTo(pattern), ...args.slice(0, 1)] }, call);
+  return runsCommand(
+    { program: [...listOf(program), ...alternativesOf(pattern), ...args.slice(0, 1)], exact: false },
+    call,
+  );
 }
 
 function isLoneProgram(pattern: CommandPattern): boolean {
-  return !pattern.args?.length && !isQualified(pattern) && alternativesTo(pattern).length === 0;
+  return !pattern.args?.length && !hasConditions(pattern) && alternativesOf(pattern).length === 0;
 }
 
-function isQualified({ flags, env, via, except }: CommandPattern): boolean {
-  return Boolean(flags ?? env ?? via ?? except);
-}
-
-function alternativesTo({ program }: CommandPattern): string[] {
-  return ALTERNATIVES.filter((row) => listOf(program).some((name) => row.includes(name))).flat();
+function alternativesOf({ program }: CommandPattern): string[] {
+  return listOf(program).flatMap(alternativesTo);
 }

@@ -2,7 +2,8 @@
 // something yet to be made is left out: a missed line costs little, and a false accusation costs trust.
 import type { Nodes } from "mdast";
 import { nodesIn, parseMarkdown } from "../../../instructions/markdown.ts";
-import { operandsOf } from "../../../shell/action.ts";
+import { hasRole, operandsOf } from "../../../shell/action.ts";
+import { programNamed } from "../../../shell/programs.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 
 export interface Mention {
@@ -37,7 +38,6 @@ const PLACEHOLDER =
   /(?:^|[/_.:-])(?:foo|bar|baz|x+|my|your|some|example|name|path|file|specific|yyyy|nnn+)(?:$|[/_.:-])|\.\./i;
 const PLACEHOLDER_WORD = /\b(?:My|Your)[A-Z]|^[A-Z_]+$/;
 const SCRIPT_FILE = /\.(?:sh|bash|ps1|py|rb|[cm]?[jt]s)$/;
-const INTERPRETER = /^(?:(?:ba|z)?sh|source|\.|node|tsx|bun|deno|python[\d.]*|ruby|pwsh)$/;
 const TASK_NAME = /^\w[\w:-]*$/;
 /** These take the command to a folder or a file that is not known here. */
 const ELSEWHERE = /^(?:-C|-f|--file|--directory|--justfile|--if-present|-g|--global)$/;
@@ -110,13 +110,14 @@ function mentionOf(segment: Segment): Omit<Mention, "line"> | undefined {
   const { program, path, args } = segment;
   const [first = "", second = ""] = operandsOf(segment);
   if (args.some((arg) => ELSEWHERE.test(arg))) return undefined;
-  const script = INTERPRETER.test(program) ? (first === "run" ? second : first) : path;
+  const script =
+    hasRole(segment, "interpreter") || hasRole(segment, "runsFile") ? (first === "run" ? second : first) : path;
   const isRun = script !== path || (path.startsWith("./") && path.endsWith("sh")) || args.length > 0;
   if (isRun && script.includes("/") && SCRIPT_FILE.test(script) && PLAIN_PATH.test(script)) {
     return { kind: "file", name: script };
   }
   if (program === "cd" && PLAIN_PATH.test(first)) return { kind: "path", name: `${first.replace(/\/$/, "")}/` };
-  if (/^(?:npm|pnpm|yarn|bun)$/.test(program)) {
+  if (programNamed(program).job === "node packages") {
     // Without `run`, only a name with a colon is surely no subcommand.
     const name = first === "run" ? second : first.includes(":") ? first : "";
     return TASK_NAME.test(name) ? { kind: "script", name } : undefined;

@@ -1,80 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { describeGuard } from "../../lib/guards/describe.ts";
 import { guardSchema } from "../../lib/guards/schema.ts";
-import { runsCommand } from "../../lib/match/command.ts";
-import { commandPatternSchema } from "../../lib/match/schema.ts";
+import { editsPath } from "../../lib/match/paths.ts";
 import { matchesPath } from "../../lib/match/wildcard.ts";
+import { citesFired, guard, NO_YARN } from "../guards/support.ts";
 import { type Story, story } from "../support/story.ts";
-import { citesFired, guard, NO_YARN } from "./support.ts";
 
 const asked = () => story().prompt("Fix the total");
-
-describe("a command pattern", () => {
-  const cases: [object, string[], string[]][] = [
-    [
-      { program: "yarn", args: ["install"] },
-      [
-        "yarn install",
-        "yarn --silent install x",
-        "cd web && /usr/bin/yarn install | tail",
-        "yarn --cwd web install",
-        "CI=1 timeout 60 yarn install",
-        "bash -lc 'yarn install'",
-        "echo $(yarn install)",
-      ],
-      [
-        "yarn",
-        "yarn add install",
-        "yarn installer",
-        "npm install",
-        'git commit -m "drop yarn install"',
-        "echo yarn install",
-        "cat <<'EOF'\nyarn install\nEOF",
-        "ls # yarn install",
-        "which yarn",
-      ],
-    ],
-    [
-      { program: "git", args: ["commit"], flags: ["--no-verify", "-n"] },
-      ["git commit --no-verify", "git -C api commit -m x --no-verify", "git commit -nm x"],
-      ["git commit -m --no-verify", 'git commit -am "-n"', "git log -n 3", "git commit --no-verify-signatures"],
-    ],
-    [
-      { program: "git", args: ["push"], flags: ["--force", "-f"], except: { flags: "--dry-run" } },
-      ["git push -fu origin main", "git push --dry-run -f && git push -f"],
-      ["git push --force-with-lease", "git push -f --dry-run"],
-    ],
-    [{ program: "rm", flags: "-rf" }, ["rm -fr x", "rm -r -f x", "sudo rm -rfv x"], ["rm -f x", "rm -r x"]],
-    [{ program: "go", flags: "-n" }, ["go build -n"], ["go test -run Total"]],
-    [
-      { program: "deploy", flags: "--env=prod*" },
-      ["./deploy --env=prod", "deploy --env production"],
-      ["deploy --env=dev prod"],
-    ],
-    [{ program: "npx", args: ["jest"] }, ["npx jest", "timeout 9 npx -y jest"], ["jest", "npx tsc"]],
-    [
-      { program: "pytest", except: { via: "uv" } },
-      ["pytest", "python3 -m pytest -q"],
-      ["uv run pytest", "uv run python -m pytest"],
-    ],
-    [
-      { program: "*", env: "HUSKY=0" },
-      ["HUSKY=0 git commit", "env HUSKY=0 git push"],
-      ["HUSKY=1 git commit", "echo HUSKY=0"],
-    ],
-    [{ program: ["npm", "pnpm"], args: ["run", "db:*"] }, ["pnpm -F api run db:reset"], ["npm run", "npm run dbx"]],
-  ];
-
-  it.each(cases)("%j", (fields, hits, misses) => {
-    const pattern = commandPatternSchema.parse(fields);
-    expect([...hits, ...misses].filter((command) => runsCommand(pattern, { command }))).toEqual(hits);
-  });
-
-  it("reads PowerShell", () => {
-    const fires = (command: string) => runsCommand({ program: "yarn" }, { command, dialect: "powershell" });
-    expect([fires("Set-Location web; yarn.cmd install"), fires('Write-Host "a; yarn"')]).toEqual([true, false]);
-  });
-});
 
 describe("a path glob", () => {
   it.each([
@@ -136,6 +68,9 @@ describe("an edit through the shell", () => {
     "cd gen && perl -pi -e 's/a/b/' api.ts",
     "cat > gen/api.ts <<'EOF'\nx\nEOF",
     "echo x | tee -a gen/api.ts",
+    "(cd /tmp && ls); echo x > gen/api.ts",
+    "gsed -i s/a/b/ gen/api.ts",
+    "find gen -name '*.ts' -exec sed -i s/a/b/ {} +",
   ])("is made by %j", (command) => expect(fires(command)).toBe(true));
 
   it.each([
@@ -147,9 +82,29 @@ describe("an edit through the shell", () => {
     "pushd /tmp && echo x > gen/api.ts",
     "cd gen && cd - && echo x > api.ts",
     "cd /tmp && echo x > gen/api.ts",
+    "(cd gen && ls); echo x > api.ts",
+    "find /tmp/gen -exec sed -i s/a/b/ {} +",
     'cd "$OTHER" && echo x > gen/api.ts',
     "git commit -m 'echo x > gen/api.ts'",
   ])("is not made by %j", (command) => expect(fires(command)).toBe(false));
+});
+
+describe("an edit in PowerShell", () => {
+  const edits = (command: string, cwd = "/shop") =>
+    editsPath({ paths: "gen/**" }, { id: "1", kind: "shell", command, dialect: "powershell", cwd }, [cwd]);
+
+  it.each([
+    ["Set-Content gen\\api.ts 'x'", true],
+    ["set-content -value x -path gen/api.ts", true],
+    ["(Get-Content gen/api.ts) -replace 'a','b' | Set-Content gen/api.ts", true],
+    ["sl gen; 'x' | Out-File api.ts", true],
+    ["npm run codegen | Out-File gen/api.ts", false],
+    ["Set-Content notes.txt gen/api.ts", false],
+  ])("%s: %s", (command, expected) => expect(edits(command)).toBe(expected));
+
+  it("ignores the case of a path on a Windows drive, and only there", () => {
+    expect([edits("echo x > c:\\SHOP\\Gen\\a.ts", "C:\\shop"), edits("echo x > Gen/a.ts")]).toEqual([true, false]);
+  });
 });
 
 describe("an output guard", () => {
@@ -226,9 +181,30 @@ describe("an unverified guard", () => {
     expect(citesFired(atCommit, inBackground(edited()).bash("git commit"))).toEqual(["#1.3"]);
   });
 
-  it("fires once, and again only after another edit", () => {
+  it("denies a command on every try until the check has passed", () => {
+    const session = edited().bash("git commit").bash("git commit").bash("npm test").bash("git commit");
+    expect(citesFired(atCommit, session)).toEqual(["#1.2", "#1.3"]);
+  });
+
+  it("warns once, and again only after another edit", () => {
     const session = edited().bash("git commit").bash("git commit").edit("src/cart.js", "b", "c").bash("git commit");
-    expect(citesFired(atCommit, session)).toEqual(["#1.2", "#1.5"]);
+    expect(citesFired({ ...atCommit, action: "warn" }, session)).toEqual(["#1.2", "#1.5"]);
+  });
+
+  it("says whether it fires once", () => {
+    expect(describeGuard(guard(atCommit))).not.toContain("once");
+    expect(describeGuard(guard(atStop))).toContain("once");
+  });
+
+  it.each([
+    ["sed -i s/a/b/ src/cart.js && git commit -am x", 1],
+    ["npm test && sed -i s/a/b/ src/cart.js && git commit -am x", 1],
+    ["git commit -m a && echo x > src/cart.js && git commit -am b", 1],
+    ["sed -i s/a/b/ src/cart.js && npm test && git commit -am x", 0],
+    ["git commit -m x && sed -i s/a/b/ src/cart.js", 0],
+    ["echo x >> README.md && git commit -am x", 0],
+  ])("counts the edits of the line itself: %s", (command, fires) => {
+    expect(citesFired(atCommit, asked().bash(command))).toHaveLength(fires);
   });
 
   it.each([

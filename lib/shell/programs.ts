@@ -1,0 +1,115 @@
+// Looks programs up in the table.
+import type { CheckKind, Role, Row } from "./program-row.ts";
+import { PROGRAM_TABLE } from "./program-table.ts";
+import type { Dialect } from "./segment.ts";
+
+export { CHECK_KINDS, type CheckKind, type Role } from "./program-row.ts";
+
+/** A program or a subcommand under its usual name, with what it inherits. */
+export interface Program extends Row {
+  name: string;
+  roles: Role[];
+  /** The source files of its language. */
+  files?: RegExp;
+}
+
+/** PowerShell's own commands, such as `Get-Content`. */
+export const CMDLET = /^[A-Z][a-z]+(?:[A-Z][a-z]+)?-[A-Z]\w+$/;
+/** As in `python3.12`. */
+const MINOR_VERSION = /(?<=\d)(?:\.\d+)+$/;
+
+interface Entry {
+  name: string;
+  row: Row;
+  files?: RegExp;
+  /** Made on first use, since a hook needs only a few. */
+  program?: Program;
+}
+
+const ENTRIES: Entry[] = PROGRAM_TABLE.flatMap(({ files, rows }) =>
+  Object.entries(rows).flatMap(([names, row]) => namesIn(names).map((name) => ({ name, row, files }))),
+);
+const BY_NAME = new Map<string, Entry>();
+const BY_POWERSHELL_ALIAS = new Map<string, Entry>();
+for (const entry of ENTRIES) {
+  const { aliases, variants, powershell } = entry.row;
+  BY_NAME.set(entry.name, entry).set(entry.name.toLowerCase(), entry);
+  for (const alias of [...namesIn(aliases), ...namesIn(variants)]) BY_NAME.set(alias, entry);
+  for (const alias of namesIn(powershell)) BY_POWERSHELL_ALIAS.set(alias, entry);
+}
+
+function namesIn(list?: string): string[] {
+  return list?.split(", ") ?? [];
+}
+
+/** Whether a list of options or words from the table has this one. */
+export function lists(list: string | undefined, word: string): boolean {
+  return list?.includes(word) === true && list.split(" ").includes(word);
+}
+
+/** The program that a shell runs for a name. PowerShell ignores case, and Bash does not. */
+export function programNamed(name: string, dialect?: Dialect): Program {
+  const key = dialect === "powershell" ? name.toLowerCase() : name;
+  const alias = dialect === "powershell" ? BY_POWERSHELL_ALIAS.get(key) : undefined;
+  const entry = alias ?? BY_NAME.get(key) ?? BY_NAME.get(key.replace(MINOR_VERSION, ""));
+  return entry && !key.includes(" ") ? programOf(entry) : { name, roles: [] };
+}
+
+/** The row of a name with its subcommands, such as `git stash`, or of an alias of that. */
+export function subcommandNamed(name: string): Program | undefined {
+  const entry = BY_NAME.get(name);
+  return entry && programOf(entry);
+}
+
+function programOf(entry: Entry): Program {
+  entry.program ??= inherit(entry);
+  return entry.program;
+}
+
+function inherit({ name, row, files }: Entry): Program {
+  const parent = parentOf(name);
+  return {
+    ...row,
+    name,
+    files,
+    roles: row.roles ?? parent?.roles ?? [],
+    check: row.check ?? parent?.check,
+    valued: [parent?.valued, row.valued].filter(Boolean).join(" "),
+    synonyms: [parent?.synonyms, row.synonyms].filter(Boolean).join(", "),
+    selects: row.selects ?? parent?.selects,
+    oneDash: row.oneDash ?? parent?.oneDash,
+  };
+}
+
+function parentOf(name: string): Program | undefined {
+  const shorter = name.slice(0, Math.max(0, name.lastIndexOf(" ")));
+  return shorter ? (subcommandNamed(shorter) ?? parentOf(shorter)) : undefined;
+}
+
+/** The programs that do the same job as this one, itself included, or none. */
+export function alternativesTo(name: string): string[] {
+  const { job } = programNamed(name);
+  return job ? ENTRIES.filter(({ row }) => row.job === job).flatMap(({ name, row }) => namesOf(name, row)) : [];
+}
+
+/** Only those that can stand as a program: `docker-compose`, and not `docker compose`. */
+function namesOf(name: string, { aliases, variants }: Row): string[] {
+  return [name, ...namesIn(aliases), ...namesIn(variants)].filter((other) => !other.includes(" "));
+}
+
+/** The rows of the programs that make a kind of check. */
+export function checkers(kind: CheckKind): Row[] {
+  return [...new Set(ENTRIES.filter(({ row }) => row.check === kind).map(({ row }) => row))];
+}
+
+/** What agents call the tools that make a kind of check, as the alternatives of a regular expression. */
+export function checkerNames(kind: CheckKind): string {
+  return checkers(kind)
+    .flatMap(({ called }) => called?.split(" ") ?? [])
+    .join("|");
+}
+
+/** Whether a file is in a language that the table knows. */
+export function isSourceFile(file: string): boolean {
+  return PROGRAM_TABLE.some(({ files }) => files?.test(file));
+}
