@@ -111,7 +111,8 @@ function hookSwitchOf(segment: Segment): string | undefined {
   const { row, options } = argumentsOf(segment);
   const skip = options.find((option) => synonymsOf(row, option.name).includes("--no-verify"));
   const noFolder = options.find(({ name, value = "" }) => name === "-c" && NO_HOOKS_FOLDER.test(value));
-  const flag = noFolder?.value ?? skip?.name;
+  // As written, without a message that is joined to it.
+  const flag = noFolder?.value ?? (skip && segment.args[skip.at]?.replace(/(?<=m).*/s, ""));
   if (flag) return `${name} ${flag}`;
   const variable = segment.env.find((given) => HOOKS_OFF.test(given));
   return variable && `${variable} ${name}`;

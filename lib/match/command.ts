@@ -112,8 +112,9 @@ function runsAsWritten(program: string, args: string[], invocation: Invocation):
     const arg = args[next] ?? "";
     if (matchesIn(anyCase, arg, text) && (part !== "value" || arg !== "*")) next++;
     else if (part !== "value") return false;
-    // But a value does not pass for the subcommand: `make -C test build` is no `make test`.
-    if (next === args.length) return part !== "value" || !takesNameAfter(argumentsOf(invocation), at);
+    // But a value that is no path does not pass for the subcommand: `make -C test build` is no `make test`.
+    if (next === args.length)
+      return part !== "value" || /[./]/.test(arg) || !takesNameAfter(argumentsOf(invocation), at);
   }
   return false;
 }
@@ -176,17 +177,16 @@ function hasFlag(flag: string, invocation: Invocation, exact = false): boolean {
   const { row, options } = argumentsOf(invocation);
   const { args } = invocation;
   const isCmdlet = CMDLET.test(row.name);
+  const spellings = options.flatMap(({ name, value, at }) => {
+    const names = exact ? [name] : synonymsOf(row, name);
+    // Any option may be one that takes the next word as its value.
+    const [written = "", next] = [args[at], args[at + 1]];
+    const valued = (value ?? next) === undefined ? [] : names.map((other) => `${other}=${value ?? next}`);
+    return [written, ...names, ...valued, ...(next === undefined ? [] : [`${written}=${next}`])];
+  });
   const isGiven = (wanted: string): boolean =>
-    options.some(({ name, value, at }) => {
-      const names = exact ? [name] : synonymsOf(row, name);
-      const operand = value ?? args[at + 1];
-      const spellings = [
-        args[at] ?? "",
-        ...names,
-        ...(operand === undefined ? [] : names.map((n) => `${n}=${operand}`)),
-      ];
-      return spellings.some((given) => matchesIn(isCmdlet, wanted, given)) || (isCmdlet && abbreviates(name, wanted));
-    });
+    spellings.some((given) => matchesIn(isCmdlet, wanted, given)) ||
+    (isCmdlet && options.some(({ name }) => abbreviates(name, wanted)));
   const letters = lettersOf(flag);
   // A cmdlet's `-Force` is a word, while `rm -rf` stands for two parameters.
   const isCluster = letters.length > 0 && (!isCmdlet || flag.length === 3);

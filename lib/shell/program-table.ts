@@ -213,7 +213,13 @@ const IN_CONTAINER: Row = {
 
 const INFRASTRUCTURE: Section = {
   rows: {
-    "docker, podman": { job: "containers", roles: ["opaque"], subcommands: 1, leading: "-H --host -c --context" },
+    "docker, podman": {
+      job: "containers",
+      roles: ["opaque"],
+      subcommands: 1,
+      leading: "-H --host -c --context",
+      valued: "--file --env-file",
+    },
     "docker container, docker image, docker volume, docker network": { subcommands: 1 },
     "docker system, docker builder, docker buildx, docker context": { subcommands: 1 },
     "docker compose": {
@@ -223,7 +229,8 @@ const INFRASTRUCTURE: Section = {
       leading: "-f --file -p --project-name --project-directory --profile --env-file",
     },
     "docker compose down": { synonyms: "-v --volumes" },
-    // `docker run` is left out: what follows an image is as often arguments to its entry point.
+    // No wrapper: what follows an image is as often arguments to its entry point.
+    "docker run": { aliases: "docker container run", valued: IN_CONTAINER.valued },
     "docker exec": { ...IN_CONTAINER, aliases: "docker container exec" },
     "podman exec, docker compose exec, docker compose run": IN_CONTAINER,
     "docker build": {

@@ -185,6 +185,8 @@ describe("a pattern that names an option's value among its args", () => {
       ["docker compose -f prod.yml down"],
       ["docker compose down"],
     ],
+    [{ program: "docker", args: ["compose", "prod.yml"] }, ["docker compose -f prod.yml up"], ["docker compose up"]],
+    [{ program: "bench", flags: "-limit=1" }, ["bench -limit 1"], ["bench -limit 2"]],
     [{ program: "git", args: ["commit", "*"] }, ["git commit -m x a.ts"], ["git commit -m x"]],
   ]);
 });
