@@ -183,7 +183,8 @@ describe("at a stop", () => {
 
   it("fails open, and says so, when it cannot remember", () => {
     const space = guarded(gate);
-    const agent = hooksIn(space, { env: { XDG_CACHE_HOME: space.write("not-a-folder", "") } });
+    const file = space.write("not-a-folder", "");
+    const agent = hooksIn(space, { env: { XDG_CACHE_HOME: file, TMPDIR: file } });
     expect(agent.wrote("src/cart.js").systemMessage).toContain("lesson-1.md is off");
     expect(agent.stops()).toEqual({});
   });
