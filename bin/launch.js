@@ -5,11 +5,10 @@ const OLDEST_NODE = 20;
 /**
  * Runs the file. Rejects, with a sentence for the user, when Node is too old or packages are missing.
  * `tuned` suits V8 to an analysis, which costs more than it saves in something as short as a hook.
- * `brief` is for one that is over in a moment unless it has much to read.
  * `sandboxed` is for what may run in a sandbox, where only the temporary folder can hold the copy. A hook runs outside
  * it, and must not take code from a folder that the sandbox can write.
  */
-async function launch(script, { tuned = false, brief = false, sandboxed = false } = {}) {
+async function launch(script, { tuned = false, sandboxed = false } = {}) {
   if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
     throw new Error(
       `Node ${OLDEST_NODE} or later is needed, and ${process.execPath} is Node ${process.versions.node}. ` +
@@ -17,8 +16,7 @@ async function launch(script, { tuned = false, brief = false, sandboxed = false 
     );
   }
   const { compiledCopy } = require("./launcher/compiled.js");
-  if (tuned) require("./launcher/engine.js").tuneEngine();
-  if (brief) require("./launcher/engine.js").restOptimiser();
+  if (tuned) require("./launcher/v8-flags.js").setV8Flags();
   // A stack trace from the compiled copy would name no source file.
   let run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
   if (!run && sandboxed && !process.env.AFTERACTION_DEBUG) run = await compiledCopy(script, { sandboxed: true });

@@ -13,11 +13,8 @@ const ALWAYS_WATCHED = [
   join(root, "node_modules", ".package-lock.json"),
 ];
 
-/**
- * One CommonJS text in ASCII for a script and all that it imports, with the stamp of each file that it depends on.
- * Without `json`, a `json.ts` that is imported on demand is left out, and with it most of zod.
- */
-async function bundle(script, { json }) {
+/** One CommonJS text in ASCII for a script and all that it imports, with the stamp of each file that it depends on. */
+async function bundle(script) {
   const stamps = Object.fromEntries(ALWAYS_WATCHED.map((file) => [file, stampOf(file)]));
 
   function load({ path }) {
@@ -28,15 +25,10 @@ async function bundle(script, { json }) {
     return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", () => url), loader: "default" };
   }
 
-  function setup(build) {
-    build.onLoad({ filter: /./ }, load);
-    build.onResolve({ filter: /\/json\.ts$/ }, ({ kind }) => ({ external: !json && kind === "dynamic-import" }));
-  }
-
   const { outputFiles } = await require("esbuild").build({
     entryPoints: [script],
     absWorkingDir: root,
-    plugins: [{ name: "own-sources", setup }],
+    plugins: [{ name: "own-sources", setup: (build) => build.onLoad({ filter: /./ }, load) }],
     tsconfigRaw: { compilerOptions: { strict: true } },
     bundle: true,
     platform: "node",

@@ -12,9 +12,9 @@ const OPEN_TO_OTHERS = 0o077;
 /** V8 first copies bytecode that does not start at a multiple of this. */
 const ALIGNMENT = 8;
 
-function copyFileOf(script, { json, sandboxed }) {
+function copyFileOf(script, sandboxed) {
   const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
-  const name = `${basename(script, ".ts")}${json ? "-json" : ""}-${tag(script)}`;
+  const name = `${basename(script, ".ts")}-${tag(script)}`;
   return join(sandboxed ? temporaryCache() : userCache(), "compiled", folder, name);
 }
 

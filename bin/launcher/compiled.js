@@ -8,11 +8,9 @@ const { copyFileOf, prepareFolder, readCopy, stampOf, writeCopy } = require("./c
 /** A function that runs the script, or undefined when no compiled copy can be had. */
 async function compiledCopy(script, { sandboxed = false } = {}) {
   try {
-    // Each kind of output has a copy of its own, which holds only the code and the bytecode that it needs.
-    const kind = { json: process.argv.includes("--json"), sandboxed };
-    const file = copyFileOf(script, kind);
+    const file = copyFileOf(script, sandboxed);
     const kept = readCopy(file);
-    const copy = kept && isFresh(kept, script) ? kept : await compile(script, kind, file);
+    const copy = kept && isFresh(kept, script) ? kept : await compile(script, file);
     const program = new Script(copy.source, { filename: script, cachedData: copy.bytecode });
     // By the end of a run V8 has compiled the functions that a run needs, and not only the outermost.
     if (!copy.bytecode || program.cachedDataRejected) process.once("exit", () => keepBytecode(file, copy, program));
@@ -26,9 +24,9 @@ function isFresh({ stamps }, script) {
   return script in stamps && Object.keys(stamps).every((file) => stampOf(file) === stamps[file]);
 }
 
-async function compile(script, kind, file) {
+async function compile(script, file) {
   prepareFolder(dirname(file));
-  const { code, stamps } = await require("./bundle.js").bundle(script, kind);
+  const { code, stamps } = await require("./bundle.js").bundle(script);
   const copy = { stamps, source: `(function (module, require, __filename, __dirname) {${code}\n})` };
   writeCopy(file, copy);
   return copy;

@@ -1,20 +1,17 @@
 // `afteraction NAME …` runs scripts/NAME.ts. Anything else goes to the overview, which gives help or a suggestion.
 // biome-ignore-all lint/style/useNodejsImportProtocol: an old Node, which must reach the version check, lacks `node:`
 const { existsSync } = require("fs");
-const { basename, join } = require("path");
+const { join } = require("path");
 const { launch } = require("../launch.js");
 
 const scripts = join(__dirname, "..", "..", "scripts");
-const ABOUT_ONE_SESSION = ["backtrack", "trace", "view"];
 
 function start(script, args) {
   process.argv = [process.execPath, script, ...args];
-  launch(script, { tuned: true, sandboxed: true, brief: ABOUT_ONE_SESSION.includes(basename(script, ".ts")) }).catch(
-    (error) => {
-      console.error(`afteraction: ${process.env.AFTERACTION_DEBUG ? error.stack : error.message}`);
-      process.exitCode = 1;
-    },
-  );
+  launch(script, { tuned: true, sandboxed: true }).catch((error) => {
+    console.error(`afteraction: ${process.env.AFTERACTION_DEBUG ? error.stack : error.message}`);
+    process.exitCode = 1;
+  });
 }
 
 function main([name = "--help", ...args]) {

@@ -1,10 +1,11 @@
 // Which instruction files Claude Code loads, and when.
+
 import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
 import { slugOf } from "../sources/claude/source.ts";
 import { projectOf } from "../sources/project.ts";
 import { foldersDownTo, isWithin, realPath } from "../store/files.ts";
-import { claudeFolder, type Host } from "../store/host.ts";
+import { claudeFolder, expandHome, type Host } from "../store/host.ts";
 import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";
@@ -120,8 +121,8 @@ export function memoryFolder(host: Host, settings: Settings[] = settingsOf(host)
   if (disabled || setting(settings, "autoMemoryEnabled") === false) return undefined;
   // A repository's own settings may not point memory elsewhere.
   const personal = settings.filter(({ scope }) => scope !== "project");
-  const chosen = setting(personal, "autoMemoryDirectory")?.replace(/^~(?=[\\/])/, () => host.home);
-  return chosen ?? join(claudeFolder(host), "projects", slugOf(projectOf(host.cwd).root), "memory");
+  const chosen = expandHome(setting(personal, "autoMemoryDirectory") ?? "", host.home);
+  return chosen || join(claudeFolder(host), "projects", slugOf(projectOf(host.cwd).root), "memory");
 }
 
 function memoryFiles(host: Host, settings: Settings[]): InstructionFile[] {

@@ -1,7 +1,9 @@
 // Which instruction files Codex loads: one per folder, from the top of the project down, until its budget is spent.
 import { basename, join } from "node:path";
-import { textOf } from "../store/files.ts";
+import { parse } from "smol-toml";
+import * as z from "zod";
 import { codexFolder, type Host } from "../store/host.ts";
+import { readFileText } from "../store/text-file.ts";
 import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { projectFolders } from "./settings.ts";
 
@@ -9,12 +11,15 @@ const CODEX_FILES = ["AGENTS.override.md", "AGENTS.md"];
 const DEFAULT_MAX_BYTES = 32_768;
 const NESTED = { scope: "nested", loads: "on-demand", note: "when a session starts in its folder" } as const;
 
+const configSchema = z.object({
+  project_doc_max_bytes: z.number().catch(DEFAULT_MAX_BYTES),
+  project_doc_fallback_filenames: z.array(z.string()).catch([]),
+});
+
 /** In the order loaded. `elsewhere` holds the instruction files in the project's other folders. */
 export function codexFiles(host: Host, elsewhere: string[]): InstructionFile[] {
-  const config = textOf(join(codexFolder(host), "config.toml")) ?? "";
-  const maxBytes = /^project_doc_max_bytes[ \t]*=[ \t]*([\d_]+)/m.exec(config)?.[1]?.replaceAll("_", "");
-  const fallbacks = /^project_doc_fallback_filenames[ \t]*=[ \t]*\[([^\]]*)/m.exec(config)?.[1] ?? "";
-  const names = [...CODEX_FILES, ...[...fallbacks.matchAll(/["']([^"'\n]+)["']/g)].flatMap((match) => match[1] ?? [])];
+  const config = configOf(host);
+  const names = [...CODEX_FILES, ...config.project_doc_fallback_filenames];
   const project = projectFolders(host).flatMap((folder) => [
     ...firstOf(names, folder, "project"),
     ...(names.includes("CLAUDE.md") ? [] : ["CLAUDE.md"]).flatMap((name) =>
@@ -23,9 +28,18 @@ export function codexFiles(host: Host, elsewhere: string[]): InstructionFile[] {
   ]);
   return [
     ...firstOf(CODEX_FILES, codexFolder(host), "user"),
-    ...withinBudget(project, Number(maxBytes ?? DEFAULT_MAX_BYTES)),
+    ...withinBudget(project, config.project_doc_max_bytes),
     ...elsewhere.filter((file) => names.includes(basename(file))).flatMap((file) => instructionFile(file, NESTED)),
   ];
+}
+
+function configOf(host: Host): z.output<typeof configSchema> {
+  try {
+    return configSchema.parse(parse(readFileText(join(codexFolder(host), "config.toml"))?.text ?? ""));
+  } catch {
+    // Codex does not start with such a file, so it loads nothing because of it.
+    return configSchema.parse({});
+  }
 }
 
 function firstOf(names: string[], folder: string, scope: Scope): InstructionFile[] {

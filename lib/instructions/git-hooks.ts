@@ -1,6 +1,8 @@
 // The project's git hooks: the scripts that git runs, and those that a hook manager is configured with.
+
 import { join, resolve } from "node:path";
 import { namesIn, statOf } from "../store/files.ts";
+import { expandHome } from "../store/host.ts";
 import { readFileText } from "../store/text-file.ts";
 
 export interface GitHook {
@@ -60,12 +62,7 @@ export function gitHooksOf({ root, checkout }: { root: string; checkout: string 
 function activeFolder(root: string, checkout: string, home: string): string {
   const configs = [join(root, ".git", "config"), join(home, ".gitconfig"), join(home, ".config", "git", "config")];
   const [path] = configs.flatMap((file) => foundIn(file, /^[ \t]{0,40}hookspath *= *"?([^"\r\n]+)/gim));
-  return path
-    ? resolve(
-        checkout,
-        path.replace(/^~(?=\/)/, () => home),
-      )
-    : join(root, ".git", "hooks");
+  return path ? resolve(checkout, expandHome(path, home)) : join(root, ".git", "hooks");
 }
 
 function scriptsIn(folder: string): Omit<GitHook, "installed">[] {

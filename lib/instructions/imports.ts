@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { realPath, statOf } from "../store/files.ts";
+import { expandHome } from "../store/host.ts";
 import { nodesIn, parseMarkdown } from "./markdown.ts";
 
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;
@@ -14,7 +15,7 @@ export function importsOf(file: string, text: string, home: string): string[] {
     .flatMap((words) =>
       [...words.matchAll(IMPORT)].map(([, path = ""]) => {
         const plain = path.replace(/#.*/, "").replaceAll("\\ ", " ");
-        const whole = plain.startsWith("~/") ? resolve(home, plain.slice(2)) : resolve(folder, plain);
+        const whole = resolve(folder, expandHome(plain, home));
         // It may end a sentence.
         return statOf(whole) ? whole : whole.replace(/[.,;:!?)]{1,3}$/, "");
       }),

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import type { Coverage } from "../session/model.ts";
-import { suitEngineTo } from "./engine.ts";
+import { markedEncoding } from "../store/text-file.ts";
 
 const START_BYTES = 8192;
 const ZSTD_MARK = "28b52ffd";
@@ -33,7 +33,6 @@ function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<
       const length = readSync(descriptor, buffer, 0, Math.min(chunkBytes, left), null);
       if (length === 0) return;
       left -= length;
-      suitEngineTo(counts.bytes, length);
       counts.bytes += length;
       yield buffer.subarray(0, length);
     }
@@ -69,16 +68,10 @@ function* decompressed(chunks: Iterable<Buffer>, counts: Counts): Generator<Buff
 }
 
 function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let first = true;
-  for (let chunk of chunks) {
-    if (first) {
-      const mark = chunk.toString("hex", 0, 3);
-      if (mark === "efbbbf") chunk = chunk.subarray(3);
-      if (/^(?:fffe|7b00)/.test(mark)) decoder = new TextDecoder("utf-16le");
-      if (/^(?:feff|007b)/.test(mark)) decoder = new TextDecoder("utf-16be");
-      first = false;
-    }
+  let decoder: InstanceType<typeof TextDecoder> | false | undefined;
+  for (const chunk of chunks) {
+    const encoding = decoder === undefined ? markedEncoding(chunk) : undefined;
+    decoder ??= encoding !== undefined && new TextDecoder(encoding);
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
   }
 }

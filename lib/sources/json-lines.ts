@@ -6,21 +6,19 @@ import { type JsonObject, parseObject } from "./values.ts";
 
 const CHUNK_BYTES = 1 << 16;
 const PEEK_CHUNK_BYTES = 4000;
+const NEWLINE = 0x0a;
 const PEEK_LINES = 2000;
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
 export const MAX_LINE_BYTES = 64 << 20;
 /** How many places of one broken line are tried as the start of a record. */
 const MAX_SALVAGE_TRIES = 8;
-const IGNORED = Symbol("ignored");
 
-/** It may be given a line undecoded, so it can only go by ASCII characters. */
-type LineTest = (line: string) => boolean;
 type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged" | "warnings">;
 
-/** Each record of a file, in order, but for the lines that the caller `ignores`. What cannot be parsed is counted in `counts` and skipped. */
-export function readRecords(file: string, counts: LineCounts, ignores?: LineTest): Generator<JsonObject> {
+/** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
+export function readRecords(file: string, counts: LineCounts): Generator<JsonObject> {
   counts.files++;
-  return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity, ignores);
+  return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity);
 }
 
 /** The records near the start of a file. It gives up soon on a large file that is no transcript. */
@@ -29,17 +27,8 @@ export function peekRecords(file: string): Generator<JsonObject> {
   return recordsIn(firstOf(utf8ChunksOf(file, counts, PEEK_CHUNK_BYTES), 2 * MAX_LINE_BYTES), counts, PEEK_LINES);
 }
 
-function* recordsIn(
-  chunks: Iterable<Buffer>,
-  counts: LineCounts,
-  maxLines: number,
-  ignores?: LineTest,
-): Generator<JsonObject> {
-  for (const line of linesOf(chunks, ignores)) {
-    if (line === IGNORED) {
-      counts.lines++;
-      continue;
-    }
+function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {
+  for (const line of linesOf(chunks)) {
     const record = line ? parseObject(line) : undefined;
     if (!record && line !== undefined && isBlank(line)) continue;
     if (++counts.lines > maxLines) return;
@@ -87,22 +76,19 @@ export function* lastRecords(file: string, bytes: number): Generator<JsonObject>
 }
 
 /** Yields undefined in place of a line that is too long. */
-function* linesOf(chunks: Iterable<Buffer>, ignores?: LineTest): Generator<string | typeof IGNORED | undefined> {
+function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
-  const completed = (rest: Buffer): string | typeof IGNORED | undefined => {
+  const completed = (rest: Buffer): string | undefined => {
     const line = pendingBytes + rest.length > MAX_LINE_BYTES ? undefined : Buffer.concat([...pending, rest]).toString();
     pending = [];
     pendingBytes = 0;
-    return line && ignores?.(line) ? IGNORED : line;
+    return line;
   };
   for (const chunk of chunks) {
-    // With a character for each byte, lines are found and tested without being decoded.
-    const bytes = chunk.toString("latin1");
     let start = 0;
-    for (let end = bytes.indexOf("\n"); end >= 0; end = bytes.indexOf("\n", start)) {
-      if (pendingBytes) yield completed(chunk.subarray(start, end));
-      else yield ignores?.(bytes.slice(start, end)) ? IGNORED : chunk.toString("utf8", start, end);
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      yield pendingBytes ? completed(chunk.subarray(start, end)) : chunk.toString("utf8", start, end);
       start = end + 1;
     }
     pendingBytes += chunk.length - start;

@@ -3,7 +3,6 @@
 import { sep } from "node:path";
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
-import { lookAtEach } from "../store/inside.ts";
 import type { Listing, Transcript } from "./source.ts";
 
 /** Gives the id in a file's name. */
@@ -18,13 +17,13 @@ export function folderListing(client: Client, folder: string, names: string[], i
   const files: string[] = [];
   const sizes: number[] = [];
   const writeTimes: number[] = [];
-  lookAtEach(folder, names, (path, name) => {
-    const stats = statOf(path);
-    if (!stats?.isFile()) return;
+  for (const name of names) {
+    const stats = statOf(folder + sep + name);
+    if (!stats?.isFile()) continue;
     files.push(name);
     sizes.push(stats.size);
     writeTimes.push(stats.mtimeMs);
-  });
+  }
   const idAt = (position: number): string => idIn(files[position] ?? "");
   const at = (position: number): Transcript => ({
     client,

@@ -3,6 +3,7 @@ import type { Session } from "../session/model.ts";
 import { holdsWork } from "../session/query.ts";
 import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
+import { expandHome } from "../store/host.ts";
 import { excerpt } from "../text/clean.ts";
 import { dayAndTime } from "../text/format.ts";
 import { UserError } from "../text/user-error.ts";
@@ -37,10 +38,7 @@ export interface Target {
 /** Finds and reads the session that a user means: an id, a unique prefix or a path; without one, the last. */
 export function resolveTarget(target: string | undefined, host: Host, options?: ReadOptions): Target {
   if (!target?.trim()) return lastSession(host, options);
-  const path = resolve(
-    host.cwd,
-    target.replace(/^~(?=[\\/]|$)/, () => host.home),
-  );
+  const path = resolve(host.cwd, expandHome(target, host.home));
   const isPath = /[\\/]|\.jsonl?\b|^(?:\.{1,2}|~)$/.test(target) || statOf(path)?.isFile();
   const session = readSession(isPath ? path : fileWithId(target.trim(), host), options);
   return { session: originalOf(session, host, options), chosen: "named" };

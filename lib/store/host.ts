@@ -13,6 +13,11 @@ export function currentHost(): Host {
   return { cwd: process.cwd(), home: homedir(), env: process.env, now: Date.now() };
 }
 
+/** The path with a leading `~` replaced, as a shell would. */
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => home);
+}
+
 export function claudeFolder({ env, home }: Host): string {
   return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 }

@@ -12,7 +12,16 @@ export interface FileText {
 /** Far beyond what a client puts before a model, and quick to parse. */
 export const MAX_BYTES = 1_000_000;
 
-const ENCODINGS: Record<string, FileText["encoding"]> = { fffe: "utf-16le", feff: "utf-16be" };
+const BYTE_ORDER_MARKS: Record<string, FileText["encoding"]> = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
+
+/** The encoding that a byte order mark names, if the bytes start with one. */
+export function markedEncoding(bytes: Buffer): FileText["encoding"] | undefined {
+  return BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)];
+}
+
+export function decodeText(bytes: Buffer): string {
+  return new TextDecoder(markedEncoding(bytes)).decode(bytes);
+}
 
 /** Undefined for anything but a readable file of a sensible size. A pipe or a device is never opened. */
 export function readFileText(file: string): FileText | undefined {
@@ -20,8 +29,7 @@ export function readFileText(file: string): FileText | undefined {
   if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
   try {
     const bytes = readFileSync(file);
-    const encoding = ENCODINGS[bytes.toString("hex", 0, 2)] ?? "utf-8";
-    return { text: new TextDecoder(encoding).decode(bytes), bytes: bytes.length, encoding };
+    return { text: decodeText(bytes), bytes: bytes.length, encoding: markedEncoding(bytes) ?? "utf-8" };
   } catch {
     return undefined;
   }

@@ -76,15 +76,6 @@ test("characters outside ASCII mean in a kept copy what they mean in the source"
   expect([await greet(), await greet()]).toEqual(Array(2).fill("é true true 1 日本 🙂"));
 });
 
-test("what only --json needs is in a copy of its own", async () => {
-  const { greet, write, files, compiled } = installation(`if (!process.argv.includes("--json")) console.log("plain");
-    else import("../lib/json.ts").then(({ shape }) => console.log(shape));`);
-  write("lib/json.ts", 'export const shape = "curly";');
-  expect([await greet(), await greet({}, "--json"), await greet()]).toEqual(["plain", "curly", "plain"]);
-  const holding = files().filter((name) => fs.readFileSync(join(compiled, name)).includes("curly"));
-  expect([files().length, holding]).toEqual([2, [expect.stringContaining("greet-json-")]]);
-});
-
 describe("a copy is replaced when it is", () => {
   const { greet, copy } = installation();
   const rewrite = (change) => (file) => fs.writeFileSync(file, change(fs.readFileSync(file)));

@@ -21,7 +21,6 @@ const VARIATIONS: Record<string, (text: string) => string | Buffer> = {
   CRLF: (text) => text.replaceAll("\n", "\r\n"),
   "a BOM": (text) => `\ufeff${text}`,
   "UTF-16 from PowerShell": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
-  "UTF-16 without a BOM": (text) => Buffer.from(text, "utf16le"),
   "big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "blank lines": (text) => `\n${text.replaceAll("\n", "\n \t\n\n")}`,
   "no final newline": (text) => text.trimEnd(),

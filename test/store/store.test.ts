@@ -124,35 +124,3 @@ describe("a file with hard links, on a disk that fills up", () => {
     expect([read(lasting[0].original), hasJournal]).toEqual(["old rules", true]);
   });
 });
-
-describe("each file of a crowded folder is looked at", () => {
-  const LOOK = `const names = fs.readdirSync(crowded);
-    const seen = [];
-    lookAtEach(crowded, names, (path, name) => fs.readFileSync(path, "utf8") === name && seen.push(name));
-    assert.deepEqual([seen.length, seen], [600, names]);`;
-
-  function looking(code: string) {
-    const folder = scratchFolder();
-    mkdirSync(join(folder, "crowded"));
-    for (let name = 0; name < 600; name++) writeFileSync(join(folder, "crowded", String(name)), String(name));
-    const imports = 'import assert from "node:assert"; import { lookAtEach } from "./inside.ts";';
-    return program(folder, `${imports} const crowded = fs.realpathSync("crowded"); ${code}`)();
-  }
-
-  test("and the process is then where it was, even after an error", async () => {
-    const failing = "assert.throws(() => lookAtEach(crowded, names, () => assert.fail()))";
-    expect(
-      await looking(`const start = process.cwd(); ${LOOK} ${failing}; assert.equal(process.cwd(), start)`),
-    ).toBeNull();
-  });
-
-  test.skipIf(process.platform === "win32")("when the working folder has been deleted", async () => {
-    const leave = 'fs.mkdirSync("gone"); process.chdir("gone"); process.cwd(); fs.rmdirSync("../gone");';
-    expect(await looking(`${leave} ${LOOK}`)).toBeNull();
-  });
-
-  test("in a worker thread", async () => {
-    const threads = 'import { isMainThread, Worker } from "node:worker_threads";';
-    expect(await looking(`${threads} if (isMainThread) new Worker(__filename); else { ${LOOK} }`)).toBeNull();
-  });
-});

@@ -1,5 +1,6 @@
-// Bytes to text and back without loss, whatever the bytes are.
+// Bytes to text and back without loss, whatever the bytes are. Only for a file that is to be rewritten.
 import { isUtf8 } from "node:buffer";
+import { markedEncoding } from "../../store/text-file.ts";
 
 export interface Decoded {
   /** Without the byte order mark. A byte that is no UTF-8 stands as a lone surrogate, U+DC80 to U+DCFF. */
@@ -13,8 +14,8 @@ const STRAY_BYTE_BASE = 0xdc00;
 const STRAY_BYTE = /([\udc80-\udcff])/u;
 
 export function decode(bytes: Buffer): Decoded {
-  const mark = bytes.toString("hex", 0, 2);
-  if (mark === "fffe" || mark === "feff") return decodeUtf16(bytes, mark === "feff");
+  const encoding = markedEncoding(bytes);
+  if (encoding && encoding !== "utf-8") return decodeUtf16(bytes, encoding === "utf-16be");
   const head = bytes.subarray(0, bytes.subarray(0, 3).equals(UTF8_MARK) ? 3 : 0);
   return { text: decodeUtf8(bytes.subarray(head.length)), encode: (text) => Buffer.concat([head, encodeUtf8(text)]) };
 }

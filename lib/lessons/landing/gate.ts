@@ -1,11 +1,13 @@
 // Which command lines need the person's yes. The gate reads a line and never runs it. A call that it cannot see, as
 // behind `eval`, is not asked about, and so `apply` and `undo` refuse it.
+
 import { resolve } from "node:path";
 import { launcherArgs } from "../../shell/own.ts";
 import type { Dialect, Segment } from "../../shell/segment.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { isWithin, realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
+import { expandHome } from "../../store/host.ts";
 
 export type GatedCall =
   | { verb: "apply"; cwd: string; proposal: string; only?: string }
@@ -28,10 +30,7 @@ export function gatedCalls(command: string, dialect: Dialect | undefined, plugin
   let cwd = host.cwd;
   for (const segment of segments) {
     if (/^(?:cd|pushd|set-location)$/i.test(segment.program)) {
-      cwd = resolve(
-        cwd,
-        (segment.args.at(-1) ?? "~").replace(/^~(?=$|[\\/])/, () => host.home),
-      );
+      cwd = resolve(cwd, expandHome(segment.args.at(-1) ?? "~", host.home));
     }
     const isOurs = (script: string): boolean => named || isWithin(realPath(pluginRoot), realPath(resolve(cwd, script)));
     const args = launcherArgs(segment) ?? scriptArgs(segment, isOurs);

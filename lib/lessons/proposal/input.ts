@@ -1,8 +1,8 @@
 // From the bytes on standard input to findings of the right shape.
 import { isScalar, parseDocument, visit } from "yaml";
 import type * as z from "zod";
-import { decode } from "../../instructions/patch/encoding.ts";
 import { withLf } from "../../instructions/patch/lines.ts";
+import { decodeText } from "../../store/text-file.ts";
 import { UserError } from "../../text/user-error.ts";
 import { refuseIfAny } from "./problems.ts";
 import { findingSchema, type ProposedFinding, proposalSchema } from "./schema.ts";
@@ -25,9 +25,9 @@ export function parseProposal(bytes: Buffer): Proposed {
   if (bytes.length > MAX_PROPOSAL_BYTES) {
     throw new UserError(`The proposal is over the limit of ${MAX_PROPOSAL_BYTES / 1000} kB. Split it into several.`);
   }
-  const text = withLf(decode(bytes).text);
+  const text = withLf(decodeText(bytes));
   if (text.trim() === "") throw new UserError(`No proposal came on standard input. ${HOW}`);
-  if (/[\0\p{Cs}]/u.test(text)) throw new UserError("The proposal is neither UTF-8 nor UTF-16 with a byte order mark.");
+  if (/[\0\ufffd]/.test(text)) throw new UserError("The proposal is neither UTF-8 nor UTF-16 with a byte order mark.");
   const data = dataOf(FENCED.exec(text)?.[1] ?? text);
   if (typeof data !== "object" || !data || Array.isArray(data)) throw new UserError(`That is no proposal. ${HOW}`);
   const whole = proposalSchema.safeParse(data, { error: missingKey });

@@ -1,9 +1,11 @@
 // Where a report is written.
+
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { replaceFile } from "../../store/atomic.ts";
 import { namesIn, statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
+import { expandHome } from "../../store/host.ts";
 import { cacheFolder } from "../../store/own-folders.ts";
 import { removeQuotingFile, writeQuotingFile } from "../../store/upkeep.ts";
 import { UserError } from "../../text/user-error.ts";
@@ -26,7 +28,7 @@ export function saveReport({ text, name, transcripts }: Page, out: string | unde
   const file =
     out === undefined
       ? join(folder, `${name.replace(/[^\w-]/g, "-").slice(0, MAX_NAME)}.html`)
-      : resolve(host.cwd, out.replace(/^~(?=[\\/])/, host.home));
+      : resolve(host.cwd, expandHome(out, host.home));
   if (statOf(file)?.isDirectory()) throw new UserError(`${file} is a folder. Give --out the name of a file.`);
   try {
     if (lstatSync(file, { throwIfNoEntry: false }) && !isReport(file)) {

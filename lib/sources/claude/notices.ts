@@ -4,7 +4,7 @@ import type { LoadedContext } from "../../session/model.ts";
 import { type JsonObject, namesListedIn, textOfContent } from "../values.ts";
 import { commandLine, typedText } from "./prompts.ts";
 import type { Reading } from "./reading.ts";
-import { attachmentSchema, nestedMemorySchema, type ReadAttachment, systemSchema } from "./records.ts";
+import { attachmentSchema, nestedMemorySchema, systemSchema } from "./records.ts";
 import { readTaskNotice } from "./results.ts";
 
 const BLOCKED_PROMPT_LEAD = "Original prompt: ";
@@ -18,7 +18,7 @@ export function readAttachment(reading: Reading, moment: Moment, record: JsonObj
   const { draft } = reading;
   const { context } = draft.session;
   const callId = draft.calls.get(attachment.toolUseID ?? "")?.id;
-  switch (attachment.type as ReadAttachment) {
+  switch (attachment.type) {
     case "queued_command": {
       const text = typedText(attachment.prompt ?? "");
       const byPerson = attachment.origin ? attachment.origin.kind === "human" : attachment.commandMode === "prompt";

@@ -14,7 +14,6 @@ import {
   type Envelope,
   envelopeSchema,
   IGNORED_TYPES,
-  isIgnoredLine,
   STATE_TYPES,
   stateSchema,
   typeOf,
@@ -29,7 +28,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   const { session } = reading.draft;
   const agentFiles = once(() => agentFilesOf(file, reading.sessionIds, session.inputs));
 
-  for (const record of readRecords(file, session.coverage, isIgnoredLine)) {
+  for (const record of readRecords(file, session.coverage)) {
     const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) {
       const envelope = envelopeSchema.parse(record);

@@ -19,7 +19,6 @@ import {
   type Envelope,
   envelopeSchema,
   IGNORED_TYPES,
-  isIgnoredLine,
   progressSchema,
   STATE_TYPES,
   typeOf,
@@ -118,7 +117,7 @@ function firstMessage(file: string): JsonObject | undefined {
 function readAgentFile(reading: Reading, file: string, agent: Agent): void {
   const { coverage, inputs } = reading.draft.session;
   inputs.push(file);
-  for (const record of readRecords(file, coverage, isIgnoredLine)) {
+  for (const record of readRecords(file, coverage)) {
     const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) readMessage(reading, record, envelopeSchema.parse(record), agent);
     else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record.type);

@@ -3,7 +3,7 @@ import { advanceClock, type Moment, warn } from "../../session/draft.ts";
 import { isObject, type JsonObject, parseObject, textsOfContent } from "../values.ts";
 import { mishapIn, unwrap } from "./output.ts";
 import { type Reading, settle } from "./reading.ts";
-import { callSchema, quickIdSchema } from "./records.ts";
+import { callSchema, idSchema } from "./records.ts";
 import { readPrinted } from "./results.ts";
 import { readScriptOutput, startScript } from "./scripts.ts";
 import { addCallTo, currentStep } from "./steps.ts";
@@ -32,9 +32,9 @@ export function readCall(reading: Reading, moment: Moment, payload: JsonObject):
 
 export function readOutput(reading: Reading, moment: Moment, { call_id, output }: JsonObject): void {
   const { draft, scripts } = reading;
-  const id = quickIdSchema.parse(call_id) ?? "";
+  const id = idSchema.parse(call_id) ?? "";
   const call = draft.calls.get(id);
-  const cell = call?.tool === "wait" ? `cell ${quickIdSchema.parse(call.input.cell_id)}` : id;
+  const cell = call?.tool === "wait" ? `cell ${idSchema.parse(call.input.cell_id)}` : id;
   const script = scripts.get(cell);
   const parts = textsOfContent(isObject(output) ? output.content : output);
   advanceClock(draft, moment, "working");

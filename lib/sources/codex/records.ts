@@ -3,12 +3,10 @@
 // The schemas are lazy, since building them would slow every command that reads no Codex transcript.
 import * as z from "zod/mini";
 import { amount, anything, fields, flag, maybe, requiredAmount, text } from "../fields.ts";
-import { quick } from "../quick.ts";
 import { isObject, type JsonObject } from "../values.ts";
 
 /** Process ids are numbers in one place and text in another. */
 export const idSchema = maybe(z.union([z.string(), z.pipe(z.number(), z.transform(String))]));
-export const quickIdSchema = quick(idSchema);
 
 export const metaSchema = z.lazy(() =>
   z.object({
@@ -39,52 +37,46 @@ const usageSchema = z.lazy(() =>
   }),
 );
 
-export const usageRecordSchema = quick(z.lazy(() => z.object({ response_id: text, model: text, usage: usageSchema })));
-export const tokenCountSchema = quick(
-  z.lazy(() =>
-    z.object({
-      info: z.object({ total_token_usage: usageSchema, last_token_usage: usageSchema }),
-    }),
-  ),
+export const usageRecordSchema = z.lazy(() => z.object({ response_id: text, model: text, usage: usageSchema }));
+export const tokenCountSchema = z.lazy(() =>
+  z.object({
+    info: z.object({ total_token_usage: usageSchema, last_token_usage: usageSchema }),
+  }),
 );
 
-export const callSchema = quick(
-  z.lazy(() =>
-    z.object({
-      call_id: text,
-      name: text,
-      namespace: text,
-      /** A function's, as JSON text. */
-      arguments: anything,
-      /** A custom tool's: a patch or a script. */
-      input: text,
-      /** A built-in tool's. */
-      action: fields,
-      status: text,
-    }),
-  ),
+export const callSchema = z.lazy(() =>
+  z.object({
+    call_id: text,
+    name: text,
+    namespace: text,
+    /** A function's, as JSON text. */
+    arguments: anything,
+    /** A custom tool's: a patch or a script. */
+    input: text,
+    /** A built-in tool's. */
+    action: fields,
+    status: text,
+  }),
 );
 
 /** The end of a command, a patch or an MCP call, as an item or as an older client's event. */
-export const endingSchema = quick(
-  z.lazy(() =>
-    z.object({
-      id: text,
-      call_id: text,
-      process_id: idSchema,
-      command: anything,
-      source: text,
-      status: text,
-      aggregated_output: text,
-      stdout: text,
-      stderr: text,
-      exit_code: maybe(z.number()),
-      success: flag,
-      changes: maybe(z.record(z.string(), z.object({ content: text, unified_diff: text, move_path: text }))),
-      result: maybe(z.object({ Err: text, Ok: maybe(z.object({ isError: flag, content: anything })) })),
-      error: maybe(z.object({ message: text })),
-    }),
-  ),
+export const endingSchema = z.lazy(() =>
+  z.object({
+    id: text,
+    call_id: text,
+    process_id: idSchema,
+    command: anything,
+    source: text,
+    status: text,
+    aggregated_output: text,
+    stdout: text,
+    stderr: text,
+    exit_code: maybe(z.number()),
+    success: flag,
+    changes: maybe(z.record(z.string(), z.object({ content: text, unified_diff: text, move_path: text }))),
+    result: maybe(z.object({ Err: text, Ok: maybe(z.object({ isError: flag, content: anything })) })),
+    error: maybe(z.object({ message: text })),
+  }),
 );
 
 export const answersSchema = z.lazy(() =>
@@ -93,7 +85,7 @@ export const answersSchema = z.lazy(() =>
 
 export type Meta = z.output<typeof metaSchema>;
 export type RecordedUsage = z.output<typeof usageSchema>;
-export type Ending = ReturnType<typeof endingSchema.parse>;
+export type Ending = z.output<typeof endingSchema>;
 
 /** The thread that started this one. Undefined for a person's session. */
 export function parentOf({ source, parent_thread_id }: Meta): string | undefined {
