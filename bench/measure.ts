@@ -2,6 +2,9 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT, type Site } from "./site.ts";
 
+/** Runs of several seconds vary less, and are repeated less. */
+export const MAX_LONG_RUNS = 3;
+
 export interface Process {
   site: Site;
   program: string;

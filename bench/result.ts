@@ -1,6 +1,8 @@
 import { number } from "../lib/text/format.ts";
 import type { Measure, Timing } from "./measure.ts";
 
+export const MAX_MIB = 512;
+
 export interface Setting {
   /** An empty folder, which is removed afterwards. */
   scratch: string;

@@ -10,7 +10,8 @@ export const RECORDED_IN = "/home/dev/shop";
 export interface Site {
   project: string;
   config: string;
-  index: string;
+  /** The folders that hold summaries. */
+  kept: string[];
   env: Record<string, string>;
 }
 
@@ -20,5 +21,6 @@ export function newSite(scratch: string): Site {
   const config = join(home, ".claude");
   mkdirSync(join(project, ".git"), { recursive: true });
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
-  return { project, config, index: join(home, ".cache", "afteraction", "index"), env };
+  const kept = [".cache", ".local/state"].map((folder) => join(home, folder, "afteraction", "history"));
+  return { project, config, kept, env };
 }

@@ -1,6 +1,6 @@
 import type { Episode } from "../lib/analysis/backtrack-report/episode.ts";
 import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
-import { historyOf } from "../lib/history/context.ts";
+import { contextOf } from "../lib/patterns/context.ts";
 import { backtrackMarkdown, detailsMarkdown } from "../lib/render/backtrack/report.ts";
 import { resolveTarget } from "../lib/sources/target.ts";
 import { count } from "../lib/text/format.ts";
@@ -26,7 +26,7 @@ runCommand(
     }
     const target = resolveTarget(operands[0], host);
     const report = backtrackReportOf(target.session, options);
-    const subject = { report, target, history: historyOf(target.session, host, target.listing) };
+    const subject = { report, target, history: contextOf(target.session, host, target.listing) };
     // Its schemas take a while to build.
     if (options.json) return (await import("../lib/render/backtrack/json.ts")).backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);

@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import { callsIn } from "../lib/history/calls.ts";
-import { transcriptsIn } from "../lib/history/scope.ts";
+import { countDeleted } from "../lib/history/deleted.ts";
+import { refuseIfEmpty, transcriptsIn } from "../lib/history/scope.ts";
+import { readSessions } from "../lib/history/walk.ts";
 import { callLines } from "../lib/render/export.ts";
 import { progressOn } from "../lib/render/progress.ts";
+import { workOf } from "../lib/session/query.ts";
 import { projectOf } from "../lib/sources/project.ts";
 import { count } from "../lib/text/format.ts";
 import { runCommand } from "./cli/command.ts";
@@ -23,14 +25,16 @@ runCommand(
     const scope = scopeOf(options, host);
     const progress = progressOn(stderr);
     const total = { calls: 0, read: 0, unreadable: 0, damaged: 0 };
+    const transcripts = transcriptsIn(scope, host);
+    const deleted = countDeleted(scope, host, transcripts);
+    if (transcripts.length + deleted === 0) refuseIfEmpty(scope, host);
     // Lines that scroll by on the terminal are progress enough.
-    for (const { session, calls } of callsIn(
-      transcriptsIn(scope, host),
-      scope.since,
-      stdout.isTTY ? undefined : progress.show,
-    )) {
+    for (const { session, isNew } of readSessions(transcripts, stdout.isTTY ? undefined : progress.show)) {
       total[session ? "read" : "unreadable"]++;
       if (!session) continue;
+      const calls = session.imported
+        ? []
+        : workOf(session).filter((call) => call.at >= (scope.since ?? 0) && isNew(call));
       total.calls += calls.length;
       total.damaged += session.coverage.damaged;
       for (const line of callLines(session, calls, session.cwd && projectOf(session.cwd).root)) {
@@ -38,10 +42,11 @@ runCommand(
       }
     }
     progress.clear();
-    if (stderr.isTTY || total.unreadable || total.damaged) {
+    if (stderr.isTTY || total.unreadable || total.damaged || deleted) {
       console.error(
         `Coverage: ${count(total.calls, "call")} from ${count(total.read, "transcript")}; ` +
-          `${count(total.unreadable, "unreadable transcript")} and ${count(total.damaged, "damaged record")} skipped.`,
+          `${count(total.unreadable, "unreadable transcript")} and ${count(total.damaged, "damaged record")} skipped.` +
+          (deleted ? ` Not exported, with no transcript any more: ${count(deleted, "session")}.` : ""),
       );
     }
     return undefined;

@@ -1,4 +1,4 @@
-import { patternReport } from "../lib/history/report.ts";
+import { patternReport } from "../lib/patterns/report.ts";
 import { patternMarkdown, patternsMarkdown } from "../lib/render/patterns/markdown.ts";
 import { progressOn } from "../lib/render/progress.ts";
 import { UserError } from "../lib/text/user-error.ts";
@@ -15,9 +15,8 @@ runCommand(
   },
   async ({ operands: [id], options, host }) => {
     const progress = progressOn(process.stderr);
-    const report = await patternReport(scopeOf(options, host), host, { onProgress: progress.show }).finally(
-      progress.clear,
-    );
+    const report = patternReport(scopeOf(options, host), host, { onProgress: progress.show });
+    progress.clear();
     const only = report.patterns.find((pattern) => pattern.id === id);
     if (id !== undefined && !only) {
       throw new UserError(

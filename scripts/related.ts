@@ -1,5 +1,5 @@
 import { relationsOf } from "../lib/analysis/relations/relations.ts";
-import { sessionsNear } from "../lib/history/nearby.ts";
+import { sessionsNear } from "../lib/related/nearby.ts";
 import { relatedJson, relatedMarkdown } from "../lib/render/related.ts";
 import { titleOf } from "../lib/render/session-frame.ts";
 import { resolveTarget } from "../lib/sources/target.ts";

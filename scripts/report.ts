@@ -1,6 +1,6 @@
 import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
-import { patternReport } from "../lib/history/report.ts";
 import { reviewLessons } from "../lib/lessons/verdict/review.ts";
+import { patternReport } from "../lib/patterns/report.ts";
 import { projectPage } from "../lib/render/html/project/page.ts";
 import { type Page, saveReport } from "../lib/render/html/report-file.ts";
 import { sessionPage } from "../lib/render/html/session/page.ts";
@@ -28,12 +28,13 @@ function sessionPicture(wanted: string | undefined, host: Host): Picture {
   };
 }
 
-async function projectPicture(host: Host): Promise<Picture> {
+function projectPicture(host: Host): Picture {
   const progress = progressOn(process.stderr);
-  const report = await patternReport({}, host, { onProgress: progress.show }).finally(progress.clear);
+  const report = patternReport({}, host, { onProgress: progress.show });
+  progress.clear();
   const { checkout: project, coverage } = report;
   const name = `project-${digestOf(project, NAME_DIGITS)}`;
-  const transcripts = report.sessions.map(({ file }) => file);
+  const transcripts = report.sessions.flatMap(({ file, deleted }) => (deleted ? [] : file));
   return { text: projectPage(report, reviewLessons(host)), name, transcripts, project, coverage };
 }
 
@@ -50,12 +51,12 @@ runCommand(
     },
     example: "afteraction report 19ce1f4c --out session.html",
   },
-  async ({ operands: [wanted], options, host }) => {
+  ({ operands: [wanted], options, host }) => {
     if (options.project && (wanted !== undefined || options.last)) {
       throw new UserError("Give either --project or a session, not both. --project draws the project you are in.");
     }
     const { text, name, transcripts, ...subject } = options.project
-      ? await projectPicture(host)
+      ? projectPicture(host)
       : sessionPicture(wanted, host);
     const written = {
       file: saveReport({ text, name, transcripts }, options.out, host),

@@ -1,7 +1,7 @@
 import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/analysis/claims/claim.ts";
 import type { Query } from "../lib/analysis/search.ts";
-import { transcriptsIn } from "../lib/history/scope.ts";
-import { measure, rateOf } from "../lib/lessons/gaps/frequency.ts";
+import { refuseIfEmpty } from "../lib/history/scope.ts";
+import { measure, measureText, rateOf } from "../lib/lessons/gaps/frequency.ts";
 import type { LedgerEntry } from "../lib/lessons/ledger/gap.ts";
 import { entryNamed, ledgerProblem, readLedger } from "../lib/lessons/ledger/ledger-file.ts";
 import { searchJson, searchMarkdown } from "../lib/render/gaps/search.ts";
@@ -33,9 +33,9 @@ runCommand(
     const query = queryOf(text, options);
     const { root, checkout } = projectOf(host.cwd);
     const entry = options.gap === undefined ? undefined : ledgerEntry(checkout, options.gap);
+    const { frequencies, searched, coverage } = query.by === "text" ? measureText(query, host) : measure([query], host);
     // Says where it looked when there is no history, unless the ledger has outlived it.
-    if (!entry) transcriptsIn({}, host);
-    const { frequencies, searched, coverage } = measure([query], host);
+    if (!entry && !coverage.files && !coverage.deleted) refuseIfEmpty({}, host);
     const [frequency = { query, sessions: [] }] = frequencies;
     const result = { root, frequency, rate: rateOf(frequency, searched, entry), entry, coverage };
     return options.json ? searchJson(result) : searchMarkdown(result);

@@ -1,5 +1,7 @@
+import { countDeleted } from "../lib/history/deleted.ts";
+import { transcriptsIn } from "../lib/history/scope.ts";
 import { type SessionRow, sessionRow, sessionsJson, sessionsMarkdown } from "../lib/render/sessions.ts";
-import { readTranscript, searchedFolders, transcriptsOf } from "../lib/sources/catalog.ts";
+import { readTranscript, searchedFolders } from "../lib/sources/catalog.ts";
 import { projectOf } from "../lib/sources/project.ts";
 import { byLastActivity } from "../lib/sources/target.ts";
 import { UserError } from "../lib/text/user-error.ts";
@@ -23,7 +25,7 @@ runCommand(
   ({ options, host }) => {
     const project = options.all ? undefined : projectOf(host.cwd);
     const limit = wholeNumber("limit", options.limit) ?? (options.json ? Infinity : LISTED_BY_DEFAULT);
-    const transcripts = [...transcriptsOf(host, project)];
+    const transcripts = transcriptsIn({ all: options.all }, host);
     const sessions: SessionRow[] = [];
     let read = 0;
     for (const transcript of byLastActivity(transcripts)) {
@@ -37,9 +39,10 @@ runCommand(
       sessions: sessions.sort((a, b) => b.end_t - a.end_t),
       without_conversation: read - sessions.length,
       not_read: transcripts.length - read,
+      deleted: countDeleted({ all: options.all }, host, transcripts) || undefined,
     };
     if (options.json) return sessionsJson(list);
-    if (sessions.length + list.not_read > 0) return sessionsMarkdown(list);
+    if (sessions.length + list.not_read > 0 || list.deleted) return sessionsMarkdown(list);
     throw new UserError(
       `No session${project ? ` of ${project.root}` : ""} was found in ${searchedFolders(host).join(" or ")}. ` +
         `${project ? "Run this in the project's folder, add --all for every project, or set" : "Set"} ` +

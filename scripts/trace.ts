@@ -1,6 +1,6 @@
 import { turnExchange } from "../lib/analysis/exchange.ts";
 import { outlineOf } from "../lib/analysis/outline/outline.ts";
-import { historyOf } from "../lib/history/context.ts";
+import { contextOf } from "../lib/patterns/context.ts";
 import { exchangeJson } from "../lib/render/exchange/json.ts";
 import { fullTraceJson } from "../lib/render/full-trace.ts";
 import { outlineJson } from "../lib/render/trace/json.ts";
@@ -35,7 +35,7 @@ runCommand(
     const { loose } = options;
     if (options.full) return fullTraceJson(session, { loose });
     if (turn !== undefined && options.json) return exchangeJson(session, turnExchange(session, turn));
-    const history = session.imported ? undefined : historyOf(session, host, target.listing);
+    const history = session.imported ? undefined : contextOf(session, host, target.listing);
     const trace = { target, outline: outlineOf(session, { loose }), history };
     if (turn !== undefined) return turnMarkdown(trace, turn, page);
     return options.json ? outlineJson(trace) : outlineMarkdown(trace, page);

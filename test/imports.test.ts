@@ -7,8 +7,9 @@ import { ROOT } from "./support/workspace.ts";
 const LAYERS = [
   ["scripts"],
   ["render"],
-  ["lessons"],
-  ["guards", "history"],
+  ["lessons", "patterns", "related"],
+  ["guards", "summary"],
+  ["history"],
   ["analysis", "instructions", "sources"],
   ["match"],
   ["session", "shell"],

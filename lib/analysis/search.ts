@@ -1,12 +1,13 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
 import { segmentRunning } from "../match/command.ts";
+import type { Quote } from "../session/marks.ts";
 import type { Call, Placed, Session } from "../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../session/query.ts";
 import type { CheckKind } from "../shell/checks.ts";
-import { type Bypass, findBypasses } from "./bypasses.ts";
+import type { Bypass } from "./bypasses.ts";
 import type { ClaimStatus } from "./claims/claim.ts";
-import { findClaims } from "./claims/find.ts";
 import { checksRunBy } from "./claims/runs.ts";
+import type { Findings } from "./patterns/summary.ts";
 
 /** Texts match literally, in any case and with any white space. */
 export type Query =
@@ -15,8 +16,10 @@ export type Query =
   | { by: "claim"; statuses: readonly ClaimStatus[]; check?: CheckKind }
   | { by: "bypass" };
 
-export interface Hit {
-  place: Placed;
+export type Cite = Pick<Placed, "cite" | "at">;
+
+export interface Hit<Place = Placed> {
+  place: Place;
   /** Who said it or how it came out, in fixed words. */
   label: string;
   /** Raw, and perhaps long. */
@@ -27,39 +30,39 @@ export interface Hit {
 }
 
 /** afteraction's own turns are left out: a complaint is no instance of what it complains about. */
-export function hitsIn(session: Session, query: Query): Hit[] {
+export function hitsIn(session: Session, query: Query & { by: "text" | "call" }): Hit[] {
   const counts = outsideOwnTurns(session);
-  return candidates(session, query)
-    .filter(({ place }) => counts(place))
-    .sort((a, b) => a.place.at - b.place.at);
+  const hits =
+    query.by === "text"
+      ? messageHits(session, patternOf(query.text), query.speaker)
+      : callHits(workOf(session), query.command, query.error ? patternOf(query.error) : undefined);
+  return hits.filter(({ place }) => counts(place)).sort(byTime);
 }
 
-function candidates(session: Session, query: Query): Hit[] {
-  switch (query.by) {
-    case "text":
-      return messageHits(session, patternOf(query.text), query.speaker);
-    case "call":
-      return callHits(workOf(session), query.command, query.error ? patternOf(query.error) : undefined);
-    case "bypass":
-      return findBypasses(session).map(({ call, what, detail, said }) => ({
-        place: call,
-        label: what,
-        text: detail,
-        said,
-      }));
-    case "claim": {
-      const claims = findClaims(session).filter(
-        ({ status, kind }) => query.statuses.includes(status) && kind === (query.check ?? kind),
-      );
-      // "Tests and lint pass" is said once.
-      const messages = new Map(claims.map((claim) => [claim.order, claim]));
-      return [...messages.values()].map((claim) => ({
-        place: claim,
-        label: `${claim.status}, ${claim.reason}`,
-        text: claim.sentence,
-      }));
-    }
+/** Claims and bypasses were found when the session was summarised. */
+export function summaryHits(
+  { claims, bypasses }: Pick<Findings, "claims" | "bypasses">,
+  query: Query & { by: "claim" | "bypass" },
+  read: (quote: Quote) => string | undefined,
+): Hit<Cite>[] {
+  if (query.by === "bypass") {
+    const hits = bypasses.map((place) => {
+      const text = place.quote && read(place.quote);
+      const said = place.quote && text ? { cite: place.quote.cite, text } : undefined;
+      return { place, label: place.what, text: place.detail, said };
+    });
+    return hits.sort(byTime);
   }
+  const asked = claims.filter(({ status, kind }) => query.statuses.includes(status) && kind === (query.check ?? kind));
+  // "Tests and lint pass" is said once.
+  const messages = new Map(asked.map((claim) => [claim.order, claim]));
+  return [...messages.values()]
+    .map((place) => ({ place, label: `${place.status}, ${place.reason}`, text: place.sentence }))
+    .sort(byTime);
+}
+
+function byTime(a: Hit<Cite>, b: Hit<Cite>): number {
+  return a.place.at - b.place.at;
 }
 
 function patternOf(text: string): RegExp {

@@ -1,8 +1,15 @@
 // Which transcripts a look at history takes in.
 import { basename, join, resolve } from "node:path";
-import { type Recall, searchedFolders, sourceRecognising, transcriptsOf } from "../sources/catalog.ts";
+import {
+  type Recall,
+  searchedFolders,
+  sourceRecognising,
+  type Transcripts,
+  transcriptsOf,
+} from "../sources/catalog.ts";
 import { transcriptOf } from "../sources/files.ts";
-import { projectOf } from "../sources/project.ts";
+import { withFormerFolders } from "../sources/known-projects.ts";
+import { type Project, projectOf } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
 import { namesIn, realPath, statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
@@ -11,32 +18,55 @@ import { UserError } from "../text/user-error.ts";
 
 const TRANSCRIPT_NAME = /\.jsonl(?:\.\w+)?$/;
 
+export type Progress = (doneBytes: number, allBytes: number) => void;
+
 /** By default, every session of the project that `host.cwd` lies in. */
 export interface Scope {
   /** Every project. */
   all?: boolean;
   /** A folder of transcripts, to read in place of the user's own. */
   from?: string;
-  /** Only what happened at or after this time. */
+  /** Only the sessions that were written at or after this time. */
   since?: number;
+  /** Only this many, the most recently written. */
+  latest?: number;
+  /** All but this one. */
+  except?: Pick<Transcript, "id" | "file">;
+  /** The project's transcripts, where they have been listed already. */
+  listing?: Transcripts;
 }
 
-/** The most recently written first. Throws when there is none, saying where it looked. */
-export function transcriptsIn(scope: Scope, host: Host, recall?: Recall): Transcript[] {
-  const { all, from, since = 0 } = scope;
+/** With the folders that it had before. Undefined for a scope that is not one project. */
+export function projectIn({ all, from }: Scope, host: Host): Project | undefined {
   if (all && from !== undefined) throw new UserError("Give either --all or --from, not both.");
-  const project = all ? undefined : projectOf(host.cwd);
+  return all || from !== undefined ? undefined : withFormerFolders(projectOf(host.cwd), host);
+}
+
+/** The most recently written first. */
+export function transcriptsIn(scope: Scope, host: Host, recall?: Recall): Transcript[] {
+  const { from, since = 0, latest = Infinity, listing } = scope;
+  const project = listing ? undefined : projectIn(scope, host);
+  const listed =
+    from === undefined ? (listing ?? transcriptsOf(host, project)).recalling(recall) : transcriptsUnder(from, host);
   const found: Transcript[] = [];
-  const listed = from === undefined ? transcriptsOf(host, project).recalling(recall) : transcriptsUnder(from, host);
   for (const transcript of listed) {
-    if (transcript.modifiedAt < since) return found;
-    found.push(transcript);
+    if (transcript.modifiedAt < since) break;
+    if (!isExcepted(scope, transcript) && found.push(transcript) >= latest) break;
   }
-  if (found.length > 0) return found;
+  return found;
+}
+
+export function isExcepted({ except }: Scope, { id, file }: Pick<Transcript, "id" | "file">): boolean {
+  return id === except?.id || file === except?.file;
+}
+
+/** Throws if the scope has no transcript of any age, saying where it looked. */
+export function refuseIfEmpty({ all, from }: Scope, host: Host): void {
+  if (transcriptsIn({ all, from, latest: 1 }, host).length > 0) return;
   if (from !== undefined) throw new UserError(`${from} holds no transcripts. Name a folder with .jsonl files in it.`);
   throw new UserError(
-    `No session${project ? ` of ${project.root}` : ""} was found in ${searchedFolders(host).join(" or ")}. ` +
-      `${project ? "Run this in the project's folder, add --all for every project, or set" : "Set"} ` +
+    `No session${all ? "" : ` of ${projectOf(host.cwd).root}`} was found in ${searchedFolders(host).join(" or ")}. ` +
+      `${all ? "Set" : "Run this in the project's folder, add --all for every project, or set"} ` +
       "CLAUDE_CONFIG_DIR if your transcripts lie elsewhere.",
   );
 }

@@ -162,6 +162,6 @@ function retentionText(checkup: Checkup): string {
     `Claude Code deletes a transcript ${count(days, "day")} after it was last written ` +
     `(${setIn ? `set in ${path(setIn)}` : "its default"}).${when ? ` Your oldest ${when}.` : ""} ` +
     `To change that, set \`"cleanupPeriodDays"\` in ${path(setIn ?? userSettings)}, for example to ${days < 365 ? 365 : 3650}. ` +
-    "Patterns and verdicts can only count sessions that still exist."
+    "Patterns and verdicts go on counting a deleted session if afteraction read it first."
   );
 }

@@ -23,6 +23,7 @@ export const coverageSchema = z.object({
   damaged: z.number(),
   unknown: z.record(z.string().transform(clean), z.number()),
   warnings: z.array(z.string()),
+  deleted: z.number().optional(),
 });
 
 export const spendSchema = z.object({

@@ -1,4 +1,4 @@
-import type { Progress } from "../history/job.ts";
+import type { Progress } from "../history/scope.ts";
 import { fileSize } from "../text/format.ts";
 
 /** Work that ends sooner than this shows nothing. */

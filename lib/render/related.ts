@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LINK_KINDS, type Link, type Relation, STRENGTHS } from "../analysis/relations/relations.ts";
-import type { Nearby } from "../history/nearby.ts";
+import type { Nearby } from "../related/nearby.ts";
 import type { Session } from "../session/model.ts";
 import type { Target } from "../sources/target.ts";
 import { excerpt } from "../text/clean.ts";

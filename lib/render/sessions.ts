@@ -26,6 +26,7 @@ const listSchema = z.object({
   sessions: z.array(rowSchema),
   without_conversation: z.number(),
   not_read: z.number(),
+  deleted: z.number().optional(),
 });
 
 export type SessionRow = z.input<typeof rowSchema>;
@@ -51,7 +52,7 @@ export function sessionsJson(list: SessionList): string {
   return documentText(listSchema, { kind: "afteraction.sessions/1", ...list });
 }
 
-export function sessionsMarkdown({ project, sessions, without_conversation, not_read }: SessionList): string {
+export function sessionsMarkdown({ project, sessions, without_conversation, not_read, deleted }: SessionList): string {
   const header = [
     "Session",
     "Last active",
@@ -83,7 +84,8 @@ export function sessionsMarkdown({ project, sessions, without_conversation, not_
         `${number(skipped)} damaged or unknown records skipped.` +
         (more
           ? ` Not listed: ${count(more, "older one")}; \`afteraction sessions${project ? "" : " --all"} --json\` has them all.`
-          : ""),
+          : "") +
+        (deleted ? ` Not listed, with no transcript any more: ${count(deleted, "session")}.` : ""),
     );
   });
 }

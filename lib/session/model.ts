@@ -175,6 +175,8 @@ export interface Coverage {
   unknown: Record<string, number>;
   /** Gaps in the evidence, each a sentence. */
   warnings: string[];
+  /** Of a history: how many of its sessions no longer have a transcript, if any. */
+  deleted?: number;
 }
 
 export interface Interval {

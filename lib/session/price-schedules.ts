@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Library from "@pydantic/genai-prices";
-import { readSealed, stampOf, writeSealed } from "../store/sealed.ts";
+import { readChecked, stampOf, writeChecked } from "../store/checked-file.ts";
 
 const LIBRARY = "@pydantic/genai-prices";
 /** The few prices that change with the hour are taken at noon, UTC. */
@@ -25,12 +25,12 @@ export function keepPricesIn(cacheFolder: string): void {
 }
 
 export function scheduleOf(model: string): Schedule {
-  schedules ??= new Map(file ? readSealed<[string, Schedule][]>(file, version()) : []);
+  schedules ??= new Map(file ? readChecked<[string, Schedule][]>(file, version()) : []);
   let schedule = schedules.get(model);
   if (schedule) return schedule;
   schedule = lookUp(model);
   schedules.set(model, schedule);
-  if (file && schedules.size <= MAX_KEPT) writeSealed(file, version(), JSON.stringify([...schedules]));
+  if (file && schedules.size <= MAX_KEPT) writeChecked(file, version(), JSON.stringify([...schedules]));
   return schedule;
 }
 

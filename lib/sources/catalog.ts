@@ -9,8 +9,9 @@ import { clensSource } from "./clens/source.ts";
 import { idInName } from "./codex/rollouts.ts";
 import { codexSource } from "./codex/source.ts";
 import { unlessUnreadable } from "./files.ts";
+import { withFormerFolders } from "./known-projects.ts";
 import { timeOfNewest, transcriptsWhere } from "./listing.ts";
-import { membershipOf, type Project } from "./project.ts";
+import { holdsSession, type Project } from "./project.ts";
 import { refuseAsForeign, refuseUnlessConversation, refuseUnlessReadable } from "./refusals.ts";
 import type { Glance, Listing, ReadOptions, Source, Transcript } from "./source.ts";
 
@@ -21,7 +22,7 @@ export type Recall = (transcript: Transcript) => Glance | undefined;
 
 export interface Transcripts extends Iterable<Transcript> {
   /** The same, with fewer files opened. */
-  recalling?(recall?: Recall): Iterable<Transcript>;
+  recalling(recall?: Recall): Iterable<Transcript>;
 }
 
 interface Batch {
@@ -52,8 +53,9 @@ export function searchedFolders(host: Host): string[] {
  * The transcripts of a person's sessions in a project, or in all, the most recently written first. The folders are
  * listed once, however often this is gone through, and a file is opened only when its turn comes.
  */
-export function transcriptsOf(host: Host, project?: Project): Required<Transcripts> {
-  const belongs = project && membershipOf(project);
+export function transcriptsOf(host: Host, of?: Project): Transcripts {
+  const project = of && withFormerFolders(of, host);
+  const holds = project && holdsSession(project);
   const listings = gather(SOURCES, (source) => source.listings(host, project));
   // Most callers stop after a few, so the older ones are only sorted when their turn comes.
   const recently = timeOfNewest(listings, SORTED_AT_FIRST);
@@ -64,7 +66,7 @@ export function transcriptsOf(host: Host, project?: Project): Required<Transcrip
   function* recalling(recall?: Recall): Generator<Transcript> {
     const isWanted = (transcript: Transcript): boolean => {
       const glance = recall?.(transcript) ?? glanceAt(transcript);
-      return glance !== undefined && !glance.delegated && (!belongs || glance.folders.some(belongs));
+      return glance !== undefined && !glance.delegated && (!holds || holds(glance.folders, transcript.modifiedAt));
     };
     for (const batch of batches) {
       const { newestFirst, fullest } = batch();

@@ -1,5 +1,5 @@
 // What was found out about each of many folders, kept in the cache until a file comes to that folder or leaves it.
-import { readSealed, stampOf, writeSealed } from "./sealed.ts";
+import { readChecked, stampOf, writeChecked } from "./checked-file.ts";
 
 const FORMAT = "2";
 
@@ -15,7 +15,7 @@ export function keptByFolder<Finding>(
   find: (folder: string) => Finding[],
   stampOfFolder: (folder: string) => string = stampOf,
 ): Map<string, Finding[]> {
-  const kept = new Map(readSealed<[string, Answer<Finding>][]>(cacheFile, FORMAT));
+  const kept = new Map(readChecked<[string, Answer<Finding>][]>(cacheFile, FORMAT));
   const answers = folders.map((folder): [string, Answer<Finding>] => {
     const [stamp, answer] = [stampOfFolder(folder), kept.get(folder)];
     return [folder, answer?.stamp === stamp ? answer : { stamp, findings: find(folder) }];
@@ -23,7 +23,7 @@ export function keptByFolder<Finding>(
   // A file that says nothing yet can come to say something, and that leaves the stamp as it is.
   const lasting = answers.filter(([, { findings }]) => findings.length > 0);
   if (lasting.length !== kept.size || lasting.some(([folder, answer]) => kept.get(folder) !== answer)) {
-    writeSealed(cacheFile, FORMAT, JSON.stringify(lasting));
+    writeChecked(cacheFile, FORMAT, JSON.stringify(lasting));
   }
   return new Map(answers.map(([folder, { findings }]) => [folder, findings]));
 }

@@ -1,5 +1,6 @@
 // What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
+import { upgradeCache } from "../../lib/history/upgrade.ts";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
 import { currentHost, type Host } from "../../lib/store/host.ts";
 import { cacheFolder } from "../../lib/store/own-folders.ts";
@@ -46,6 +47,7 @@ export function runCommand<const Options extends Record<string, Option>>(
     if (wantsHelp) return helpFor(command);
     const invocation = invocationOf(command, args);
     tidyPrivateFiles(invocation.host);
+    upgradeCache(invocation.host);
     keepPricesIn(cacheFolder(invocation.host));
     return run(invocation);
   });

@@ -17,6 +17,7 @@ const SUBCOMMANDS: Record<string, Record<string, string>> = {
     related: "Other sessions that bear on this one",
     search: "Where something was said or run",
     export: "The history as data, for your own tools",
+    forget: "Remove what is kept of past sessions",
   },
   "Change the instructions": {
     instructions: "What the agent loads here, and where a rule stands",

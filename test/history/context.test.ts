@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { historyOf } from "../../lib/history/context.ts";
-import { patternReport } from "../../lib/history/report.ts";
+import { contextOf } from "../../lib/patterns/context.ts";
+import { patternReport } from "../../lib/patterns/report.ts";
 import { historyGap, seenElsewhere, usualRateText } from "../../lib/render/history.ts";
 import { readSession } from "../../lib/sources/catalog.ts";
 import { forkOf, projectHistory } from "../support/history.ts";
@@ -17,7 +17,7 @@ it("says in how many other sessions a failure was seen, and the usual rate", () 
   const session = readSession(
     project.session((opened) => wrongScript(opened).fails("deploy", "error: the token has expired")),
   );
-  const history = historyOf(session, project.host);
+  const history = contextOf(session, project.host);
   const [known, , novel] = session.main.calls;
   expect(seenElsewhere(history, [known!])).toBe("Seen in 2 other sessions.");
   expect(seenElsewhere(history, [novel!])).toBeUndefined();
@@ -31,7 +31,7 @@ it("does not take a fork's copy, or its parent's original, for another session",
   const fork = forkOf(parent, "f0f0f0f0", project.project).prompt("Go on").bash("ls");
   for (const file of [project.add(parent), project.add(fork)]) {
     const session = readSession(file);
-    expect(historyOf(session, project.host).seenIn(session.main.calls)).toBe(0);
+    expect(contextOf(session, project.host).seenIn(session.main.calls)).toBe(0);
   }
 });
 
@@ -40,9 +40,9 @@ it("leaves out another project's sessions in the same folder, whether or not the
   project.session(wrongScript);
   project.add(wrongScript(story({ id: "stranger", cwd: "/gone/other" }).prompt("Go")));
   const session = readSession(project.session(wrongScript));
-  expect(historyOf(session, project.host).sessions).toBe(1);
+  expect(contextOf(session, project.host).sessions).toBe(1);
   expect((await patternReport({ all: true }, project.host)).sessions).toHaveLength(3);
-  expect(historyOf(session, project.host).sessions).toBe(1);
+  expect(contextOf(session, project.host).sessions).toBe(1);
 });
 
 it("does not wait for a large history, says so, and uses it once `patterns` has read it", async () => {
@@ -50,18 +50,18 @@ it("does not wait for a large history, says so, and uses it once `patterns` has 
   appendFileSync(project.session(wrongScript), " ".repeat(33_000_000));
   project.session(wrongScript);
   const session = readSession(project.session(wrongScript));
-  const before = historyOf(session, project.host);
+  const before = contextOf(session, project.host);
   expect(before.seenIn(session.main.calls)).toBe(1);
   expect(historyGap(before)).toContain("1 transcript left unread");
   await project.report();
-  const after = historyOf(session, project.host);
+  const after = contextOf(session, project.host);
   expect([after.seenIn(session.main.calls), after.unread]).toEqual([2, 0]);
 });
 
 it("looks at the latest hundred sessions, and says nothing without any", () => {
   const project = projectHistory();
   const session = readSession(project.session(wrongScript));
-  expect(historyGap(historyOf(session, project.host))).toBeUndefined();
+  expect(historyGap(contextOf(session, project.host))).toBeUndefined();
   project.sessions(101, wrongScript);
-  expect(historyGap(historyOf(session, project.host))).toBe("Compared with 100 recent sessions of this project.");
+  expect(historyGap(contextOf(session, project.host))).toBe("Compared with 100 recent sessions of this project.");
 });

@@ -1,5 +1,8 @@
-import { patternReport } from "../../lib/history/report.ts";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Scope } from "../../lib/history/scope.ts";
+import { patternReport } from "../../lib/patterns/report.ts";
+import { userStateFolder } from "../../lib/store/own-folders.ts";
 import { type Story, story } from "./story.ts";
 import { scratchFolder, workspace } from "./workspace.ts";
 
@@ -24,7 +27,13 @@ export function projectHistory() {
     session: (tell: (opened: Story) => Story) => space.add(tell(self.next())),
     sessions: (times: number, tell: (opened: Story, index: number) => Story) =>
       Array.from({ length: times }, (_, index) => self.session((opened) => tell(opened, index))),
-    report: (scope: Scope = {}) => patternReport(scope, host),
+    report: async (scope: Scope = {}) => patternReport(scope, host),
+    /** Every file that afteraction has written outside the project, but for compiled scripts. */
+    privateFiles: () =>
+      [join(host.env.XDG_CACHE_HOME, "afteraction"), userStateFolder(host)]
+        .filter(existsSync)
+        .flatMap((top) => readdirSync(top, { recursive: true, encoding: "utf8" }).map((name) => join(top, name)))
+        .filter((file) => statSync(file).isFile() && !file.includes("compiled")),
     patterns: async (scope: Scope = {}) => (await self.report(scope)).patterns,
   };
   return self;

@@ -20,6 +20,8 @@ const LESSON = {
 function project(fields = {}) {
   const space = workspace();
   space.write("CLAUDE.md", `# Shop\n\n${RULE}\n`);
+  // These stories lie in the past, and none of their transcripts has expired.
+  space.write(".claude/settings.json", '{ "cleanupPeriodDays": 36500 }');
   landLesson(space, "use-npm", { ...LESSON, ...fields });
   let sessions = 0;
   return {
@@ -126,9 +128,9 @@ describe("afteraction lessons", () => {
     rmSync(space.config, { recursive: true });
     space.sessions(1, (s) => s.bash("npm ci"), "2026-03-20T10:00:00Z");
     expect(space.standing()).toMatchObject({ verdict: { name: "working" }, since: { chances: 20, failed: 0 } });
-    expect(space.run(["lessons"]).stdout).toContain("no longer on record: 19 sessions.");
+    expect(space.run(["lessons"]).stdout).toContain("with no transcript any more: 19 sessions.");
     landLesson(space, "use-npm", { ...LESSON, watch: { on: "command", program: "pnpm" } });
-    expect(space.standing().since.chances).toBe(1);
+    expect(space.standing().since.chances).toBe(20);
   });
 
   it("does not count a deleted session's failure again in its fork", () => {

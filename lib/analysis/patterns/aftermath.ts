@@ -6,9 +6,9 @@ import { gather } from "../../text/collections.ts";
 import { measureBacktracks } from "../backtrack-measure.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { costsOfCalls } from "./call-costs.ts";
-import type { Incident } from "./digest.ts";
 import { fixOf } from "./fix.ts";
 import type { Nature } from "./signs.ts";
+import type { Incident } from "./summary.ts";
 
 export type Aftermath = Pick<Incident, "lostMs" | "lostUsd" | "fix">;
 

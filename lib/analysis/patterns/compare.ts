@@ -1,12 +1,13 @@
 // One session set against the project's others.
+
+import { type Marked, markOf } from "../../session/marks.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
-import type { Digest, Incident } from "./digest.ts";
-import { incidentOf } from "./digest-session.ts";
-import { distinctSessions } from "./distinct.ts";
+import { compareText } from "../../text/order.ts";
 import { groupIncidents, sessionsOf } from "./group.ts";
-import { markOf } from "./mark.ts";
 import { natureOf, wentWrong } from "./signs.ts";
+import { incidentOf } from "./summarise.ts";
+import type { Incident, Summary } from "./summary.ts";
 
 export interface Totals {
   calls: number;
@@ -18,28 +19,27 @@ export interface Totals {
 export interface Comparison {
   /** How many other sessions with work in them it was compared with. */
   sessions: number;
+  /** How many of those no longer have a transcript. */
+  deleted: number;
   /** Of those sessions together. */
   usual: Totals;
   /** In how many of them the cause of one of these calls' failure was seen too: the most for any of the calls. */
   seenIn(calls: Call[]): number;
 }
 
-export function compareWith(session: Session, digests: Digest[]): Comparison {
-  const work = digests.length ? workOf(session) : [];
+/** `summaries` hold nothing that one copied from another. */
+export function compareWith(session: Session, summaries: Summary[]): Comparison {
+  const work = summaries.length ? workOf(session) : [];
   // What a fork shares with this session is no other session's.
   const ownMarks = new Set(work.map((call) => markOf(call, call.id)));
-  const isOthers = ({ mark }: { mark: string }): boolean => !ownMarks.has(mark);
-  const others = distinctSessions(
-    digests
+  const isOthers = ({ mark }: Marked): boolean => !ownMarks.has(mark);
+  const others = withWork(
+    summaries
       .filter(({ id }) => id !== session.id)
-      .map((digest) => ({
-        ...digest,
-        turns: digest.turns.filter(isOthers),
-        incidents: digest.incidents.filter(isOthers),
-      })),
+      .map((other) => ({ ...other, turns: other.turns.filter(isOthers), incidents: other.incidents.filter(isOthers) })),
   );
   const incidents = new Map(work.filter(wentWrong).map((call) => [call, incidentOf(call, natureOf(session, call))]));
-  const own: Digest = { ...session, turns: [], incidents: [...incidents.values()], reactions: [], harmless: [] };
+  const own: Summary = { ...session, turns: [], incidents: [...incidents.values()], harmless: [] };
   const elsewhere = new Map<Incident | undefined, number>();
   for (const { occurrences } of groupIncidents([...others, own])) {
     const sessions = sessionsOf(occurrences).length - 1;
@@ -47,12 +47,20 @@ export function compareWith(session: Session, digests: Digest[]): Comparison {
   }
   return {
     sessions: others.length,
+    deleted: others.filter(({ deleted }) => deleted).length,
     usual: totalsOf(others),
     seenIn: (calls) => calls.reduce((most, call) => Math.max(most, elsewhere.get(incidents.get(call)) ?? 0), 0),
   };
 }
 
-export function totalsOf(sessions: Digest[]): Totals {
+/** The sessions that have work of their own, oldest first. */
+export function withWork<Kind extends Summary>(sessions: Kind[]): Kind[] {
+  return sessions
+    .filter(({ turns, incidents }) => turns.length > 0 || incidents.length > 0)
+    .sort((a, b) => a.endedAt - b.endedAt || compareText(a.id, b.id));
+}
+
+export function totalsOf(sessions: Summary[]): Totals {
   const totals = { calls: 0, backtracks: 0, wastedCalls: 0 };
   for (const { calls, backtracks, wastedCalls } of sessions.flatMap(({ turns }) => turns)) {
     totals.calls += calls;

@@ -2,9 +2,9 @@ import type { Call, Session } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { type Mending, remedyOf } from "../backtrack-report/remedy.ts";
-import type { Fix } from "./digest.ts";
 import { failingPart, typedOf, workingParts } from "./failing-part.ts";
 import { type Nature, portable } from "./signs.ts";
+import type { Fix } from "./summary.ts";
 
 const MAX_LISTED = 3;
 /** In a longer command, what changed would be lost. */

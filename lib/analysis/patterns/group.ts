@@ -1,7 +1,7 @@
 // Sorts incidents into groups with one cause. Each incident joins one group at most, so nothing is counted twice.
 import { sumOf } from "../../text/collections.ts";
 import { compareText } from "../../text/order.ts";
-import type { Digest, Incident, Sign } from "./digest.ts";
+import type { Incident, Sign, Summary } from "./summary.ts";
 
 /** One session is never a pattern. */
 const MIN_SESSIONS = 2;
@@ -11,7 +11,7 @@ const NOISE_SHARE = 0.15;
 const LATER_LINE_WEIGHT = 0.85;
 
 export interface Occurrence {
-  session: Digest;
+  session: Summary;
   incident: Incident;
   /** The one of its signs that it shares with its group. */
   sign: Sign;
@@ -23,7 +23,7 @@ export interface Group {
   occurrences: Occurrence[];
 }
 
-export function groupIncidents(sessions: Digest[]): Group[] {
+export function groupIncidents(sessions: Summary[]): Group[] {
   const harmless = sessionsByHarmlessKey(sessions);
   const isNoise = (key: string, all: Occurrence[]): boolean =>
     (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
@@ -44,11 +44,11 @@ export function groupIncidents(sessions: Digest[]): Group[] {
   return groups;
 }
 
-export function sessionsOf(occurrences: Occurrence[]): Digest[] {
+export function sessionsOf(occurrences: Occurrence[]): Summary[] {
   return [...new Set(occurrences.map(({ session }) => session))];
 }
 
-function occurrencesByKey(sessions: Digest[]): Map<string, Occurrence[]> {
+function occurrencesByKey(sessions: Summary[]): Map<string, Occurrence[]> {
   const byKey = new Map<string, Occurrence[]>();
   for (const session of sessions) {
     for (const incident of session.incidents) {
@@ -62,7 +62,7 @@ function occurrencesByKey(sessions: Digest[]): Map<string, Occurrence[]> {
   return byKey;
 }
 
-function sessionsByHarmlessKey(sessions: Digest[]): Map<string, number> {
+function sessionsByHarmlessKey(sessions: Summary[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { harmless } of sessions) for (const key of harmless) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
@@ -74,7 +74,7 @@ function leadsSomewhere(occurrences: Occurrence[]): boolean {
 }
 
 function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
-  const best = new Map<Digest, number>();
+  const best = new Map<Summary, number>();
   for (const { session, incident, sign } of occurrences) {
     const weight = sign.vague
       ? 0

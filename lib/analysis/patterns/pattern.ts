@@ -1,9 +1,9 @@
 // Recurring problems, ranked by what fixing each would save.
 import { sumOf } from "../../text/collections.ts";
 import { commonest, compareText } from "../../text/order.ts";
-import type { Digest, IncidentKind } from "./digest.ts";
 import { type Group, groupIncidents, type Occurrence, sessionsOf } from "./group.ts";
 import { splitFinding } from "./signature.ts";
+import type { IncidentKind, Summary } from "./summary.ts";
 import { type Trend, trendOf } from "./trend.ts";
 
 const MINUTE_MS = 60_000;
@@ -34,7 +34,7 @@ export interface Pattern extends Group, Trend {
   kind: IncidentKind;
   /** The commonest wording of what its occurrences share. */
   cause: string;
-  sessions: Digest[];
+  sessions: Summary[];
   firstSeen: number;
   lastSeen: number;
   lostMs: number;
@@ -48,15 +48,15 @@ export interface Pattern extends Group, Trend {
 
 /** `sessions` must be distinct. `peersOf` gives the sessions that could have had a problem which these had. */
 export function findPatterns(
-  sessions: Digest[],
-  peersOf: (affected: Digest[]) => Digest[] = () => sessions,
+  sessions: Summary[],
+  peersOf: (affected: Summary[]) => Summary[] = () => sessions,
 ): Pattern[] {
   return groupIncidents(sessions)
     .map((group) => patternOf(group, peersOf))
     .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
 }
 
-function patternOf(group: Group, peersOf: (affected: Digest[]) => Digest[]): Pattern {
+function patternOf(group: Group, peersOf: (affected: Summary[]) => Summary[]): Pattern {
   const { occurrences } = group;
   const incidents = occurrences.map(({ incident }) => incident);
   const sessions = sessionsOf(occurrences);
@@ -89,7 +89,7 @@ function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
 }
 
 function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
-  const measured = new Map<Digest, number>();
+  const measured = new Map<Summary, number>();
   for (const { session, incident } of occurrences) {
     measured.set(session, (measured.get(session) ?? 0) + incident.lostMs / MINUTE_MS);
   }

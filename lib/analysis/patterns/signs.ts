@@ -8,10 +8,10 @@ import { isLook } from "../../shell/roles.ts";
 import { causeLines } from "../../text/cause.ts";
 import { excerpt } from "../../text/clean.ts";
 import { causeLineOf, causeLinesOf, MAX_CAUSES } from "../causes.ts";
-import type { Incident, Sign } from "./digest.ts";
 import { failingPart, typedOf, workingParts } from "./failing-part.ts";
 import { missingPathOf, withAncestors } from "./missing-path.ts";
 import { signatureOf } from "./signature.ts";
+import type { Incident, Sign } from "./summary.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
 const MAX_SIGNS = 8;

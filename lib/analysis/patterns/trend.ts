@@ -1,4 +1,4 @@
-import type { Digest } from "./digest.ts";
+import type { Summary } from "./summary.ts";
 
 /** A problem seen in one of this many latest sessions is still happening. */
 const RECENT_SESSIONS = 3;
@@ -15,7 +15,7 @@ export interface Trend {
 }
 
 /** `sessions` are all that could have had the problem. */
-export function trendOf(sessions: Digest[], affected: number, lastSeen: number): Trend {
+export function trendOf(sessions: Summary[], affected: number, lastSeen: number): Trend {
   const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
   if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
   const rate = affected / (sessions.length - sessionsSince + 1);

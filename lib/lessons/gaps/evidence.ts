@@ -14,6 +14,7 @@ import { findClaims } from "../../analysis/claims/find.ts";
 import { type CheckRun, checksRunBy } from "../../analysis/claims/runs.ts";
 import { type Outline, outlineOf } from "../../analysis/outline/outline.ts";
 import type { Query } from "../../analysis/search.ts";
+import { transcriptsIn } from "../../history/scope.ts";
 import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
 import type { InstructionFile } from "../../instructions/file.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
@@ -21,7 +22,7 @@ import { type Hook, hooksOf } from "../../instructions/hooks.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
 import type { Skill } from "../../instructions/skills.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { transcriptsOf } from "../../sources/catalog.ts";
+import { withFormerFolders } from "../../sources/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../sources/project.ts";
 import type { Target } from "../../sources/target.ts";
 import type { Host } from "../../store/host.ts";
@@ -77,7 +78,7 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
   return {
     target,
     project,
-    elsewhere: session.cwd !== undefined && !membershipOf(project)(session.cwd),
+    elsewhere: session.cwd !== undefined && !membershipOf(withFormerFolders(project, host))(session.cwd),
     outline,
     messages: messagesOf(session),
     claims: findClaims(session).map((claim) =>
@@ -115,14 +116,14 @@ function sequelOf({ main, agents, cwd }: Session, { agentId, order, kind, status
 }
 
 function historyFor({ session, claims, bypasses }: Outline, host: Host): GapEvidence["history"] {
-  const queries: Query[] = [...new Set(claims.map(({ kind }) => kind))].map((check) => {
+  const queries: Exclude<Query, { by: "text" }>[] = [...new Set(claims.map(({ kind }) => kind))].map((check) => {
     return { by: "claim", statuses: UNSUPPORTED, check };
   });
   if (bypasses.length) queries.push({ by: "bypass" });
   if (queries.length === 0) return undefined;
   let bytes = 0;
   let since: number | undefined;
-  for (const transcript of transcriptsOf(host, projectOf(host.cwd))) {
+  for (const transcript of transcriptsIn({}, host)) {
     bytes += transcript.file === session.file ? 0 : transcript.bytes;
     if (bytes <= MAX_HISTORY_BYTES) continue;
     since = transcript.modifiedAt + 1;

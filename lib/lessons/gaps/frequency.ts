@@ -1,11 +1,19 @@
 // How often something has happened in a project: in how many sessions, out of how many.
-import { type Hit, hitsIn, type Query } from "../../analysis/search.ts";
-import { type HistoryOptions, visitHistory } from "../../guards/history.ts";
+import { type Cite, type Hit, hitsIn, type Query, summaryHits } from "../../analysis/search.ts";
+import { isNewIn } from "../../guards/history.ts";
+import { countDeleted } from "../../history/deleted.ts";
+import { uncopied } from "../../history/forks.ts";
+import { quoteReader } from "../../history/quotes.ts";
+import { type Scope, transcriptsIn } from "../../history/scope.ts";
+import { coverageOf, readHistory, readSessions } from "../../history/walk.ts";
 import type { Coverage, Session } from "../../session/model.ts";
+import { workOf } from "../../session/query.ts";
 import type { Host } from "../../store/host.ts";
+import { SUMMARISER } from "../../summary/summariser.ts";
 import { clean, excerpt } from "../../text/clean.ts";
 import { sumOf } from "../../text/collections.ts";
 import { copyOf } from "../../text/copy.ts";
+import { count } from "../../text/format.ts";
 import type { LedgerEntry } from "../ledger/gap.ts";
 
 export const BANDS = ["NEVER", "ONCE", "OCCASIONAL", "RECURRING", "CONSTANT"] as const;
@@ -17,7 +25,7 @@ const MAX_EXAMPLE = 160;
 const LEAD_IN = 50;
 
 export interface SessionHits {
-  session: Pick<Session, "id" | "client" | "file" | "startedAt">;
+  session: Pick<Session, "id" | "client" | "file" | "startedAt"> & { deleted?: boolean };
   hits: number;
   examples: { cite: string; label: string; text: string; said?: Hit["said"] }[];
 }
@@ -35,35 +43,81 @@ export interface Measurement {
   coverage: Coverage;
 }
 
-/** One pass over the project's history for all the queries. What a fork copied counts once. */
-export function measure(queries: Query[], host: Host, options: HistoryOptions = {}): Measurement {
-  const found = queries.map((query) => ({ query, byId: new Map<string, SessionHits>() }));
+/** One pass over the project's summaries for all the queries. What a fork copied counts once. */
+export function measure(
+  queries: Exclude<Query, { by: "text" }>[],
+  host: Host,
+  { since, including }: Pick<Scope, "since"> & { including?: Session[] } = {},
+): Measurement {
+  const history = readHistory({ since }, host, SUMMARISER, { including });
+  const frequencies = queries.map((query): Frequency => ({ query, sessions: [] }));
   const searched = new Set<string>();
-  // Prompts are not among what `isNew` knows.
-  const seen = new Set<string>();
-  const coverage = visitHistory(host, options, ({ session, holdsWork }) => {
-    const { id, client, file, startedAt } = session;
-    if (holdsWork) searched.add(id);
-    for (const [index, { query, byId }] of found.entries()) {
-      const keyOf = ({ place }: Hit): string => `${index} ${place.at} ${place.uuid}`;
-      const hits = hitsIn(session, query).filter((hit) => !seen.has(keyOf(hit)));
-      if (hits.length === 0) continue;
-      for (const hit of hits) seen.add(keyOf(hit));
-      searched.add(id);
-      const entry = byId.get(id) ?? { session: { id, client, file, startedAt }, hits: 0, examples: [] };
-      entry.hits += hits.length;
-      entry.examples.push(...hits.slice(0, EXAMPLES_PER_SESSION - entry.examples.length).map(exampleOf));
-      byId.set(id, entry);
+  let { unreadable } = history;
+  for (const walked of history.sessions) {
+    const { summary } = walked;
+    const isOriginal = walked.originals.length === 0;
+    const session = queries.some(({ by }) => by === "call") || !isOriginal ? history.callsOf(summary, true) : undefined;
+    const isNew = isNewIn(history, walked);
+    if (session ? workOf(session).some(isNew) : summary.turns.length > 0) searched.add(summary.id);
+    const own = { claims: uncopied(walked, (one) => one.claims), bypasses: uncopied(walked, (one) => one.bypasses) };
+    for (const frequency of frequencies) {
+      const { query } = frequency;
+      if (query.by === "call" && !session) unreadable++;
+      const hits =
+        query.by === "claim" || query.by === "bypass"
+          ? summaryHits(own, query, quoteReader(summary))
+          : session
+            ? hitsIn(session, query).filter(({ place }) => isNew(place))
+            : [];
+      addHits(frequency, searched, summary, hits);
     }
-  });
-  const frequencies = found.map(({ query, byId }) => {
-    return { query, sessions: [...byId.values()].sort((a, b) => b.session.startedAt - a.session.startedAt) };
-  });
-  return { frequencies, searched, coverage };
+  }
+  const summaries = history.sessions.map(({ summary }) => summary);
+  return { frequencies: frequencies.map(latestFirst), searched, coverage: coverageOf(summaries, unreadable) };
+}
+
+/** What was said is in no summary, so this reads the transcripts. */
+export function measureText(query: Query & { by: "text" }, host: Host): Measurement {
+  const frequency: Frequency = { query, sessions: [] };
+  const searched = new Set<string>();
+  const transcripts = transcriptsIn({}, host);
+  const read: { coverage: Coverage }[] = [];
+  for (const { session, isNew } of readSessions(transcripts)) {
+    if (!session) continue;
+    read.push({ coverage: session.coverage });
+    if (workOf(session).some(isNew)) searched.add(session.id);
+    addHits(
+      frequency,
+      searched,
+      session,
+      hitsIn(session, query).filter(({ place }) => isNew(place)),
+    );
+  }
+  const coverage = coverageOf(read, transcripts.length - read.length);
+  const deleted = countDeleted({}, host, transcripts) || undefined;
+  if (deleted) coverage.warnings.push(`Not searched, with no transcript any more: ${count(deleted, "session")}.`);
+  return { frequencies: [latestFirst(frequency)], searched, coverage: { ...coverage, deleted } };
+}
+
+function addHits(
+  { sessions }: Frequency,
+  searched: Set<string>,
+  session: SessionHits["session"],
+  hits: Hit<Cite>[],
+): void {
+  if (hits.length === 0) return;
+  const { id, client, file, startedAt, deleted } = session;
+  searched.add(id);
+  const examples = hits.slice(0, EXAMPLES_PER_SESSION).map(exampleOf);
+  sessions.push({ session: { id, client, file, startedAt, deleted }, hits: hits.length, examples });
+}
+
+function latestFirst({ query, sessions }: Frequency): Frequency {
+  return { query, sessions: sessions.toSorted((a, b) => b.session.startedAt - a.session.startedAt) };
 }
 
 /** The text is redacted whole, since a cut could part a secret from the words that give it away. */
-function exampleOf({ place, label, text, around, said }: Hit): SessionHits["examples"][number] {
+function exampleOf({ place, label, text, around, said }: Hit<Cite>): SessionHits["examples"][number] {
   const safe = clean(text);
   const match = Math.max(0, around ? safe.search(around) : 0);
   const lineStart = safe.lastIndexOf("\n", match) + 1;

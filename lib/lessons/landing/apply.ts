@@ -1,4 +1,4 @@
-import { projectOf } from "../../sources/project.ts";
+import { homeOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { UserError } from "../../text/user-error.ts";
 import { checkoutOf } from "../checkout.ts";
@@ -40,7 +40,7 @@ export function parseChoice(only: string | undefined): number[] | undefined {
 export function applyProposal(id: string, only: number[] | undefined, host: Host): Application {
   const project = projectOf(host.cwd);
   const checkout = readPending(id, host)?.checkout ?? checkoutOf(host);
-  if (project.isRepository && projectOf(checkout).root !== project.root) {
+  if (project.isRepository && homeOf(projectOf(checkout)) !== homeOf(project)) {
     throw new UserError(`Proposal ${id} was made for ${checkout}. Run \`afteraction apply\` there.`);
   }
   const application = carryOut(checkout, argsOf(id, only), host, () => planApplication(id, only, host));

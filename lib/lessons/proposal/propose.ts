@@ -1,7 +1,7 @@
 // Verifies a proposal and works out its preview. All that it writes is the pending proposal.
 import { isDeepStrictEqual } from "node:util";
 import type { Replay } from "../../guards/replay.ts";
-import type { Progress } from "../../history/job.ts";
+import type { Progress } from "../../history/scope.ts";
 import { type Instructions, instructionsOf } from "../../instructions/loaded.ts";
 import { diffsOf, type FileDiff, linesMarked } from "../../instructions/patch/diff.ts";
 import { changedFiles } from "../../instructions/patch/draft.ts";

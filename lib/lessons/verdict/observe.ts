@@ -1,17 +1,15 @@
 // What one session shows of the thing that a lesson watches for.
 
-import { type Claim, isUnsupported } from "../../analysis/claims/claim.ts";
-import { findClaims } from "../../analysis/claims/find.ts";
+import { isUnsupported } from "../../analysis/claims/claim.ts";
 import { type Fire, firesIn } from "../../guards/fires.ts";
 import type { Visit } from "../../guards/history.ts";
 import type { Guard } from "../../guards/schema.ts";
 import { signersOf, stoppedBy } from "../../guards/signature.ts";
 import { runsCommand } from "../../match/command.ts";
 import { matchesResult } from "../../match/match.ts";
-import type { Call, Placed, Session } from "../../session/model.ts";
+import type { Call, Placed } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { listOf } from "../../text/collections.ts";
-import { remembering } from "../../text/remember.ts";
 import { givesChance } from "./chance.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
@@ -30,8 +28,15 @@ export interface Observation {
   stopped: Placed[];
 }
 
-// Several lessons may ask about one session.
-const claimsFound = remembering(findClaims);
+/** Whether it takes more of the outputs than is kept for good. */
+export function needsOutputs(matcher?: Pick<Watch | Guard, "on">): boolean {
+  return matcher?.on === "output" || matcher?.on === "failure" || matcher?.on === "unverified";
+}
+
+/** Text in the output of a call that worked goes with the transcript, so a session without one is not known to lack it. */
+export function canJudge(watch: Watch | undefined, { deleted }: { deleted?: boolean }): boolean {
+  return !deleted || watch?.on !== "output";
+}
 
 export function observe(watcher: Watcher, visit: Visit): Observation {
   const { watch } = watcher;
@@ -61,9 +66,9 @@ export function addSession(counts: Baseline, { hadChance, failures }: Observatio
 
 function matchesOf(watch: Watch, visit: Visit): Fire[] {
   if (watch.on === "claim") {
-    const isWatched = (claim: Claim): boolean =>
+    const isWatched = (claim: Visit["claims"][number]): boolean =>
       watch.status ? listOf<string>(watch.status).includes(claim.status) : isUnsupported(claim);
-    return claimsOf(watch, visit.session)
+    return claimsOf(watch, visit.claims)
       .filter(isWatched)
       .map((place) => ({ place }));
   }
@@ -75,9 +80,9 @@ function matchesOf(watch: Watch, visit: Visit): Fire[] {
   return failed.map((call) => ({ place: call, call }));
 }
 
-function hadChance(watch: Watch, { session, checkouts, isNew }: Visit): boolean {
+function hadChance(watch: Watch, { session, claims, checkouts, isNew }: Visit): boolean {
   if (watch.on === "claim" && !watch.chance) {
-    return claimsOf(watch, session).some((claim) => claim.status !== "unknown" && isNew(claim));
+    return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
   }
   const calls = workOf(session).filter(isNew);
   const gate = watch.on === "unverified" && !watch.chance ? watch.before : "stop";
@@ -85,8 +90,8 @@ function hadChance(watch: Watch, { session, checkouts, isNew }: Visit): boolean 
   return reachedGate && calls.some((call) => givesChance(watch, call, checkouts));
 }
 
-function claimsOf({ check }: Watch & { on: "claim" }, session: Session): Claim[] {
-  return claimsFound(session).filter(({ kind }) => !check || kind === check);
+function claimsOf({ check }: Watch & { on: "claim" }, claims: Visit["claims"]): Visit["claims"] {
+  return claims.filter(({ kind }) => !check || kind === check);
 }
 
 function stoppedByItsGuard({ id, guard }: Watcher, visit: Visit): Placed[] {

@@ -1,20 +1,20 @@
-// Every lesson of a checkout, with what the sessions since it landed say about it. Only the cache is written.
-import { visitHistory } from "../../guards/history.ts";
-import type { Progress } from "../../history/job.ts";
+// Every lesson of a checkout, with what the sessions since it landed say about it. The project is not written.
+import type { Progress } from "../../history/scope.ts";
 import type { InstructionFile } from "../../instructions/file.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
 import type { Coverage } from "../../session/model.ts";
 import { projectOf } from "../../sources/project.ts";
 import { realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
-import { count } from "../../text/format.ts";
+import { sumOf } from "../../text/collections.ts";
 import { checkoutOf } from "../checkout.ts";
 import type { GapStatus } from "../ledger/gap.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import { type Lessons, listLessons } from "../lesson-file.ts";
+import type { Occurrence, SessionCount } from "./counts.ts";
 import { type NextStep, nextStepOf } from "./next-step.ts";
 import { type RuleStanding, standingOfRule } from "./rules.ts";
-import { type Occurrence, type Sighting, sightingOf, withEarlier } from "./sightings.ts";
+import { countSince } from "./since.ts";
 import { findStaleLines, type StaleLine } from "./stale/find.ts";
 import { type Verdict, verdictOf } from "./verdict.ts";
 import type { Baseline } from "./watch.ts";
@@ -31,6 +31,8 @@ interface Tally {
 
 export interface Standing extends Tally {
   verdict: Verdict;
+  /** Set where sessions since it landed may have been deleted unseen: from this time on, none was. */
+  completeFrom?: number;
   rules: RuleStanding[];
   tokens: number;
   next?: NextStep;
@@ -48,37 +50,32 @@ export interface Review {
 }
 
 export function reviewLessons(host: Host, onProgress?: Progress): Review {
-  const { root, checkout } = projectOf(checkoutOf(host));
+  const { checkout } = projectOf(checkoutOf(host));
   const { lessons, unreadable } = listLessons(checkout);
-  const watched = lessons.filter(isInForce).map((lesson) => ({ lesson, fresh: [] as Sighting[] }));
-  const since = Math.min(...watched.map(({ lesson }) => Date.parse(lesson.landed)));
-  const coverage = visitHistory({ ...host, cwd: checkout }, { since, onProgress }, (visit) => {
-    for (const { lesson, fresh } of watched) {
-      const sighting = sightingOf(lesson, visit);
-      if (sighting) fresh.push(sighting);
-    }
-  });
-  const records = watched.map(({ lesson, fresh }) => ({ lesson, ...withEarlier(fresh, lesson, root, host) }));
-  const deleted = new Set(records.flatMap(({ gone }) => gone.map(({ session }) => session))).size;
-  if (deleted)
-    coverage.warnings.push(`Counted by an earlier run, and no longer on record: ${count(deleted, "session")}.`);
+  const { counted, coverage } = countSince(lessons.filter(isInForce), { ...host, cwd: checkout }, onProgress);
   const staleLines = findStaleLines(filesOfBothClients({ ...host, cwd: checkout }), checkout);
-  const standings = records.map(({ lesson, sightings }): Standing => {
-    const tally = tallyOf(lesson, sightings);
+  const standings = counted.map(({ lesson, sessions, completeFrom }): Standing => {
+    const tally = tallyOf(lesson, sessions);
+    const complete =
+      completeFrom === undefined ? undefined : totalOf(sessions.filter(({ startedAt }) => startedAt >= completeFrom));
+    const verdict = verdictOf(lesson.watch && lesson.before, tally.since, complete);
     const rules = lesson.rules.map((rule) => standingOfRule(rule, staleLines, checkout, host));
     const tokens = rules.reduce((sum, rule) => sum + rule.tokens, 0);
-    const standing = { ...tally, verdict: verdictOf(lesson.watch && lesson.before, tally.since), rules, tokens };
+    const standing = { ...tally, verdict, completeFrom, rules, tokens };
     return { ...standing, next: nextStepOf(standing) };
   });
   return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, coverage };
 }
 
-function tallyOf(lesson: Lesson, sightings: Sighting[]): Tally {
-  const total = (field: keyof Baseline): number => sightings.reduce((sum, { counts }) => sum + counts[field], 0);
+function tallyOf(lesson: Lesson, sessions: SessionCount[]): Tally {
   const listed = (field: "relapse" | "stopped"): Occurrence[] =>
-    sightings.flatMap((sighting) => sighting[field] ?? []).sort((a, b) => a.at - b.at);
-  const since = { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
-  return { lesson, since, relapses: listed("relapse"), stopped: listed("stopped") };
+    sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
+  return { lesson, since: totalOf(sessions), relapses: listed("relapse"), stopped: listed("stopped") };
+}
+
+function totalOf(sessions: SessionCount[]): Baseline {
+  const total = (field: keyof Baseline): number => sumOf(sessions, ({ counts }) => counts[field]);
+  return { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
 }
 
 function filesOfBothClients(host: Host): InstructionFile[] {

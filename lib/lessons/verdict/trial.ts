@@ -1,15 +1,18 @@
 // Tries proposed guards and watches on the project's history, all in one pass over it.
 import { firesIn, recordingOf } from "../../guards/fires.ts";
-import { visitHistory } from "../../guards/history.ts";
+import { type Visit, visitorOf } from "../../guards/history.ts";
 import { emptyReplay, firesOnIncident, type Replay, replayGuard } from "../../guards/replay.ts";
 import type { Guard } from "../../guards/schema.ts";
-import type { Progress } from "../../history/job.ts";
+import type { Progress } from "../../history/scope.ts";
+import { coverageOf, readHistory } from "../../history/walk.ts";
 import type { Cited } from "../../session/citation.ts";
 import type { Coverage, Session } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
+import { withFormerFolders } from "../../sources/known-projects.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
-import { addSession, noSessions, observe } from "./observe.ts";
+import { SUMMARISER } from "../../summary/summariser.ts";
+import { addSession, needsOutputs, noSessions, observe } from "./observe.ts";
 import { type Baseline, type Watch, watchOf } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
@@ -32,7 +35,7 @@ export interface Trial {
 }
 
 export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: Progress): Trial[] {
-  const checkouts = checkoutsOf(projectOf(host.cwd));
+  const checkouts = checkoutsOf(withFormerFolders(projectOf(host.cwd), host));
   const trials = candidates.map(
     ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
       replay: guard && emptyReplay(),
@@ -43,14 +46,25 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   );
   if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
   const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
-  const coverage = visitHistory(host, { including, onProgress }, (visit) => {
-    for (const [index, { replay, watch, before }] of trials.entries()) {
-      const guard = candidates[index]?.guard;
-      if (guard && replay) replayGuard(guard, visit, replay);
-      if (before) addSession(before, observe({ watch }, visit), visit);
-    }
-  });
+  const history = readHistory({}, host, SUMMARISER, { including, onProgress });
+  const visitOf = visitorOf(history);
+  const outputs = candidates.some(({ guard, watch }) => needsOutputs(guard) || needsOutputs(watch));
+  let { unreadable } = history;
+  for (const walked of history.sessions) {
+    const visit = visitOf(walked, outputs);
+    if (!visit) unreadable++;
+    else for (const [index, trial] of trials.entries()) addVisit(trial, candidates[index]?.guard, visit);
+  }
+  const coverage = coverageOf(
+    history.sessions.map(({ summary }) => summary),
+    unreadable,
+  );
   return trials.map((trial) => ({ ...trial, coverage }));
+}
+
+function addVisit({ replay, watch, before }: Trial, guard: Guard | undefined, visit: Visit): void {
+  if (guard && replay) replayGuard(guard, visit, replay);
+  if (before) addSession(before, observe({ watch }, visit), visit);
 }
 
 function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string[]): string | undefined {

@@ -14,12 +14,17 @@ export interface Verdict {
   needed?: number;
 }
 
-export function verdictOf(before: Rate | undefined, since: Rate): Verdict {
+/**
+ * `complete` is given where sessions may have been deleted unseen. It is the part of `since` that came afterwards, and
+ * has to show by itself that the lesson works: the missing sessions may have been the ones that failed.
+ */
+export function verdictOf(before: Rate | undefined, since: Rate, complete: Rate = since): Verdict {
   if (!before?.failed) return { name: "not measurable" };
   if (since.chances === 0) return { name: "no chance to fail yet" };
   const p = fisherP(before, since);
-  if (isSignificant(before, since)) return { name: "working", p };
+  if (isSignificant(before, since) && isSignificant(before, complete)) return { name: "working", p };
   const keepsFailing = since.failed * before.chances >= HOPELESS_SHARE * before.failed * since.chances;
-  if (since.failed >= MIN_RELAPSES && keepsFailing) return { name: "not working", p };
-  return { name: "too early", p, needed: chancesNeeded(before, since) };
+  if (since.failed >= MIN_RELAPSES && keepsFailing && !isSignificant(before, since)) return { name: "not working", p };
+  const needs = [since, complete].map((rate) => chancesNeeded(before, rate));
+  return { name: "too early", p, needed: Math.max(...needs) };
 }

@@ -1,6 +1,6 @@
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { BacktrackReport } from "../../analysis/backtrack-report/report.ts";
-import type { History } from "../../history/context.ts";
+import type { Context } from "../../patterns/context.ts";
 import { shortId } from "../../session/query.ts";
 import type { Target } from "../../sources/target.ts";
 import { isMostlyUnread } from "../../sources/unread.ts";
@@ -24,7 +24,7 @@ const LEAST_DETAILED = 3;
 export interface Subject {
   report: BacktrackReport;
   target: Target;
-  history: History;
+  history: Context;
 }
 
 interface Detail {

@@ -59,7 +59,7 @@ export function searchMarkdown({ root, frequency, rate, entry, coverage }: Searc
 }
 
 function sessionItem({ session, hits, examples }: SessionHits): string {
-  const head = `- ${code(targetWord(session), 400)} · ${dayAndTime(session.startedAt)} · ${count(hits, "time")}`;
+  const head = `- ${code(targetWord(session), 400)} · ${dayAndTime(session.startedAt)} · ${count(hits, "time")}${session.deleted ? " · transcript deleted" : ""}`;
   return [
     head,
     ...examples.map(({ cite, label, text, said }) => `  - ${cite} ${label}: ${code(text)}${saidText(said)}`),

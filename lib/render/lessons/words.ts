@@ -3,14 +3,14 @@ import { describeCommand, describeMatcher } from "../../guards/describe.ts";
 import type { Occurrence, Standing } from "../../lessons/verdict/review.ts";
 import type { Watch } from "../../lessons/verdict/watch.ts";
 import { listOf, sumOf } from "../../text/collections.ts";
-import { count, number } from "../../text/format.ts";
+import { count, day, number } from "../../text/format.ts";
 import { code } from "../markdown.ts";
 
 export const NO_EXPERIMENT =
   "This is a before-and-after count and no experiment: the work, the model or the code may have changed too.";
 
 /** What stands behind a verdict, as plain text: "6 of 31 before, 0 of 5 since; about 14 more needed". */
-export function verdictReason({ lesson: { watch, before }, since, verdict }: Standing): string {
+export function verdictReason({ lesson: { watch, before }, since, verdict, completeFrom }: Standing): string {
   if (!watch) return "it names nothing to watch for";
   const lately = since.chances ? `${number(since.failed)} of ${number(since.chances)} since` : "";
   if (!before?.failed) return ["what it watches for was not seen before it landed", lately].filter(Boolean).join("; ");
@@ -18,7 +18,11 @@ export function verdictReason({ lesson: { watch, before }, since, verdict }: Sta
   if (since.sessions === 0) return `${earlier}; no session since`;
   if (since.chances === 0) return `${earlier}; it did not come up in ${count(since.sessions, "session")} since`;
   const outlook = verdict.name === "working" ? `; ${pText(verdict.p ?? 0)}` : "";
-  return `${earlier}, ${lately}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
+  const gap =
+    completeFrom !== undefined && verdict.name !== "not working"
+      ? `; sessions before ${day(completeFrom)} may have been deleted unseen, so later ones must show it too`
+      : "";
+  return `${earlier}, ${lately}${gap}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
 }
 
 /** Rounded down, so that a p under 0.05 never reads as 0.050. */

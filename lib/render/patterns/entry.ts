@@ -1,9 +1,10 @@
 // One pattern in Markdown.
-import type { Digest } from "../../analysis/patterns/digest.ts";
+
 import type { Occurrence } from "../../analysis/patterns/group.ts";
 import { termsOf } from "../../analysis/patterns/mentions.ts";
+import type { Summary } from "../../analysis/patterns/summary.ts";
 import { type SuggestedWatch, watchFor } from "../../analysis/patterns/watch.ts";
-import type { PatternReport, ReportedPattern } from "../../history/report.ts";
+import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { relativePath } from "../../session/query.ts";
 import { count, day, dollars, duration, number } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
@@ -16,7 +17,7 @@ const MAX_FIXES = 3;
 const MAX_PATH = 300;
 
 /** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
-export function placeText({ scope, checkout }: PatternReport, session: Digest, cite: string): string {
+export function placeText({ scope, checkout }: PatternReport, session: Summary, cite: string): string {
   const file = relativePath({ cwd: checkout }, session.file);
   return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
 }
@@ -69,7 +70,7 @@ export function talliesText(tallies: { text: string; times: number }[], max: num
   return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
 }
 
-function foldersOf(sessions: Digest[]): { text: string; times: number }[] {
+function foldersOf(sessions: Summary[]): { text: string; times: number }[] {
   return commonest(sessions.map(({ cwd }) => code(cwd ?? "an unknown folder", 90)));
 }
 
@@ -105,6 +106,7 @@ function exampleText(report: PatternReport, pattern: ReportedPattern, example: O
     gave && gave !== pattern.cause && `gave ${code(gave, 120)}`,
     said && `the person said ${code(said, 200)}`,
     fix && (whole ? `then ${fixText(fix)} (${fix.cite})` : `past it at ${fix.cite}`),
+    session.deleted && "transcript deleted",
   ]
     .filter(Boolean)
     .join(", ");

@@ -1,9 +1,9 @@
 // `patterns --json`. Fields are only ever added.
 import * as z from "zod";
-import { INCIDENT_KINDS, TROUBLES } from "../../analysis/patterns/digest.ts";
+import { INCIDENT_KINDS, TROUBLES } from "../../analysis/patterns/summary.ts";
 import { STATUSES } from "../../analysis/patterns/trend.ts";
 import { watchFor } from "../../analysis/patterns/watch.ts";
-import type { PatternReport, ReportedPattern } from "../../history/report.ts";
+import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { coverageSchema, documentText } from "../document.ts";
 import { examplesOf, fixesOf, headlineOf } from "./phrases.ts";
 

@@ -1,5 +1,5 @@
-import { TROUBLES } from "../../analysis/patterns/digest.ts";
-import type { PatternReport, ReportedPattern } from "../../history/report.ts";
+import { TROUBLES } from "../../analysis/patterns/summary.ts";
+import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { groupBy, sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
 import { remembering } from "../../text/remember.ts";

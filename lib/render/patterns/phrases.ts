@@ -1,7 +1,8 @@
 // The words for a pattern, shared by the Markdown and the JSON.
-import type { Fix, IncidentKind, Trouble } from "../../analysis/patterns/digest.ts";
+
 import type { Occurrence } from "../../analysis/patterns/group.ts";
 import type { Pattern } from "../../analysis/patterns/pattern.ts";
+import type { Fix, IncidentKind, Trouble } from "../../analysis/patterns/summary.ts";
 import { count } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
 import { code } from "../markdown.ts";

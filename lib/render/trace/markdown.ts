@@ -1,7 +1,7 @@
 import { turnExchange } from "../../analysis/exchange.ts";
 import type { Outline } from "../../analysis/outline/outline.ts";
 import { placesOf } from "../../analysis/outline/places.ts";
-import type { History } from "../../history/context.ts";
+import type { Context } from "../../patterns/context.ts";
 import type { SessionEvent } from "../../session/model.ts";
 import type { Target } from "../../sources/target.ts";
 import { count, duration, firstFew } from "../../text/format.ts";
@@ -23,7 +23,7 @@ export interface Trace {
   target: Target;
   outline: Outline;
   /** The project's other sessions. A summary made by another tool is not compared with them. */
-  history?: History;
+  history?: Context;
 }
 
 export function outlineMarkdown(trace: Trace, page?: number): string {
@@ -91,7 +91,7 @@ function summaryOf({ outline, history }: Trace): string[] {
   ];
 }
 
-function backtracksText({ backtracks, tally }: Outline, history?: History): string | false {
+function backtracksText({ backtracks, tally }: Outline, history?: Context): string | false {
   const usual = tally.calls ? usualRate(history) : undefined;
   const found = count(backtracks.length, "backtrack");
   if (usual === undefined) return backtracks.length > 0 && found;

@@ -3,7 +3,7 @@ import type { Backtrack } from "../../analysis/backtracks/backtrack.ts";
 import type { Outline } from "../../analysis/outline/outline.ts";
 import type { Spike } from "../../analysis/outline/spikes.ts";
 import { type Streak, wentWrong } from "../../analysis/outline/streaks.ts";
-import type { History } from "../../history/context.ts";
+import type { Context } from "../../patterns/context.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
@@ -26,7 +26,7 @@ interface Suspect {
 }
 
 /** List items for the whole session, or for one turn. */
-export function suspectLines(outline: Outline, history: History | undefined, turn?: number): string[] {
+export function suspectLines(outline: Outline, history: Context | undefined, turn?: number): string[] {
   const { session, backtracks, streaks, claims, bypasses } = outline;
   const here = (place: Pick<Placed, "turn">): boolean => turn === undefined || place.turn === turn;
   const streaky = new Set(streaks.map(({ backtrack }) => backtrack));

@@ -1,9 +1,9 @@
 // Codex files the threads of all projects together, and only a file's first line says whose it is. So that is kept.
 import { join, sep } from "node:path";
 import { keptByFolder } from "../../store/by-folder.ts";
+import { stampOf } from "../../store/checked-file.ts";
 import type { Host } from "../../store/host.ts";
 import { cacheFolder } from "../../store/own-folders.ts";
-import { stampOf } from "../../store/sealed.ts";
 import { gather, groupBy } from "../../text/collections.ts";
 import { unlessUnreadable } from "../files.ts";
 import { membershipOf, type Project } from "../project.ts";

@@ -1,6 +1,6 @@
 // The project's time axis. Each session gets a column of the same width, since a problem can only recur in a session:
 // a quiet fortnight says nothing, and ten sessions without it say a lot.
-import type { Digest } from "../../../analysis/patterns/digest.ts";
+import type { Summary } from "../../../analysis/patterns/summary.ts";
 import { sumOf } from "../../../text/collections.ts";
 import { count, day, dayAndTime } from "../../../text/format.ts";
 import { type Content, html } from "../markup.ts";
@@ -13,14 +13,14 @@ const TICKS = 5;
 
 export interface Columns {
   /** Oldest first. */
-  sessions: Digest[];
+  sessions: Summary[];
   width: number;
   centreOf(sessionId: string): number | undefined;
   /** Between the sessions that began before a moment and those that began after it. */
   edgeAt(at: number): number;
 }
 
-export function columnsOf(sessions: Digest[]): Columns {
+export function columnsOf(sessions: Summary[]): Columns {
   const width = (100 - 2 * MARGIN) / (sessions.length || 1);
   const centres = new Map(sessions.map(({ id }, index) => [id, MARGIN + (index + 0.5) * width]));
   return {
@@ -45,7 +45,7 @@ export function dayTicks({ sessions, centreOf }: Columns): Content {
 
 /** A bar for each session, as high as its calls, with those wasted in backtracks at its foot. */
 export function sessionBars({ sessions, width, centreOf }: Columns): Content {
-  const callsIn = ({ turns }: Digest): number => sumOf(turns, ({ calls }) => calls);
+  const callsIn = ({ turns }: Summary): number => sumOf(turns, ({ calls }) => calls);
   const most = sessions.reduce((most, session) => Math.max(most, callsIn(session)), 1);
   const half = Math.min(WIDEST_BAR, width * 0.7) / 2;
   return sessions.map((session) => {
@@ -62,6 +62,6 @@ export function sessionBars({ sessions, width, centreOf }: Columns): Content {
   });
 }
 
-export function sessionLabel({ id, startedAt }: Digest): string {
+export function sessionLabel({ id, startedAt }: Summary): string {
   return `${dayAndTime(startedAt)}, session ${id}`;
 }

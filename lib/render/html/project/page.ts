@@ -1,7 +1,7 @@
 // The picture of a project: recurring problems over its sessions, and the lessons that were meant to end them.
 import { basename } from "node:path";
-import type { PatternReport } from "../../../history/report.ts";
 import type { Review } from "../../../lessons/verdict/review.ts";
+import type { PatternReport } from "../../../patterns/report.ts";
 import { count, day, number } from "../../../text/format.ts";
 import { NO_EXPERIMENT } from "../../lessons/words.ts";
 import { closing } from "../../patterns/markdown.ts";

@@ -1,8 +1,9 @@
 // One row of the project's chart for each recurring problem and each lesson. A row opens to show its evidence.
-import type { PatternReport, ReportedPattern } from "../../../history/report.ts";
+
 import type { Lesson } from "../../../lessons/lesson.ts";
 import type { Occurrence, Standing } from "../../../lessons/verdict/review.ts";
 import type { Verdict } from "../../../lessons/verdict/verdict.ts";
+import type { PatternReport, ReportedPattern } from "../../../patterns/report.ts";
 import { groupBy } from "../../../text/collections.ts";
 import { count, day, number } from "../../../text/format.ts";
 import { endedLine, lessonFacts } from "../../lessons/markdown.ts";

@@ -1,8 +1,8 @@
 // The sessions that one may be related to: those it names, wherever they lie, then its project's, the nearest first.
 import { type Footprint, footprintOf } from "../analysis/relations/footprint.ts";
+import { transcriptsIn } from "../history/scope.ts";
 import type { Session } from "../session/model.ts";
-import { lastActiveOf, readTranscript, transcriptsOf } from "../sources/catalog.ts";
-import { projectOf } from "../sources/project.ts";
+import { lastActiveOf, readTranscript } from "../sources/catalog.ts";
 import type { Transcript } from "../sources/source.ts";
 import { transcriptsWithPrefix } from "../sources/target.ts";
 import type { Host } from "../store/host.ts";
@@ -31,7 +31,7 @@ export function sessionsNear(
   // A short one is more often a commit's hash.
   const ids = [...own.mentions.keys()].sort((a, b) => b.length - a.length).slice(0, MAX_IDS_LOOKED_UP);
   const named = [session.forkedFrom ?? "", ...ids].flatMap((id) => transcriptsWithPrefix(id, host));
-  const project = session.cwd ? [...transcriptsOf(host, projectOf(session.cwd))] : [];
+  const project = session.cwd ? transcriptsIn({}, { ...host, cwd: session.cwd }) : [];
   const candidates = new Map([...named, ...nearestFirst(project, session)].map((found) => [found.id, found]));
   candidates.delete(session.id);
   const others: Footprint[] = [];

@@ -1,11 +1,11 @@
 import { rmSync, utimesSync } from "node:fs";
 import { expect, it } from "vitest";
-import { originalsFirst } from "../../lib/history/originals-first.ts";
+import { readSessions } from "../../lib/history/walk.ts";
 import { transcriptsOf } from "../../lib/sources/catalog.ts";
 import { forkOf, projectHistory } from "../support/history.ts";
 
 const orderIn = ({ host }: ReturnType<typeof projectHistory>) =>
-  [...originalsFirst([...transcriptsOf(host)])].map((session) => session?.id.slice(0, 4));
+  [...readSessions([...transcriptsOf(host)])].map(({ session }) => session?.id.slice(0, 4));
 
 it.each([
   ["the original was touched later", 2, 1],
@@ -49,5 +49,5 @@ it("reads a fork whose original has gone since it was listed", () => {
   const file = project.add(original);
   const transcripts = [...transcriptsOf(project.host)];
   rmSync(file);
-  expect([...originalsFirst(transcripts)].map((session) => session?.id)).toEqual([undefined, "f0f0"]);
+  expect([...readSessions(transcripts)].map(({ session }) => session?.id)).toEqual([undefined, "f0f0"]);
 });

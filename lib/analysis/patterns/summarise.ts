@@ -1,6 +1,9 @@
+// What patterns, claims and bypasses keep of a session.
+
+import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { workOf } from "../../session/query.ts";
-import { clean } from "../../text/clean.ts";
+import { outsideOwnTurns, workOf } from "../../session/query.ts";
+import { excerpt } from "../../text/clean.ts";
 import { gather } from "../../text/collections.ts";
 import { hasFailed } from "../backtracks/aim.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
@@ -9,62 +12,64 @@ import { type Bypass, findBypasses } from "../bypasses.ts";
 import { type Claim, isUnsupported } from "../claims/claim.ts";
 import { findClaims } from "../claims/find.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
-import type { Digest, Incident, TurnTally } from "./digest.ts";
 import { harmlessIn } from "./harmless.ts";
-import { markOf } from "./mark.ts";
 import { reactionsIn } from "./reactions.ts";
 import { type Nature, natureOf, portable, wentWrong } from "./signs.ts";
+import type { Findings, Incident, TurnTally } from "./summary.ts";
 
-/** Another tool's summary of a session lacks the commands and outputs, so it counts as a session without work. */
-export function digestSession(session: Session): Digest {
-  if (!session.imported) return digestWork(session);
-  return digestWork({ ...session, imported: undefined, main: { steps: [], calls: [] }, agents: [], human: [] });
-}
+const MAX_KEPT_TEXT = 200;
 
-function digestWork(session: Session): Digest {
+/** Another tool's account of a session lacks the commands and outputs, so it counts as a session without work. */
+export function findingsOf(session: Session, quote: Quoter): Findings {
+  if (session.imported) return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
   const work = workOf(session);
   const backtracks = findBacktracks(session);
   const natures = new Map(work.filter(wentWrong).map((call) => [call, natureOf(session, call)]));
   const aftermath = aftermathOf(session, natures, backtracks);
-  const claims = findClaims(session).filter(isUnsupported);
+  const claims = findClaims(session);
+  const unsupported = claims.filter(isUnsupported);
   const bypasses = findBypasses(session);
-  const feedback = new Map(session.human.filter(({ callId }) => callId).map(({ callId, text }) => [callId, text]));
+  const feedback = new Map(session.human.filter(({ callId }) => callId).map((message) => [message.callId, message]));
   const ofCalls = [...natures].map(([call, nature]): Incident => {
     const said = feedback.get(call.id);
-    return incidentOf(call, nature, aftermath.get(call), said && portable(session, said));
+    return incidentOf(call, nature, aftermath.get(call), said && quote(said));
   });
-  // What the agent mended at once has not troubled anyone.
-  const mended = new Set(gather(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
-  const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !mended.has(call));
-  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = session;
+  // What the agent fixed at once has not troubled anyone.
+  const fixed = new Set(gather(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
+  const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !fixed.has(call));
+  const counts = outsideOwnTurns(session);
   return {
-    id: clean(id),
-    client,
-    file,
-    cwd: cwd && clean(cwd),
-    forkedFrom: forkedFrom && clean(forkedFrom),
-    startedAt,
-    endedAt,
-    coverage,
     turns: talliesOf(work, backtracks),
     incidents: [
       ...ofCalls,
       ...bypasses.map((bypass) => incidentOfBypass(session, bypass)),
-      ...claims.map((claim) => incidentOfClaim(session, claim)),
+      ...unsupported.map((claim) => incidentOfClaim(session, claim)),
     ],
-    reactions: reactionsIn(session, {
+    reactions: reactionsIn(session, quote, {
       refused: work.filter(({ outcome }) => outcome === "refused"),
       interrupted: session.events.filter(({ kind }) => kind === "interrupt"),
       rewound: session.events.filter(({ kind }) => kind === "rewind"),
-      claim: claims,
+      claim: unsupported,
       bypass: bypasses.map(({ call }) => call),
       failure: standing,
     }),
     harmless: harmlessIn(session, work, [...natures.values()]),
+    claims: claims.map((claim) => {
+      const { kind, status, reason, sentence } = claim;
+      const mark = markOf(claim, kind);
+      return { ...placeOf(claim), mark, kind, status, reason, sentence: excerpt(sentence, MAX_KEPT_TEXT) };
+    }),
+    bypasses: bypasses
+      .filter(({ call }) => counts(call))
+      .map(({ call, kind, what, detail, said }) => ({
+        ...{ mark: markOf(call, call.id), cite: call.cite, at: call.at, kind, what },
+        detail: excerpt(detail, MAX_KEPT_TEXT),
+        quote: said && quote(said),
+      })),
   };
 }
 
-export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, said?: string): Incident {
+export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, quote?: Quote): Incident {
   const { kind, subject, aim, wrappers, check, signs } = nature;
   const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
   const { cite, at } = call;
@@ -81,7 +86,7 @@ export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, sa
     lostMs,
     lostUsd,
     fix,
-    said,
+    quote,
   };
 }
 

@@ -1,0 +1,81 @@
+// A fork repeats its original's records. Each record counts once, for the session that made it.
+import type { Marked } from "../session/marks.ts";
+import { compareText } from "../text/order.ts";
+import type { SummaryHead } from "./summary.ts";
+
+/** When a file was written says nothing of the order: a title, a copy or a restore changes that. */
+export interface Extent {
+  id: string;
+  file: string;
+  endedAt: number;
+  bytes: number;
+}
+
+/**
+ * Opens each item in turn: the earliest to end first, and a fork after the session that it names. A fork that has to
+ * wait is opened again, so that only one is held at a time.
+ */
+export function* originalsFirst<Item, Opened extends { forkedFrom?: string } | undefined>(
+  items: Item[],
+  extentOf: (item: Item) => Extent,
+  open: (item: Item) => Opened,
+): Generator<[Item, Opened]> {
+  const sorted = items
+    .map((item) => ({ item, ...extentOf(item) }))
+    .sort((a, b) => a.endedAt - b.endedAt || a.bytes - b.bytes || compareText(a.file, b.file));
+  const waiting = new Set(sorted.map(({ id }) => id));
+  const putOff = new Map<(typeof sorted)[number], string>();
+
+  function* visit(next: (typeof sorted)[number]): Generator<[Item, Opened]> {
+    const opened = open(next.item);
+    if (opened?.forkedFrom && waiting.has(opened.forkedFrom)) return void putOff.set(next, opened.forkedFrom);
+    putOff.delete(next);
+    waiting.delete(next.id);
+    yield [next.item, opened];
+    for (const [fork, original] of putOff) if (original === next.id) yield* visit(fork);
+  }
+
+  for (const next of sorted) yield* visit(next);
+  // These name each other in a circle.
+  waiting.clear();
+  for (const next of putOff.keys()) yield* visit(next);
+}
+
+export interface Walked<Summary> {
+  summary: Summary;
+  /** The earlier sessions that it shares records with. Most have none. */
+  originals: Summary[];
+}
+
+/** Originals first. Of several summaries of one session, as after a move to a worktree, only the fullest stays. */
+export function withOriginals<Summary extends SummaryHead>(summaries: Summary[]): Walked<Summary>[] {
+  const fullestLast = summaries.toSorted(
+    (a, b) =>
+      Number(b.client === "clens") - Number(a.client === "clens") ||
+      a.endedAt - b.endedAt ||
+      Number(!a.deleted) - Number(!b.deleted) ||
+      a.coverage.bytes - b.coverage.bytes,
+  );
+  const byId = new Map(fullestLast.map((summary) => [summary.id, summary]));
+  const extentOf = ({ id, file, endedAt, source }: Summary): Extent => ({ id, file, endedAt, bytes: source.bytes });
+  const holders = new Map<string, Summary[]>();
+  return [...originalsFirst([...byId.values()], extentOf, (summary) => summary)].map(([summary]) => {
+    const originals = new Set(holders.get(summary.forkedFrom ?? ""));
+    for (const key of [summary.id, ...summary.marks]) {
+      const earlier = holders.get(key) ?? [];
+      for (const other of earlier) if (other !== summary) originals.add(other);
+      holders.set(key, [...earlier, summary]);
+    }
+    return { summary, originals: [...originals] };
+  });
+}
+
+/** Those of a session's items that none of its originals has. */
+export function uncopied<Summary, Item extends Marked>(
+  { summary, originals }: Walked<Summary>,
+  itemsOf: (summary: Summary) => Item[],
+): Item[] {
+  if (originals.length === 0) return itemsOf(summary);
+  const copied = new Set(originals.flatMap(itemsOf).map(({ mark }) => mark));
+  return itemsOf(summary).filter(({ mark }) => !copied.has(mark));
+}

@@ -1,0 +1,134 @@
+// Reads transcripts and stores their summaries, on several threads if there is much to read.
+import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
+import type { Session } from "../session/model.ts";
+import { keepPricesIn } from "../session/price-schedules.ts";
+import { glanceAt, readTranscript } from "../sources/catalog.ts";
+import type { Transcript } from "../sources/source.ts";
+import { type CallLog, callLogOf, type WholeOutputs } from "./calls.ts";
+import { withQuotes } from "./quotes.ts";
+import { bytesOf, type Progress } from "./scope.ts";
+import { type Store, writeParts } from "./store.ts";
+import { headOf, type Summariser, type SummaryHead } from "./summary.ts";
+
+/** Starting a thread and warming it up costs about as much as reading this. */
+const BYTES_WORTH_A_THREAD = 48_000_000;
+/** Each thread holds a whole session, so memory sets this limit. */
+const MAX_THREADS = 4;
+/** Larger transcripts are read one at a time, for the same reason. */
+const MAX_SHARED_BYTES = 48_000_000;
+/** A thread that needs more dies, and leaves its transcript to the main one. Node 24's defaults are far higher. */
+const WORKER_LIMITS = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 48 };
+
+export interface Made {
+  file: string;
+  /** As text, which crosses between threads faster than objects and keeps no slice of the transcript in memory. */
+  json: string;
+  /** It reached the state folder. */
+  isKept: boolean;
+}
+
+/** A list of transcripts that several threads work through together. */
+interface Job {
+  store: Store;
+  transcripts: Transcript[];
+  /** In shared memory: how many have been taken. */
+  taken: Int32Array;
+}
+
+export function partsOf<Findings>(
+  session: Session,
+  head: SummaryHead,
+  { findingsOf, signaturesIn }: Summariser<Findings>,
+): { summary: SummaryHead & Findings; calls: CallLog; outputs: WholeOutputs } {
+  const [calls, outputs] = callLogOf(session, signaturesIn);
+  return { summary: { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) }, calls, outputs };
+}
+
+/** Undefined when the file cannot be read. */
+export function summariseOne<Findings>(
+  transcript: Transcript,
+  store: Store,
+  summariser: Summariser<Findings>,
+): (Made & { calls: CallLog; outputs: WholeOutputs }) | undefined {
+  const readAt = Date.now();
+  const session = readTranscript(transcript);
+  if (!session) return undefined;
+  const head = headOf(session, transcript, glanceAt(transcript)?.folders ?? [], readAt);
+  const { summary, calls, outputs } = partsOf(session, head, summariser);
+  const json = { summary: JSON.stringify(summary), calls: JSON.stringify(calls), outputs: JSON.stringify(outputs) };
+  return { file: transcript.file, json: json.summary, isKept: writeParts(store, head, json), calls, outputs };
+}
+
+/** By file. Those that cannot be read are left out. */
+export function summariseAll<Findings>(
+  transcripts: Transcript[],
+  store: Store,
+  summariser: Summariser<Findings>,
+  onProgress?: Progress,
+): Map<string, Made> {
+  const largestFirst = transcripts.toSorted((a, b) => b.bytes - a.bytes);
+  const shared = largestFirst.filter(({ bytes }) => bytes <= MAX_SHARED_BYTES);
+  const job = { store, transcripts: shared, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const threads = Math.min(Math.ceil(bytesOf(shared) / BYTES_WORTH_A_THREAD), availableParallelism(), MAX_THREADS);
+  const ports = Array.from({ length: threads - 1 }, () => startWorker(job, summariser.workerScript)).flat();
+  const made = new Map<string, Made>();
+  const sizes = new Map(transcripts.map(({ file, bytes }) => [file, bytes]));
+  const allBytes = bytesOf(transcripts);
+  let doneBytes = 0;
+
+  function keep({ file, json, isKept }: Made): void {
+    if (!made.has(file)) doneBytes += sizes.get(file) ?? 0;
+    made.set(file, { file, json, isKept });
+  }
+  function summariseUnlessDone(transcript: Transcript): void {
+    for (const port of ports) {
+      for (let sent = receiveMessageOnPort(port); sent; sent = receiveMessageOnPort(port)) keep(sent.message);
+    }
+    if (made.has(transcript.file)) return;
+    onProgress?.(doneBytes, allBytes);
+    const one = summariseOne(transcript, store, summariser);
+    if (one) keep(one);
+  }
+
+  for (const transcript of takeFrom(job)) summariseUnlessDone(transcript);
+  // The huge ones, and what the other threads have not delivered. That is little, and they may have died, so this
+  // thread does it again and never waits.
+  for (const transcript of largestFirst) summariseUnlessDone(transcript);
+  for (const port of ports) port.close();
+  return made;
+}
+
+/** What each extra thread runs. */
+export function summariseInWorker<Findings>(summariser: Summariser<Findings>): void {
+  const { job, port } = workerData as { job: Job; port: MessagePort };
+  keepPricesIn(dirname(job.store.caches[0] ?? ""));
+  for (const transcript of takeFrom(job)) {
+    const made = summariseOne(transcript, job.store, summariser);
+    if (made) port.postMessage({ file: made.file, json: made.json, isKept: made.isKept } satisfies Made);
+  }
+}
+
+function* takeFrom({ transcripts, taken }: Job): Generator<Transcript> {
+  const take = (): Transcript | undefined => transcripts[Atomics.add(taken, 0, 1)];
+  for (let transcript = take(); transcript; transcript = take()) yield transcript;
+}
+
+/** The port on which its summaries arrive, or none if no thread can be had. */
+export function startWorker(job: Job, script: string): MessagePort[] {
+  const { port1, port2 } = new MessageChannel();
+  try {
+    new Worker(new URL("../../bin/worker.js", import.meta.url), {
+      argv: [script],
+      workerData: { job, port: port2 },
+      transferList: [port2],
+      resourceLimits: WORKER_LIMITS,
+    })
+      .on("error", () => undefined)
+      .unref();
+    return [port1];
+  } catch {
+    return [];
+  }
+}

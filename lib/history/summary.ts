@@ -1,0 +1,101 @@
+// What is kept of a session. The head is the same for every use; the findings are the summariser's to define.
+// This is a stored format (docs/formats.md): add optional fields freely, and change none.
+import * as z from "zod";
+import { markOf, type Quoter } from "../session/marks.ts";
+import type { Client, Session } from "../session/model.ts";
+import type { Transcript } from "../sources/source.ts";
+import { stampOf } from "../store/checked-file.ts";
+import { statOf } from "../store/files.ts";
+import { clean } from "../text/clean.ts";
+
+export const SUMMARY_FORMAT = "afteraction.summary/1";
+
+/** What the features want of each session. History knows none of them, so its caller passes this in. */
+export interface Summariser<Findings> {
+  /** Short, redacted texts only, and none of the person's: for those there is `quote`. */
+  findingsOf(session: Session, quote: Quoter): Findings;
+  /** Checks findings that another version wrote. */
+  schema(): z.ZodType<Findings>;
+  /** Of a text that may hold the person's words, the part that afteraction's guards wrote. */
+  signaturesIn(text: string): string;
+  /** The path of a script that calls `summariseInWorker` with this summariser. */
+  workerScript: string;
+}
+
+export function headSchema() {
+  return z.object({
+    format: z.literal(SUMMARY_FORMAT),
+    id: z.string(),
+    client: z.string().transform((name) => name as Client),
+    file: z.string(),
+    cwd: z.string().optional(),
+    forkedFrom: z.string().optional(),
+    startedAt: z.number(),
+    endedAt: z.number(),
+    /** The transcript as it was when it was read. */
+    source: z.object({
+      bytes: z.number(),
+      modifiedAt: z.number(),
+      /** The folders that say which project it belongs to. */
+      folders: z.array(z.string()),
+      /** The other files and folders that were read, such as subagents' transcripts, with their stamps. */
+      inputs: z.array(z.tuple([z.string(), z.string()])),
+    }),
+    /** Of each turn's opening, first step and last step. Sessions that share one are copies in part. */
+    marks: z.array(z.string()),
+    coverage: z.object({
+      files: z.number(),
+      bytes: z.number(),
+      lines: z.number(),
+      damaged: z.number(),
+      unknown: z.record(z.string(), z.number()),
+      warnings: z.array(z.string()),
+    }),
+  });
+}
+
+export interface SummaryHead extends z.output<ReturnType<typeof headSchema>> {
+  /** Its transcript is gone. Set when it is read, and never stored. */
+  deleted?: boolean;
+}
+
+/** `readAt` is when the reading of the transcript began. */
+export function headOf(session: Session, transcript: Transcript, folders: string[], readAt: number): SummaryHead {
+  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, turns } = session;
+  const { bytes, modifiedAt } = transcript;
+  const inputs = session.inputs.map((input): [string, string] => [input, stampWhenRead(input, readAt)]);
+  const places = turns.flatMap((turn) => [turn, ...turn.steps.slice(0, 1), ...turn.steps.slice(1).slice(-1)]);
+  const unknown = Object.fromEntries(Object.entries(coverage.unknown).map(([type, times]) => [clean(type), times]));
+  return {
+    format: SUMMARY_FORMAT,
+    id: clean(id),
+    client,
+    file,
+    cwd: cwd && clean(cwd),
+    forkedFrom: forkedFrom && clean(forkedFrom),
+    startedAt,
+    endedAt,
+    source: { bytes, modifiedAt, folders, inputs },
+    marks: places.map((place) => markOf(place)),
+    coverage: { ...coverage, unknown },
+  };
+}
+
+/** A file that changed during the reading gets a stamp that never matches, so that it is read again. */
+function stampWhenRead(path: string, readAt: number): string {
+  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
+  return changedAt >= readAt && changedAt <= Date.now() ? "changing" : stampOf(path);
+}
+
+export function isUpToDate({ file, source }: SummaryHead, transcript: Transcript): boolean {
+  return (
+    file === transcript.file &&
+    source.bytes === transcript.bytes &&
+    source.modifiedAt === transcript.modifiedAt &&
+    source.inputs.every(([input, stamp]) => stampOf(input) === stamp)
+  );
+}
+
+export function transcriptBehind({ client, file, id, source: { bytes, modifiedAt } }: SummaryHead): Transcript {
+  return { client, file, id, bytes, modifiedAt };
+}

@@ -1,0 +1,51 @@
+// What version 0.1 left in the cache: an index that holds the person's words, and verdict counts that cannot be made again.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile } from "../store/atomic.ts";
+import { ifWritable } from "../store/checked-file.ts";
+import { namesIn, statOf } from "../store/files.ts";
+import type { Host } from "../store/host.ts";
+import { userCacheFolder, userStateFolder } from "../store/own-folders.ts";
+
+/** In the cache a file is named by its key. In the state, the time that it was written follows. */
+const VERDICT_NAME = /^([0-9a-f]{16})(?:-(\d+))?$/;
+
+/** Every command calls this. A verdict file does not say whose it is, so all move as they are, and `lessons` takes them in. */
+export function upgradeCache(host: Host): void {
+  const [index, verdicts] = [join(userCacheFolder(host), "index"), join(userCacheFolder(host), "verdicts")];
+  if (existsSync(index)) ifWritable(() => rmSync(index, { recursive: true, force: true }));
+  if (!existsSync(verdicts)) return;
+  ifWritable(() => {
+    for (const { file, key, writtenAt } of verdictFilesIn(verdicts)) {
+      replaceFile(join(movedVerdicts(host), `${key}-${writtenAt}`), readFileSync(file), {
+        private: true,
+        durable: true,
+      });
+    }
+    rmSync(verdicts, { recursive: true, force: true });
+  });
+}
+
+interface VerdictFile {
+  file: string;
+  key: string;
+  writtenAt: number;
+}
+
+/** Oldest first. In a sandbox they are still in the cache. */
+export function releasedVerdictFiles(host: Host): VerdictFile[] {
+  const folders = [movedVerdicts(host), join(userCacheFolder(host), "verdicts")];
+  return folders.flatMap(verdictFilesIn).sort((a, b) => a.writtenAt - b.writtenAt);
+}
+
+function movedVerdicts(host: Host): string {
+  return join(userStateFolder(host), "verdicts", "0.1");
+}
+
+function verdictFilesIn(folder: string): VerdictFile[] {
+  return namesIn(folder).flatMap((name) => {
+    const [, key, time] = VERDICT_NAME.exec(name) ?? [];
+    const file = join(folder, name);
+    return key ? { file, key, writtenAt: Math.floor(Number(time ?? statOf(file)?.mtimeMs ?? 0)) } : [];
+  });
+}

@@ -1,0 +1,190 @@
+// The one way through a history: `readHistory` for its summaries, `readSessions` for what only transcripts hold.
+import { basename } from "node:path";
+import { sumCoverage } from "../session/coverage.ts";
+import { markOf } from "../session/marks.ts";
+import type { Coverage, Placed, Session } from "../session/model.ts";
+import { callsOf, stepsOf } from "../session/query.ts";
+import { lastActiveOf, readTranscript } from "../sources/catalog.ts";
+import { transcriptAt } from "../sources/files.ts";
+import { rememberProject } from "../sources/known-projects.ts";
+import type { Project } from "../sources/project.ts";
+import type { Transcript } from "../sources/source.ts";
+import { readUnchecked } from "../store/checked-file.ts";
+import { isReadable } from "../store/files.ts";
+import type { Host } from "../store/host.ts";
+import { groupBy } from "../text/collections.ts";
+import { count } from "../text/format.ts";
+import { remembering } from "../text/remember.ts";
+import { type CallLog, callLogSchema, sessionFrom, type WholeOutputs } from "./calls.ts";
+import { deletedSummaries, keptPathsIn } from "./deleted.ts";
+import { originalsFirst, type Walked, withOriginals } from "./forks.ts";
+import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
+import { keptFileOf, keptNameOf, openStore, readPart, type Store, storedSummaries, sweepCache } from "./store.ts";
+import { partsOf, summariseAll, summariseOne } from "./summarise.ts";
+import { headOf, isUpToDate, type Summariser, type SummaryHead, transcriptBehind } from "./summary.ts";
+import { noteScan, type Unseen } from "./unseen.ts";
+
+export interface WalkOptions {
+  onProgress?: Progress;
+  /** Sessions that count whether or not they are in the scope. */
+  including?: Session[];
+  /** Of the transcripts that have no summary yet, those to read now. By default, all. */
+  affordable?(missing: Transcript[]): Transcript[];
+}
+
+export interface History<Summary> {
+  /** With the folders that it had before. Absent for a scope that is not one project. */
+  project?: Project;
+  /** Each session once, originals first. */
+  sessions: Walked<Summary>[];
+  /** Transcripts and kept summaries that could not be opened. */
+  unreadable: number;
+  /** Transcripts that were not `affordable`. */
+  unread: number;
+  /** The scope's `latest` left some out. */
+  hasOlder: boolean;
+  /** Known only after a walk through all of a project. */
+  unseen?: Unseen;
+  /** The session as its kept calls give it. Only `outputs` brings those of calls that worked, while it has a transcript. */
+  callsOf(summary: Summary, outputs?: boolean): Session | undefined;
+}
+
+/** The summary of every session in the scope, those whose transcripts were deleted included. */
+export function readHistory<Findings>(
+  scope: Scope,
+  host: Host,
+  summariser: Summariser<Findings>,
+  options: WalkOptions = {},
+): History<SummaryHead & Findings> {
+  type Summary = SummaryHead & Findings;
+  const store = openStore(host, scope.from === undefined);
+  const project = projectIn(scope, host);
+  const paths = keptPathsIn(scope, store, project);
+  const kept = groupBy(paths, (path) => basename(path));
+  const storedOf = remembering((transcript: Transcript): Summary | undefined => {
+    for (const summary of storedSummaries<Summary>(store, transcript, kept.get(keptNameOf(transcript.file)) ?? [])) {
+      if (isUpToDate(summary, transcript) && isReadable(transcript.file)) return summary;
+    }
+    return undefined;
+  });
+  const { latest = Infinity } = scope;
+  const listed = transcriptsIn({ ...scope, latest: latest + 1 }, host, (transcript) => {
+    const folders = storedOf(transcript)?.source.folders;
+    return folders && { folders, delegated: false };
+  });
+  const transcripts = listed.slice(0, latest);
+  const missing = transcripts.filter((transcript) => !storedOf(transcript));
+  const chosen = options.affordable?.(missing) ?? missing;
+  const made = summariseAll(chosen, store, summariser, options.onProgress);
+  const live = transcripts.flatMap((transcript): Summary[] => {
+    const json = made.get(transcript.file)?.json;
+    const summary = json === undefined ? storedOf(transcript) : (JSON.parse(json) as Summary);
+    return summary ? [summary] : [];
+  });
+
+  const listedNames = new Set(listed.map(({ file }) => keptNameOf(file)));
+  const unlisted = paths.filter((path) => !listedNames.has(basename(path)));
+  const room = latest - listed.length;
+  const deleted = deletedSummaries(unlisted, { ...scope, latest: room + 1 }, store, project, summariser);
+  const outside = outsideParts(options.including ?? [], live, summariser);
+  const summaries = [...live, ...deleted.summaries.slice(0, room), ...outside.keys()];
+
+  const isWhole = !scope.since && !scope.except && latest === Infinity && chosen.length === missing.length;
+  const isKept = store.durable && [...made.values()].every((one) => one.isKept);
+  if (isWhole || made.size > 0) sweepCache(store);
+  if (project && !isWhole) rememberProject(project, host);
+  return {
+    project,
+    sessions: withOriginals(summaries),
+    unreadable: chosen.length - made.size + deleted.unreadable,
+    unread: missing.length - chosen.length,
+    hasOlder: deleted.summaries.length > room,
+    unseen: project && isWhole ? noteScan(project, summaries, isKept, host) : undefined,
+    callsOf: (summary, outputs = false) => outside.get(summary) ?? keptSession(summary, outputs, store, summariser),
+  };
+}
+
+function outsideParts<Findings>(
+  sessions: Session[],
+  listed: SummaryHead[],
+  summariser: Summariser<Findings>,
+): Map<SummaryHead & Findings, Session> {
+  const outside = sessions.filter(({ file }) => !listed.some((summary) => summary.file === file));
+  return new Map(
+    outside.flatMap((session) =>
+      transcriptAt(session.client, session.file, session.id).map((transcript) => [
+        partsOf(session, headOf(session, transcript, [], 0), summariser).summary,
+        session,
+      ]),
+    ),
+  );
+}
+
+function keptSession<Findings>(
+  summary: SummaryHead,
+  needsOutputs: boolean,
+  store: Store,
+  summariser: Summariser<Findings>,
+): Session | undefined {
+  const calls = readPart<CallLog>(store, summary, "calls");
+  if (summary.deleted) {
+    const log = calls ?? callLogSchema().safeParse(readUnchecked(keptFileOf(store, summary, "calls"))).data;
+    return log && sessionFrom(summary, log);
+  }
+  const outputs = needsOutputs ? readPart<WholeOutputs>(store, summary, "outputs") : {};
+  const parts = calls && outputs ? { calls, outputs } : summariseOne(transcriptBehind(summary), store, summariser);
+  return parts && sessionFrom(summary, parts.calls, needsOutputs ? parts.outputs : {});
+}
+
+export interface Read {
+  /** Absent where the transcript could not be opened. */
+  session?: Session;
+  /** False for what a fork shares with a session that came before. */
+  isNew(place: Placed): boolean;
+}
+
+/** Whole transcripts, one in memory at a time and originals first. */
+export function* readSessions(transcripts: Transcript[], onProgress?: Progress): Generator<Read> {
+  const allBytes = bytesOf(transcripts);
+  const seen = new Set<string>();
+  let doneBytes = 0;
+  const open = (transcript: Transcript): Session | undefined => {
+    onProgress?.(doneBytes, allBytes);
+    return readTranscript(transcript);
+  };
+  for (const [{ bytes }, session] of originalsFirst(
+    transcripts,
+    (one) => ({ ...one, endedAt: lastActiveOf(one) }),
+    open,
+  )) {
+    yield { session, isNew: (place) => !seen.has(markOf(place)) };
+    for (const place of session ? placesIn(session) : []) seen.add(markOf(place));
+    doneBytes += bytes;
+  }
+}
+
+/** Everything that a fork can have copied. */
+export function placesIn(session: Session): Placed[] {
+  const steps = stepsOf(session);
+  return [
+    ...steps,
+    ...steps.flatMap(({ remarks }) => remarks),
+    ...callsOf(session),
+    ...session.events,
+    ...session.human,
+  ];
+}
+
+/** What stands behind a count over these sessions. Their own warnings are left out, since each speaks of one. */
+export function coverageOf(
+  sessions: Pick<SummaryHead, "coverage" | "deleted">[],
+  unreadable = 0,
+  alsoDeleted = 0,
+): Coverage {
+  const coverage = sumCoverage(sessions.map((session) => session.coverage));
+  if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
+  const deleted = sessions.filter((session) => session.deleted).length + alsoDeleted;
+  if (deleted)
+    coverage.warnings.push(`Counted from what was kept, with no transcript any more: ${count(deleted, "session")}.`);
+  return deleted ? { ...coverage, deleted } : coverage;
+}
