@@ -1,37 +1,20 @@
-import { assignsSecret, isSecretField } from "./assignments.ts";
-import { CONTEXT_CUE, IN_CONTEXT, NAME_CUE, PRIVATE_KEY, SECRET_NAME, TOKENS, VAGUE_NAME } from "./secret-shapes.ts";
+import { isSecretField, secretsByName } from "./assignments.ts";
+import { secretsByPlace } from "./secret-places.ts";
+import { secretsByShape } from "./secret-shapes.ts";
+import { MASK } from "./secret-values.ts";
 
-const MASK = "[REDACTED]";
-
-const anyOf = (patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join("|")})`;
-
-const BY_SHAPE = new RegExp(`${PRIVATE_KEY.source}|(?<![A-Za-z0-9])${anyOf(TOKENS)}`, "g");
-const BY_CONTEXT = new RegExp(anyOf(IN_CONTEXT), "gi");
-
-/** From the end of the name, which may be quoted, in brackets or have a type, to the value. */
-const OPERATOR = /(?:\\?["']\]?|: &?(?:string|str)(?= =))?[ \t]{0,24}(?::=|=>|=|:(?!:))[ \t]{0,24}/;
-const QUOTED_VALUE = /(?<quote>\\?["'])([^\n]{0,2000}?)\k<quote>/;
-/** A quote that is never closed was cut off. */
-const BARE_VALUE = /(["']?)([^\s"'`,;&)}\]\\]{1,2000})/;
-const ASSIGNMENT = new RegExp(
-  `(${anyOf([SECRET_NAME, VAGUE_NAME])})(${OPERATOR.source})${anyOf([QUOTED_VALUE, BARE_VALUE])}`,
-  "gi",
-);
+/** A mask is shorter than most secrets, so it can bring another within reach of a bounded pattern. */
+const MAX_PASSES = 4;
 
 /** Masks keys, tokens and passwords. Redacting twice changes nothing more. */
 export function redact(text: string): string {
-  if (!mayHoldSecret(text)) return text;
-  return text.replace(BY_SHAPE, MASK).replace(BY_CONTEXT, maskAfterContext).replace(ASSIGNMENT, maskAssignment);
-}
-
-/** Replacing through a function is slow even where nothing matches, and so is compiling a pattern that ignores case. */
-function mayHoldSecret(text: string): boolean {
-  const lower = text.toLowerCase();
-  return (
-    text.search(BY_SHAPE) >= 0 ||
-    (CONTEXT_CUE.test(lower) && text.search(BY_CONTEXT) >= 0) ||
-    (NAME_CUE.test(lower) && text.search(ASSIGNMENT) >= 0)
-  );
+  let result = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const masked = maskOnce(result);
+    if (masked === result) break;
+    result = masked;
+  }
+  return result;
 }
 
 /** The value of a named field, such as a tool's input, or the mask where the name says that it is a secret. */
@@ -39,23 +22,15 @@ export function redactField(name: string, value: string): string {
   return isSecretField(name, value) ? MASK : value;
 }
 
-function maskAfterContext(_: string, ...groups: unknown[]): string {
-  return `${groups.find((context) => context !== undefined)}${MASK}`;
-}
-
-function maskAssignment(
-  all: string,
-  name: string,
-  operator: string,
-  quote = "",
-  quoted = "",
-  open = "",
-  bare = "",
-): string {
-  const value = quoted || bare;
-  if (value && assignsSecret({ name, operator, value, quoted: quote !== "" })) {
-    return `${name}${operator}${quote}${open}${MASK}${quote}`;
+/** All three searches read the same text, so that none leaves the half of a secret that another would have known. */
+function maskOnce(text: string): string {
+  const spans = [...secretsByShape(text), ...secretsByPlace(text), ...secretsByName(text)];
+  if (spans.length === 0) return text;
+  let result = "";
+  let done = 0;
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= done) result += `${text.slice(done, start)}${MASK}`;
+    done = Math.max(done, end);
   }
-  // A quoted text that is no secret may hold one.
-  return quoted ? `${name}${operator}${quote}${quoted.replace(ASSIGNMENT, maskAssignment)}${quote}` : all;
+  return result + text.slice(done);
 }

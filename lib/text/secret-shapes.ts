@@ -1,70 +1,106 @@
-// What secrets look like, a row for each kind.
-// Every pattern starts at a fixed word or a word boundary and has bounded repeats, so matching stays linear.
+// Secrets that their own shape gives away, a row for each kind.
+// Every pattern starts at a fixed word, and what it reads before it can fail is bounded, so matching stays linear.
+import { anyOf, isPlaceholder, isRandom, type Span } from "./secret-values.ts";
 
-/** Secrets that their shape gives away. */
-export const TOKENS = [
-  /sk-(?:ant|proj|or|svcacct|admin)-[\w-]{16,400}/,
-  /(?:sk-|xai-|gsk_|hf_|npm_|ntn_|sbp_|dop_v1_|lin_api_|shp(?:at|ss|ca)_)[A-Za-z0-9]{20,400}/,
-  /[sr]k_(?:live|test)_\w{12,400}/,
-  /whsec_\w{16,400}/,
-  /(?:gh[pousr]|github_pat)_\w{20,400}/,
-  /(?:glpat-|dckr_pat_|GOCSPX-|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,400}/,
-  /(?:xox[abeprs]|xapp-\d)-[\w-]{10,400}/,
-  /(?:AKIA|ASIA)[A-Z0-9]{16}/,
-  /AIza[\w-]{30,400}/,
-  /(?:ya29|hvs)\.[\w-]{20,2000}/,
-  /SG\.[\w-]{16,100}\.[\w-]{16,100}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/,
-  /hooks\.slack\.com\/services\/[\w/]{16,200}/,
-  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{16,200}/,
-  /bot\d{6,12}:AA[\w-]{30,40}/,
+/** What the tokens of a service start with. What follows must look random, which `npm_config_cache` does not. */
+const PREFIXES = [
+  // Models: OpenAI, Anthropic and others; xAI, Groq, Hugging Face, Replicate, Perplexity, NVIDIA, Cerebras, Fireworks
+  /sk[-_]|xai-|gsk_|hf_|r8_|pplx-|nvapi-|csk-|fw_/,
+  // Tools for agents: LangSmith, Pinecone, Tavily, Jina, Together, E2B, Bedrock
+  /lsv2_|pcsk_|tvly-|jina_|tgp_v1_|e2b_|ABSK/,
+  // Code hosts: GitHub, GitLab, Atlassian, Sourcegraph
+  /gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|cbt|oas|soat|agent|ft|imt)-|AT(?:ATT|CTT|BB)|sgp_/,
+  // Registries and builds: npm, PyPI, RubyGems, Docker, JFrog, CircleCI, Buildkite, Sonar, Pulumi
+  /npm_|pypi-|rubygems_|dckr_[op]at_|AKCp|CCIPAT_|bkua_|sq[apu]_|pul-/,
+  // Hosting: Google, DigitalOcean, Vercel, Netlify, Fly, Heroku, Render, Cloudflare, Tailscale
+  /AIza|GOCSPX-|do[opr]_v1_|vc[piark]_|nf[pcou]_|f[mo][12][ar]?_|HRKU-|rnd_|cf[ua]t_|tskey-/,
+  // Data: Supabase, PlanetScale, Neon, Aiven, Databricks, Airtable
+  /sbp_|sb_secret_|pscale_(?:tkn|pw|oauth)_|napi_|npg_|AVNS_|dapi|pat[A-Za-z\d]{14}\./,
+  // Vaults: HashiCorp, Doppler, 1Password, age
+  /hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.(?:[a-z_]{1,30}\.)?|ops_|AGE-SECRET-KEY-/,
+  // Payments: Stripe, Square, Shopify
+  /rk_(?:live|test)_|whsec_|sq0(?:atp|csp)-|shp(?:at|ss|ca|pa)_/,
+  // Messages: Slack, Brevo, Resend, Meta
+  /xox[a-z][.-]|xapp-|xkeysib-|re_[A-Za-z\d]{8}_|EAA[A-Z](?=[A-Za-z\d]{80})/,
+  // Monitoring: Sentry, Grafana, New Relic, PostHog
+  /sntry[su]_|glc_|glsa_|NRAK-|phx_/,
+  // Work: Notion, Linear, Figma, Postman, HubSpot
+  /ntn_|secret_(?=[A-Za-z\d]{40})|lin_(?:api|oauth)_|figd_|PMAK-|pat-(?:na|eu)\d-/,
 ];
 
-/** One whose end was cut off is masked as far as it goes. */
-export const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[^-]|-(?!----)){0,16000}(?:-----END [A-Z ]{0,50}-----)?/;
-
-/** Secrets that what stands before them gives away, in any case. A row's one group is kept, and the rest is masked. */
-export const IN_CONTEXT = [
-  // Addresses
-  /(:\/\/[^\s/:@]{0,200}:)(?!\$)[^\s/]{1,300}(?=@(?!sha256:))/,
-  /(:\/\/[\w.-]{1,60}:)(?![$\d])[\w/+=]{1,100}(?=@[\w.-]{1,200}[:/])/,
-  /(:\/\/)[a-z0-9]{24,200}(?=@)/,
-  /([?&](?:key|sig|signature|x-amz-signature)=)(?=[a-z%+/_-]{0,40}\d)[\w%+/=-]{16,400}/,
-  // Headers
-  /(\bauthorization["']?\s{0,3}[:=]\s{0,3}["']?(?:bearer|basic|token) {1,3})(?![$<{])[\w.~+/=-]{4,4000}/,
-  /(\b(?:bearer|authorization:) )(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{16,4000}/,
-  /(\bcookie: ?)(?=[\w.-]{1,60}=[^$])[^\n"'`]{16,4000}/,
-  // Command lines
-  /(\bcurl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:]{1,100}:)(?!\$)[^\s"']{1,300}/,
-  /(\bmysql\w{0,10} [^\n]{0,200}?(?<= )-p)(?!\$)\S{1,300}/,
-  /(\b(?:sshpass|(?:docker|podman|az) login)(?: [^\n;&|]{0,200}?)?? -p ["']?)(?!\$)[^\s"']{1,300}/,
-  /(\bredis-cli(?: [^\n;&|]{0,200}?)?? -a ["']?)(?!\$)[^\s"']{1,300}/,
-  /(\bgh secret set [^\n;&|]{0,200}?(?:-b|--body)[ =]["']?)(?!\$)[^\s"']{1,2000}/,
-  /(-pass(?:in|out)? pass:)(?!\$)[^\s"']{1,300}/,
-  /(--(?:[a-z]{1,12}-)?(?:password|token|api-key|secret) ["']?)(?![-$<]|(?:flag|option)\b)[^\s"']{4,400}/,
-  // Files and queries
-  /(\b(?:password|identified by) ')(?!\$)[^\s']{1,300}(?=' ?(?:;|"|$))/,
-  /(<(?:password|secret|token|apikey)>)(?![$<{])[^\s<]{1,400}(?=<\/)/,
-  /(\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password )\S{1,400}/,
-  /(\bname: \w{0,60}(?:password|secret|token|api_key)\n {0,40}value: ["']?)(?!\$)[^\s"']{1,400}/,
-  /(;pwd=|\bpass=(?=[a-z]{3,30}\d|\w{0,3}(?:[a-z]\d|\d[a-z])\w{6}))[^\s;&"']{1,300}/,
-  /((?:password|secret|token|api_?key) ?[:=] `)(?=[\w-]{0,40}\d)[^\s`$]{6,400}(?=`)/,
-  // A name and a word that looks generated, as in `ENV API_KEY …` or "my password is …"
-  /((?:_(?:key|token|secret|password)|\b(?:password|token|key|secret) is) ["']?)(?=[a-z+/]{0,20}\d)[a-z0-9+/=]{20,400}/,
-  /(\bpassword is ["']?)(?=[a-z]{1,30}\d)[^\s"']{6,100}/,
+/** Tokens that are told by their whole form. */
+const FORMS = [
+  /(?:sk-(?:ant|proj|or|svcacct|admin)-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)(?=[\w-]{0,40}\d|[A-Za-z]{24})[\w-]{16,}/,
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b/, // AWS
+  /(?:ya29\.|1\/\/0)[\w.-]{20,}/, // Google OAuth
+  /SG\.[\w-]{16,100}\.[\w-]{16,}/, // SendGrid
+  /SK[a-f\d]{32}\b|key-[a-f\d]{32}\b/, // Twilio, Mailgun
+  /(?:sk\.)?eyJ[\w-]{8,300}\.[\w-]{2,}(?:\.[\w-]*){0,3}/, // JWT, Mapbox
+  /LS0tLS1CRUdJTi[A-Za-z\d+/=]{20,}/, // PEM in base64
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{16,}/,
+  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{16,}/,
+  /webhook\.office\.com\/webhookb2\/[\w@/-]{16,}|hooks\.zapier\.com\/hooks\/catch\/[\w/]{8,}/,
 ];
 
-/** Whatever a row of `IN_CONTEXT` matches holds one of these, in lower case. A new row may need a new one. */
-export const CONTEXT_CUE =
-  /:\/\/\S{1,510}@|[?&](?:key=|sig|x-amz-sig)|authorization|bearer |cookie:|curl |mysql|sshpass| login |redis-cli|identified by|pass(?:word|[=:])|;pwd=|secret|token|api.?key|_key |key is/;
+/** Tokens whose fixed part is in the middle. The group is what stands before it. */
+const MARKED = [
+  /:AA(?<=((?:bot)?\d{6,12}):AA)[\w-]{30,}/, // Telegram
+  /\.[\w-]{6}\.(?<=\b([MNO][\w-]{22,27})\.[\w-]{6}\.)(?=[\w-]{0,30}\d)[\w-]{27,}/, // Discord
+  /\.atlasv1\.(?<=(\w{14})\.atlasv1\.)[\w=-]{20,}/, // Terraform
+  /Q~(?<=([\w.~]{3}\d)Q~)[\w.~-]{30,}/, // Microsoft Entra
+  /-us\d\d?\b(?<=([a-f\d]{32})-us\d\d?)/, // Mailchimp
+];
 
-/** What is assigned to a name with such an ending is a secret, unless it is plainly something else. */
-export const SECRET_NAME =
-  /passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret(?:_key_base)?|token|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key/;
+/** A word starts after `\n` in JSON and after `%3D` in a URL too. */
+const WORD_START = /(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}))/;
+const TOKEN = new RegExp(`${WORD_START.source}(?:${anyOf(FORMS)}|${anyOf(PREFIXES)}([\\w-]{12}[\\w+=-]*))`, "g");
+const MARKED_TOKEN = new RegExp(anyOf(MARKED), "g");
 
-/** Code is full of `sort_key=name` and `token_type: x`, so these need a value that looks generated. */
-export const VAGUE_NAME = /[_-]key(?:-data)?|auth|(?:password|secret|token|api_key)_[a-z0-9]{1,12}/;
+/** A line end, plain or escaped, and what Read, `grep -n`, a diff or an indent puts before the next line. */
+export const NEXT_LINE =
+  /(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)(?: {0,8}\d{1,6}(?:\t|\\t|→|[:-]| ?[|│])|[\w./-]{1,120}[:-]\d{1,6}[:-]|[+>-])?[ \t]{0,40}/;
 
-/** Each of those names holds one of these, in lower case. */
-export const NAME_CUE = /pass[wp]|[_-](?:pass|pwd)|secret|token|credential|key|auth/;
+const BASE64 = /(?:[A-Za-z\d+/=]|\\\/)/.source;
+const KEY_BREAK = `(?:\\\\n)?["']?(?: ?[+,\\\\])?(?:${NEXT_LINE.source}){1,2}["']?`;
+const KEY_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}/.source;
+const KEY_LINE = `(?:${KEY_HEADER}|${BASE64}{16,8000}|${BASE64}{1,15}(?=[\\n\\\\"…]|$))`;
+const KEY_LINES = `(?:${KEY_BREAK}${KEY_LINE}| ?${BASE64}{16,8000}){1,400}`;
+const keyEdge = (edge: string): string => `-{4,5} ?${edge} [A-Z\\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}`;
+const FULL_KEY_LINE = /(?=[A-Za-z\d+/]{0,60}[G-Z])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?![A-Za-z\d+/])/.source;
+
+/** Output is cut anywhere, so each part of a private key has to be known alone. The group is as in `MARKED`. */
+const PRIVATE_KEY = new RegExp(
+  [
+    // Whole, in any layout
+    `${keyEdge("BEGIN")}(?=[^]{0,200}?${BASE64}{20})(?:[^-]|-(?!---)){0,16000}-?${keyEdge("END")}`,
+    // Its start
+    `${keyEdge("BEGIN")}${KEY_LINES}(?:${KEY_BREAK}${keyEdge("END")})?`,
+    // Its end
+    `${keyEdge("END")}(?<=((?:${BASE64}{16,100}${KEY_BREAK}){1,200}(?:${BASE64}{1,15}${KEY_BREAK})?|${BASE64}{2,15}${KEY_BREAK})${keyEdge("END")})`,
+    // Its middle. That of a certificate looks the same, and is no more use to a reader.
+    `${NEXT_LINE.source}${FULL_KEY_LINE}(?<=(${FULL_KEY_LINE})${NEXT_LINE.source}${FULL_KEY_LINE})(?:${KEY_LINES})?`,
+  ].join("|"),
+  "g",
+);
+const KEY_CUE = /PRIVATE KEY|(?:\n|\\n)(?<=[A-Za-z\d+/]{64}(?:\n|\\n))/;
+
+export function secretsByShape(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: token, 1: rest, index } of matchesOf(TOKEN, text)) {
+    if (rest === undefined ? !isPlaceholder(token) : isRandom(rest)) spans.push([index, index + token.length]);
+  }
+  for (const pattern of KEY_CUE.test(text) ? [MARKED_TOKEN, PRIVATE_KEY] : [MARKED_TOKEN]) {
+    for (const match of matchesOf(pattern, text)) {
+      const before = match.slice(1).find(Boolean) ?? "";
+      spans.push([match.index - before.length, match.index + match[0].length]);
+    }
+  }
+  return spans;
+}
+
+/** As `matchAll`, which copies its pattern on every call and so costs more than the search of a short text. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}

@@ -1,7 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { clean, excerpt, passage } from "../../lib/text/clean.ts";
-import { redact } from "../../lib/text/redact.ts";
-import { IN_CONTEXT } from "../../lib/text/secret-shapes.ts";
+import { redact, redactField } from "../../lib/text/redact.ts";
+import { KEY_PLACES, ORDINARY, PASSWORD_PLACES, PROSE_PLACES } from "./secret-samples.ts";
 
 // Put together here, so that secret scanners do not take this file for a leak.
 const random = "Zx81kQp7Lm2Vw9Rt4Yb6Nc3Hd5Fg0JsA1e7U";
@@ -40,91 +41,79 @@ describe("redact", () => {
     expect(redact(masked)).toBe(masked);
   });
 
-  const templates = [
-    "gsk_§",
-    "dckr_pat_§",
-    "https://§@git.test/shop.git",
-    "postgres://app:ab/§@db/shop",
-    "https://discord.com/api/webhooks/123456789012/§",
-    "https://files.test/a?sv=1&sig=§",
-    "Cookie: session=§; theme=dark",
-    "Authorization: §",
-    "sshpass -p § ssh box",
-    "docker login -u me -p § registry.test",
-    "redis-cli -h db -a § ping",
-    "gh secret set DEPLOY --body §",
-    "openssl rsa -passin pass:§",
-    "deploy --access-token §",
-    "aws configure set aws_secret_access_key §",
-    "CREATE USER app WITH PASSWORD '§';",
-    "<password>§</password>",
-    "machine git.test login me password §",
-    "- name: DB_PASSWORD\n  value: §",
-    "Server=db;Pwd=§;",
-    '"auth": "§"',
-    "API_TOKEN_PROD=§",
-    'API_KEY        = "§"',
-    'const apiKey: string = "§";',
-    'os.environ["API_KEY"] = "§"',
-    "password: `§`",
-    "the token is §",
-    "postgres://app:§@db/shop",
-    "https://maps.test/a?key=§",
-    "https://files.test/a?X-Amz-Signature=§",
-    "Authorization: Basic §",
-    "sent Bearer §",
-    "curl --user me:§ localhost",
-    "mysqldump -u me -p§ shop",
-    "az login -p §",
-    "deploy --api-key §",
-    "CREATE USER app IDENTIFIED BY '§';",
-    "<apiKey>§</apiKey>",
-    "user=me pass=§",
-    "ENV STRIPE_KEY §",
-    "the key is §",
-    "my password is §",
-    "PASSPHRASE=§",
-    "DB_PASS=§",
-    "DB_PWD=§",
-    "credentials=§",
-  ];
+  const expectMasked = (place: string, secrets: string[]) => {
+    for (const secret of secrets) {
+      const masked = redact(place.replace("§", () => secret));
+      expect(masked).toContain("[REDACTED]");
+      for (const part of [secret.slice(0, 5), secret.slice(-5)]) expect(masked).not.toContain(part);
+      expect(redact(masked)).toBe(masked);
+    }
+  };
+  const passwords = [random, "hunter2", "Tr0ub4dor&3x", "p@ss!w0rd%^", `$${random}`, `*${random}`, "Größe#2024"];
 
-  it("has an example of each context, which shows that its cue is there", () => {
-    const examples = templates.map((template) => template.replace("§", random));
-    expect(IN_CONTEXT.filter((row) => !examples.some((example) => new RegExp(row, "i").test(example)))).toEqual([]);
-  });
+  it.each(PASSWORD_PLACES)("masks any password in %j", (place) => expectMasked(place, [...passwords, "marmalade"]));
 
-  it.each(templates)("masks the secret in %s", (template) => {
-    const masked = redact(template.replace("§", random));
-    expect(masked).toContain("[REDACTED]");
-    expect(masked).not.toContain(random.slice(-8));
-    expect(redact(masked)).toBe(masked);
-  });
+  it.each(PROSE_PLACES)("masks a password in %j", (place) => expectMasked(place, passwords));
+
+  it.each(KEY_PLACES)("masks a key in %j", (place) => expectMasked(place, [random]));
+
+  it.each(ORDINARY)("leaves %j alone", (text) => expect(redact(text)).toBe(text));
 
   it.each([
-    "login(user=user, password=password)",
-    "{ password: user.password, token: tokens[0] }",
-    "password: Optional[str]",
-    "password: hashedPassword,",
-    'sort_key="created_at_descending"',
-    "use crate::token::Token2Kind;",
-    "cat: /etc/passwd: Permission denied",
-    "auth/password:12:3 error",
-    "GOOGLE_APPLICATION_CREDENTIALS=/etc/gcp/key.json",
-    "docker://node:20@sha256:abc",
-    "docker run -p 8080:80 nginx",
-    "SyntaxError: Unexpected token: 'export'",
-    "input_tokens: 12000, max_tokens=4096",
-    "password: string;",
-    "pass=1200 fail=0 pass=true pass=2nd",
-    "missing secret: STRIPE_KEY",
-    "privateKey: Buffer",
-    "const token = readToken(request);",
-    "TOKEN=$GITHUB_TOKEN make release",
-    "http://localhost:3000/users/@me",
-    "--- PASS: TestTotal (0.00s)",
-    "toolu_01A2b3C4d5E6f7G8h9I0jKlM in task-0123456789012345678901234",
-  ])("leaves %s alone", (text) => expect(redact(text)).toBe(text));
+    ["GPG_PASSPHRASE=correct horse battery\nA=1", "GPG_PASSPHRASE=[REDACTED]\nA=1"],
+    ["Server=db;Password=open sesame;Port=1", "Server=db;Password=[REDACTED];Port=1"],
+    ['password = "a\\"b c" # old', 'password = "[REDACTED]" # old'],
+    ["DB_PASSWORD=a(b,c;d}e&1 make", "DB_PASSWORD=[REDACTED] make"],
+    ["secret: |\n  one\n  two\nnext: 1", "secret: |\n  [REDACTED]\nnext: 1"],
+    ["DB_PASSWORD=123456", "DB_PASSWORD=[REDACTED]"],
+  ])("masks all of the value in %j, and no more", (text, masked) => expect(redact(text)).toBe(masked));
+
+  describe("a private key", () => {
+    const body = [0, 1, 2, 3].map((line) => (random + random).slice(line, line + 64));
+    const lines = [`-----BEGIN PRIVATE ${"KEY"}-----`, ...body, "Qw3Er5==", `-----END PRIVATE ${"KEY"}-----`];
+    const layouts: Record<string, (part: string[]) => string> = {
+      plain: (part) => part.join("\n"),
+      escaped: (part) => part.join("\\n"),
+      numbered: (part) => part.map((line, at) => `    ${at + 8}→${line}`).join("\n"),
+      "in a diff": (part) => part.map((line) => `-  ${line}`).join("\n"),
+      "from grep": (part) => part.map((line, at) => `keys/a.pem:${at}:${line}`).join("\n"),
+    };
+
+    it.each(Object.keys(layouts))("is masked wherever it is cut, %s", (layout) => {
+      for (const part of [lines, lines.slice(0, 2), lines.slice(0, -1), lines.slice(4), lines.slice(2, 5)]) {
+        const masked = redact(`before it\n${layouts[layout]!(part)}\nand after it`);
+        expect(masked).not.toMatch(/Rt4Yb6|Qw3Er5/);
+        expect(masked).toMatch(/^before it\n[^]*\nand after it$/);
+      }
+    });
+  });
+
+  it("changes nothing the second time, whatever stands side by side", () => {
+    const texts = [...PASSWORD_PLACES, ...PROSE_PLACES, ...KEY_PLACES, ...ORDINARY];
+    const piece = fc
+      .tuple(fc.constantFrom(...texts), fc.constantFrom(...passwords), fc.nat(20), fc.constantFrom("", " ", "\n", '"'))
+      .map(([text, secret, cut, joint]) => text.replace("§", () => secret).slice(cut) + joint);
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+        const masked = redact(pieces.join(""));
+        expect(redact(masked)).toBe(masked);
+      }),
+      { numRuns: 2000, seed: 1 },
+    );
+  });
+
+  // A search that is quadratic would take minutes.
+  it.each(["password", "password=", 'token:"', "curl ", "://a:", "sk-", "eyJ", "a1", " ", "\\", "secret: |\n"])(
+    "gets through a long run of %j",
+    (unit) => expect(redact(`password: ${unit.repeat(200_000 / unit.length)}`)).toBeTypeOf("string"),
+  );
+});
+
+describe("redactField", () => {
+  it("goes by the name of the field", () => {
+    expect(redactField("dbPassword", "open sesame")).toBe("[REDACTED]");
+    expect(redactField("session", "055bbf53-ea5a-466a-a9a7-f7309e0db046")).toContain("055bbf53");
+  });
 });
 
 describe("cleaning", () => {
