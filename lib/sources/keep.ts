@@ -2,6 +2,7 @@
 import { type Draft, warn } from "../session/draft.ts";
 import { copyOf } from "../text/copy.ts";
 import { count } from "../text/format.ts";
+import { redact } from "../text/redact.ts";
 import type { ReadOptions } from "./source.ts";
 import { isObject } from "./values.ts";
 
@@ -9,6 +10,7 @@ import { isObject } from "./values.ts";
 const WHOLE_TEXT_BUDGET = 32_000_000;
 const KEPT_OF_FAILURE = 2000;
 const KEPT_OF_OTHER = 200;
+const READ_PAST_CUT = 300;
 /** Far deeper than any tool's input, and shallow enough to walk by recursion. */
 const MAX_INPUT_DEPTH = 32;
 
@@ -24,7 +26,10 @@ export function startKeeper(draft: Draft, { wholeTurns = [] }: ReadOptions): Kee
     kept += text.length;
     if (kept <= WHOLE_TEXT_BUDGET || text.length <= limit || wholeTurns.includes(turn)) return text;
     warn(draft, "This transcript is huge, so its later tool inputs and outputs were shortened once they were judged.");
-    const ends = `${text.slice(0, limit / 2)}\n[${count(text.length - limit, "character")} left out]\n${text.slice(-limit / 2)}`;
+    // A cut could part a secret from what gives it away, so each end is redacted with some of what is left out.
+    const head = redact(text.slice(0, limit / 2 + READ_PAST_CUT)).slice(0, limit / 2);
+    const tail = redact(text.slice(-limit / 2 - READ_PAST_CUT)).slice(-limit / 2);
+    const ends = `${head}\n[${count(text.length - limit, "character")} left out]\n${tail}`;
     return copyOf(ends);
   }
 

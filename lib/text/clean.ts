@@ -31,7 +31,9 @@ export function clip(text: string, max: number): string {
 export function excerpt(text: string, max: number): string {
   const read = text.trimStart().slice(0, max + LOOK_AHEAD);
   const line = clean(read).replace(/\s+/g, " ").trim();
-  return clip(read.length === max + LOOK_AHEAD ? `${line} …` : line, max);
+  if (read.length < max + LOOK_AHEAD || line.length > max) return clip(line, max);
+  // Masks and spaces have shrunk the text so far that its cut end would show, and that may be half of a secret.
+  return clip(`${line.replace(/ \S*$/, "")} …`, max);
 }
 
 /** The end of a short text such as a path, cleaned. Cutting first could leave half of a secret unrecognised. */

@@ -1,4 +1,5 @@
-import { isSecretField, secretsByName } from "./assignments.ts";
+import { isSecretField } from "./assignment-rules.ts";
+import { secretsByName } from "./assignments.ts";
 import { secretsByPlace } from "./secret-places.ts";
 import { secretsByShape } from "./secret-shapes.ts";
 import { MASK } from "./secret-values.ts";

@@ -1,6 +1,6 @@
 // Secrets that their place gives away though no name stands before them: in an address, a header, a command or a file.
-import { matchesOf, NEXT_LINE } from "./secret-shapes.ts";
-import { isPasswordLike, isPlaceholder, isRandom, isSetting, type Span } from "./secret-values.ts";
+import { matchesOf, NEXT_LINE, type Span } from "./regex.ts";
+import { isPasswordLike, isPlaceholder, isRandom, isSentenceWord, isSetting } from "./secret-values.ts";
 
 interface Place {
   /** The pattern is compiled and run only where the text, in lower case, fits this. */
@@ -14,12 +14,12 @@ interface Place {
 const QUOTED = /\\"[^"\n]{1,300}\\"|"[^"\n]{1,2000}"|'[^'\n]{1,2000}'/.source;
 const WORD = `(${QUOTED}|[^\\s\`<>|-][^\\s\`]{0,2000}?(?=[;"')\\]},]{0,4}(?:[\\s\`]|\\\\n|$)))`;
 /** The words between a program and its flag, over continued lines. */
-const WORDS = `(?:[^\\n;&|\\\\\`]|[;&](?=\\w)|\\\\${NEXT_LINE.source}(?![ \\t])|\\\\[^\\n]){0,400}?(?<=[ \\t→])`;
+const WORDS = `(?:[^\\n;&|\\\\\`]|[;&](?=\\w)|\\\\${NEXT_LINE}(?![ \\t])|\\\\[^\\n]){0,400}?(?<=[ \\t→])`;
 
 /** Programs, and what stands right before the secret that they take. Flags such as `--password` are names. */
 const FLAGS: [programs: RegExp, flag: RegExp][] = [
-  [/mysql\w{0,10}|mariadb[\w-]{0,10}|7za?|unrar/, /-p/],
-  [/sshpass(?= -p)|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell/, /-p ?/],
+  [/mysql\w{0,10}|mariadb[\w-]{0,10}|7za?|unrar/, /-p(?!ort\b)/],
+  [/sshpass(?= -p)|mongo(?:sh|dump|restore|export|import)?|cqlsh|(?:unlock|create)-keychain|cypher-shell/, /-p ?/],
   [/(?:docker|podman|az|oc|cf|registry|skopeo) login/, /-p[ =]/],
   [/sqlcmd|bcp|isql|unzip|zip|mosquitto_[ps]ub|ipmitool|ssh-keygen/, /-P ?/],
   [/ssh-keygen/, /-N /],
@@ -30,6 +30,10 @@ const FLAGS: [programs: RegExp, flag: RegExp][] = [
   [/htpasswd/, /-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:[^\s-]\S{0,200} ){1,2}(?=\S{1,200}(?:\n|$| [&|>]))/],
   [/rabbitmqctl/, /(?:add_user|change_password) \S{1,100} /],
   [/nuget push|snmpwalk/, /(?:-k|-A) /],
+  [/xfreerdp/, /\/p:/],
+  [/lftp/, /-u [^\s,]{1,100},/],
+  [/net user/, /(?<=user )\S{1,100} (?!\/|\*\s)/],
+  [/vault login/, /(?<=login )(?!\w{1,20}=|[a-z]{1,12}\b)/],
 ];
 
 /** Programs that read a secret from their input. */
@@ -51,7 +55,13 @@ const PLACES: Place[] = [
   place(/:\/\//, /:\/\/([\w-]{16,200})(?::|:x-oauth-basic)?@/, isRandom),
   place(
     /[?&;](?:sig|x-amz-sig|x-goog-sig|code=|appid=)/,
-    /[?&;](?:sig|(?:x-\w{3,4}-)?signature|code|appid)=([\w%+/=-]{16,})/i,
+    /[?&;](?:sig|(?:x-\w{3,4}-)?signature|code|appid)=([\w%+/=-]{16,8000})/i,
+    isRandom,
+  ),
+  place(/%3d/, /(?:token|key|secret|password)%3D((?:[\w.-]|%(?!26)){12,8000})/i, isRandom),
+  place(
+    /infura|alchemy|quiknode/,
+    /(?:infura\.io|alchemy(?:api)?\.\w{2,3}|quiknode\.pro)(?:\/ws)?(?:\/v\d)?\/([\w-]{20,8000})/,
     isRandom,
   ),
   // Go's MySQL driver, Oracle, pgpass, netrc, htpasswd and shadow
@@ -66,18 +76,17 @@ const PLACES: Place[] = [
   ),
   place(
     /machine |default\s{1,8}login/,
-    `\\b(?:machine \\S{1,200}|default)(?:(?: {1,8}|${NEXT_LINE.source})login \\S{1,200})(?: {1,8}|${NEXT_LINE.source})password (\\S+)`,
+    `\\b(?:machine \\S{1,200}|default)(?:(?: {1,8}|${NEXT_LINE})login \\S{1,200})(?: {1,8}|${NEXT_LINE})password (\\S{1,2000})`,
   ),
   place(/:\$\w{1,6}\$/, /\w:(\$(?:apr1|2[aby]|[156y])\$[\w$./]{16,200})/),
   // Headers
   place(
     /authorization/,
-    /authorization\\?["']?\]?\s{0,3}(?:[:,]|=>?)?\s{0,3}\\?["'`]?(?:bearer|basic|token|api-?key|bot|key|ssws) {1,3}([\w.~+/=:|!@#%*-]{4,})/i,
-    (value) => !/^(?:header|scheme|auth\w*|with|from)\W?$/i.test(value),
+    /authorization\\?["']?\]?\s{0,3}(?:[:,]|=>?)?\s{0,3}\\?["'`]?(?:bearer|basic|token|api-?key|bot|key|ssws) {1,3}([\w.~+/=:|!@#%*-]{4,8000})/i,
   ),
-  place(/bearer |basic /, /\b(?:bearer|basic) ([\w.~+/=|-]{16,})/i, isRandom),
+  place(/bearer |basic /, /\b(?:bearer|basic) ([\w.~+/=|-]{16,8000})/i, isRandom),
   place(/cookie/, /(?:\bcookie(?:\\?["'])?: ?|--cookie )\\?["']?([\w.-]{1,60}=[^$\s][^\n"'`\\]{11,4000})/i),
-  place(/s(?:ession)?id=/, /\b(?:PHPSESSID|JSESSIONID|sessionid|connect\.sid)=([\w%.+/-]{16,})/, isRandom),
+  place(/s(?:ession)?id=/, /\b(?:PHPSESSID|JSESSIONID|sessionid|connect\.sid)=([\w%.+/-]{16,8000})/, isRandom),
   // Command lines
   ...FLAGS.map(([programs, flag]) => place(programs, `\\b(?:${programs.source}) ${WORDS}${flag.source}${WORD}`)),
   place(
@@ -89,8 +98,13 @@ const PLACES: Place[] = [
     STDIN_CUE,
     `${/(?:--password-stdin|--with-token|sudo -S|chpasswd|secrets? (?:set|put))/.source}[^\\n<]{0,200}<<< ?${WORD}`,
   ),
+  place(/curl /, `\\bcurl ${WORDS}-u ["']?([\\w-]{16,400}):(?![^\\s"'])`, isRandom),
+  place(/secrets set |sonar\.login/, /(?:secrets set \w{1,60}|sonar\.login)=([^\s"']{1,2000}|"[^\n"]{1,400}")/),
   place(/convertto-securestring/, `ConvertTo-SecureString (?:-String )?(${QUOTED})`),
+  place(/::add-mask/, /::add-mask::([^\s"']{1,2000})/),
+  place(/send "/, new RegExp(`assword[^\\n]{0,10}(?:${NEXT_LINE}| \\{ )send "([^\\n"\\\\]{1,300})`)),
   // Queries and calls
+  place(/bcrypt|_hash\(/, `(?:bcrypt\\.(?:hash|compare)\\w{0,4}|password_hash)\\(b?(${QUOTED})`),
   place(
     /identified /,
     new RegExp(`\\bidentified (?:with \\w{1,40} )?by (?:password )?(${QUOTED}|\\w{1,100}(?=;))`, "i"),
@@ -100,17 +114,34 @@ const PLACES: Place[] = [
     /\b(?:user|role|login|with|encrypted|set)\b[^\n;]{0,100}? password ?\(?('[^'\n]{1,300}')(?= ?(?:[;")\n]|$|[A-Z]{4}))/i,
   ),
   place(
-    /auth ?[=:(]|credentials?\(|login\(|basic\(/,
-    `(?:[Aa]uth ?[=:] ?[([]|(?:BasicAuth|DigestAuth|Credentials?|\\.login|\\.auth|\\.basic)\\()(?:${QUOTED}|\\w{1,40}), ?(${QUOTED})`,
+    /auth ?[=:(]|credentials?\(|login\(|basic\(|wifi\.begin/,
+    `(?:[Aa]uth ?[=:] ?[([]|(?:BasicAuth|DigestAuth|Credentials?|\\.login|\\.auth|\\.basic|WiFi\\.begin)\\()(?:${QUOTED}|\\w{1,40}), ?(${QUOTED})`,
   ),
   place(
     /jwt\.|hmac|getconnection\(|mysqli|new pdo/,
     `(?:jwt\\.(?:sign|verify|encode|decode)\\((?:\\{[^\\n}]{0,200}\\}|[\\w.]{1,40})|createHmac\\(["']\\w{1,10}["']|(?:getConnection|mysqli(?:_connect)?|new PDO)\\([^\\n,]{1,200},[^\\n,]{1,60}), ?(${QUOTED})`,
   ),
+  place(/login\(/, `\\blogin\\(\\w{1,20}, ?(?:${QUOTED}), ?(${QUOTED})`, isPasswordLike),
+  // The value before its name
+  place(
+    /"value"/,
+    /"value": ?("[^"\n]{1,400}"),\s{0,40}"(?:name|key|type)": ?"[\w./-]{0,60}(?:password|secret|token|api_?key|securestring)"/i,
+    isPasswordLike,
+  ),
+  place(
+    / [ai]s (?:the|my|your) /,
+    / [ai]s (?<=(?:^|\s)["'`]?([^\s"'`]{6,200})["'`]? [ai]s )(?:the|my|your) (?:\w{1,12} )?password\b/,
+    isPasswordLike,
+  ),
+  place(
+    / [ai]s (?:the|my|your) /,
+    / [ai]s (?<=(?:^|\s)["'`]?([^\s"'`]{16,200})["'`]? [ai]s )(?:the|my|your) (?:\w{1,12} )?(?:key|token|secret)\b/,
+    isRandom,
+  ),
   // "log in with admin / hunter2"
   place(
-    /(?:log ?in|sign in|credentials|creds)(?: with| as| using| are| is|:)/,
-    /\b(?:log ?in|sign in|credentials|creds)(?: with| as| using| are| is|:) `?[\w.@+-]{1,60}`?(?: \/ | and |[:/])`?([^\s`]{5,100}[^\s`.,])/i,
+    /(?:log ?in|sign in|credentials|creds|account)(?: with| as| using| are| is|:)/,
+    /\b(?:log ?in|sign in|credentials|creds|account)(?: with| as| using| are| is|:) `?[\w.@+-]{1,60}`?(?: \/ | and |[:/])`?([^\s`]{5,100}[^\s`.,])/i,
     isPasswordLike,
   ),
 ];
@@ -129,9 +160,12 @@ export function secretsByPlace(text: string): Span[] {
   return PLACES.filter(({ cue }) => cue.test(cues)).flatMap(({ pattern, test }) =>
     matchesOf(pattern, text).flatMap((match): Span[] => {
       const [from, to] = match.indices?.[1] ?? [0, 0];
-      const quote = /^(\\?["'])[^]*\1$/.exec(match[1] ?? "")?.[1]?.length ?? 0;
+      const quote = /^(\\?["']).*\1$/s.exec(match[1] ?? "")?.[1]?.length ?? 0;
       const value = text.slice(from + quote, to - quote);
-      const isSecret = !isPlaceholder(value) && (test ? test(value) && !isSetting(value) : true);
+      const isSecret =
+        !isPlaceholder(value) &&
+        (quote > 0 || !isSentenceWord(value)) &&
+        (test ? test(value) && !isSetting(value) : true);
       return isSecret ? [[from + quote, to - quote]] : [];
     }),
   );

@@ -1,6 +1,7 @@
 // Secrets that their own shape gives away, a row for each kind.
-// Every pattern starts at a fixed word, and what it reads before it can fail is bounded, so matching stays linear.
-import { anyOf, isPlaceholder, isRandom, type Span } from "./secret-values.ts";
+// Every pattern starts at a fixed word, and has bounded repeats, so matching stays linear.
+import { anyOf, matchesOf, NEXT_LINE, type Span } from "./regex.ts";
+import { isPlaceholder, isRandom } from "./secret-values.ts";
 
 /** What the tokens of a service start with. What follows must look random, which `npm_config_cache` does not. */
 const PREFIXES = [
@@ -30,38 +31,37 @@ const PREFIXES = [
 
 /** Tokens that are told by their whole form. */
 const FORMS = [
-  /(?:sk-(?:ant|proj|or|svcacct|admin)-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)(?=[\w-]{0,40}\d|[A-Za-z]{24})[\w-]{16,}/,
+  /(?:sk-(?:ant|proj|or|svcacct|admin)-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)(?=[\w-]{0,40}\d|[A-Za-z]{24})[\w-]{16,8000}/,
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b/, // AWS
-  /(?:ya29\.|1\/\/0)[\w.-]{20,}/, // Google OAuth
-  /SG\.[\w-]{16,100}\.[\w-]{16,}/, // SendGrid
+  /(?:ya29\.|1\/\/0)[\w.-]{20,8000}/, // Google OAuth
+  /SG\.[\w-]{16,100}\.[\w-]{16,8000}/, // SendGrid
   /SK[a-f\d]{32}\b|key-[a-f\d]{32}\b/, // Twilio, Mailgun
-  /(?:sk\.)?eyJ[\w-]{8,300}\.[\w-]{2,}(?:\.[\w-]*){0,3}/, // JWT, Mapbox
-  /LS0tLS1CRUdJTi[A-Za-z\d+/=]{20,}/, // PEM in base64
-  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{16,}/,
-  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{16,}/,
-  /webhook\.office\.com\/webhookb2\/[\w@/-]{16,}|hooks\.zapier\.com\/hooks\/catch\/[\w/]{8,}/,
+  /(?:sk\.)?eyJ[\w-]{8,300}\.[\w-]{2,8000}(?:\.[\w-]{0,8000}){0,3}/, // JWT, Mapbox
+  /LS0tLS1CRUdJTi[A-Za-z\d+/=]{20,8000}/, // PEM in base64
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{16,8000}/,
+  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{16,8000}/,
+  /webhook\.office\.com\/webhookb2\/[\w@/-]{16,8000}|hooks\.zapier\.com\/hooks\/catch\/[\w/]{8,8000}/,
 ];
 
 /** Tokens whose fixed part is in the middle. The group is what stands before it. */
 const MARKED = [
-  /:AA(?<=((?:bot)?\d{6,12}):AA)[\w-]{30,}/, // Telegram
-  /\.[\w-]{6}\.(?<=\b([MNO][\w-]{22,27})\.[\w-]{6}\.)(?=[\w-]{0,30}\d)[\w-]{27,}/, // Discord
-  /\.atlasv1\.(?<=(\w{14})\.atlasv1\.)[\w=-]{20,}/, // Terraform
-  /Q~(?<=([\w.~]{3}\d)Q~)[\w.~-]{30,}/, // Microsoft Entra
+  /:AA(?<=((?:bot)?\d{6,12}):AA)[\w-]{30,8000}/, // Telegram
+  /\.[\w-]{6}\.(?<=\b([MNO][\w-]{22,27})\.[\w-]{6}\.)(?=[\w-]{0,30}\d)[\w-]{27,8000}/, // Discord
+  /\.atlasv1\.(?<=(\w{14})\.atlasv1\.)[\w=-]{20,8000}/, // Terraform
+  /Q~(?<=([\w.~]{3}\d)Q~)[\w.~-]{30,8000}/, // Microsoft Entra
   /-us\d\d?\b(?<=([a-f\d]{32})-us\d\d?)/, // Mailchimp
 ];
 
 /** A word starts after `\n` in JSON and after `%3D` in a URL too. */
 const WORD_START = /(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}))/;
-const TOKEN = new RegExp(`${WORD_START.source}(?:${anyOf(FORMS)}|${anyOf(PREFIXES)}([\\w-]{12}[\\w+=-]*))`, "g");
+const TOKEN = new RegExp(
+  `${WORD_START.source}(?:${anyOf(FORMS)}|${anyOf(PREFIXES)}(?![a-z_-]{1,40}/)([\\w+/-]{12}[\\w+/=-]{0,8000}))`,
+  "g",
+);
 const MARKED_TOKEN = new RegExp(anyOf(MARKED), "g");
 
-/** A line end, plain or escaped, and what Read, `grep -n`, a diff or an indent puts before the next line. */
-export const NEXT_LINE =
-  /(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)(?: {0,8}\d{1,6}(?:\t|\\t|→|[:-]| ?[|│])|[\w./-]{1,120}[:-]\d{1,6}[:-]|[+>-])?[ \t]{0,40}/;
-
 const BASE64 = /(?:[A-Za-z\d+/=]|\\\/)/.source;
-const KEY_BREAK = `(?:\\\\n)?["']?(?: ?[+,\\\\])?(?:${NEXT_LINE.source}){1,2}["']?`;
+const KEY_BREAK = `(?:\\\\n)?["']?(?: ?[+,\\\\])?(?:${NEXT_LINE}){1,2}["']?`;
 const KEY_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}/.source;
 const KEY_LINE = `(?:${KEY_HEADER}|${BASE64}{16,8000}|${BASE64}{1,15}(?=[\\n\\\\"…]|$))`;
 const KEY_LINES = `(?:${KEY_BREAK}${KEY_LINE}| ?${BASE64}{16,8000}){1,400}`;
@@ -72,13 +72,13 @@ const FULL_KEY_LINE = /(?=[A-Za-z\d+/]{0,60}[G-Z])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/
 const PRIVATE_KEY = new RegExp(
   [
     // Whole, in any layout
-    `${keyEdge("BEGIN")}(?=[^]{0,200}?${BASE64}{20})(?:[^-]|-(?!---)){0,16000}-?${keyEdge("END")}`,
+    `${keyEdge("BEGIN")}(?=[\\s\\S]{0,200}?${BASE64}{20})(?:[^-]|-(?!---)){0,16000}-?${keyEdge("END")}`,
     // Its start
     `${keyEdge("BEGIN")}${KEY_LINES}(?:${KEY_BREAK}${keyEdge("END")})?`,
     // Its end
     `${keyEdge("END")}(?<=((?:${BASE64}{16,100}${KEY_BREAK}){1,200}(?:${BASE64}{1,15}${KEY_BREAK})?|${BASE64}{2,15}${KEY_BREAK})${keyEdge("END")})`,
     // Its middle. That of a certificate looks the same, and is no more use to a reader.
-    `${NEXT_LINE.source}${FULL_KEY_LINE}(?<=(${FULL_KEY_LINE})${NEXT_LINE.source}${FULL_KEY_LINE})(?:${KEY_LINES})?`,
+    `${NEXT_LINE}${FULL_KEY_LINE}(?<=(${FULL_KEY_LINE})${NEXT_LINE}${FULL_KEY_LINE})(?:${KEY_LINES})?`,
   ].join("|"),
   "g",
 );
@@ -96,11 +96,4 @@ export function secretsByShape(text: string): Span[] {
     }
   }
   return spans;
-}
-
-/** As `matchAll`, which copies its pattern on every call and so costs more than the search of a short text. */
-export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
-  return matches;
 }

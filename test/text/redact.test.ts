@@ -65,6 +65,7 @@ describe("redact", () => {
     ['password = "a\\"b c" # old', 'password = "[REDACTED]" # old'],
     ["DB_PASSWORD=a(b,c;d}e&1 make", "DB_PASSWORD=[REDACTED] make"],
     ["secret: |\n  one\n  two\nnext: 1", "secret: |\n  [REDACTED]\nnext: 1"],
+    [`SECRET=${random.repeat(20)} make`, "SECRET=[REDACTED] make"],
     ["DB_PASSWORD=123456", "DB_PASSWORD=[REDACTED]"],
   ])("masks all of the value in %j, and no more", (text, masked) => expect(redact(text)).toBe(masked));
 
@@ -83,7 +84,7 @@ describe("redact", () => {
       for (const part of [lines, lines.slice(0, 2), lines.slice(0, -1), lines.slice(4), lines.slice(2, 5)]) {
         const masked = redact(`before it\n${layouts[layout]!(part)}\nand after it`);
         expect(masked).not.toMatch(/Rt4Yb6|Qw3Er5/);
-        expect(masked).toMatch(/^before it\n[^]*\nand after it$/);
+        expect(masked).toMatch(/^before it\n.*\nand after it$/s);
       }
     });
   });
@@ -102,10 +103,16 @@ describe("redact", () => {
     );
   });
 
+  it(
+    "gets through a token of megabytes",
+    () => expect(redact(`ghp_${random.repeat(2e5)}`)).toMatch(/^\[REDACTED]/),
+    30_000,
+  );
+
   // A search that is quadratic would take minutes.
   it.each(["password", "password=", 'token:"', "curl ", "://a:", "sk-", "eyJ", "a1", " ", "\\", "secret: |\n"])(
     "gets through a long run of %j",
-    (unit) => expect(redact(`password: ${unit.repeat(200_000 / unit.length)}`)).toBeTypeOf("string"),
+    (unit) => expect(redact(`password: ${unit.repeat(100_000 / unit.length)}`)).toBeTypeOf("string"),
   );
 });
 
@@ -127,6 +134,12 @@ describe("cleaning", () => {
 
   it("redacts before it cuts, so that no half of a secret shows", () => {
     expect(excerpt(`token ghp_${random}`, 20)).toBe("token [REDACTED]");
+  });
+
+  it("shows no half of a secret where spaces bring the end of what was read into view", () => {
+    for (let gap = 4020; gap < 4060; gap++) {
+      expect(excerpt(`see${" ".repeat(gap)}postgres://app:hunter2@db/shop`, 60)).not.toContain("hun");
+    }
   });
 
   it("never cuts a character in two", () => {

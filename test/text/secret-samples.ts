@@ -97,6 +97,15 @@ CREATE USER app WITH PASSWORD '§' CREATEDB;
 CREATE USER app IDENTIFIED BY '§';
 requests.get(url, auth=("bob", "§"))
 jwt.sign({ id }, "§")
+password: !!str §
+<Password>⏎  §⏎</Password>
+security unlock-keychain -p § build.keychain
+net user admin § /add
+lftp -u bob,§ ftp.test
+xfreerdp /u:bob /p:§ /v:host
+expect "Password:"⏎send "§\r"
+bcrypt.hash("§", 10)
+fly secrets set SIGNING=§
 `;
 
 /** Where a password is known unless it is a plain word. */
@@ -112,6 +121,16 @@ user,password,role⏎bob,§,admin
 Password:⏎§
 log in with admin / §
 Das Passwort ist §
+mot de passe : §
+use § as the password
+ok the pass is §
+<b>Password:</b> §
+the test account is demo@x.test / §
+args:⏎  - --password⏎  - §
+{"value": "§", "name": "DB_PASSWORD"}
+await page.getByLabel('Password').fill('§');
+INSERT INTO users (name, password) VALUES ('bob', '§');
+login(page, "bob", "§")
 `;
 
 /** Where a secret is known if it looks random. */
@@ -143,6 +162,13 @@ X-Api-Key: §
 sent Bearer §
 Cookie: session=§; theme=dark
 JSESSIONID=§
+§ is my api key
+new key below⏎⏎§
+vault login §
+::add-mask::§
+curl -u §: https://api.test
+https://mainnet.infura.io/v3/§
+next=https%3A%2F%2Fx.test%3Ftoken%3D§
 bob:$apr1$§
 gsk_§
 dckr_pat_§
@@ -207,5 +233,10 @@ Log in with ´echo $TOKEN | docker login --password-stdin´.
 Send ´Authorization: Bearer <token>´ with every request.
 - Secrets: never commit them.
 - ´JWT_SECRET´: Base64-encoded, at least 32 bytes
+Hash the password with ´bcrypt@5´, and make the lint pass: eslint9 is strict.
+Here --token expects a value, and redis-cli -a needs the password.
+Authorization: Bearer tokens expire after 15 minutes.
+The primary key is 055bbf53-ea5a-466a-a9a7-f7309e0db046.
+"tokenExpiry": "2026-03-20T01:26:29.518Z"
 Use ´mysql -u root -p´ and type the password.
 `;

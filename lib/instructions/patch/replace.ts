@@ -1,6 +1,6 @@
 // Replacing or removing text that stands once in a file. The edit covers the lines that the text touches.
 import type { Nodes, Root } from "mdast";
-import { clip } from "../../text/clean.ts";
+import { clean, clip } from "../../text/clean.ts";
 import { UserError } from "../../text/user-error.ts";
 import { nodesIn, parseMarkdown, sectionsOf } from "../markdown.ts";
 import { citedIn } from "./cite.ts";
@@ -73,7 +73,7 @@ function find(original: string, wanted: string, sectionName?: string): Found {
   if (matches.length > 1) {
     const lines = matches.slice(0, MAX_PLACES_SHOWN).map(({ start }) => lineIndexAt(text, scope.start + start) + 1);
     throw new UserError(
-      `"${clip(wanted, MAX_LINE_SHOWN)}" stands there ${matches.length} times (lines ${lines.join(", ")}). ` +
+      `"${clip(clean(wanted), MAX_LINE_SHOWN)}" stands there ${matches.length} times (lines ${lines.join(", ")}). ` +
         "Quote more of the one you mean, or name its `section`; each place needs a change of its own.",
     );
   }
@@ -122,9 +122,9 @@ function notFound(text: string, wanted: string, section?: string): string {
   const [closest] = lines.filter(({ score }) => score >= CLOSE_ENOUGH).sort((a, b) => b.score - a.score);
   const where = section === undefined ? "in it" : `under "${section}"`;
   const advice = closest
-    ? `The closest is line ${closest.number}: ${clip(closest.line.trim(), MAX_LINE_SHOWN)}`
+    ? `The closest is line ${closest.number}: ${clip(clean(closest.line.trim()), MAX_LINE_SHOWN)}`
     : "Read the file and copy the text as it stands.";
-  return `"${clip(wanted, MAX_LINE_SHOWN)}" is not ${where}. ${advice}`;
+  return `"${clip(clean(wanted), MAX_LINE_SHOWN)}" is not ${where}. ${advice}`;
 }
 
 /** The paragraph, code block or other leaf block on a line. None in front matter. */
