@@ -104,6 +104,8 @@ function isAssignedSecret(name: Name, operator: string, value: Value): boolean {
   const { kind } = name;
   const { text, quoted, after } = value;
   if (isPlaceholder(text) || isSetting(text) || isMessage(text)) return false;
+  // `isKey ? "api_key" : "oauth"`
+  if (/\? ["']$/.test(name.before)) return false;
   const isVariable = /^:?[=-]$/.test(operator) && !/[a-z]/.test(name.text.replace(/.*\./, ""));
   if (!quoted && isCode(text, after) && !(isVariable && /\d/.test(text))) return false;
   if (kind === "vague") {

@@ -8,8 +8,11 @@ const GAP = /[ \t]{0,40}/.source;
 const TYPE = /(?:\??: ?(?:&'static |&)?\w[\w[\]<>.?]{0,40}(?: \| \w{1,20})?| (?:string|As String)|\[\d{0,4}\])/.source;
 const VALUE_KEY = `${QUOTE}?(?:--)?(?:parameter|default|string)?_?(?:value|default)${QUOTE}?`;
 
-/** What stands between a name and its value. Every row that fits is tried, until one leads to a secret. */
-const LINKS: [source: string, link: Link][] = [
+/**
+ * What stands between a name and its value. Every row that fits is tried, until one leads to a secret.
+ * A row that is slow to compile has a cue, which must stand soon after the name.
+ */
+const LINKS: [source: string, link: Link, cue?: RegExp][] = [
   // `key: str = "…"`, `key === "…"`, `KEY || "…"`, `fetch("KEY") { "…" }`, `key.unwrap_or("…")`
   [`${TYPE} ?= ?`, "literal"],
   [`${QUOTE}?[\\])]? ?(?:[!=]==?|\\|\\|=?|\\?\\?=?|\\?:|or (?!\`))(?:${NEXT_LINE})? ?`, "literal"],
@@ -23,11 +26,13 @@ const LINKS: [source: string, link: Link][] = [
   [
     `${QUOTE}?(?:,| \\{|:)?(?:${NEXT_LINE}(?:type|description|sensitive|sync|secure)\\b[^\\n]{0,100}){0,3}(?:${NEXT_LINE}| )?${VALUE_KEY} {0,12}[:= ] ?`,
     "assigned",
+    /value|default/i,
   ],
   // `<key>…</key>`, `<entry name="key">…</entry>`, `<key>Key</key><string>…</string>`
   [
-    `(?:${QUOTE}?|</\\w{1,10}>(?:${NEXT_LINE})?<(?:string|value))>(?:${NEXT_LINE})?(?:<!\\[CDATA\\[)?(?=[^\\n<]{1,400}(?:(?:${NEXT_LINE})?</|\\]\\]>))`,
+    `(?:${QUOTE}?|(?:</\\w{1,10}|")>(?:${NEXT_LINE})?<(?:string|value))>(?:${NEXT_LINE})?(?:<!\\[CDATA\\[)?(?=[^\\n<]{1,400}(?:(?:${NEXT_LINE})?</|\\]\\]>))`,
     "assigned",
+    /<\//,
   ],
   // `define("KEY", "…")`, `setKey("…")`: how much these say depends on the function
   [`(?:${QUOTE}, ?(?:${NEXT_LINE})?|\\()(?=[bru]?${QUOTE})`, "near"],
@@ -39,15 +44,17 @@ const LINKS: [source: string, link: Link][] = [
     "near",
   ],
   ["'s ", "near"],
+  [`(?<=# [\\w ]{1,40})(?:${NEXT_LINE}){1,2}`, "near"],
   [`(?<=--[\\w-]{1,40})${NEXT_LINE}- | (?:\\w{1,12} )?(?:below|follows)[.:]?(?:${NEXT_LINE}){1,2}`, "near"],
   // The value on a line of its own
   [`${NEXT_LINE}[-=]{3,80}${NEXT_LINE}`, "near"],
   [
-    `${QUOTE}?(?: [\\w']{1,20}){0,4} ?[:=](?: ?[(\\\\[])? {0,4}(?:${NEXT_LINE}){1,2}(?:\`\`\`\\w{0,10}${NEXT_LINE})?(?:- )?`,
+    `${QUOTE}?(?: [\\w',]{1,20}){0,6} ?[:=](?: ?[(\\\\[])? {0,4}(?:${NEXT_LINE}){1,2}(?:\`\`\`\\w{0,10}${NEXT_LINE})?(?:- )?`,
     "near",
   ],
 ];
-const LINK_PATTERNS = LINKS.map(([source, link]) => ({ pattern: new RegExp(source, "iy"), link }));
+const CUE_REACH = 600;
+const LINK_PATTERNS = LINKS.map(([source, link, cue]) => ({ pattern: new RegExp(source, "iy"), link, cue }));
 
 /** Before a quote: `b"…"`, `["…"]`, `SecretStr("…")`, `Field(default="…")`. */
 const WRAPPER =
@@ -79,7 +86,9 @@ export function secretsByName(text: string): Span[] {
 }
 
 function valueSpanOf(text: string, name: Name): Span | undefined {
-  for (const { pattern, link } of LINK_PATTERNS) {
+  const ahead = text.slice(name.end, name.end + CUE_REACH);
+  for (const { pattern, link, cue } of LINK_PATTERNS) {
+    if (cue && !cue.test(ahead)) continue;
     const operator = matchAt(pattern, text, name.end)?.[0];
     const value = operator && valueAt(text, name.end + operator.length);
     if (!value || !isSecret(name, link, operator, value)) continue;

@@ -82,8 +82,7 @@ function nameAt(text: string, { 0: tail, index }: RegExpExecArray): Name | undef
   const recent = text.slice(Math.max(0, start - 100), start);
   const before = recent.replace(/^.*(?:\n|\\n)/s, "");
   // A test's result, and the user in an address
-  if ((/^(?:PASS|Pass)$/.test(name) && !/^ ?=/.test(text.slice(end, end + 2))) || recent.endsWith("://"))
-    return undefined;
+  if ((name === "PASS" && !/^ ?=/.test(text.slice(end, end + 2))) || recent.endsWith("://")) return undefined;
   // Beside a user, `pass` is no test result. In the environment, neither is `NAS_PASS`.
   const isPassword = /^(?:pass|pwd)$/i.test(name)
     ? /\b(?:user(?:name)?|uid)\W{1,3}\w|\b(?:the|my) $/i.test(recent)

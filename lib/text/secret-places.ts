@@ -19,7 +19,10 @@ const WORDS = `(?:[^\\n;&|\\\\\`]|[;&](?=\\w)|\\\\${NEXT_LINE}(?![ \\t])|\\\\[^\
 /** Programs, and what stands right before the secret that they take. Flags such as `--password` are names. */
 const FLAGS: [programs: RegExp, flag: RegExp][] = [
   [/mysql\w{0,10}|mariadb[\w-]{0,10}|7za?|unrar/, /-p(?!ort\b)/],
-  [/sshpass(?= -p)|mongo(?:sh|dump|restore|export|import)?|cqlsh|(?:unlock|create)-keychain|cypher-shell/, /-p ?/],
+  [
+    /sshpass(?= -p)|mongo(?:sh|dump|restore|export|import)?|cqlsh|useradd|(?:unlock|create)-keychain|cypher-shell/,
+    /-p ?/,
+  ],
   [/(?:docker|podman|az|oc|cf|registry|skopeo) login/, /-p[ =]/],
   [/sqlcmd|bcp|isql|unzip|zip|mosquitto_[ps]ub|ipmitool|ssh-keygen/, /-P ?/],
   [/ssh-keygen/, /-N /],
@@ -30,6 +33,7 @@ const FLAGS: [programs: RegExp, flag: RegExp][] = [
   [/htpasswd/, /-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:[^\s-]\S{0,200} ){1,2}(?=\S{1,200}(?:\n|$| [&|>]))/],
   [/rabbitmqctl/, /(?:add_user|change_password) \S{1,100} /],
   [/nuget push|snmpwalk/, /(?:-k|-A) /],
+  [/doctl|k3s/, /-t /],
   [/xfreerdp/, /\/p:/],
   [/lftp/, /-u [^\s,]{1,100},/],
   [/net user/, /(?<=user )\S{1,100} (?!\/|\*\s)/],
@@ -100,6 +104,8 @@ const PLACES: Place[] = [
   ),
   place(/curl /, `\\bcurl ${WORDS}-u ["']?([\\w-]{16,400}):(?![^\\s"'])`, isRandom),
   place(/secrets set |sonar\.login/, /(?:secrets set \w{1,60}|sonar\.login)=([^\s"']{1,2000}|"[^\n"]{1,400}")/),
+  place(/base64/, `\\becho -n ${WORD} ?\\| ?base64(?! -)`, isPasswordLike),
+  place(/btoa\(/, /\bbtoa\(["'][\w.@-]{1,60}:([^\n"']{1,300})/),
   place(/convertto-securestring/, `ConvertTo-SecureString (?:-String )?(${QUOTED})`),
   place(/::add-mask/, /::add-mask::([^\s"']{1,2000})/),
   place(/send "/, new RegExp(`assword[^\\n]{0,10}(?:${NEXT_LINE}| \\{ )send "([^\\n"\\\\]{1,300})`)),
@@ -121,7 +127,11 @@ const PLACES: Place[] = [
     /jwt\.|hmac|getconnection\(|mysqli|new pdo/,
     `(?:jwt\\.(?:sign|verify|encode|decode)\\((?:\\{[^\\n}]{0,200}\\}|[\\w.]{1,40})|createHmac\\(["']\\w{1,10}["']|(?:getConnection|mysqli(?:_connect)?|new PDO)\\([^\\n,]{1,200},[^\\n,]{1,60}), ?(${QUOTED})`,
   ),
-  place(/login\(/, `\\blogin\\(\\w{1,20}, ?(?:${QUOTED}), ?(${QUOTED})`, isPasswordLike),
+  place(
+    /login\(|user\(/,
+    `\\b(?:login|create_(?:super)?user)\\((?:(?:\\w{1,20}|${QUOTED}), ?){2}(${QUOTED})`,
+    isPasswordLike,
+  ),
   // The value before its name
   place(
     /"value"/,

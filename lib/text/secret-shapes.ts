@@ -1,9 +1,9 @@
 // Secrets that their own shape gives away, a row for each kind.
 // Every pattern starts at a fixed word, and has bounded repeats, so matching stays linear.
 import { anyOf, matchesOf, NEXT_LINE, type Span } from "./regex.ts";
-import { isPlaceholder, isRandom } from "./secret-values.ts";
+import { isRandom } from "./secret-values.ts";
 
-/** What the tokens of a service start with. What follows must look random, which `npm_config_cache` does not. */
+/** What the tokens of a service start with. What follows must be random or unbroken, unlike `npm_config_cache`. */
 const PREFIXES = [
   // Models: OpenAI, Anthropic and others; xAI, Groq, Hugging Face, Replicate, Perplexity, NVIDIA, Cerebras, Fireworks
   /sk[-_]|xai-|gsk_|hf_|r8_|pplx-|nvapi-|csk-|fw_/,
@@ -87,7 +87,7 @@ const KEY_CUE = /PRIVATE KEY|(?:\n|\\n)(?<=[A-Za-z\d+/]{64}(?:\n|\\n))/;
 export function secretsByShape(text: string): Span[] {
   const spans: Span[] = [];
   for (const { 0: token, 1: rest, index } of matchesOf(TOKEN, text)) {
-    if (rest === undefined ? !isPlaceholder(token) : isRandom(rest)) spans.push([index, index + token.length]);
+    if (rest === undefined || isRandom(rest) || /^[A-Za-z\d]{20}/.test(rest)) spans.push([index, index + token.length]);
   }
   for (const pattern of KEY_CUE.test(text) ? [MARKED_TOKEN, PRIVATE_KEY] : [MARKED_TOKEN]) {
     for (const match of matchesOf(pattern, text)) {

@@ -9,13 +9,13 @@ const PLACEHOLDER = new RegExp(
     // The mask, whole or clipped
     /\[REDACTED|^\[[a-z]*…/,
     // Templates
-    /\$\{[\w{ !#]|^\\?\$\((?:[\w./-]+(?:[ )]|$)|<)|^\{\{|^[#%]?\{[\w.[\]'"() ]*\}|^%(?:\w+%|[sdvq]$|\(\w+\)s)|^<%/,
+    /\$\{[\w{ !#]|^\\?\$\((?:[\w./-]+(?:[ )]|$)|<)|^\{\{|^[#%]?\{[a-z_.[\]'"() ]*\d?\]?\}|^%(?:\w+%|[sdvq]$|\(\w+\)s)|^<%/,
     /^<[a-z][a-z\d _.|/-]*>|^<[a-z_-]+$|^\[[a-z _-]+\]$|^__\w+__$/,
     // A pattern that looks for one
     /^\(?(?:\.[*+]|\[\^|\[a-z|\\[wsd][*+])/,
     // Left out or hidden
     /^.{0,2}$|^(?:sk|gh[pousr]|xox.)(?:[_-][a-z]{0,8}){1,2}\*?$/,
-    /^[^\p{L}\d]*$/u,
+    /^[ -/:-@[-`{-~•●…]*$/,
     /^[\w-]{0,20}(?:\.{3}|…|\*{3,}|•{3,})\w{0,4}$|^(?:[a-z\d]+[_-]){0,3}x{3,}$/,
     // Stand-ins in documentation and tests
     /^(?:[a-z]+[_-])?(?:your|insert|replace|paste)[a-z _-]*$|^[a-z_-]+[_-]here$/,
@@ -24,7 +24,7 @@ const PLACEHOLDER = new RegExp(
     // Kept elsewhere
     /^(?:process\.env|os\.environ|import\.meta|secrets\.[a-z_]+$|env[:(]|op:\/\/|arn:aws|vault:|file:|!(?:ref|sub|secret|vault|env)$)/,
   ]),
-  "iu",
+  "i",
 );
 
 const KEYWORD =
@@ -79,7 +79,7 @@ const UNSPEAKABLE =
 /** Whether a machine made it up. A name falls into words at its humps and digits, and this falls into scraps. */
 export function isRandom(value: string): boolean {
   if (value.length < 12 || /\s/.test(value)) return false;
-  const start = value.slice(0, 200);
+  const start = value.slice(0, 80);
   const turns = start.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
   if (/^(?:0x)?[a-f\d-]{12,}$/i.test(start)) return turns >= 3;
   const pieces = start.match(PIECE) ?? [];

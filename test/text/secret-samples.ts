@@ -124,6 +124,10 @@ Das Passwort ist §
 mot de passe : §
 use § as the password
 ok the pass is §
+### Password⏎⏎§
+echo -n '§' | base64
+btoa("bob:§")
+Driver=x;Uid=sa;Pwd={§};
 <b>Password:</b> §
 the test account is demo@x.test / §
 args:⏎  - --password⏎  - §
@@ -186,6 +190,7 @@ password: string;
 privateKey: Buffer
 const token = readToken(request);
 const secret = config;
+const kind = hasKey ? "api_key" : "oauth";
 self.password = pw
 key = ed25519.PrivateKey(bytes)
 const API_KEY = env.KEY || randomBytes(16).toString("hex");
