@@ -60,7 +60,7 @@ export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] 
 
 /** A CLAUDE.md that is blank or holds only comments leaves AGENTS.md on. */
 export function saysAnything(text: string): boolean {
-  return withoutComments(text).trim() !== "";
+  return /^\s*[^\s<]/.test(text) || withoutComments(text).trim() !== "";
 }
 
 function isAgentsFile(file: string): boolean {

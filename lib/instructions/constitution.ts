@@ -43,7 +43,7 @@ export function constitutionOf(checkout: string): Constitution | undefined {
   const read = readFileText(file);
   const text = read?.text ?? "";
   const tree = parseMarkdown(text);
-  const sections = sectionsOf(text, tree);
+  const sections = sectionsOf(text);
   const blocks = tree.children.filter(({ type }) => type !== "heading" && type !== "html" && type !== "code");
   const found = principlesIn(sections, blocks);
   const principles = found.filter(({ title }) => !PLACEHOLDER.test(title));

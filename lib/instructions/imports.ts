@@ -1,17 +1,25 @@
 import { dirname, resolve } from "node:path";
 import { realPath, statOf } from "../store/files.ts";
 import { expandHome } from "../store/host.ts";
-import { nodesIn, parseMarkdown } from "./markdown.ts";
+import { rememberingLatest } from "../text/remember.ts";
+import { blocksIn, FILES_KEPT, nodesIn } from "./markdown.ts";
 
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;
 const IMPORT = /(?:^|\s)@((?:\\ |[^\s\\])+)/g;
+
+const proseWithAt = rememberingLatest(FILES_KEPT, (text: string): string[] => {
+  const prose = new Set<string>();
+  for (const block of blocksIn(text, "whole")) {
+    for (const node of nodesIn(block)) if (node.type === "text" && node.value.includes("@")) prose.add(node.value);
+  }
+  return [...prose];
+});
 
 /** The paths that a file's `@` words name, whether or not they exist. Those in code or in a comment are no imports. */
 export function importsOf(file: string, text: string, home: string): string[] {
   if (!/(?:^|[\s*_[>])@\S/.test(text)) return [];
   const folder = dirname(realPath(file));
-  const prose = [...nodesIn(parseMarkdown(text))].flatMap((node) => (node.type === "text" ? node.value : []));
-  return prose
+  return proseWithAt(text)
     .flatMap((words) =>
       [...words.matchAll(IMPORT)].map(([, path = ""]) => {
         const plain = path.replace(/#.*/, "").replaceAll("\\ ", " ");

@@ -1,5 +1,5 @@
 // Which of the lines that hold a phrase say most about it: a rule before a remark, and a remark before an example.
-import { nodesIn, parseMarkdown } from "./markdown.ts";
+import { allBlocksIn } from "./markdown.ts";
 import { holdsWholeWords, type Match, type Searchable } from "./search.ts";
 
 const FIRM =
@@ -26,7 +26,7 @@ export function mostTellingFirst<Found extends Match>(matches: Found[], files: S
 
 function codeLinesIn(text: string): Set<number> {
   const lines = new Set<number>();
-  for (const { type, position } of nodesIn(parseMarkdown(text))) {
+  for (const { type, position } of allBlocksIn(text)) {
     if (type !== "code" || !position) continue;
     for (let line = position.start.line; line <= position.end.line; line++) lines.add(line);
   }

@@ -2,7 +2,7 @@
 import type { RootContent } from "mdast";
 import { UserError } from "../../text/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
-import { parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
+import { blocksIn, parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
 import { withTag } from "./cite.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { opensGenerated } from "./generated.ts";
@@ -14,15 +14,19 @@ const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
 
 export function addRule(text: string, rule: string, tag: string, sectionName?: string): Edited {
   if (staysOpen(rule)) throw new UserError("`add` opens a code fence or a comment that it does not close.");
-  const tree = parseMarkdown(text);
-  const sections = sectionsOf(text, tree);
+  const sections = sectionsOf(text);
   const section = sectionName === undefined ? undefined : findSection(sections, sectionName);
-  const within = tree.children.filter((node) => !section || isInOwnText(section, node));
   const isNew = sectionName !== undefined && !section;
   if (isNew && sectionName.includes(" > ")) throw noSuchSection(sections, sectionName);
-  const last = within.findLast((node) => (isNew || !trailsSection(node)) && !swallows(text, node));
+  let last: RootContent | undefined;
+  let hasList = false;
+  for (const node of blocksIn(text.slice(0, section?.ownEnd))) {
+    if (section && !isInOwnText(section, node)) continue;
+    hasList ||= node.type === "list";
+    if ((isNew || !trailsSection(node)) && !swallows(text, node)) last = node;
+  }
   const at = indexAfter(text, last);
-  const isProse = last?.type === "paragraph" && !within.some(({ type }) => type === "list") && !BULLET.test(rule);
+  const isProse = last?.type === "paragraph" && !hasList && !BULLET.test(rule);
   if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bulletOf(text, last));
   const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
   const lines = at === 0 ? [title] : ["", title];
@@ -48,7 +52,10 @@ function swallows(text: string, node: RootContent): boolean {
 }
 
 export function staysOpen(markdown: string): boolean {
-  return parseMarkdown(`\n${markdown}\n\n# probe`).children.at(-1)?.type !== "heading";
+  if (!/```|~~~|</.test(markdown)) return false;
+  let last: RootContent | undefined;
+  for (const block of blocksIn(`\n${markdown}\n\n# probe`)) last = block;
+  return last?.type !== "heading";
 }
 
 function indexAfter(text: string, node: RootContent | undefined): number {

@@ -1,7 +1,8 @@
 // Whether the instructions already say what a new rule says.
-import { nodesIn, parseMarkdown, spanOf } from "../markdown.ts";
+import { allBlocksIn, spanOf } from "../markdown.ts";
 import { linesWhere, type Match, type Searchable } from "../search.ts";
 import { gistOf, likenessTo } from "./likeness.ts";
+import { withoutTags } from "./tag.ts";
 
 const NEAR = 0.6;
 const MAX_NEAR = 3;
@@ -9,17 +10,23 @@ const SENTENCE_END = /(?<=[.!]) |(?<=。)/;
 
 /** The line at which a text already has every paragraph of the rule. Code and comments are no rules. */
 export function duplicateIn(text: string, rule: string): number | undefined {
+  const wanted = [...paragraphsOf(rule)].map(({ words }) => gistOf(words));
+  // Most rules are new, and this spares parsing the file.
+  const lettersOf = (words: string): string => words.replace(/[^\p{L}]+/gu, "");
+  const letters = lettersOf(gistOf(text));
+  if (!wanted.every((gist) => letters.includes(lettersOf(gist)))) return undefined;
   const lineOf = new Map<string, number>();
-  for (const { words, line } of paragraphsOf(text).reverse()) {
-    for (const [index, part] of words.split("\n").entries()) {
-      for (const sentence of [part, ...part.split(SENTENCE_END)]) lineOf.set(gistOf(sentence), line + index);
+  const note = (passage: string, line: number): void => {
+    for (const gist of [passage, ...passage.split(SENTENCE_END)].map(gistOf)) {
+      if (wanted.includes(gist) && !lineOf.has(gist)) lineOf.set(gist, line);
     }
+  };
+  for (const { words, line } of paragraphsOf(text)) {
+    for (const [index, part] of words.split("\n").entries()) note(part, line + index);
     // A sentence may be wrapped, and so may the citation that follows it.
-    const whole = gistOf(words);
-    for (const sentence of whole.split(SENTENCE_END).map(gistOf)) if (!lineOf.has(sentence)) lineOf.set(sentence, line);
-    lineOf.set(whole, line);
+    note(withoutTags(words).replace(/\s+/g, " "), line);
   }
-  const lines = paragraphsOf(rule).map(({ words }) => lineOf.get(gistOf(words)));
+  const lines = wanted.map((gist) => lineOf.get(gist));
   return lines.includes(undefined) ? undefined : lines[0];
 }
 
@@ -31,11 +38,10 @@ export function nearDuplicates(files: Searchable[], rule: string): Match[] {
     .slice(0, MAX_NEAR);
 }
 
-function paragraphsOf(text: string): { words: string; line: number }[] {
-  return [...nodesIn(parseMarkdown(text))]
-    .filter((node) => node.type === "paragraph")
-    .map((node) => ({
-      words: text.slice(spanOf(node).start, spanOf(node).end).replace(/\n[ \t>]+/g, "\n"),
-      line: node.position?.start.line ?? 1,
-    }));
+function* paragraphsOf(text: string): Generator<{ words: string; line: number }> {
+  for (const node of allBlocksIn(text)) {
+    if (node.type !== "paragraph") continue;
+    const words = text.slice(spanOf(node).start, spanOf(node).end).replace(/\n[ \t>]+/g, "\n");
+    yield { words, line: node.position?.start.line ?? 1 };
+  }
 }

@@ -1,8 +1,8 @@
 // Replacing or removing text that stands once in a file. The edit covers the lines that the text touches.
-import type { Nodes, Root } from "mdast";
+import type { Nodes } from "mdast";
 import { clean, clip } from "../../text/clean.ts";
 import { UserError } from "../../text/user-error.ts";
-import { nodesIn, parseMarkdown, sectionsOf } from "../markdown.ts";
+import { allBlocksIn, sectionsOf } from "../markdown.ts";
 import { citedIn } from "./cite.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
@@ -31,7 +31,7 @@ export function replaceText(text: string, old: string, fresh: string, tag: strin
   const lines = withoutTags(before + marker + indentedLike(before, words) + after).split("\n");
   // Where a citation can stand depends on what the new text ends in, not the old.
   const untagged = editLines(text, at, count, lines).text;
-  const block = blockOn(parseMarkdown(untagged), at + lines.length);
+  const block = blockOn(untagged, at + lines.length);
   const runOn = block?.type === "paragraph" ? runOnLines(untagged, at + lines.length, block) : [];
   return editLines(text, at, count + runOn.length, citedIn([...lines, ...runOn], tag, block));
 }
@@ -64,7 +64,7 @@ export function removeLines(text: string, at: number, count: number): Edited {
 
 function find(original: string, wanted: string, sectionName?: string): Found {
   const text = withLf(original);
-  const sections = sectionsOf(text);
+  const sections = sectionName === undefined ? [] : sectionsOf(text);
   const scope = sectionName === undefined ? { start: 0, end: text.length } : findSection(sections, sectionName);
   if (!scope) throw noSuchSection(sections, sectionName ?? "");
   const matches = matchesOf(text.slice(scope.start, scope.end), wanted);
@@ -128,14 +128,13 @@ function notFound(text: string, wanted: string, section?: string): string {
 }
 
 /** The paragraph, code block or other leaf block on a line. None in front matter. */
-function blockOn(tree: Root, line: number): Nodes | undefined {
-  return [...nodesIn(tree)].find(
-    ({ type, position }) =>
-      ["paragraph", "code", "heading", "html"].includes(type) &&
-      position &&
-      position.start.line <= line &&
-      line <= position.end.line,
-  );
+function blockOn(text: string, line: number): Nodes | undefined {
+  for (const node of allBlocksIn(text)) {
+    const { start, end } = node.position ?? {};
+    if (!start || !end || start.line > line) break;
+    if (["paragraph", "code", "heading", "html"].includes(node.type) && line <= end.line) return node;
+  }
+  return undefined;
 }
 
 /** The lines that finish a wrapped sentence, so that the citation does not land in the middle of it. */
