@@ -6,7 +6,8 @@ import { slugOf } from "../sources/claude/source.ts";
 import { projectOf } from "../sources/project.ts";
 import { foldersDownTo, isWithin, realPath } from "../store/files.ts";
 import { claudeFolder, expandHome, type Host } from "../store/host.ts";
-import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
+import { MAX_BYTES } from "../store/text-file.ts";
+import { type InstructionFile, instructionFile, type Scope, type Unread } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { importsOf } from "./imports.ts";
@@ -23,19 +24,23 @@ const OUTSIDE = {
 } as const;
 const NESTED = { scope: "nested", loads: "on-demand", note: "when a file in its folder is read" } as const;
 
-/** In the order loaded. `elsewhere` holds the instruction files in the project's other folders. */
-export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] {
+/**
+ * In the order loaded. `elsewhere` holds the instruction files in the project's other folders. Folders that could not
+ * be looked into are added to `unread`.
+ */
+export function claudeFiles(host: Host, elsewhere: string[], unread: Unread[]): InstructionFile[] {
   const { checkout } = projectOf(host.cwd);
   const settings = settingsOf(host);
   const user = claudeFolder(host);
   const start = realPath(host.cwd);
   const excluded = picomatch(setting(settings, "claudeMdExcludes")?.filter(Boolean) ?? [], { dot: true });
   const own = foldersDownTo(start).flatMap((folder) =>
-    filesIn(folder, isWithin(checkout, folder) ? "project" : "parent", user),
+    filesIn(folder, isWithin(checkout, folder) ? "project" : "parent", user, unread),
   );
   const nested = elsewhere.filter((file) => !basename(file).includes("override"));
   const switchOff = own.find(
-    ({ file, scope, text }) => scope !== "rule" && !isAgentsFile(file) && !excluded(file) && saysAnything(text),
+    ({ file, scope, text, bytes }) =>
+      scope !== "rule" && !isAgentsFile(file) && !excluded(file) && (bytes > MAX_BYTES || saysAnything(text)),
   );
   const judged = (found: InstructionFile): InstructionFile => {
     if (excluded(found.file)) return { ...found, loads: "never", note: "excluded by the claudeMdExcludes setting" };
@@ -44,7 +49,7 @@ export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] 
   };
   const users = [
     ...instructionFile(join(user, "CLAUDE.md"), { scope: "user", loads: "always" }),
-    ...rulesIn(join(user, "rules")),
+    ...rulesIn(join(user, "rules"), unread),
   ];
   const projects = [...own, ...nested.flatMap((file) => instructionFile(file, NESTED))];
   // The user's own files may reach anywhere. A project's may not, until the user says so.
@@ -55,7 +60,7 @@ export function claudeFiles(host: Host, elsewhere: string[]): InstructionFile[] 
   };
   const loaded = new Map<string, InstructionFile>();
   const passedOver = [...load(users, judged, host, loaded), ...load(projects, judgedInProject, host, loaded)];
-  return [...loaded.values(), ...passedOver, ...memoryFiles(host, settings)];
+  return [...loaded.values(), ...passedOver, ...memoryFiles(host, settings, unread)];
 }
 
 /** A CLAUDE.md that is blank or holds only comments leaves AGENTS.md on. */
@@ -67,18 +72,20 @@ function isAgentsFile(file: string): boolean {
   return basename(file) === "AGENTS.md";
 }
 
-function filesIn(folder: string, scope: Scope, user: string): InstructionFile[] {
+function filesIn(folder: string, scope: Scope, user: string, unread: Unread[]): InstructionFile[] {
   // Walking up from a project in the home folder passes the user's own files.
   const isUsers = realPath(join(folder, ".claude")) === realPath(user);
   const names = [...CLAUDE_FILES, "AGENTS.md", ".claude/AGENTS.md"].filter((name) => !isUsers || dirname(name) === ".");
   const files = names.flatMap((name) =>
     instructionFile(join(folder, name), { scope: name.includes(".local.") ? "local" : scope, loads: "always" }),
   );
-  return isUsers ? files : [...files, ...rulesIn(join(folder, ".claude", "rules"))];
+  return isUsers ? files : [...files, ...rulesIn(join(folder, ".claude", "rules"), unread)];
 }
 
-function rulesIn(folder: string): InstructionFile[] {
-  const rules = markdownUnder(folder).flatMap((file) => instructionFile(file, { scope: "rule", loads: "always" }));
+function rulesIn(folder: string, unread: Unread[]): InstructionFile[] {
+  const rules = markdownUnder(folder, unread).flatMap((file) =>
+    instructionFile(file, { scope: "rule", loads: "always" }),
+  );
   return rules.map((rule) => {
     const { data, problem } = frontMatterOf(rule.text);
     const listed = [data.paths].flat().filter((glob) => typeof glob === "string");
@@ -125,9 +132,9 @@ export function memoryFolder(host: Host, settings: Settings[] = settingsOf(host)
   return chosen || join(claudeFolder(host), "projects", slugOf(projectOf(host.cwd).root), "memory");
 }
 
-function memoryFiles(host: Host, settings: Settings[]): InstructionFile[] {
+function memoryFiles(host: Host, settings: Settings[], unread: Unread[]): InstructionFile[] {
   const folder = memoryFolder(host, settings);
-  return (folder ? markdownUnder(folder) : []).flatMap((file) => {
+  return (folder ? markdownUnder(folder, unread) : []).flatMap((file) => {
     if (basename(file) !== "MEMORY.md") {
       return instructionFile(file, { scope: "memory", loads: "on-demand", note: "when the agent chooses to read it" });
     }

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod";
 import { codexFolder, type Host } from "../store/host.ts";
-import { readFileText } from "../store/text-file.ts";
+import { MAX_BYTES, readFileText } from "../store/text-file.ts";
 import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { projectFolders } from "./settings.ts";
 
@@ -44,7 +44,7 @@ function configOf(host: Host): z.output<typeof configSchema> {
 
 function firstOf(names: string[], folder: string, scope: Scope): InstructionFile[] {
   const files = names.flatMap((name) => instructionFile(join(folder, name), { scope, loads: "always" }));
-  const winner = files.find(({ text }) => text.trim()) ?? files[0];
+  const winner = files.find(({ text, bytes }) => text.trim() || bytes > MAX_BYTES) ?? files[0];
   const note = `switched off by ${basename(winner?.file ?? "")}`;
   return files.map((found) => (found === winner ? found : { ...found, loads: "never", note }));
 }
@@ -58,6 +58,7 @@ function withinBudget(files: InstructionFile[], maxBytes: number): InstructionFi
     left -= found.bytes;
     if (left >= 0) return found;
     if (room <= 0) return { ...found, loads: "never", note };
+    if (found.unread) return { ...found, note: `its end lies ${note}` };
     const linesLoaded = Buffer.from(found.text).toString("utf8", 0, room).split("\n").length - 1;
     return { ...found, linesLoaded, note: `its end lies ${note}` };
   });

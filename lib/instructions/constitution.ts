@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { List, Nodes, RootContent } from "mdast";
 import { statOf } from "../store/files.ts";
-import { readFileText } from "../store/text-file.ts";
+import { readFileText, whyUnread } from "../store/text-file.ts";
 import { parseMarkdown, type Section, sectionsOf, spanOf, wordsOf } from "./markdown.ts";
 
 /** From the checkout's root. The first that exists is the constitution. */
@@ -58,7 +58,7 @@ export function constitutionOf(checkout: string): Constitution | undefined {
       .filter((section) => !lines.has(section.line) && !isLabel(section.title) && !PRINCIPLES.test(section.title))
       .filter((section) => section.depth > 1 && ownBlocks(section, blocks).length > 0)
       .map(({ line, title }) => ({ line, text: title })),
-    problem: principles.length ? undefined : read ? empty : "it cannot be read",
+    problem: principles.length ? undefined : read ? empty : `it was not read (${whyUnread(file) ?? "unreadable"})`,
   };
 }
 

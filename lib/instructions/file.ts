@@ -1,5 +1,5 @@
 import { statOf } from "../store/files.ts";
-import { type FileText, readFileText } from "../store/text-file.ts";
+import { type FileText, readFileText, whyUnread } from "../store/text-file.ts";
 
 /** The clients that load instruction files. */
 export type Reader = "claude" | "codex";
@@ -21,6 +21,14 @@ export interface InstructionFile extends FileText {
   paths?: string[];
   /** Only this many lines reach the agent, so a rule added at the end would not. */
   linesLoaded?: number;
+  /** Why afteraction did not read it. `text` is then empty, and says nothing of what the file holds. */
+  unread?: string;
+}
+
+/** A file or folder that was not read, or not wholly. Nothing may be said of what it holds. */
+export interface Unread {
+  file: string;
+  why: string;
 }
 
 /** The file at a place where a client looks, if there is one. One that cannot be read is there, and says so. */
@@ -28,8 +36,8 @@ export function instructionFile(file: string, how: Omit<InstructionFile, keyof F
   const read = readFileText(file);
   const stats = statOf(file);
   if (!read) {
-    const note = "unreadable or over 1 MB, so it was not looked at";
-    return stats?.isFile() ? [{ file, ...how, note, text: "", bytes: stats.size, encoding: "utf-8" }] : [];
+    const unread = whyUnread(file) ?? "unreadable";
+    return stats?.isFile() ? [{ file, ...how, unread, text: "", bytes: stats.size, encoding: "utf-8" }] : [];
   }
   const garbled = read.encoding !== "utf-8" && "saved as UTF-16, which reaches the agent garbled: save it as UTF-8";
   return [{ file, ...read, ...how, note: garbled || how.note }];

@@ -1,17 +1,22 @@
+import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import { entriesIn, realPath, statOf } from "../store/files.ts";
+import { whyUnread } from "../store/text-file.ts";
+import type { Unread } from "./file.ts";
 
 /** Keeps a walk quick in a huge repository, or in a home folder that is no project at all. */
 const MAX_FOLDERS = 4000;
+export const TOO_MANY_FOLDERS = "too many folders to look in all";
 const NOT_THE_PROJECTS_OWN = new Set(["node_modules", "vendor", "venv", "target", "dist", "__pycache__", "Pods"]);
 
 /** The files of the given names in a project's folders, nearest first. Links and hidden folders are not entered. */
-export function filesNamed(root: string, names: string[]): { files: string[]; complete: boolean } {
+export function filesNamed(root: string, names: string[]): { files: string[]; unread: Unread[] } {
   const files: string[] = [];
+  const unread: Unread[] = [];
   const folders = [root];
   for (let index = 0; index < Math.min(folders.length, MAX_FOLDERS); index++) {
     const folder = folders[index] ?? root;
-    for (const entry of entriesIn(folder)) {
+    for (const entry of listing(folder, unread)) {
       const path = join(folder, entry.name);
       if (names.includes(entry.name)) files.push(path);
       else if (entry.isDirectory() && !entry.name.startsWith(".") && !NOT_THE_PROJECTS_OWN.has(entry.name)) {
@@ -19,21 +24,39 @@ export function filesNamed(root: string, names: string[]): { files: string[]; co
       }
     }
   }
-  return { files, complete: folders.length <= MAX_FOLDERS };
+  if (folders.length > MAX_FOLDERS) unread.push({ file: root, why: TOO_MANY_FOLDERS });
+  return { files, unread };
 }
 
-/** The Markdown files under a folder of rules, skills or commands, by name. Links are followed, each folder once. */
-export function markdownUnder(folder: string, entered = new Set<string>()): string[] {
-  const real = realPath(folder);
-  if (entered.has(real) || entered.size >= MAX_FOLDERS) return [];
-  entered.add(real);
-  const names = entriesIn(folder).map(({ name }) => name);
-  // What lies beside a skill is its supporting material.
-  if (names.includes("SKILL.md")) return [join(folder, "SKILL.md")];
-  return names.sort().flatMap((name) => {
-    const path = join(folder, name);
-    if (name === ".git" || name === "node_modules") return [];
-    if (statOf(path)?.isDirectory()) return markdownUnder(path, entered);
-    return name.endsWith(".md") ? [path] : [];
-  });
+/** A folder's entries. One that cannot be listed is added to `unread`. */
+function listing(folder: string, unread: Unread[]): Dirent[] {
+  const entries = entriesIn(folder);
+  const why = entries.length ? undefined : whyUnread(folder);
+  if (why) unread.push({ file: folder, why });
+  return entries;
+}
+
+/**
+ * The Markdown files under a folder of rules, skills or commands, by name. Links are followed, each folder once. What
+ * could not be looked into is added to `unread`.
+ */
+export function markdownUnder(root: string, unread: Unread[]): string[] {
+  const entered = new Set<string>();
+  const walk = (folder: string): string[] => {
+    const real = realPath(folder);
+    if (entered.has(real) || entered.size > MAX_FOLDERS) return [];
+    entered.add(real);
+    const names = listing(folder, unread).map(({ name }) => name);
+    // What lies beside a skill is its supporting material.
+    if (names.includes("SKILL.md")) return [join(folder, "SKILL.md")];
+    return names.sort().flatMap((name) => {
+      const path = join(folder, name);
+      if (name === ".git" || name === "node_modules") return [];
+      if (statOf(path)?.isDirectory()) return walk(path);
+      return name.endsWith(".md") ? [path] : [];
+    });
+  };
+  const files = walk(root);
+  if (entered.size > MAX_FOLDERS) unread.push({ file: root, why: TOO_MANY_FOLDERS });
+  return files;
 }

@@ -5,7 +5,7 @@ import { isWithin, realPath } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { claudeFiles } from "./claude-files.ts";
 import { codexFiles } from "./codex-files.ts";
-import type { InstructionFile, Reader } from "./file.ts";
+import type { InstructionFile, Reader, Unread } from "./file.ts";
 import { filesNamed } from "./folders.ts";
 import { type Skill, skillsOf } from "./skills.ts";
 
@@ -18,19 +18,25 @@ export interface Instructions {
   /** Files that look like instructions and that this client does not load. Each `note` says why. */
   ignored: InstructionFile[];
   skills: Skill[];
-  /** False when the project has too many folders to look for nested files in all of them. */
-  complete: boolean;
+  /** The files among these that were not read, and the skills and folders that are missing from them for that reason. */
+  unread: Unread[];
 }
 
 /** What a session of the client gets when it starts in `host.cwd`. */
 export function instructionsOf(host: Host, client: Client = "claude"): Instructions {
   const reader = client === "codex" ? "codex" : "claude";
-  const { files, complete } = filesNamed(projectOf(host.cwd).checkout, NESTED_NAMES);
+  const { files, unread } = filesNamed(projectOf(host.cwd).checkout, NESTED_NAMES);
   const start = realPath(host.cwd);
   const elsewhere = files.filter((file) => !isWithin(dirname(file), start));
-  const found = (reader === "codex" ? codexFiles : claudeFiles)(host, elsewhere);
+  const found = (reader === "codex" ? codexFiles : claudeFiles)(host, elsewhere, unread);
   const loaded = found.filter(({ loads }) => loads !== "never");
   const reached = new Set(loaded.map(({ file }) => realPath(file)));
   const ignored = found.filter(({ file }) => !reached.has(realPath(file)));
-  return { reader, files: loaded, ignored, skills: skillsOf(host, reader), complete };
+  const skills = skillsOf(host, reader, unread);
+  const skipped = [...loaded, ...ignored].flatMap(({ file, unread: why }) => (why ? { file, why } : []));
+  return { reader, files: loaded, ignored, skills, unread: distinctUnread([...skipped, ...unread]) };
+}
+
+export function distinctUnread(unread: Unread[]): Unread[] {
+  return [...new Map(unread.map((one) => [one.file, one])).values()];
 }

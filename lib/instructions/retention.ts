@@ -11,7 +11,7 @@ export interface Retention {
   setIn?: string;
   /** Where to set it for every project. */
   userSettings: string;
-  /** Settings files that are not valid JSON, so that what they say is not known. */
+  /** Settings files that were not read or are not valid JSON, so that what they say is not known. */
   unparsed: string[];
 }
 

@@ -5,7 +5,7 @@ import { maybe } from "../sources/fields.ts";
 import { projectOf } from "../sources/project.ts";
 import { foldersDownTo, isWithin, jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, type Host } from "../store/host.ts";
-import { readFileText } from "../store/text-file.ts";
+import { readFileText, whyUnread } from "../store/text-file.ts";
 
 const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });
 const hookGroupSchema = z.object({ matcher: maybe(z.string()), hooks: z.array(hookSchema).catch([]) });
@@ -23,12 +23,13 @@ const settingsSchema = z.object({
 export interface Settings {
   file: string;
   scope: "user" | "project" | "local" | "plugin";
-  /** Undefined when the file is not valid JSON. */
+  /** Undefined when the file was not read or is not valid JSON. */
   values?: z.output<typeof settingsSchema>;
 }
 
 export function settingsIn(file: string, scope: Settings["scope"]): Settings[] {
   const text = readFileText(file)?.text;
+  if (text === undefined && whyUnread(file)) return [{ file, scope }];
   if (!text?.trim()) return [];
   try {
     return [{ file, scope, values: settingsSchema.parse(JSON.parse(text)) }];

@@ -3,8 +3,8 @@ import * as z from "zod";
 import { maybe } from "../sources/fields.ts";
 import { jsonOf, realPath } from "../store/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../store/host.ts";
-import { type FileText, readFileText } from "../store/text-file.ts";
-import type { Reader } from "./file.ts";
+import { type FileText, readFileText, whyUnread } from "../store/text-file.ts";
+import type { Reader, Unread } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { pluginsOf, projectFolders } from "./settings.ts";
@@ -66,14 +66,19 @@ function pluginShelves({ name, folder }: { name: string; folder: string }): Shel
   return [...shelves([...skills, "skills"], "skill"), ...shelves(commands, "command")];
 }
 
-/** The skills and commands available in `host.cwd`: the project's, the user's, then those of plugins. */
-export function skillsOf(host: Host, reader: Reader = "claude"): Skill[] {
+/**
+ * The skills and commands available in `host.cwd`: the project's, the user's, then those of plugins. Those that could
+ * not be read are added to `unread`.
+ */
+export function skillsOf(host: Host, reader: Reader, unread: Unread[]): Skill[] {
   const found = new Map<string, Skill>();
   for (const shelf of shelvesOf(host, reader)) {
-    const files = shelf.path.endsWith(".md") ? [shelf.path] : markdownUnder(shelf.path);
+    const files = shelf.path.endsWith(".md") ? [shelf.path] : markdownUnder(shelf.path, unread);
     for (const file of files.filter((path) => shelf.holds === "command" || basename(path) === "SKILL.md")) {
       const skill = found.has(realPath(file)) ? undefined : readSkill(file, shelf, reader);
       if (skill) found.set(realPath(file), skill);
+      const why = skill ? undefined : whyUnread(file);
+      if (why) unread.push({ file, why });
     }
   }
   return [...found.values()];

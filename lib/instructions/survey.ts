@@ -3,7 +3,7 @@ import type { Client, Session } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
 import { realPath, statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
-import { readFileText } from "../store/text-file.ts";
+import { readFileText, whyUnread } from "../store/text-file.ts";
 import { memoryFolder } from "./claude-files.ts";
 import type { InstructionFile, Reader } from "./file.ts";
 import { frontMatterOf } from "./front-matter.ts";
@@ -18,7 +18,7 @@ const MAX_START_WORDS = 8;
 
 export interface Recorded extends Searchable {
   /** How the file compares today. */
-  now: "same" | "changed" | "gone";
+  now: "same" | "changed" | "gone" | "unread";
 }
 
 export interface Survey extends Instructions, ReturnType<typeof hooksOf> {
@@ -56,11 +56,8 @@ export function surveyOf(current: Host, session?: Session, client: Client | unde
     memory: isClaude ? memoryFolder(host) : undefined,
     recorded: (session?.context.instructions ?? []).map(({ file, content }) => {
       const today = readFileText(file)?.text;
-      return {
-        file,
-        text: content,
-        now: today === undefined ? "gone" : gist(today) === gist(content) ? "same" : "changed",
-      };
+      if (today === undefined) return { file, text: content, now: whyUnread(file) ? "unread" : "gone" };
+      return { file, text: content, now: gist(today) === gist(content) ? "same" : "changed" };
     }),
   };
 }

@@ -1,6 +1,7 @@
 import { mentionsOf, type Spellings, termsOf } from "../analysis/patterns/mentions.ts";
 import type { Pattern } from "../analysis/patterns/pattern.ts";
-import { instructionsOf } from "../instructions/loaded.ts";
+import type { Unread } from "../instructions/file.ts";
+import { distinctUnread, instructionsOf } from "../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../instructions/search.ts";
 import type { Client } from "../session/model.ts";
 import { statOf } from "../store/files.ts";
@@ -17,7 +18,7 @@ export function instructionLinesFor(
   patterns: Pattern[],
   host: Host,
   projects?: Map<string | undefined, string>,
-): Map<Pattern, Mention[]> {
+): { mentions: Map<Pattern, Mention[]>; unread: Unread[] } {
   const byPlace = new Map<string, { cwd: string; clients: Client[]; terms: Map<Pattern, Spellings[]> }>();
   for (const pattern of patterns) {
     const [root] = commonest(pattern.sessions.flatMap(({ cwd }) => projects?.get(cwd) ?? []));
@@ -28,20 +29,22 @@ export function instructionLinesFor(
     byPlace.set(`${clients} ${cwd}`, place);
   }
   const mentions = new Map<Pattern, Mention[]>();
+  const unread: Unread[] = [];
   for (const { cwd, clients, terms } of byPlace.values()) {
-    const files = statOf(cwd) ? filesFor({ ...host, cwd }, clients) : [];
+    const files = statOf(cwd) ? filesFor({ ...host, cwd }, clients, unread) : [];
     const used = [...new Set([...terms.values()].flat(2))].filter((term) =>
       files.some(({ text }) => text.includes(term)),
     );
     const lines = linesWhere(files, (line) => used.some((term) => line.includes(term)));
     for (const [pattern, spellings] of terms) mentions.set(pattern, mentionsOf(spellings, lines));
   }
-  return mentions;
+  return { mentions, unread: distinctUnread(unread) };
 }
 
-function filesFor(host: Host, clients: Client[]): Searchable[] {
+function filesFor(host: Host, clients: Client[], unread: Unread[]): Searchable[] {
   const files = clients.flatMap((client) => {
-    const { files, skills } = instructionsOf(host, client);
+    const { files, skills, unread: skipped } = instructionsOf(host, client);
+    unread.push(...skipped);
     return [...files, ...skills.filter(({ scope }) => scope !== "plugin")];
   });
   return [...new Map(files.map((found) => [found.file, found])).values()];

@@ -8,6 +8,7 @@ import { uncopied, type Walked } from "../history/forks.ts";
 import { quoteReader } from "../history/quotes.ts";
 import { refuseIfEmpty, type Scope } from "../history/scope.ts";
 import { coverageOf, readHistory, type WalkOptions } from "../history/walk.ts";
+import type { Unread } from "../instructions/file.ts";
 import type { Coverage } from "../session/model.ts";
 import { projectOf } from "../sources/project.ts";
 import { checksumOf } from "../store/checked-file.ts";
@@ -43,6 +44,8 @@ export interface PatternReport {
   /** The latest first. */
   reactions: (Message & { session: Summary })[];
   coverage: Coverage;
+  /** What may mention a pattern all the same. */
+  unreadInstructions: Unread[];
   /** Transcripts that could not be opened, and those that hold no work or only a copy of another's. */
   unreadable: number;
   idle: number;
@@ -79,13 +82,14 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
     sessions,
     totals: totalsOf(sessions),
     patterns: patterns
-      .map((pattern) => reported(pattern, instructions.get(pattern) ?? []))
+      .map((pattern) => reported(pattern, instructions.mentions.get(pattern) ?? []))
       .sort((a, b) => b.score - a.score),
     assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
     reactions: gather(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
       (a, b) => b.at - a.at,
     ),
     coverage: withWarnings(coverageOf(summaries), summaries),
+    unreadInstructions: instructions.unread,
     unreadable: history.unreadable,
     idle: recent.length - sessions.length,
   };

@@ -123,7 +123,7 @@ function problemsOf({ installation: { missing, folder }, sources, retention }: C
       `${count(unreadable.length, "transcript")} cannot be read, wholly or mostly: ${listed(unreadable.map(path))}. ` +
         "`afteraction trace FILE` says why.",
     retention.unparsed.length > 0 &&
-      `Not valid JSON, so any retention that it sets is not shown: ${listed(retention.unparsed.map(path))}.`,
+      `Not valid JSON or not readable, so any retention that it sets is not shown: ${listed(retention.unparsed.map(path))}.`,
   ];
   return problems.filter((problem) => problem !== false);
 }
@@ -155,12 +155,12 @@ function nextDeletion({ sources, retention }: Checkup): number | undefined {
 }
 
 function retentionText(checkup: Checkup): string {
-  const { days, setIn, userSettings } = checkup.retention;
+  const { days, setIn, userSettings, unparsed } = checkup.retention;
   const due = nextDeletion(checkup);
   const when = due !== undefined && (due <= checkup.now ? "is already due" : `is due on ${day(due)}`);
   return (
     `Claude Code deletes a transcript ${count(days, "day")} after it was last written ` +
-    `(${setIn ? `set in ${path(setIn)}` : "its default"}).${when ? ` Your oldest ${when}.` : ""} ` +
+    `(${setIn ? `set in ${path(setIn)}` : "its default"}${unparsed.length ? ", unless a settings file that was not read says otherwise" : ""}).${when ? ` Your oldest ${when}.` : ""} ` +
     `To change that, set \`"cleanupPeriodDays"\` in ${path(setIn ?? userSettings)}, for example to ${days < 365 ? 365 : 3650}. ` +
     "Patterns and verdicts go on counting a deleted session if afteraction read it first."
   );

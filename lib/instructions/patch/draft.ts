@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { statOf } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
-import { MAX_BYTES } from "../../store/text-file.ts";
+import { MAX_BYTES, whyUnread } from "../../store/text-file.ts";
 import type { Write } from "../../store/transaction.ts";
 import { UserError } from "../../text/user-error.ts";
 import { type Decoded, decode } from "./encoding.ts";
@@ -39,6 +39,7 @@ function read(place: Place): DraftFile {
   const stats = statOf(place.real);
   if (stats && !stats.isFile()) throw new UserError("it is not a regular file. Name a Markdown file.");
   if (stats && stats.size > MAX_BYTES) throw new UserError("it is over 1 MB, far more than an agent loads. Split it.");
+  if (whyUnread(place.real)) throw new UserError("it cannot be read. Check its permissions and those of its folder.");
   const bytes = stats && readFileSync(place.real);
   const original = decode(bytes ?? Buffer.alloc(0));
   return { ...place, bytes, original, text: bytes && original.text };

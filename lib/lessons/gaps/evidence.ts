@@ -72,8 +72,9 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
   const { session } = target;
   const project = projectOf(host.cwd);
   const outline = outlineOf(session);
-  const { files, skills } = instructionsOf(host, session.client);
+  const { files, skills, unread } = instructionsOf(host, session.client);
   const { hooks, broken } = hooksOf(host);
+  const { lessons, unreadable } = listLessons(project.checkout);
   const ledger = readLedger(project.checkout);
   return {
     target,
@@ -91,13 +92,15 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
     instructions: files,
     hooks,
     gitHooks: gitHooksOf(project, host.home),
-    guards: listLessons(project.checkout).lessons.filter((lesson) => lesson.guard && isInForce(lesson)),
+    guards: lessons.filter((lesson) => lesson.guard && isInForce(lesson)),
     history: historyFor(outline, { ...host, cwd: session.cwd ?? host.cwd }),
     ledger: entriesOf(ledger).map(({ entry }) => entry),
     constitution: constitutionOf(project.checkout),
     problems: [
       ledgerProblem(ledger) ?? [],
-      broken.map((file) => `${file} cannot be parsed, so its hooks are unknown.`),
+      broken.map((file) => `${file} cannot be read or parsed, so its hooks are unknown.`),
+      unread.map(({ file, why }) => `${file} was not read (${why}), so what it holds is unknown.`),
+      unreadable.map(({ file }) => `${file} cannot be read, so its guard is unknown.`),
     ].flat(),
   };
 }

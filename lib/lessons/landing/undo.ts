@@ -1,3 +1,4 @@
+import { instructionsOf } from "../../instructions/loaded.ts";
 import { switchedOff } from "../../instructions/patch/agents-switch.ts";
 import { copiesIn, filesWithRules } from "../../instructions/patch/copies.ts";
 import { type Draft, type DraftFile, openFile, startDraft, writesOf } from "../../instructions/patch/draft.ts";
@@ -134,6 +135,8 @@ function takeBack(edit: Edit, file: DraftFile, lesson: Lesson, others: Lesson[],
     throw new UserError("what the lesson wrote has been rewritten, and still carries its citation.");
   }
   notes.push(`${file.name} no longer holds the change that was made at line ${edit.line}.`);
+  const [unread] = edit.added ? instructionsOf({ ...draft.host, cwd: draft.checkout }).unread : [];
+  if (unread) notes.push(`It may have been moved to ${unread.file}, which was not read (${unread.why}).`);
 }
 
 /** Takes back the cited copies of an edit's text in its file, and refuses while the rule stands anywhere else. */

@@ -27,6 +27,7 @@ import { startVerification, type Verified, verifyFinding } from "./verify.ts";
 /** The preview never cuts the text that lessons would keep, and needs room for the patches too. */
 const MAX_KEPT_TEXT = 16_000;
 const KEPT_TEXT_LABEL = 20;
+const MAX_UNREAD_NOTES = 3;
 
 export interface PreviewedFinding {
   finding: Finding;
@@ -111,6 +112,12 @@ function previewOf(
   );
   // The earlier lesson's counts are all that is left of failures whose transcripts have been deleted.
   const keepsCounts = before?.failed === 0 && isDeepStrictEqual(watch, earlier?.watch);
+  const unsearched = (finding.changes.length ? instructions.unread : [])
+    .slice(0, MAX_UNREAD_NOTES)
+    .map(
+      ({ file, why }) =>
+        `${nameOf(file, draft.checkout, draft.host) || "The project"} was not searched for near-duplicates (${why}).`,
+    );
   return {
     finding: { ...finding, watch, before: (keepsCounts && earlier?.before) || before, seen: filesSeen(finding, draft) },
     diffs,
@@ -119,6 +126,6 @@ function previewOf(
       .filter(({ text }) => !removed.includes(text))
       .map((match) => ({ ...match, file: nameOf(match.file, draft.checkout, draft.host) })),
     replay,
-    notes: [...changedFiles(draft).flatMap((file) => cautionsOf(file, instructions)), ...landing.notes],
+    notes: [...changedFiles(draft).flatMap((file) => cautionsOf(file, instructions)), ...landing.notes, ...unsearched],
   };
 }

@@ -1,7 +1,7 @@
 // Every lesson of a checkout, with what the sessions since it landed say about it. The project is not written.
 import type { Progress } from "../../history/scope.ts";
-import type { InstructionFile } from "../../instructions/file.ts";
-import { instructionsOf } from "../../instructions/loaded.ts";
+import type { InstructionFile, Unread } from "../../instructions/file.ts";
+import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import type { Coverage } from "../../session/model.ts";
 import { projectOf } from "../../sources/project.ts";
 import { realPath } from "../../store/files.ts";
@@ -46,6 +46,8 @@ export interface Review {
   ended: Lesson[];
   unreadable: Lessons["unreadable"];
   staleLines: StaleLine[];
+  /** Instruction files and folders in which no stale line was looked for. */
+  unread: Unread[];
   coverage: Coverage;
 }
 
@@ -53,7 +55,8 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
   const { checkout } = projectOf(checkoutOf(host));
   const { lessons, unreadable } = listLessons(checkout);
   const { counted, coverage } = countSince(lessons.filter(isInForce), { ...host, cwd: checkout }, onProgress);
-  const staleLines = findStaleLines(filesOfBothClients({ ...host, cwd: checkout }), checkout);
+  const { files, unread } = filesOfBothClients({ ...host, cwd: checkout });
+  const staleLines = findStaleLines(files, checkout, unread);
   const standings = counted.map(({ lesson, sessions, completeFrom }): Standing => {
     const tally = tallyOf(lesson, sessions);
     const complete =
@@ -64,7 +67,7 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
     const standing = { ...tally, verdict, completeFrom, rules, tokens };
     return { ...standing, next: nextStepOf(standing) };
   });
-  return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, coverage };
+  return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, unread, coverage };
 }
 
 function tallyOf(lesson: Lesson, sessions: SessionCount[]): Tally {
@@ -78,9 +81,13 @@ function totalOf(sessions: SessionCount[]): Baseline {
   return { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
 }
 
-function filesOfBothClients(host: Host): InstructionFile[] {
-  const files = (["claude", "codex"] as const).flatMap((client) => instructionsOf(host, client).files);
-  return [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse();
+function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
+  const both = (["claude", "codex"] as const).map((client) => instructionsOf(host, client));
+  const files = both.flatMap((one) => one.files);
+  return {
+    files: [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse(),
+    unread: distinctUnread(both.flatMap(({ unread }) => unread)),
+  };
 }
 
 /**

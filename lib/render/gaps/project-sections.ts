@@ -21,7 +21,10 @@ const MAX_SESSIONS_NAMED = 5;
 /** Past the skills that are described, this many more are at least named for each of them. */
 const NAMES_PER_ITEM = 4;
 
-export function skillsSection({ skills, invoked, instructions, target: { session } }: GapEvidence, room: Room): Lines {
+export function skillsSection(
+  { skills, invoked, instructions, problems, target: { session } }: GapEvidence,
+  room: Room,
+): Lines {
   const { items, width } = room;
   const used = new Set(invoked.map(({ name }) => name));
   const wasUsed = ({ name, alias = name }: Skill): boolean =>
@@ -40,15 +43,24 @@ export function skillsSection({ skills, invoked, instructions, target: { session
     ...firstOf(invoked, items, "skills", useText),
     skills.length
       ? `Available: ${count(skills.length, "skill or command", "skills and commands")}.`
-      : "The project, the user and plugins provide none.",
+      : `The project, the user and plugins provide none${inWhatWasRead(problems)}.`,
     ...ranked.slice(0, items).map((skill) => `- ${skillText(skill, wasUsed(skill), listed, width)}`),
     ranked.length > items && `- Also (\`--part skills\`): ${names(ranked.slice(items).map(({ name }) => name))}`,
     builtIn.length > 0 && `Listed in the session, and built in or since removed: ${names(builtIn)}`,
     instructions.length
       ? "Instruction files (`afteraction instructions` searches them):"
-      : "No instruction file is loaded here.",
-    ...firstOf(instructions, Math.ceil(items / 2), "skills", ({ file, loads }) => `${code(file, MAX_PATH)} (${loads})`),
+      : `No instruction file is loaded here${inWhatWasRead(problems)}.`,
+    ...firstOf(
+      instructions,
+      Math.ceil(items / 2),
+      "skills",
+      ({ file, loads, unread }) => `${code(file, MAX_PATH)} (${loads}${unread ? "; **not read**" : ""})`,
+    ),
   ];
+}
+
+function inWhatWasRead(problems: string[]): string {
+  return problems.length ? ", as far as the files could be read" : "";
 }
 
 /** `listed` holds the names that the session's agent was told of, where the transcript records them. */
@@ -72,7 +84,10 @@ function useText({ name, cite, by, failed }: SkillUse): string {
   return `${cite} ${code(name, MAX_NAME)} by the ${by}${failed ? ", without success" : ""}`;
 }
 
-export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, { items, width }: Room): Lines {
+export function hooksSection(
+  { hooks, gitHooks, guards, problems, target }: GapEvidence,
+  { items, width }: Room,
+): Lines {
   const hooked = workOf(target.session).filter((call) => checksOfHook(call).length > 0);
   const kinds = new Set(hooked.flatMap(checksOfHook));
   const guardTexts = guards.flatMap(({ id, guard }) =>
@@ -82,7 +97,7 @@ export function hooksSection({ hooks, gitHooks, guards, target }: GapEvidence, {
     "## Hooks and guards",
     hooked.length > 0 &&
       `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${firstFew(hooked.map(({ cite }) => cite))}.`,
-    hooks.length + guards.length === 0 && "Claude Code has no hook or guard here.",
+    hooks.length + guards.length === 0 && `Claude Code has no hook or guard here${inWhatWasRead(problems)}.`,
     target.session.client === "codex" && "This session ran in Codex, where Claude Code's hooks and guards do not run.",
     gitHooks.length === 0 && "No git hook was found in the project's files.",
     ...firstOf(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),

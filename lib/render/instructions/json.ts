@@ -1,10 +1,12 @@
 // `instructions --json`. Fields are only ever added.
 import * as z from "zod";
+import { TOO_MANY_FOLDERS } from "../../instructions/folders.ts";
 import { sectionsOf } from "../../instructions/markdown.ts";
 import type { Search, Survey } from "../../instructions/survey.ts";
 import type { Session } from "../../session/model.ts";
 import { documentText, sessionJson, sessionSchema } from "../document.ts";
 import { gitHookSchema } from "./git-hooks.ts";
+import { unreadSchema } from "./unread.ts";
 
 const fileSchema = z.object({
   file: z.string(),
@@ -12,6 +14,7 @@ const fileSchema = z.object({
   loads: z.enum(["always", "on-demand", "never"]),
   bytes: z.number(),
   note: z.string().optional(),
+  unread: z.string().optional(),
   imported_by: z.string().optional(),
   paths: z.array(z.string()).optional(),
   lines_loaded: z.number().optional(),
@@ -40,7 +43,7 @@ const instructionsSchema = z.object({
   hooks: z.array(z.object({ event: z.string(), matcher: z.string().optional(), runs: z.string(), file: z.string() })),
   git_hooks: z.array(gitHookSchema),
   memory_folder: z.string().optional(),
-  recorded: z.array(z.object({ file: z.string(), now: z.enum(["same", "changed", "gone"]) })),
+  recorded: z.array(z.object({ file: z.string(), now: z.enum(["same", "changed", "gone", "unread"]) })),
   recorded_skills: z.array(z.string()),
   search: z
     .object({
@@ -58,7 +61,7 @@ const instructionsSchema = z.object({
       ),
     })
     .optional(),
-  coverage: z.object({ all_folders: z.boolean(), broken_settings: z.array(z.string()) }),
+  coverage: z.object({ all_folders: z.boolean(), broken_settings: z.array(z.string()), unread: unreadSchema }),
 });
 
 export function instructionsJson(survey: Survey, session?: Session, search?: Search): string {
@@ -77,6 +80,10 @@ export function instructionsJson(survey: Survey, session?: Session, search?: Sea
     memory_folder: survey.memory,
     recorded_skills: session?.context.skills ?? [],
     search: search && { ...search, matches: search.hits },
-    coverage: { all_folders: survey.complete, broken_settings: survey.broken },
+    coverage: {
+      all_folders: survey.unread.every(({ why }) => why !== TOO_MANY_FOLDERS),
+      broken_settings: survey.broken,
+      unread: survey.unread,
+    },
   });
 }

@@ -5,6 +5,7 @@ import type { Occurrence, Review, Standing } from "../../lessons/verdict/review.
 import { VERDICTS } from "../../lessons/verdict/verdict.ts";
 import { baselineSchema, watchSchema } from "../../lessons/verdict/watch.ts";
 import { coverageSchema, documentText } from "../document.ts";
+import { unreadSchema } from "../instructions/unread.ts";
 import type { View } from "./markdown.ts";
 import { NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
 
@@ -29,7 +30,14 @@ const lessonSchema = z.object({
   stopped_attempts: z.number(),
   stopped: occurrencesSchema,
   tokens: z.number(),
-  rules: z.array(z.object({ file: z.string(), text: z.string(), state: z.enum(["intact", "edited", "gone"]) })),
+  rules: z.array(
+    z.object({
+      file: z.string(),
+      text: z.string(),
+      state: z.enum(["intact", "edited", "gone", "unread"]),
+      moved_to: z.string().optional(),
+    }),
+  ),
   guard: guardSchema.optional(),
   watch: watchSchema.optional(),
   receipts: z.array(z.object({ session: z.string(), at: z.string(), quote: z.string().optional() })),
@@ -48,6 +56,7 @@ const lessonsSchema = z.object({
   stale_lines: z.array(
     z.object({ file: z.string(), line: z.number(), kind: z.string(), name: z.string(), text: z.string() }),
   ),
+  unread_instructions: unreadSchema,
   ledger_notes: z.array(z.string()),
   coverage: coverageSchema,
 });
@@ -64,6 +73,7 @@ export function lessonsJson(review: Review, { only, ledgerNotes }: View): string
     ),
     unreadable: review.unreadable,
     stale_lines: review.staleLines,
+    unread_instructions: review.unread,
     ledger_notes: ledgerNotes,
     coverage: review.coverage,
   });
@@ -85,7 +95,7 @@ function standingJson(standing: Standing): z.input<typeof lessonSchema> {
     stopped_attempts: timesIn(stopped),
     stopped: listed(stopped),
     tokens,
-    rules,
+    rules: rules.map((rule) => ({ ...rule, moved_to: rule.movedTo })),
     next,
   };
 }

@@ -11,6 +11,7 @@ import { shortId } from "../../session/query.ts";
 import { clip } from "../../text/clean.ts";
 import { sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
+import { unreadSentence } from "../instructions/unread.ts";
 import { blocks, bullets, code, DATA_NOTICE, fence, titled } from "../markdown.ts";
 import { pageOf } from "../pages.ts";
 import { coverageLine } from "../session-frame.ts";
@@ -26,7 +27,12 @@ const MAX_LEDGER_NOTES = 10;
 
 const GUARD_WAS_OFF =
   "Its guard denies those very calls, so it was not running there: in Codex, say, or with the plugin switched off";
-const RULE_STATES = { intact: "", edited: " (**edited by hand** since)", gone: " (**removed by hand** since)" };
+const RULE_STATES = {
+  intact: "",
+  edited: " (**edited by hand** since)",
+  gone: " (**removed by hand** since)",
+  unread: " (its file was **not read**)",
+};
 
 export interface View {
   /** The id of the one lesson to show. */
@@ -63,6 +69,7 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
             .join("\n"),
           standings.length > 0 && method,
           coverageLine(review.coverage, [
+            unreadSentence(review.unread),
             more,
             standings.length > 0 && only === undefined && "`afteraction lessons LESSON` shows one in full.",
           ]),
@@ -108,16 +115,16 @@ export function lessonFacts(standing: Standing, shown: number): string {
   ]);
 }
 
-function ruleLine({ file, how, text, state }: Standing["rules"][number], shown: number): string {
+function ruleLine({ file, how, text, state, movedTo }: Standing["rules"][number], shown: number): string {
   const what =
     how === "created"
       ? `Created ${code(file)}`
       : `Rule in ${code(file)}: ${code(withoutTags(text), RULE_LENGTH * shown)}`;
-  return what + RULE_STATES[state];
+  return what + RULE_STATES[state] + (movedTo ? `, **now in** ${code(movedTo)}` : "");
 }
 
 function restOfRules(rules: Standing["rules"]): string {
-  const changed = rules.filter(({ state }) => state !== "intact").length;
+  const changed = rules.filter(({ state }) => state === "edited" || state === "gone").length;
   return `${count(rules.length, "more rule")}${changed ? `, **${number(changed)} edited or removed by hand**` : ""}`;
 }
 

@@ -79,13 +79,16 @@ function fixesText(occurrences: Occurrence[]): string {
   return fixes.length ? `Got past it: ${talliesText(fixes, MAX_FIXES)}` : "No retry was seen to work.";
 }
 
-function instructionsText({ checkout }: PatternReport, pattern: ReportedPattern): string | false {
+function instructionsText({ checkout, unreadInstructions }: PatternReport, pattern: ReportedPattern): string | false {
   const lines = pattern.instructions.map(
     ({ file, line, text }) =>
       `${code(`${relativePath({ cwd: checkout }, file)}:${line}`, MAX_PATH)} ${code(text, 180)}`,
   );
   if (lines.length) return `Instructions that mention it:${nested(lines)}`;
-  return termsOf(pattern).flat().length > 0 && "No instruction mentions it.";
+  return (
+    termsOf(pattern).flat().length > 0 &&
+    `No instruction ${unreadInstructions.length ? "that was read " : ""}mentions it.`
+  );
 }
 
 /** The keys of a `watch`, one by one: braces in a proposal would set off a permission prompt. */

@@ -5,6 +5,7 @@ import { STATUSES } from "../../analysis/patterns/trend.ts";
 import { watchFor } from "../../analysis/patterns/watch.ts";
 import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { coverageSchema, documentText } from "../document.ts";
+import { unreadSchema } from "../instructions/unread.ts";
 import { examplesOf, fixesOf, headlineOf } from "./phrases.ts";
 
 const MAX_EXAMPLES = 10;
@@ -58,7 +59,11 @@ const reportSchema = z.object({
   patterns: z.array(patternSchema),
   assorted_check_failures: talliesSchema,
   messages: z.array(z.object({ ...placeFields, after: z.enum(TROUBLES), text: z.string() })),
-  coverage: coverageSchema.extend({ unreadable: z.number(), without_work: z.number() }),
+  coverage: coverageSchema.extend({
+    unreadable: z.number(),
+    without_work: z.number(),
+    unread_instructions: unreadSchema,
+  }),
 });
 
 /** With `only`, the document holds that pattern alone, with every occurrence as an example. */
@@ -78,7 +83,12 @@ export function patternsJson(report: PatternReport, only?: ReportedPattern): str
     messages: reactions
       .slice(0, MAX_MESSAGES)
       .map(({ session, cite, at, after, text }) => ({ session: session.id, cite, t: at, after, text })),
-    coverage: { ...report.coverage, unreadable: report.unreadable, without_work: report.idle },
+    coverage: {
+      ...report.coverage,
+      unreadable: report.unreadable,
+      without_work: report.idle,
+      unread_instructions: report.unreadInstructions,
+    },
   });
 }
 

@@ -3,6 +3,7 @@ import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { groupBy, sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
 import { remembering } from "../../text/remember.ts";
+import { unreadSentence } from "../instructions/unread.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../markdown.ts";
 import { coverageLine } from "../session-frame.ts";
 import { entryMarkdown, lossText, placeText, talliesText } from "./entry.ts";
@@ -147,10 +148,14 @@ function messagesMarkdown(report: PatternReport, messages: Message[], shown: num
   );
 }
 
-export function closing({ coverage, unreadable, idle }: PatternReport, cut: (string | false)[]): string {
+export function closing(
+  { coverage, unreadable, idle, unreadInstructions }: PatternReport,
+  cut: (string | false)[],
+): string {
   return coverageLine(coverage, [
     unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
     idle > 0 && `${count(idle, "transcript")} held no work, or only a copy or summary of it.`,
+    unreadSentence(unreadInstructions),
     ...cut,
   ]);
 }

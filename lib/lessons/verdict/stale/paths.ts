@@ -4,7 +4,7 @@ import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { filesNamed } from "../../../instructions/folders.ts";
 import { matchesPath } from "../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, namesIn, statOf } from "../../../store/files.ts";
-import { readFileText } from "../../../store/text-file.ts";
+import { readFileText, whyUnread } from "../../../store/text-file.ts";
 import type { Mention } from "./mentions.ts";
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */
@@ -55,7 +55,11 @@ function isAtHand(mention: PathMention, checkout: string): boolean {
 /** An import leaves out the file's ending, or gives that of its compiled form. */
 function isThere(path: string): boolean {
   const stem = basename(path).replace(/\.[cm]?js$/, "");
-  return statOf(path) !== undefined || namesIn(dirname(path)).some((name) => name.startsWith(`${stem}.`));
+  return (
+    statOf(path) !== undefined ||
+    whyUnread(path) !== undefined ||
+    namesIn(dirname(path)).some((name) => name.startsWith(`${stem}.`))
+  );
 }
 
 /** What is built, ignored or in a submodule is missing from every fresh clone. */
@@ -73,7 +77,9 @@ function isUntracked(mention: PathMention, checkout: string): boolean {
 }
 
 function untrackedIn(folder: string): string[] {
-  const linesOf = (file: string): string[] => readFileText(join(folder, file))?.text.split("\n") ?? [];
+  // A list that was not read may ignore anything.
+  const linesOf = (file: string): string[] =>
+    readFileText(join(folder, file))?.text.split("\n") ?? (whyUnread(join(folder, file)) ? ["*"] : []);
   const submodules = linesOf(".gitmodules").flatMap((line) => /^\s*path = (.*)/.exec(line)?.[1] ?? []);
   const lines = [...linesOf(".gitignore"), ...linesOf(".git/info/exclude"), ...submodules];
   return lines.map((line) => line.trim()).filter((line) => /^[^#!]/.test(line));
@@ -106,7 +112,7 @@ function deletedInGit(paths: string[], checkout: string): string[] {
   return paths.filter((path) => files.some((file) => file === path || file.startsWith(`${path}/`)));
 }
 
-/** A section about one package names paths from that package's folder. Undefined with too many folders to tell. */
+/** A section about one package names paths from that package's folder. Undefined if a folder went unread. */
 function liesDeeper(path: string, checkout: string): boolean | undefined {
   const [top = ""] = path.split("/");
   const roots = [checkout, ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
@@ -115,5 +121,5 @@ function liesDeeper(path: string, checkout: string): boolean | undefined {
   const found =
     tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
     roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
-  return found || (tops.every(({ complete }) => complete) ? false : undefined);
+  return found || (tops.every(({ unread }) => unread.length === 0) ? false : undefined);
 }

@@ -39,13 +39,15 @@ const TASK_FILES: Record<TaskKind, TaskFile> = {
   },
 };
 
-/** A test for tasks of one kind. With no such file in the project, or too many folders to look in, none is missing. */
+/** A test for tasks of one kind. With no such file in the project, or folders that were not looked in, none is missing. */
 export function missingTaskTest(kind: TaskKind, checkout: string): (task: string) => boolean {
   const { names, mayDefine } = TASK_FILES[kind];
-  const { files, complete } = filesNamed(checkout, names);
+  const { files, unread } = filesNamed(checkout, names);
   const texts = files.map((file) => ({ file, text: readFileText(file)?.text }));
   return (task) =>
-    complete && files.length > 0 && !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
+    unread.length === 0 &&
+    files.length > 0 &&
+    !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
 }
 
 function namesTarget(text: string, task: string): boolean {
