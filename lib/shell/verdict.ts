@@ -22,7 +22,6 @@ const SHORT_OUTPUT = 600;
 const INLINE_SCRIPT_CRASHED = /^ {2}File "<(?:stdin|string)>", line \d|^\[(?:eval|stdin)\]:\d/m;
 const SOUNDS_FAILED = /\b(?:error|fatal|fail(?:ed|ure)?|cannot|could not|unable|invalid|denied|abort\w*)\b/i;
 const STATUS = /\$\?|\$LASTEXITCODE/i;
-const NAMES_A_LOG = /^(?!-).*(?<![a-z])logs?(?![a-z])/i;
 const CLIENT_REMARK = /\nShell cwd was reset to .*$/;
 /** A search that printed more lines than this found something, though one of its paths was wrong. */
 const MAX_LINES_OF_COMPLAINT = 3;
@@ -74,7 +73,7 @@ function blame(run: Run, segments: Segment[]): Segment[] {
     hasStatusShown(suspect, segments) &&
     echoedSuccess(suspect, segments[segments.indexOf(suspect) + 1], text) === false;
   if (showedFailure && SOUNDS_FAILED.test(text.slice(-LAST_WORDS_LENGTH))) return [suspect];
-  return (showedFailure || !isExcused(suspect)) && gaveUp(text, suspect, segments, checks) ? [suspect] : [];
+  return (showedFailure || !isExcused(suspect)) && gaveUp(text, segments, checks) ? [suspect] : [];
 }
 
 function isWorkingCmdlet(segment: Segment): boolean {
@@ -110,7 +109,7 @@ function hasStatusShown(segment: Segment, segments: Segment[]): boolean {
   return STATUS.test(segments[segments.indexOf(segment) + 1]?.text ?? "");
 }
 
-function gaveUp(text: string, suspect: Segment, segments: Segment[], checks: CheckResult[]): boolean {
+function gaveUp(text: string, segments: Segment[], checks: CheckResult[]): boolean {
   // Where a file is shown that the line did not write, the errors may be that file's.
   const showsFile = (segment: Segment): boolean => isLook(segment) && segment.after !== "|";
   if (workIn(segments).some(showsFile) && !segments.some(writesFile)) return INLINE_SCRIPT_CRASHED.test(text);
@@ -118,16 +117,7 @@ function gaveUp(text: string, suspect: Segment, segments: Segment[], checks: Che
   if (checks.length > 0) return showsFailure(text.slice(-LAST_WORDS_LENGTH), "task");
   if (showsPass(lastLineOf(text), "tests")) return false;
   const saysSo = GIVES_UP.test(text.length <= SHORT_OUTPUT ? text : lastLineOf(text));
-  return (saysSo && !quotesLog(suspect, text)) || showsFailure(text, "crash", "compile", "task");
-}
-
-/** A program gives up once. One that is given a log and prints error after error is reporting on it. */
-function quotesLog({ path, args }: Segment, text: string): boolean {
-  const errors = text
-    .slice(-SHORT_OUTPUT)
-    .split("\n")
-    .filter((line) => GIVES_UP.test(line));
-  return errors.length > 1 && [path, ...args].some((word) => NAMES_A_LOG.test(word));
+  return saysSo || showsFailure(text, "crash", "compile", "task");
 }
 
 /** Whether a non-zero exit that nothing is blamed for was an answer. */

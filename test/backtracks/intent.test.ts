@@ -110,17 +110,3 @@ describe("a conflict", () => {
     expect(found(conflicted().bash("git rebase --abort").bash("git merge main"))).toEqual(["failure_retry 2 → 4"]);
   });
 });
-
-describe("an id that is not there", () => {
-  const missing = () => working().call("mcp__tracker__get", { id: "SHOP-99" }, "Not found", { error: true });
-  const another = (told: Story) => told.call("mcp__tracker__get", { id: "SHOP-12" }, "Add the tax");
-
-  it("is an answer when the agent goes on to the next", () => {
-    expect(found(another(missing()))).toEqual([]);
-  });
-
-  it("is a slip when the right one is looked up", () => {
-    const searched = missing().call("mcp__tracker__search", { query: "tax" }, "SHOP-12");
-    expect(found(another(searched))).toEqual(["failure_retry 2 → 4"]);
-  });
-});

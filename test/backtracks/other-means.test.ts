@@ -72,11 +72,6 @@ describe("an aim that is not met", () => {
       "by reading the script": working().fails("./setup.sh", "No database").bash("cat setup.sh"),
       "by editing the script": working().fails("node write-tax.js", "No rate").edit("write-tax.js", "a", "b"),
       "by importing another module": working().fails("python -c 'import yaml'", "No").bash("python -c 'import toml'"),
-      "by pushing new work": working()
-        .fails("git push", "Permission denied (publickey).")
-        .prompt("I pushed it. Now the coupons")
-        .edit("src/coupon.js", "a", "b")
-        .bash("git commit -am coupons && git push"),
     }),
   )("%s", (_, told) => {
     expect(found(told)).toEqual([]);

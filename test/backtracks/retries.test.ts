@@ -128,14 +128,6 @@ describe("a debugging loop", () => {
     expect(found(told)).toEqual(["debugging_loop 2,3 → 6"]);
   });
 
-  it("takes in guesses at how to build", () => {
-    const told = working()
-      .fails("npm run build", 'npm error Missing script: "build"')
-      .fails("node build.js", "ENV is not set")
-      .bash("ENV=dev node build.js");
-    expect(found(told)).toEqual(["debugging_loop 2,3 → 4"]);
-  });
-
   it("keeps two checks apart", () => {
     const told = red()
       .fails("npm run lint", "✖ 1 problem (1 error, 0 warnings)")
@@ -166,9 +158,6 @@ describe("what is no backtrack", () => {
         .say("Now to test the error case.")
         .fails("./shop pay", "no card")
         .bash("./shop pay --card 1"),
-      "feeding its own program nonsense": working()
-        .fails("./shop aaa", 'unknown command "aaa"')
-        .fails("./shop bbb", 'unknown command "bbb"'),
       "reading a red run twice": working().fails("npm test", RED).bash("npm test | tail -3", RED),
       polling: working()
         .fails("curl localhost:3000", "curl: (7) Failed to connect", 7)

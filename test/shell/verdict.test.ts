@@ -83,7 +83,6 @@ it.each([
   ['./sync --all; echo "exit: $?"', "could not reach the mirror, so used the store\nexit: 0"],
   ['./count-clashes; echo "exit: $?"', "exit: 3"],
   ['git merge-base --is-ancestor a b; echo "exit: $?"', "exit: 1"],
-  ["python digest.py shop.log | head", "error: card declined (41)\nerror: out of stock (3)"],
   ["git commit -m total", "error: card declined\n 12 pass\n 0 fail\n[main 1a2b3c4] total"],
 ])("finds no failure in what %s shows", (command, output) => {
   expect(judge(command, 0, output)).toBe("ok");

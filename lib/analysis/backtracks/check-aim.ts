@@ -4,7 +4,6 @@ import type { Call } from "../../session/model.ts";
 import { actionOf } from "../../shell/action.ts";
 import { type Check, type CheckResult, isFormatter } from "../../shell/checks.ts";
 import { programNamed } from "../../shell/programs.ts";
-import { isLook } from "../../shell/roles.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { readable } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
@@ -44,10 +43,7 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
           : bestFit(wanted.map((aim) => fitOf(aim, check, failure, distance <= AT_ONCE))),
       );
       const fit = bestFit(fits);
-      if (!fit) {
-        const standsIn = (failure.neverRan && distance === 1 && isGuess(call, wanted)) || formats(call, wanted);
-        return standsIn ? pursuitBy(call, "rough") : undefined;
-      }
+      if (!fit) return formats(call, wanted) ? pursuitBy(call, "rough") : undefined;
       // The same line that now fails further on is still the same struggle.
       if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
       return {
@@ -71,12 +67,6 @@ function folderOf({ command = "", dialect, cwd = "" }: Call, { segment }: Check)
 /** Two packages of one repository each have their own tests. */
 function areApart(folder?: string, other?: string): boolean {
   return folder !== undefined && other !== undefined && !folder.startsWith(other) && !other.startsWith(folder);
-}
-
-/** Where a check could not be started, the agent guesses at another way: `node scripts/build.js` for `npm run build`. */
-function isGuess(call: Call, wanted: Check[]): boolean {
-  const commands = commandLineOf(call).work.filter((segment) => !isLook(segment));
-  return commands.some((segment) => wanted.some(({ kind }) => actionOf(segment).name.includes(kind.replace(/s$/, ""))));
 }
 
 /** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */

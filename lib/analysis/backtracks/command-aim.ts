@@ -13,7 +13,7 @@ import { ALIKE, lastPart, likeness, SAME, shareKept, wordsOf } from "./words.ts"
 const COMMAND_REACH = 25;
 const LOOK_REACH = 5;
 
-export const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?command|invalid choice)\b/i;
+const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?command|invalid choice)\b/i;
 
 const NO_SUCH_TASK =
   /Missing script|No rule to make target|(?:Script|Command "\S+") not found|no task \S+ found|does not contain recipe/i;

@@ -9,7 +9,6 @@ import { gather } from "../../text/collections.ts";
 import { causeLineOf } from "../causes.ts";
 import { isTestFile } from "../claims/test-code.ts";
 import { didNotCompile, showsRed } from "../findings.ts";
-import { NOT_UNDERSTOOD } from "./command-aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import {
   ANNOUNCES_FAILURE,
@@ -27,8 +26,6 @@ import { lastPart } from "./words.ts";
 const PUTS_ASIDE = /^git stash(?: push)?$/;
 const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed|(?:error: c|C)ould not apply )/m;
 const STARTS_OVER = /--abort\b|\breset --hard\b/;
-const NOT_THERE = /\bnot found\b|\bdoes not exist\b|\b404\b/i;
-const ID = /^[\w#-]{0,40}\d[\w-]{0,40}$/;
 const SCRATCH = /^(?:\/private)?\/tmp\//;
 const PROSE = /\.(?:mdx?|txt|rst)$/i;
 
@@ -103,27 +100,11 @@ export function wasLeftAsFound({ attempts, resolvedBy }: Problem, timeline: Time
   return !resolvedBy || ![...timeline.between(attempts[0], resolvedBy), resolvedBy].some(mayChange);
 }
 
-/** Whether a commit or push was given up, and the one that followed was of new work that the user asked for. */
-export function wasOvertaken({ attempts: [first, second], resolvedBy }: Problem, timeline: Timeline): boolean {
-  if (second || !resolvedBy || !isMilestone(resolvedBy) || showsRed(first)) return false;
-  return timeline.between(first, resolvedBy).some(({ turn, kind }) => turn > first.turn && kind === "edit");
-}
-
 /** Whether git only stopped at conflicts, which were then settled. Nothing is redone unless it is started over. */
 export function wasRoutineConflict({ attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
   if (!attempts.every(({ command, output }) => command?.includes("git ") && CONFLICT.test(output))) return false;
   const last = resolvedBy ?? attempts.at(-1) ?? attempts[0];
   return ![...timeline.between(attempts[0], last), last].some(({ command = "" }) => STARTS_OVER.test(command));
-}
-
-/** Whether a tool went from an id that is not there straight to another. A wrong id is looked up before it is mended. */
-export function wasOneOfSeveral(call: Call, next: Call, timeline: Timeline): boolean {
-  if (call.kind === "shell" || call.file || next.tool !== call.tool || !NOT_THERE.test(call.output)) return false;
-  const changed = Object.keys({ ...call.input, ...next.input }).filter(
-    (key) => JSON.stringify(call.input[key]) !== JSON.stringify(next.input[key]),
-  );
-  const areIds = changed.every((key) => ID.test(String(call.input[key])) && ID.test(String(next.input[key])));
-  return changed.length === 1 && areIds && timeline.between(call, next).every(({ tool }) => tool === call.tool);
 }
 
 /** Whether one question was asked over and over, with nothing done in between but to wait. */
@@ -142,16 +123,6 @@ export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean
 export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], timeline: Timeline): boolean {
   const last = reruns.at(-1) ?? first;
   return isRed(first) && ![...timeline.between(first, last), last].some(mayChange);
-}
-
-/** Whether a program of the project's own was fed one bad input after another, to see what it says. */
-export function wasTriedOut(attempts: Call[]): boolean {
-  const runs = attempts.map((call) => (call.kind === "shell" ? commandLineOf(call).suspects.at(-1) : undefined));
-  const inputs = new Set(runs.map((run) => run?.args.join(" ")));
-  const areRejected = attempts.every(({ output }) => NOT_UNDERSTOOD.test(output));
-  return (
-    areRejected && inputs.size === runs.length && runs.every((run) => run && /^(?:\.|\/tmp\/|target\/)/.test(run.path))
-  );
 }
 
 function waits(call: Call): boolean {

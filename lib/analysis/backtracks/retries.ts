@@ -5,16 +5,7 @@ import { groupBy } from "../../text/collections.ts";
 import { causeLineOf } from "../causes.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callsSpentOn } from "./effort.ts";
-import {
-  wasLeftAsFound,
-  wasOneOfSeveral,
-  wasOnlyRead,
-  wasOvertaken,
-  wasPolling,
-  wasRoutineConflict,
-  wasStartingPoint,
-  wasTriedOut,
-} from "./intent.ts";
+import { wasLeftAsFound, wasOnlyRead, wasPolling, wasRoutineConflict, wasStartingPoint } from "./intent.ts";
 import { joinPieces } from "./pieces.ts";
 import { type Problem, problemsIn } from "./problems.ts";
 import type { Timeline } from "./timeline.ts";
@@ -38,9 +29,8 @@ function setbackIn(problem: Problem, timeline: Timeline): Problem | undefined {
   const { attempts, resolvedBy } = problem;
   const next = attempts[1] ?? resolvedBy;
   if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, timeline)) return undefined;
-  if (wasLeftAsFound(problem, timeline) || wasOvertaken(problem, timeline)) return undefined;
-  if (wasRoutineConflict(problem, timeline) || wasOneOfSeveral(attempts[0], next, timeline)) return undefined;
-  if (!resolvedBy && (wasOnlyRead(attempts, timeline) || wasTriedOut(attempts))) return undefined;
+  if (wasLeftAsFound(problem, timeline) || wasRoutineConflict(problem, timeline)) return undefined;
+  if (!resolvedBy && wasOnlyRead(attempts, timeline)) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, timeline) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { attempts: [first, ...rest], resolvedBy } : undefined;
 }
