@@ -4,7 +4,7 @@ import { BYPASS_KINDS, type Bypass } from "../analysis/bypasses.ts";
 import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "../analysis/claims/claim.ts";
 import { checksOfHook } from "../analysis/claims/runs.ts";
 import type { Call } from "../session/model.ts";
-import { gistOf } from "../shell/gist.ts";
+import { gistOf } from "../shell/segment.ts";
 import { excerpt } from "../text/clean.ts";
 import { code } from "./markdown.ts";
 

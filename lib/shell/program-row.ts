@@ -36,6 +36,7 @@ export type Role =
   | "goals" // Takes several subcommands or tasks at once
   | "compilesFirst" // Its tests and linters compile the code, so their pass also answers a failed build
   | "carriesOn" // Goes on after a statement of its script has failed, and exits 0
+  | "feeder" // Adds arguments of its own to the command that it runs
   | "timeLimit"
   | "everyday"; // Instructions mention it for many reasons
 

@@ -80,7 +80,9 @@ export function plainSegment(words: string[], text: string, setting: Setting = {
   return segment;
 }
 
-/** A set of the words in a text, which keeps a long list of programs short. */
-export function wordSet(words: string): Set<string> {
-  return new Set(words.trim().split(/\s+/));
+/** A command line for display, without a long opening `cd` or commit message that would crowd out the rest. */
+export function gistOf(command: string): string {
+  return command
+    .replace(/^cd (?:"[^"\n]{30,400}"|\S{30,400}) ?(?:&&|\n)\s*/, "cd … && ")
+    .replace(/(\bcommit [^\n"']{0,40}-a?m )(?:"\$\(cat <<[\s\S]{0,8000}?\n\s*\)"|"[^"]{30,8000}")/, '$1"…"');
 }

@@ -2,8 +2,8 @@
 
 import type { Call } from "../../session/model.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
-import { gistOf } from "../../shell/gist.ts";
 import { isPlumbing } from "../../shell/roles.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { clean } from "../../text/clean.ts";
 import { gather } from "../../text/collections.ts";

@@ -2,9 +2,11 @@
 // behind `eval`, is not asked about, and so `apply` and `undo` refuse it.
 
 import { resolve } from "node:path";
+import { hasRole } from "../../shell/action.ts";
 import { launcherArgs } from "../../shell/own.ts";
 import type { Dialect, Segment } from "../../shell/segment.ts";
 import { segmentsOf } from "../../shell/segments.ts";
+import { foldersOf } from "../../shell/writes.ts";
 import { isWithin, realPath } from "../../store/files.ts";
 import type { Host } from "../../store/host.ts";
 import { expandHome } from "../../store/host.ts";
@@ -21,17 +23,12 @@ const SCRIPT = /(?:^|[\\/])(apply|undo)\.ts$/;
 /** The shell will turn such a word into another. */
 const EXPANDS = /[$`*?{[(@%]/;
 
-const RUNS_TYPESCRIPT = /^(?:node|nodejs|tsx|bun|deno|ts-node)$/i;
-
 export function gatedCalls(command: string, dialect: Dialect | undefined, pluginRoot: string, host: Host): GatedCall[] {
   const segments = segmentsOf(command, dialect);
   const named = NAME.test(unquoted(command)) || command.includes("CLAUDE_PLUGIN_ROOT");
   const calls: GatedCall[] = [];
-  let cwd = host.cwd;
-  for (const segment of segments) {
-    if (/^(?:cd|pushd|set-location)$/i.test(segment.program)) {
-      cwd = resolve(cwd, expandHome(segment.args.at(-1) ?? "~", host.home));
-    }
+  for (const [segment, folder] of foldersOf(segments, ".")) {
+    const cwd = resolve(host.cwd, expandHome(folder, host.home));
     const isOurs = (script: string): boolean => named || isWithin(realPath(pluginRoot), realPath(resolve(cwd, script)));
     const args = launcherArgs(segment) ?? scriptArgs(segment, isOurs);
     if (args) calls.push(...callOf(args, segment, cwd, command));
@@ -44,13 +41,14 @@ function scriptArgs(segment: Segment, isOurs: (script: string) => boolean): stri
   const words = [segment.path, ...segment.args];
   const at = words.findIndex((word) => SCRIPT.test(word));
   const script = words[at];
-  if (script === undefined || (at > 0 && !RUNS_TYPESCRIPT.test(segment.program)) || !isOurs(script)) return undefined;
+  const isRun = at === 0 || hasRole(segment, "interpreter") || hasRole(segment, "runsFile");
+  if (script === undefined || !isRun || !isOurs(script)) return undefined;
   return [SCRIPT.exec(script)?.[1] ?? "", ...words.slice(at + 1)];
 }
 
 function callOf(args: string[], { wrappers }: Segment, cwd: string, command: string): GatedCall[] {
   const [verb = "", ...rest] = args;
-  const isFed = wrappers.some(({ program }) => /^(?:xargs|parallel|find)$/.test(program));
+  const isFed = wrappers.some((wrapper) => hasRole(wrapper, "feeder"));
   const isHidden = verb === "" ? isFed : EXPANDS.test(verb);
   if (verb !== "apply" && verb !== "undo") return isHidden && VERB.test(unquoted(command)) ? [UNCLEAR] : [];
   if (isFed) return [UNCLEAR];

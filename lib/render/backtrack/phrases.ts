@@ -4,7 +4,7 @@ import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { causeLineOf } from "../../analysis/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
-import { gistOf } from "../../shell/gist.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { count, duration } from "../../text/format.ts";
 import { commonest } from "../../text/order.ts";
 import { code } from "../markdown.ts";

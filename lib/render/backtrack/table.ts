@@ -1,7 +1,7 @@
 // One row for each backtrack.
 import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import type { Session } from "../../session/model.ts";
-import { gistOf } from "../../shell/gist.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { clock, day, duration } from "../../text/format.ts";
 import { code, table } from "../markdown.ts";
 import { pathCode } from "../session-frame.ts";

@@ -2,7 +2,7 @@ import type { Episode } from "../../analysis/backtrack-report/episode.ts";
 import { type Happening, surroundingsOf } from "../../analysis/backtrack-report/timeline.ts";
 import type { Session } from "../../session/model.ts";
 import { relativePath } from "../../session/query.ts";
-import { gistOf } from "../../shell/gist.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { excerpt } from "../../text/clean.ts";
 import { clock, count, duration } from "../../text/format.ts";
 import { blocks, fence } from "../markdown.ts";

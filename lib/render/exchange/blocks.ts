@@ -6,7 +6,7 @@ import type { Note, Places } from "../../analysis/outline/places.ts";
 import { citeRange } from "../../session/citation.ts";
 import { spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Edit, Remark, Session, Step, Turn } from "../../session/model.ts";
-import { gistOf } from "../../shell/gist.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { clean } from "../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../text/format.ts";
 import { redactField } from "../../text/redact.ts";

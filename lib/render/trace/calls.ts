@@ -3,7 +3,7 @@ import { win32 } from "node:path";
 import { failingPart, typedOf } from "../../analysis/patterns/failing-part.ts";
 import type { Call, Session, ToolKind } from "../../session/model.ts";
 import { callsOf } from "../../session/query.ts";
-import { gistOf } from "../../shell/gist.ts";
+import { gistOf } from "../../shell/segment.ts";
 import { sumOf } from "../../text/collections.ts";
 import { callText, toolName } from "../backtrack/phrases.ts";
 import { code } from "../markdown.ts";

@@ -5,7 +5,7 @@ import { wentWrong } from "../../../analysis/outline/streaks.ts";
 import { spendOfSteps } from "../../../session/cost.ts";
 import type { Agent, Call, Remark, Session, Step, Turn } from "../../../session/model.ts";
 import { relativePath } from "../../../session/query.ts";
-import { gistOf } from "../../../shell/gist.ts";
+import { gistOf } from "../../../shell/segment.ts";
 import { causeLines } from "../../../text/cause.ts";
 import { excerpt, passage } from "../../../text/clean.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../text/format.ts";
