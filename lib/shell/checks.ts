@@ -1,6 +1,6 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
 import { gather } from "../text/collections.ts";
-import { remembering } from "../text/remember.ts";
+import { once, remembering } from "../text/remember.ts";
 import { actionOf, hasRole, innerInvocations } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
 import { type CheckKind, checkerNames, lists, programNamed } from "./programs.ts";
@@ -34,14 +34,14 @@ const RUNS_NOTHING = /^(?:--help|-h|--version|--init|--list|--listTests|--collec
 const CHANGES_NOTHING = /^(?:--check(?:-\w+)?|--verify-no-changes|--dry-run|--test)$/;
 
 /** The words in the name of a project's own task or script. The first row that fits decides. */
-const TASK_WORDS: [RegExp, CheckKind[]][] = [
+const taskWords = once((): [RegExp, CheckKind[]][] => [
   [/ (?:watch|dev|serve|setup|clean|install|generate|harness|data|server) /, []],
   [new RegExp(` (?:typecheck|type check|check types|types|${checkerNames("types")}) `), ["types"]],
   [new RegExp(` (?:lint|vet|(?:fmt|format|spotless) check|check (?:fmt|format)|${checkerNames("lint")}) `), ["lint"]],
   [new RegExp(`^ t $| (?:tests?|specs?|unit|e2e|coverage|${checkerNames("tests")}) `), ["tests"]],
   [/ (?:build|compile|assemble) /, ["build"]],
   [/^ (?:check|ci|verify|validate|precommit|pre commit|qa)(?: all)? $/, ["tests", "types", "lint"]],
-];
+]);
 const TEST_SCRIPT = /^(?:run[-_]?(?:all[-_])?tests?|tests?)\.\w+$|[._](?:test|spec)\.\w+$/;
 const CHECK_SCRIPT = /^(lint|build|typecheck|check|ci)\.(?:sh|ps1)$/;
 
@@ -111,7 +111,7 @@ function kindsOfGoal(goal: string, args: string[]): CheckKind[] {
 function kindsInName(task: string): CheckKind[] {
   if (!task) return [];
   const words = ` ${task.replace(/(?<=[a-z])(?=[A-Z])|[^A-Za-z\d]+/g, " ").toLowerCase()} `;
-  return TASK_WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? [];
+  return taskWords().find(([pattern]) => pattern.test(words))?.[1] ?? [];
 }
 
 /** Callers share the result, so it must not be changed. */

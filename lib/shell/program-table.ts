@@ -97,7 +97,7 @@ const WRAPPERS: Section = {
     strace: { valued: "-e -o -p -s", wraps: {} },
     flock: { valued: "-w -E", wraps: { operands: 1 }, evaluates: { option: "-c" } },
     "xvfb-run": { valued: "-n -s", wraps: {} },
-    xargs: { roles: ["feeder", "everyday"], valued: "-I -n -P -L -d -a -s -E", wraps: {} },
+    xargs: { roles: ["feeder", "everyday"], valued: "-I -n -P -L -d -a -s -E --max-args --max-procs", wraps: {} },
     watch: { valued: "-n --interval", evaluates: {} },
     parallel: { roles: ["feeder"], valued: "-j --jobs -n -N -I", evaluates: {} },
     "dotenv, op run, doppler run, infisical run, aws-vault exec": { wraps: { after: "--" } },
@@ -226,7 +226,7 @@ const INFRASTRUCTURE: Section = {
       variants: "docker-compose",
       job: "containers",
       subcommands: 1,
-      leading: "-f --file -p --project-name --project-directory --profile --env-file",
+      leading: "-f --file -p --project-name --project-directory --profile --progress",
     },
     "docker compose down": { synonyms: "-v --volumes" },
     // No wrapper: what follows an image is as often arguments to its entry point.
@@ -245,7 +245,7 @@ const INFRASTRUCTURE: Section = {
     kubectl: {
       roles: ["opaque"],
       subcommands: 2,
-      valued: "-n --namespace --context --kubeconfig -o",
+      valued: "-n --namespace --context --cluster --kubeconfig -o",
       synonyms: "-n --namespace, -A --all-namespaces",
     },
     "kubectl exec": { subcommands: 0, wraps: { after: "--" } },
@@ -253,7 +253,7 @@ const INFRASTRUCTURE: Section = {
     "ddev exec": { valued: "-s -d", wraps: {} },
     helm: { subcommands: 1, valued: "-n --namespace --kube-context", synonyms: "-n --namespace" },
     "terraform, tofu": { subcommands: 1, oneDash: true },
-    aws: { subcommands: 2, valued: "--profile --region" },
+    aws: { subcommands: 2, valued: "--profile --region --output --endpoint-url" },
     "gcloud, az": { subcommands: 2 },
   },
 };
@@ -286,7 +286,7 @@ const ANY_LANGUAGE: Section = {
   },
 };
 
-const WORKSPACE = "-C --dir --cwd --prefix -F --filter --workspace";
+const WORKSPACE = "-C --dir --cwd --prefix -F --filter --workspace --registry --loglevel";
 const PACKAGE_COMMANDS =
   "install add remove update outdated audit list ls info why link unlink init create exec publish pack version rebuild";
 const GLOBAL = "-g --global, -D --save-dev --dev";
@@ -414,11 +414,17 @@ const PYTHON: Section = {
       module: "-m",
     },
     "coverage run": { valued: "--source --rcfile", module: "-m" },
-    pip: { aliases: "pip3, pip2", job: "python packages", subcommands: 1, synonyms: "-U --upgrade, -e --editable" },
+    pip: {
+      aliases: "pip3, pip2",
+      job: "python packages",
+      subcommands: 1,
+      leading: "--python --proxy --cache-dir",
+      synonyms: "-U --upgrade, -e --editable",
+    },
     "pip show": { roles: ["question"] },
     uv: { job: "python packages", subcommands: 1, valued: "--directory --project --python --with" },
     "uv pip, uv tool": { subcommands: 1 },
-    "uv run": { valued: "-p --extra --group --package --env-file", wraps: {} },
+    "uv run": { valued: "-p --extra --group --package --env-file --with-requirements --with-editable", wraps: {} },
     uvx: { aliases: "uv tool run", valued: "--with --from --python -p", wraps: {} },
     poetry: { job: "python packages", subcommands: 1, valued: "-C --directory" },
     "pipenv, pdm, conda": { job: "python packages", subcommands: 1 },
@@ -486,7 +492,7 @@ const RUST: Section = {
     cargo: {
       roles: ["compilesFirst"],
       subcommands: 1,
-      valued: "-C -Z --config -p --package --features -F --manifest-path --target --test --bin -j -D -W -A",
+      valued: "-C -Z --color --config -p --package --features -F --manifest-path --target --test --bin -j -D -W -A",
       selects: "-p --package --test",
     },
     rustup: { subcommands: 1 },

@@ -1,4 +1,5 @@
 // Looks programs up in the table.
+import { rememberingLatest } from "../text/remember.ts";
 import type { CheckKind, Role, Row } from "./program-row.ts";
 import { PROGRAM_TABLE } from "./program-table.ts";
 import type { Dialect } from "./segment.ts";
@@ -18,6 +19,9 @@ export const CMDLET = /^[A-Z][a-z]+(?:[A-Z][a-z]+)?-[A-Z]\w+$/;
 /** As in `python3.12`. */
 const MINOR_VERSION = /(?<=\d)(?:\.\d+)+$/;
 
+/** More programs than a project's lessons name. */
+const MAX_ASKED = 1000;
+
 interface Entry {
   name: string;
   row: Row;
@@ -26,25 +30,33 @@ interface Entry {
   program?: Program;
 }
 
-const ENTRIES: Entry[] = PROGRAM_TABLE.flatMap(({ files, rows }) =>
-  Object.entries(rows).flatMap(([names, row]) => namesIn(names).map((name) => ({ name, row, files }))),
-);
 const BY_NAME = new Map<string, Entry>();
 const BY_POWERSHELL_ALIAS = new Map<string, Entry>();
-for (const entry of ENTRIES) {
-  const { aliases, variants, powershell } = entry.row;
-  BY_NAME.set(entry.name, entry).set(entry.name.toLowerCase(), entry);
-  for (const alias of [...namesIn(aliases), ...namesIn(variants)]) BY_NAME.set(alias, entry);
-  for (const alias of namesIn(powershell)) BY_POWERSHELL_ALIAS.set(alias, entry);
+const ROWS: Row[] = [];
+// Every hook runs this, so it keeps to plain loops.
+for (const { files, rows } of PROGRAM_TABLE) {
+  for (const names in rows) {
+    const row = rows[names] as Row;
+    ROWS.push(row);
+    for (const name of namesIn(names)) index({ name, row, files, program: undefined });
+  }
 }
 
-function namesIn(list?: string): string[] {
-  return list?.split(", ") ?? [];
+function index(entry: Entry): void {
+  const { name, row } = entry;
+  BY_NAME.set(name, entry).set(name.toLowerCase(), entry);
+  if (row.aliases) for (const alias of namesIn(row.aliases)) BY_NAME.set(alias, entry);
+  if (row.variants) for (const alias of namesIn(row.variants)) BY_NAME.set(alias, entry);
+  if (row.powershell) for (const alias of namesIn(row.powershell)) BY_POWERSHELL_ALIAS.set(alias, entry);
+}
+
+function namesIn(list: string): string[] {
+  return list.split(", ");
 }
 
 /** Whether a list of options or words from the table has this one. */
 export function lists(list: string | undefined, word: string): boolean {
-  return list?.includes(word) === true && list.split(" ").includes(word);
+  return list?.includes(word) === true && ` ${list} `.includes(` ${word} `) && !word.includes(" ");
 }
 
 /** The program that a shell runs for a name. PowerShell ignores case, and Bash does not. */
@@ -87,19 +99,18 @@ function parentOf(name: string): Program | undefined {
 }
 
 /** The programs that do the same job as this one, itself included, or none. */
-export function alternativesTo(name: string): string[] {
-  const { job } = programNamed(name);
-  return job ? ENTRIES.filter(({ row }) => row.job === job).flatMap(({ name, row }) => namesOf(name, row)) : [];
-}
+export const alternativesTo = rememberingLatest(MAX_ASKED, findAlternatives);
 
-/** Only those that can stand as a program: `docker-compose`, and not `docker compose`. */
-function namesOf(name: string, { aliases, variants }: Row): string[] {
-  return [name, ...namesIn(aliases), ...namesIn(variants)].filter((other) => !other.includes(" "));
+function findAlternatives(name: string): string[] {
+  const { job } = programNamed(name);
+  if (!job) return [];
+  // Only the names that can stand as a program: `docker-compose`, and not `docker compose`.
+  return [...BY_NAME].flatMap(([other, { row }]) => (row.job === job && !other.includes(" ") ? other : []));
 }
 
 /** The rows of the programs that make a kind of check. */
 export function checkers(kind: CheckKind): Row[] {
-  return [...new Set(ENTRIES.filter(({ row }) => row.check === kind).map(({ row }) => row))];
+  return ROWS.filter(({ check }) => check === kind);
 }
 
 /** What agents call the tools that make a kind of check, as the alternatives of a regular expression. */
