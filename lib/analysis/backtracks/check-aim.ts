@@ -13,7 +13,7 @@ import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitB
 import { commandLineOf } from "./command-line.ts";
 import { lastPart } from "./words.ts";
 
-/** Mending what a check found can take dozens of edits. */
+/** Fixing what a check found can take dozens of edits. */
 export const CHECK_REACH = 60;
 const MAX_TARGETS = 20;
 

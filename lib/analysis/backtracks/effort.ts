@@ -40,7 +40,7 @@ function spentOnCommand(attempt: Call, stretch: Call[], files: Set<string>): Cal
   });
 }
 
-/** A failed edit or read is mended by looking at that file again, or by looking for it. */
+/** A failed edit or read is fixed by looking at that file again, or by looking for it. */
 function spentOnTool({ file, turn }: Call, stretch: Call[]): Call[] {
   const stem = lastPart(file ?? "").replace(/\.\w+$/, "");
   return stretch.filter((call, at) => {

@@ -66,21 +66,21 @@ function ranStashed(call: Call, timeline: Timeline): boolean {
 export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
   if (call.kind !== "shell") return false;
   const earlier = timeline.leadingUpTo(call);
-  const mended = gather([...timeline.between(call, next), next], codeWrittenBy);
+  const fixed = gather([...timeline.between(call, next), next], codeWrittenBy);
   const hasWorked = [...earlier, call].some((other) => other.kind === "agent" || codeWrittenBy(other).length > 0);
-  if (!hasWorked) return wasReported(call, timeline.askedFor(call), mended);
+  if (!hasWorked) return wasReported(call, timeline.askedFor(call), fixed);
   const written = [...earlier.slice(earlier.findLastIndex(isMilestone) + 1), call].flatMap(codeWrittenBy);
   const wroteOnlyTests = written.length > 0 && written.every(isTestFile);
-  return isRed(call) && wroteOnlyTests && mended.length > 0 && !mended.some(isTestFile);
+  return isRed(call) && wroteOnlyTests && fixed.length > 0 && !fixed.some(isTestFile);
 }
 
-function wasReported(call: Call, asked: string, mended: string[]): boolean {
+function wasReported(call: Call, asked: string, fixed: string[]): boolean {
   const cause = causeLineOf(call);
   if (cause && asked.includes(cause)) return true;
   if (!says(asked, NAMES_TROUBLE)) return false;
   if (isRed(call)) return says(asked, NAMES_A_CHECK) && !mayChange(call);
-  // A crash that is mended in the project's code was not the agent's slip.
-  return showsFailure(readable(call.output), "crash") && mended.some((file) => call.output.includes(lastPart(file)));
+  // A crash that is fixed in the project's code was not the agent's slip.
+  return showsFailure(readable(call.output), "crash") && fixed.some((file) => call.output.includes(lastPart(file)));
 }
 
 function codeWrittenBy(call: Call): string[] {

@@ -38,7 +38,7 @@ function liesInWay(piece: Problem, { attempts, resolvedBy }: Problem, timeline: 
   return followsClosely(before, first, timeline) && !isAboutCode(before) && !isAboutCode(first);
 }
 
-/** A check that took several tries and is red again at once had not been mended. */
+/** A check that took several tries and is red again at once had not been fixed. */
 function isRelapse({ attempts: [first] }: Problem, { attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
   const latest = attempts.at(-1);
   if (attempts.length < 2 || !latest || !resolvedBy || first.order < resolvedBy.order) return false;

@@ -88,7 +88,7 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: bo
   const isMet = result === "failed" && isWanted && gotToRun(latest, call);
   if (result === "failed" && !isMet) {
     if (mayJoin && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
-  } else if (!resolvedBy && (result === "achieved" || isMet || seemsMended(latest, call, timeline))) {
+  } else if (!resolvedBy && (result === "achieved" || isMet || seemsFixed(latest, call, timeline))) {
     const reach = Math.max(AT_ONCE, problem.aim.reach * SECOND_LOOK);
     Object.assign(problem, { resolvedBy: call, latest: call, distance: 0, reach });
   }
@@ -112,7 +112,7 @@ function addAttempt(problem: OpenProblem, call: Call, { obstacle }: Pursuit): vo
 }
 
 /** A rerun that shows no trouble counts if something was changed first. Otherwise it only filtered the same output. */
-function seemsMended(failed: Call, rerun: Call, timeline: Timeline): boolean {
+function seemsFixed(failed: Call, rerun: Call, timeline: Timeline): boolean {
   if (!cameThrough(rerun) && !(rerun.outcome === "unfinished" && rerun.background)) return false;
   const spelling = (call: Call): string =>
     commandLineOf(call)
