@@ -1,11 +1,12 @@
 import { remark } from "remark";
 import { describe, expect, test } from "vitest";
 import { parseMarkdown } from "../../lib/instructions/markdown.ts";
+import { searchSurvey, surveyOf } from "../../lib/instructions/survey.ts";
 import { isInForce } from "../../lib/lessons/lesson.ts";
 import { listLessons } from "../../lib/lessons/lesson-file.ts";
 import { lookUp } from "../../lib/lessons/look-up.ts";
 import { reviewLessons } from "../../lib/lessons/verdict/review.ts";
-import { RULE, SESSION, TAG, yarnProject } from "./project.ts";
+import { finding, RULE, SESSION, TAG, yarnProject } from "./project.ts";
 
 const GUIDE = `# Shop
 
@@ -152,6 +153,14 @@ describe.each(Object.entries(FORMATTERS))("in a file that was %s", (_, format) =
     const { shop, lesson } = landed(CHANGES[name]);
     shop.write("CLAUDE.md", shop.read("CLAUDE.md").replace(/\s+\(afteraction[^)]*\)/, ""));
     expect(() => shop.undo(lesson)).toThrow("has been edited");
+  });
+
+  test("a rule is found by a search, and as a near-duplicate", () => {
+    const add = "Use npm for all of the installs in this project, never yarn.";
+    const { shop } = landed(at({ section: "Commands", add }));
+    expect(searchSurvey(surveyOf(shop.host), add)).toMatchObject({ by: "phrase", hits: [{ section: "Commands" }] });
+    const [similar] = shop.propose(finding({ change: at({ add: add.replace("yarn", "pnpm") }) })).findings;
+    expect(similar!.nearDuplicates).not.toEqual([]);
   });
 
   test("the same rule is not added again, and removing its words takes its citation along", () => {

@@ -33,7 +33,7 @@ export function duplicateIn(text: string, rule: string): number | undefined {
 /** The lines that share most of their words with the rule, the closest first. */
 export function nearDuplicates(files: Searchable[], rule: string): Match[] {
   const likeness = likenessTo(rule);
-  return linesWhere(files, (line) => likeness(line) >= NEAR)
+  return linesWhere(files, (line) => likeness(line) >= NEAR, true)
     .sort((a, b) => likeness(b.text) - likeness(a.text))
     .slice(0, MAX_NEAR);
 }

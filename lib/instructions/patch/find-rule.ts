@@ -2,7 +2,7 @@
 import { LIST_MARKER, likenessTo } from "./likeness.ts";
 import { isBlank, linesOf } from "./lines.ts";
 import { tagsIn, withoutTags } from "./tag.ts";
-import { continuesParagraph, leadOf, lineAt, passagesIn, wordingOf } from "./wording.ts";
+import { lineAt, passagesIn, unwrapped, wordingOf } from "./wording.ts";
 
 /** A line that kept its citation is the same rule with far fewer words in common than one that lost it. */
 const ALIKE_WITH_TAG = 0.3;
@@ -55,17 +55,6 @@ export function lineWithWordsOf(lines: string[], rule: string): number | undefin
   const wording = wordingOf(lines);
   const offset = said.length < MIN_TELLING_LENGTH ? -1 : wording.said.indexOf(said);
   return offset < 0 ? undefined : lineAt(wording, offset);
-}
-
-/** Each paragraph on one line, with the index at which it starts. */
-export function unwrapped(lines: string[]): { text: string; index: number }[] {
-  const paragraphs: { text: string; index: number }[] = [];
-  for (const [index, line] of lines.entries()) {
-    const open = continuesParagraph(lines, index) ? paragraphs.at(-1) : undefined;
-    if (open) open.text += ` ${line.slice(leadOf(line).length).trimEnd()}`;
-    else paragraphs.push({ text: line.trimEnd(), index });
-  }
-  return paragraphs;
 }
 
 function byLength(a: string, b: string): number {

@@ -76,6 +76,17 @@ export function continuesParagraph(lines: string[], index: number): boolean {
   return /^[\s>]*$/.test(leadOf(line)) && isProse(line) && isProse(above);
 }
 
+/** Each paragraph on one line, with the index at which it starts. */
+export function unwrapped(lines: string[]): { text: string; index: number }[] {
+  const paragraphs: { text: string; index: number }[] = [];
+  for (const [index, line] of lines.entries()) {
+    const open = continuesParagraph(lines, index) ? paragraphs.at(-1) : undefined;
+    if (open) open.text += ` ${line.slice(leadOf(line).length).trimEnd()}`;
+    else paragraphs.push({ text: line.trimEnd(), index });
+  }
+  return paragraphs;
+}
+
 /**
  * Each place that says what `wanted` says, on lines of its own. With `inParagraph`, a passage that ends in a citation
  * may also share its lines, as it does once the paragraph around it has been rewrapped.
