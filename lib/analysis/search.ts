@@ -84,13 +84,27 @@ function messageHits(session: Session, around: RegExp, speaker?: "person" | "age
 function callHits(calls: Call[], command: string | undefined, error: RegExp | undefined): Hit[] {
   const lastWord = command === undefined ? undefined : patternOf(command.trim().split(/\s+/).at(-1) ?? "");
   return calls.flatMap((call): Hit[] => {
-    const { outcome, output } = call;
-    if (error && !((outcome === "failed" || outcome === "blocked") && error.test(output))) return [];
+    const { outcome } = call;
+    if (error && !((outcome === "failed" || outcome === "blocked") && error.test(call.output))) return [];
     const written = command && segmentRunning(command, call)?.text;
     if (command && !written) return [];
-    // A pipe can hide both a check's exit status and its summary.
-    const isUnseen = outcome === "ok" && checksRunBy(call).some(({ status }) => status === "unknown");
-    const label = isUnseen ? "result not shown" : outcome;
-    return [{ place: call, label, text: error ? output : (written ?? ""), around: error ?? lastWord }];
+    const text = error ? call.output : (written ?? "");
+    // Few hits are shown, and a label takes the call's whole output.
+    return [
+      {
+        place: call,
+        text,
+        around: error ?? lastWord,
+        get label() {
+          return labelOf(call);
+        },
+      },
+    ];
   });
+}
+
+function labelOf(call: Call): string {
+  // A pipe can hide both a check's exit status and its summary.
+  const isUnseen = call.outcome === "ok" && checksRunBy(call).some(({ status }) => status === "unknown");
+  return isUnseen ? "result not shown" : call.outcome;
 }

@@ -9,6 +9,7 @@ import type { Call, Placed, Session, Thread } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
 import { runOf } from "../shell/run.ts";
 import { projectOf } from "../sources/project.ts";
+import { gather } from "../text/collections.ts";
 import { stoppedBy } from "./signature.ts";
 
 export interface Fire {
@@ -31,22 +32,25 @@ export function recordingOf(session: Session, checkouts: string[]): Recording {
   // It ran in a worktree that git has forgotten, or on another machine.
   const { cwd } = session;
   const elsewhere = cwd && pathWithin(`${cwd}/`, checkouts) === undefined ? [projectOf(cwd).checkout] : [];
-  return { session, checkouts: [...checkouts, ...elsewhere], moments: threads.flat().sort((a, b) => a.at - b.at) };
+  return {
+    session,
+    checkouts: [...checkouts, ...elsewhere],
+    moments: gather(threads, (moments) => moments).sort((a, b) => a.at - b.at),
+  };
 }
 
 function momentsOf(thread: Thread, session: Session): Timed[] {
   const moments: Timed[] = [];
   for (const call of thread.calls) {
-    const base = { place: call, call };
     if (reachedHooks(call))
-      moments.push({ ...base, occasion: { moment: "before", call }, at: call.at, order: call.order });
+      moments.push({ place: call, call, occasion: { moment: "before", call }, at: call.at, order: call.order });
     if (!hasRun(call)) continue;
     const [at, order] = call.background ? [call.at, call.order] : [call.endedAt, call.endOrder];
-    moments.push({ ...base, occasion: { moment: "after", call }, at, order });
+    moments.push({ place: call, call, occasion: { moment: "after", call }, at, order });
     if (!call.background || call.outcome === "unfinished") continue;
     // A hook is told only the exit status.
     const ended = { moment: "ended", callId: call.id, succeeded: !runOf(call).exitedNonZero } as const;
-    moments.push({ ...base, occasion: ended, at: call.endedAt, order: call.endOrder });
+    moments.push({ place: call, call, occasion: ended, at: call.endedAt, order: call.endOrder });
   }
   if (thread !== session.main) return moments;
   const cutShort = new Set(session.events.flatMap(({ kind, turn }) => (kind === "interrupt" ? [turn] : [])));

@@ -3,7 +3,7 @@ import type { Walked } from "../history/forks.ts";
 import { type History, placesIn } from "../history/walk.ts";
 import { markOf } from "../session/marks.ts";
 import type { Placed } from "../session/model.ts";
-import { callsOf } from "../session/query.ts";
+import { workOf } from "../session/query.ts";
 import { checkoutsOf } from "../sources/project.ts";
 import type { SessionSummary } from "../summary/summariser.ts";
 import { type Recording, recordingOf } from "./fires.ts";
@@ -18,19 +18,29 @@ export interface Visit extends Recording {
 
 /**
  * Gives each session's visit, or undefined where its calls cannot be read.
- * `outputs` loads those of the calls that worked, which few matchers need.
+ * With `commands`, a visit serves only matchers that look at nothing else.
  */
 export function visitorOf(
   history: History<SessionSummary>,
-): (walked: Walked<SessionSummary>, outputs: boolean) => Visit | undefined {
+  part?: "calls" | "commands",
+): (walked: Walked<SessionSummary>) => Visit | undefined {
   const checkouts = history.project ? checkoutsOf(history.project) : [];
-  return (walked, outputs) => {
-    const session = history.callsOf(walked.summary, outputs);
+  return (walked) => {
+    const session = history.callsOf(walked.summary, part);
     if (!session) return undefined;
     const isNew = isNewIn(history, walked);
-    const holdsWork = callsOf(session).some((call) => !call.own && isNew(call));
+    const holdsWork = holdsNewWork(history, walked, isNew);
     return { ...recordingOf(session, checkouts), claims: walked.summary.claims, isNew, holdsWork };
   };
+}
+
+export function holdsNewWork(
+  history: History<SessionSummary>,
+  walked: Walked<SessionSummary>,
+  isNew: Visit["isNew"],
+): boolean {
+  const fork = walked.originals.length > 0 ? history.callsOf(walked.summary) : undefined;
+  return fork ? workOf(fork).some(isNew) : walked.summary.turns.length > 0;
 }
 
 export function isNewIn(history: History<SessionSummary>, { originals }: Walked<SessionSummary>): Visit["isNew"] {

@@ -39,28 +39,37 @@ export interface Replay {
   examples: Example[];
 }
 
-export function emptyReplay(): Replay {
-  return { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0, examples: [] };
-}
-
 export function totalFires({ fires }: Replay): number {
   return fires.failed + fires.ok + fires.other;
 }
 
-/** Adds one session to a guard's replay. */
-export function replayGuard(guard: Matcher, visit: Visit, replay: Replay): void {
-  const fired = firesIn(guard, visit).filter(({ place }) => visit.isNew(place));
-  if (visit.holdsWork || fired.length) replay.sessions++;
-  if (fired.length) replay.sessionsFired++;
-  for (const [group, fires] of groupsOf(fired)) {
-    replay.fires[group] += fires.length;
-    const [first] = fires;
-    if (!first) continue;
-    const examples = replay.examples.filter((example) => example.group === group);
-    if (examples.length === EXAMPLES_PER_GROUP)
-      replay.examples = replay.examples.filter((kept) => kept !== examples[0]);
-    replay.examples.push(exampleOf(guard, group, first, visit.session));
+export interface Replayer {
+  add(visit: Visit): void;
+  result(): Replay;
+}
+
+/** Replays a guard over the sessions that it is given, oldest first. */
+export function replayerOf(guard: Matcher): Replayer {
+  const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0 };
+  const latest: { group: Group; fire: Fire; session: Session }[] = [];
+  function add(visit: Visit): void {
+    const fired = firesIn(guard, visit).filter(({ place }) => visit.isNew(place));
+    if (visit.holdsWork || fired.length) counts.sessions++;
+    if (fired.length) counts.sessionsFired++;
+    for (const [group, fires] of groupsOf(fired)) {
+      counts.fires[group] += fires.length;
+      if (!fires[0]) continue;
+      latest.push({ group, fire: fires[0], session: visit.session });
+      const isFull = latest.filter((one) => one.group === group).length > EXAMPLES_PER_GROUP;
+      if (isFull)
+        latest.splice(
+          latest.findIndex((one) => one.group === group),
+          1,
+        );
+    }
   }
+  const examples = (): Example[] => latest.map(({ group, fire, session }) => exampleOf(guard, group, fire, session));
+  return { add, result: () => ({ ...counts, examples: examples() }) };
 }
 
 function groupsOf(fired: Fire[]): [Group, Fire[]][] {

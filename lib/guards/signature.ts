@@ -15,6 +15,6 @@ export function signersOf(text: string): string[] {
 }
 
 /** The lessons whose guards kept a call from running. */
-export function stoppedBy({ outcome, output }: Call): string[] {
-  return outcome === "blocked" || outcome === "refused" ? signersOf(output) : [];
+export function stoppedBy(call: Call): string[] {
+  return call.outcome === "blocked" || call.outcome === "refused" ? signersOf(call.output) : [];
 }

@@ -2,13 +2,11 @@
 // This is a stored format (docs/formats.md): add optional fields freely, and change none.
 import * as z from "zod";
 import { idTail, placeFields, placeOf } from "../session/marks.ts";
-import { type Call, OUTCOMES, type Placed, type Session, type Step, type Thread } from "../session/model.ts";
+import { type Call, OUTCOMES, type Session } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { checksIn } from "../shell/checks.ts";
 import { causeLines } from "../text/cause.ts";
 import { clean, excerpt } from "../text/clean.ts";
-import { groupBy } from "../text/collections.ts";
-import type { SummaryHead } from "./summary.ts";
 
 const FORMAT = "afteraction.calls/1";
 const MAX_SUBJECT = 500;
@@ -38,6 +36,8 @@ export function callLogSchema() {
     subject: text,
     edited: z.array(z.string()).optional(),
     output: text,
+    /** Its position among the cached whole outputs. */
+    whole: z.number().optional(),
     exitCode: z.number().optional(),
     hidden: flag,
     exitUnknown: flag,
@@ -56,14 +56,24 @@ export function callLogSchema() {
 }
 
 export type CallLog = z.output<ReturnType<typeof callLogSchema>>;
-type KeptCall = CallLog["calls"][number];
+export type KeptCall = CallLog["calls"][number];
 
-/** What the log leaves out of the calls at these positions. It is only cached, and goes with the transcript. */
-export type WholeOutputs = Record<number, { output: string; subject?: string }>;
+export interface CallParts {
+  calls: CallLog;
+  /** The log cut down to its commands, which is all that most questions need. It is only cached. */
+  commands: CallLog;
+  /** Only cached, so they go with the transcript. */
+  outputs: WholeOutput[];
+}
 
-export function callLogOf(session: Session, signaturesIn: (text: string) => string): [CallLog, WholeOutputs] {
-  const whole: WholeOutputs = {};
-  const calls = callsOf(session).map((call, position) => {
+export interface WholeOutput {
+  output: string;
+  subject?: string;
+}
+
+export function callPartsOf(session: Session, signaturesIn: (text: string) => string): CallParts {
+  const outputs: WholeOutput[] = [];
+  const calls = callsOf(session).map((call) => {
     const kept = keptCall(call, session);
     // A refusal's text is the person's, and a call to afteraction quotes them.
     if (call.own) return kept;
@@ -72,7 +82,7 @@ export function callLogOf(session: Session, signaturesIn: (text: string) => stri
       const output = clean(call.output);
       kept.output = lastingPartOf(output, call);
       const subject = call.kind === "other" ? excerpt(call.subject, MAX_SUBJECT) : undefined;
-      if (output !== (kept.output ?? "") || subject) whole[position] = { output, subject };
+      if (output || subject) kept.whole = outputs.push({ output, subject }) - 1;
     }
     return kept;
   });
@@ -85,7 +95,11 @@ export function callLogOf(session: Session, signaturesIn: (text: string) => stri
       kind === "interrupt" || kind === "hook-feedback" ? { ...placeOf(place), kind, text: signaturesIn(text) } : [],
     ),
   };
-  return [log, whole];
+  const commands = calls.flatMap((call) => {
+    if (!call.command) return [];
+    return call.outcome === "blocked" || call.outcome === "refused" ? call : { ...call, output: undefined };
+  });
+  return { calls: log, commands: { ...log, calls: commands, replies: [], events: [] }, outputs };
 }
 
 function keptCall(call: Call, session: Session): KeptCall {
@@ -111,6 +125,7 @@ function keptCall(call: Call, session: Session): KeptCall {
     subject: needsSubject ? excerpt(call.subject, MAX_SUBJECT) : undefined,
     edited: call.edits && [...new Set(call.edits.map(({ file }) => file))].map(clean),
     output: undefined,
+    whole: undefined,
     exitCode: call.exitCode,
     hidden: call.hidden,
     exitUnknown: call.exitUnknown,
@@ -132,65 +147,4 @@ function lastingPartOf(output: string, { outcome, command, dialect }: Call): str
   if (output.length <= 2 * end) return output;
   const causes = outcome === "ok" ? [] : causeLines(output, MAX_CAUSES);
   return [output.slice(0, end), ...causes, output.slice(-end)].join("\n");
-}
-
-/** The session again, as far as the log holds it: calls, steps and turns, with no message, edit text or usage. */
-export function sessionFrom(summary: SummaryHead, log: CallLog, whole: WholeOutputs = {}): Session {
-  const calls = log.calls.map((kept, position) => callFrom(kept, summary.cwd, whole[position]));
-  const steps = [
-    ...[...groupBy(calls, ({ cite }) => cite).values()].map((made) => stepAt(made[0], made)),
-    ...log.replies.map((reply) => stepAt(reply, [])),
-  ].sort((a, b) => a.order - b.order);
-  const stepsBy = groupBy(steps, ({ agentId }) => agentId);
-  const callsBy = groupBy(calls, ({ agentId }) => agentId);
-  const threadOf = (id?: string): Thread => ({ steps: stepsBy.get(id) ?? [], calls: callsBy.get(id) ?? [] });
-  const main = threadOf();
-  const byTurn = groupBy(main.steps, ({ turn }) => turn);
-  const agentIds = [...new Set([...callsBy.keys(), ...stepsBy.keys()])].filter((id) => id !== undefined);
-  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = summary;
-  return {
-    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, main, events: log.events },
-    turns: log.turns.map((turn) => ({ ...turn, opener: "prompt", text: "", steps: byTurn.get(turn.turn) ?? [] })),
-    agents: agentIds.map((agentId) => ({ ...threadOf(agentId), id: agentId, startedAt: "", brief: "" })),
-    ...{ inputs: [], human: [], active: [], overhead: [], context: { instructions: [], skills: [] } },
-  };
-}
-
-const NO_INPUT = {};
-
-/** Every field is written out, so that all calls share one shape in V8. */
-function callFrom(kept: KeptCall, cwd: string | undefined, whole?: WholeOutputs[number]): Call {
-  const { cite, turn, agentId, at, order, uuid, id, tool, kind, outcome, endedAt, endOrder, reason, command } = kept;
-  return {
-    cite,
-    turn,
-    agentId,
-    at,
-    order,
-    uuid,
-    id,
-    tool,
-    kind,
-    outcome,
-    endedAt,
-    endOrder,
-    reason,
-    command,
-    dialect: kept.dialect,
-    cwd: kept.cwd ?? cwd,
-    subject: whole?.subject ?? kept.subject ?? command ?? "",
-    input: NO_INPUT,
-    edits: kept.edited?.map((file) => ({ file, after: "" })),
-    output: whole?.output ?? kept.output ?? "",
-    exitCode: kept.exitCode,
-    hidden: kept.hidden,
-    exitUnknown: kept.exitUnknown,
-    background: kept.background,
-    own: kept.own,
-  };
-}
-
-function stepAt({ cite, turn, agentId, at, order, uuid }: Placed, calls: Call[]): Step {
-  const number = Number(cite.slice(cite.lastIndexOf(".") + 1));
-  return { cite, turn, agentId, at, order, uuid, number, messageId: "", remarks: [], calls };
 }

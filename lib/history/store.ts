@@ -1,5 +1,5 @@
-// Where summaries lie. A session has three files: its `summary` and its `calls` in the state folder, where they outlive
-// the transcript, and its whole `outputs` in the cache. Where the state cannot be written, all three are only cached.
+// Where summaries lie. A session's `summary` and `calls` are in the state folder, where they outlive the transcript,
+// and its `commands` and whole `outputs` in the cache. Where the state cannot be written, all four are only cached.
 // Each file is replaced in one step and checks itself, so runs need no lock.
 import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
@@ -11,18 +11,19 @@ import { isWritable, jsonOf, namesIn, statOf, textOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { cacheFolder, userCacheFolder, userStateFolder } from "../store/own-folders.ts";
 import { once } from "../text/remember.ts";
+import type { CallParts } from "./calls.ts";
 import type { SummaryHead } from "./summary.ts";
 
 const FOLDER = "history";
 /** In each folder of the state: where its sessions started. In each of the cache: where its transcripts lie. */
 const NOTE = "source";
-const PARTS = ["summary", "calls", "outputs"] as const;
-const PART_SUFFIX = /\.(?:summary|calls|outputs)$/;
+const PARTS = ["summary", "calls", "commands", "outputs"] as const;
+const PART_SUFFIX = /\.(?:summary|calls|commands|outputs)$/;
 /** Any other file that is this old was left by a run that was killed. */
 const ABANDONED_AFTER_MS = 3_600_000;
 const MAX_NAME = 80;
 
-export type Part = (typeof PARTS)[number];
+type Part = (typeof PARTS)[number];
 
 /** Plain data, since it is sent to worker threads. */
 export interface Store {
@@ -93,9 +94,14 @@ export function* storedSummaries<Summary>(store: Store, { file }: Transcript, ke
 }
 
 /** Undefined unless this version of the code wrote it together with this summary. */
-export function readPart<Content>(store: Store, summary: SummaryHead, part: Part): Content | undefined {
-  for (const path of pathsOf(store, summary)) {
-    const content = readChecked<Content>(`${path}.${part}`, versionOfParts(store, summary));
+export function readPart<Name extends keyof CallParts>(
+  store: Store,
+  summary: SummaryHead,
+  part: Name,
+): CallParts[Name] | undefined {
+  const cached = store.caches.map((cache) => cachedPathOf(cache, summary.file));
+  for (const path of part === "calls" ? [keptPathOf(store, summary), ...cached] : cached) {
+    const content = readChecked<CallParts[Name]>(`${path}.${part}`, versionOfParts(store, summary));
     if (content) return content;
   }
   return undefined;
@@ -106,16 +112,17 @@ export function keptFileOf(store: Store, summary: SummaryHead, part: Part): stri
 }
 
 /** Whether the summary and its calls reached the state. The summary is written last, since it vouches for the rest. */
-export function writeParts(store: Store, summary: SummaryHead, json: Record<Part, string>): boolean {
+export function writeParts(store: Store, summary: SummaryHead, json: string, parts: CallParts): boolean {
   const cached = cachedPathOf(store.caches[0] ?? "", summary.file);
   const path = store.durable ? keptPathOf(store, summary) : cached;
   const version = versionOfParts(store, summary);
   writeNote(cached, dirname(summary.file));
   if (store.durable) writeNote(path, JSON.stringify(summary.source.folders));
-  writeChecked(`${cached}.outputs`, version, json.outputs);
+  writeChecked(`${cached}.commands`, version, JSON.stringify(parts.commands));
+  if (parts.outputs.length > 0) writeChecked(`${cached}.outputs`, version, JSON.stringify(parts.outputs));
   return (
-    writeChecked(`${path}.calls`, version, json.calls) &&
-    writeChecked(`${path}.summary`, store.version, json.summary) &&
+    writeChecked(`${path}.calls`, version, JSON.stringify(parts.calls)) &&
+    writeChecked(`${path}.summary`, store.version, json) &&
     store.durable
   );
 }
@@ -141,10 +148,6 @@ export function sweepCache({ caches: [cache = ""] }: Store): void {
       else removeIfAbandoned(folder, name);
     }
   }
-}
-
-function pathsOf(store: Store, summary: SummaryHead): string[] {
-  return [keptPathOf(store, summary), ...store.caches.map((cache) => cachedPathOf(cache, summary.file))];
 }
 
 function versionOfParts({ version }: Store, { source }: SummaryHead): string {

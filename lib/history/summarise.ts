@@ -6,7 +6,7 @@ import type { Session } from "../session/model.ts";
 import { keepPricesIn } from "../session/price-schedules.ts";
 import { glanceAt, readTranscript } from "../sources/catalog.ts";
 import type { Transcript } from "../sources/source.ts";
-import { type CallLog, callLogOf, type WholeOutputs } from "./calls.ts";
+import { type CallParts, callPartsOf } from "./calls.ts";
 import { withQuotes } from "./quotes.ts";
 import { bytesOf, type Progress } from "./scope.ts";
 import { type Store, writeParts } from "./store.ts";
@@ -37,28 +37,27 @@ interface Job {
   taken: Int32Array;
 }
 
-export function partsOf<Findings>(
-  session: Session,
-  head: SummaryHead,
-  { findingsOf, signaturesIn }: Summariser<Findings>,
-): { summary: SummaryHead & Findings; calls: CallLog; outputs: WholeOutputs } {
-  const [calls, outputs] = callLogOf(session, signaturesIn);
-  return { summary: { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) }, calls, outputs };
-}
-
 /** Undefined when the file cannot be read. */
 export function summariseOne<Findings>(
   transcript: Transcript,
   store: Store,
   summariser: Summariser<Findings>,
-): (Made & { calls: CallLog; outputs: WholeOutputs }) | undefined {
+): (Made & CallParts) | undefined {
   const readAt = Date.now();
   const session = readTranscript(transcript);
   if (!session) return undefined;
   const head = headOf(session, transcript, glanceAt(transcript)?.folders ?? [], readAt);
-  const { summary, calls, outputs } = partsOf(session, head, summariser);
-  const json = { summary: JSON.stringify(summary), calls: JSON.stringify(calls), outputs: JSON.stringify(outputs) };
-  return { file: transcript.file, json: json.summary, isKept: writeParts(store, head, json), calls, outputs };
+  const json = JSON.stringify(withFindings(head, session, summariser));
+  const parts = callPartsOf(session, summariser.signaturesIn);
+  return { ...parts, file: transcript.file, json, isKept: writeParts(store, head, json, parts) };
+}
+
+export function withFindings<Findings>(
+  head: SummaryHead,
+  session: Session,
+  { findingsOf }: Summariser<Findings>,
+): SummaryHead & Findings {
+  return { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) };
 }
 
 /** By file. Those that cannot be read are left out. */

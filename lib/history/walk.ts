@@ -9,19 +9,18 @@ import { transcriptAt } from "../sources/files.ts";
 import { rememberProject } from "../sources/known-projects.ts";
 import type { Project } from "../sources/project.ts";
 import type { Transcript } from "../sources/source.ts";
-import { readUnchecked } from "../store/checked-file.ts";
 import { isReadable } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { groupBy } from "../text/collections.ts";
 import { count } from "../text/format.ts";
 import { remembering } from "../text/remember.ts";
-import { type CallLog, callLogSchema, sessionFrom, type WholeOutputs } from "./calls.ts";
 import { deletedSummaries, keptPathsIn } from "./deleted.ts";
 import { originalsFirst, type Walked, withOriginals } from "./forks.ts";
+import { keptSession } from "./kept-session.ts";
 import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
-import { keptFileOf, keptNameOf, openStore, readPart, type Store, storedSummaries, sweepCache } from "./store.ts";
-import { partsOf, summariseAll, summariseOne } from "./summarise.ts";
-import { headOf, isUpToDate, type Summariser, type SummaryHead, transcriptBehind } from "./summary.ts";
+import { keptNameOf, openStore, storedSummaries, sweepCache } from "./store.ts";
+import { summariseAll, withFindings } from "./summarise.ts";
+import { headOf, isUpToDate, type Summariser, type SummaryHead } from "./summary.ts";
 import { noteScan, type Unseen } from "./unseen.ts";
 
 export interface WalkOptions {
@@ -45,8 +44,11 @@ export interface History<Summary> {
   hasOlder: boolean;
   /** Known only after a walk through all of a project. */
   unseen?: Unseen;
-  /** The session as its kept calls give it. Only `outputs` brings those of calls that worked, while it has a transcript. */
-  callsOf(summary: Summary, outputs?: boolean): Session | undefined;
+  /**
+   * The session as its kept calls give it. Once its transcript is gone, most outputs are empty or cut.
+   * `commands` is faster, and may leave out every step that ran no command.
+   */
+  callsOf(summary: Summary, part?: "calls" | "commands"): Session | undefined;
 }
 
 /** The summary of every session in the scope, those whose transcripts were deleted included. */
@@ -100,7 +102,7 @@ export function readHistory<Findings>(
     unread: missing.length - chosen.length,
     hasOlder: deleted.summaries.length > room,
     unseen: project && isWhole ? noteScan(project, summaries, isKept, host) : undefined,
-    callsOf: (summary, outputs = false) => outside.get(summary) ?? keptSession(summary, outputs, store, summariser),
+    callsOf: (summary, part = "calls") => outside.get(summary) ?? keptSession(summary, part, store, summariser),
   };
 }
 
@@ -113,27 +115,11 @@ function outsideParts<Findings>(
   return new Map(
     outside.flatMap((session) =>
       transcriptAt(session.client, session.file, session.id).map((transcript) => [
-        partsOf(session, headOf(session, transcript, [], 0), summariser).summary,
+        withFindings(headOf(session, transcript, [], 0), session, summariser),
         session,
       ]),
     ),
   );
-}
-
-function keptSession<Findings>(
-  summary: SummaryHead,
-  needsOutputs: boolean,
-  store: Store,
-  summariser: Summariser<Findings>,
-): Session | undefined {
-  const calls = readPart<CallLog>(store, summary, "calls");
-  if (summary.deleted) {
-    const log = calls ?? callLogSchema().safeParse(readUnchecked(keptFileOf(store, summary, "calls"))).data;
-    return log && sessionFrom(summary, log);
-  }
-  const outputs = needsOutputs ? readPart<WholeOutputs>(store, summary, "outputs") : {};
-  const parts = calls && outputs ? { calls, outputs } : summariseOne(transcriptBehind(summary), store, summariser);
-  return parts && sessionFrom(summary, parts.calls, needsOutputs ? parts.outputs : {});
 }
 
 export interface Read {

@@ -5,7 +5,8 @@ import { type Arguments, argumentsOf, lettersOf, synonymsOf } from "../shell/arg
 import { CMDLET, programNamed } from "../shell/programs.ts";
 import { type Dialect, type Invocation, type Segment, segmentsIn, segmentsOf } from "../shell/segments.ts";
 import { listOf } from "../text/collections.ts";
-import { rememberingLatest } from "../text/remember.ts";
+import { remembering, rememberingLatest } from "../text/remember.ts";
+import { mayRun } from "./may-run.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
 
@@ -25,8 +26,12 @@ const MAX_PATTERNS = 2000;
 
 const readPattern = rememberingLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
 
+const commandsOf = remembering(({ program, args = [] }: CommandPattern): Invocation[] =>
+  listOf(program).map((one) => ({ program: one, args })),
+);
+
 export function runsCommand(pattern: CommandPattern, call: CommandLine): boolean {
-  return segmentsIn(call).some((segment) => matchesSegment(pattern, segment));
+  return mayRun(commandsOf(pattern), call) && segmentsIn(call).some((segment) => matchesSegment(pattern, segment));
 }
 
 export function matchesSegment(pattern: CommandPattern, segment: Segment): boolean {
@@ -46,7 +51,7 @@ export function hasConditions({ flags, env, via, except }: CommandPattern): bool
  */
 export function segmentRunning(typed: string, call: CommandLine): Segment | undefined {
   const [wanted] = segmentsOf(typed);
-  if (!wanted) return undefined;
+  if (!wanted || !mayRun([wanted], call)) return undefined;
   return segmentsIn(call).find((segment) => {
     const layers = layersOf(segment);
     const isRun = (asked: Invocation): boolean => layers.some((layer) => runsTyped(asked, layer));

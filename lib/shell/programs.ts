@@ -32,6 +32,8 @@ interface Entry {
 
 const BY_NAME = new Map<string, Entry>();
 const BY_POWERSHELL_ALIAS = new Map<string, Entry>();
+/** By program: the entries of it and its subcommands that have aliases or variants. */
+const OTHER_SPELLINGS = new Map<string, Entry[]>();
 const ROWS: Row[] = [];
 // Every hook runs this, so it keeps to plain loops.
 for (const { files, rows } of PROGRAM_TABLE) {
@@ -48,6 +50,8 @@ function index(entry: Entry): void {
   if (row.aliases) for (const alias of namesIn(row.aliases)) BY_NAME.set(alias, entry);
   if (row.variants) for (const alias of namesIn(row.variants)) BY_NAME.set(alias, entry);
   if (row.powershell) for (const alias of namesIn(row.powershell)) BY_POWERSHELL_ALIAS.set(alias, entry);
+  const program = row.aliases || row.variants ? name.split(" ", 1)[0] : undefined;
+  if (program) OTHER_SPELLINGS.set(program, [...(OTHER_SPELLINGS.get(program) ?? []), entry]);
 }
 
 function namesIn(list: string): string[] {
@@ -96,6 +100,14 @@ function inherit({ name, row, files }: Entry): Program {
 function parentOf(name: string): Program | undefined {
   const shorter = name.slice(0, Math.max(0, name.lastIndexOf(" ")));
   return shorter ? (subcommandNamed(shorter) ?? parentOf(shorter)) : undefined;
+}
+
+/** The words that can stand for one word of a command's usual name: `i` for the `install` of `npm install`. */
+export function spellingsOf(program: string, word: string): string[] {
+  const others = (OTHER_SPELLINGS.get(program) ?? []).filter(({ name }) => name.split(" ").includes(word));
+  const spellings = others.flatMap(({ row }) => [row.aliases ?? [], row.variants ?? []].flat().flatMap(namesIn));
+  // Every word of such a spelling is in the line, so one is enough.
+  return [word, ...spellings.flatMap((other) => other.split(" ").at(word === program ? 0 : -1) ?? [])];
 }
 
 /** The programs that do the same job as this one, itself included, or none. */

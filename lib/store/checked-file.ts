@@ -1,15 +1,21 @@
 // JSON files whose first line is a checksum of the rest and of a version. A match shows that the file is whole and
 // was written under that version, so it needs no further validation.
 import { replaceFile } from "./atomic.ts";
-import { statOf, textOf } from "./files.ts";
+import { bytesOf, statOf, textOf } from "./files.ts";
 
 const FNV_PRIME = 0x01000193;
+/** With its line end. A multiple of four, so that the rest can be read as 32-bit words where it lies. */
+const FIRST_LINE_BYTES = 12;
 
 /** Undefined unless the checksum matches. The caller vouches for the type: it is what it wrote under this version. */
 export function readChecked<Content>(file: string, version: string): Content | undefined {
-  const text = textOf(file);
-  const json = text?.slice(text.indexOf("\n") + 1);
-  return json && text?.startsWith(firstLine(version, json)) ? (JSON.parse(json) as Content) : undefined;
+  try {
+    const bytes = bytesOf(file);
+    if (!bytes || bytes.toString("latin1", 0, FIRST_LINE_BYTES) !== firstLineFor(version, bytes)) return undefined;
+    return JSON.parse(bytes.toString("utf8", FIRST_LINE_BYTES)) as Content;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The JSON of such a file from any version, for the caller to validate. */
@@ -24,23 +30,22 @@ export function readUnchecked(file: string): unknown {
 
 /** Whether it could be written. */
 export function writeChecked(file: string, version: string, json: string): boolean {
-  return ifWritable(() => replaceFile(file, firstLine(version, json) + json, { private: true }));
+  const bytes = Buffer.from(" ".repeat(FIRST_LINE_BYTES) + json);
+  bytes.write(firstLineFor(version, bytes));
+  return ifWritable(() => replaceFile(file, bytes, { private: true }));
 }
 
-function firstLine(version: string, json: string): string {
-  return `${quickChecksumOf(`${version}\n${json}`)}\n`;
-}
-
-/** Takes four bytes at a time, since a short run checks a hundred files before V8 has optimised anything. */
-function quickChecksumOf(text: string): number {
-  const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
-  let sum = Buffer.from(words.buffer).write(text);
-  for (let at = 0; at < words.length; at++) {
+/** Takes four bytes at a time, since a short run checks hundreds of files before V8 has optimised anything. */
+function firstLineFor(version: string, file: Buffer): string {
+  const words = new Int32Array(file.buffer, file.byteOffset, file.length >> 2);
+  const rest = file.toString("latin1", Math.max(FIRST_LINE_BYTES, words.byteLength));
+  let sum = Number.parseInt(checksumOf(`${version} ${file.length} ${rest}`), 16) | 0;
+  for (let at = FIRST_LINE_BYTES / 4; at < words.length; at++) {
     sum = Math.imul(sum ^ (words[at] ?? 0), FNV_PRIME);
     // A product's high bits never reach its low ones, so two changes there could cancel out.
     sum ^= sum >>> 15;
   }
-  return sum;
+  return `${`${sum}`.padEnd(FIRST_LINE_BYTES - 1)}\n`;
 }
 
 /**

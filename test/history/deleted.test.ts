@@ -147,7 +147,7 @@ describe("afteraction forget", () => {
       sessions: [{ deleted: true }, {}],
     });
     expect(run()).toContain("Nothing to forget");
-    expect(project.privateFiles().filter((file) => /000[123]0000/.test(file))).toHaveLength(3);
+    expect(project.privateFiles().filter((file) => /000[123]0000/.test(file))).toHaveLength(4);
     expect(run("--all")).toContain("the next scan summarises them again: 1");
     expect(project.privateFiles().filter((file) => file.includes("history"))).toEqual([]);
   });

@@ -18,6 +18,7 @@ import { transcriptsIn } from "../../lib/history/scope.ts";
 import { openStore, storedSummaries } from "../../lib/history/store.ts";
 import { startWorker, summariseAll } from "../../lib/history/summarise.ts";
 import { readHistory } from "../../lib/history/walk.ts";
+import { tryOnHistory } from "../../lib/lessons/verdict/trial.ts";
 import { patternsJson } from "../../lib/render/patterns/json.ts";
 import { progressOn } from "../../lib/render/progress.ts";
 import { SUMMARISER } from "../../lib/summary/summariser.ts";
@@ -25,13 +26,14 @@ import { projectHistory } from "../support/history.ts";
 import { type Story, story } from "../support/story.ts";
 import { LAUNCHER } from "../support/workspace.ts";
 
-const noDocker = (session: Story) => session.fails("docker ps", "bash: docker: command not found", 127);
+const noDocker = (session: Story) =>
+  session.fails("docker ps", "bash: docker: command not found", 127).bash("ls", "src");
 
 function summarised(sessions = 3) {
   const project = projectHistory();
   const files = project.sessions(sessions, noDocker);
   const store = openStore(project.host);
-  const entries = () => project.privateFiles().filter((file) => /\.(?:summary|calls|outputs)$/.test(file));
+  const entries = () => project.privateFiles().filter((file) => /\.(?:summary|calls|commands|outputs)$/.test(file));
   const bytesToRead = () => {
     let bytes = 0;
     readHistory({}, project.host, SUMMARISER, { onProgress: (_, all) => (bytes = all) });
@@ -54,12 +56,12 @@ describe("the summaries", () => {
     const file = join(project.files[0]!.replace(".jsonl", ""), "subagents", "agent-a1.jsonl");
     const agent = story({ id: "a1a1", cwd: project.project }).user("Look around").bash("ls");
     const calls = async () => (await project.report()).totals.calls;
-    expect(await calls()).toBe(1);
+    expect(await calls()).toBe(2);
     agent.save(file);
-    expect(await calls()).toBe(2);
-    expect(await calls()).toBe(2);
-    agent.bash("pwd").save(file);
     expect(await calls()).toBe(3);
+    expect(await calls()).toBe(3);
+    agent.bash("pwd").save(file);
+    expect(await calls()).toBe(4);
   });
 
   it("are made afresh by another version of the code", () => {
@@ -105,6 +107,15 @@ describe("the summaries", () => {
     project.bytesToRead();
     rmSync(project.config, { recursive: true });
     expect(readHistory({}, project.host, SUMMARISER).sessions).toHaveLength(3);
+  });
+
+  it("give a watch the whole outputs, with or without the cache", () => {
+    const project = summarised();
+    const watch = { on: "output", contains: "src" } as const;
+    const before = () => tryOnHistory([{ watch, cited: [] }], project.host)[0]?.before?.failed;
+    expect([before(), before()]).toEqual([3, 3]);
+    rmSync(project.store.caches[0]!, { recursive: true });
+    expect(before()).toBe(3);
   });
 
   it("are private and hold no secret", async () => {

@@ -1,6 +1,6 @@
 // How often something has happened in a project: in how many sessions, out of how many.
 import { type Cite, type Hit, hitsIn, type Query, summaryHits } from "../../analysis/search.ts";
-import { isNewIn } from "../../guards/history.ts";
+import { holdsNewWork, isNewIn } from "../../guards/history.ts";
 import { countDeleted } from "../../history/deleted.ts";
 import { uncopied } from "../../history/forks.ts";
 import { quoteReader } from "../../history/quotes.ts";
@@ -50,27 +50,23 @@ export function measure(
   { since, including }: Pick<Scope, "since"> & { including?: Session[] } = {},
 ): Measurement {
   const history = readHistory({ since }, host, SUMMARISER, { including });
-  const frequencies = queries.map((query): Frequency => ({ query, sessions: [] }));
+  const frequencies = queries.map((query) => ({ query, sessions: [] as SessionHits[] }));
   const searched = new Set<string>();
   let { unreadable } = history;
   for (const walked of history.sessions) {
     const { summary } = walked;
-    const isOriginal = walked.originals.length === 0;
-    const session = queries.some(({ by }) => by === "call") || !isOriginal ? history.callsOf(summary, true) : undefined;
     const isNew = isNewIn(history, walked);
-    if (session ? workOf(session).some(isNew) : summary.turns.length > 0) searched.add(summary.id);
-    const own = { claims: uncopied(walked, (one) => one.claims), bypasses: uncopied(walked, (one) => one.bypasses) };
-    for (const frequency of frequencies) {
-      const { query } = frequency;
-      if (query.by === "call" && !session) unreadable++;
-      const hits =
-        query.by === "claim" || query.by === "bypass"
-          ? summaryHits(own, query, quoteReader(summary))
-          : session
-            ? hitsIn(session, query).filter(({ place }) => isNew(place))
-            : [];
-      addHits(frequency, searched, summary, hits);
-    }
+    if (holdsNewWork(history, walked, isNew)) searched.add(summary.id);
+    const hitsOf = (query: (typeof queries)[number]): Hit<Cite>[] => {
+      if (query.by !== "call") {
+        const [claims, bypasses] = [uncopied(walked, (one) => one.claims), uncopied(walked, (one) => one.bypasses)];
+        return summaryHits({ claims, bypasses }, query, quoteReader(summary));
+      }
+      const session = history.callsOf(summary, query.command ? "commands" : "calls");
+      if (!session) unreadable++;
+      return session ? hitsIn(session, query).filter(({ place }) => isNew(place)) : [];
+    };
+    for (const frequency of frequencies) addHits(frequency, searched, summary, hitsOf(frequency.query));
   }
   const summaries = history.sessions.map(({ summary }) => summary);
   return { frequencies: frequencies.map(latestFirst), searched, coverage: coverageOf(summaries, unreadable) };

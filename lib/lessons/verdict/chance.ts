@@ -6,6 +6,7 @@ import { checkedEditsIn } from "../../match/unverified.ts";
 import type { Call } from "../../session/model.ts";
 import { alternativesTo } from "../../shell/programs.ts";
 import { listOf } from "../../text/collections.ts";
+import { remembering } from "../../text/remember.ts";
 import type { Watch } from "./watch.ts";
 
 export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
@@ -17,13 +18,13 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
   switch (watch.on) {
     case "command":
       // With nothing but a name to go by, any command might have been this one.
-      return isLoneProgram(watch) ? call.kind === "shell" : comesClose(watch, call);
+      return isLoneProgram(watch) ? call.kind === "shell" : runsCommand(comingClose(watch), call);
     case "edit":
       return editsIn(call, checkouts).length > 0;
     case "output":
-      return watch.command ? comesClose(watch.command, call) : call.kind === "shell";
+      return watch.command ? runsCommand(comingClose(watch.command), call) : call.kind === "shell";
     case "failure":
-      return !watch.command || comesClose(watch.command, call);
+      return !watch.command || runsCommand(comingClose(watch.command), call);
     case "unverified":
       return checkedEditsIn(watch, call, checkouts).length > 0;
     case "claim":
@@ -32,15 +33,12 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
 }
 
 /** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
-function comesClose(pattern: CommandPattern, call: Call): boolean {
+const comingClose = remembering((pattern: CommandPattern): CommandPattern => {
   const { program, args = [] } = pattern;
-  if (hasConditions(pattern)) return runsCommand({ program, args, exact: false }, call);
+  if (hasConditions(pattern)) return { program, args, exact: false };
   // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.
-  return runsCommand(
-    { program: [...listOf(program), ...alternativesOf(pattern), ...args.slice(0, 1)], exact: false },
-    call,
-  );
-}
+  return { program: [...listOf(program), ...alternativesOf(pattern), ...args.slice(0, 1)], exact: false };
+});
 
 function isLoneProgram(pattern: CommandPattern): boolean {
   return !pattern.args?.length && !hasConditions(pattern) && alternativesOf(pattern).length === 0;

@@ -28,9 +28,14 @@ export interface Observation {
   stopped: Placed[];
 }
 
+export function needsOnlyCommands(matcher?: Watch | Guard): boolean {
+  const chances = matcher && "chance" in matcher ? listOf(matcher.chance) : [];
+  return !matcher || (matcher.on === "command" && chances.every((chance) => "program" in chance));
+}
+
 /** Whether it takes more of the outputs than is kept for good. */
-export function needsOutputs(matcher?: Pick<Watch | Guard, "on">): boolean {
-  return matcher?.on === "output" || matcher?.on === "failure" || matcher?.on === "unverified";
+export function needsOutputs(watch?: Watch): boolean {
+  return watch?.on === "output" || watch?.on === "failure" || watch?.on === "unverified";
 }
 
 /** Text in the output of a call that worked goes with the transcript, so a session without one is not known to lack it. */

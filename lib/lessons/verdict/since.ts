@@ -56,9 +56,8 @@ export function countSince(
     ({ summary }) => Math.max(summary.source.modifiedAt, summary.endedAt) >= earliest,
   );
   const visitOf = visitorOf(history);
-  const outputs = lessons.some(({ watch }) => needsOutputs(watch));
   for (const walked of recent) {
-    const visit = once(() => visitOf(walked, outputs));
+    const visit = once(() => visitOf(walked));
     for (const counting of countings) {
       if (walked.summary.endedAt >= Date.parse(counting.lesson.landed)) addSession(counting, walked, visit);
     }

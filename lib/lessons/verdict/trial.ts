@@ -1,7 +1,7 @@
 // Tries proposed guards and watches on the project's history, all in one pass over it.
 import { firesIn, recordingOf } from "../../guards/fires.ts";
-import { type Visit, visitorOf } from "../../guards/history.ts";
-import { emptyReplay, firesOnIncident, type Replay, replayGuard } from "../../guards/replay.ts";
+import { visitorOf } from "../../guards/history.ts";
+import { firesOnIncident, type Replay, replayerOf } from "../../guards/replay.ts";
 import type { Guard } from "../../guards/schema.ts";
 import type { Progress } from "../../history/scope.ts";
 import { coverageOf, readHistory } from "../../history/walk.ts";
@@ -12,7 +12,7 @@ import { withFormerFolders } from "../../sources/known-projects.ts";
 import { checkoutsOf, projectOf } from "../../sources/project.ts";
 import type { Host } from "../../store/host.ts";
 import { SUMMARISER } from "../../summary/summariser.ts";
-import { addSession, needsOutputs, noSessions, observe } from "./observe.ts";
+import { addSession, needsOnlyCommands, noSessions, observe } from "./observe.ts";
 import { type Baseline, type Watch, watchOf } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
@@ -38,7 +38,6 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   const checkouts = checkoutsOf(withFormerFolders(projectOf(host.cwd), host));
   const trials = candidates.map(
     ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
-      replay: guard && emptyReplay(),
       watch,
       before: watch && noSessions(),
       refusal: guard && refusalOf(guard, cited, checkouts),
@@ -47,24 +46,22 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
   const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
   const history = readHistory({}, host, SUMMARISER, { including, onProgress });
-  const visitOf = visitorOf(history);
-  const outputs = candidates.some(({ guard, watch }) => needsOutputs(guard) || needsOutputs(watch));
+  const matchers = candidates.flatMap(({ guard, watch }) => [guard, watch]);
+  const visitOf = visitorOf(history, matchers.every(needsOnlyCommands) ? "commands" : "calls");
+  const replayers = candidates.map(({ guard }) => guard && replayerOf(guard));
   let { unreadable } = history;
   for (const walked of history.sessions) {
-    const visit = visitOf(walked, outputs);
+    const visit = visitOf(walked);
     if (!visit) unreadable++;
-    else for (const [index, trial] of trials.entries()) addVisit(trial, candidates[index]?.guard, visit);
+    if (!visit) continue;
+    for (const replayer of replayers) replayer?.add(visit);
+    for (const { watch, before } of trials) if (before) addSession(before, observe({ watch }, visit), visit);
   }
   const coverage = coverageOf(
     history.sessions.map(({ summary }) => summary),
     unreadable,
   );
-  return trials.map((trial) => ({ ...trial, coverage }));
-}
-
-function addVisit({ replay, watch, before }: Trial, guard: Guard | undefined, visit: Visit): void {
-  if (guard && replay) replayGuard(guard, visit, replay);
-  if (before) addSession(before, observe({ watch }, visit), visit);
+  return trials.map((trial, index) => ({ ...trial, replay: replayers[index]?.result(), coverage }));
 }
 
 function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string[]): string | undefined {
