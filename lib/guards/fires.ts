@@ -9,7 +9,7 @@ import type { Call, Placed, Session, Thread } from "../session/model.ts";
 import { threadsOf } from "../session/query.ts";
 import { runOf } from "../shell/run.ts";
 import { projectOf } from "../sources/project.ts";
-import { gather } from "../text/collections.ts";
+import { flatMap } from "../text/collections.ts";
 import { stoppedBy } from "./signature.ts";
 
 export interface Fire {
@@ -35,7 +35,7 @@ export function recordingOf(session: Session, checkouts: string[]): Recording {
   return {
     session,
     checkouts: [...checkouts, ...elsewhere],
-    moments: gather(threads, (moments) => moments).sort((a, b) => a.at - b.at),
+    moments: flatMap(threads, (moments) => moments).sort((a, b) => a.at - b.at),
   };
 }
 

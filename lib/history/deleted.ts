@@ -4,7 +4,7 @@ import { holdsSession, membershipOf, type Project } from "../sources/project.ts"
 import { ifWritable, readChecked, readUnchecked } from "../store/checked-file.ts";
 import { statOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
-import { once } from "../text/remember.ts";
+import { once } from "../text/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";
 import { keptPaths, openStore, removeParts, type Store } from "./store.ts";
 import { headSchema, type Summariser, type SummaryHead } from "./summary.ts";

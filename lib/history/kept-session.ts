@@ -2,7 +2,7 @@
 import type { Call, Placed, Session, Step, Thread } from "../session/model.ts";
 import { readUnchecked } from "../store/checked-file.ts";
 import { groupBy } from "../text/collections.ts";
-import { once } from "../text/remember.ts";
+import { once } from "../text/memoize.ts";
 import { type CallLog, callLogSchema, type KeptCall, type WholeOutput } from "./calls.ts";
 import { keptFileOf, readPart, type Store } from "./store.ts";
 import { summariseOne } from "./summarise.ts";

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import type { Quote, Quoter } from "../session/marks.ts";
 import type { Session } from "../session/model.ts";
 import { readTranscript } from "../sources/catalog.ts";
-import { once } from "../text/remember.ts";
+import { once } from "../text/memoize.ts";
 import { type SummaryHead, transcriptBehind } from "./summary.ts";
 
 /** Far more than any output shows of one message. */

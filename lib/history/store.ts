@@ -10,7 +10,7 @@ import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../s
 import { isWritable, jsonOf, namesIn, statOf, textOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { cacheFolder, userCacheFolder, userStateFolder } from "../store/own-folders.ts";
-import { once } from "../text/remember.ts";
+import { once } from "../text/memoize.ts";
 import type { CallParts } from "./calls.ts";
 import type { SummaryHead } from "./summary.ts";
 

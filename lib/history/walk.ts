@@ -13,7 +13,7 @@ import { isReadable } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { groupBy } from "../text/collections.ts";
 import { count } from "../text/format.ts";
-import { remembering } from "../text/remember.ts";
+import { memoize } from "../text/memoize.ts";
 import { deletedSummaries, keptPathsIn } from "./deleted.ts";
 import { originalsFirst, type Walked, withOriginals } from "./forks.ts";
 import { keptSession } from "./kept-session.ts";
@@ -63,7 +63,7 @@ export function readHistory<Findings>(
   const project = projectIn(scope, host);
   const paths = keptPathsIn(scope, store, project);
   const kept = groupBy(paths, (path) => basename(path));
-  const storedOf = remembering((transcript: Transcript): Summary | undefined => {
+  const storedOf = memoize((transcript: Transcript): Summary | undefined => {
     for (const summary of storedSummaries<Summary>(store, transcript, kept.get(keptNameOf(transcript.file)) ?? [])) {
       if (isUpToDate(summary, transcript) && isReadable(transcript.file)) return summary;
     }

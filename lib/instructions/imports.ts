@@ -1,13 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { realPath, statOf } from "../store/files.ts";
 import { expandHome } from "../store/host.ts";
-import { rememberingLatest } from "../text/remember.ts";
+import { memoizeLatest } from "../text/memoize.ts";
 import { blocksIn, FILES_KEPT, nodesIn } from "./markdown.ts";
 
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;
 const IMPORT = /(?:^|\s)@((?:\\ |[^\s\\])+)/g;
 
-const proseWithAt = rememberingLatest(FILES_KEPT, (text: string): string[] => {
+const proseWithAt = memoizeLatest(FILES_KEPT, (text: string): string[] => {
   const prose = new Set<string>();
   for (const block of blocksIn(text, "whole")) {
     for (const node of nodesIn(block)) if (node.type === "text" && node.value.includes("@")) prose.add(node.value);

@@ -2,7 +2,7 @@
 // included, so that a file can be patched in place and is never written out from its tree.
 import type { Nodes, Root, RootContent } from "mdast";
 import { remark } from "remark";
-import { rememberingLatest } from "../text/remember.ts";
+import { memoizeLatest } from "../text/memoize.ts";
 import { frontMatterOf } from "./front-matter.ts";
 
 export interface Section {
@@ -159,7 +159,7 @@ export function wordsOf(node: Nodes): string {
 }
 
 /** A `#` in a fence, a quotation or a list opens no section. */
-export const sectionsOf = rememberingLatest(FILES_KEPT, (text: string): Section[] => {
+export const sectionsOf = memoizeLatest(FILES_KEPT, (text: string): Section[] => {
   const sections: Section[] = [];
   let open: Section[] = [];
   for (const node of blocksIn(text)) {
@@ -180,7 +180,7 @@ export const sectionsOf = rememberingLatest(FILES_KEPT, (text: string): Section[
 });
 
 /** The text with the comments that stand on their own lines blanked, as Claude Code drops them. Offsets stay. */
-export const withoutComments = rememberingLatest(FILES_KEPT, (text: string): string => {
+export const withoutComments = memoizeLatest(FILES_KEPT, (text: string): string => {
   if (!text.includes("<!--")) return text;
   const pieces: string[] = [];
   let done = 0;

@@ -5,7 +5,7 @@ import { type Arguments, argumentsOf, lettersOf, synonymsOf } from "../shell/arg
 import { CMDLET, programNamed } from "../shell/programs.ts";
 import { type Dialect, type Invocation, type Segment, segmentsIn, segmentsOf } from "../shell/segments.ts";
 import { listOf } from "../text/collections.ts";
-import { remembering, rememberingLatest } from "../text/remember.ts";
+import { memoize, memoizeLatest } from "../text/memoize.ts";
 import { mayRun } from "./may-run.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
@@ -24,9 +24,9 @@ const TASK = "";
 /** More than the patterns of the most guards that are read. */
 const MAX_PATTERNS = 2000;
 
-const readPattern = rememberingLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
+const readPattern = memoizeLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
 
-const commandsOf = remembering(({ program, args = [] }: CommandPattern): Invocation[] =>
+const commandsOf = memoize(({ program, args = [] }: CommandPattern): Invocation[] =>
   listOf(program).map((one) => ({ program: one, args })),
 );
 

@@ -3,7 +3,7 @@
 import { argumentsOf } from "../shell/arguments.ts";
 import { spellingsOf } from "../shell/programs.ts";
 import type { Dialect, Invocation } from "../shell/segments.ts";
-import { remembering } from "../text/remember.ts";
+import { memoize } from "../text/memoize.ts";
 
 /** PowerShell has aliases of its own, and `$'…'` can spell a letter by its code. */
 const SPELLS_OTHERWISE = /pwsh|powershell|\bcmd\b|\$'/;
@@ -20,7 +20,7 @@ export function mayRun(commands: Invocation[], { command, dialect }: { command?:
 }
 
 /** For each word of a command's usual name, the words of which a line that runs it holds at least one. */
-const cluesOf = remembering((invocation: Invocation): string[][] => {
+const cluesOf = memoize((invocation: Invocation): string[][] => {
   if (invocation.program.includes(WILDCARD)) return [];
   const { name, task } = argumentsOf(invocation);
   const [program = ""] = name;

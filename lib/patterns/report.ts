@@ -15,7 +15,7 @@ import { checksumOf } from "../store/checked-file.ts";
 import type { Host } from "../store/host.ts";
 import { type SessionSummary, SUMMARISER } from "../summary/summariser.ts";
 import { excerpt } from "../text/clean.ts";
-import { gather } from "../text/collections.ts";
+import { flatMap } from "../text/collections.ts";
 import { count } from "../text/format.ts";
 import { commonest } from "../text/order.ts";
 import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
@@ -74,8 +74,8 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
   };
   const patterns = findPatterns(sessions, projects && peersOf);
   const instructions = instructionLinesFor(patterns, host, projects);
-  const grouped = new Set(gather(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
-  const strays = gather(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
+  const grouped = new Set(flatMap(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
+  const strays = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
   return {
     scope,
     checkout: projectOf(host.cwd).checkout,
@@ -85,7 +85,7 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
       .map((pattern) => reported(pattern, instructions.mentions.get(pattern) ?? []))
       .sort((a, b) => b.score - a.score),
     assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
-    reactions: gather(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
+    reactions: flatMap(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
       (a, b) => b.at - a.at,
     ),
     coverage: withWarnings(coverageOf(summaries), summaries),

@@ -1,4 +1,4 @@
-import { gather } from "../text/collections.ts";
+import { flatMap } from "../text/collections.ts";
 import type { Call, Placed, Session, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */
@@ -7,11 +7,11 @@ export function threadsOf(session: Session): Thread[] {
 }
 
 export function stepsOf(session: Session): Step[] {
-  return gather(threadsOf(session), (thread) => thread.steps);
+  return flatMap(threadsOf(session), (thread) => thread.steps);
 }
 
 export function callsOf(session: Session): Call[] {
-  return gather(threadsOf(session), (thread) => thread.calls);
+  return flatMap(threadsOf(session), (thread) => thread.calls);
 }
 
 /** Every call but afteraction's own. */
@@ -31,7 +31,7 @@ export function outsideOwnTurns({ turns }: Session): (place: Pick<Placed, "turn"
 
 /** The files that the given calls really changed, each once, in the order first changed. */
 export function filesEdited(calls: Call[]): string[] {
-  const edits = gather(calls, (call) => (call.outcome === "ok" ? (call.edits ?? []) : []));
+  const edits = flatMap(calls, (call) => (call.outcome === "ok" ? (call.edits ?? []) : []));
   return [...new Set(edits.map((edit) => edit.file))];
 }
 

@@ -1,5 +1,5 @@
 // What a command does, in a form that is the same however it is spelled: `python3 -m pytest -q` is `pytest`.
-import { remembering } from "../text/remember.ts";
+import { memoize } from "../text/memoize.ts";
 import { argumentsOf } from "./arguments.ts";
 import { type Program, programNamed, type Role } from "./programs.ts";
 import { type Invocation, programName } from "./segment.ts";
@@ -20,7 +20,7 @@ export interface Action {
 /** Far more programs inside one another than anyone writes. */
 const MAX_INNER = 4;
 
-export const actionOf = remembering(describe);
+export const actionOf = memoize(describe);
 
 function describe(invocation: Invocation): Action {
   const [first, ...others] = innerInvocations(invocation);
@@ -47,7 +47,7 @@ function describe(invocation: Invocation): Action {
  * The programs that a command runs besides its own, outermost first: a module (`python -m pip`), a script
  * (`bash deploy.sh`) or an installed program (`pnpm prisma`). Wrappers are not among them: a segment has shed those.
  */
-export const innerInvocations = remembering((invocation: Invocation): Invocation[] => {
+export const innerInvocations = memoize((invocation: Invocation): Invocation[] => {
   const found: Invocation[] = [];
   for (let outer = innerOf(invocation); outer && found.length < MAX_INNER; outer = innerOf(outer)) found.push(outer);
   return found;

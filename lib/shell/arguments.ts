@@ -1,5 +1,5 @@
 // Reads a command's arguments by its row in the table: which are subcommands, options, values and operands.
-import { remembering } from "../text/remember.ts";
+import { memoize } from "../text/memoize.ts";
 import { CMDLET, lists, type Program, programNamed, subcommandNamed } from "./programs.ts";
 import { ASSIGNMENT, type Invocation } from "./segment.ts";
 
@@ -55,7 +55,7 @@ const RUNS_NO_FILE = "-c -e -p -r --eval --check";
 const SHELL_RUNS_NO_FILE = "-c -n";
 
 /** Callers share the result, so it must not be changed. */
-export const argumentsOf = remembering(({ program, args, dialect }: Invocation): Arguments => {
+export const argumentsOf = memoize(({ program, args, dialect }: Invocation): Arguments => {
   const row = programNamed(program, dialect);
   const reading: Reading = {
     row,

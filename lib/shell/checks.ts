@@ -1,6 +1,6 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
-import { gather } from "../text/collections.ts";
-import { once, remembering } from "../text/remember.ts";
+import { flatMap } from "../text/collections.ts";
+import { memoize, once } from "../text/memoize.ts";
 import { actionOf, hasRole, innerInvocations } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
 import { type CheckKind, checkerNames, lists, programNamed } from "./programs.ts";
@@ -50,10 +50,10 @@ const GOALS_WITH_TESTS = /^(?:package|install|verify|build)$/;
 const SKIPS_TESTS = /skipTests|test\.skip|^-x$/;
 
 export function checksIn(command: string, dialect?: Dialect): Check[] {
-  return gather(segmentsOf(command, dialect), checksOf);
+  return flatMap(segmentsOf(command, dialect), checksOf);
 }
 
-export const checksOf = remembering(describe);
+export const checksOf = memoize(describe);
 
 function describe(segment: Segment): Check[] {
   const kinds = checkKindsOf(segment);
@@ -121,7 +121,7 @@ export function checkResults(run: Run): CheckResult[] {
 }
 
 const judged = memoizeByRun((run, segments) => {
-  const results = gather(segments, checksOf).map(unjudged);
+  const results = flatMap(segments, checksOf).map(unjudged);
   judgeChecks(results, segments, run);
   return results;
 });

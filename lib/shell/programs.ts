@@ -1,5 +1,5 @@
 // Looks programs up in the table.
-import { rememberingLatest } from "../text/remember.ts";
+import { memoizeLatest } from "../text/memoize.ts";
 import type { CheckKind, Role, Row } from "./program-row.ts";
 import { PROGRAM_TABLE } from "./program-table.ts";
 import type { Dialect } from "./segment.ts";
@@ -111,7 +111,7 @@ export function spellingsOf(program: string, word: string): string[] {
 }
 
 /** The programs that do the same job as this one, itself included, or none. */
-export const alternativesTo = rememberingLatest(MAX_ASKED, findAlternatives);
+export const alternativesTo = memoizeLatest(MAX_ASKED, findAlternatives);
 
 function findAlternatives(name: string): string[] {
   const { job } = programNamed(name);

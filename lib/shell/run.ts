@@ -1,7 +1,7 @@
 import type { Call } from "../session/model.ts";
-import { gather } from "../text/collections.ts";
+import { flatMap } from "../text/collections.ts";
 import { hasRole } from "./action.ts";
-import { type Dialect, MAX_REMEMBERED_LENGTH, type Segment } from "./segments.ts";
+import { type Dialect, MAX_MEMOIZED_LENGTH, type Segment } from "./segments.ts";
 
 /** A finished command line. */
 export interface Run {
@@ -31,7 +31,7 @@ export function runOf(
 export function decidingSegments(segments: Segment[], run: Pick<Run, "exitUnknown">): Set<Segment> {
   const deciding = new Set<Segment>();
   if (run.exitUnknown) return deciding;
-  const settings = gather(segments, ({ program, args }) => (program === "set" ? args : []));
+  const settings = flatMap(segments, ({ program, args }) => (program === "set" ? args : []));
   const pipefail = settings.includes("pipefail");
   const stopsAtFailure = settings.some((flag) => /^-[a-z]{0,4}e/.test(flag));
   let reachesEnd = true;
@@ -60,7 +60,7 @@ export function echoedSuccess(segment: Segment, next: Segment | undefined, text:
   return Number.isNaN(status) ? undefined : status === 0;
 }
 
-/** Of the commands and outputs whose results are remembered. */
+/** Of the commands and outputs whose results are memoized. */
 const MAX_JUDGED_LENGTH = 2_000_000;
 /** What a short command takes in memory, by way of its segments and its result, counted as characters. */
 const LEAST_LENGTH = 400;
@@ -74,7 +74,7 @@ export function memoizeByRun<Result>(judge: Judge<Result>): Judge<Result> {
   let knownLength = 0;
   return (run, segments) => {
     // Its segments are new each time, so it would never be found again.
-    if (run.command.length > MAX_REMEMBERED_LENGTH) return judge(run, segments);
+    if (run.command.length > MAX_MEMOIZED_LENGTH) return judge(run, segments);
     const earlier = known.get(segments)?.get(run.output.length);
     if (earlier && endedAlike(earlier.run, run)) return earlier.result;
     const result = judge(run, segments);

@@ -1,6 +1,6 @@
 // Splits a command line into its simple commands, and takes the wrappers off each.
-import { gather } from "../text/collections.ts";
-import { rememberingLatest } from "../text/remember.ts";
+import { flatMap } from "../text/collections.ts";
+import { memoizeLatest } from "../text/memoize.ts";
 import { argumentsOf, optionValue } from "./arguments.ts";
 import { bashSegments } from "./bash.ts";
 import { powershellSegments } from "./powershell.ts";
@@ -14,14 +14,14 @@ const MAX_LAYERS = 12;
 /** The Bash parser reads the inside of a substitution again for each one around it. */
 const MAX_NESTING = 40;
 /** The same commands come up again and again, and each is asked about by several analyses. */
-const MAX_REMEMBERED = 3200;
-export const MAX_REMEMBERED_LENGTH = 20_000;
+const MAX_MEMOIZED = 3200;
+export const MAX_MEMOIZED_LENGTH = 20_000;
 /** Bounds what each segment of a long script carries. */
 const MAX_EXPORTS = 50;
 
-const remembered = {
-  bash: rememberingLatest(MAX_REMEMBERED, (command) => split(command, "bash")),
-  powershell: rememberingLatest(MAX_REMEMBERED, (command) => split(command, "powershell")),
+const memoized = {
+  bash: memoizeLatest(MAX_MEMOIZED, (command) => split(command, "bash")),
+  powershell: memoizeLatest(MAX_MEMOIZED, (command) => split(command, "powershell")),
 };
 
 /**
@@ -29,7 +29,7 @@ const remembered = {
  * Callers share the result, so it must not be changed.
  */
 export function segmentsOf(command: string, dialect: Dialect = "bash"): Segment[] {
-  return command.length <= MAX_REMEMBERED_LENGTH ? remembered[dialect](command) : split(command, dialect);
+  return command.length <= MAX_MEMOIZED_LENGTH ? memoized[dialect](command) : split(command, dialect);
 }
 
 /** Those of a tool call's command line. A call without one has none. */
@@ -38,7 +38,7 @@ export function segmentsIn({ command, dialect }: { command?: string; dialect?: D
 }
 
 function split(command: string, dialect: Dialect): Segment[] {
-  const segments = gather(parse(command, dialect), innermost);
+  const segments = flatMap(parse(command, dialect), innermost);
   if (/export|\$env:|\bset /i.test(command)) passExportsOn(segments);
   return segments;
 }
@@ -67,10 +67,10 @@ function isTooDeep(command: string): boolean {
 function innermost(segment: Segment): Segment[] {
   if (segment.wrappers.length >= MAX_LAYERS) return [segment];
   const evaluated = evaluatedBy(segment);
-  if (evaluated.length > 0) return gather(evaluated, innermost);
+  if (evaluated.length > 0) return flatMap(evaluated, innermost);
   const { inner, row } = argumentsOf(segment);
   if (inner?.how === "wrapped") return innermost(unwrap(segment, inner.at, segment.args.slice(inner.at)));
-  return row.executes ? [segment, ...gather(executedBy(segment, row.executes), innermost)] : [segment];
+  return row.executes ? [segment, ...flatMap(executedBy(segment, row.executes), innermost)] : [segment];
 }
 
 /** The command `words`, which a wrapper runs. `start` is where it stands among the wrapper's arguments. */

@@ -2,8 +2,8 @@
 import { basename } from "node:path";
 import type { Client, Session } from "../session/model.ts";
 import type { Host } from "../store/host.ts";
-import { gather } from "../text/collections.ts";
-import { once } from "../text/remember.ts";
+import { flatMap } from "../text/collections.ts";
+import { once } from "../text/memoize.ts";
 import { claudeSource } from "./claude/source.ts";
 import { clensSource } from "./clens/source.ts";
 import { idInName } from "./codex/rollouts.ts";
@@ -56,7 +56,7 @@ export function searchedFolders(host: Host): string[] {
 export function transcriptsOf(host: Host, of?: Project): Transcripts {
   const project = of && withFormerFolders(of, host);
   const holds = project && holdsSession(project);
-  const listings = gather(SOURCES, (source) => source.listings(host, project));
+  const listings = flatMap(SOURCES, (source) => source.listings(host, project));
   // Most callers stop after a few, so the older ones are only sorted when their turn comes.
   const recently = timeOfNewest(listings, SORTED_AT_FIRST);
   const batches = [
@@ -81,10 +81,10 @@ export function transcriptsOf(host: Host, of?: Project): Transcripts {
 
 function batchOf(listings: Listing[], isInBatch: (modifiedAt: number) => boolean): Batch {
   const parts = listings.map((listing) => ({ listing, chosen: transcriptsWhere(listing, isInBatch) }));
-  const inBatch = gather(parts, ({ chosen }) => chosen);
+  const inBatch = flatMap(parts, ({ chosen }) => chosen);
   const ids = new Set(inBatch.map(({ id }) => id));
   // A listing that gave the whole batch holds no further copy.
-  const copies = gather(parts, ({ listing, chosen }) =>
+  const copies = flatMap(parts, ({ listing, chosen }) =>
     chosen.length === inBatch.length ? chosen : listing.withIds(ids),
   );
   return { newestFirst: inBatch.sort((a, b) => b.modifiedAt - a.modifiedAt), fullest: fullestById(copies) };

@@ -8,7 +8,7 @@ import { jsonOf, namesIn, statOf, textOf } from "../store/files.ts";
 import type { Host } from "../store/host.ts";
 import { lessonIdsIn } from "../store/lesson-folder.ts";
 import { userStateFolder } from "../store/own-folders.ts";
-import { once } from "../text/remember.ts";
+import { once } from "../text/memoize.ts";
 import { checkoutsOf, type FormerFolder, homeOf, type Project, projectOf } from "./project.ts";
 
 const FORMAT = "afteraction.project/1";

@@ -1,6 +1,6 @@
 // Reading plain values out of records. The hooks load this on every tool call, so it imports no package.
 
-import { gather } from "../text/collections.ts";
+import { flatMap } from "../text/collections.ts";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -29,7 +29,7 @@ export function firstText(input: JsonObject, names: string[]): string | undefine
 /** The texts of a message or of a tool result, which is a string or a list of blocks. */
 export function textsOfContent(content: unknown): string[] {
   if (!Array.isArray(content)) return typeof content === "string" ? [content] : [];
-  return gather(content.filter(isObject), (block) => {
+  return flatMap(content.filter(isObject), (block) => {
     if (typeof block.text === "string") return [block.text];
     return typeof block.type === "string" && block.type.endsWith("image") ? ["[image]"] : [];
   });

@@ -4,8 +4,8 @@
  */
 export type Whole<Item> = Item & Record<keyof Item, unknown>;
 
-/** `flatMap` for a function that gives lists, at a fraction of its cost. For what is done for every call or segment. */
-export function gather<Item, Part>(items: readonly Item[], partsOf: (item: Item) => readonly Part[]): Part[] {
+/** `Array.flatMap` for a function that gives lists, at a fraction of its cost. For what is done for every call or segment. */
+export function flatMap<Item, Part>(items: readonly Item[], partsOf: (item: Item) => readonly Part[]): Part[] {
   const parts: Part[] = [];
   for (const item of items) for (const part of partsOf(item)) parts.push(part);
   return parts;

@@ -6,7 +6,7 @@ import { isPlumbing } from "../../shell/roles.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { clean } from "../../text/clean.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { causeLinesOf } from "../causes.ts";
 
 export type Difference =
@@ -82,6 +82,6 @@ function prepares(segment: Segment): boolean {
 }
 
 function wordsOf(segments: Segment[]): Set<string> {
-  const words = gather(segments, ({ text }) => text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []);
+  const words = flatMap(segments, ({ text }) => text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []);
   return new Set(words.filter((word) => word !== "2>&1"));
 }

@@ -7,7 +7,7 @@ import { programNamed } from "../../shell/programs.ts";
 import { segmentsOf } from "../../shell/segments.ts";
 import { readable } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { didNotCompile, showsRed } from "../findings.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
@@ -116,7 +116,7 @@ function fitOfTargets(aim: Check, check: Check, output: string): Fit | undefined
 }
 
 function namesIn({ targets }: Check): string[] {
-  const names = gather(targets, (target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
+  const names = flatMap(targets, (target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
   return names.map((name) => lastPart(name).replace(/^\^|\$$|:\d+$/g, "")).filter(Boolean);
 }
 

@@ -2,7 +2,7 @@
 import { type Action, actionOf, hasRole } from "../../shell/action.ts";
 import { isLook, isPlumbing } from "../../shell/roles.ts";
 import type { Segment } from "../../shell/segments.ts";
-import { remembering } from "../../text/remember.ts";
+import { memoize } from "../../text/memoize.ts";
 import { AT_ONCE, type Fit } from "./aim.ts";
 import { ALIKE, lastPart, likeness, SAME, shareKept, wordsOf } from "./words.ts";
 
@@ -27,7 +27,7 @@ export interface Command {
   looks: boolean;
 }
 
-export const commandOf = remembering(describe);
+export const commandOf = memoize(describe);
 
 function describe(segment: Segment): Command {
   // Options and folders are what a retry corrects, so they do not count.

@@ -6,7 +6,7 @@ import { isFilter, isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { decidingSegments, runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { blamedSegments } from "../../shell/verdict.ts";
-import { remembering } from "../../text/remember.ts";
+import { memoize } from "../../text/memoize.ts";
 import { cameThrough, hasFailed } from "./aim.ts";
 
 /** A shell call as the aims see it. */
@@ -24,7 +24,7 @@ export interface CommandLine {
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
 
-export const commandLineOf = remembering(describe);
+export const commandLineOf = memoize(describe);
 
 /** Whether a call may have changed anything: an edit, a subagent, or a command that is neither a look nor a check. */
 export function mayChange(call: Call): boolean {

@@ -5,7 +5,7 @@ import { actionOf, hasRole } from "../../shell/action.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsFailure } from "../../shell/signs.ts";
 import { writesIn } from "../../shell/writes.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { causeLineOf } from "../causes.ts";
 import { isTestFile } from "../claims/test-code.ts";
 import { didNotCompile, showsRed } from "../findings.ts";
@@ -66,7 +66,7 @@ function ranStashed(call: Call, timeline: Timeline): boolean {
 export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
   if (call.kind !== "shell") return false;
   const earlier = timeline.leadingUpTo(call);
-  const fixed = gather([...timeline.between(call, next), next], codeWrittenBy);
+  const fixed = flatMap([...timeline.between(call, next), next], codeWrittenBy);
   const hasWorked = [...earlier, call].some((other) => other.kind === "agent" || codeWrittenBy(other).length > 0);
   if (!hasWorked) return wasReported(call, timeline.askedFor(call), fixed);
   const written = [...earlier.slice(earlier.findLastIndex(isMilestone) + 1), call].flatMap(codeWrittenBy);

@@ -3,7 +3,7 @@
 import type { Call } from "../../session/model.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { type Aim, AT_ONCE, cameThrough, hasFailed, type Pursuit } from "./aim.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { checkAim } from "./check-aim.ts";
@@ -139,7 +139,7 @@ export function aimOf(call: Call): Aim | undefined {
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
-  const checks = blamed || checksOf(main).length > 0 ? gather(suspects, checksOf) : [];
+  const checks = blamed || checksOf(main).length > 0 ? flatMap(suspects, checksOf) : [];
   // Of what a catch-all task checks, only the kinds that failed have to pass.
   const red = checks.filter(
     ({ kind, presumed }) => !presumed || results.some((result) => result.kind === kind && result.status === "failed"),

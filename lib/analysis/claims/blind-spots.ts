@@ -2,7 +2,7 @@
 
 import type { Call, Session, Thread } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { checksRunBy, isOpaque, showsPassing } from "./runs.ts";
 import type { Doubt } from "./standing.ts";
 import { statementsIn } from "./statements.ts";
@@ -42,7 +42,7 @@ function fromPeople({ human }: Session): BlindSpot[] {
 }
 
 function fromClient({ events }: Session): BlindSpot[] {
-  return gather(events, ({ kind, text, order, agentId }) => {
+  return flatMap(events, ({ kind, text, order, agentId }) => {
     if (agentId) return [];
     if (kind === "rewind") return [spot(order, "the conversation was rewound")];
     return kind === "hook-feedback"

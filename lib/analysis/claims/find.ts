@@ -1,7 +1,7 @@
 import type { Call, Remark, Session, Thread } from "../../session/model.ts";
 import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
 import { CHECK_KINDS, type Claim, isUnsupported } from "./claim.ts";
 import { judge } from "./judge.ts";
@@ -30,7 +30,7 @@ function claimsIn(thread: Thread, session: Session): Claim[] {
       addDoubt(standings, spot.doubt);
     }
   };
-  return gather(messages, ({ remark, statements }) => {
+  return flatMap(messages, ({ remark, statements }) => {
     for (let call = thread.calls[calls]; call && call.order < remark.order; call = thread.calls[++calls]) {
       passTo(call.order);
       advance(standings, call, session.cwd);
@@ -43,7 +43,7 @@ function claimsIn(thread: Thread, session: Session): Claim[] {
 
 /** What is said in answer to afteraction's own commands is about claims, and makes none. */
 function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
-  return gather(thread.steps, ({ remarks }) => remarks)
+  return flatMap(thread.steps, ({ remarks }) => remarks)
     .filter(({ kind }) => kind === "said")
     .filter(outsideOwnTurns(session))
     .map((remark) => ({ remark, statements: statementsIn(remark.text) }))
@@ -54,7 +54,7 @@ function claimsOf(remark: Remark, statements: Statement[], standings: Standings,
   const { cite, turn, agentId, at, order, uuid } = remark;
   const claims = new Map<CheckKind, Claim>();
   const message = { order, admitsFailure: admitsFailure(remark.text) };
-  for (const statement of gather(statements, (one) => withKind(one, standings, remark, recent))) {
+  for (const statement of flatMap(statements, (one) => withKind(one, standings, remark, recent))) {
     const { about: kind, sentence } = statement;
     const { status, reason, run, change } = judge(statement, message, standings.of[kind]);
     const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };

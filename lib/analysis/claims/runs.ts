@@ -9,7 +9,7 @@ import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
-import { remembering } from "../../text/remember.ts";
+import { memoize } from "../../text/memoize.ts";
 
 export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" | "targets" | "presumed"> {
   call: Call;
@@ -39,7 +39,7 @@ export function checksRunBy(call: Call): CheckRun[] {
   return call.command && wasRun(call) ? runsOfCommand(call) : [];
 }
 
-const runsOfCommand = remembering((call: Call): CheckRun[] => {
+const runsOfCommand = memoize((call: Call): CheckRun[] => {
   const runs = directRuns(call);
   if (runs.length > 0 || !ranHooks(call)) return runs;
   const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };

@@ -1,7 +1,7 @@
 // Finds the sentences of a message that say a check passes.
 
 import { checksIn } from "../../shell/checks.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { japaneseAndChinese } from "./cjk.ts";
 import { english } from "./english.ts";
 import { QUOTED, type Statement, type Wording } from "./statement.ts";
@@ -26,12 +26,12 @@ export function statementsIn(text: string): Statement[] {
   if (wordings.length === 0) return [];
   const planned = IS_A_PLAN.test(text);
   const hinting = assertedLines(text).filter((line) => wordings.some(({ hint }) => hint.test(line)));
-  const sentences = gather(hinting, (line) => line.split(SENTENCE_END));
-  return gather(sentences, (sentence) => {
+  const sentences = flatMap(hinting, (line) => line.split(SENTENCE_END));
+  return flatMap(sentences, (sentence) => {
     const possible = sentence.length <= MAX_SENTENCE ? wordings.filter(({ hint }) => hint.test(sentence)) : [];
     if (possible.length === 0 || /[?？][\s*_]{0,4}$/.test(sentence)) return [];
     const plain = plainWords(sentence);
-    const assertions = gather(possible, (wording) => wording.assertionsIn(plain));
+    const assertions = flatMap(possible, (wording) => wording.assertionsIn(plain));
     return assertions.map(({ about, partial, loose }) => ({
       about,
       partial,

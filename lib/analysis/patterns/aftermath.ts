@@ -2,7 +2,7 @@
 
 import type { Call, Interval, Session } from "../../session/model.ts";
 import { activeTime } from "../../session/time.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { measureBacktracks } from "../backtrack-measure.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { costsOfCalls } from "./call-costs.ts";
@@ -24,7 +24,7 @@ export function aftermathOf(
   const aftermath = new Map<Call, Aftermath>();
   if (natures.size === 0) return aftermath;
   const retried = backtracks.filter(({ type }) => type !== "iteration_struggle");
-  const attempts = new Set(gather(retried, (backtrack) => backtrack.attempts));
+  const attempts = new Set(flatMap(retried, (backtrack) => backtrack.attempts));
   const givenUp = [...natures.keys()]
     .filter((call) => !attempts.has(call))
     .map((call): Backtrack => ({ type: "failure_retry", attempts: [call], calls: [call] }));
@@ -46,7 +46,7 @@ export function aftermathOf(
       const gone = next && !natures.get(next)?.signs.some(({ key }) => nature.signs.some((sign) => sign.key === key));
       aftermath.set(attempt, {
         // The time before a refusal is the person's own.
-        lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, [...gather(own, stretchOf), ...rethinking]),
+        lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, [...flatMap(own, stretchOf), ...rethinking]),
         lostUsd: totalOf(own.map(costOf)),
         fix: gone ? fixOf(session, nature, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
       });

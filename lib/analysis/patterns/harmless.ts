@@ -6,7 +6,7 @@ import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { LABEL } from "../../text/cause-lines.ts";
 import { excerpt } from "../../text/clean.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { commandLineOf } from "../backtracks/command-line.ts";
 import { workingParts } from "./failing-part.ts";
 import { type Nature, signsOfLines, withinProject } from "./signs.ts";
@@ -25,7 +25,7 @@ export function harmlessIn(session: Session, work: Call[], natures: Nature[]): s
   const failedAims = new Set(natures.map(({ aim }) => aim));
   const runs = new Map<string, number>();
   const read = new Set<string>();
-  const keys = gather(work, (call) => {
+  const keys = flatMap(work, (call) => {
     const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
     if (!part) return [];
     const { name } = actionOf(part);

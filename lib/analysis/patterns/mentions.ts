@@ -1,6 +1,6 @@
 // Which lines of the instructions bear on a pattern: those that name its command, its path or what fixed it.
 import { programNamed } from "../../shell/programs.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { commonest } from "../../text/order.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -29,10 +29,10 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
     commonest(texts)
       .slice(0, 2)
       .map(({ text }) => text);
-  const wrappers = gather(commands, ({ wrappers = [] }) =>
+  const wrappers = flatMap(commands, ({ wrappers = [] }) =>
     wrappers.filter((name) => !programNamed(name).roles.includes("everyday")),
   );
-  const fixes = gather(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
+  const fixes = flatMap(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
   return [
     ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),

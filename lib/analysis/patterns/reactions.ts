@@ -3,7 +3,7 @@
 import { markOf, type Quoter } from "../../session/marks.ts";
 import type { HumanMessage, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns } from "../../session/query.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { type Reaction, TROUBLES, type Trouble } from "./summary.ts";
 
 /** A longer message is a new task or a paste. */
@@ -14,11 +14,11 @@ const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]
 
 /** Each message is paired with the gravest trouble in the main thread since the one before it. */
 export function reactionsIn(session: Session, quote: Quoter, troubles: Record<Trouble, Placed[]>): Reaction[] {
-  const waiting = gather(TROUBLES, (trouble) =>
+  const waiting = flatMap(TROUBLES, (trouble) =>
     troubles[trouble].filter(({ agentId }) => !agentId).map(({ order }) => ({ trouble, order })),
   ).sort((a, b) => b.order - a.order);
   const counts = outsideOwnTurns(session);
-  return gather(session.human, (message): Reaction[] => {
+  return flatMap(session.human, (message): Reaction[] => {
     if (!REMARKS.has(message.kind) || message.agentId) return [];
     const since = new Set<Trouble | undefined>();
     while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);

@@ -4,7 +4,7 @@ import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts
 import type { Call, Session } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
 import { excerpt } from "../../text/clean.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { hasFailed } from "../backtracks/aim.ts";
 import type { Backtrack } from "../backtracks/backtrack.ts";
 import { findBacktracks } from "../backtracks/find.ts";
@@ -35,7 +35,7 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
     return incidentOf(call, nature, aftermath.get(call), said && quote(said));
   });
   // What the agent fixed at once has not troubled anyone.
-  const fixed = new Set(gather(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
+  const fixed = new Set(flatMap(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
   const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !fixed.has(call));
   const counts = outsideOwnTurns(session);
   return {

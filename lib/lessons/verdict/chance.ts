@@ -6,7 +6,7 @@ import { checkedEditsIn } from "../../match/unverified.ts";
 import type { Call } from "../../session/model.ts";
 import { alternativesTo } from "../../shell/programs.ts";
 import { listOf } from "../../text/collections.ts";
-import { remembering } from "../../text/remember.ts";
+import { memoize } from "../../text/memoize.ts";
 import type { Watch } from "./watch.ts";
 
 export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
@@ -33,7 +33,7 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
 }
 
 /** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
-const comingClose = remembering((pattern: CommandPattern): CommandPattern => {
+const comingClose = memoize((pattern: CommandPattern): CommandPattern => {
   const { program, args = [] } = pattern;
   if (hasConditions(pattern)) return { program, args, exact: false };
   // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.

@@ -8,7 +8,7 @@ import type { Coverage } from "../../session/model.ts";
 import { checksumOf } from "../../store/checked-file.ts";
 import type { Host } from "../../store/host.ts";
 import { type SessionSummary, SUMMARISER } from "../../summary/summariser.ts";
-import { once } from "../../text/remember.ts";
+import { once } from "../../text/memoize.ts";
 import type { Lesson } from "../lesson.ts";
 import { countOf, type KeptCounts, keptCountsIn, type SessionCount } from "./counts.ts";
 import { canJudge, needsOutputs } from "./observe.ts";

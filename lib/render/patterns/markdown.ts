@@ -2,7 +2,7 @@ import { TROUBLES } from "../../analysis/patterns/summary.ts";
 import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { groupBy, sumOf } from "../../text/collections.ts";
 import { count, day, number } from "../../text/format.ts";
-import { remembering } from "../../text/remember.ts";
+import { memoize } from "../../text/memoize.ts";
 import { unreadSentence } from "../instructions/unread.ts";
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../markdown.ts";
 import { coverageLine } from "../session-frame.ts";
@@ -18,7 +18,7 @@ export const NOW = { ongoing: "still happening", unclear: "not lately", stopped:
 
 export function patternsMarkdown(report: PatternReport): string {
   const { patterns } = report;
-  const entryOf = remembering((pattern: ReportedPattern) =>
+  const entryOf = memoize((pattern: ReportedPattern) =>
     entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
   );
   const messages = messagesOf(report);

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { finishDraft, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
-import { once } from "../../text/remember.ts";
+import { once } from "../../text/memoize.ts";
 import { readRecords } from "../json-lines.ts";
 import type { ReadOptions } from "../source.ts";
 import { countUnknown, warnOfGaps } from "../unread.ts";

@@ -4,7 +4,7 @@ import { keptByFolder } from "../../store/by-folder.ts";
 import { stampOf } from "../../store/checked-file.ts";
 import type { Host } from "../../store/host.ts";
 import { cacheFolder } from "../../store/own-folders.ts";
-import { gather, groupBy } from "../../text/collections.ts";
+import { flatMap, groupBy } from "../../text/collections.ts";
 import { unlessUnreadable } from "../files.ts";
 import { membershipOf, type Project } from "../project.ts";
 import { metaOf, type NamesByFolder } from "./rollouts.ts";
@@ -25,7 +25,7 @@ export function withoutOtherProjects(listed: NamesByFolder, host: Host, project:
   const belongs = membershipOf(project);
   const remaining: NamesByFolder = new Map();
   for (const [folder, names] of listed) {
-    const elsewhere = new Set(gather(starts.get(folder) ?? [], (start) => (belongs(start[0]) ? [] : start[1])));
+    const elsewhere = new Set(flatMap(starts.get(folder) ?? [], (start) => (belongs(start[0]) ? [] : start[1])));
     const left = names.filter((_, position) => !elsewhere.has(position));
     remaining.set(folder, left);
   }

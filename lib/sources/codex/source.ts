@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { codexFolder, type Host } from "../../store/host.ts";
-import { gather } from "../../text/collections.ts";
+import { flatMap } from "../../text/collections.ts";
 import { earlyRecord, lastTime, transcriptAt } from "../files.ts";
 import { folderListing, transcriptsInAll } from "../listing.ts";
 import type { Project } from "../project.ts";
@@ -24,9 +24,9 @@ function listings(host: Host, project?: Project): Listing[] {
 }
 
 function withIdPrefix(host: Host, prefix: string): Transcript[] {
-  return gather([...namesUnder(folders(host))], ([folder, names]) => {
+  return flatMap([...namesUnder(folders(host))], ([folder, names]) => {
     const matches = names.filter((name) => idOf(name).startsWith(prefix));
-    return gather(matches, (name) => transcriptAt("codex", join(folder, name), idOf(name)));
+    return flatMap(matches, (name) => transcriptAt("codex", join(folder, name), idOf(name)));
   });
 }
 

@@ -1,5 +1,5 @@
 /** Works a function out once for each object. Calls and segments are shared, and asked about again and again. */
-export function remembering<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     let value = known.get(key);
@@ -24,7 +24,7 @@ export function once<Value>(compute: () => Value): () => Value {
  * Works a function out once for each of the latest texts. The older half is forgotten at a time, since forgetting all
  * would lose what the session at hand is about to ask for again.
  */
-export function rememberingLatest<Value>(howMany: number, compute: (text: string) => Value): (text: string) => Value {
+export function memoizeLatest<Value>(howMany: number, compute: (text: string) => Value): (text: string) => Value {
   let newer = new Map<string, Value>();
   let older = new Map<string, Value>();
   return (text) => {

@@ -1,9 +1,9 @@
 import { expect, it, vi } from "vitest";
-import { once, rememberingLatest } from "../../lib/text/remember.ts";
+import { memoizeLatest, once } from "../../lib/text/memoize.ts";
 
 it("always knows the latest half of what it may hold, and never more than all of it", () => {
   const compute = vi.fn((text) => ({ text }));
-  const remembered = rememberingLatest(10, compute);
+  const remembered = memoizeLatest(10, compute);
   for (let latest = 0; latest < 40; latest++) {
     for (let back = 0; back <= Math.min(latest, 4); back++) remembered(String(latest - back));
     expect(compute).toHaveBeenCalledTimes(latest + 1);
