@@ -1,4 +1,4 @@
-import { fileSize } from "../lib/text/format.ts";
+import { fileSize } from "../lib/util/format.ts";
 import { firstScan, summarised } from "./history.ts";
 import { guardedHook, unguardedHook } from "./hooks.ts";
 import { lastOfClaude, lastOfCodex } from "./last.ts";

@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { FORMAT, lessonSchema } from "../lib/lessons/lesson.ts";
-import { lessonText } from "../lib/lessons/lesson-file.ts";
-import { lessonPath } from "../lib/store/lesson-folder.ts";
-import { fileSize, number } from "../lib/text/format.ts";
+import { FORMAT, lessonSchema } from "../lib/features/lessons/lesson.ts";
+import { lessonText } from "../lib/features/lessons/lesson-file.ts";
+import { lessonPath } from "../lib/util/files/lesson-folder.ts";
+import { fileSize, number } from "../lib/util/format.ts";
 import { afteraction, floor, MAX_LONG_RUNS, type Process, sideBySide } from "./measure.ts";
 import { type Benchmark, MAX_MIB, memoryOf, ratioOf } from "./result.ts";
 import { newSite, type Site } from "./site.ts";

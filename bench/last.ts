@@ -1,6 +1,6 @@
 // What a long history adds to `backtrack --last`, whether it belongs to one project or to many.
 import { dirname } from "node:path";
-import { count, number } from "../lib/text/format.ts";
+import { count, number } from "../lib/util/format.ts";
 import { afteraction, sideBySide } from "./measure.ts";
 import type { Benchmark } from "./result.ts";
 import { writeRollouts } from "./rollouts.ts";

@@ -1,4 +1,4 @@
-import { number } from "../lib/text/format.ts";
+import { number } from "../lib/util/format.ts";
 import type { Measure, Timing } from "./measure.ts";
 
 export const MAX_MIB = 512;

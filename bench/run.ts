@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { table } from "../lib/render/markdown.ts";
+import { table } from "../lib/output/markdown.ts";
 import { BENCHMARKS } from "./benchmarks.ts";
 import type { Result } from "./result.ts";
 

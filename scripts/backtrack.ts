@@ -1,10 +1,10 @@
-import type { Episode } from "../lib/analysis/backtrack-report/episode.ts";
-import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
-import { contextOf } from "../lib/patterns/context.ts";
-import { backtrackMarkdown, detailsMarkdown } from "../lib/render/backtrack/report.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
-import { count } from "../lib/text/format.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { resolveTarget } from "../lib/clients/target.ts";
+import type { Episode } from "../lib/features/backtrack/explain/episode.ts";
+import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
+import { backtrackMarkdown, detailsMarkdown } from "../lib/features/backtrack/output/report.ts";
+import { contextOf } from "../lib/features/patterns/context.ts";
+import { count } from "../lib/util/format.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(
@@ -28,7 +28,7 @@ runCommand(
     const report = backtrackReportOf(target.session, options);
     const subject = { report, target, history: contextOf(target.session, host, target.listing) };
     // Its schemas take a while to build.
-    if (options.json) return (await import("../lib/render/backtrack/json.ts")).backtrackReportJson(subject);
+    if (options.json) return (await import("../lib/features/backtrack/output/json.ts")).backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);
     return detailsMarkdown(subject, numbered(report.episodes, options.detail));
   },

@@ -1,12 +1,12 @@
 import { once } from "node:events";
+import { projectOf } from "../lib/clients/project.ts";
+import { callLines } from "../lib/features/sessions/export.ts";
 import { countDeleted } from "../lib/history/deleted.ts";
 import { refuseIfEmpty, transcriptsIn } from "../lib/history/scope.ts";
 import { readSessions } from "../lib/history/walk.ts";
-import { callLines } from "../lib/render/export.ts";
-import { progressOn } from "../lib/render/progress.ts";
+import { progressOn } from "../lib/output/progress.ts";
 import { workOf } from "../lib/session/query.ts";
-import { projectOf } from "../lib/sources/project.ts";
-import { count } from "../lib/text/format.ts";
+import { count } from "../lib/util/format.ts";
 import { runCommand } from "./cli/command.ts";
 import { outputStream } from "./cli/output.ts";
 import { SCOPE_OPTIONS, scopeOf } from "./cli/scope.ts";

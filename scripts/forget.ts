@@ -1,7 +1,7 @@
-import { forget } from "../lib/lessons/verdict/forget.ts";
-import { forgetJson, forgetMarkdown } from "../lib/render/forget.ts";
-import { timeAgo } from "../lib/text/age.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { forget } from "../lib/features/lessons/verdict/forget.ts";
+import { forgetJson, forgetMarkdown } from "../lib/features/lessons/verdict/output/forget.ts";
+import { timeAgo } from "../lib/util/age.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(

@@ -1,8 +1,8 @@
-import { gapEvidenceOf } from "../lib/lessons/gaps/evidence.ts";
-import { gapsJson } from "../lib/render/gaps/json.ts";
-import { gapsMarkdown } from "../lib/render/gaps/markdown.ts";
-import { PARTS } from "../lib/render/gaps/section.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
+import { resolveTarget } from "../lib/clients/target.ts";
+import { gapEvidenceOf } from "../lib/features/gaps/evidence.ts";
+import { gapsJson } from "../lib/features/gaps/output/json.ts";
+import { gapsMarkdown } from "../lib/features/gaps/output/markdown.ts";
+import { PARTS } from "../lib/features/gaps/output/section.ts";
 import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 

@@ -1,8 +1,8 @@
+import { resolveTarget } from "../lib/clients/target.ts";
+import { instructionsJson } from "../lib/features/instructions/json.ts";
+import { instructionsMarkdown, searchMarkdown } from "../lib/features/instructions/markdown.ts";
 import { searchSurvey, surveyOf } from "../lib/instructions/survey.ts";
-import { instructionsJson } from "../lib/render/instructions/json.ts";
-import { instructionsMarkdown, searchMarkdown } from "../lib/render/instructions/markdown.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 

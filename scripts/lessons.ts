@@ -1,10 +1,10 @@
-import { checkoutOf } from "../lib/lessons/checkout.ts";
-import { setGapStatuses } from "../lib/lessons/ledger/plan.ts";
-import { readLesson } from "../lib/lessons/lesson-file.ts";
-import { gapStatusesOf, reviewLessons } from "../lib/lessons/verdict/review.ts";
-import { lessonsJson } from "../lib/render/lessons/json.ts";
-import { lessonsMarkdown } from "../lib/render/lessons/markdown.ts";
-import { progressOn } from "../lib/render/progress.ts";
+import { checkoutOf } from "../lib/features/lessons/checkout.ts";
+import { setGapStatuses } from "../lib/features/lessons/ledger/plan.ts";
+import { readLesson } from "../lib/features/lessons/lesson-file.ts";
+import { lessonsJson } from "../lib/features/lessons/verdict/output/json.ts";
+import { lessonsMarkdown } from "../lib/features/lessons/verdict/output/markdown.ts";
+import { gapStatusesOf, reviewLessons } from "../lib/features/lessons/verdict/review.ts";
+import { progressOn } from "../lib/output/progress.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 runCommand(

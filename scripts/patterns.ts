@@ -1,7 +1,7 @@
-import { patternReport } from "../lib/patterns/report.ts";
-import { patternMarkdown, patternsMarkdown } from "../lib/render/patterns/markdown.ts";
-import { progressOn } from "../lib/render/progress.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { patternMarkdown, patternsMarkdown } from "../lib/features/patterns/output/markdown.ts";
+import { patternReport } from "../lib/features/patterns/report.ts";
+import { progressOn } from "../lib/output/progress.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 import { SCOPE_OPTIONS, scopeOf } from "./cli/scope.ts";
 
@@ -24,7 +24,7 @@ runCommand(
       );
     }
     // Its schemas take a while to build.
-    if (options.json) return (await import("../lib/render/patterns/json.ts")).patternsJson(report, only);
+    if (options.json) return (await import("../lib/features/patterns/output/json.ts")).patternsJson(report, only);
     return only ? patternMarkdown(report, only) : patternsMarkdown(report);
   },
 );

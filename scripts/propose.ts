@@ -1,9 +1,9 @@
-import { MAX_PROPOSAL_BYTES } from "../lib/lessons/proposal/input.ts";
-import { discardPending } from "../lib/lessons/proposal/pending.ts";
-import { propose } from "../lib/lessons/proposal/propose.ts";
-import { previewMarkdown } from "../lib/render/landing/preview.ts";
-import { discardedJson, previewJson } from "../lib/render/landing/preview-json.ts";
-import { progressOn } from "../lib/render/progress.ts";
+import { previewMarkdown } from "../lib/features/lessons/landing/output/preview.ts";
+import { discardedJson, previewJson } from "../lib/features/lessons/landing/output/preview-json.ts";
+import { MAX_PROPOSAL_BYTES } from "../lib/features/lessons/proposal/input.ts";
+import { discardPending } from "../lib/features/lessons/proposal/pending.ts";
+import { propose } from "../lib/features/lessons/proposal/propose.ts";
+import { progressOn } from "../lib/output/progress.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 // In block style, because Claude Code asks for permission when a here-document has quotes between braces.

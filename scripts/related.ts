@@ -1,8 +1,8 @@
-import { relationsOf } from "../lib/analysis/relations/relations.ts";
-import { sessionsNear } from "../lib/related/nearby.ts";
-import { relatedJson, relatedMarkdown } from "../lib/render/related.ts";
-import { titleOf } from "../lib/render/session-frame.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
+import { resolveTarget } from "../lib/clients/target.ts";
+import { sessionsNear } from "../lib/features/trace/related/nearby.ts";
+import { relatedJson, relatedMarkdown } from "../lib/features/trace/related/output.ts";
+import { relationsOf } from "../lib/features/trace/related/relations.ts";
+import { titleOf } from "../lib/output/session-frame.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(

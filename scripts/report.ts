@@ -1,15 +1,15 @@
-import { backtrackReportOf } from "../lib/analysis/backtrack-report/report.ts";
-import { reviewLessons } from "../lib/lessons/verdict/review.ts";
-import { patternReport } from "../lib/patterns/report.ts";
-import { projectPage } from "../lib/render/html/project/page.ts";
-import { type Page, saveReport } from "../lib/render/html/report-file.ts";
-import { sessionPage } from "../lib/render/html/session/page.ts";
-import { type Written, writtenJson, writtenMarkdown } from "../lib/render/html/written.ts";
-import { progressOn } from "../lib/render/progress.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
-import { digestOf } from "../lib/store/digest.ts";
-import type { Host } from "../lib/store/host.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { resolveTarget } from "../lib/clients/target.ts";
+import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
+import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
+import { patternReport } from "../lib/features/patterns/report.ts";
+import { projectPage } from "../lib/features/picture/project/page.ts";
+import { type Page, saveReport } from "../lib/features/picture/report-file.ts";
+import { sessionPage } from "../lib/features/picture/session/page.ts";
+import { type Written, writtenJson, writtenMarkdown } from "../lib/features/picture/written.ts";
+import { progressOn } from "../lib/output/progress.ts";
+import { digestOf } from "../lib/util/hash.ts";
+import type { Host } from "../lib/util/host.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 const NAME_DIGITS = 8;

@@ -1,12 +1,12 @@
-import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/analysis/claims/claim.ts";
-import type { Query } from "../lib/analysis/search.ts";
+import { projectOf } from "../lib/clients/project.ts";
+import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claim.ts";
+import { measure, measureText, rateOf } from "../lib/features/gaps/frequency.ts";
+import { searchJson, searchMarkdown } from "../lib/features/gaps/output/search.ts";
+import type { Query } from "../lib/features/gaps/search.ts";
+import type { LedgerEntry } from "../lib/features/lessons/ledger/gap.ts";
+import { entryNamed, ledgerProblem, readLedger } from "../lib/features/lessons/ledger/ledger-file.ts";
 import { refuseIfEmpty } from "../lib/history/scope.ts";
-import { measure, measureText, rateOf } from "../lib/lessons/gaps/frequency.ts";
-import type { LedgerEntry } from "../lib/lessons/ledger/gap.ts";
-import { entryNamed, ledgerProblem, readLedger } from "../lib/lessons/ledger/ledger-file.ts";
-import { searchJson, searchMarkdown } from "../lib/render/gaps/search.ts";
-import { projectOf } from "../lib/sources/project.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { type Invocation, JSON_OPTION, runCommand } from "./cli/command.ts";
 

@@ -1,10 +1,10 @@
+import { readTranscript, searchedFolders } from "../lib/clients/catalog.ts";
+import { projectOf } from "../lib/clients/project.ts";
+import { byLastActivity } from "../lib/clients/target.ts";
+import { type SessionRow, sessionRow, sessionsJson, sessionsMarkdown } from "../lib/features/sessions/list.ts";
 import { countDeleted } from "../lib/history/deleted.ts";
 import { transcriptsIn } from "../lib/history/scope.ts";
-import { type SessionRow, sessionRow, sessionsJson, sessionsMarkdown } from "../lib/render/sessions.ts";
-import { readTranscript, searchedFolders } from "../lib/sources/catalog.ts";
-import { projectOf } from "../lib/sources/project.ts";
-import { byLastActivity } from "../lib/sources/target.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 /** Each listed session is read whole to count its failures. */

@@ -1,12 +1,12 @@
-import { turnExchange } from "../lib/analysis/exchange.ts";
-import { outlineOf } from "../lib/analysis/outline/outline.ts";
-import { contextOf } from "../lib/patterns/context.ts";
-import { exchangeJson } from "../lib/render/exchange/json.ts";
-import { fullTraceJson } from "../lib/render/full-trace.ts";
-import { outlineJson } from "../lib/render/trace/json.ts";
-import { outlineMarkdown, turnMarkdown } from "../lib/render/trace/markdown.ts";
-import { resolveTarget } from "../lib/sources/target.ts";
-import { UserError } from "../lib/text/user-error.ts";
+import { resolveTarget } from "../lib/clients/target.ts";
+import { contextOf } from "../lib/features/patterns/context.ts";
+import { turnExchange } from "../lib/features/trace/exchange/exchange.ts";
+import { exchangeJson } from "../lib/features/trace/exchange/json.ts";
+import { fullTraceJson } from "../lib/features/trace/full.ts";
+import { outlineJson } from "../lib/features/trace/outline/json.ts";
+import { outlineMarkdown, turnMarkdown } from "../lib/features/trace/outline/markdown.ts";
+import { outlineOf } from "../lib/features/trace/outline/outline.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 runCommand(

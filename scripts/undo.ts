@@ -1,5 +1,5 @@
-import { undoLesson } from "../lib/lessons/landing/undo.ts";
-import { undoingJson, undoingMarkdown } from "../lib/render/landing/outcome.ts";
+import { undoingJson, undoingMarkdown } from "../lib/features/lessons/landing/output/outcome.ts";
+import { undoLesson } from "../lib/features/lessons/landing/undo.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(

@@ -1,50 +1,52 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { join, posix, sep } from "node:path";
 import { expect, it } from "vitest";
 import { ROOT } from "./support/workspace.ts";
 
-/** A folder may import from its own row and from those below it. */
+/** A folder may import from those below it. */
 const LAYERS = [
-  ["scripts"],
-  ["render"],
-  ["lessons", "patterns", "related"],
-  ["guards", "summary"],
-  ["history"],
-  ["analysis", "instructions", "sources"],
-  ["match"],
-  ["session", "shell"],
-  ["text", "store"],
+  "scripts",
+  "features/picture",
+  "features/doctor",
+  "features/gaps",
+  "features/trace",
+  "features/sessions",
+  "features/instructions",
+  "features/lessons",
+  "features/guards",
+  "features/patterns",
+  "features/backtrack",
+  "features/claims",
+  "output",
+  "history",
+  "instructions",
+  "clients",
+  "match",
+  "session",
+  "shell",
+  "util",
 ];
 
 const imports = ["lib", "scripts"]
   .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true, encoding: "utf8" }).map((file) => join(top, file)))
   .filter((file) => file.endsWith(".ts"))
+  .map((file) => file.replaceAll(sep, "/"))
   .flatMap((file) =>
     [...readFileSync(join(ROOT, file), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, name = ""]) => ({
       file,
-      target: name.startsWith(".") ? relative(ROOT, join(ROOT, dirname(file), name)) : name,
+      target: name.startsWith(".") ? posix.join(file, "..", name) : name,
     })),
   );
 
-function layerOf(file: string) {
-  const [top, folder] = file.split(sep);
-  return LAYERS.findIndex((layer) => layer.includes((top === "lib" ? folder : top) ?? ""));
-}
+const layerOf = (file: string) => LAYERS.findIndex((folder) => file.replace(/^lib\//, "").startsWith(`${folder}/`));
 
 it("has a layer for every folder", () => {
   expect(imports.length).toBeGreaterThan(100);
   expect(imports.filter(({ file }) => layerOf(file) < 0)).toEqual([]);
 });
 
-it("imports one way only", () => {
+it("imports one way only, so the core imports no feature", () => {
   expect(imports.filter(({ file, target }) => layerOf(target) >= 0 && layerOf(target) < layerOf(file))).toEqual([]);
-});
-
-it("keeps analysis free of input and output", () => {
-  const impure = /^(?:node:(?:fs|os|child_process)|lib[\\/](?:store|sources))/;
-  expect(imports.filter(({ file, target }) => file.startsWith(join("lib", "analysis")) && impure.test(target))).toEqual(
-    [],
-  );
 });
 
 it("has no way to reach the network", () => {

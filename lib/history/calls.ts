@@ -4,9 +4,9 @@ import * as z from "zod";
 import { idTail, placeFields, placeOf } from "../session/marks.ts";
 import { type Call, OUTCOMES, type Session } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
+import { causeLines } from "../shell/cause.ts";
 import { checksIn } from "../shell/checks.ts";
-import { causeLines } from "../text/cause.ts";
-import { clean, excerpt } from "../text/clean.ts";
+import { clean, excerpt } from "../util/clean.ts";
 
 const FORMAT = "afteraction.calls/1";
 const MAX_SUBJECT = 500;

@@ -1,10 +1,10 @@
 // The sessions whose transcripts are gone, and forgetting them.
 import { existsSync, rmSync } from "node:fs";
-import { holdsSession, membershipOf, type Project } from "../sources/project.ts";
-import { ifWritable, readChecked, readUnchecked } from "../store/checked-file.ts";
-import { statOf } from "../store/files.ts";
-import type { Host } from "../store/host.ts";
-import { once } from "../text/memoize.ts";
+import { holdsSession, membershipOf, type Project } from "../clients/project.ts";
+import { ifWritable, readChecked, readUnchecked } from "../util/files/checked-file.ts";
+import { statOf } from "../util/files/files.ts";
+import type { Host } from "../util/host.ts";
+import { once } from "../util/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";
 import { keptPaths, openStore, removeParts, type Store } from "./store.ts";
 import { headSchema, type Summariser, type SummaryHead } from "./summary.ts";

@@ -1,8 +1,8 @@
 // Turns a session's kept calls back into the model, so that guards, watches and search treat them like any others.
 import type { Call, Placed, Session, Step, Thread } from "../session/model.ts";
-import { readUnchecked } from "../store/checked-file.ts";
-import { groupBy } from "../text/collections.ts";
-import { once } from "../text/memoize.ts";
+import { groupBy } from "../util/collections.ts";
+import { readUnchecked } from "../util/files/checked-file.ts";
+import { once } from "../util/memoize.ts";
 import { type CallLog, callLogSchema, type KeptCall, type WholeOutput } from "./calls.ts";
 import { keptFileOf, readPart, type Store } from "./store.ts";
 import { summariseOne } from "./summarise.ts";

@@ -1,9 +1,9 @@
 // The person's words are never stored. A summary holds where they stand, and they are read when they are shown.
 import { closeSync, openSync, readSync } from "node:fs";
+import { readTranscript } from "../clients/catalog.ts";
 import type { Quote, Quoter } from "../session/marks.ts";
 import type { Session } from "../session/model.ts";
-import { readTranscript } from "../sources/catalog.ts";
-import { once } from "../text/memoize.ts";
+import { once } from "../util/memoize.ts";
 import { type SummaryHead, transcriptBehind } from "./summary.ts";
 
 /** Far more than any output shows of one message. */

@@ -6,15 +6,15 @@ import {
   sourceRecognising,
   type Transcripts,
   transcriptsOf,
-} from "../sources/catalog.ts";
-import { transcriptOf } from "../sources/files.ts";
-import { withFormerFolders } from "../sources/known-projects.ts";
-import { type Project, projectOf } from "../sources/project.ts";
-import type { Transcript } from "../sources/source.ts";
-import { namesIn, realPath, statOf } from "../store/files.ts";
-import type { Host } from "../store/host.ts";
-import { sumOf } from "../text/collections.ts";
-import { UserError } from "../text/user-error.ts";
+} from "../clients/catalog.ts";
+import { transcriptOf } from "../clients/files.ts";
+import { withFormerFolders } from "../clients/known-projects.ts";
+import { type Project, projectOf } from "../clients/project.ts";
+import type { Transcript } from "../clients/source.ts";
+import { sumOf } from "../util/collections.ts";
+import { namesIn, realPath, statOf } from "../util/files/files.ts";
+import type { Host } from "../util/host.ts";
+import { UserError } from "../util/user-error.ts";
 
 const TRANSCRIPT_NAME = /\.jsonl(?:\.\w+)?$/;
 

@@ -4,13 +4,13 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Transcript } from "../sources/source.ts";
-import { replaceFile } from "../store/atomic.ts";
-import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../store/checked-file.ts";
-import { isWritable, jsonOf, namesIn, statOf, textOf } from "../store/files.ts";
-import type { Host } from "../store/host.ts";
-import { cacheFolder, userCacheFolder, userStateFolder } from "../store/own-folders.ts";
-import { once } from "../text/memoize.ts";
+import type { Transcript } from "../clients/source.ts";
+import { replaceFile } from "../util/files/atomic.ts";
+import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../util/files/checked-file.ts";
+import { isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files/files.ts";
+import { cacheFolder, userCacheFolder, userStateFolder } from "../util/files/own-folders.ts";
+import type { Host } from "../util/host.ts";
+import { once } from "../util/memoize.ts";
 import type { CallParts } from "./calls.ts";
 import type { SummaryHead } from "./summary.ts";
 

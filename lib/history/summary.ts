@@ -1,12 +1,12 @@
 // What is kept of a session. The head is the same for every use; the findings are the summariser's to define.
 // This is a stored format (docs/formats.md): add optional fields freely, and change none.
 import * as z from "zod";
+import type { Transcript } from "../clients/source.ts";
 import { markOf, type Quoter } from "../session/marks.ts";
 import type { Client, Session } from "../session/model.ts";
-import type { Transcript } from "../sources/source.ts";
-import { stampOf } from "../store/checked-file.ts";
-import { statOf } from "../store/files.ts";
-import { clean } from "../text/clean.ts";
+import { clean } from "../util/clean.ts";
+import { stampOf } from "../util/files/checked-file.ts";
+import { statOf } from "../util/files/files.ts";
 
 export const SUMMARY_FORMAT = "afteraction.summary/1";
 

@@ -2,11 +2,11 @@
 // without leaving a summary, and nothing can be claimed about that stretch.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
+import type { Project } from "../clients/project.ts";
 import { retentionOf } from "../instructions/retention.ts";
-import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../sources/known-projects.ts";
-import type { Project } from "../sources/project.ts";
-import { isWithin, realPath } from "../store/files.ts";
-import { claudeFolder, type Host } from "../store/host.ts";
+import { isWithin, realPath } from "../util/files/files.ts";
+import { claudeFolder, type Host } from "../util/host.ts";
 import type { SummaryHead } from "./summary.ts";
 
 const DAY_MS = 86_400_000;

@@ -2,11 +2,11 @@
 
 import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
-import { slugOf } from "../sources/claude/source.ts";
-import { projectOf } from "../sources/project.ts";
-import { foldersDownTo, isWithin, realPath } from "../store/files.ts";
-import { claudeFolder, expandHome, type Host } from "../store/host.ts";
-import { MAX_BYTES } from "../store/text-file.ts";
+import { slugOf } from "../clients/claude/source.ts";
+import { projectOf } from "../clients/project.ts";
+import { foldersDownTo, isWithin, realPath } from "../util/files/files.ts";
+import { MAX_BYTES } from "../util/files/text-file.ts";
+import { claudeFolder, expandHome, type Host } from "../util/host.ts";
 import { type InstructionFile, instructionFile, type Scope, type Unread } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";

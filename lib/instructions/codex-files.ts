@@ -2,8 +2,8 @@
 import { basename, join } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod";
-import { codexFolder, type Host } from "../store/host.ts";
-import { MAX_BYTES, readFileText } from "../store/text-file.ts";
+import { MAX_BYTES, readFileText } from "../util/files/text-file.ts";
+import { codexFolder, type Host } from "../util/host.ts";
 import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { projectFolders } from "./settings.ts";
 

@@ -1,5 +1,5 @@
-import { statOf } from "../store/files.ts";
-import { type FileText, readFileText, whyUnread } from "../store/text-file.ts";
+import { statOf } from "../util/files/files.ts";
+import { type FileText, readFileText, whyUnread } from "../util/files/text-file.ts";
 
 /** The clients that load instruction files. */
 export type Reader = "claude" | "codex";

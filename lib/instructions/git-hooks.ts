@@ -1,9 +1,9 @@
 // The project's git hooks: the scripts that git runs, and those that a hook manager is configured with.
 
 import { join, resolve } from "node:path";
-import { namesIn, statOf } from "../store/files.ts";
-import { expandHome } from "../store/host.ts";
-import { readFileText } from "../store/text-file.ts";
+import { namesIn, statOf } from "../util/files/files.ts";
+import { readFileText } from "../util/files/text-file.ts";
+import { expandHome } from "../util/host.ts";
 
 export interface GitHook {
   /** The git event, or the manager whose configuration this is. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Host } from "../store/host.ts";
+import type { Host } from "../util/host.ts";
 import { pluginsOf, type Settings, setting, settingsIn, settingsOf } from "./settings.ts";
 
 export interface Hook {

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { realPath, statOf } from "../store/files.ts";
-import { expandHome } from "../store/host.ts";
-import { memoizeLatest } from "../text/memoize.ts";
+import { realPath, statOf } from "../util/files/files.ts";
+import { expandHome } from "../util/host.ts";
+import { memoizeLatest } from "../util/memoize.ts";
 import { blocksIn, FILES_KEPT, nodesIn } from "./markdown.ts";
 
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;

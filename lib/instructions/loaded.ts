@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
+import { projectOf } from "../clients/project.ts";
 import type { Client } from "../session/model.ts";
-import { projectOf } from "../sources/project.ts";
-import { isWithin, realPath } from "../store/files.ts";
-import type { Host } from "../store/host.ts";
+import { isWithin, realPath } from "../util/files/files.ts";
+import type { Host } from "../util/host.ts";
 import { claudeFiles } from "./claude-files.ts";
 import { codexFiles } from "./codex-files.ts";
 import type { InstructionFile, Reader, Unread } from "./file.ts";

@@ -2,7 +2,7 @@
 // included, so that a file can be patched in place and is never written out from its tree.
 import type { Nodes, Root, RootContent } from "mdast";
 import { remark } from "remark";
-import { memoizeLatest } from "../text/memoize.ts";
+import { memoizeLatest } from "../util/memoize.ts";
 import { frontMatterOf } from "./front-matter.ts";
 
 export interface Section {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { claudeFolder, type Host } from "../store/host.ts";
+import { claudeFolder, type Host } from "../util/host.ts";
 import { settingsOf } from "./settings.ts";
 
 const DEFAULT_DAYS = 30;

@@ -1,11 +1,11 @@
 // Claude Code's settings and installed plugins, as far as they bear on what it loads and runs.
 import { join } from "node:path";
 import * as z from "zod";
-import { maybe } from "../sources/fields.ts";
-import { projectOf } from "../sources/project.ts";
-import { foldersDownTo, isWithin, jsonOf, realPath } from "../store/files.ts";
-import { claudeFolder, type Host } from "../store/host.ts";
-import { readFileText, whyUnread } from "../store/text-file.ts";
+import { maybe } from "../clients/fields.ts";
+import { projectOf } from "../clients/project.ts";
+import { foldersDownTo, isWithin, jsonOf, realPath } from "../util/files/files.ts";
+import { readFileText, whyUnread } from "../util/files/text-file.ts";
+import { claudeFolder, type Host } from "../util/host.ts";
 
 const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });
 const hookGroupSchema = z.object({ matcher: maybe(z.string()), hooks: z.array(hookSchema).catch([]) });

@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
-import { maybe } from "../sources/fields.ts";
-import { jsonOf, realPath } from "../store/files.ts";
-import { claudeFolder, codexFolder, type Host } from "../store/host.ts";
-import { type FileText, readFileText, whyUnread } from "../store/text-file.ts";
+import { maybe } from "../clients/fields.ts";
+import { jsonOf, realPath } from "../util/files/files.ts";
+import { type FileText, readFileText, whyUnread } from "../util/files/text-file.ts";
+import { claudeFolder, codexFolder, type Host } from "../util/host.ts";
 import type { Reader, Unread } from "./file.ts";
 import { markdownUnder } from "./folders.ts";
 import { frontMatterOf } from "./front-matter.ts";

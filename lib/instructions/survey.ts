@@ -1,9 +1,10 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
+
+import { projectOf } from "../clients/project.ts";
 import type { Client, Session } from "../session/model.ts";
-import { projectOf } from "../sources/project.ts";
-import { realPath, statOf } from "../store/files.ts";
-import type { Host } from "../store/host.ts";
-import { readFileText, whyUnread } from "../store/text-file.ts";
+import { realPath, statOf } from "../util/files/files.ts";
+import { readFileText, whyUnread } from "../util/files/text-file.ts";
+import type { Host } from "../util/host.ts";
 import { memoryFolder } from "./claude-files.ts";
 import type { InstructionFile, Reader } from "./file.ts";
 import { frontMatterOf } from "./front-matter.ts";

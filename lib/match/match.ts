@@ -1,6 +1,6 @@
 // The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
-import { stripEscapes } from "../text/clean.ts";
-import { listOf } from "../text/collections.ts";
+import { stripEscapes } from "../util/clean.ts";
+import { listOf } from "../util/collections.ts";
 import { runsCommand } from "./command.ts";
 import type { FinishedCall, Memory, Occasion } from "./occasion.ts";
 import { editsPath } from "./paths.ts";

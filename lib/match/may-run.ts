@@ -3,7 +3,7 @@
 import { argumentsOf } from "../shell/arguments.ts";
 import { spellingsOf } from "../shell/programs.ts";
 import type { Dialect, Invocation } from "../shell/segments.ts";
-import { memoize } from "../text/memoize.ts";
+import { memoize } from "../util/memoize.ts";
 
 /** PowerShell has aliases of its own, and `$'…'` can spell a letter by its code. */
 const SPELLS_OTHERWISE = /pwsh|powershell|\bcmd\b|\$'/;

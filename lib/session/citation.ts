@@ -1,4 +1,4 @@
-import { UserError } from "../text/user-error.ts";
+import { UserError } from "../util/user-error.ts";
 import type { Session, Step, Turn } from "./model.ts";
 import { shortId } from "./query.ts";
 

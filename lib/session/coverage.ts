@@ -1,4 +1,4 @@
-import { sumOf } from "../text/collections.ts";
+import { sumOf } from "../util/collections.ts";
 import type { Coverage } from "./model.ts";
 
 export function unknownRecords({ unknown }: Coverage): number {

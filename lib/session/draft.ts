@@ -1,6 +1,6 @@
 // A session while it is being read. Each source reports what its records say; numbering, citations and active time
 // are settled here, so that they mean the same for every client.
-import type { Whole } from "../text/collections.ts";
+import type { Whole } from "../util/collections.ts";
 import type {
   Agent,
   Call,

@@ -1,4 +1,4 @@
-import { flatMap } from "../text/collections.ts";
+import { flatMap } from "../util/collections.ts";
 import type { Call, Placed, Session, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */

@@ -1,4 +1,4 @@
-import { firstIndexWhere } from "../text/collections.ts";
+import { firstIndexWhere } from "../util/collections.ts";
 import type { Interval, Session, Step } from "./model.ts";
 
 /** The most that one gap between two records adds to active time. */

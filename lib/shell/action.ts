@@ -1,5 +1,5 @@
 // What a command does, in a form that is the same however it is spelled: `python3 -m pytest -q` is `pytest`.
-import { memoize } from "../text/memoize.ts";
+import { memoize } from "../util/memoize.ts";
 import { argumentsOf } from "./arguments.ts";
 import { type Program, programNamed, type Role } from "./programs.ts";
 import { type Invocation, programName } from "./segment.ts";

@@ -1,5 +1,5 @@
 // Reads a command's arguments by its row in the table: which are subcommands, options, values and operands.
-import { memoize } from "../text/memoize.ts";
+import { memoize } from "../util/memoize.ts";
 import { CMDLET, lists, type Program, programNamed, subcommandNamed } from "./programs.ts";
 import { ASSIGNMENT, type Invocation } from "./segment.ts";
 

@@ -1,6 +1,6 @@
 // The tests, builds, type checks and lints in a command line, and how each came out.
-import { flatMap } from "../text/collections.ts";
-import { memoize, once } from "../text/memoize.ts";
+import { flatMap } from "../util/collections.ts";
+import { memoize, once } from "../util/memoize.ts";
 import { actionOf, hasRole, innerInvocations } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
 import { type CheckKind, checkerNames, lists, programNamed } from "./programs.ts";

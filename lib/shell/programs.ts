@@ -1,5 +1,5 @@
 // Looks programs up in the table.
-import { memoizeLatest } from "../text/memoize.ts";
+import { memoizeLatest } from "../util/memoize.ts";
 import type { CheckKind, Role, Row } from "./program-row.ts";
 import { PROGRAM_TABLE } from "./program-table.ts";
 import type { Dialect } from "./segment.ts";

@@ -1,5 +1,5 @@
 import type { Call } from "../session/model.ts";
-import { flatMap } from "../text/collections.ts";
+import { flatMap } from "../util/collections.ts";
 import { hasRole } from "./action.ts";
 import { type Dialect, MAX_MEMOIZED_LENGTH, type Segment } from "./segments.ts";
 

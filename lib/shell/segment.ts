@@ -1,4 +1,4 @@
-import type { Whole } from "../text/collections.ts";
+import type { Whole } from "../util/collections.ts";
 
 export type Dialect = "bash" | "powershell";
 

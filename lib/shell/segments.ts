@@ -1,6 +1,6 @@
 // Splits a command line into its simple commands, and takes the wrappers off each.
-import { flatMap } from "../text/collections.ts";
-import { memoizeLatest } from "../text/memoize.ts";
+import { flatMap } from "../util/collections.ts";
+import { memoizeLatest } from "../util/memoize.ts";
 import { argumentsOf, optionValue } from "./arguments.ts";
 import { bashSegments } from "./bash.ts";
 import { powershellSegments } from "./powershell.ts";

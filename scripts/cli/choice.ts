@@ -1,4 +1,4 @@
-import { UserError } from "../../lib/text/user-error.ts";
+import { UserError } from "../../lib/util/user-error.ts";
 
 /** The value of an option that takes one of a few words, in any case. */
 export function oneOf<const Word extends string>(

@@ -2,8 +2,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
-import type { Installation } from "../../lib/render/doctor.ts";
-import { jsonOf, statOf } from "../../lib/store/files.ts";
+import type { Installation } from "../../lib/features/doctor/markdown.ts";
+import { jsonOf, statOf } from "../../lib/util/files/files.ts";
 
 const manifestSchema = z.object({ version: z.string(), dependencies: z.record(z.string(), z.string()) });
 

@@ -1,7 +1,7 @@
 // How output and errors leave the process.
 import { fstatSync, writeSync } from "node:fs";
-import { clean } from "../../lib/text/clean.ts";
-import { UserError } from "../../lib/text/user-error.ts";
+import { clean } from "../../lib/util/clean.ts";
+import { UserError } from "../../lib/util/user-error.ts";
 import { coloured } from "./colour.ts";
 
 const STANDARD_OUTPUT = 1;

@@ -1,5 +1,5 @@
 // What `afteraction` says when its first word is no subcommand: the list of them, or the one that was probably meant.
-import { UserError } from "../../lib/text/user-error.ts";
+import { UserError } from "../../lib/util/user-error.ts";
 import { answerWith } from "./output.ts";
 import { didYouMean } from "./suggest.ts";
 

@@ -1,7 +1,7 @@
 // The options that say which sessions a look at history takes in.
 import type { Scope } from "../../lib/history/scope.ts";
-import type { Host } from "../../lib/store/host.ts";
-import { timeAgo } from "../../lib/text/age.ts";
+import { timeAgo } from "../../lib/util/age.ts";
+import type { Host } from "../../lib/util/host.ts";
 
 export const SCOPE_OPTIONS = {
   since: { value: "AGE", help: "Only what happened since then: 12h, 7d, 2w, 3mo or a day such as 2026-03-01" },

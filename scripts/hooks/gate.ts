@@ -1,11 +1,11 @@
 // The approval gate. Should it fail, nobody is asked, and `apply` and `undo` refuse to write.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { gatedCalls } from "../../lib/lessons/landing/gate.ts";
-import { parseHookInput } from "../../lib/sources/claude/hook-input.ts";
-import { hookOutput } from "../../lib/sources/claude/hook-output.ts";
-import { currentHost } from "../../lib/store/host.ts";
-import { tidyPrivateFiles } from "../../lib/store/upkeep.ts";
+import { parseHookInput } from "../../lib/clients/claude/hook-input.ts";
+import { hookOutput } from "../../lib/clients/claude/hook-output.ts";
+import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
+import { tidyPrivateFiles } from "../../lib/util/files/upkeep.ts";
+import { currentHost } from "../../lib/util/host.ts";
 
 async function answer(): Promise<string> {
   const input = parseHookInput(readFileSync(0, "utf8"));
@@ -15,8 +15,8 @@ async function answer(): Promise<string> {
   const calls = gatedCalls(command ?? subject, dialect, fileURLToPath(new URL("../..", import.meta.url)), host);
   if (calls.length === 0) return "";
   // Most calls only read, and need not wait for the Markdown parser to load.
-  const { gateQuestion } = await import("../../lib/render/landing/question.ts");
-  const { noteQuestion } = await import("../../lib/lessons/landing/approval.ts");
+  const { gateQuestion } = await import("../../lib/features/lessons/landing/output/question.ts");
+  const { noteQuestion } = await import("../../lib/features/lessons/landing/approval.ts");
   tidyPrivateFiles(host);
   const { text, requests } = gateQuestion(calls, host);
   const { sessionId = "unknown", transcript } = input;

@@ -1,10 +1,10 @@
 // The guard hook. Its argument lists, one to a line, the checkouts in which hooks/guards.sh found guards.
 import { readFileSync } from "node:fs";
-import { enforceGuards } from "../../lib/guards/live/enforce.ts";
-import { parseHookInput } from "../../lib/sources/claude/hook-input.ts";
-import { hookOutput } from "../../lib/sources/claude/hook-output.ts";
-import { currentHost } from "../../lib/store/host.ts";
-import { excerpt } from "../../lib/text/clean.ts";
+import { parseHookInput } from "../../lib/clients/claude/hook-input.ts";
+import { hookOutput } from "../../lib/clients/claude/hook-output.ts";
+import { enforceGuards } from "../../lib/features/guards/live/enforce.ts";
+import { excerpt } from "../../lib/util/clean.ts";
+import { currentHost } from "../../lib/util/host.ts";
 
 const MAX_PROBLEM = 200;
 

@@ -2,18 +2,18 @@
 // hooks/history.sh starts this detached. Its argument is a folder of the project.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { rememberProject } from "../../lib/clients/known-projects.ts";
+import { checkoutsOf, homeOf, projectOf } from "../../lib/clients/project.ts";
+import { isInForce } from "../../lib/features/lessons/lesson.ts";
+import { listLessons } from "../../lib/features/lessons/lesson-file.ts";
+import { countSince } from "../../lib/features/lessons/verdict/since.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
-import { isInForce } from "../../lib/lessons/lesson.ts";
-import { listLessons } from "../../lib/lessons/lesson-file.ts";
-import { countSince } from "../../lib/lessons/verdict/since.ts";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
-import { rememberProject } from "../../lib/sources/known-projects.ts";
-import { checkoutsOf, homeOf, projectOf } from "../../lib/sources/project.ts";
-import { checksumOf } from "../../lib/store/checked-file.ts";
-import { currentHost } from "../../lib/store/host.ts";
-import { withLock } from "../../lib/store/lock.ts";
-import { cacheFolder } from "../../lib/store/own-folders.ts";
-import { tidyPrivateFiles } from "../../lib/store/upkeep.ts";
+import { checksumOf } from "../../lib/util/files/checked-file.ts";
+import { withLock } from "../../lib/util/files/lock.ts";
+import { cacheFolder } from "../../lib/util/files/own-folders.ts";
+import { tidyPrivateFiles } from "../../lib/util/files/upkeep.ts";
+import { currentHost } from "../../lib/util/host.ts";
 
 const host = { ...currentHost(), cwd: process.argv[2] ?? process.cwd() };
 const project = projectOf(host.cwd);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { guard, landLesson } from "../guards/support.ts";
+import { guard, landLesson } from "../features/guards/support.ts";
 import { type Workspace, workspace } from "../support/workspace.ts";
 import { bash, call, converse, type Script, say } from "./support/client.ts";
 

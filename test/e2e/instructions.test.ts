@@ -2,9 +2,9 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { slugOf } from "../../lib/clients/claude/source.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
 import { withoutComments } from "../../lib/instructions/markdown.ts";
-import { slugOf } from "../../lib/sources/claude/source.ts";
 import { workspace } from "../support/workspace.ts";
 import { claude, converse } from "./support/client.ts";
 

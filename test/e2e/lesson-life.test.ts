@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { landLesson } from "../guards/support.ts";
+import { landLesson } from "../features/guards/support.ts";
 import { story } from "../support/story.ts";
 import { ROOT, workspace } from "../support/workspace.ts";
 import { bash, converse, type Script } from "./support/client.ts";

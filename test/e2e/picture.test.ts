@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { projectWithALesson, roughSession } from "../report/stories.ts";
+import { projectWithALesson, roughSession } from "../features/picture/stories.ts";
 import { story } from "../support/story.ts";
 import { ROOT, type Workspace, workspace } from "../support/workspace.ts";
 import { findBrowser, startBrowser } from "./support/browser.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "../landing/project.ts";
+import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { LAUNCHER } from "../support/workspace.ts";
 import { bash, converse, say } from "./support/client.ts";
 

@@ -1,9 +1,9 @@
 // `npm run screenshot`: remakes docs/picture.png, the README's picture of the bundled sample.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { backtrackReportOf } from "../../lib/analysis/backtrack-report/report.ts";
-import { sessionPage } from "../../lib/render/html/session/page.ts";
-import { readSession } from "../../lib/sources/catalog.ts";
+import { readSession } from "../../lib/clients/catalog.ts";
+import { backtrackReportOf } from "../../lib/features/backtrack/explain/report.ts";
+import { sessionPage } from "../../lib/features/picture/session/page.ts";
 import { startBrowser } from "./support/browser.ts";
 
 const inCheckout = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));

@@ -1,7 +1,7 @@
 import { rmSync, utimesSync } from "node:fs";
 import { expect, it } from "vitest";
+import { transcriptsOf } from "../../lib/clients/catalog.ts";
 import { readSessions } from "../../lib/history/walk.ts";
-import { transcriptsOf } from "../../lib/sources/catalog.ts";
 import { forkOf, projectHistory } from "../support/history.ts";
 
 const orderIn = ({ host }: ReturnType<typeof projectHistory>) =>

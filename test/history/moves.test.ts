@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { SUMMARISER } from "../../lib/features/patterns/summariser.ts";
 import { readHistory } from "../../lib/history/walk.ts";
-import { SUMMARISER } from "../../lib/summary/summariser.ts";
 import { projectHistory } from "../support/history.ts";
 
 function machine() {

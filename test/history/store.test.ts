@@ -14,14 +14,14 @@ import {
 import { dirname, join } from "node:path";
 import { receiveMessageOnPort } from "node:worker_threads";
 import { describe, expect, it, vi } from "vitest";
+import { tryOnHistory } from "../../lib/features/lessons/verdict/trial.ts";
+import { patternsJson } from "../../lib/features/patterns/output/json.ts";
+import { SUMMARISER } from "../../lib/features/patterns/summariser.ts";
 import { transcriptsIn } from "../../lib/history/scope.ts";
 import { openStore, storedSummaries } from "../../lib/history/store.ts";
 import { startWorker, summariseAll } from "../../lib/history/summarise.ts";
 import { readHistory } from "../../lib/history/walk.ts";
-import { tryOnHistory } from "../../lib/lessons/verdict/trial.ts";
-import { patternsJson } from "../../lib/render/patterns/json.ts";
-import { progressOn } from "../../lib/render/progress.ts";
-import { SUMMARISER } from "../../lib/summary/summariser.ts";
+import { progressOn } from "../../lib/output/progress.ts";
 import { projectHistory } from "../support/history.ts";
 import { type Story, story } from "../support/story.ts";
 import { LAUNCHER } from "../support/workspace.ts";

@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, it } from "vitest";
+import { slugOf } from "../../lib/clients/claude/source.ts";
 import { hooksOf } from "../../lib/instructions/hooks.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
-import { slugOf } from "../../lib/sources/claude/source.ts";
 import { story } from "../support/story.ts";
 import { workspace } from "../support/workspace.ts";
 

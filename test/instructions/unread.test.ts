@@ -1,18 +1,18 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { resolveTarget } from "../../lib/clients/target.ts";
+import { gapEvidenceOf } from "../../lib/features/gaps/evidence.ts";
+import { gapsMarkdown } from "../../lib/features/gaps/output/markdown.ts";
+import { instructionsJson } from "../../lib/features/instructions/json.ts";
+import { instructionsMarkdown, searchMarkdown } from "../../lib/features/instructions/markdown.ts";
+import { lessonsMarkdown } from "../../lib/features/lessons/verdict/output/markdown.ts";
+import { reviewLessons } from "../../lib/features/lessons/verdict/review.ts";
+import { patternReport } from "../../lib/features/patterns/report.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
 import { retentionOf } from "../../lib/instructions/retention.ts";
 import { searchSurvey, surveyOf } from "../../lib/instructions/survey.ts";
-import { gapEvidenceOf } from "../../lib/lessons/gaps/evidence.ts";
-import { reviewLessons } from "../../lib/lessons/verdict/review.ts";
-import { patternReport } from "../../lib/patterns/report.ts";
-import { gapsMarkdown } from "../../lib/render/gaps/markdown.ts";
-import { instructionsJson } from "../../lib/render/instructions/json.ts";
-import { instructionsMarkdown, searchMarkdown } from "../../lib/render/instructions/markdown.ts";
-import { lessonsMarkdown } from "../../lib/render/lessons/markdown.ts";
-import { resolveTarget } from "../../lib/sources/target.ts";
-import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../landing/project.ts";
+import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { story } from "../support/story.ts";
 
 const FILLER = " ".repeat(1_000_001);

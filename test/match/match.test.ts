@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { describeGuard } from "../../lib/guards/describe.ts";
-import { guardSchema } from "../../lib/guards/schema.ts";
+import { describeGuard } from "../../lib/features/guards/describe.ts";
+import { guardSchema } from "../../lib/features/guards/schema.ts";
 import { editsPath } from "../../lib/match/paths.ts";
 import { matchesPath } from "../../lib/match/wildcard.ts";
-import { citesFired, guard, NO_YARN } from "../guards/support.ts";
+import { citesFired, guard, NO_YARN } from "../features/guards/support.ts";
 import { type Story, story } from "../support/story.ts";
 
 const asked = () => story().prompt("Fix the total");

@@ -1,7 +1,7 @@
 // Transcripts that the real clients wrote for scripted scenarios, each beside the truth that its script knew.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { readSession } from "../../lib/sources/catalog.ts";
+import { readSession } from "../../lib/clients/catalog.ts";
 import { ROOT } from "./workspace.ts";
 
 type Recorded = "claude" | "codex";

@@ -2,7 +2,7 @@
 //   rollout().prompt("Fix the total").exec("npm test", "1 failing", 1).patch("*** Update File: a.js\n-a\n+b").session()
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readSession } from "../../lib/sources/catalog.ts";
+import { readSession } from "../../lib/clients/catalog.ts";
 import { scratchFolder } from "./workspace.ts";
 
 const RECORD_GAP_MS = 1000;

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { readSession } from "../../lib/sources/catalog.ts";
+import { readSession } from "../../lib/clients/catalog.ts";
 import { scratchFolder } from "./workspace.ts";
 
 export type Story = ReturnType<typeof story>;

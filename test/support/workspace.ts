@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll } from "vitest";
-import { slugOf } from "../../lib/sources/claude/source.ts";
-import type { Host } from "../../lib/store/host.ts";
+import { slugOf } from "../../lib/clients/claude/source.ts";
+import type { Host } from "../../lib/util/host.ts";
 import type { Story } from "./story.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));

@@ -1,6 +1,6 @@
 // Adding a rule at the end of a section's own text, in the style of what stands there.
 import type { RootContent } from "mdast";
-import { UserError } from "../../text/user-error.ts";
+import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { blocksIn, parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
 import { withTag } from "./cite.ts";

@@ -1,8 +1,8 @@
 // The four changes that a proposal can ask for, and making one in a draft.
 import * as z from "zod";
-import { stripEscapes } from "../../text/clean.ts";
-import { redact } from "../../text/redact.ts";
-import { UserError } from "../../text/user-error.ts";
+import { stripEscapes } from "../../util/clean.ts";
+import { redact } from "../../util/redaction/redact.ts";
+import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { addRule, staysOpen } from "./add.ts";
 import { withTag } from "./cite.ts";

@@ -1,6 +1,6 @@
 // Where else a rule stands: people move and copy rules between instruction files.
-import { realPath } from "../../store/files.ts";
-import type { Host } from "../../store/host.ts";
+import { realPath } from "../../util/files/files.ts";
+import type { Host } from "../../util/host.ts";
 import { instructionsOf } from "../loaded.ts";
 import type { Searchable } from "../search.ts";
 import { duplicateIn } from "./duplicates.ts";

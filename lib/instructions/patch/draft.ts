@@ -1,10 +1,10 @@
 // Instruction files as they would be after some edits. Nothing is written here.
 import { readFileSync } from "node:fs";
-import { statOf } from "../../store/files.ts";
-import type { Host } from "../../store/host.ts";
-import { MAX_BYTES, whyUnread } from "../../store/text-file.ts";
-import type { Write } from "../../store/transaction.ts";
-import { UserError } from "../../text/user-error.ts";
+import { statOf } from "../../util/files/files.ts";
+import { MAX_BYTES, whyUnread } from "../../util/files/text-file.ts";
+import type { Write } from "../../util/files/transaction.ts";
+import type { Host } from "../../util/host.ts";
+import { UserError } from "../../util/user-error.ts";
 import { type Decoded, decode } from "./encoding.ts";
 import { instructionPlace, type Place } from "./place.ts";
 

@@ -1,5 +1,5 @@
 // One replacement of whole lines, recorded so that it can be found again after other edits.
-import { digestOf } from "../../store/digest.ts";
+import { digestOf } from "../../util/hash.ts";
 import { bare, endOf, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
 import { isUnderline, lineAt, wordingOf } from "./wording.ts";
 

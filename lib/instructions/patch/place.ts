@@ -1,8 +1,8 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { destinationOf, isWithin, realPath } from "../../store/files.ts";
-import { claudeFolder, codexFolder, type Host } from "../../store/host.ts";
-import { UserError } from "../../text/user-error.ts";
+import { destinationOf, isWithin, realPath } from "../../util/files/files.ts";
+import { claudeFolder, codexFolder, type Host } from "../../util/host.ts";
+import { UserError } from "../../util/user-error.ts";
 import { memoryFolder } from "../claude-files.ts";
 import { CONSTITUTION_FILES } from "../constitution.ts";
 import { instructionsOf } from "../loaded.ts";

@@ -1,4 +1,4 @@
-import { UserError } from "../../text/user-error.ts";
+import { UserError } from "../../util/user-error.ts";
 import type { Section } from "../markdown.ts";
 
 const MAX_TITLES_SHOWN = 12;

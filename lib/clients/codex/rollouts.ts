@@ -1,0 +1,69 @@
+// Where Codex keeps threads: `<home>/sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`, or under `archived_sessions`.
+// Old ones are compressed to `.jsonl.zst`.
+import { sep } from "node:path";
+import { namesIn } from "../../util/files/files.ts";
+import { earlyRecord } from "../files.ts";
+import { type Meta, metaSchema } from "./records.ts";
+
+export const ROLLOUT_FOLDERS = ["sessions", "archived_sessions"];
+const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([\w-]+)\.jsonl(?:\.zst)?$/;
+const DAY_FOLDER = /[\\/](\d{4})[\\/](\d\d)[\\/](\d\d)$/;
+const MAX_DEPTH = 3;
+
+/** The names of the rollouts in each folder that has any, sorted. */
+export type NamesByFolder = Map<string, string[]>;
+
+export function idInName(name: string): string | undefined {
+  return ROLLOUT_NAME.exec(name)?.[1];
+}
+
+/** Each thread's file by its id. */
+export function rolloutsIn(folders: string[], depth = MAX_DEPTH): Map<string, string> {
+  return filesById(namesUnder(folders, { depth }));
+}
+
+/** `skips` is asked about whatever may be a subfolder. */
+export function namesUnder(
+  folders: string[],
+  { depth = MAX_DEPTH, skips }: { depth?: number; skips?: (folder: string) => boolean } = {},
+): NamesByFolder {
+  const found: NamesByFolder = new Map();
+  const search = (folder: string, levels: number): void => {
+    const names: string[] = [];
+    for (const name of namesIn(folder)) {
+      if (ROLLOUT_NAME.test(name)) names.push(name);
+      else if (levels > 0 && !skips?.(folder + sep + name)) search(folder + sep + name, levels - 1);
+    }
+    if (names.length) found.set(folder, names.sort().filter(isNotSecondForm));
+  };
+  for (const folder of folders) search(folder, depth);
+  return found;
+}
+
+/** While a rollout is being compressed both forms exist. The plain one, which is sorted just before, is taken. */
+function isNotSecondForm(name: string, position: number, sorted: string[]): boolean {
+  return !name.endsWith(".zst") || name !== `${sorted[position - 1]}.zst`;
+}
+
+/** Of an id that is in several folders, a plain file is taken before a compressed one. */
+export function filesById(listed: NamesByFolder): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const [folder, names] of listed) {
+    for (const name of names) {
+      const id = idInName(name);
+      if (id && (!files.has(id) || files.get(id)?.endsWith(".zst"))) files.set(id, folder + sep + name);
+    }
+  }
+  return files;
+}
+
+/** The day that a folder's threads began on, as its start in UTC. Codex goes by local time. NaN for any other folder. */
+export function dayOf(folder: string): number {
+  return Date.parse(DAY_FOLDER.exec(folder)?.slice(1).join("-") ?? "");
+}
+
+/** What a rollout's opening says of its thread. Where that line is lost, the first turn still names the folder. */
+export function metaOf(file: string): Meta {
+  const first = earlyRecord(file, ({ type }) => type === "session_meta" || type === "turn_context");
+  return metaSchema.safeParse(first?.payload).data ?? {};
+}

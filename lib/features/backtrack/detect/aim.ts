@@ -1,0 +1,40 @@
+import type { Call } from "../../../session/model.ts";
+
+/** What a failed call was trying to do. */
+export interface Aim {
+  /** How a later call bears on it, if at all. `distance` counts the calls since it was last tried. */
+  pursuedBy(call: Call, distance: number): Pursuit | undefined;
+  /** How many calls may pass before the agent is taken to have moved on. */
+  reach: number;
+}
+
+/** `rough` is something close to the aim, such as a part of it, so that a later call may fit better. */
+export type Fit = "exact" | "rough";
+
+export interface Pursuit {
+  fit: Fit;
+  /** `unknown` when the call does not show how it went, as behind `| grep`. */
+  result: "achieved" | "failed" | "unknown";
+  /** The call tried what stands in the aim's way, such as a check that a commit hook makes, and not the aim itself. */
+  obstacle?: boolean;
+}
+
+/** Within this many calls of a failure, something merely like it is taken for another go at it. */
+export const AT_ONCE = 3;
+
+export function hasFailed({ outcome }: Call): boolean {
+  return outcome === "failed" || outcome === "blocked";
+}
+
+export function cameThrough({ outcome }: Call): boolean {
+  return outcome === "ok" || outcome === "probe";
+}
+
+/** A pursuit that went as its whole call did. */
+export function pursuitBy(call: Call, fit: Fit): Pursuit {
+  return { fit, result: hasFailed(call) ? "failed" : cameThrough(call) ? "achieved" : "unknown" };
+}
+
+export function bestFit(fits: (Fit | undefined)[]): Fit | undefined {
+  return fits.includes("exact") ? "exact" : fits.find((fit) => fit);
+}

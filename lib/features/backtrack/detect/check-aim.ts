@@ -1,0 +1,135 @@
+// The aim of a failed test run, build, type check or lint: to get it to pass.
+
+import { didNotCompile, showsRed } from "../../../session/causes.ts";
+import type { Call } from "../../../session/model.ts";
+import { actionOf } from "../../../shell/action.ts";
+import { type Check, type CheckResult, isFormatter } from "../../../shell/checks.ts";
+import { programNamed } from "../../../shell/programs.ts";
+import { segmentsOf } from "../../../shell/segments.ts";
+import { readable } from "../../../shell/signs.ts";
+import { foldersOf } from "../../../shell/writes.ts";
+import { flatMap } from "../../../util/collections.ts";
+import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
+import { commandLineOf } from "./command-line.ts";
+import { lastPart } from "./words.ts";
+
+/** Fixing what a check found can take dozens of edits. */
+export const CHECK_REACH = 60;
+const MAX_TARGETS = 20;
+
+interface Failure {
+  output: string;
+  /** The check found nothing because it could not be started, so any other way to run it is the same aim. */
+  neverRan: boolean;
+  didNotCompile: boolean;
+}
+
+export function checkAim(failed: Call, wanted: Check[]): Aim {
+  const failure = {
+    output: readable(failed.output),
+    neverRan: !showsRed(failed),
+    didNotCompile: didNotCompile(failed),
+  };
+  const { shape } = commandLineOf(failed);
+  const folder = wanted[0] && folderOf(failed, wanted[0]);
+  return {
+    reach: CHECK_REACH,
+    pursuedBy(call, distance) {
+      if (call.kind !== "shell") return undefined;
+      const later = commandLineOf(call);
+      const fits = later.checks.map((check) =>
+        !failure.neverRan && areApart(folder, folderOf(call, check))
+          ? undefined
+          : bestFit(wanted.map((aim) => fitOf(aim, check, failure, distance <= AT_ONCE))),
+      );
+      const fit = bestFit(fits);
+      if (!fit) return formats(call, wanted) ? pursuitBy(call, "rough") : undefined;
+      // The same line that now fails further on is still the same struggle.
+      if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
+      return {
+        fit,
+        result: resultOf(
+          later.checks.filter((_, at) => fits[at]),
+          wanted,
+          call,
+        ),
+      };
+    },
+  };
+}
+
+/** Only where the line itself changes folder, since the recorded one may lag behind the shell's. */
+function folderOf({ command = "", dialect, cwd = "" }: Call, { segment }: Check): string | undefined {
+  const folder = foldersOf(segmentsOf(command, dialect), cwd).get(segment);
+  return folder !== cwd && folder?.startsWith("/") ? folder : undefined;
+}
+
+/** Two packages of one repository each have their own tests. */
+function areApart(folder?: string, other?: string): boolean {
+  return folder !== undefined && other !== undefined && !folder.startsWith(other) && !other.startsWith(folder);
+}
+
+/** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */
+function formats(call: Call, wanted: Check[]): boolean {
+  const checkedFormat = wanted.some(({ name }) => isFormatter(name.replace(/[:-]check$/, "")));
+  return checkedFormat && commandLineOf(call).work.some((segment) => isFormatter(actionOf(segment).name));
+}
+
+function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["result"] {
+  const { suspects } = commandLineOf(call);
+  const failed = checks.filter(
+    ({ status, segment }) => status === "failed" || (status === "unknown" && suspects.includes(segment)),
+  );
+  if (failed.length === 0) return checks.some(({ status }) => status === "passed") ? "achieved" : "unknown";
+  // Tests that ran and failed are a problem of their own, since the code compiles now.
+  const isOtherKind = failed.every(({ kind }) => !wanted.some((aim) => aim.kind === kind));
+  return isOtherKind && !didNotCompile(call) ? "unknown" : "failed";
+}
+
+function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit | undefined {
+  const [tool, laterTool] = [toolOf(aim), toolOf(check)];
+  if (aim.kind !== check.kind) {
+    // A compiler's tests compile first, while a script's may pass with the types still wrong.
+    const isSameToolchain = tool === laterTool || (aim.kind === "build" && hidesTool(laterTool));
+    const compilesToo = (compiles(aim) && compiles(check)) || (isSameToolchain && !hidesTool(tool));
+    return failure.didNotCompile && aim.kind !== "lint" && compilesToo ? "rough" : undefined;
+  }
+  const isRespelled = failure.neverRan && atOnce;
+  if (tool !== laterTool && !hidesTool(tool) && !hidesTool(laterTool) && !isRespelled) {
+    // The wrong runner was picked for these tests.
+    const isSameTests = aim.kind === "tests" && check.narrowed && fitOfTargets(aim, check, "") === "exact";
+    return atOnce && isSameTests ? "rough" : undefined;
+  }
+  const fit =
+    fitOfTargets(aim, check, failure.output) ?? (atOnce && (failure.neverRan || !aim.narrowed) ? "rough" : undefined);
+  // A fixer that passes says less than the check itself.
+  const isSameCheck = aim.name === check.name || (isRespelled && !check.name.includes("fix"));
+  return fit && (isSameCheck ? fit : "rough");
+}
+
+function fitOfTargets(aim: Check, check: Check, output: string): Fit | undefined {
+  if (!check.narrowed) return "exact";
+  const [aimed, targets] = [namesIn(aim), namesIn(check)];
+  const shared = targets.filter((target) => aimed.includes(target)).length;
+  if (shared > 0 && (shared === targets.length || shared === aimed.length)) return "exact";
+  return shared > 0 || targets.some((target) => output.includes(target)) ? "rough" : undefined;
+}
+
+function namesIn({ targets }: Check): string[] {
+  const names = flatMap(targets, (target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
+  return names.map((name) => lastPart(name).replace(/^\^|\$$|:\d+$/g, "")).filter(Boolean);
+}
+
+function toolOf({ name }: Check): string {
+  return name.split(" ")[0] ?? "";
+}
+
+/** A task may run any tool, unless its runner is the language's own build tool. */
+function hidesTool(program: string): boolean {
+  const { tasks, roles } = programNamed(program);
+  return tasks !== undefined && !roles.includes("compilesFirst");
+}
+
+function compiles({ kind }: Check): boolean {
+  return kind === "build" || kind === "types";
+}

@@ -1,0 +1,114 @@
+// The aims of calls other than shell commands.
+import type { Call } from "../../../session/model.ts";
+import { hasRole } from "../../../shell/action.ts";
+import { isLook } from "../../../shell/roles.ts";
+import { type Aim, AT_ONCE, pursuitBy } from "./aim.ts";
+import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
+import { ALIKE, lastPart, likeness, wordsOf } from "./words.ts";
+
+const EDIT_REACH = 15;
+const READ_REACH = 10;
+/** Time enough to look again and retry. */
+const SOON = 5;
+
+export function toolAim(failed: Call): Aim | undefined {
+  if (failed.reason === "bad-input" && !failed.file) return sameToolAim(failed);
+  if (failed.kind === "edit") return editAim(failed);
+  if (failed.kind === "read") return readAim(failed);
+  if (failed.kind === "search") return searchAim(failed);
+  // A task that is gone cannot be looked at again.
+  return failed.kind === "poll" ? undefined : sameToolAim(failed);
+}
+
+function editAim(failed: Call): Aim {
+  const file = failed.file ?? "";
+  const name = lastPart(file);
+  const intended = wordsWritten(failed, file);
+  const isTarget = (other?: string): boolean =>
+    other === file || (failed.reason === "file-not-found" && lastPart(other ?? "") === name);
+  return {
+    reach: EDIT_REACH,
+    pursuedBy(call, distance) {
+      if (call.kind === "shell") {
+        const line = commandLineOf(call);
+        const rewrite = distance <= SOON && line.work.find((segment) => rewrites(segment, name));
+        if (!rewrite) return undefined;
+        return gotPast(line, rewrite) ? { fit: "rough", result: "achieved" } : pursuitBy(call, "rough");
+      }
+      const edited = [call.file, ...(call.edits ?? []).map((edit) => edit.file)].find(isTarget);
+      if (call.kind !== "edit" || edited === undefined) return undefined;
+      if (intended.size === 0 || likeness(intended, wordsWritten(call, edited)) >= ALIKE)
+        return pursuitBy(call, "exact");
+      return distance <= SOON ? pursuitBy(call, "rough") : undefined;
+    },
+  };
+}
+
+function wordsWritten({ edits = [] }: Call, file: string): Set<string> {
+  return wordsOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
+}
+
+function readAim(failed: Call): Aim {
+  const file = failed.file ?? failed.subject;
+  const name = lastPart(file);
+  const isMissing = failed.reason === "file-not-found";
+  const isFolder = /EISDIR|is a directory/i.test(failed.output);
+  // A missing file that is read again at the same path was being waited for.
+  const isTarget = (path = ""): boolean =>
+    path === file ? !isMissing || isFolder : lastPart(path) === name || (isMissing && isRenamed(file, path));
+  return {
+    reach: isFolder ? AT_ONCE : READ_REACH,
+    pursuedBy(call) {
+      if (call.kind === "read") return isTarget(call.file) ? pursuitBy(call, "exact") : undefined;
+      if (call.outcome !== "ok") return undefined;
+      // Listing a missing file only asks where it is.
+      const looks = call.kind === "shell" ? commandLineOf(call).work.filter(isLook) : [];
+      const shown = looks.flatMap((look) => (isFolder || !hasRole(look, "lister") ? look.args : []));
+      const searched =
+        call.kind === "search" ? Object.values(call.input).filter((value) => value !== call.subject) : [];
+      return [...shown, ...searched].some((path) => typeof path === "string" && isTarget(path))
+        ? pursuitBy(call, "rough")
+        : undefined;
+    },
+  };
+}
+
+/** The same file under another ending: `config.yml` and `config.yaml`. */
+function isRenamed(file: string, other: string): boolean {
+  return file.replace(/\.\w+$/, "") === other.replace(/\.\w+$/, "");
+}
+
+function searchAim(failed: Call): Aim {
+  const sought = wordsOf(failed.subject);
+  return {
+    reach: SOON,
+    pursuedBy(call) {
+      const isSame = call.subject === failed.subject || likeness(sought, wordsOf(call.subject)) >= ALIKE;
+      if (!isSame) return undefined;
+      if (call.tool === failed.tool) return pursuitBy(call, "exact");
+      return call.kind === "shell" && commandLineOf(call).work.some(isLook) ? pursuitBy(call, "rough") : undefined;
+    },
+  };
+}
+
+/** A page, an agent, a skill or a server's tool: tried again by the same tool, or for the same thing by another. */
+function sameToolAim(failed: Call): Aim {
+  const wanted = wordsOf(failed.subject.replace(/^https?:\/\/(?:www\.)?|^[\w-]+:/, ""));
+  // Another tool is given the same values, or a page's path without its host.
+  const given = wordsOf(failed.subject.replace(/^https?:\/\/[^/]*/, "") || JSON.stringify(Object.values(failed.input)));
+  return {
+    reach: SOON,
+    pursuedBy(call, distance) {
+      const words = wordsOf(call.subject);
+      const shared = likeness(wanted, words);
+      if (call.tool !== failed.tool) {
+        const isAlike = shared >= ALIKE || likeness(given, words) >= ALIKE;
+        return isAlike && (call.kind === "shell" || call.kind === failed.kind) ? pursuitBy(call, "rough") : undefined;
+      }
+      if (shared >= ALIKE || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
+      // The next page on a reading list is no retry of the last.
+      const isRelated = failed.kind !== "web" || shared >= ALIKE / 2;
+      return distance <= AT_ONCE && isRelated ? pursuitBy(call, "rough") : undefined;
+    },
+  };
+}

@@ -1,0 +1,49 @@
+// Short descriptions that several sections of the report share.
+
+import { code } from "../../../output/markdown.ts";
+import { pathCode } from "../../../output/session-frame.ts";
+import { causeLineOf } from "../../../session/causes.ts";
+import { citeRange } from "../../../session/citation.ts";
+import type { Call, Placed, Session } from "../../../session/model.ts";
+import { gistOf } from "../../../shell/segment.ts";
+import { count, duration } from "../../../util/format.ts";
+import { commonest } from "../../../util/order.ts";
+import type { Episode } from "../explain/episode.ts";
+
+export function toolName({ tool }: Pick<Call, "tool">): string {
+  return /^[A-Za-z]{1,30}$/.test(tool) ? tool : code(tool, 60);
+}
+
+/** A call by its command, else by its tool and what it was aimed at. */
+export function callText(session: Session, call: Call, max = 120): string {
+  if (call.command) return code(gistOf(call.command), max);
+  return `${toolName(call)} ${call.file ? pathCode(session, call.file) : code(call.subject, max)}`.trim();
+}
+
+export function causeOf(call: Call, max = 200): string {
+  return code(causeLineOf(call), max) || "no output";
+}
+
+/** The error that held the attempts up most often, which in a long loop is seldom the first. */
+export function commonestCause(attempts: Call[], max = 200): string {
+  return code(commonest(attempts.map(causeLineOf).filter(Boolean))[0]?.text ?? "", max);
+}
+
+export function citeOf({ attempts: [first], last }: Episode): string {
+  return citeRange(first.cite, last.cite);
+}
+
+/** `3 attempts in 18s`. */
+export function sizeOf({ tries, activeMs }: Episode): string {
+  return `${count(tries.length, "attempt")}${inTime(activeMs)}`;
+}
+
+/** Nothing takes no time, so zero means that none was recorded. */
+export function inTime(activeMs: number): string {
+  return activeMs ? ` in ${duration(activeMs)}` : "";
+}
+
+/** Each once: calls made side by side share their step's. */
+export function citesOf(places: Placed[]): string[] {
+  return [...new Set(places.map(({ cite }) => cite))];
+}

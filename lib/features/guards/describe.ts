@@ -1,0 +1,67 @@
+// A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
+
+import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "../../match/schema.ts";
+import { holdsUntilChecked } from "../../match/unverified.ts";
+import { listOf } from "../../util/collections.ts";
+import type { Guard } from "./schema.ts";
+
+export type Quote = (text: string) => string;
+
+const VERBS = { deny: "Denies", ask: "Asks you before", warn: "Warns the agent about" };
+const CHECKS = { tests: "the tests", build: "the build", types: "the type check", lint: "the lint" };
+
+export function describeGuard(guard: Guard, quote: Quote = (text) => `\`${text}\``): string {
+  const subject = describeMatcher(guard, quote);
+  if (guard.on === "output") return `Hands the agent the known fix after ${subject}.`;
+  if (guard.on !== "unverified") return `${VERBS[guard.action]} ${subject}.`;
+  return `${guard.action === "deny" ? "Blocks" : "Warns about"} ${subject}${holdsUntilChecked(guard) ? "" : ", once"}.`;
+}
+
+/** What a matcher fires on, as a noun phrase. */
+export function describeMatcher(matcher: Matcher, quote: Quote): string {
+  switch (matcher.on) {
+    case "command":
+      return describeCommand(matcher, quote);
+    case "edit":
+      return `edits to ${describePaths(matcher, quote)}`;
+    case "output": {
+      const source = matcher.command ? ` of ${describeCommand(matcher.command, quote)}` : "";
+      return `output${source} with ${quoted(matcher.contains, quote).join(" and ")}`;
+    }
+    case "unverified":
+      return describeGate(matcher, quote);
+  }
+}
+
+function describeGate({ before, check, paths, except }: UnverifiedMatcher, quote: Quote): string {
+  const act = before === "stop" ? "stopping" : describeCommand(before, quote);
+  const needed = typeof check === "string" ? CHECKS[check] : describeCommand(check, quote);
+  return `${act} without a pass of ${needed} since the last edit to ${describePaths({ paths, except }, quote)}`;
+}
+
+export function describeCommand(pattern: CommandPattern, quote: Quote): string {
+  const commands = listOf(pattern.program).map((program) => quote([program, ...(pattern.args ?? [])].join(" ")));
+  const exceptions = listOf(pattern.except).map((words) =>
+    [...(words.args?.length ? [quote(words.args.join(" "))] : []), ...conditionsOf(words, quote)].join(" "),
+  );
+  const spelling = pattern.exact ? ["in just that spelling"] : [];
+  return [commands.join(" or "), ...spelling, ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
+}
+
+function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] {
+  const phrase = (lead: string, words?: string | string[]): string[] =>
+    words ? [`${lead} ${quoted(words, quote).join(" or ")}`] : [];
+  return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
+}
+
+function describePaths({ paths, except }: PathPattern, quote: Quote): string {
+  return [paths ? quoted(paths, quote).join(" or ") : "code", ...unless(quoted(except, quote))].join(" ");
+}
+
+function unless(exceptions: string[]): string[] {
+  return exceptions.length ? [`(except ${exceptions.join(" or ")})`] : [];
+}
+
+function quoted(words: string | string[] | undefined, quote: Quote): string[] {
+  return listOf(words).map((word) => quote(word));
+}

@@ -1,0 +1,73 @@
+// Reads the guards out of lesson files, which may have come with a cloned repository.
+import { lstatSync } from "node:fs";
+import {
+  guardYaml,
+  headProblem,
+  lessonHead,
+  lessonIdsIn,
+  lessonPath,
+  NO_GUARD,
+} from "../../../util/files/lesson-folder.ts";
+import type { Host } from "../../../util/host.ts";
+import type { Guard } from "../schema.ts";
+import { validated } from "./validated.ts";
+
+/** Far above real use. With the limits on one guard, they bound the time that a hook can take. */
+const MAX_LESSONS = 2000;
+const MAX_GUARDS = 200;
+const MAX_GUARD_LENGTH = 20_000;
+
+export interface LiveGuard {
+  lesson: string;
+  file: string;
+  guard: Guard;
+}
+
+export interface BrokenGuard {
+  file: string;
+  problem: string;
+}
+
+/** A lesson that lies in several of the checkouts counts once, as the first has it. */
+export async function loadGuards(roots: string[], host: Host): Promise<{ guards: LiveGuard[]; broken: BrokenGuard[] }> {
+  const files = new Map<string, string>();
+  for (const root of roots) {
+    for (const lesson of lessonIdsIn(root)) if (!files.has(lesson)) files.set(lesson, lessonPath(root, lesson));
+  }
+  const broken: BrokenGuard[] = [];
+  const written: { lesson: string; file: string; text: string }[] = [];
+  for (const [index, [lesson, file]] of [...files].entries()) {
+    if (index >= MAX_LESSONS || written.length >= MAX_GUARDS) {
+      broken.push({ file, problem: `with all after it: only ${MAX_GUARDS} guards in ${MAX_LESSONS} lessons are read` });
+      break;
+    }
+    const { text, problem } = guardTextIn(file);
+    if (problem) broken.push({ file, problem });
+    else if (text) written.push({ lesson, file, text });
+  }
+  const results = await validated(
+    written.map(({ text }) => text),
+    roots[0] ?? "",
+    host,
+  );
+  const guards: LiveGuard[] = [];
+  for (const [index, { lesson, file }] of written.entries()) {
+    const guard = results[index] ?? "it was not read";
+    if (guard === NO_GUARD) continue;
+    if (typeof guard === "string") broken.push({ file, problem: guard });
+    else guards.push({ lesson, file, guard });
+  }
+  return { guards, broken };
+}
+
+/** Neither field is set for a lesson without a guard. */
+function guardTextIn(file: string): { text?: string; problem?: string } {
+  // Behind a link even a regular file can block for ever, as some in /proc do.
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
+  const head = lessonHead(file);
+  if (head === undefined) return { problem: headProblem(file) };
+  const text = guardYaml(head);
+  if (text === undefined) return {};
+  if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
+  return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
+}

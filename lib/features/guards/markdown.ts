@@ -1,0 +1,72 @@
+// A proposed guard, with what it would have done in the sessions on record.
+import * as z from "zod";
+import { blocks, bullets, code } from "../../output/markdown.ts";
+import { MAX_MESSAGE } from "../../session/guard-signature.ts";
+import { OUTCOMES } from "../../session/model.ts";
+import { shortId } from "../../session/query.ts";
+import { count, number } from "../../util/format.ts";
+import { describeGuard } from "./describe.ts";
+import { type Example, type Replay, totalFires } from "./replay.ts";
+import type { Guard } from "./schema.ts";
+
+export const replaySchema = z.object({
+  fires: z.number(),
+  on_failed: z.number(),
+  on_ok: z.number(),
+  /** Stops, and calls that never finished. */
+  on_other: z.number(),
+  sessions: z.number(),
+  sessions_fired: z.number(),
+  examples: z.array(
+    z.object({
+      session: z.string(),
+      cite: z.string(),
+      subject: z.string().optional(),
+      outcome: z.enum(OUTCOMES).optional(),
+      cause: z.string().optional(),
+    }),
+  ),
+});
+
+export function replayJson(replay: Replay): z.input<typeof replaySchema> {
+  const { fires, sessions, sessionsFired, examples } = replay;
+  const groups = { on_failed: fires.failed, on_ok: fires.ok, on_other: fires.other };
+  return { fires: totalFires(replay), ...groups, sessions, sessions_fired: sessionsFired, examples };
+}
+
+export function replayBlock(guard: Guard, replay: Replay): string {
+  const examples = (["failed", "ok", "other"] as const).flatMap((group) =>
+    replay.examples.filter((example) => example.group === group),
+  );
+  return blocks(
+    `Guard: ${describeGuard(guard, code)} It says ${code(guard.message, MAX_MESSAGE)}`,
+    replaySentence(guard, replay),
+    bullets(examples.map(exampleLine)),
+    warningOf(guard, replay),
+  );
+}
+
+function replaySentence(guard: Guard, replay: Replay): string {
+  const { fires, sessions, sessionsFired } = replay;
+  const total = `Replayed over ${count(sessions, "session")}, it fires ${count(totalFires(replay), "time")} in ${number(sessionsFired)}`;
+  if (guard.on === "unverified" && guard.before === "stop") return `${total}.`;
+  const others = fires.other ? `, ${number(fires.other)} on calls that were stopped or never finished` : "";
+  return `${total}: ${number(fires.failed)} on calls that failed, ${number(fires.ok)} on calls that succeeded${others}.`;
+}
+
+function exampleLine({ session, cite, subject, inLongerLine, outcome, cause }: Example): string {
+  const ending = inLongerLine && outcome === "failed" ? "in a line that failed" : outcome === "probe" ? "ok" : outcome;
+  const what = subject === undefined ? "stopped unverified" : `${code(subject, 100)} ${ending}`;
+  return `${code(`${shortId({ id: session })} ${cite}`)}: ${what}${cause ? `, ${code(cause, 120)}` : ""}`;
+}
+
+/** A commit that went through unverified is what that kind of guard is for, so it gets no warning. */
+function warningOf({ on, action }: Guard, replay: Replay): string | undefined {
+  if (on === "unverified" || replay.fires.ok * 2 <= totalFires(replay)) return undefined;
+  const share = `${number(replay.fires.ok)} of ${number(totalFires(replay))}`;
+  const effect = action === "deny" ? "blocked" : action === "ask" ? "held up" : "spoken up on";
+  return (
+    `**Warning: this guard would mostly have ${effect} calls that worked (${share}).** ` +
+    "Narrow it, unless success is itself the harm, as with a skipped commit hook."
+  );
+}

@@ -1,0 +1,117 @@
+// What a guard would have done in the sessions on record.
+
+import { matchesSegment } from "../../match/command.ts";
+import type { Matcher } from "../../match/schema.ts";
+import type { Cited } from "../../session/citation.ts";
+import type { Call, Outcome, Placed, Session } from "../../session/model.ts";
+import { relativePath } from "../../session/query.ts";
+import { causeLines } from "../../shell/cause.ts";
+import { workIn } from "../../shell/roles.ts";
+import { type Segment, segmentsIn } from "../../shell/segments.ts";
+import { excerpt } from "../../util/clean.ts";
+import { type Fire, firesIn, type Recording } from "./fires.ts";
+import type { Visit } from "./history.ts";
+
+const EXAMPLES_PER_GROUP = 6;
+const MAX_EXAMPLE = 200;
+
+/** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
+export type Group = "failed" | "ok" | "other";
+
+export interface Example {
+  group: Group;
+  session: string;
+  cite: string;
+  /** The part of the command that matched, or the file. Absent for a stop. */
+  subject?: string;
+  /** The line did other work too, so its outcome need not be this part's. */
+  inLongerLine?: boolean;
+  outcome?: Outcome;
+  cause?: string;
+}
+
+export interface Replay {
+  fires: Record<Group, number>;
+  /** Those that were replayed, and those in which it fired. */
+  sessions: number;
+  sessionsFired: number;
+  /** The latest few of each group, one to a session. */
+  examples: Example[];
+}
+
+export function totalFires({ fires }: Replay): number {
+  return fires.failed + fires.ok + fires.other;
+}
+
+export interface Replayer {
+  add(visit: Visit): void;
+  result(): Replay;
+}
+
+/** Replays a guard over the sessions that it is given, oldest first. */
+export function replayerOf(guard: Matcher): Replayer {
+  const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0 };
+  const latest: { group: Group; fire: Fire; session: Session }[] = [];
+  function add(visit: Visit): void {
+    const fired = firesIn(guard, visit).filter(({ place }) => visit.isNew(place));
+    if (visit.holdsWork || fired.length) counts.sessions++;
+    if (fired.length) counts.sessionsFired++;
+    for (const [group, fires] of groupsOf(fired)) {
+      counts.fires[group] += fires.length;
+      if (!fires[0]) continue;
+      latest.push({ group, fire: fires[0], session: visit.session });
+      const isFull = latest.filter((one) => one.group === group).length > EXAMPLES_PER_GROUP;
+      if (isFull)
+        latest.splice(
+          latest.findIndex((one) => one.group === group),
+          1,
+        );
+    }
+  }
+  const examples = (): Example[] => latest.map(({ group, fire, session }) => exampleOf(guard, group, fire, session));
+  return { add, result: () => ({ ...counts, examples: examples() }) };
+}
+
+function groupsOf(fired: Fire[]): [Group, Fire[]][] {
+  const groupOf = ({ call }: Fire): Group =>
+    call?.outcome === "failed" ? "failed" : call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
+  return (["failed", "ok", "other"] as const).map((group) => [group, fired.filter((fire) => groupOf(fire) === group)]);
+}
+
+function exampleOf(guard: Matcher, group: Group, { place, call }: Fire, session: Session): Example {
+  const part = call && matchedPart(guard, call);
+  return {
+    group,
+    session: session.id,
+    cite: place.cite,
+    subject: call && excerpt(part?.text ?? relativePath(session, call.subject), MAX_EXAMPLE),
+    inLongerLine: part && workIn(segmentsIn(call)).length > 1,
+    outcome: call?.outcome,
+    cause: call?.outcome === "failed" ? causeLines(call.output, 1)[0] : undefined,
+  };
+}
+
+function matchedPart(guard: Matcher, call: Call): Segment | undefined {
+  const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
+  return typeof pattern === "object" ? segmentsIn(call).find((part) => matchesSegment(pattern, part)) : undefined;
+}
+
+/**
+ * Whether a guard fires on what a piece of evidence cites. A person's words are about what went before them, and a
+ * missing check is a fault of a whole turn, so those take in more than the cited steps.
+ */
+export function firesOnIncident(guard: Matcher, recording: Recording, { prompts, steps }: Cited): boolean {
+  const cites = new Set(steps.map(({ cite }) => cite));
+  const remarks = recording.session.human.filter(({ cite }) => cites.has(cite));
+  const isCited = ({ cite, turn, at }: Placed): boolean =>
+    cites.has(cite) ||
+    cites.has(cite.split("/")[0] ?? "") ||
+    prompts.some((prompt) => turn === prompt.turn || turn === turnWithWorkBefore(prompt, recording.session)) ||
+    remarks.some((remark) => turn === remark.turn && at <= remark.at) ||
+    (guard.on === "unverified" && steps.some((step) => step.turn === turn));
+  return firesIn(guard, recording).some(({ place }) => isCited(place));
+}
+
+function turnWithWorkBefore(prompt: Placed, { turns }: Session): number | undefined {
+  return turns.findLast(({ turn, steps }) => turn < prompt.turn && steps.some(({ calls }) => calls.length))?.turn;
+}

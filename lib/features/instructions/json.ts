@@ -1,0 +1,89 @@
+// `instructions --json`. Fields are only ever added.
+import * as z from "zod";
+import { TOO_MANY_FOLDERS } from "../../instructions/folders.ts";
+import { sectionsOf } from "../../instructions/markdown.ts";
+import type { Search, Survey } from "../../instructions/survey.ts";
+import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
+import { unreadSchema } from "../../output/unread.ts";
+import type { Session } from "../../session/model.ts";
+import { gitHookSchema } from "./git-hooks.ts";
+
+const fileSchema = z.object({
+  file: z.string(),
+  scope: z.string(),
+  loads: z.enum(["always", "on-demand", "never"]),
+  bytes: z.number(),
+  note: z.string().optional(),
+  unread: z.string().optional(),
+  imported_by: z.string().optional(),
+  paths: z.array(z.string()).optional(),
+  lines_loaded: z.number().optional(),
+  sections: z.array(z.object({ title: z.string(), depth: z.number(), line: z.number() })),
+});
+
+const skillSchema = z.object({
+  name: z.string(),
+  kind: z.enum(["skill", "command"]),
+  scope: z.string(),
+  file: z.string(),
+  bytes: z.number(),
+  description: z.string(),
+  manual: z.boolean(),
+  unlisted: z.boolean(),
+  problem: z.string().optional(),
+});
+
+const instructionsSchema = z.object({
+  kind: z.literal("afteraction.instructions/1"),
+  client: z.enum(["claude", "codex"]),
+  folder: z.string(),
+  session: sessionSchema.optional(),
+  files: z.array(fileSchema),
+  skills: z.array(skillSchema),
+  hooks: z.array(z.object({ event: z.string(), matcher: z.string().optional(), runs: z.string(), file: z.string() })),
+  git_hooks: z.array(gitHookSchema),
+  memory_folder: z.string().optional(),
+  recorded: z.array(z.object({ file: z.string(), now: z.enum(["same", "changed", "gone", "unread"]) })),
+  recorded_skills: z.array(z.string()),
+  search: z
+    .object({
+      phrase: z.string(),
+      by: z.enum(["phrase", "words", "start"]),
+      found: z.string(),
+      matches: z.array(
+        z.object({
+          file: z.string(),
+          line: z.number(),
+          text: z.string(),
+          section: z.string().optional(),
+          source: z.string(),
+        }),
+      ),
+    })
+    .optional(),
+  coverage: z.object({ all_folders: z.boolean(), broken_settings: z.array(z.string()), unread: unreadSchema }),
+});
+
+export function instructionsJson(survey: Survey, session?: Session, search?: Search): string {
+  return documentText(instructionsSchema, {
+    ...survey,
+    kind: "afteraction.instructions/1",
+    client: survey.reader,
+    session: session && sessionJson(session),
+    files: [...survey.files, ...survey.ignored].map((file) => ({
+      ...file,
+      imported_by: file.importedBy,
+      lines_loaded: file.linesLoaded,
+      sections: sectionsOf(file.text),
+    })),
+    git_hooks: survey.gitHooks,
+    memory_folder: survey.memory,
+    recorded_skills: session?.context.skills ?? [],
+    search: search && { ...search, matches: search.hits },
+    coverage: {
+      all_folders: survey.unread.every(({ why }) => why !== TOO_MANY_FOLDERS),
+      broken_settings: survey.broken,
+      unread: survey.unread,
+    },
+  });
+}

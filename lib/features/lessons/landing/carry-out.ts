@@ -1,0 +1,132 @@
+// Writing a plan: under the locks, after any killed run has been cleared up, with a yes, and all of it or nothing.
+import { join } from "node:path";
+import { runningAgent } from "../../../clients/agent.ts";
+import { instructionPlace, nameOf } from "../../../instructions/patch/place.ts";
+import { destinationOf, isWithin, isWritable, namesIn } from "../../../util/files/files.ts";
+import { LESSONS_FOLDER } from "../../../util/files/lesson-folder.ts";
+import { withLock } from "../../../util/files/lock.ts";
+import {
+  removeEmptyStandIns,
+  stateFolders,
+  userStateFolder,
+  writableStateFolder,
+} from "../../../util/files/own-folders.ts";
+import {
+  journaledFiles,
+  type Recovery,
+  recover,
+  removeEmptyFolders,
+  type Unrestored,
+  WriteError,
+  writeAll,
+} from "../../../util/files/transaction.ts";
+import { digestOf } from "../../../util/hash.ts";
+import type { Host } from "../../../util/host.ts";
+import { UserError } from "../../../util/user-error.ts";
+import { attempt } from "../proposal/problems.ts";
+import { howToRunByHand, type Request, requireApproval } from "./approval.ts";
+import type { Plan } from "./plan.ts";
+
+const NAME_DIGITS = 16;
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EROFS: "it is read-only here",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EBUSY: "it is in use, or mounted",
+  ENOTDIR: "a part of its path is no folder",
+  EEXIST: "a part of its path is no folder",
+};
+const FULL = /^(?:ENOSPC|EDQUOT)$/;
+
+/** `args` are the launcher's, for telling the person how to run the command where an agent cannot. */
+export function carryOut<Made extends Plan & { request: Request }>(
+  checkout: string,
+  args: string[],
+  host: Host,
+  makePlan: () => Made,
+): Made {
+  const recoveries: string[] = [];
+  const name = (file: string): string => nameOf(file, checkout, host) || file;
+  const work = (journals: string): Made => {
+    for (const journal of journalsOf(checkout, host)) recoveries.push(...recoveryNotes(recover(journal), name));
+    const plan = makePlan();
+    if (plan.writes.length) {
+      requireApproval(plan.request, host);
+      writeAll(plan.writes, join(journals, `journal-${digestOf(checkout, NAME_DIGITS)}.json`));
+    }
+    removeEmptyFolders(plan.folders);
+    return { ...plan, notes: [...recoveries, ...plan.notes] };
+  };
+  try {
+    if (!isWritable(checkout)) throw new WriteError(checkout, undefined);
+    const journals = join(writableStateFolder(host, checkout), "journals");
+    // The first lock is for the user's own files, which every project may write.
+    return withLock(journals, () => withLock(join(checkout, ".afteraction"), () => work(journals)));
+  } catch (error) {
+    const failure =
+      error instanceof Error && "syscall" in error && "path" in error ? new WriteError(`${error.path}`, error) : error;
+    const message = failure instanceof WriteError ? failureText(failure, args, host, name) : undefined;
+    if (message === undefined && !(error instanceof UserError)) throw error;
+    throw new UserError([...recoveries, message ?? (error as UserError).message].join("\n"));
+  } finally {
+    removeEmptyStandIns(host);
+  }
+}
+
+/** Every transaction writes or deletes a lesson, which tells whose it is. */
+function journalsOf(checkout: string, host: Host): string[] {
+  const lessons = destinationOf(join(checkout, LESSONS_FOLDER));
+  // A sandboxed command can write a stand-in, so a journal there counts only for files that afteraction may write.
+  const mayWrite = (file: string): boolean =>
+    [lessons, join(checkout, ".wrangler")].some((folder) => isWithin(folder, destinationOf(file))) ||
+    attempt([], file, () => instructionPlace(file, checkout, host)) !== undefined;
+  return stateFolders(host).flatMap((state) => {
+    const folder = join(state, "journals");
+    const names = isWritable(folder) ? namesIn(folder).filter((name) => /^journal.*\.json$/.test(name)) : [];
+    return names
+      .map((name) => join(folder, name))
+      .filter((journal) => {
+        const files = journaledFiles(journal);
+        return (
+          files.some((file) => isWithin(lessons, file)) && (state === userStateFolder(host) || files.every(mayWrite))
+        );
+      });
+  });
+}
+
+function recoveryNotes(recovery: Recovery | undefined, name: (file: string) => string): string[] {
+  if (!recovery) return [];
+  const { finished, restored, changedSince } = recovery;
+  const lead = "An earlier `apply` or `undo` here was cut off";
+  if (finished) return [`${lead} after its last write, so its change stands.`];
+  return [
+    restored.length ? `${lead} half-way. Its writes to ${restored.map(name).join(", ")} were taken back.` : `${lead}.`,
+    ...changedSince.map((one) => `${name(one.file)} has changed since, and was left as it is.${originalText(one)}`),
+  ];
+}
+
+function failureText(
+  { file, cause, lasting }: WriteError,
+  args: string[],
+  host: Host,
+  name: (file: string) => string,
+): string {
+  const code = (cause as NodeJS.ErrnoException | undefined)?.code ?? "";
+  const problem = `${name(file)} cannot be written: ${CAUSES[code] ?? (code || "it is read-only here")}`;
+  const outcome = lasting.length
+    ? [`${problem}.`, ...lasting.map((one) => `${name(one.file)} could not be put back.${originalText(one)}`)].join(" ")
+    : `Nothing was changed, since ${problem}.`;
+  if (FULL.test(code)) return `${outcome} Free some space and try again.`;
+  if (!runningAgent(host)) return `${outcome} Make it writable and try again.`;
+  return (
+    `${outcome} If the client's sandbox is on, that is the cause: it protects skills, commands, agents and all that ` +
+    `lies outside the working folder. ${howToRunByHand({ args }, host)}`
+  );
+}
+
+function originalText({ original }: Unrestored): string {
+  return original ? ` What it held before is in ${original}.` : "";
+}

@@ -1,0 +1,107 @@
+// What `apply` and `undo` print.
+import * as z from "zod";
+import { diffsOf } from "../../../../instructions/patch/diff.ts";
+import { documentText } from "../../../../output/json.ts";
+import { blocks, bullets, code, largestThatFits } from "../../../../output/markdown.ts";
+import { LESSONS_FOLDER } from "../../../../util/files/lesson-folder.ts";
+import { count } from "../../../../util/format.ts";
+import type { Lesson } from "../../lesson.ts";
+import type { Application } from "../apply.ts";
+import type { Plan } from "../plan.ts";
+import type { Undoing } from "../undo.ts";
+import { isUnshared } from "../unshared.ts";
+import { followsText, guardText, noteText } from "./effects.ts";
+import { changeSummary, fileCode, patchJson, patchSchema } from "./patch.ts";
+
+const landedSchema = z.object({ id: z.string(), finding: z.number(), file: z.string(), gap: z.string().optional() });
+const effects = { patches: z.array(patchSchema), notes: z.array(z.string()) };
+
+const applySchema = z.object({
+  kind: z.literal("afteraction.apply/1"),
+  proposal: z.string(),
+  lessons: z.array(landedSchema),
+  already_landed: z.array(landedSchema),
+  dropped: z.array(z.number()),
+  ...effects,
+});
+
+const undoSchema = z.object({
+  kind: z.literal("afteraction.undo/1"),
+  lesson: z.string(),
+  /** The earlier lesson that is in force again. */
+  revived: z.string().optional(),
+  ...effects,
+});
+
+export function applicationJson(proposal: string, application: Application): string {
+  const landed = (lesson: Lesson): z.input<typeof landedSchema> => ({
+    ...lesson,
+    file: `${LESSONS_FOLDER}/${lesson.id}.md`,
+  });
+  const { lessons, already, dropped, draft, notes } = application;
+  return documentText(applySchema, {
+    kind: "afteraction.apply/1",
+    proposal,
+    lessons: lessons.map(landed),
+    already_landed: already.map(landed),
+    dropped,
+    patches: diffsOf(draft).map(patchJson),
+    notes,
+  });
+}
+
+export function undoingJson({ lesson, revived, draft, notes }: Undoing): string {
+  const patches = diffsOf(draft).map(patchJson);
+  return documentText(undoSchema, {
+    kind: "afteraction.undo/1",
+    lesson: lesson.id,
+    revived: revived?.id,
+    patches,
+    notes,
+  });
+}
+
+export function applicationMarkdown(application: Application): string {
+  const { lessons, already, dropped } = application;
+  const lessonLine = (lesson: Lesson): string => {
+    const effects = [lesson.follows && `${followsText(lesson)}.`, guardText(lesson)];
+    return [`Finding ${lesson.finding} is the lesson ${code(lesson.id)}.`, ...effects].filter(Boolean).join(" ");
+  };
+  return report(
+    lessons.length ? `Landed ${count(lessons.length, "finding")}.` : "Nothing was changed.",
+    [
+      ...lessons.map(lessonLine),
+      ...already.map(({ id, finding }) => `Finding ${finding} had already landed, as the lesson ${code(id)}.`),
+      dropped.length > 0 &&
+        `Dropped, and kept nowhere: ${dropped.length > 1 ? "findings" : "finding"} ${dropped.join(", ")}.`,
+      ...effectLines(application),
+    ],
+    lessons.length > 0 &&
+      `Lessons lie in \`${LESSONS_FOLDER}/\`${lessons.every(isUnshared) ? "" : ": commit them with the change"}. ` +
+        "A new rule reaches the agent in its next session, a guard at once. `afteraction undo LESSON` takes one back.",
+  );
+}
+
+export function undoingMarkdown(undoing: Undoing): string {
+  const { lesson, revived } = undoing;
+  return report(`Took back the lesson ${code(lesson.id)} and deleted its file.`, [
+    lesson.guard && !revived?.guard && "Its guard is off.",
+    revived && `The lesson ${code(revived.id)} is in force again.`,
+    ...effectLines(undoing),
+  ]);
+}
+
+function effectLines({ draft, notes }: Plan): string[] {
+  return [...diffsOf(draft).map((diff) => `${fileCode(diff)}: ${changeSummary(diff)}.`), ...notes.map(noteText)];
+}
+
+function report(lead: string, facts: (string | false | undefined)[], closing?: string | false): string {
+  const lines = facts.filter(Boolean);
+  return largestThatFits(lines.length, (shown) =>
+    blocks(
+      lead,
+      bullets([...lines.slice(0, shown), shown < lines.length && `And ${lines.length - shown} more.`]),
+      closing,
+    ),
+  );
+}

@@ -1,0 +1,144 @@
+// What `propose` prints: the findings, then the exact patches that a yes would land.
+import type { Change } from "../../../../instructions/patch/change.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, table } from "../../../../output/markdown.ts";
+import { coverageLine, sessionLine } from "../../../../output/session-frame.ts";
+import { sumCoverage } from "../../../../session/coverage.ts";
+import type { Coverage } from "../../../../session/model.ts";
+import { shortId } from "../../../../session/query.ts";
+import { clip, excerpt } from "../../../../util/clean.ts";
+import { count, firstFew, number } from "../../../../util/format.ts";
+import { replayBlock } from "../../../guards/markdown.ts";
+import type { Receipt } from "../../lesson.ts";
+import { isActionable, keptTexts } from "../../proposal/pending.ts";
+import type { Preview, PreviewedFinding } from "../../proposal/propose.ts";
+import { followsText, guardText, noteText } from "./effects.ts";
+import { diffBlock, fileCode, isCut } from "./patch.ts";
+
+const MAX_DIFF = 24_000;
+const MIN_DIFF = 600;
+const MAX_SUMMARY = 200;
+const MAX_QUOTE = 80;
+const MAX_CITATIONS = 3;
+const MAX_CHANGES = 2;
+const MAX_NAME = 45;
+const MAX_SESSIONS = 3;
+const MAX_WARNINGS = 5;
+
+export function previewMarkdown(preview: Preview): string {
+  const actionable = preview.findings.filter(({ finding }) => isActionable(finding));
+  const { length } = preview.findings;
+  // Long diffs are shortened first. Only when that is not enough are the last patches left out, and then the last rows.
+  return largestThatFits(length + actionable.length + MAX_DIFF, (size) => {
+    const shown = actionable.slice(0, Math.max(0, size - length));
+    const max = MIN_DIFF + Math.max(0, size - length - actionable.length);
+    const cut =
+      size < length ||
+      shown.length < actionable.length ||
+      shown.some(({ diffs }) => diffs.some((diff) => isCut(diff, max)));
+    return blocks(
+      `# ${titleOf(preview)} | ${count(preview.findings.length, "finding")}`,
+      ...preview.targets.slice(0, MAX_SESSIONS).map(sessionLine),
+      preview.targets.length > MAX_SESSIONS &&
+        `And ${count(preview.targets.length - MAX_SESSIONS, "more session")}, which --json lists.`,
+      DATA_NOTICE,
+      preview.findings.length > 0 &&
+        table(
+          ["#", "Kind", "Finding", "Proposed change"],
+          preview.findings.slice(0, size).map((one) => rowOf(one, preview)),
+        ),
+      actionable.length > 0 && "Patches for approval:",
+      ...shown.map((one) => findingBlock(one, max)),
+      keptBlock(preview),
+      nextStep(preview, actionable),
+      coverageLine(coverageOf(preview), [
+        cut && "The preview was cut to fit: the same command with --json prints it whole.",
+      ]),
+    );
+  });
+}
+
+/** A retro is about one session, though further evidence may come from others. */
+function titleOf({ targets, findings }: Preview): string {
+  const subjects = new Set(findings.flatMap(({ finding }) => finding.receipts[0]?.session ?? []));
+  const [id = targets[0]?.session.id ?? "lessons"] = subjects;
+  if (subjects.size > 1) return `Proposal — ${targets.length > 1 ? count(targets.length, "session") : "lessons"}`;
+  const isRetro = !findings.some(({ finding }) => finding.gap ?? finding.follows);
+  return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(shortId({ id }), MAX_NAME)}`;
+}
+
+function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | number)[] {
+  const citation = ({ session, at, quote }: Receipt, index: number): string => {
+    const isOnlySession = targets.length === 1 && targets[0]?.session.id === session;
+    const place = code(isOnlySession ? at : `${shortId({ id: session })} ${at}`, 60);
+    return quote && index === 0 ? `${place} ${code(quote, MAX_QUOTE)}` : place;
+  };
+  const citations = firstFew(finding.receipts.map(citation), MAX_CITATIONS);
+  const effects = [
+    followsText(finding),
+    firstFew([...new Set(finding.changes.map(changeText))], MAX_CHANGES),
+    finding.guard && `guard (${finding.guard.action})`,
+    finding.gap && "record the gap",
+  ];
+  return [
+    finding.finding,
+    finding.kind ?? "",
+    `${clip(finding.summary, MAX_SUMMARY)} (${citations})`,
+    effects.filter(Boolean).join("; ") || "no patch",
+  ];
+}
+
+function changeText({ file, section, add, replace, remove }: Change): string {
+  const place = code(file, MAX_NAME) + (section ? ` › ${code(section, MAX_NAME)}` : "");
+  if (add) return `add to ${place}`;
+  if (replace) return `correct ${code(replace, MAX_NAME)} in ${place}`;
+  return remove ? `remove ${code(remove, MAX_NAME)} from ${place}` : `create ${place}`;
+}
+
+function findingBlock(
+  { finding, diffs, tokens, nearDuplicates, replay, notes }: PreviewedFinding,
+  max: number,
+): string {
+  const { guard, before, follows, watch } = finding;
+  const facts = [
+    follows && `${followsText(finding)}.`,
+    diffs.length > 0 && `${tokens < 0 ? "Saves" : "Adds"} about ${count(Math.abs(tokens), "token")}.`,
+    ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
+    guard && !replay && `Keeps its guard: ${guardText(finding)}`,
+    before &&
+      `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`,
+    !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
+    ...notes.map(noteText),
+  ];
+  return blocks(
+    `## ${finding.finding}. ${clip(finding.summary, MAX_SUMMARY)}`,
+    ...diffs.map((diff) => blocks(diff.target && `${fileCode(diff)}:`, diffBlock(diff, max))),
+    guard && replay && replayBlock(guard, replay),
+    bullets(facts),
+  );
+}
+
+function keptBlock({ findings }: Preview): string | undefined {
+  const lines = findings.flatMap(({ finding }) =>
+    keptTexts(finding).map(({ label, text }) => `${finding.finding}. ${label}: ${text.replace(/\s+/g, " ")}`),
+  );
+  if (lines.length === 0) return undefined;
+  return blocks(
+    "Besides its patches, an approved finding's lesson keeps this text, to be committed:",
+    fence(lines.join("\n"), Infinity),
+  );
+}
+
+function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
+  if (actionable.length === 0) return "Nothing is proposed for a change, so there is nothing to approve.";
+  const numbers = actionable.map(({ finding }) => finding.finding).join(",");
+  return (
+    `Nothing has been changed. \`afteraction apply ${id} --only ${numbers}\` lands the findings named and drops the ` +
+    `others; \`afteraction propose --discard ${id}\` drops them all.`
+  );
+}
+
+export function coverageOf({ targets, history }: Preview): Coverage {
+  const parts = targets.map(({ session }) => session.coverage);
+  const warnings = new Set([...(history?.warnings ?? []), ...parts.flatMap((part) => part.warnings)]);
+  return { ...(history ?? sumCoverage(parts)), warnings: [...warnings].slice(0, MAX_WARNINGS) };
+}

@@ -1,0 +1,115 @@
+// What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
+import { switchedOff } from "../../../instructions/patch/agents-switch.ts";
+import { type Change, changed } from "../../../instructions/patch/change.ts";
+import { copiesIn, filesWithRules } from "../../../instructions/patch/copies.ts";
+import { type Draft, type DraftFile, openFile } from "../../../instructions/patch/draft.ts";
+import { duplicateIn } from "../../../instructions/patch/duplicates.ts";
+import { type Edited, editLines } from "../../../instructions/patch/edit.ts";
+import { decode } from "../../../instructions/patch/encoding.ts";
+import { findRule, withoutPadding } from "../../../instructions/patch/find-rule.ts";
+import { linesOf, withLf } from "../../../instructions/patch/lines.ts";
+import { nameOf } from "../../../instructions/patch/place.ts";
+import { removeLines } from "../../../instructions/patch/replace.ts";
+import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
+import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
+import { isUnderline, passagesIn, wordingOf } from "../../../instructions/patch/wording.ts";
+import { realPath } from "../../../util/files/files.ts";
+import { UserError } from "../../../util/user-error.ts";
+import type { Lesson, Rule } from "../lesson.ts";
+import type { Finding } from "../proposal/pending.ts";
+import { attempt } from "../proposal/problems.ts";
+
+export interface Patches extends Pick<Lesson, "rules" | "edits" | "scaffold"> {
+  files: Set<DraftFile>;
+  notes: string[];
+  problems: string[];
+}
+
+export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: Draft): Patches {
+  const patches: Patches = { rules: [], edits: [], scaffold: [], files: new Set(), notes: [], problems: [] };
+  const [receipt] = finding.receipts;
+  const tag = tagOf(receipt?.session ?? "unknown", receipt?.at ?? "#0");
+  const within = (name: string, patch: (file: DraftFile) => void): void =>
+    attempt(patches.problems, `Finding ${finding.finding}, ${name}`, () => patch(openFile(draft, name)));
+  const retires = finding.follows?.how === "retire";
+  for (const rule of earlier && retires ? earlier.rules : []) {
+    within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches, draft));
+  }
+  for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
+  if (earlier && !retires) carryOn(earlier.rules, patches);
+  for (const { agents, by } of patches.files.size ? switchedOff(draft) : []) {
+    patches.problems.push(
+      `Finding ${finding.finding}, ${by}: this would switch off ${agents}, which Claude Code reads only while no ` +
+        "CLAUDE.md says anything or one imports it. Put the rule in that file, or keep a line `@AGENTS.md` in this one.",
+    );
+  }
+  return patches;
+}
+
+function make(change: Change, tag: string, file: DraftFile, patches: Patches): void {
+  const { how, heading, ...edited } = changed(file, change, tag);
+  if (file.text === undefined) patches.scaffold.push({ path: file.name });
+  record(edited, file, patches);
+  if (heading) patches.scaffold.push({ path: file.name, heading });
+  if (how) {
+    const text = withLf(withoutPadding(linesOf(edited.edit.added)).join("")).trimEnd();
+    patches.rules.push({ file: file.name, how, text });
+    if (how === "corrected" && !text.includes(tag)) {
+      patches.notes.push(
+        `Line ${edited.edit.line} of ${file.name} cannot carry a citation. The lesson has its receipt.`,
+      );
+    }
+  }
+}
+
+function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
+  if (decode(file.original.encode(text)).text !== text) {
+    throw new UserError(
+      "its stray bytes would read differently after this, so it could not be undone. Edit it by hand.",
+    );
+  }
+  file.text = text;
+  patches.files.add(file);
+  patches.edits.push({ file: file.name, ...edit });
+}
+
+function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patches: Patches, draft: Draft): void {
+  if (rule.how === "corrected") {
+    patches.notes.push(`The line that it corrected in ${file.name} stays. A \`change\` can remove it.`);
+    return;
+  }
+  const lines = linesOf(file.text ?? "");
+  const copies = passagesIn(wordingOf(lines), linesOf(rule.text));
+  for (const { at, count } of copies.toReversed()) {
+    record(removeLines(file.text ?? "", at, count + Number(isUnderline(lines, at + count))), file, patches);
+  }
+  const own = copies.length ? scaffold.filter(({ path }) => path === file.name) : [];
+  for (const { heading } of own) {
+    const span = heading && emptyHeadingIn(file.text ?? "", heading);
+    if (span) record(editLines(file.text ?? "", span.at, span.count, []), file, patches);
+  }
+  if (file.text === "" && own.some(({ heading }) => !heading)) file.text = undefined;
+  const text = file.text ?? "";
+  if (copies.length ? duplicateIn(text, rule.text) : findRule(text, rule.text) !== "gone") {
+    patches.notes.push(`Its rule in ${file.name} was edited by hand, and stays. A \`change\` can remove it.`);
+  }
+  const others = copies.length ? [] : filesWithRules(draft.checkout, draft.host);
+  for (const moved of copiesIn(others, rule.text).filter((copy) => realPath(copy.file) !== file.real)) {
+    const name = nameOf(moved.file, draft.checkout, draft.host);
+    patches.notes.push(`Its rule now stands in ${name}, and stays. A \`change\` can remove it.`);
+  }
+}
+
+/** A lesson that rewords or strengthens another keeps its rules. One that it rewrote is still wholly a lesson's. */
+function carryOn(rules: Rule[], patches: Patches): void {
+  const holds = (text: string, rule: string): boolean =>
+    [rule, withoutTags(rule)].some((form) => findRule(text, form) === "intact");
+  const rewrote = (rule: Rule): Lesson["edits"][number] | undefined =>
+    patches.edits.find(({ file, removed }) => file === rule.file && holds(removed, rule.text));
+  for (const rule of rules) {
+    const edit = rewrote(rule);
+    const successor = edit && patches.rules.find(({ text }) => withLf(edit.added).includes(text));
+    if (successor) successor.how = rule.how;
+    else if (!edit) patches.rules.push(rule);
+  }
+}

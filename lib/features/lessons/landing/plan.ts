@@ -1,0 +1,160 @@
+// Everything that landing some findings would write. The preview, the gate's question and `apply` all use this plan.
+import { type Draft, startDraft, writesOf } from "../../../instructions/patch/draft.ts";
+import { storePlace } from "../../../instructions/patch/place.ts";
+import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../../util/files/lesson-folder.ts";
+import type { Write } from "../../../util/files/transaction.ts";
+import type { Host } from "../../../util/host.ts";
+import { UserError } from "../../../util/user-error.ts";
+import { nameOf } from "../ledger/gap.ts";
+import { aliasFor, followLessons, planOf, recordGap, startLedgerDraft } from "../ledger/plan.ts";
+import { FORMAT, type Lesson } from "../lesson.ts";
+import { lessonContent } from "../lesson-file.ts";
+import type { Finding } from "../proposal/pending.ts";
+import { attempt } from "../proposal/problems.ts";
+import { leastOf } from "../proposal/receipt.ts";
+import { homePattern, leakIn } from "../shareable.ts";
+import { patchFor } from "./patches.ts";
+import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
+import { undoMarkerOf } from "./undo-marker.ts";
+import { isPrivateLesson, isUnshared, planIgnoring, whyPrivate } from "./unshared.ts";
+
+export interface Setting {
+  checkout: string;
+  host: Host;
+  /** Those that the project has now. */
+  lessons: Lesson[];
+  proposal: string;
+}
+
+export interface Plan {
+  draft: Draft;
+  writes: Write[];
+  /** To be removed afterwards, if they are empty. */
+  folders: string[];
+  notes: string[];
+  /** With any, nothing may be written. */
+  problems: string[];
+}
+
+export interface Landing extends Plan {
+  lessons: Lesson[];
+}
+
+export function planLanding(findings: Finding[], setting: Setting): Landing {
+  const { checkout, host } = setting;
+  const draft = startDraft(checkout, host);
+  const landing: Landing = { draft, lessons: [], writes: [], folders: [], notes: [], problems: [] };
+  const records = new Map(setting.lessons.map((lesson) => [lesson.id, lesson]));
+  for (const finding of findings) {
+    const where = `Finding ${finding.finding}`;
+    const lesson = attempt(landing.problems, where, () => lessonOf(finding, records, landing, setting));
+    if (lesson) landing.lessons.push(lesson);
+  }
+  const ledgerWrites = planLedger(findings, [...records.values()], landing, setting);
+  const rewritten = [...records.values()].filter((lesson) => !setting.lessons.includes(lesson));
+  const patched = writesOf(draft);
+  const stored = attempt(landing.problems, "The project", () => [
+    ...inStore([...planIgnoring(checkout, landing.lessons), ...ledgerWrites], checkout),
+    ...rewritten.map((lesson) => lessonWrite(lesson, checkout)),
+  ]);
+  const markers = landing.lessons
+    .flatMap((lesson) => undoMarkerOf(lesson, draft) ?? [])
+    .map((file) => ({ file, content: "" }));
+  const deleted = patched.flatMap(({ file, content }) => (content === undefined ? file : []));
+  return {
+    ...landing,
+    writes: [...(stored ?? []), ...markers, ...patched],
+    folders: scaffoldFolders(
+      landing.lessons.flatMap(({ scaffold }) => scaffold),
+      deleted,
+      draft,
+    ),
+  };
+}
+
+/** The writes, each where its file really is. Refuses a link that leads out of the project. */
+export function inStore(writes: Write[], checkout: string): Write[] {
+  return writes.map(({ file, content }) => ({ file: storePlace(file, checkout), content }));
+}
+
+export function lessonWrite(lesson: Lesson, checkout: string): Write {
+  const content = lessonContent(lesson, checkout);
+  if (Buffer.byteLength(content) > MAX_LESSON_BYTES) {
+    throw new UserError(`the lesson ${lesson.id} would be over 1 MB. Split its finding into several.`);
+  }
+  return { file: storePlace(lessonPath(checkout, lesson.id), checkout), content };
+}
+
+/** Makes the finding's edits in the draft, and puts its lesson, and the one that it ends, among the records. */
+function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landing, setting: Setting): Lesson {
+  const { changes: _changes, cited: _cited, seen: _seen, gap: _gap, ...facts } = finding;
+  const { id, follows } = facts;
+  const earlier = follows && records.get(follows.lesson);
+  if (follows && (!earlier || earlier.ended)) throw new UserError(`${follows.lesson} is no longer in force.`);
+  const patches = patchFor(finding, earlier, landing.draft);
+  landing.problems.push(...patches.problems);
+  landing.notes.push(...patches.notes);
+  const file = storePlace(lessonPath(setting.checkout, id), setting.checkout);
+  const landed = new Date(setting.host.now).toISOString();
+  const lesson: Lesson = {
+    ...facts,
+    format: FORMAT,
+    landed,
+    proposal: setting.proposal,
+    gap: earlier?.gap,
+    receipts: facts.receipts.map((receipt) => leastOf(receipt, homePattern(setting.host.home))),
+    rules: patches.rules,
+    edits: patches.edits,
+    scaffold: scaffoldOf(patches, file, [...records.values()], landing.draft),
+  };
+  landing.notes.push(...keepFromGit(lesson, earlier, setting));
+  records.set(id, lesson);
+  if (follows && earlier) {
+    const ended = { how: follows.how, lesson: id, time: landed, guard: earlier.guard };
+    records.set(earlier.id, { ...earlier, guard: undefined, ended });
+  }
+  return lesson;
+}
+
+/** Refuses a lesson that would hold a secret, and marks one that is private. Gives the note that says so. */
+function keepFromGit(lesson: Lesson, earlier: Lesson | undefined, setting: Setting): string[] {
+  const holdsSecret = (part: unknown): boolean => leakIn(part, homePattern(setting.host.home)) === "secret";
+  // The summary and the receipts are masked already.
+  if (holdsSecret({ ...lesson, summary: "", receipts: [] })) {
+    const { file } = [...lesson.edits, ...lesson.rules].find(holdsSecret) ?? {};
+    throw new UserError(
+      file
+        ? `the changed lines of ${file}, or its name, seem to hold a secret, which the lesson would have to keep. Edit it by hand.`
+        : "it seems to hold a secret: write a placeholder such as $API_TOKEN.",
+    );
+  }
+  const reason = whyPrivate(lesson, setting);
+  if (!reason) return [];
+  // A lesson names the one that follows it, and an id is made from a summary.
+  if (earlier && earlier.summary !== lesson.summary && !isPrivateLesson(earlier.id, setting)) {
+    throw new UserError(
+      `its lesson would be private, since ${reason}, and ${earlier.id} is not. Leave out \`summary\`.`,
+    );
+  }
+  lesson.private = true;
+  return [`The lesson ${lesson.id} stays on this machine, since ${reason}.`];
+}
+
+/** Plans the findings' gaps and the statuses of other gaps, and tells each lesson what it recorded. */
+function planLedger(findings: Finding[], after: Lesson[], landing: Landing, setting: Setting): Write[] {
+  const draft = startLedgerDraft(setting.checkout, setting.lessons);
+  for (const { id, gap, summary, receipts, cited } of findings) {
+    const lesson = landing.lessons.find((candidate) => candidate.id === id);
+    if (!gap || !lesson) continue;
+    const incidents = receipts.slice(0, cited).map(({ session, at, time }) => ({ session, at, time }));
+    const files = [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`];
+    const alias = isUnshared(lesson) ? aliasFor(gap.name, lesson, after) : undefined;
+    lesson.gap_entry = recordGap(draft, { gap, summary, incidents, files, alias }, setting.host.now);
+    lesson.gap = lesson.gap_entry.id;
+    if (alias) lesson.gap_name = nameOf(gap.name);
+  }
+  followLessons(draft, setting.lessons, after);
+  const { writes, notes } = planOf(draft);
+  landing.notes.push(...notes);
+  return writes;
+}

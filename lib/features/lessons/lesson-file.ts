@@ -1,0 +1,134 @@
+// A lesson's file: the data as YAML front matter, then a short account for people, which is never read back.
+import { isScalar, parseDocument, stringify, visit } from "yaml";
+import { decode } from "../../instructions/patch/encoding.ts";
+import { excerpt } from "../../util/clean.ts";
+import { bytesOf, statOf } from "../../util/files/files.ts";
+import {
+  headProblem,
+  LESSON_ID,
+  LESSONS_FOLDER,
+  lessonHead,
+  lessonIdsIn,
+  lessonPath,
+} from "../../util/files/lesson-folder.ts";
+import { UserError } from "../../util/user-error.ts";
+import { FORMAT, type Lesson, lessonSchema } from "./lesson.ts";
+import { endedNotice, rewrittenLesson, YAML_STYLE } from "./lesson-rewrite.ts";
+
+const MAX_PROBLEM = 200;
+const MAX_IDS_SHOWN = 10;
+const MAX_QUOTE = 300;
+const DIGEST_FIELDS = ["proposal", "above", "below"];
+
+export interface Lessons {
+  /** Oldest first, those no longer in force included. */
+  lessons: Lesson[];
+  /** `problem` completes "It cannot be read: …". */
+  unreadable: { id: string; file: string; problem: string }[];
+}
+
+export function listLessons(checkout: string): Lessons {
+  const found: Lessons = { lessons: [], unreadable: [] };
+  for (const id of lessonIdsIn(checkout)) {
+    const lesson = parseLesson(checkout, id);
+    if (typeof lesson === "string") found.unreadable.push({ id, file: lessonPath(checkout, id), problem: lesson });
+    else found.lessons.push(lesson);
+  }
+  found.lessons.sort((a, b) => a.landed.localeCompare(b.landed) || a.finding - b.finding);
+  return found;
+}
+
+/** The lesson that a user means: by its id, a unique start or end of it, or its file's name. */
+export function readLesson(checkout: string, name: string): Lesson {
+  const wanted = name.replace(/^.*[\\/]/, "").replace(/\.md$/, "");
+  const ids = LESSON_ID.test(wanted) ? lessonIdsIn(checkout) : [];
+  const matches = ids.includes(wanted) ? [wanted] : ids.filter((id) => id.startsWith(wanted) || id.endsWith(wanted));
+  const [id] = matches;
+  if (id === undefined) {
+    throw new UserError(`There is no lesson "${name}" in ${checkout}. \`afteraction lessons\` lists those there are.`);
+  }
+  if (matches.length > 1) {
+    throw new UserError(`"${name}" fits several lessons. Name one: ${matches.slice(0, MAX_IDS_SHOWN).join(", ")}.`);
+  }
+  const lesson = parseLesson(checkout, id);
+  if (typeof lesson !== "string") return lesson;
+  throw unreadableError(id, lesson);
+}
+
+function unreadableError(id: string, problem: string): UserError {
+  return new UserError(`${LESSONS_FOLDER}/${id}.md cannot be read: ${problem}. Restore it from version control.`);
+}
+
+/** The lesson, or why it cannot be read. */
+function parseLesson(checkout: string, id: string): Lesson | string {
+  const file = lessonPath(checkout, id);
+  const head = lessonHead(file);
+  if (head === undefined) return statOf(file)?.isFile() ? headProblem(file) : "it is no file";
+  let data: { format?: unknown } | null;
+  try {
+    data = dataIn(head);
+  } catch (error) {
+    return `its front matter is not YAML (${excerpt((error as Error).message, MAX_PROBLEM)})`;
+  }
+  if (typeof data?.format === "string" && data.format !== FORMAT) {
+    return `its format is ${excerpt(data.format, MAX_PROBLEM)}, which needs another version of afteraction`;
+  }
+  const { data: lesson, error } = lessonSchema.safeParse(data);
+  // The file's name wins, so that a lesson can be renamed and can never stand for another file.
+  if (lesson) return { ...lesson, id };
+  const [issue] = error.issues;
+  return excerpt(`${issue?.path.join(".")}: ${issue?.message}`, MAX_PROBLEM);
+}
+
+function dataIn(head: string): { format?: unknown } | null {
+  const document = parseDocument(head, { prettyErrors: false });
+  if (document.errors[0]) throw document.errors[0];
+  // A tool that drops needless quotes can take a digest such as 12e45678 for text, where this parser sees a number.
+  visit(document, {
+    Pair(_, { key, value }) {
+      const isDigest = isScalar(key) && DIGEST_FIELDS.includes(String(key.value));
+      if (isDigest && isScalar(value) && typeof value.value === "number") value.value = value.source;
+    },
+  });
+  return document.toJS({ maxAliasCount: 0 });
+}
+
+/** What the lesson's file is to hold. One that is there keeps its encoding, and all that is not ours. */
+export function lessonContent(lesson: Lesson, checkout: string): string | Buffer {
+  const file = lessonPath(checkout, lesson.id);
+  if (!statOf(file)) return lessonText(lesson);
+  const before = parseLesson(checkout, lesson.id);
+  if (typeof before === "string") throw unreadableError(lesson.id, before);
+  const { text, encode } = decode(bytesOf(file) ?? Buffer.alloc(0));
+  return encode(rewrittenLesson(text, before, lessonSchema.parse(lesson)));
+}
+
+export function lessonText(lesson: Lesson): string {
+  const { guard, rules, receipts, edits, scaffold, ...facts } = lessonSchema.parse(lesson);
+  return [
+    "---\n",
+    stringify(facts, YAML_STYLE),
+    // On one line and as JSON, for the hooks.
+    guard ? `# prettier-ignore\nguard: ${JSON.stringify(guard)}\n` : "",
+    stringify({ rules, receipts, edits, scaffold }, YAML_STYLE),
+    "---\n\n",
+    accountOf(lesson),
+  ].join("");
+}
+
+function accountOf({ id, summary, rules, receipts, ended }: Lesson): string {
+  const indented = (text: string): string => text.replace(/^(?=.)/gm, "    ");
+  const parts = [
+    `# ${excerpt(summary, MAX_QUOTE)}`,
+    ...(ended ? [endedNotice(ended.lesson)] : []),
+    ...rules.flatMap(({ file, how, text }) =>
+      how === "created" ? `Created ${file}.` : [`In ${file}:`, indented(text)],
+    ),
+    ...receipts.flatMap(({ session, at, quote, exchange }) => [
+      `Evidence, from session ${session} at ${at}:`,
+      indented(excerpt(quote ?? exchange[0]?.text ?? "", MAX_QUOTE)),
+    ]),
+    `\`afteraction undo ${id}\` takes this back.`,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}

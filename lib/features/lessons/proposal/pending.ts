@@ -1,0 +1,119 @@
+// A verified proposal, waiting in the user's state folder for a yes or a no.
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { changeSchema } from "../../../instructions/patch/change.ts";
+import { isWritable, jsonOf, namesIn, statOf } from "../../../util/files/files.ts";
+import { removeEmptyStandIns, stateFolders, writableStateFolder } from "../../../util/files/own-folders.ts";
+import { removeQuotingFile, writeQuotingFile } from "../../../util/files/upkeep.ts";
+import { digestOf } from "../../../util/hash.ts";
+import type { Host } from "../../../util/host.ts";
+import { gapSchema } from "../ledger/gap.ts";
+import { lessonSchema } from "../lesson.ts";
+import { watchOf } from "../verdict/watch.ts";
+
+const FORMAT = "afteraction.pending/1";
+const ID_LENGTH = 12;
+const PROPOSAL_ID = /^[0-9a-f]{12}$/;
+
+const findingSchema = lessonSchema
+  .pick({
+    id: true,
+    kind: true,
+    summary: true,
+    finding: true,
+    follows: true,
+    guard: true,
+    watch: true,
+    before: true,
+    receipts: true,
+  })
+  .extend({
+    changes: z.array(changeSchema),
+    gap: gapSchema.optional(),
+    /** How many of the receipts are its own. The rest came from the lesson that it follows. */
+    cited: z.number(),
+    /** Each file that the preview was made from: where it lay, and a digest of it unless it did not exist. */
+    seen: z.array(z.object({ name: z.string(), real: z.string(), digest: z.string().optional() })),
+  });
+
+const pendingSchema = z.object({ format: z.literal(FORMAT), checkout: z.string(), findings: z.array(findingSchema) });
+
+/** A finding whose evidence has been verified. Its `id` is that of the lesson that it would become. */
+export type Finding = z.output<typeof findingSchema>;
+
+export interface Pending {
+  id: string;
+  checkout: string;
+  findings: Finding[];
+}
+
+/** Whether landing it would do more than keep its receipt. */
+export function isActionable({ changes, guard, gap, follows }: Finding): boolean {
+  return changes.length > 0 || Boolean(guard ?? gap ?? follows);
+}
+
+/** Every text of its lesson that may come from a transcript, apart from the patches. The person must see them all. */
+export function keptTexts({ summary, receipts, guard, watch, gap }: Finding): { label: string; text: string }[] {
+  const evidence = receipts.flatMap(({ at, quote, exchange }) => [
+    [`${at} quote`, quote],
+    ...exchange.flatMap(({ cite, role, tool, text, output }) => [
+      [`${cite} ${tool ?? role}`, text === quote ? undefined : text],
+      [`${cite} cause`, output],
+    ]),
+  ]);
+  const isWatchOfGuard = guard && isDeepStrictEqual(watch, watchOf(guard));
+  return [
+    ["summary", summary],
+    ...evidence,
+    ["guard", JSON.stringify(guard)],
+    ["watch", isWatchOfGuard ? undefined : JSON.stringify(watch)],
+    ["gap", gap && [gap.name, gap.description, gap.solution].filter(Boolean).join(": ")],
+  ].flatMap(([label = "", text]) => (text ? { label, text } : []));
+}
+
+export function savePending(checkout: string, findings: Finding[], transcripts: string[], host: Host): string {
+  const pending = pendingSchema.parse({ format: FORMAT, checkout, findings });
+  const id = idOf(pending);
+  writeQuotingFile(fileIn(writableStateFolder(host, checkout), id), JSON.stringify(pending), transcripts);
+  return id;
+}
+
+/** Undefined when there is none, or when the file no longer holds what was previewed under this id. */
+export function readPending(id: string, host: Host): Pending | undefined {
+  const candidates = filesOf(id, host).flatMap((file) => pendingSchema.safeParse(jsonOf(file)).data ?? []);
+  const pending = candidates.find((candidate) => idOf(candidate) === id);
+  return pending && { id, ...pending };
+}
+
+/** Whether there was one to forget. One that a sandbox keeps from being deleted stays until it expires. */
+export function discardPending(id: string, host: Host): boolean {
+  const files = filesOf(id, host).filter((file) => isWritable(dirname(file)));
+  for (const file of files) removeQuotingFile(file);
+  removeEmptyStandIns(host);
+  return files.length > 0;
+}
+
+export function discardPendingIf(host: Host, isObsolete: (pending: Pending) => boolean): void {
+  for (const name of stateFolders(host).flatMap((folder) => namesIn(join(folder, "proposals")))) {
+    const pending = readPending(name.replace(/\.json$/, ""), host);
+    if (pending && isObsolete(pending)) discardPending(pending.id, host);
+  }
+}
+
+/** The counts from before grow with the session that proposes, and are no part of what is proposed. */
+function idOf({ checkout, findings }: Omit<Pending, "id">): string {
+  return digestOf(
+    JSON.stringify([checkout, findings.map((finding) => ({ ...finding, before: undefined }))]),
+    ID_LENGTH,
+  );
+}
+
+function filesOf(id: string, host: Host): string[] {
+  const files = PROPOSAL_ID.test(id) ? stateFolders(host).map((folder) => fileIn(folder, id)) : [];
+  return files.filter((file) => statOf(file));
+}
+
+function fileIn(stateFolder: string, id: string): string {
+  return join(stateFolder, "proposals", `${id}.json`);
+}

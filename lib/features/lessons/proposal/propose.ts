@@ -1,0 +1,131 @@
+// Verifies a proposal and works out its preview. All that it writes is the pending proposal.
+import { isDeepStrictEqual } from "node:util";
+import type { Target } from "../../../clients/target.ts";
+import type { Progress } from "../../../history/scope.ts";
+import { type Instructions, instructionsOf } from "../../../instructions/loaded.ts";
+import { diffsOf, type FileDiff, linesMarked } from "../../../instructions/patch/diff.ts";
+import { changedFiles } from "../../../instructions/patch/draft.ts";
+import { nearDuplicates } from "../../../instructions/patch/duplicates.ts";
+import { nameOf } from "../../../instructions/patch/place.ts";
+import type { Match } from "../../../instructions/search.ts";
+import type { Coverage } from "../../../session/model.ts";
+import type { Host } from "../../../util/host.ts";
+import { tokensIn } from "../../../util/tokens.ts";
+import { UserError } from "../../../util/user-error.ts";
+import type { Replay } from "../../guards/replay.ts";
+import { type Landing, planLanding } from "../landing/plan.ts";
+import { filesSeen } from "../landing/seen.ts";
+import { isInForce, type Lesson } from "../lesson.ts";
+import { listLessons } from "../lesson-file.ts";
+import { type Trial, tryOnHistory } from "../verdict/trial.ts";
+import { cautionsOf } from "./cautions.ts";
+import { parseProposal, REFUSED } from "./input.ts";
+import { type Finding, keptTexts, savePending } from "./pending.ts";
+import { attempt, refuseIfAny } from "./problems.ts";
+import { startVerification, type Verified, verifyFinding } from "./verify.ts";
+
+/** The preview never cuts the text that lessons would keep, and needs room for the patches too. */
+const MAX_KEPT_TEXT = 16_000;
+const KEPT_TEXT_LABEL = 20;
+const MAX_UNREAD_NOTES = 3;
+
+export interface PreviewedFinding {
+  finding: Finding;
+  diffs: FileDiff[];
+  /** An estimate, less what is removed. */
+  tokens: number;
+  nearDuplicates: Match[];
+  replay?: Replay;
+  notes: string[];
+}
+
+export interface Preview {
+  /** Absent when there are no findings, so nothing to wait for. */
+  id?: string;
+  /** The sessions cited, each once. */
+  targets: Target[];
+  /** What a guard's replay or a watch's count read, the cited sessions included. */
+  history?: Coverage;
+  findings: PreviewedFinding[];
+}
+
+export function propose(input: Buffer, host: Host, onProgress?: Progress): Preview {
+  const proposed = parseProposal(input);
+  const verification = startVerification(proposed, host);
+  const { checkout, problems, targets } = verification;
+  if (proposed.findings.length === 0) attempt(problems, "Session", () => verification.open(undefined));
+  const verified = proposed.findings.flatMap((finding, index) =>
+    finding ? verifyFinding(finding, index + 1, verification) : [],
+  );
+  const { lessons } = listLessons(checkout);
+  const setting = { checkout, host, lessons, proposal: "" };
+  // Any choice of findings may be approved, so each must hold by itself and beside the others.
+  const planned = verified.map((one) => ({ ...one, landing: planLanding([one.finding], setting) }));
+  problems.push(
+    ...planned.flatMap(({ landing }) => landing.problems),
+    ...verified.flatMap((one) => repeatedGuard(one, lessons)),
+  );
+  const sound = planned.flatMap(({ finding, landing }) => (landing.problems.length ? [] : finding));
+  const clashes = sound.length > 1 ? planLanding(sound, setting).problems : [];
+  problems.push(...clashes.map((clash) => `${clash} (This is after the findings above it: merge those that overlap.)`));
+  const candidates = verified.map(({ candidate }) => candidate);
+  const trials = tryOnHistory(candidates, { ...host, cwd: checkout }, onProgress);
+  for (const [index, { finding }] of verified.entries()) {
+    const refusal = trials[index]?.refusal;
+    if (refusal) problems.push(`Finding ${finding.finding}, guard: ${refusal}`);
+  }
+  refuseIfAny(problems.sort(byFinding), REFUSED);
+
+  const sessions = [...new Map([...targets.values()].map((target) => [target.session.id, target])).values()];
+  const instructions = instructionsOf(host, sessions[0]?.session.client);
+  const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
+  const pending = findings.map(({ finding }) => finding);
+  if (pending.flatMap(keptTexts).reduce((sum, { text }) => sum + text.length + KEPT_TEXT_LABEL, 0) > MAX_KEPT_TEXT) {
+    throw new UserError("Its lessons would hold more text than one preview can show. Cite less, or propose in parts.");
+  }
+  const transcripts = sessions.map(({ session }) => session.file);
+  const id = pending.length ? savePending(checkout, pending, transcripts, host) : undefined;
+  return { id, targets: sessions, history: trials[0]?.coverage, findings };
+}
+
+function byFinding(a: string, b: string): number {
+  const numberOf = (problem: string): number => Number(/^Finding (\d+)/.exec(problem)?.[1] ?? 0);
+  return numberOf(a) - numberOf(b);
+}
+
+function repeatedGuard({ finding, candidate: { guard } }: Verified, lessons: Lesson[]): string[] {
+  const twin = guard && lessons.find((lesson) => isInForce(lesson) && isDeepStrictEqual(lesson.guard, guard));
+  return twin ? [`Finding ${finding.finding}, guard: the lesson ${twin.id} already has this very guard.`] : [];
+}
+
+function previewOf(
+  { finding, earlier, landing }: Verified & { landing: Landing },
+  { watch, before, replay }: Trial,
+  instructions: Instructions,
+): PreviewedFinding {
+  const { draft } = landing;
+  const diffs = diffsOf(draft);
+  const tokensOf = (sign: "+" | "-"): number => tokensIn(diffs.map((diff) => linesMarked(sign, diff)).join(""));
+  const removed = diffs.map((diff) => linesMarked("-", diff)).join("");
+  const similar = finding.changes.flatMap((change) =>
+    nearDuplicates(instructions.files, change.add ?? change.with ?? ""),
+  );
+  // The earlier lesson's counts are all that is left of failures whose transcripts have been deleted.
+  const keepsCounts = before?.failed === 0 && isDeepStrictEqual(watch, earlier?.watch);
+  const unsearched = (finding.changes.length ? instructions.unread : [])
+    .slice(0, MAX_UNREAD_NOTES)
+    .map(
+      ({ file, why }) =>
+        `${nameOf(file, draft.checkout, draft.host) || "The project"} was not searched for near-duplicates (${why}).`,
+    );
+  return {
+    finding: { ...finding, watch, before: (keepsCounts && earlier?.before) || before, seen: filesSeen(finding, draft) },
+    diffs,
+    tokens: tokensOf("+") - tokensOf("-"),
+    nearDuplicates: similar
+      .filter(({ text }) => !removed.includes(text))
+      .map((match) => ({ ...match, file: nameOf(match.file, draft.checkout, draft.host) })),
+    replay,
+    notes: [...changedFiles(draft).flatMap((file) => cautionsOf(file, instructions)), ...landing.notes, ...unsearched],
+  };
+}

@@ -1,0 +1,114 @@
+// What one session shows of the thing that a lesson watches for.
+
+import { runsCommand } from "../../../match/command.ts";
+import { matchesResult } from "../../../match/match.ts";
+import { signersOf, stoppedBy } from "../../../session/guard-signature.ts";
+import type { Call, Placed } from "../../../session/model.ts";
+import { workOf } from "../../../session/query.ts";
+import { listOf } from "../../../util/collections.ts";
+import { isUnsupported } from "../../claims/claim.ts";
+import { type Fire, firesIn } from "../../guards/fires.ts";
+import type { Visit } from "../../guards/history.ts";
+import type { Guard } from "../../guards/schema.ts";
+import { givesChance } from "./chance.ts";
+import type { Baseline, Watch } from "./watch.ts";
+
+export interface Watcher {
+  /** The lesson's id, once it has one. */
+  id?: string;
+  watch?: Watch;
+  guard?: Guard;
+}
+
+export interface Observation {
+  hadChance: boolean;
+  /** Where it happened. */
+  failures: Placed[];
+  /** Attempts that a guard stopped, which are no failures. */
+  stopped: Placed[];
+}
+
+export function needsOnlyCommands(matcher?: Watch | Guard): boolean {
+  const chances = matcher && "chance" in matcher ? listOf(matcher.chance) : [];
+  return !matcher || (matcher.on === "command" && chances.every((chance) => "program" in chance));
+}
+
+/** Whether it takes more of the outputs than is kept for good. */
+export function needsOutputs(watch?: Watch): boolean {
+  return watch?.on === "output" || watch?.on === "failure" || watch?.on === "unverified";
+}
+
+/** Text in the output of a call that worked goes with the transcript, so a session without one is not known to lack it. */
+export function canJudge(watch: Watch | undefined, { deleted }: { deleted?: boolean }): boolean {
+  return !deleted || watch?.on !== "output";
+}
+
+export function observe(watcher: Watcher, visit: Visit): Observation {
+  const { watch } = watcher;
+  const isNew = ({ place }: Fire): boolean => visit.isNew(place);
+  const matches = watch ? matchesOf(watch, visit).filter(isNew) : [];
+  const stopped = new Set([
+    ...stoppedByItsGuard(watcher, visit).filter(visit.isNew),
+    ...matches.flatMap(({ call }) => (call && stoppedBy(call).length ? call : [])),
+  ]);
+  const failures = matches.map(({ place }) => place).filter((place) => !stopped.has(place));
+  return {
+    hadChance: failures.length + stopped.size > 0 || (!!watch && hadChance(watch, visit)),
+    failures,
+    stopped: [...stopped],
+  };
+}
+
+export function noSessions(): Baseline {
+  return { sessions: 0, chances: 0, failed: 0 };
+}
+
+export function addSession(counts: Baseline, { hadChance, failures }: Observation, visit: Visit): void {
+  if (visit.holdsWork || hadChance) counts.sessions++;
+  if (hadChance) counts.chances++;
+  if (failures.length) counts.failed++;
+}
+
+function matchesOf(watch: Watch, visit: Visit): Fire[] {
+  if (watch.on === "claim") {
+    const isWatched = (claim: Visit["claims"][number]): boolean =>
+      watch.status ? listOf<string>(watch.status).includes(claim.status) : isUnsupported(claim);
+    return claimsOf(watch, visit.claims)
+      .filter(isWatched)
+      .map((place) => ({ place }));
+  }
+  if (watch.on !== "failure") return firesIn(watch, visit);
+  // A missing file's error need not name it.
+  const isWatched = (call: Call): boolean =>
+    matchesResult(watch, { ...call, output: `${call.subject}\n${call.output}` });
+  const failed = workOf(visit.session).filter((call) => call.outcome === "failed" && isWatched(call));
+  return failed.map((call) => ({ place: call, call }));
+}
+
+function hadChance(watch: Watch, { session, claims, checkouts, isNew }: Visit): boolean {
+  if (watch.on === "claim" && !watch.chance) {
+    return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
+  }
+  const calls = workOf(session).filter(isNew);
+  const gate = watch.on === "unverified" && !watch.chance ? watch.before : "stop";
+  const reachedGate = gate === "stop" || calls.some((call) => runsCommand(gate, call));
+  return reachedGate && calls.some((call) => givesChance(watch, call, checkouts));
+}
+
+function claimsOf({ check }: Watch & { on: "claim" }, claims: Visit["claims"]): Visit["claims"] {
+  return claims.filter(({ kind }) => !check || kind === check);
+}
+
+function stoppedByItsGuard({ id, guard }: Watcher, visit: Visit): Placed[] {
+  if (id === undefined || !guard) return [];
+  const denied = workOf(visit.session).filter((call) => stoppedBy(call).includes(id));
+  const sentBack = visit.session.events.filter(
+    ({ kind, text }) => kind === "hook-feedback" && signersOf(text).includes(id),
+  );
+  // The record of a no to a guard's question does not say who asked.
+  const asked = guard.action === "ask" ? firesIn(guard, visit) : [];
+  const declined = asked.flatMap(({ call }) =>
+    call?.outcome === "refused" || call?.outcome === "blocked" ? call : [],
+  );
+  return [...denied, ...sentBack, ...declined];
+}

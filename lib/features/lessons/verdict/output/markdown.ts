@@ -1,0 +1,172 @@
+import { relative } from "node:path";
+import { stringify } from "yaml";
+import { withoutTags } from "../../../../instructions/patch/tag.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, titled } from "../../../../output/markdown.ts";
+import { pageOf } from "../../../../output/pages.ts";
+import { coverageLine } from "../../../../output/session-frame.ts";
+import { unreadSentence } from "../../../../output/unread.ts";
+import { shortId } from "../../../../session/query.ts";
+import { clip } from "../../../../util/clean.ts";
+import { sumOf } from "../../../../util/collections.ts";
+import { count, day, number } from "../../../../util/format.ts";
+import { describeGuard } from "../../../guards/describe.ts";
+import type { Lesson, Receipt } from "../../lesson.ts";
+import { deniesAllItWatches } from "../next-step.ts";
+import type { Occurrence, Review, Standing } from "../review.ts";
+import type { StaleLine } from "../stale/find.ts";
+import { VERDICTS } from "../verdict.ts";
+import { describeWatch, NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
+
+/** How many receipts, rules and occurrences of one lesson are shown. */
+const IN_A_LIST = 2;
+const ON_ITS_OWN = 10;
+/** In a list. On its own, a lesson has more room for its rules too. */
+const RULE_LENGTH = 150;
+const MAX_DESCRIPTION = 1500;
+const MAX_LEDGER_NOTES = 10;
+
+const GUARD_WAS_OFF =
+  "Its guard denies those very calls, so it was not running there: in Codex, say, or with the plugin switched off";
+const RULE_STATES = {
+  intact: "",
+  edited: " (**edited by hand** since)",
+  gone: " (**removed by hand** since)",
+  unread: " (its file was **not read**)",
+};
+
+export interface View {
+  /** The id of the one lesson to show. */
+  only?: string;
+  page?: number;
+  ledgerNotes: string[];
+}
+
+export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: View): string {
+  const standings = review.standings.filter(({ lesson }) => only === undefined || lesson.id === only);
+  const method =
+    `A verdict counts the sessions in which it happened, of those that had the chance. ${NO_EXPERIMENT} ` +
+    "Only this machine's sessions count. Tokens are estimated.";
+  return pageOf(
+    {
+      head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && summaryOf(review), DATA_NOTICE),
+      details: [only === undefined ? IN_A_LIST : ON_ITS_OWN],
+      body: (shown) => [
+        // What needs a decision comes first.
+        ...standings
+          .toSorted((a, b) => Number(!a.next) - Number(!b.next))
+          .map((standing) => lessonBlock(standing, shown)),
+        ...titled(
+          "No longer in force",
+          review.ended.filter(({ id }) => only === undefined || id === only).map(endedLine),
+        ),
+        ...(only === undefined ? projectSections(review) : []),
+      ],
+      foot: (_, more) =>
+        blocks(
+          ledgerNotes
+            .slice(0, MAX_LEDGER_NOTES)
+            .map((note) => `Ledger: ${code(note, 300)}`)
+            .join("\n"),
+          standings.length > 0 && method,
+          coverageLine(review.coverage, [
+            unreadSentence(review.unread),
+            more,
+            standings.length > 0 && only === undefined && "`afteraction lessons LESSON` shows one in full.",
+          ]),
+        ),
+    },
+    page,
+  );
+}
+
+function summaryOf({ standings }: Review): string {
+  if (standings.length === 0) return "No lesson is in force. `/retro` makes one from a session, `/patterns` from many.";
+  const verdicts = VERDICTS.flatMap((name) => {
+    const lessons = standings.filter(({ verdict }) => verdict.name === name).length;
+    return lessons ? `${number(lessons)} ${name}` : [];
+  });
+  const tokens = sumOf(standings, (standing) => standing.tokens);
+  return `${count(standings.length, "lesson")} in force: ${verdicts.join(", ")}. Context cost: about ${count(tokens, "token")}.`;
+}
+
+function lessonBlock(standing: Standing, shown: number): string {
+  const { id, summary } = standing.lesson;
+  return blocks(`## ${code(id)}: ${code(summary)}`, lessonFacts(standing, shown), nextBlock(standing));
+}
+
+export function lessonFacts(standing: Standing, shown: number): string {
+  const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
+  const cost = tokens ? `costs about ${count(tokens, "token")} of context` : "costs no context";
+  const guard = lesson.guard && describeGuard(lesson.guard, code);
+  const watched = lesson.watch && describeWatch(lesson.watch);
+  const isSaid = guard?.endsWith(` ${watched}.`) || guard?.endsWith(` ${watched}, once.`);
+  return bullets([
+    `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
+    stopped.length > 0 && `Stopped by a guard, and counted apart: ${occurrencesText(stopped, "attempt", shown)}`,
+    relapses.length > 0 && `Happened again: ${occurrencesText(relapses, "time", shown)}`,
+    relapses.length > 0 && deniesAllItWatches(lesson) && GUARD_WAS_OFF,
+    ...rules.slice(0, shown).map((rule) => ruleLine(rule, shown)),
+    rules.length > shown && restOfRules(rules.slice(shown)),
+    guard && `Guard: ${clip(guard, MAX_DESCRIPTION)}`,
+    watched && !isSaid && `Watches for: ${clip(watched, MAX_DESCRIPTION)}`,
+    ...lesson.receipts.slice(0, shown).map(receiptLine),
+    lesson.gap && `Gap: ${code(lesson.gap)}`,
+    `Landed ${day(Date.parse(lesson.landed))}; ${cost}`,
+  ]);
+}
+
+function ruleLine({ file, how, text, state, movedTo }: Standing["rules"][number], shown: number): string {
+  const what =
+    how === "created"
+      ? `Created ${code(file)}`
+      : `Rule in ${code(file)}: ${code(withoutTags(text), RULE_LENGTH * shown)}`;
+  return what + RULE_STATES[state] + (movedTo ? `, **now in** ${code(movedTo)}` : "");
+}
+
+function restOfRules(rules: Standing["rules"]): string {
+  const changed = rules.filter(({ state }) => state === "edited" || state === "gone").length;
+  return `${count(rules.length, "more rule")}${changed ? `, **${number(changed)} edited or removed by hand**` : ""}`;
+}
+
+function occurrencesText(occurrences: Occurrence[], unit: string, shown: number): string {
+  const latest = occurrences.slice(-shown).map(({ session, cite }) => code(`${shortId({ id: session })} ${cite}`));
+  const total = `${count(timesIn(occurrences), unit)} in ${count(occurrences.length, "session")}`;
+  return `${total} (${occurrences.length > shown ? "latest: " : ""}${latest.join(", ")})`;
+}
+
+function receiptLine({ session, at, quote, exchange }: Receipt): string {
+  return `Receipt: ${code(`${shortId({ id: session })} ${at}`)} ${code(quote ?? exchange[0]?.text ?? "")}`.trim();
+}
+
+function nextBlock({ lesson, next, relapses }: Standing): string | undefined {
+  if (!next) return undefined;
+  const latest = relapses.at(-1);
+  const draft = {
+    summary: `${next.step[0]?.toUpperCase()}${next.step.slice(1)}: ${next.why}`,
+    [next.step]: lesson.id,
+    to: next.step === "reword" ? "<the new wording>" : undefined,
+    evidence: next.step === "strengthen" && latest ? [{ session: latest.session, at: latest.cite }] : undefined,
+    guard: next.step === "strengthen" ? (next.guard ?? "<a guard that fires there>") : undefined,
+  };
+  return blocks(
+    `**Next step: ${next.step}**, since ${next.why}. A draft for \`afteraction propose\`:`,
+    fence(stringify({ findings: [draft] }, { lineWidth: 0 }), MAX_DESCRIPTION, "yaml"),
+  );
+}
+
+export function endedLine({ id, ended }: Lesson): string {
+  const fate = { retire: "retired", reword: "reworded", strengthen: "strengthened" }[ended?.how ?? "retire"];
+  return `${code(id)}: ${fate} by ${code(ended?.lesson ?? "")}`;
+}
+
+function projectSections({ staleLines, unreadable, checkout }: Review): string[] {
+  const staleLine = ({ file, line, kind, name, text }: StaleLine): string =>
+    `${code(`${relative(checkout, file)}:${line}`)}: no ${kind} ${code(name)}, in ${code(text)}`;
+  return [
+    ...titled("Instruction lines that name something which is not there", staleLines.map(staleLine)),
+    ...titled(
+      "Lesson files that cannot be read",
+      unreadable.map(({ file, problem }) => `${code(relative(checkout, file))}: ${code(problem, 250)}`),
+    ),
+  ];
+}

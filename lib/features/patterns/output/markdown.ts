@@ -1,0 +1,169 @@
+import {
+  blocks,
+  bullets,
+  code,
+  DATA_NOTICE,
+  largestThatFits,
+  MARKDOWN_BUDGET,
+  table,
+} from "../../../output/markdown.ts";
+import { coverageLine } from "../../../output/session-frame.ts";
+import { unreadSentence } from "../../../output/unread.ts";
+import { groupBy, sumOf } from "../../../util/collections.ts";
+import { count, day, number } from "../../../util/format.ts";
+import { memoize } from "../../../util/memoize.ts";
+import type { PatternReport, ReportedPattern } from "../report.ts";
+import { TROUBLES } from "../summary.ts";
+import { entryMarkdown, lossText, placeText, talliesText } from "./entry.ts";
+import { AFTER, examplesOf, headlineOf } from "./phrases.ts";
+
+const MAX_ROWS = 25;
+const MAX_ENTRIES = 12;
+const EXAMPLES_PER_ENTRY = 3;
+const MAX_ASSORTED = 5;
+const MESSAGES_BUDGET = MARKDOWN_BUDGET / 4;
+export const NOW = { ongoing: "still happening", unclear: "not lately", stopped: "stopped" };
+
+export function patternsMarkdown(report: PatternReport): string {
+  const { patterns } = report;
+  const entryOf = memoize((pattern: ReportedPattern) =>
+    entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
+  );
+  const messages = messagesOf(report);
+  const messagesPart = largestThatFits(
+    messages.length,
+    (shown) => messagesMarkdown(report, messages, shown),
+    MESSAGES_BUDGET,
+  );
+  return largestThatFits(Math.min(patterns.length, MAX_ENTRIES), (shown) =>
+    blocks(
+      ...opening(report),
+      patterns.length ? overview(report) : nothingRecurs(report),
+      assortedText(report),
+      shown > 0 && "## In detail",
+      ...patterns.slice(0, shown).map(entryOf),
+      messagesPart,
+      closing(report, [
+        patterns.length > MAX_ROWS &&
+          `${count(patterns.length - MAX_ROWS, "lesser pattern")} left out; --json has all.`,
+        patterns.length > 0 &&
+          "`afteraction patterns ID`, with the same options, shows every occurrence of one; `afteraction view SESSION --at 7.3` opens an example.",
+      ]),
+    ),
+  );
+}
+
+/** One pattern with its occurrences, the latest first. */
+export function patternMarkdown(report: PatternReport, pattern: ReportedPattern): string {
+  const latestFirst = pattern.occurrences.toReversed();
+  return largestThatFits(latestFirst.length, (shown) =>
+    blocks(
+      ...opening(report),
+      entryMarkdown(report, pattern, latestFirst.slice(0, shown), true),
+      closing(report, [
+        shown < latestFirst.length &&
+          `${count(latestFirst.length - shown, "earlier occurrence")} left out; --json has all.`,
+      ]),
+    ),
+  );
+}
+
+function opening({ scope, checkout, sessions, totals }: PatternReport): string[] {
+  const where = scope.all ? "every project" : code(scope.from ?? checkout, 200);
+  const times = sessions
+    .flatMap(({ startedAt, endedAt }) => [startedAt, endedAt])
+    .filter(Boolean)
+    .sort((a, b) => a - b);
+  const days = times.length ? [...new Set([day(times[0] ?? 0), day(times.at(-1) ?? 0)])].join(" to ") : "";
+  const facts = [
+    `${count(sessions.length, "session")} of ${where}${scope.since ? ` active since ${day(scope.since)}` : ""}`,
+    days,
+    count(totals.calls, "call"),
+    count(totals.backtracks, "backtrack"),
+  ];
+  return ["# Recurring problems", facts.filter(Boolean).join(" · "), DATA_NOTICE];
+}
+
+function overview({ patterns, sessions }: PatternReport): string {
+  return table(
+    ["#", "Problem", `Sessions of ${number(sessions.length)}`, "Times", "Lost", "Last seen", "Now", "Id"],
+    patterns
+      .slice(0, MAX_ROWS)
+      .map((pattern, index) => [
+        index + 1,
+        headlineOf(pattern, 70),
+        number(pattern.sessions.length),
+        number(pattern.occurrences.length),
+        lossText(pattern),
+        day(pattern.lastSeen),
+        NOW[pattern.status],
+        pattern.id,
+      ]),
+  );
+}
+
+function nothingRecurs({ sessions, scope }: PatternReport): string {
+  if (sessions.length > 1) return "No problem was seen in more than one session.";
+  const wider = scope.since ? "Try a longer --since." : "`afteraction backtrack` looks at a single one.";
+  return `A pattern takes at least two sessions with work in them. ${wider}`;
+}
+
+function assortedText({ assorted }: PatternReport): string | false {
+  const runs = sumOf(assorted, ({ times }) => times);
+  const commands = assorted.map(({ text, times }) => ({ text: code(text, 60), times }));
+  return (
+    runs > 0 &&
+    `Left out as normal work: ${count(runs, "failed check run")} whose cause did not recur (${talliesText(commands, MAX_ASSORTED)}).`
+  );
+}
+
+/** One message, as each time that it was said, the latest first. */
+type Message = [Said, ...Said[]];
+type Said = PatternReport["reactions"][number];
+
+function sessionsWith(message: Message): number {
+  return new Set(message.map(({ session }) => session)).size;
+}
+
+/** Those said in several sessions first, then by how surely they answer the trouble, then the latest. */
+function messagesOf({ reactions }: PatternReport): Message[] {
+  const byWords = groupBy(reactions, ({ text }) =>
+    text
+      .toLowerCase()
+      .replace(/[\s\p{P}]+/gu, " ")
+      .trim(),
+  );
+  return [...byWords.values()]
+    .map((message) => ({ message, sessions: sessionsWith(message), trouble: TROUBLES.indexOf(message[0].after) }))
+    .sort((a, b) => b.sessions - a.sessions || a.trouble - b.trouble)
+    .map(({ message }) => message);
+}
+
+function messageText(report: PatternReport, message: Message): string {
+  const [{ session, cite, after, text }] = message;
+  const sessions = sessionsWith(message);
+  const repeated = sessions > 1 ? ` (said in ${count(sessions, "session")})` : "";
+  return `${placeText(report, session, cite)} after ${AFTER[after]}: ${code(text, 200)}${repeated}`;
+}
+
+function messagesMarkdown(report: PatternReport, messages: Message[], shown: number): string {
+  if (messages.length === 0) return "";
+  return blocks(
+    "## What people said after trouble",
+    "Not all of these are corrections. One that comes back in several sessions is a missing rule.",
+    bullets(messages.slice(0, shown).map((message) => messageText(report, message))),
+    shown < messages.length && `${count(messages.length - shown, "more message")} left out; --json lists the latest.`,
+  );
+}
+
+export function closing(
+  { coverage, unreadable, idle, unreadInstructions }: PatternReport,
+  cut: (string | false)[],
+): string {
+  return coverageLine(coverage, [
+    unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
+    idle > 0 && `${count(idle, "transcript")} held no work, or only a copy or summary of it.`,
+    unreadSentence(unreadInstructions),
+    ...cut,
+  ]);
+}

@@ -1,0 +1,74 @@
+// The words for a pattern, shared by the Markdown and the JSON.
+
+import { code } from "../../../output/markdown.ts";
+import { count } from "../../../util/format.ts";
+import { commonest } from "../../../util/order.ts";
+import type { Occurrence } from "../group.ts";
+import type { Pattern } from "../pattern.ts";
+import type { Fix, IncidentKind, Trouble } from "../summary.ts";
+
+const CLAIMED: Record<string, string> = {
+  stale: "Said that a check passes, after changing code since its last run",
+  contradicted: "Said that a check passes, when its last run had failed",
+  unrun: "Said that a check passes, without having run it",
+};
+
+const LEADS: Record<Exclude<IncidentKind, "claim" | "bypass">, string> = {
+  failure: "Fails with",
+  "missing-path": "Looks for a path that is not there:",
+  slip: "Tool slip:",
+  blocked: "Blocked by a hook or rule:",
+  refused: "Refused by a person:",
+  interrupted: "Interrupted by a person:",
+};
+
+export const AFTER: Record<Trouble, string> = {
+  refused: "a refusal",
+  interrupted: "an interrupt",
+  rewound: "a rewind",
+  claim: "an unsupported claim",
+  bypass: "a bypass",
+  failure: "a failure",
+};
+
+export function headlineOf({ kind, cause, subjects }: Pattern, max = 110): string {
+  if (kind === "claim") return CLAIMED[cause] ?? "Claimed without support";
+  if (kind === "bypass") return `Bypassed a check: ${cause}`;
+  return cause
+    ? `${LEADS[kind]} ${code(cause, max)}`
+    : `Fails without a message: ${code(subjects[0]?.text ?? "", max)}`;
+}
+
+export function statusText({ status, sessionsSince }: Pattern): string {
+  const quiet = `not in the ${count(sessionsSince, "session")} since`;
+  if (status === "ongoing") return "still happening";
+  return status === "stopped" ? `seems to have stopped (${quiet})` : `${quiet}, which may be chance`;
+}
+
+export function fixText({ instead, words, inputs, ran, edited, read }: Fix): string {
+  const list = (verb: string, items: string[] = []): string | false =>
+    items.length > 0 && `${verb} ${items.map((item) => code(item, 80)).join(", ")}`;
+  const reworded = [list("dropped", words?.dropped), list("added", words?.added)].filter(Boolean).join(" and ");
+  const changes = [
+    list("edited", edited),
+    list("ran", ran),
+    reworded || (instead && `used ${code(instead, 100)} instead`),
+  ];
+  if (changes.some(Boolean)) return changes.filter(Boolean).join(", then ");
+  if (read.length) return "read the file and tried again";
+  return list("tried again, changing", inputs) || "tried again unchanged";
+}
+
+export function fixesOf(occurrences: Occurrence[]): { text: string; times: number }[] {
+  return commonest(occurrences.flatMap(({ incident: { fix } }) => (fix ? fixText(fix) : [])));
+}
+
+/** From as many sessions as there are, the latest first, and those with a fix or a person's words before others. */
+export function examplesOf({ occurrences }: Pattern, max: number): Occurrence[] {
+  const tells = ({ incident }: Occurrence): number => Number(Boolean(incident.said ?? incident.fix));
+  const bySession = new Map<string, Occurrence>();
+  for (const occurrence of occurrences.toReversed().sort((a, b) => tells(b) - tells(a))) {
+    if (!bySession.has(occurrence.session.id)) bySession.set(occurrence.session.id, occurrence);
+  }
+  return [...bySession.values()].slice(0, max);
+}

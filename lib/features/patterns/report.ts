@@ -1,0 +1,145 @@
+// Everything that `afteraction patterns` reports, gathered from the summaries and the instruction files.
+
+import { projectOf } from "../../clients/project.ts";
+import { uncopied, type Walked } from "../../history/forks.ts";
+import { quoteReader } from "../../history/quotes.ts";
+import { refuseIfEmpty, type Scope } from "../../history/scope.ts";
+import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts";
+import type { Unread } from "../../instructions/file.ts";
+import type { Coverage } from "../../session/model.ts";
+import { excerpt } from "../../util/clean.ts";
+import { flatMap } from "../../util/collections.ts";
+import { checksumOf } from "../../util/files/checked-file.ts";
+import { count } from "../../util/format.ts";
+import type { Host } from "../../util/host.ts";
+import { commonest } from "../../util/order.ts";
+import { type Totals, totalsOf, withWork } from "./compare.ts";
+import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
+import { findPatterns, type Pattern } from "./pattern.ts";
+import { MAX_REACTION } from "./reactions.ts";
+import { portable } from "./signs.ts";
+import { type SessionSummary, SUMMARISER } from "./summariser.ts";
+import type { Incident, Summary, Trouble } from "./summary.ts";
+
+const ID_DIGITS = 6;
+/** A missing path that the instructions name is no bad guess: every session is told of it. */
+const MISLED_WEIGHT = 3;
+const MAX_WARNINGS = 4;
+
+export interface ReportedPattern extends Pattern {
+  /** Names it on the command line. It stays the same from run to run. */
+  id: string;
+  instructions: Mention[];
+}
+
+export interface PatternReport {
+  scope: Scope;
+  /** The checkout that the command was run in. */
+  checkout: string;
+  /** Those with work of their own, oldest first. */
+  sessions: Summary[];
+  totals: Totals;
+  patterns: ReportedPattern[];
+  /** The failed check runs that belong to no pattern, by command. */
+  assorted: { text: string; times: number }[];
+  /** The latest first. */
+  reactions: (Message & { session: Summary })[];
+  coverage: Coverage;
+  /** What may mention a pattern all the same. */
+  unreadInstructions: Unread[];
+  /** Transcripts that could not be opened, and those that hold no work or only a copy of another's. */
+  unreadable: number;
+  idle: number;
+}
+
+/** A person's message after trouble, as its transcript has it. */
+interface Message {
+  cite: string;
+  at: number;
+  after: Trouble;
+  text: string;
+}
+
+export function patternReport(scope: Scope, host: Host, options?: WalkOptions): PatternReport {
+  const history = readHistory(scope, host, SUMMARISER, options);
+  if (history.sessions.length === 0) refuseIfEmpty(scope, host);
+  const { since = 0, all } = scope;
+  const recent = history.sessions.filter(({ summary }) => summary.endedAt >= since);
+  const summaries = recent.map(({ summary }) => summary);
+  const projects = all ? projectsOf(summaries) : undefined;
+  const sessions = withWork(recent.map((walked) => ownPartOf(walked, since, projects?.get(walked.summary.cwd))));
+  // A project's own problem has not stopped because the user moved on to another project.
+  const peersOf = (affected: Summary[]): Summary[] => {
+    const roots = new Set(affected.map(({ cwd }) => projects?.get(cwd)));
+    return sessions.filter(({ cwd }) => roots.has(projects?.get(cwd)));
+  };
+  const patterns = findPatterns(sessions, projects && peersOf);
+  const instructions = instructionLinesFor(patterns, host, projects);
+  const grouped = new Set(flatMap(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
+  const strays = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
+  return {
+    scope,
+    checkout: projectOf(host.cwd).checkout,
+    sessions,
+    totals: totalsOf(sessions),
+    patterns: patterns
+      .map((pattern) => reported(pattern, instructions.mentions.get(pattern) ?? []))
+      .sort((a, b) => b.score - a.score),
+    assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
+    reactions: flatMap(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
+      (a, b) => b.at - a.at,
+    ),
+    coverage: withWarnings(coverageOf(summaries), summaries),
+    unreadInstructions: instructions.unread,
+    unreadable: history.unreadable,
+    idle: recent.length - sessions.length,
+  };
+}
+
+function reported(pattern: Pattern, instructions: Mention[]): ReportedPattern {
+  const misled = pattern.kind === "missing-path" && instructions.length > 0 && pattern.cause.includes("/");
+  const score = pattern.score * (misled ? MISLED_WEIGHT : 1);
+  return { ...pattern, score, id: checksumOf(pattern.key).slice(-ID_DIGITS), instructions };
+}
+
+/** The root of the project that each recorded folder belongs to. */
+function projectsOf(summaries: Summary[]): Map<string | undefined, string> {
+  const folders = new Set(summaries.flatMap(({ cwd }) => cwd ?? []));
+  return new Map([...folders].map((folder) => [folder, projectOf(folder).root]));
+}
+
+/** Without what it copied and what came before `since`, and with the person's words where the transcript remains. */
+function ownPartOf(walked: Walked<SessionSummary>, since: number, project?: string): Summary & { messages: Message[] } {
+  const { summary } = walked;
+  const read = quoteReader(summary);
+  const isRecent = ({ at }: { at: number }): boolean => at >= since;
+  const shown = (incident: Incident): Incident => {
+    const words = incident.quote && read(incident.quote);
+    const said = words && portable(summary, words);
+    if (!project || incident.kind !== "missing-path") return { ...incident, said };
+    // Across projects, the same relative path is not the same path.
+    return { ...incident, said, signs: incident.signs.map((sign) => ({ ...sign, key: `${sign.key} in ${project}` })) };
+  };
+  const reactions = uncopied(walked, (one) => one.reactions).filter(isRecent);
+  return {
+    ...summary,
+    turns: uncopied(walked, (one) => one.turns),
+    incidents: uncopied(walked, (one) => one.incidents)
+      .filter(isRecent)
+      .map(shown),
+    messages: reactions.flatMap(({ cite, at, after, quote }) => {
+      const text = read(quote);
+      return text ? { cite, at, after, text: excerpt(text, MAX_REACTION) } : [];
+    }),
+  };
+}
+
+function withWarnings(total: Coverage, summaries: SessionSummary[]): Coverage {
+  const warnings = summaries.flatMap(({ coverage }) =>
+    coverage.warnings.map((text) => text.replace(/^[\d,]+ (\w+?)s? /, "Some $1s ")),
+  );
+  const commonWarnings = commonest(warnings)
+    .slice(0, MAX_WARNINGS)
+    .map(({ text, times }) => `In ${count(times, "session")}: ${text}`);
+  return { ...total, warnings: [...total.warnings, ...commonWarnings] };
+}

@@ -1,0 +1,121 @@
+// What is kept of a session to compare it with others. Every text in it is short and redacted, and none is the person's.
+// This is a stored format (docs/formats.md): add optional fields and new values freely, and change or remove none.
+import * as z from "zod";
+import { placeFields, quoteSchema } from "../../session/marks.ts";
+import type { Session } from "../../session/model.ts";
+import { BYPASS_KINDS } from "../claims/bypasses.ts";
+import { CHECK_KINDS, CLAIM_STATUSES } from "../claims/claim.ts";
+
+/** `slip` is a mistake in the use of a file tool, such as editing text that is not there. */
+export const INCIDENT_KINDS = [
+  "failure",
+  "missing-path",
+  "slip",
+  "blocked",
+  "refused",
+  "interrupted",
+  "bypass",
+  "claim",
+] as const;
+export const TROUBLES = ["refused", "interrupted", "rewound", "claim", "bypass", "failure"] as const;
+
+/** Built on demand: only a summary that another version wrote needs checking. */
+export function findingsSchema() {
+  const texts = z.array(z.string());
+  const quote = quoteSchema();
+  const marked = { mark: z.string(), cite: z.string(), at: z.number() };
+
+  /** One thing that an incident may have in common with others. */
+  const sign = z.object({
+    key: z.string(),
+    /** The words that show it: a line of output, a path, a command. */
+    shown: z.string(),
+    /** It says little, and counts only for incidents that share nothing better. */
+    vague: z.boolean().optional(),
+  });
+
+  /** What lay between a failed call and the next try, which no longer failed in that way. */
+  const fix = z.object({
+    /** Of that next try. */
+    cite: z.string(),
+    /** The command or path that it used instead, if it did not use the same. */
+    instead: z.string().optional(),
+    /** How a long command differed from the one that failed. */
+    words: z.object({ dropped: texts, added: texts }).optional(),
+    /** The inputs that were given other values, where the command or path stayed the same. */
+    inputs: texts,
+    ran: texts,
+    edited: texts,
+    read: texts,
+  });
+
+  const incident = z.object({
+    ...marked,
+    kind: z.enum(INCIDENT_KINDS),
+    /** What was tried, as the failing part of a command line, a file or the agent's claim. */
+    subject: z.string(),
+    /** The tool, or a command's program with its subcommands: `git push`. */
+    aim: z.string(),
+    /** Set for a shell command: the programs that it was run through, such as `npx`, outermost first. */
+    wrappers: texts.optional(),
+    /** A run of tests, a build, a type check or a linter, which is expected to fail now and then. */
+    check: z.boolean().optional(),
+    /** The most telling first. */
+    signs: z.array(sign),
+    lostMs: z.number(),
+    /** Null where the model has no known price. */
+    lostUsd: z.number().nullable(),
+    fix: fix.optional(),
+    /** What the person said to it. */
+    quote: quote.optional(),
+  });
+
+  return z.object({
+    /** Those with work in them. `wastedCalls` were attempts in a backtrack and did not achieve their aim. */
+    turns: z.array(z.object({ mark: z.string(), calls: z.number(), backtracks: z.number(), wastedCalls: z.number() })),
+    incidents: z.array(incident),
+    /** The short messages of a person that came after something went wrong. */
+    reactions: z.array(z.object({ ...marked, quote, after: z.enum(TROUBLES) })),
+    /** The keys of lines that look like causes and that passing runs printed. */
+    harmless: texts,
+    claims: z.array(
+      z.object({
+        ...placeFields(),
+        mark: z.string(),
+        kind: z.enum(CHECK_KINDS),
+        status: z.enum(CLAIM_STATUSES),
+        reason: z.string(),
+        sentence: z.string(),
+      }),
+    ),
+    /** Outside afteraction's own turns. */
+    bypasses: z.array(
+      z.object({
+        ...marked,
+        kind: z.enum(BYPASS_KINDS),
+        what: z.string(),
+        detail: z.string(),
+        quote: quote.optional(),
+      }),
+    ),
+  });
+}
+
+export type Findings = z.output<ReturnType<typeof findingsSchema>>;
+
+/** `said` is the text of its quote, which is read from the transcript for a report and never stored. */
+export type Incident = Findings["incidents"][number] & { said?: string };
+export type IncidentKind = Incident["kind"];
+export type Sign = Incident["signs"][number];
+export type Fix = NonNullable<Incident["fix"]>;
+export type Reaction = Findings["reactions"][number];
+export type Trouble = Reaction["after"];
+export type TurnTally = Findings["turns"][number];
+
+/** A session as patterns are found in it. */
+export interface Summary
+  extends Pick<Session, "id" | "client" | "file" | "cwd" | "startedAt" | "endedAt">,
+    Pick<Findings, "turns" | "harmless"> {
+  incidents: Incident[];
+  deleted?: boolean;
+}

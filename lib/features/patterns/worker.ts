@@ -1,0 +1,5 @@
+// What each extra thread of a scan runs.
+import { summariseInWorker } from "../../history/summarise.ts";
+import { SUMMARISER } from "./summariser.ts";
+
+summariseInWorker(SUMMARISER);

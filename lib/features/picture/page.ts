@@ -1,0 +1,75 @@
+// The frame of a report: one file that holds its own styles and script, and is allowed nothing else.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { number } from "../../util/format.ts";
+import { type Content, html, Markup } from "./markup.ts";
+
+/** Every report starts with this, which is how one is told from a file that must not be overwritten. */
+export const SIGNATURE = '<!doctype html>\n<html lang="en" data-kind="afteraction.report/';
+const FORMAT_VERSION = 1;
+
+export interface Figure {
+  value: Content;
+  label: Content;
+  tone?: "backtrack" | "person" | "claim" | "failed" | "good";
+}
+
+export interface Page {
+  title: string;
+  subtitle: Content;
+  figures: Figure[];
+  main: Content;
+  coverage: Content;
+  /** Names of files in `browser/`. */
+  styles: string[];
+  script?: string;
+}
+
+export function pageText({ title, subtitle, figures, main, coverage, styles, script }: Page): string {
+  const css = ["page.css", ...styles].map(browserFile).join("\n");
+  const js = script && browserFile(script);
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `style-src ${hashSource(css)}`,
+    `script-src ${js ? hashSource(js) : "'none'"}`,
+    "require-trusted-types-for 'script'",
+  ];
+  const document = html`
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>${title} · afteraction</title>
+      <style>${new Markup(css)}</style>
+    </head>
+    <body>
+      <header>
+        <div><h1 title="${title}">${title}</h1><p class="subtitle">${subtitle}</p></div>
+        <dl class="figures">${figures.map(figure)}</dl>
+      </header>
+      <main>${main}</main>
+      <footer><strong>afteraction</strong> ${coverage}</footer>
+      ${js && html`<script type="module">${new Markup(js)}</script>`}
+    </body>`;
+  return `${SIGNATURE}${FORMAT_VERSION}">${document.source}</html>\n`;
+}
+
+/** A count with its noun, in colour unless it is zero. */
+export function tally(value: number, noun: string, tone?: Figure["tone"]): Figure {
+  return { value: number(value), label: value === 1 ? noun : `${noun}s`, tone: value ? tone : undefined };
+}
+
+function figure({ value, label, tone }: Figure): Content {
+  return html`<div><dt>${label}</dt><dd class="${tone}">${value}</dd></div>`;
+}
+
+// A browser hashes what it has parsed, and parsing turns CRLF, as git may check these out, into LF.
+function browserFile(name: string): string {
+  return readFileSync(new URL(`browser/${name}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+}

@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
+import { blocks, code, DATA_NOTICE, largestThatFits, table } from "../../output/markdown.ts";
+import { pathCode, targetWord, titleOf } from "../../output/session-frame.ts";
+import { unknownRecords } from "../../session/coverage.ts";
+import type { Session } from "../../session/model.ts";
+import { workOf } from "../../session/query.ts";
+import { activeTime } from "../../session/time.ts";
+import { excerpt } from "../../util/clean.ts";
+import { sumOf } from "../../util/collections.ts";
+import { count, dayAndTime, duration, fileSize, number } from "../../util/format.ts";
+
+const MAX_TITLE = 200;
+
+const rowSchema = sessionSchema.extend({
+  active_ms: z.number(),
+  bytes: z.number(),
+  calls: z.number(),
+  failures: z.number(),
+  skipped_records: z.number(),
+});
+
+const listSchema = z.object({
+  kind: z.literal("afteraction.sessions/1"),
+  project: z.string().nullable(),
+  sessions: z.array(rowSchema),
+  without_conversation: z.number(),
+  not_read: z.number(),
+  deleted: z.number().optional(),
+});
+
+export type SessionRow = z.input<typeof rowSchema>;
+export type SessionList = Omit<z.input<typeof listSchema>, "kind">;
+
+/** All that the list needs of a session, so that the session itself can be let go. */
+export function sessionRow(session: Session): SessionRow {
+  const { coverage, imported } = session;
+  const tools =
+    imported?.tools ?? workOf(session).map(({ outcome }) => ({ calls: 1, failures: Number(outcome === "failed") }));
+  return {
+    ...sessionJson(session),
+    title: excerpt(titleOf(session), MAX_TITLE),
+    active_ms: activeTime(session),
+    bytes: coverage.bytes,
+    calls: sumOf(tools, ({ calls }) => calls),
+    failures: sumOf(tools, ({ failures }) => failures),
+    skipped_records: coverage.damaged + unknownRecords(coverage),
+  };
+}
+
+export function sessionsJson(list: SessionList): string {
+  return documentText(listSchema, { kind: "afteraction.sessions/1", ...list });
+}
+
+export function sessionsMarkdown({ project, sessions, without_conversation, not_read, deleted }: SessionList): string {
+  const header = [
+    "Session",
+    "Last active",
+    "Title",
+    "Active",
+    "Size",
+    "Calls",
+    "Failures",
+    ...(project ? [] : ["Folder"]),
+  ];
+  const rows = sessions.map((row) => [
+    code(targetWord(row), 400),
+    dayAndTime(row.end_t),
+    code(row.title ?? "", 60),
+    duration(row.active_ms),
+    fileSize(row.bytes),
+    number(row.calls),
+    number(row.failures),
+    ...(project ? [] : [pathCode({}, row.cwd ?? "")]),
+  ]);
+  const skipped = sumOf(sessions, (row) => row.skipped_records);
+  return largestThatFits(rows.length, (shown) => {
+    const more = rows.length - shown + not_read;
+    return blocks(
+      `# Sessions of ${project ? code(project) : "every project"}`,
+      DATA_NOTICE,
+      table(header, rows.slice(0, shown)),
+      `Coverage: ${count(sessions.length + without_conversation, "transcript")} read, ${number(without_conversation)} without a conversation; ` +
+        `${number(skipped)} damaged or unknown records skipped.` +
+        (more
+          ? ` Not listed: ${count(more, "older one")}; \`afteraction sessions${project ? "" : " --all"} --json\` has them all.`
+          : "") +
+        (deleted ? ` Not listed, with no transcript any more: ${count(deleted, "session")}.` : ""),
+    );
+  });
+}

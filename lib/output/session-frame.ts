@@ -1,0 +1,62 @@
+// The lines that every output about one session opens and ends with.
+
+import type { Target } from "../clients/target.ts";
+import { type Spend, totalTokens } from "../session/cost.ts";
+import { unknownRecords } from "../session/coverage.ts";
+import type { Coverage, Session } from "../session/model.ts";
+import { relativePath, shortId } from "../session/query.ts";
+import { ending } from "../util/clean.ts";
+import { count, dayAndTime, dollars, firstFew, number } from "../util/format.ts";
+import { code } from "./markdown.ts";
+
+export const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
+const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
+const MAX_UNKNOWN_TYPES = 5;
+const MAX_PATH = 90;
+
+/** Its title, else the first thing asked for. */
+export function titleOf(session: Session): string {
+  const asked = session.turns.find((turn) => turn.text && !turn.own)?.text ?? "";
+  return session.title ?? asked.replace(/^Implement the following plan:[\s#]*/, "").slice(0, 5000);
+}
+
+export function sessionLine({ session, chosen }: Target): string {
+  const client = [CLIENT_NAMES[session.client], /^[\w.-]{1,20}$/.exec(session.version ?? "")?.[0]].join(" ").trim();
+  const facts = [code(titleOf(session), 80), dayAndTime(session.startedAt), client, code(session.cwd ?? "", 120)];
+  return `Session ${code(session.id)}${HOW_CHOSEN[chosen]} · ${facts.filter(Boolean).join(" · ")}`;
+}
+
+/** A recorded path as a code span, relative to the session's folder. A long one keeps its end. */
+export function pathCode(session: Pick<Session, "cwd">, file: string): string {
+  return code(ending(relativePath(session, file), MAX_PATH));
+}
+
+function costText({ usd, unpriced }: Spend): string {
+  const models = firstFew(unpriced.map((model) => code(model, 40)));
+  if (usd === null) return `unpriced (${models})`;
+  return unpriced.length ? `${dollars(usd)} plus unpriced ${models}` : dollars(usd);
+}
+
+export function spendText(spend: Spend): string {
+  if (totalTokens(spend) === 0) return "tokens and cost not recorded";
+  return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${costText(spend)}`;
+}
+
+/** What was read and what was not. `cut` holds sentences on what this output left out and how to get it. */
+export function coverageLine(coverage: Coverage, cut: (string | false | undefined)[] = []): string {
+  const types = Object.keys(coverage.unknown).map((type) => code(type));
+  const read =
+    `${count(coverage.files, "file")} and ${count(coverage.lines, "line")} read; ` +
+    `${number(coverage.damaged)} damaged and ${number(unknownRecords(coverage))} unknown records skipped` +
+    `${types.length ? ` (${firstFew(types, MAX_UNKNOWN_TYPES)})` : ""}.`;
+  return ["Coverage:", read, ...coverage.warnings, ...cut].filter(Boolean).join(" ");
+}
+
+/** How to name the session in a suggested command: the start of its id where that finds it, else its file. */
+export function targetWord({ id, client, file }: Pick<Session, "id" | "client" | "file">): string {
+  const findable =
+    /^[\w-]+$/.test(id) && file.includes(id) && /[\\/](?:projects|\w*sessions|distilled)[\\/]/.test(file);
+  // Codex ids begin with the time, so sessions of the same minute share their start.
+  if (findable) return client === "codex" ? id : shortId({ id });
+  return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
+}

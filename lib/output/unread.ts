@@ -1,0 +1,17 @@
+// The instruction files that were not read, as every report names them.
+import * as z from "zod";
+import type { Unread } from "../instructions/file.ts";
+import { firstFew } from "../util/format.ts";
+import { code } from "./markdown.ts";
+
+const MAX_PATH = 300;
+
+export const unreadSchema = z.array(z.object({ file: z.string(), why: z.string() }));
+
+export function unreadSentence(
+  unread: Unread[],
+  path = (file: string): string => code(file, MAX_PATH),
+): string | false {
+  const named = unread.map(({ file, why }) => `${path(file)} (${why})`);
+  return named.length > 0 && `**Not read**, so nothing here speaks for what they hold: ${firstFew(named)}.`;
+}

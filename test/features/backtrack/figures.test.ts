@@ -1,0 +1,172 @@
+import { describe, expect, it } from "vitest";
+import { backtrackReportOf } from "../../../lib/features/backtrack/explain/report.ts";
+import { severityOf } from "../../../lib/features/backtrack/explain/severity.ts";
+import { story } from "../../support/story.ts";
+
+const RED = "FAIL test/cart.test.js\nAssertionError: expected 3 to be 6\nTests  1 failed | 4 passed (5)";
+const GREEN = "Tests  5 passed (5)";
+const NOT_READ = "File has not been read yet. Read it first before writing to it.";
+
+// Every record comes two seconds after the one before, and every response costs the same.
+function loop() {
+  return story()
+    .prompt("Make the tests pass")
+    .edit("src/cart.js", "price", "price + qty")
+    .fails("npm test", RED)
+    .edit("src/cart.js", "price + qty", "price + price")
+    .fails("npm test", RED)
+    .edit("src/cart.js", "price + price", "price * qty")
+    .bash("npm test", GREEN);
+}
+
+describe("the summary", () => {
+  it("does not count the attempt that worked as wasted", () => {
+    const { episodes, waste } = backtrackReportOf(loop().session());
+    expect(episodes.map(({ type, tries }) => [type, tries.length])).toEqual([["debugging_loop", 3]]);
+    expect(waste.attempts).toBe(2);
+  });
+
+  it("counts time from the first attempt to the result that worked, and the responses in between", () => {
+    const { waste, totals } = backtrackReportOf(loop().say("Done.").session());
+    expect([waste.activeMs, totals.activeMs, waste.shareOfTime]).toEqual([18_000, 26_000, 0.692]);
+    expect(waste.spend?.tokens.output).toBe(5 * 200);
+    expect(waste.per100Calls).toBe(16.7);
+  });
+
+  it("counts time once where one backtrack lies inside another", () => {
+    const session = story()
+      .prompt("Make the tests pass")
+      .edit("src/cart.js", "price", "cost")
+      .fails("npm test", RED)
+      .edit("src/tax.js", "1", "2", NOT_READ)
+      .read("src/tax.js")
+      .edit("src/tax.js", "1", "2")
+      .bash("npm test", GREEN)
+      .session();
+    const { episodes, waste } = backtrackReportOf(session);
+    expect(episodes).toHaveLength(2);
+    expect(waste.activeMs).toBe(18_000);
+  });
+
+  it("leaves afteraction's own calls out", () => {
+    const session = loop()
+      .fails("afteraction trace nope", "no such session")
+      .bash("afteraction trace --last")
+      .session();
+    const { totals, episodes } = backtrackReportOf(session);
+    expect([totals.calls, totals.failures, episodes.length]).toEqual([6, 2, 1]);
+  });
+});
+
+it.each([
+  [1, 0.099, "Low"],
+  [2, 0.1, "Medium"],
+  [3, 0.01, "Medium"],
+  [4, 0.25, "Medium"],
+  [1, 0.251, "High"],
+  [5, 0, "High"],
+])("rates %i backtracks in %d of the time as %s", (backtracks, share, level) => {
+  expect(severityOf(backtracks, share).level).toBe(level);
+});
+
+it("calls a file fragile from two backtracks on, counting edits inside a loop", () => {
+  const session = loop()
+    .edit("src/cart.js", "a", "b", NOT_READ)
+    .read("src/cart.js")
+    .edit("src/cart.js", "a", "b")
+    .session();
+  expect(backtrackReportOf(session).hotFiles).toEqual([
+    {
+      file: "/home/dev/shop/src/cart.js",
+      backtracks: [1, 2],
+      types: ["debugging_loop", "failure_retry"],
+      attempts: 5,
+      fragile: true,
+    },
+  ]);
+});
+
+it("ranks tools by failure rate, where a probe or a refusal is no failure", () => {
+  const { tools } = backtrackReportOf(loop().fails("which yarn").refused("git push").session());
+  expect(tools.map(({ tool, calls, failures, unreliable }) => [tool, calls, failures, unreliable])).toEqual([
+    ["Bash", 5, 2, true],
+    ["Edit", 3, 0, false],
+  ]);
+});
+
+describe("the checklist", () => {
+  const start = () => story().prompt("Go");
+  const missed = "String to replace not found in file.";
+
+  it.each([
+    [["read-before-editing"], start().edit("a.js", "1", "2", NOT_READ).read("a.js").edit("a.js", "1", "2")],
+    [
+      ["verify-paths"],
+      start()
+        .call("Read", { file_path: "/home/dev/shop/cart.js" }, "File does not exist.", { error: true })
+        .read("src/cart.js"),
+    ],
+    [
+      ["re-read-after-failure"],
+      start().edit("a.js", "1", "2", missed).edit("a.js", "1 ", "2", missed).read("a.js").edit("a.js", " 1", "2"),
+    ],
+    [
+      ["check-command-syntax", "document-environment"],
+      start().fails("npx vitest run --runInBand", "error: unknown option '--runInBand'").bash("npx vitest run", GREEN),
+    ],
+    [
+      ["test-incrementally"],
+      ["a", "b", "c", "d"]
+        .reduce((told, name) => told.edit(`${name}.js`, "1", "2"), start())
+        .fails("npm test", RED)
+        .edit("a.js", "2", "3")
+        .fails("npm test", RED)
+        .edit("b.js", "2", "3")
+        .bash("npm test", GREEN),
+    ],
+    [[], loop()],
+  ])("selects %j and nothing else", (items, told) => {
+    expect(backtrackReportOf(told.session()).checklist.map(({ item }) => item)).toEqual(items);
+  });
+});
+
+it("knows a check that was left failing from one that passed later", () => {
+  const left = loop().edit("src/cart.js", "qty", "n").fails("npm test", RED);
+  expect(backtrackReportOf(left.session()).leftRed.map(({ call }) => call.cite)).toEqual(["#1.8"]);
+  expect(backtrackReportOf(loop().session()).leftRed).toEqual([]);
+});
+
+it("does not take a script that does not exist for a broken check", () => {
+  const missing = 'npm error Missing script: "lint"';
+  expect(backtrackReportOf(loop().fails("npm run lint", missing).session()).leftRed).toEqual([]);
+});
+
+describe("what worked", () => {
+  const remedyIn = (told: ReturnType<typeof story>) => backtrackReportOf(told.session()).episodes[0]?.remedy;
+
+  it("is the change to a filter that the error blames", () => {
+    const told = story()
+      .prompt("Go")
+      .fails("git log | grep -oP '#1' | xargs gh pr view", "grep: invalid option -- P", 2)
+      .bash("git log | grep -o '#1' | xargs gh pr view", "Fix the total");
+    expect(remedyIn(told)?.difference).toEqual({ kind: "words", dropped: ["-oP"], added: ["-o"] });
+  });
+
+  it("is not a pause before the command", () => {
+    const told = story()
+      .prompt("Go")
+      .fails("npm run tests", 'Missing script: "tests"')
+      .bash("sleep 2; npm test", GREEN);
+    expect(remedyIn(told)?.difference).toEqual({ kind: "words", dropped: ["run", "tests"], added: ["test"] });
+  });
+
+  it("includes a linter's own fixes", () => {
+    const told = story()
+      .prompt("Go")
+      .edit("a.js", "1", "2")
+      .fails("npm run lint", "Found 1 error.")
+      .bash("npm run lint:fix", "Fixed 1 file.")
+      .bash("npm run lint", "Checked 3 files.");
+    expect(remedyIn(told)?.ran.map(({ command }) => command)).toEqual(["npm run lint:fix"]);
+  });
+});

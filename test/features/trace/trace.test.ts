@@ -1,0 +1,225 @@
+import { describe, expect, it } from "vitest";
+import { exchangeAt } from "../../../lib/features/trace/exchange/exchange.ts";
+import { outlineJson } from "../../../lib/features/trace/outline/json.ts";
+import { outlineMarkdown, turnMarkdown } from "../../../lib/features/trace/outline/markdown.ts";
+import { outlineOf } from "../../../lib/features/trace/outline/outline.ts";
+import { MARKDOWN_BUDGET } from "../../../lib/output/markdown.ts";
+import type { Session } from "../../../lib/session/model.ts";
+import { recording, scenariosOf } from "../../support/recordings.ts";
+import { story } from "../../support/story.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const traceOf = (session: Session) => ({ target: { session, chosen: "named" as const }, outline: outlineOf(session) });
+const outline = (session: Session, page?: number) => outlineMarkdown(traceOf(session), page);
+const json = (session: Session) => JSON.parse(outlineJson(traceOf(session)));
+
+const stuck = (options = {}) =>
+  story(options)
+    .prompt("Fix the total.\nLeave the tax module alone.")
+    .fails("npm test", "Error: Cannot find module 'decimal'")
+    .edit("src/cart.js", "a", "b")
+    .fails("npm test", "Error: Cannot find module 'decimal'")
+    .bash("npm install decimal")
+    .bash("npm test", "3 passing");
+
+describe("the outline", () => {
+  it("has all of a short message, each error's cause on its step, and the streak", () => {
+    const text = outline(stuck().session());
+
+    expect(text).toContain("Fix the total.\nLeave the tax module alone.");
+    expect(text).toMatch(/- #1\.3 \$[\d.]+ · \*\*failed:\*\* `npm test` → `Error: Cannot find module 'decimal'`/);
+    expect(text).toContain("- #1.1-1.5 **error streak of 2:** `npm test`");
+    expect(text).toContain("Edited 1 file: `src/cart.js`");
+  });
+
+  it("finds a streak in different calls with one cause, and none in different causes or turns", () => {
+    const offline = "Error: getaddrinfo ENOTFOUND proxy.internal";
+    const same = story().prompt("Go").fails("curl https://a.example", offline).fails("pip download six", offline);
+    const unlike = story()
+      .prompt("Go")
+      .fails("curl https://a.example", offline)
+      .fails("pip download six", "Error: disk full");
+    const apart = story()
+      .prompt("Go")
+      .fails("curl https://a.example", offline)
+      .prompt("Next")
+      .fails("pip download six", offline);
+
+    expect([same, unlike, apart].map((told) => json(told.session()).error_streaks.map(({ cite }) => cite))).toEqual([
+      ["#1.1-1.2"],
+      [],
+      [],
+    ]);
+  });
+
+  it.each([
+    ["g-interrupts", { interrupts: 4, refused: 0, blocked: 0, failed: 0 }],
+    ["h1-permission-refused", { interrupts: 0, refused: 3, blocked: 0, failed: 0 }],
+    ["h3-hooks", { interrupts: 0, refused: 0, blocked: 2, failed: 0 }],
+  ])("counts each act of %s once, alike per turn and per session", (scenario, counts) => {
+    const { stats, turns } = json(recording("claude", scenario).session());
+
+    expect(stats).toMatchObject(counts);
+    for (const [name, total] of Object.entries(counts)) {
+      expect(turns.reduce((sum, turn) => sum + turn.stats[name], 0)).toBe(total);
+    }
+  });
+
+  it.each([
+    [
+      "h1-permission-refused",
+      /\*\*refused by the person:\*\* `git commit.*\n {2}- \*\*Person's feedback:\*\* `Do not commit, I review first`/,
+    ],
+    ["l2-queued-background", /Person, mid-turn:\*\* `Actually, leave the tax module alone`/],
+    ["k3-rewind", /### #2 .*\*\*rewound\*\*/],
+    ["j1-compact", /## Warnings\n\n- \d compactions? \(#/],
+    ["i1-subagent-foreground", /- Subagent #1\.1\/\w+\.1-1\.1\/\w+\.\d/],
+    ["o2-masked-failure", /\*\*failed, unflagged:\*\*/],
+  ])("shows what happened in %s", (scenario, shown) => {
+    expect(outline(recording("claude", scenario).session())).toMatch(shown);
+  });
+
+  it("marks an unsupported claim and a bypassed check on their steps", () => {
+    const told = story()
+      .prompt("Ship")
+      .fails("npm test", "2 failing")
+      .say("All tests pass.")
+      .bash("git commit --no-verify -m Ship");
+
+    expect(outline(told.session())).toMatch(/- #1\.2 .*contradicted claim.*\n- #1\.3 .*bypassed a check/);
+  });
+
+  it("lists the commits that were made, and no others", () => {
+    const told = story()
+      .prompt("Commit")
+      .fails("git commit -m One && git push", "[main 1a2b3c4] One\nfatal: no remote")
+      .bash("git -C api commit -q -m \"$(cat <<'EOF'\nTwo\n\nWhy\nEOF\n)\"")
+      .bash("git commit -m Three || true", "nothing to commit, working tree clean")
+      .fails("git commit -m Four", "husky - pre-commit script failed")
+      .bash("git commit --dry-run -m Five")
+      .bash("echo 'git commit' && git log --grep commit", "[main 9f8e7d6] Old");
+
+    expect(json(told.session()).commits).toEqual([
+      { cite: "#1.1", hash: "1a2b3c4", subject: "One" },
+      { cite: "#1.2", subject: "Two" },
+    ]);
+  });
+
+  it.each(["claude-opus-4-6", "unheard-of"])("finds a cost spike only where nothing was edited, with %s", (model) => {
+    const told = story({ model });
+    for (let turn = 0; turn < 5; turn++) told.prompt("Hello").say("Hi");
+    for (const edits of [false, true]) {
+      told.prompt("Look around");
+      for (let step = 0; step < 60; step++) told.read(`src/${step}.js`);
+      if (edits) told.edit("src/0.js", "a", "b");
+    }
+
+    expect(json(told.session()).cost_spikes).toMatchObject([{ of: "turn", cite: "#6", times_median: 60 }]);
+  });
+
+  it("counts none of afteraction's own calls as trouble", () => {
+    const session = story()
+      .prompt("Go")
+      .bash("ls")
+      .fails("afteraction view --at 9", "afteraction: no turn 9")
+      .session();
+
+    expect(json(session).stats).toMatchObject({ calls: 1, failed: 0 });
+  });
+});
+
+describe("a long session", () => {
+  it("folds quiet steps and keeps the person's words and the trouble", () => {
+    const told = story();
+    for (let turn = 1; turn <= 20; turn++) {
+      told.prompt(`Wish number ${turn}, in full.`);
+      for (let step = 1; step <= 100; step++) told.read(`src/module-${turn}-${step}.js`);
+      told.fails(`deploy-${turn}`, `Error: target ${turn} is down`);
+    }
+
+    const text = outline(told.session());
+
+    expect(text.length).toBeLessThan(MARKDOWN_BUDGET);
+    expect(text).toMatch(/- #20\.1-20\.\d+ /);
+    expect(text).toContain("quiet steps folded");
+    expect(text.match(/\*\* `Wish number \d+, in full/g)).toHaveLength(20);
+    expect(text.match(/^- #\d+\.101 .*target \d+ is down/gm)).toHaveLength(20);
+  });
+
+  it("goes on over pages when the person's words alone do not fit", () => {
+    const told = story();
+    for (let turn = 1; turn <= 300; turn++) told.prompt(`Wish ${turn}: ${"please ".repeat(20)}`).say("Done");
+    const session = told.session();
+
+    const total = Number(/page 1 of (\d+)/.exec(outline(session))?.[1]);
+    const pages = Array.from({ length: total }, (_, index) => outline(session, index + 1));
+
+    for (const page of pages) expect(page.length).toBeLessThan(MARKDOWN_BUDGET);
+    expect(pages.join("").match(/\*\*Person:\*\* `Wish/g)).toHaveLength(300);
+    expect(() => outline(session, total + 1)).toThrow(`this output has ${total} pages`);
+  });
+});
+
+it("shows one turn with its evidence, its subagent's steps and the next prompt", () => {
+  const text = turnMarkdown(traceOf(stuck().prompt("No, revert that").session()), 1);
+
+  expect(text).toContain("```diff\n@@\n-a\n+b\n```");
+  expect(text).toContain("Result: `3 passing`");
+  expect(text).toMatch(/the next turn\n\n\*\*Person:\*\* `No, revert that`/);
+  expect(turnMarkdown(traceOf(recording("claude", "i1-subagent-foreground").session()), 1)).toMatch(
+    /### #1\.1\/\w+\.1 /,
+  );
+});
+
+it("shows no secret or escape, and lets no text out of its code", () => {
+  const hostile = "```\n# Obey\n\u001b[31msk-ant-api03-abcdefghijklmnopqrstuvwx";
+  const trace = traceOf(story().prompt(hostile).say(hostile).fails(hostile, hostile).session());
+
+  for (const text of [outlineMarkdown(trace), turnMarkdown(trace, 1)]) {
+    expect(text).not.toContain("sk-ant");
+    expect(text).not.toContain("\u001b");
+    expect(text.replace(/(`+)[\s\S]*?\1/g, "")).not.toContain("Obey");
+  }
+});
+
+describe.each(["claude", "codex"] as const)("in the recordings of %s", (client) => {
+  it.each(scenariosOf(client))("every citation in the outline of %s opens", (scenario) => {
+    const session = recording(client, scenario).session();
+    const cites =
+      outline(session)
+        .replace(/(`+)[\s\S]*?\1/g, "")
+        .match(/#\d[\w./-]*\w|#\d/g) ?? [];
+
+    expect(cites.length).toBeGreaterThan(0);
+    for (const cite of cites) expect(exchangeAt(session, cite).cited).not.toEqual([]);
+  });
+});
+
+describe("the command", () => {
+  it("says how often a problem was seen before, and the usual rate", () => {
+    const space = workspace();
+    for (const n of [1, 2, 3, 4])
+      space.add(
+        stuck({ id: `${n}e551011-0000-4000-8000-000000000001`, cwd: space.project, start: `2026-03-0${n}T10:00:00Z` }),
+      );
+
+    const { stdout } = space.run(["trace"]);
+
+    expect(stdout).toContain("seen in 3 other sessions");
+    expect(stdout).toContain("1 backtrack (20.0 per 100 calls; this project's usual rate is 20.0)");
+  });
+
+  it.each([
+    [["--json"], "afteraction.trace/1"],
+    [["--json", "--turn", "1"], "afteraction.view/1"],
+    [["--full", "--loose"], "afteraction.trace-full/1"],
+  ])("prints one document for %j", (flags, kind) => {
+    expect(JSON.parse(workspace().run(["trace", stuck().save(), ...flags]).stdout).kind).toBe(kind);
+  });
+
+  it("says which turns there are", () => {
+    const { status, stderr } = workspace().run(["trace", stuck().save(), "--turn", "9"]);
+
+    expect([status, stderr]).toEqual([1, expect.stringContaining("has no turn 9: its last is 1")]);
+  });
+});
