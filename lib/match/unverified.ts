@@ -1,7 +1,8 @@
 // An `unverified` matcher follows a session. It fires at its gate, a command or a stop, if an edit awaits its check.
 
+import { runOf } from "../session/query.ts";
 import { checkResults, checksOf } from "../shell/checks.ts";
-import { decidingSegments, runOf } from "../shell/run.ts";
+import { decidingSegments } from "../shell/run.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { matchesSegment } from "./command.ts";
 import type { Attempt, FinishedCall, Memory, Occasion } from "./occasion.ts";

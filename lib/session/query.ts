@@ -1,3 +1,4 @@
+import type { Run } from "../shell/run.ts";
 import { flatMap } from "../util/collections.ts";
 import type { Call, Placed, Session, Step, Thread } from "./model.ts";
 
@@ -43,4 +44,13 @@ export function shortId(session: Pick<Session, "id">): string {
 export function relativePath({ cwd }: Pick<Session, "cwd">, file: string): string {
   const inside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
   return inside ? file.slice(cwd.length + 1) : file;
+}
+
+/** The run of a shell call that came to an end: one that is `ok`, `failed` or a `probe`. */
+export function runOf(
+  call: Pick<Call, "command" | "dialect" | "output" | "outcome" | "hidden" | "exitCode" | "exitUnknown">,
+): Run {
+  const { command = "", dialect, output, outcome, hidden, exitCode, exitUnknown } = call;
+  const exitedNonZero = exitCode === undefined ? outcome !== "ok" && !hidden : exitCode !== 0;
+  return { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
 }

@@ -1,4 +1,3 @@
-import type { Call } from "../session/model.ts";
 import { flatMap } from "../util/collections.ts";
 import { hasRole } from "./action.ts";
 import { type Dialect, MAX_MEMOIZED_LENGTH, type Segment } from "./segments.ts";
@@ -13,15 +12,6 @@ export interface Run {
   exitCode?: number;
   /** The exit status was not recorded, so only the output can tell. */
   exitUnknown?: boolean;
-}
-
-/** The run of a shell call that came to an end: one that is `ok`, `failed` or a `probe`. */
-export function runOf(
-  call: Pick<Call, "command" | "dialect" | "output" | "outcome" | "hidden" | "exitCode" | "exitUnknown">,
-): Run {
-  const { command = "", dialect, output, outcome, hidden, exitCode, exitUnknown } = call;
-  const exitedNonZero = exitCode === undefined ? outcome !== "ok" && !hidden : exitCode !== 0;
-  return { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
 }
 
 /**

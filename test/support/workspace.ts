@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { slugOf } from "../../lib/clients/claude/source.ts";
 import type { Host } from "../../lib/util/host.ts";
 import type { Story } from "./story.ts";
@@ -12,7 +12,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const LAUNCHER = join(ROOT, "bin", "afteraction");
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "afteraction-test-")));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+// The hook that summarises sessions is detached, and may still be writing.
+afterAll(() => vi.waitFor(() => rmSync(scratch, { recursive: true, force: true }), { timeout: 30_000 }));
 
 /** An empty folder that is removed after the test file has run. */
 export function scratchFolder() {

@@ -1,11 +1,11 @@
 // What a call shows of the checks: which it ran and how they came out, or that it may have run some unseen.
 
 import type { Call } from "../../session/model.ts";
+import { runOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
 import { CHECK_KINDS, type Program } from "../../shell/programs.ts";
 import { workIn } from "../../shell/roles.ts";
-import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { readable, showsPass } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";

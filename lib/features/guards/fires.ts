@@ -8,8 +8,7 @@ import type { Matcher } from "../../match/schema.ts";
 import { EDITED } from "../../match/unverified.ts";
 import { stoppedBy } from "../../session/guard-signature.ts";
 import type { Call, Placed, Session, Thread } from "../../session/model.ts";
-import { threadsOf } from "../../session/query.ts";
-import { runOf } from "../../shell/run.ts";
+import { runOf, threadsOf } from "../../session/query.ts";
 import { flatMap } from "../../util/collections.ts";
 
 export interface Fire {

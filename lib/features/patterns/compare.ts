@@ -1,7 +1,7 @@
 // One session set against the project's others.
 
 import { type Marked, markOf } from "../../session/marks.ts";
-import type { Call, Session } from "../../session/model.ts";
+import type { Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { compareText } from "../../util/order.ts";
 import type { Comparison } from "../backtrack/comparison.ts";

@@ -1,8 +1,8 @@
 // Which part of a command line failed: `git add . && git commit` mostly fails in its second.
 import type { Call } from "../../session/model.ts";
+import { runOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
-import { runOf } from "../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { blamedSegments } from "../../shell/verdict.ts";
 import { commandLineOf } from "../backtrack/detect/command-line.ts";
