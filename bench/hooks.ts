@@ -1,7 +1,7 @@
 // What the guard hook adds to a tool call. It is started as Claude Code does it, from hooks/hooks.json.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { textOf } from "../lib/util/files/files.ts";
+import { textOf } from "../lib/util/files.ts";
 import { count, number } from "../lib/util/format.ts";
 import { type Process, runOnce, sideBySide } from "./measure.ts";
 import { type Benchmark, ratioOf } from "./result.ts";

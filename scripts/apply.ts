@@ -1,5 +1,5 @@
 import { applyProposal, parseChoice } from "../lib/features/lessons/landing/apply.ts";
-import { applicationJson, applicationMarkdown } from "../lib/features/lessons/landing/output/outcome.ts";
+import { applicationJson, applicationMarkdown } from "../lib/features/lessons/landing/outcome.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(

@@ -1,6 +1,5 @@
-import { checkoutOf } from "../lib/features/lessons/checkout.ts";
 import { setGapStatuses } from "../lib/features/lessons/ledger/plan.ts";
-import { readLesson } from "../lib/features/lessons/lesson-file.ts";
+import { checkoutOf, readLesson } from "../lib/features/lessons/lesson-file.ts";
 import { lessonsJson } from "../lib/features/lessons/verdict/output/json.ts";
 import { lessonsMarkdown } from "../lib/features/lessons/verdict/output/markdown.ts";
 import { gapStatusesOf, reviewLessons } from "../lib/features/lessons/verdict/review.ts";

@@ -1,7 +1,6 @@
-import { previewMarkdown } from "../lib/features/lessons/landing/output/preview.ts";
-import { discardedJson, previewJson } from "../lib/features/lessons/landing/output/preview-json.ts";
 import { MAX_PROPOSAL_BYTES } from "../lib/features/lessons/proposal/input.ts";
 import { discardPending } from "../lib/features/lessons/proposal/pending.ts";
+import { discardedJson, previewJson, previewMarkdown } from "../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../lib/features/lessons/proposal/propose.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";

@@ -7,7 +7,7 @@ import { type Page, saveReport } from "../lib/features/picture/report-file.ts";
 import { sessionPage } from "../lib/features/picture/session/page.ts";
 import { type Written, writtenJson, writtenMarkdown } from "../lib/features/picture/written.ts";
 import { progressOn } from "../lib/output/progress.ts";
-import { digestOf } from "../lib/util/hash.ts";
+import { hashOf } from "../lib/util/hash.ts";
 import type { Host } from "../lib/util/host.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
@@ -33,7 +33,7 @@ function projectPicture(host: Host): Picture {
   const report = patternReport({}, host, { onProgress: progress.show });
   progress.clear();
   const { checkout: project, coverage } = report;
-  const name = `project-${digestOf(project, NAME_DIGITS)}`;
+  const name = `project-${hashOf(project, NAME_DIGITS)}`;
   const transcripts = report.sessions.flatMap(({ file, deleted }) => (deleted ? [] : file));
   return { text: projectPage(report, reviewLessons(host)), name, transcripts, project, coverage };
 }

@@ -1,4 +1,4 @@
-import { undoingJson, undoingMarkdown } from "../lib/features/lessons/landing/output/outcome.ts";
+import { undoingJson, undoingMarkdown } from "../lib/features/lessons/landing/outcome.ts";
 import { undoLesson } from "../lib/features/lessons/landing/undo.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 

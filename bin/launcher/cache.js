@@ -24,7 +24,7 @@ function userCache() {
   return join(isAbsolute(setting) ? setting : join(require("node:os").homedir(), ".cache"), "afteraction");
 }
 
-/** The stand-in that lib/util/files/own-folders.ts uses too. Throws unless it is this user's alone. */
+/** The stand-in that lib/util/private-files.ts uses too. Throws unless it is this user's alone. */
 function temporaryCache() {
   const folder = join(require("node:os").tmpdir(), `afteraction-${process.getuid?.() ?? "cache"}`);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });

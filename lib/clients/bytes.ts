@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import type { Coverage } from "../session/model.ts";
-import { markedEncoding } from "../util/files/text-file.ts";
+import { markedEncoding } from "../util/files.ts";
 
 const START_BYTES = 8192;
 const ZSTD_MARK = "28b52ffd";

@@ -2,7 +2,7 @@
 import type { Stats } from "node:fs";
 import { posix, win32 } from "node:path";
 import type { Client } from "../session/model.ts";
-import { statOf } from "../util/files/files.ts";
+import { statOf } from "../util/files.ts";
 import { UserError } from "../util/user-error.ts";
 import { lastRecords, peekRecords } from "./json-lines.ts";
 import type { Transcript } from "./source.ts";

@@ -1,8 +1,8 @@
 // Bounds the memory that a huge transcript takes. Outcomes are judged on the whole text before it is shortened here.
 import { type Draft, warn } from "../session/draft.ts";
-import { copyOf } from "../util/copy.ts";
 import { count } from "../util/format.ts";
 import { redact } from "../util/redaction/redact.ts";
+import { copyOf } from "../util/text.ts";
 import type { ReadOptions } from "./source.ts";
 import { isObject } from "./values.ts";
 

@@ -2,13 +2,13 @@
 // by which it is recognised after a move, and which remembers its worktrees after git has forgotten them.
 import { join } from "node:path";
 import * as z from "zod";
-import { replaceFile } from "../util/files/atomic.ts";
-import { checksumOf, ifWritable } from "../util/files/checked-file.ts";
-import { jsonOf, namesIn, statOf, textOf } from "../util/files/files.ts";
-import { lessonIdsIn } from "../util/files/lesson-folder.ts";
-import { userStateFolder } from "../util/files/own-folders.ts";
+import { checksumOf, ifWritable } from "../util/checked-file.ts";
+import { jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
+import { lessonIdsIn } from "../util/lesson-folder.ts";
 import { once } from "../util/memoize.ts";
+import { userStateFolder } from "../util/private-files.ts";
+import { replaceFile } from "../util/replace-file.ts";
 import { checkoutsOf, type FormerFolder, homeOf, type Project, projectOf } from "./project.ts";
 
 const FORMAT = "afteraction.project/1";

@@ -2,7 +2,7 @@
 // would keep the garbage collector busy, so only their times are at hand.
 import { sep } from "node:path";
 import type { Client } from "../session/model.ts";
-import { statOf } from "../util/files/files.ts";
+import { statOf } from "../util/files.ts";
 import type { Listing, Transcript } from "./source.ts";
 
 /** Gives the id in a file's name. */

@@ -1,6 +1,6 @@
 // Which folders make up one project, in any layout that git allows.
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { isWithin, namesIn, realPath, statOf, textOf } from "../util/files/files.ts";
+import { isWithin, namesIn, realPath, statOf, textOf } from "../util/files.ts";
 
 /** A git repository with its subfolders and worktrees, else a folder. */
 export interface Project {

@@ -1,7 +1,7 @@
 // Why a file that a user named cannot be read as a session, and what to do about it.
 import { closeSync, openSync } from "node:fs";
 import type { Session } from "../session/model.ts";
-import { statOf } from "../util/files/files.ts";
+import { statOf } from "../util/files.ts";
 import { UserError } from "../util/user-error.ts";
 import { startOf } from "./bytes.ts";
 import { earlyRecord } from "./files.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Session } from "../session/model.ts";
 import { holdsWork } from "../session/query.ts";
-import { excerpt } from "../util/clean.ts";
-import { statOf } from "../util/files/files.ts";
+import { statOf } from "../util/files.ts";
 import { dayAndTime } from "../util/format.ts";
 import type { Host } from "../util/host.ts";
 import { expandHome } from "../util/host.ts";
+import { excerpt } from "../util/text.ts";
 import { UserError } from "../util/user-error.ts";
 import {
   fullestById,

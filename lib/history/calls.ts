@@ -6,7 +6,7 @@ import { type Call, OUTCOMES, type Session } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { causeLines } from "../shell/cause.ts";
 import { checksIn } from "../shell/checks.ts";
-import { clean, excerpt } from "../util/clean.ts";
+import { clean, excerpt } from "../util/text.ts";
 
 const FORMAT = "afteraction.calls/1";
 const MAX_SUBJECT = 500;

@@ -1,8 +1,8 @@
 // The sessions whose transcripts are gone, and forgetting them.
 import { existsSync, rmSync } from "node:fs";
 import { holdsSession, membershipOf, type Project } from "../clients/project.ts";
-import { ifWritable, readChecked, readUnchecked } from "../util/files/checked-file.ts";
-import { statOf } from "../util/files/files.ts";
+import { ifWritable, readChecked, readUnchecked } from "../util/checked-file.ts";
+import { statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { once } from "../util/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";

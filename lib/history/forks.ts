@@ -1,6 +1,6 @@
 // A fork repeats its original's records. Each record counts once, for the session that made it.
 import type { Marked } from "../session/marks.ts";
-import { compareText } from "../util/order.ts";
+import { compareText } from "../util/collections.ts";
 import type { SummaryHead } from "./summary.ts";
 
 /** When a file was written says nothing of the order: a title, a copy or a restore changes that. */

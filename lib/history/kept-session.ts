@@ -1,7 +1,7 @@
 // Turns a session's kept calls back into the model, so that guards, watches and search treat them like any others.
 import type { Call, Placed, Session, Step, Thread } from "../session/model.ts";
+import { readUnchecked } from "../util/checked-file.ts";
 import { groupBy } from "../util/collections.ts";
-import { readUnchecked } from "../util/files/checked-file.ts";
 import { once } from "../util/memoize.ts";
 import { type CallLog, callLogSchema, type KeptCall, type WholeOutput } from "./calls.ts";
 import { keptFileOf, readPart, type Store } from "./store.ts";

@@ -12,7 +12,7 @@ import { withFormerFolders } from "../clients/known-projects.ts";
 import { type Project, projectOf } from "../clients/project.ts";
 import type { Transcript } from "../clients/source.ts";
 import { sumOf } from "../util/collections.ts";
-import { namesIn, realPath, statOf } from "../util/files/files.ts";
+import { namesIn, realPath, statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { UserError } from "../util/user-error.ts";
 

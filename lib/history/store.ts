@@ -5,12 +5,12 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Transcript } from "../clients/source.ts";
-import { replaceFile } from "../util/files/atomic.ts";
-import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../util/files/checked-file.ts";
-import { isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files/files.ts";
-import { cacheFolder, userCacheFolder, userStateFolder } from "../util/files/own-folders.ts";
+import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../util/checked-file.ts";
+import { isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { once } from "../util/memoize.ts";
+import { cacheFolder, userCacheFolder, userStateFolder } from "../util/private-files.ts";
+import { replaceFile } from "../util/replace-file.ts";
 import type { CallParts } from "./calls.ts";
 import type { SummaryHead } from "./summary.ts";
 

@@ -4,9 +4,9 @@ import * as z from "zod";
 import type { Transcript } from "../clients/source.ts";
 import { markOf, type Quoter } from "../session/marks.ts";
 import type { Client, Session } from "../session/model.ts";
-import { clean } from "../util/clean.ts";
-import { stampOf } from "../util/files/checked-file.ts";
-import { statOf } from "../util/files/files.ts";
+import { stampOf } from "../util/checked-file.ts";
+import { statOf } from "../util/files.ts";
+import { clean } from "../util/text.ts";
 
 export const SUMMARY_FORMAT = "afteraction.summary/1";
 

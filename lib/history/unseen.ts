@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
 import type { Project } from "../clients/project.ts";
 import { retentionOf } from "../instructions/retention.ts";
-import { isWithin, realPath } from "../util/files/files.ts";
+import { isWithin, realPath } from "../util/files.ts";
 import { claudeFolder, type Host } from "../util/host.ts";
 import type { SummaryHead } from "./summary.ts";
 

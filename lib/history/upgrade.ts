@@ -1,11 +1,11 @@
 // What version 0.1 left in the cache: an index that holds the person's words, and verdict counts that cannot be made again.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../util/files/atomic.ts";
-import { ifWritable } from "../util/files/checked-file.ts";
-import { namesIn, statOf } from "../util/files/files.ts";
-import { userCacheFolder, userStateFolder } from "../util/files/own-folders.ts";
+import { ifWritable } from "../util/checked-file.ts";
+import { namesIn, statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
+import { userCacheFolder, userStateFolder } from "../util/private-files.ts";
+import { replaceFile } from "../util/replace-file.ts";
 
 /** In the cache a file is named by its key. In the state, the time that it was written follows. */
 const VERDICT_NAME = /^([0-9a-f]{16})(?:-(\d+))?$/;

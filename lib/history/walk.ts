@@ -10,7 +10,7 @@ import { markOf } from "../session/marks.ts";
 import type { Coverage, Placed, Session } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { groupBy } from "../util/collections.ts";
-import { isReadable } from "../util/files/files.ts";
+import { isReadable } from "../util/files.ts";
 import { count } from "../util/format.ts";
 import type { Host } from "../util/host.ts";
 import { memoize } from "../util/memoize.ts";

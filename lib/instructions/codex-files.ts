@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod";
-import { MAX_BYTES, readFileText } from "../util/files/text-file.ts";
+import { MAX_BYTES, readFileText } from "../util/files.ts";
 import { codexFolder, type Host } from "../util/host.ts";
 import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
 import { projectFolders } from "./settings.ts";

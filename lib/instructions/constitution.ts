@@ -1,8 +1,7 @@
 // A project's constitution. There is no fixed format, so it is read by its headings, labels and lists.
 import { join } from "node:path";
 import type { List, Nodes, RootContent } from "mdast";
-import { statOf } from "../util/files/files.ts";
-import { readFileText, whyUnread } from "../util/files/text-file.ts";
+import { readFileText, statOf, whyUnread } from "../util/files.ts";
 import { parseMarkdown, type Section, sectionsOf, spanOf, wordsOf } from "./markdown.ts";
 
 /** From the checkout's root. The first that exists is the constitution. */

@@ -1,5 +1,4 @@
-import { statOf } from "../util/files/files.ts";
-import { type FileText, readFileText, whyUnread } from "../util/files/text-file.ts";
+import { type FileText, readFileText, statOf, whyUnread } from "../util/files.ts";
 
 /** The clients that load instruction files. */
 export type Reader = "claude" | "codex";

@@ -1,7 +1,6 @@
 import type { Dirent } from "node:fs";
 import { join } from "node:path";
-import { entriesIn, realPath, statOf } from "../util/files/files.ts";
-import { whyUnread } from "../util/files/text-file.ts";
+import { entriesIn, realPath, statOf, whyUnread } from "../util/files.ts";
 import type { Unread } from "./file.ts";
 
 /** Keeps a walk quick in a huge repository, or in a home folder that is no project at all. */

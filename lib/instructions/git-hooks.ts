@@ -1,8 +1,7 @@
 // The project's git hooks: the scripts that git runs, and those that a hook manager is configured with.
 
 import { join, resolve } from "node:path";
-import { namesIn, statOf } from "../util/files/files.ts";
-import { readFileText } from "../util/files/text-file.ts";
+import { namesIn, readFileText, statOf } from "../util/files.ts";
 import { expandHome } from "../util/host.ts";
 
 export interface GitHook {

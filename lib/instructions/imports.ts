@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { realPath, statOf } from "../util/files/files.ts";
+import { realPath, statOf } from "../util/files.ts";
 import { expandHome } from "../util/host.ts";
 import { memoizeLatest } from "../util/memoize.ts";
 import { blocksIn, FILES_KEPT, nodesIn } from "./markdown.ts";

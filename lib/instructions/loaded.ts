@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { projectOf } from "../clients/project.ts";
 import type { Client } from "../session/model.ts";
-import { isWithin, realPath } from "../util/files/files.ts";
+import { isWithin, realPath } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { claudeFiles } from "./claude-files.ts";
 import { codexFiles } from "./codex-files.ts";

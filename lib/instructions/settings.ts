@@ -3,8 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { maybe } from "../clients/fields.ts";
 import { projectOf } from "../clients/project.ts";
-import { foldersDownTo, isWithin, jsonOf, realPath } from "../util/files/files.ts";
-import { readFileText, whyUnread } from "../util/files/text-file.ts";
+import { foldersDownTo, isWithin, jsonOf, readFileText, realPath, whyUnread } from "../util/files.ts";
 import { claudeFolder, type Host } from "../util/host.ts";
 
 const hookSchema = z.object({ command: maybe(z.string()), prompt: maybe(z.string()), url: maybe(z.string()) });

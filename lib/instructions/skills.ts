@@ -1,8 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { maybe } from "../clients/fields.ts";
-import { jsonOf, realPath } from "../util/files/files.ts";
-import { type FileText, readFileText, whyUnread } from "../util/files/text-file.ts";
+import { type FileText, jsonOf, readFileText, realPath, whyUnread } from "../util/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../util/host.ts";
 import type { Reader, Unread } from "./file.ts";
 import { markdownUnder } from "./folders.ts";

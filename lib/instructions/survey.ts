@@ -2,8 +2,7 @@
 
 import { projectOf } from "../clients/project.ts";
 import type { Client, Session } from "../session/model.ts";
-import { realPath, statOf } from "../util/files/files.ts";
-import { readFileText, whyUnread } from "../util/files/text-file.ts";
+import { readFileText, realPath, statOf, whyUnread } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { memoryFolder } from "./claude-files.ts";
 import type { InstructionFile, Reader } from "./file.ts";

@@ -1,6 +1,7 @@
 // The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
-import { stripEscapes } from "../util/clean.ts";
+
 import { listOf } from "../util/collections.ts";
+import { stripEscapes } from "../util/text.ts";
 import { runsCommand } from "./command.ts";
 import type { FinishedCall, Memory, Occasion } from "./occasion.ts";
 import { editsPath } from "./paths.ts";

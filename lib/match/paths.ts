@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, posix } from "node:path";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { listOf } from "../util/collections.ts";
-import { realPath, statOf } from "../util/files/files.ts";
+import { realPath, statOf } from "../util/files.ts";
 import type { Attempt } from "./occasion.ts";
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";

@@ -2,8 +2,8 @@
 import * as z from "zod";
 import type { Spend } from "../session/cost.ts";
 import type { Session } from "../session/model.ts";
-import { clean } from "../util/clean.ts";
 import { redactField } from "../util/redaction/redact.ts";
+import { clean } from "../util/text.ts";
 
 export const sessionSchema = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 // Markdown building blocks. Transcript text only ever appears in a code span or a fence, where it stays text.
-import { excerpt, passage } from "../util/clean.ts";
+import { excerpt, passage } from "../util/text.ts";
 
 /** Claude Code turns a longer tool result into a preview, so no Markdown output reaches this. */
 export const MARKDOWN_BUDGET = 25_000;

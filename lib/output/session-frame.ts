@@ -5,8 +5,8 @@ import { type Spend, totalTokens } from "../session/cost.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
 import { relativePath, shortId } from "../session/query.ts";
-import { ending } from "../util/clean.ts";
 import { count, dayAndTime, dollars, firstFew, number } from "../util/format.ts";
+import { ending } from "../util/text.ts";
 import { code } from "./markdown.ts";
 
 export const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };

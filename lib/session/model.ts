@@ -1,5 +1,5 @@
 // The one model that every client's transcript is read into. Times are Unix milliseconds.
-// Text in it is raw and untrusted: it is cleaned and redacted on the way out, by `lib/util/clean.ts`.
+// Text in it is raw and untrusted: it is cleaned and redacted on the way out, by `lib/util/text.ts`.
 
 export type Client = "claude" | "codex" | "clens";
 

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Library from "@pydantic/genai-prices";
-import { readChecked, stampOf, writeChecked } from "../util/files/checked-file.ts";
+import { readChecked, stampOf, writeChecked } from "../util/checked-file.ts";
 
 const LIBRARY = "@pydantic/genai-prices";
 /** The few prices that change with the hour are taken at noon, UTC. */

@@ -1,4 +1,4 @@
-import { clean, clip } from "../util/clean.ts";
+import { clean, clip } from "../util/text.ts";
 import { CONTINUES, kindOf, LABEL, type LineKind, STOPS_LOADING, TESTS_RAN } from "./cause-lines.ts";
 
 const MAX_LINE = 240;

@@ -2,7 +2,7 @@
 // and here is what several share. All are tried on any output, since a task hides which runner it starts.
 // A pattern for failure must not fit what a passing run may log, such as `0 failed` or `Error: expected`. Patterns are
 // matched against the start of each line, without its indent.
-import { stripEscapes } from "../util/clean.ts";
+import { stripEscapes } from "../util/text.ts";
 import { type CheckKind, checkers } from "./programs.ts";
 
 /** `compile` is a compiler's complaint, which any kind of check can end in. `task` is a task runner's. */

@@ -50,3 +50,8 @@ export function clock(at: number): string {
 export function dayAndTime(at: number): string {
   return at > 0 ? local(at).slice(0, 16).replace("T", " ") : "time not recorded";
 }
+
+/** About how many tokens a text takes in a model's context. Counting bytes keeps it fair to Chinese and Japanese. */
+export function tokensIn(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 4);
+}

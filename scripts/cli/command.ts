@@ -2,9 +2,8 @@
 import { parseArgs } from "node:util";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
-import { cacheFolder } from "../../lib/util/files/own-folders.ts";
-import { tidyPrivateFiles } from "../../lib/util/files/upkeep.ts";
 import { currentHost, type Host } from "../../lib/util/host.ts";
+import { cacheFolder, tidyPrivateFiles } from "../../lib/util/private-files.ts";
 import { UserError } from "../../lib/util/user-error.ts";
 import { answerWith, type Output } from "./output.ts";
 import { didYouMean } from "./suggest.ts";

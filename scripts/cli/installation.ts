@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import type { Installation } from "../../lib/features/doctor/markdown.ts";
-import { jsonOf, statOf } from "../../lib/util/files/files.ts";
+import { jsonOf, statOf } from "../../lib/util/files.ts";
 
 const manifestSchema = z.object({ version: z.string(), dependencies: z.record(z.string(), z.string()) });
 

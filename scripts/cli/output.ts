@@ -1,6 +1,6 @@
 // How output and errors leave the process.
 import { fstatSync, writeSync } from "node:fs";
-import { clean } from "../../lib/util/clean.ts";
+import { clean } from "../../lib/util/text.ts";
 import { UserError } from "../../lib/util/user-error.ts";
 import { coloured } from "./colour.ts";
 

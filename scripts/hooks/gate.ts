@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 import { parseHookInput } from "../../lib/clients/claude/hook-input.ts";
 import { hookOutput } from "../../lib/clients/claude/hook-output.ts";
 import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
-import { tidyPrivateFiles } from "../../lib/util/files/upkeep.ts";
 import { currentHost } from "../../lib/util/host.ts";
+import { tidyPrivateFiles } from "../../lib/util/private-files.ts";
 
 async function answer(): Promise<string> {
   const input = parseHookInput(readFileSync(0, "utf8"));
@@ -15,7 +15,7 @@ async function answer(): Promise<string> {
   const calls = gatedCalls(command ?? subject, dialect, fileURLToPath(new URL("../..", import.meta.url)), host);
   if (calls.length === 0) return "";
   // Most calls only read, and need not wait for the Markdown parser to load.
-  const { gateQuestion } = await import("../../lib/features/lessons/landing/output/question.ts");
+  const { gateQuestion } = await import("../../lib/features/lessons/landing/question.ts");
   const { noteQuestion } = await import("../../lib/features/lessons/landing/approval.ts");
   tidyPrivateFiles(host);
   const { text, requests } = gateQuestion(calls, host);

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { parseHookInput } from "../../lib/clients/claude/hook-input.ts";
 import { hookOutput } from "../../lib/clients/claude/hook-output.ts";
 import { enforceGuards } from "../../lib/features/guards/live/enforce.ts";
-import { excerpt } from "../../lib/util/clean.ts";
 import { currentHost } from "../../lib/util/host.ts";
+import { excerpt } from "../../lib/util/text.ts";
 
 const MAX_PROBLEM = 200;
 

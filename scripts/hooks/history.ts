@@ -9,11 +9,10 @@ import { listLessons } from "../../lib/features/lessons/lesson-file.ts";
 import { countSince } from "../../lib/features/lessons/verdict/since.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
-import { checksumOf } from "../../lib/util/files/checked-file.ts";
-import { withLock } from "../../lib/util/files/lock.ts";
-import { cacheFolder } from "../../lib/util/files/own-folders.ts";
-import { tidyPrivateFiles } from "../../lib/util/files/upkeep.ts";
+import { checksumOf } from "../../lib/util/checked-file.ts";
 import { currentHost } from "../../lib/util/host.ts";
+import { withLock } from "../../lib/util/lock.ts";
+import { cacheFolder, tidyPrivateFiles } from "../../lib/util/private-files.ts";
 
 const host = { ...currentHost(), cwd: process.argv[2] ?? process.cwd() };
 const project = projectOf(host.cwd);

@@ -9,7 +9,7 @@ import { tryOnHistory } from "../../lib/features/lessons/verdict/trial.ts";
 import { contextOf } from "../../lib/features/patterns/context.ts";
 import { patternsJson } from "../../lib/features/patterns/output/json.ts";
 import { patternsMarkdown } from "../../lib/features/patterns/output/markdown.ts";
-import { userStateFolder } from "../../lib/util/files/own-folders.ts";
+import { userStateFolder } from "../../lib/util/private-files.ts";
 import { forkOf, projectHistory } from "../support/history.ts";
 import type { Story } from "../support/story.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { patternReport } from "../../lib/features/patterns/report.ts";
 import type { Scope } from "../../lib/history/scope.ts";
-import { userStateFolder } from "../../lib/util/files/own-folders.ts";
+import { userStateFolder } from "../../lib/util/private-files.ts";
 import { type Story, story } from "./story.ts";
 import { scratchFolder, workspace } from "./workspace.ts";
 

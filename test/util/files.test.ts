@@ -12,16 +12,16 @@ import {
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { withLock } from "../../lib/util/files/lock.ts";
-import { recover } from "../../lib/util/files/transaction.ts";
+import { withLock } from "../../lib/util/lock.ts";
+import { recover } from "../../lib/util/transaction.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";
 
 /** Gives a function that runs the code in a process of its own, in the folder, and tells how that ended. */
 function program(folder: string, code: string) {
   const outfile = join(scratchFolder(), "program.cjs");
-  const contents = `import fs from "node:fs"; import { withLock } from "./lock.ts"; import { replaceFile } from "./atomic.ts";
+  const contents = `import fs from "node:fs"; import { withLock } from "./lock.ts"; import { replaceFile } from "./replace-file.ts";
     import { writeAll } from "./transaction.ts"; ${code}`;
-  buildSync({ stdin: { contents, resolveDir: join(ROOT, "lib/util/files") }, bundle: true, platform: "node", outfile });
+  buildSync({ stdin: { contents, resolveDir: join(ROOT, "lib/util") }, bundle: true, platform: "node", outfile });
   return () =>
     new Promise((resolve) =>
       execFile(process.execPath, [outfile], { cwd: folder, env: {} }, (error) => resolve(error?.signal ?? error)),

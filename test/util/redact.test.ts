@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { clean, excerpt, passage } from "../../lib/util/clean.ts";
 import { redact, redactField } from "../../lib/util/redaction/redact.ts";
+import { clean, excerpt, passage } from "../../lib/util/text.ts";
 import { KEY_PLACES, ORDINARY, PASSWORD_PLACES, PROSE_PLACES } from "./secret-samples.ts";
 
 // Put together here, so that secret scanners do not take this file for a leak.

@@ -1,7 +1,7 @@
 // Where subagent files lie: in `<session>/subagents/`, at any depth and sometimes under another project's folder, or,
 // for 2.0 clients, beside the sessions.
 import { basename, dirname, join } from "node:path";
-import { entriesIn, namesIn, statOf } from "../../util/files/files.ts";
+import { entriesIn, namesIn, statOf } from "../../util/files.ts";
 import { earlyRecord, unlessUnreadable } from "../files.ts";
 
 const MAX_DEPTH = 4;

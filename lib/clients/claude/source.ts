@@ -1,6 +1,6 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
 import { join } from "node:path";
-import { namesIn } from "../../util/files/files.ts";
+import { namesIn } from "../../util/files.ts";
 import { claudeFolder, type Host } from "../../util/host.ts";
 import { earlyRecord, lastTime, unlessUnreadable } from "../files.ts";
 import { peekRecords } from "../json-lines.ts";

@@ -1,9 +1,9 @@
 // Where the sessions under each slug were started. Finding out means listing a folder and opening a file for every
 // project on the machine, so the answers are kept.
 import { join, sep } from "node:path";
-import { keptByFolder } from "../../util/files/by-folder.ts";
-import { cacheFolder } from "../../util/files/own-folders.ts";
+import { keptByFolder } from "../../util/checked-file.ts";
 import type { Host } from "../../util/host.ts";
+import { cacheFolder } from "../../util/private-files.ts";
 
 /** For each of the slugs under `root`, what `find` says of its folder. */
 export function startFoldersOf(

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { startAgent, warn } from "../../session/draft.ts";
 import type { Agent, Call, Outcome } from "../../session/model.ts";
-import { jsonOf, statOf } from "../../util/files/files.ts";
+import { jsonOf, statOf } from "../../util/files.ts";
 import { count } from "../../util/format.ts";
 import { earlyRecord, unlessUnreadable } from "../files.ts";
 import { readRecords } from "../json-lines.ts";

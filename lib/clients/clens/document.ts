@@ -1,7 +1,7 @@
 // `.clens/distilled/<id>.json`: clens's summary of one Claude Code session. Times are Unix milliseconds.
 // The schemas are lazy, since building them would slow every command that reads no such document.
 import * as z from "zod/mini";
-import { statOf } from "../../util/files/files.ts";
+import { statOf } from "../../util/files.ts";
 import { fileSize } from "../../util/format.ts";
 import { UserError } from "../../util/user-error.ts";
 import { startOf, utf8ChunksOf } from "../bytes.ts";

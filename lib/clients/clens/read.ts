@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { addCall, addRemark, advanceClock, finishDraft, settleCall, stepFor, warn } from "../../session/draft.ts";
 import type { Session } from "../../session/model.ts";
-import { statOf } from "../../util/files/files.ts";
+import { statOf } from "../../util/files.ts";
 import { count, number } from "../../util/format.ts";
 import { resultOfError } from "../claude/outcome.ts";
 import { readUserText } from "../claude/prompts.ts";

@@ -1,6 +1,6 @@
 // clens keeps its documents inside the project, so only the project at hand is searched.
 import { join } from "node:path";
-import { namesIn } from "../../util/files/files.ts";
+import { namesIn } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { folderListing, namedWith, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, type Project, projectOf } from "../project.ts";

@@ -1,10 +1,9 @@
 // Codex files the threads of all projects together, and only a file's first line says whose it is. So that is kept.
 import { join, sep } from "node:path";
+import { keptByFolder, stampOf } from "../../util/checked-file.ts";
 import { flatMap, groupBy } from "../../util/collections.ts";
-import { keptByFolder } from "../../util/files/by-folder.ts";
-import { stampOf } from "../../util/files/checked-file.ts";
-import { cacheFolder } from "../../util/files/own-folders.ts";
 import type { Host } from "../../util/host.ts";
+import { cacheFolder } from "../../util/private-files.ts";
 import { unlessUnreadable } from "../files.ts";
 import { membershipOf, type Project } from "../project.ts";
 import { metaOf, type NamesByFolder } from "./rollouts.ts";

@@ -1,7 +1,7 @@
 // Where Codex keeps threads: `<home>/sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`, or under `archived_sessions`.
 // Old ones are compressed to `.jsonl.zst`.
 import { sep } from "node:path";
-import { namesIn } from "../../util/files/files.ts";
+import { namesIn } from "../../util/files.ts";
 import { earlyRecord } from "../files.ts";
 import { type Meta, metaSchema } from "./records.ts";
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { code } from "../../output/markdown.ts";
 import type { Call } from "../../session/model.ts";
 import { gistOf } from "../../shell/segment.ts";
-import { excerpt } from "../../util/clean.ts";
+import { excerpt } from "../../util/text.ts";
 import { BYPASS_KINDS, type Bypass } from "./bypasses.ts";
 import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "./claim.ts";
 import { checksOfHook } from "./runs.ts";

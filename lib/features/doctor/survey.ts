@@ -6,7 +6,7 @@ import type { Source, Transcript } from "../../clients/source.ts";
 import { isMostlyUnread } from "../../clients/unread.ts";
 import type { Client } from "../../session/model.ts";
 import { sumOf } from "../../util/collections.ts";
-import { statOf } from "../../util/files/files.ts";
+import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 
 /** A client's newest files are those that a new format shows in. The limits keep the survey to a few seconds. */

@@ -8,7 +8,7 @@ import { relativePath } from "../../session/query.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
-import { excerpt } from "../../util/clean.ts";
+import { excerpt } from "../../util/text.ts";
 import { type Fire, firesIn, type Recording } from "./fires.ts";
 import type { Visit } from "./history.ts";
 

@@ -11,7 +11,7 @@ import { pageOf } from "../../output/pages.ts";
 import { sessionLine } from "../../output/session-frame.ts";
 import { unreadSentence } from "../../output/unread.ts";
 import { groupBy } from "../../util/collections.ts";
-import { isWithin, realPath } from "../../util/files/files.ts";
+import { isWithin, realPath } from "../../util/files.ts";
 import { count, fileSize, firstFew } from "../../util/format.ts";
 import { gitHookLine } from "./git-hooks.ts";
 

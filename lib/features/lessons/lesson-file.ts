@@ -1,8 +1,10 @@
 // A lesson's file: the data as YAML front matter, then a short account for people, which is never read back.
 import { isScalar, parseDocument, stringify, visit } from "yaml";
+import { projectOf } from "../../clients/project.ts";
 import { decode } from "../../instructions/patch/encoding.ts";
-import { excerpt } from "../../util/clean.ts";
-import { bytesOf, statOf } from "../../util/files/files.ts";
+import { type Position, parseCitation } from "../../session/citation.ts";
+import { bytesOf, foldersDownTo, isWithin, realPath, statOf } from "../../util/files.ts";
+import type { Host } from "../../util/host.ts";
 import {
   headProblem,
   LESSON_ID,
@@ -10,9 +12,10 @@ import {
   lessonHead,
   lessonIdsIn,
   lessonPath,
-} from "../../util/files/lesson-folder.ts";
+} from "../../util/lesson-folder.ts";
+import { excerpt } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
-import { FORMAT, type Lesson, lessonSchema } from "./lesson.ts";
+import { FORMAT, type Lesson, lessonSchema, type Receipt } from "./lesson.ts";
 import { endedNotice, rewrittenLesson, YAML_STYLE } from "./lesson-rewrite.ts";
 
 const MAX_PROBLEM = 200;
@@ -131,4 +134,41 @@ function accountOf({ id, summary, rules, receipts, ended }: Lesson): string {
     `\`afteraction undo ${id}\` takes this back.`,
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+// Without git nothing marks a project's root, and the agent's shell may have moved to a folder below it.
+
+/**
+ * Where lessons are kept: the git checkout. Without one, it is the nearest folder short of the home folder that has
+ * lessons or in which the session started, and else the current folder.
+ */
+export function checkoutOf({ cwd, home }: Host, startedIn?: string): string {
+  const { checkout, isRepository } = projectOf(cwd);
+  if (isRepository) return checkout;
+  const start = startedIn && realPath(startedIn);
+  const folders = foldersDownTo(checkout).filter((folder) => !isWithin(folder, realPath(home)));
+  return folders.findLast((folder) => folder === start || lessonIdsIn(folder).length > 0) ?? checkout;
+}
+
+export interface FoundReceipt {
+  lesson: Lesson;
+  receipt: Receipt;
+}
+
+/** The stored receipt of a citation, for when its transcript is gone. `session` may be the start of an id. */
+export function findReceipt(checkout: string, session: string, at: string): FoundReceipt | undefined {
+  const wanted = parseCitation(at);
+  if (!wanted) return undefined;
+  const candidates = listLessons(checkout).lessons.flatMap((lesson) =>
+    lesson.receipts.flatMap((receipt) => (receipt.session.startsWith(session) ? { lesson, receipt } : [])),
+  );
+  const startsThere = (cite: string): boolean => isSame(parseCitation(cite)?.from, wanted.from);
+  return (
+    candidates.find(({ receipt }) => startsThere(receipt.at) && isSame(parseCitation(receipt.at)?.to, wanted.to)) ??
+    candidates.find(({ receipt }) => startsThere(receipt.at) || receipt.exchange.some(({ cite }) => startsThere(cite)))
+  );
+}
+
+function isSame(a: Position | undefined, b: Position | undefined): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
 }

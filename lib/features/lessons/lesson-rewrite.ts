@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, type Pair, parseDocument, type YAMLMap } from "yaml";
 import { endOf, linesOf, withLf } from "../../instructions/patch/lines.ts";
-import { lessonParts } from "../../util/files/lesson-folder.ts";
+import { lessonParts } from "../../util/lesson-folder.ts";
 import type { Lesson } from "./lesson.ts";
 
 // JSON strings keep every line end and stray byte, whatever git or an editor does to the file's own lines.

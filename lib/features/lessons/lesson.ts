@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { LINE_ENDS } from "../../instructions/patch/lines.ts";
 import { OUTCOMES } from "../../session/model.ts";
-import { LESSON_ID } from "../../util/files/lesson-folder.ts";
+import { LESSON_ID } from "../../util/lesson-folder.ts";
 import { guardSchema } from "../guards/schema.ts";
 import { gapEntrySchema } from "./ledger/gap.ts";
 import { baselineSchema, watchSchema } from "./verdict/watch.ts";

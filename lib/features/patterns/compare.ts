@@ -3,7 +3,7 @@
 import { type Marked, markOf } from "../../session/marks.ts";
 import type { Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
-import { compareText } from "../../util/order.ts";
+import { compareText } from "../../util/collections.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { groupIncidents, sessionsOf } from "./group.ts";
 import { natureOf, wentWrong } from "./signs.ts";

@@ -1,6 +1,5 @@
 // Sorts incidents into groups with one cause. Each incident joins one group at most, so nothing is counted twice.
-import { sumOf } from "../../util/collections.ts";
-import { compareText } from "../../util/order.ts";
+import { compareText, sumOf } from "../../util/collections.ts";
 import type { Incident, Sign, Summary } from "./summary.ts";
 
 /** One session is never a pattern. */

@@ -2,9 +2,9 @@ import type { Unread } from "../../instructions/file.ts";
 import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../../instructions/search.ts";
 import type { Client } from "../../session/model.ts";
-import { statOf } from "../../util/files/files.ts";
+import { commonest } from "../../util/collections.ts";
+import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
-import { commonest } from "../../util/order.ts";
 import { mentionsOf, type Spellings, termsOf } from "./mentions.ts";
 import type { Pattern } from "./pattern.ts";
 

@@ -1,7 +1,6 @@
 // Which lines of the instructions bear on a pattern: those that name its command, its path or what fixed it.
 import { programNamed } from "../../shell/programs.ts";
-import { flatMap } from "../../util/collections.ts";
-import { commonest } from "../../util/order.ts";
+import { commonest, flatMap } from "../../util/collections.ts";
 import type { Pattern } from "./pattern.ts";
 
 const MAX_MENTIONS = 6;

@@ -1,6 +1,5 @@
 // Recurring problems, ranked by what fixing each would save.
-import { sumOf } from "../../util/collections.ts";
-import { commonest, compareText } from "../../util/order.ts";
+import { commonest, compareText, sumOf } from "../../util/collections.ts";
 import { type Group, groupIncidents, type Occurrence, sessionsOf } from "./group.ts";
 import { splitFinding } from "./signature.ts";
 import type { IncidentKind, Summary } from "./summary.ts";

@@ -7,7 +7,7 @@ import { actionOf } from "../../shell/action.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
-import { excerpt } from "../../util/clean.ts";
+import { excerpt } from "../../util/text.ts";
 import { failingPart, typedOf, workingParts } from "./failing-part.ts";
 import { missingPathOf, withAncestors } from "./missing-path.ts";
 import { signatureOf } from "./signature.ts";

@@ -3,8 +3,8 @@
 import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
-import { excerpt } from "../../util/clean.ts";
 import { flatMap } from "../../util/collections.ts";
+import { excerpt } from "../../util/text.ts";
 import { hasFailed } from "../backtrack/detect/aim.ts";
 import type { Backtrack } from "../backtrack/detect/backtrack.ts";
 import { findBacktracks } from "../backtrack/detect/find.ts";

@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import type { Summariser, SummaryHead } from "../../history/summary.ts";
 import { signed, signersOf } from "../../session/guard-signature.ts";
-import { clean } from "../../util/clean.ts";
+import { clean } from "../../util/text.ts";
 import { findingsOf } from "./summarise.ts";
 import { type Findings, findingsSchema } from "./summary.ts";
 

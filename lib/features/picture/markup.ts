@@ -1,5 +1,5 @@
 // HTML is only ever made by the `html` tag, which cleans, redacts and escapes every string that is put into it.
-import { clean } from "../../util/clean.ts";
+import { clean } from "../../util/text.ts";
 
 /** A class, so that nothing parsed from a transcript can pass for one. */
 export class Markup {

@@ -2,12 +2,11 @@
 
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { replaceFile } from "../../util/files/atomic.ts";
-import { namesIn, statOf } from "../../util/files/files.ts";
-import { cacheFolder } from "../../util/files/own-folders.ts";
-import { removeQuotingFile, writeQuotingFile } from "../../util/files/upkeep.ts";
+import { namesIn, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { expandHome } from "../../util/host.ts";
+import { cacheFolder, removeQuotingFile, writeQuotingFile } from "../../util/private-files.ts";
+import { replaceFile } from "../../util/replace-file.ts";
 import { UserError } from "../../util/user-error.ts";
 import { SIGNATURE } from "./page.ts";
 

@@ -6,7 +6,7 @@ import { relativePath, stepsOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { checksIn } from "../../shell/checks.ts";
-import { excerpt } from "../../util/clean.ts";
+import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES } from "../backtrack/detect/backtrack.ts";
 import { findBacktracks } from "../backtrack/detect/find.ts";
 import { costsOfCalls } from "../patterns/call-costs.ts";

@@ -6,9 +6,9 @@ import { unknownRecords } from "../../session/coverage.ts";
 import type { Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
-import { excerpt } from "../../util/clean.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, dayAndTime, duration, fileSize, number } from "../../util/format.ts";
+import { excerpt } from "../../util/text.ts";
 
 const MAX_TITLE = 200;
 

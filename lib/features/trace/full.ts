@@ -6,7 +6,7 @@ import { OUTCOMES, type Session } from "../../session/model.ts";
 import { callsOf, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { causeLines } from "../../shell/cause.ts";
-import { excerpt } from "../../util/clean.ts";
+import { excerpt } from "../../util/text.ts";
 import { findBacktracks } from "../backtrack/detect/find.ts";
 import { measureBacktracks } from "../backtrack/measure.ts";
 import { backtrackJson, backtrackSchema } from "../backtrack/output/backtrack-json.ts";

@@ -1,6 +1,6 @@
 // Claude Code reads AGENTS.md only while no CLAUDE.md says anything, unless that CLAUDE.md imports it.
 import { basename, dirname } from "node:path";
-import { destinationOf } from "../../util/files/files.ts";
+import { destinationOf } from "../../util/files.ts";
 import { CLAUDE_FILES, saysAnything } from "../claude-files.ts";
 import { importsOf } from "../imports.ts";
 import { instructionsOf } from "../loaded.ts";

@@ -1,7 +1,7 @@
 // The four changes that a proposal can ask for, and making one in a draft.
 import * as z from "zod";
-import { stripEscapes } from "../../util/clean.ts";
 import { redact } from "../../util/redaction/redact.ts";
+import { stripEscapes } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { addRule, staysOpen } from "./add.ts";

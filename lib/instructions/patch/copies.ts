@@ -1,5 +1,5 @@
 // Where else a rule stands: people move and copy rules between instruction files.
-import { realPath } from "../../util/files/files.ts";
+import { realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { instructionsOf } from "../loaded.ts";
 import type { Searchable } from "../search.ts";

@@ -1,9 +1,8 @@
 // Instruction files as they would be after some edits. Nothing is written here.
 import { readFileSync } from "node:fs";
-import { statOf } from "../../util/files/files.ts";
-import { MAX_BYTES, whyUnread } from "../../util/files/text-file.ts";
-import type { Write } from "../../util/files/transaction.ts";
+import { MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import type { Write } from "../../util/transaction.ts";
 import { UserError } from "../../util/user-error.ts";
 import { type Decoded, decode } from "./encoding.ts";
 import { instructionPlace, type Place } from "./place.ts";

@@ -1,5 +1,5 @@
 // One replacement of whole lines, recorded so that it can be found again after other edits.
-import { digestOf } from "../../util/hash.ts";
+import { hashOf } from "../../util/hash.ts";
 import { bare, endOf, isBlank, type LineEnd, lineEndAt, linesOf, onlyLineEnd, terminated } from "./lines.ts";
 import { isUnderline, lineAt, wordingOf } from "./wording.ts";
 
@@ -78,11 +78,11 @@ export function anchorBelow(lines: string[], index: number): string {
 
 /** Both take what a text says, and an offset in it. */
 export function contextAbove(said: string, offset: number): string {
-  return digestOf(said.slice(Math.max(0, offset - CONTEXT_CHARACTERS), offset), ANCHOR_LENGTH);
+  return hashOf(said.slice(Math.max(0, offset - CONTEXT_CHARACTERS), offset), ANCHOR_LENGTH);
 }
 
 export function contextBelow(said: string, offset: number): string {
-  return digestOf(said.slice(offset, offset + CONTEXT_CHARACTERS), ANCHOR_LENGTH);
+  return hashOf(said.slice(offset, offset + CONTEXT_CHARACTERS), ANCHOR_LENGTH);
 }
 
 function contextOf(lines: string[], at: number, count: number): LineEdit["context"] {
@@ -96,5 +96,5 @@ function contextOf(lines: string[], at: number, count: number): LineEdit["contex
 /** Stands for the nearest line that says something, and for its distance. */
 function anchorOf(outwards: string[]): string {
   const distance = outwards.findIndex((line) => !isBlank(line));
-  return digestOf(`${distance < 0 ? outwards.length : distance}:${outwards[distance]?.trim() ?? ""}`, ANCHOR_LENGTH);
+  return hashOf(`${distance < 0 ? outwards.length : distance}:${outwards[distance]?.trim() ?? ""}`, ANCHOR_LENGTH);
 }

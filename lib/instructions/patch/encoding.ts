@@ -1,6 +1,6 @@
 // Bytes to text and back without loss, whatever the bytes are. Only for a file that is to be rewritten.
 import { isUtf8 } from "node:buffer";
-import { markedEncoding } from "../../util/files/text-file.ts";
+import { markedEncoding } from "../../util/files.ts";
 
 export interface Decoded {
   /** Without the byte order mark. A byte that is no UTF-8 stands as a lone surrogate, U+DC80 to U+DCFF. */

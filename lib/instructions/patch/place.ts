@@ -1,6 +1,6 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { destinationOf, isWithin, realPath } from "../../util/files/files.ts";
+import { destinationOf, isWithin, realPath } from "../../util/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../../util/host.ts";
 import { UserError } from "../../util/user-error.ts";
 import { memoryFolder } from "../claude-files.ts";

@@ -1,6 +1,6 @@
 // Replacing or removing text that stands once in a file. The edit covers the lines that the text touches.
 import type { Nodes } from "mdast";
-import { clean, clip } from "../../util/clean.ts";
+import { clean, clip } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 import { allBlocksIn, sectionsOf } from "../markdown.ts";
 import { citedIn } from "./cite.ts";

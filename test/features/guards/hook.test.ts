@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { afterEach, describe, expect, it } from "vitest";
-import { LESSONS_FOLDER } from "../../../lib/util/files/lesson-folder.ts";
+import { LESSONS_FOLDER } from "../../../lib/util/lesson-folder.ts";
 import { SAVED_AS } from "../../support/saved-lessons.ts";
 import { ROOT, scratchFolder, type Workspace, workspace } from "../../support/workspace.ts";
 import { guard, landLesson, NO_YARN } from "./support.ts";

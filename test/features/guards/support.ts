@@ -2,7 +2,7 @@ import { firesIn, recordingOf } from "../../../lib/features/guards/fires.ts";
 import { guardSchema } from "../../../lib/features/guards/schema.ts";
 import { FORMAT, lessonSchema } from "../../../lib/features/lessons/lesson.ts";
 import { lessonText } from "../../../lib/features/lessons/lesson-file.ts";
-import { LESSONS_FOLDER } from "../../../lib/util/files/lesson-folder.ts";
+import { LESSONS_FOLDER } from "../../../lib/util/lesson-folder.ts";
 import type { Story } from "../../support/story.ts";
 import type { Workspace } from "../../support/workspace.ts";
 

@@ -6,8 +6,8 @@ import { actionOf, hasRole } from "../../../shell/action.ts";
 import { isPlumbing } from "../../../shell/roles.ts";
 import { gistOf } from "../../../shell/segment.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
-import { clean } from "../../../util/clean.ts";
 import { flatMap } from "../../../util/collections.ts";
+import { clean } from "../../../util/text.ts";
 
 export type Difference =
   | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }

@@ -6,8 +6,8 @@ import { causeLineOf } from "../../../session/causes.ts";
 import { citeRange } from "../../../session/citation.ts";
 import type { Call, Placed, Session } from "../../../session/model.ts";
 import { gistOf } from "../../../shell/segment.ts";
+import { commonest } from "../../../util/collections.ts";
 import { count, duration } from "../../../util/format.ts";
-import { commonest } from "../../../util/order.ts";
 import type { Episode } from "../explain/episode.ts";
 
 export function toolName({ tool }: Pick<Call, "tool">): string {

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../../output/json.ts";
 import { OUTCOMES } from "../../../session/model.ts";
-import { excerpt, passage } from "../../../util/clean.ts";
+import { excerpt, passage } from "../../../util/text.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../../claims/markdown.ts";
 import { gitHookSchema } from "../../instructions/git-hooks.ts";
 import type { Message } from "../activity.ts";

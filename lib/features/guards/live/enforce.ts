@@ -9,8 +9,8 @@ import type { Occasion } from "../../../match/occasion.ts";
 import { MAX_MESSAGE, signed } from "../../../session/guard-signature.ts";
 import { segmentsIn } from "../../../shell/segments.ts";
 import { startFolderOf } from "../../../shell/writes.ts";
-import { excerpt } from "../../../util/clean.ts";
 import type { Host } from "../../../util/host.ts";
+import { excerpt } from "../../../util/text.ts";
 import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
 import { memoryOf } from "./marks.ts";
 

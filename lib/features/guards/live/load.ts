@@ -1,14 +1,7 @@
 // Reads the guards out of lesson files, which may have come with a cloned repository.
 import { lstatSync } from "node:fs";
-import {
-  guardYaml,
-  headProblem,
-  lessonHead,
-  lessonIdsIn,
-  lessonPath,
-  NO_GUARD,
-} from "../../../util/files/lesson-folder.ts";
 import type { Host } from "../../../util/host.ts";
+import { guardYaml, headProblem, lessonHead, lessonIdsIn, lessonPath, NO_GUARD } from "../../../util/lesson-folder.ts";
 import type { Guard } from "../schema.ts";
 import { validated } from "./validated.ts";
 

@@ -3,9 +3,9 @@
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Memory } from "../../../match/occasion.ts";
-import { namesIn, statOf } from "../../../util/files/files.ts";
-import { cacheFolder } from "../../../util/files/own-folders.ts";
+import { namesIn, statOf } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
+import { cacheFolder } from "../../../util/private-files.ts";
 
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEPT_MS = 30 * 24 * 60 * 60_000;

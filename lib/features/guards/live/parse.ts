@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { NO_GUARD } from "../../../util/files/lesson-folder.ts";
+import { NO_GUARD } from "../../../util/lesson-folder.ts";
 import { type Guard, guardSchema } from "../schema.ts";
 
 /** The guard in a lesson's `guard: …` lines, or what is wrong with it. */

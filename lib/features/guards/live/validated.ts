@@ -1,7 +1,7 @@
 // Loading the YAML parser and the schemas takes about as long as starting Node. So a process of its own validates new
 // guards, and those that pass are remembered by their text in the user's cache, where no repository can write.
 import { fileURLToPath } from "node:url";
-import { jsonOf } from "../../../util/files/files.ts";
+import { jsonOf } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
 import type { Guard } from "../schema.ts";
 import { hookCachePath } from "./marks.ts";
@@ -19,7 +19,7 @@ export async function validated(texts: string[], checkout: string, host: Host): 
   const results = await parseInOwnProcess(texts);
   const valid = results.flatMap((guard, index) => (typeof guard === "string" ? [] : [[texts[index], guard]]));
   try {
-    const { replaceFile } = await import("../../../util/files/atomic.ts");
+    const { replaceFile } = await import("../../../util/replace-file.ts");
     replaceFile(file, JSON.stringify(Object.fromEntries(valid)), { private: true });
   } catch {
     // The next hook validates them again.

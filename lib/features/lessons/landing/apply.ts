@@ -1,9 +1,14 @@
 import { homeOf, projectOf } from "../../../clients/project.ts";
+import type { Draft } from "../../../instructions/patch/draft.ts";
+import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
+import { bytesOf, destinationOf } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import { lessonPath } from "../../../util/lesson-folder.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { checkoutOf } from "../checkout.ts";
 import type { Lesson } from "../lesson.ts";
-import { listLessons } from "../lesson-file.ts";
+import { checkoutOf, listLessons } from "../lesson-file.ts";
+import { refuseIfAny } from "../problems.ts";
 import {
   discardPending,
   discardPendingIf,
@@ -12,11 +17,9 @@ import {
   type Pending,
   readPending,
 } from "../proposal/pending.ts";
-import { refuseIfAny } from "../proposal/problems.ts";
 import type { Request } from "./approval.ts";
-import { carryOut } from "./carry-out.ts";
 import { type Landing, planLanding } from "./plan.ts";
-import { changedSincePreview } from "./seen.ts";
+import { writePlan } from "./write-plan.ts";
 
 export interface Application extends Landing {
   request: Request;
@@ -43,7 +46,7 @@ export function applyProposal(id: string, only: number[] | undefined, host: Host
   if (project.isRepository && homeOf(projectOf(checkout)) !== homeOf(project)) {
     throw new UserError(`Proposal ${id} was made for ${checkout}. Run \`afteraction apply\` there.`);
   }
-  const application = carryOut(checkout, argsOf(id, only), host, () => planApplication(id, only, host));
+  const application = writePlan(checkout, argsOf(id, only), host, () => planApplication(id, only, host));
   const { pending } = application;
   discardPending(id, host);
   // Earlier drafts of this proposal hold the findings that were just turned down.
@@ -119,4 +122,33 @@ function isDraftOf(applied: Pending, other: Pending, { writes }: Application): b
       applied.findings.some((finding) => finding.id === id) ||
       seen.some(({ real }) => writes.some(({ file }) => file === real)),
   );
+}
+
+// What the files held when the preview was made. An approval is of that preview, and of nothing else.
+
+type Seen = Finding["seen"][number];
+
+export function filesSeen({ follows }: Finding, { files, checkout, host }: Draft): Seen[] {
+  const lesson = follows ? [look(nameOf(lessonPath(checkout, follows.lesson), checkout, host), checkout, host)] : [];
+  return [
+    ...[...files.values()].map(({ name, real, bytes }) => ({ name, real, digest: bytes && hashOf(bytes) })),
+    ...lesson,
+  ];
+}
+
+/** The names of the files that are no longer what the preview saw, or no longer where it saw them. */
+export function changedSincePreview(findings: Finding[], checkout: string, host: Host): string[] {
+  const changed = findings
+    .flatMap(({ seen }) => seen)
+    .filter((then) => {
+      const now = look(then.name, checkout, host);
+      return now.real !== then.real || now.digest !== then.digest;
+    });
+  return [...new Set(changed.map(({ name }) => name))];
+}
+
+function look(name: string, checkout: string, host: Host): Seen {
+  const real = destinationOf(placeOf(name, checkout, host));
+  const bytes = bytesOf(real);
+  return { name, real, digest: bytes && hashOf(bytes) };
 }

@@ -7,11 +7,11 @@ import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { runningAgent } from "../../../clients/agent.ts";
 import { hasResultOf } from "../../../clients/claude/hook-input.ts";
-import { replaceFile } from "../../../util/files/atomic.ts";
-import { isWritable, jsonOf, namesIn, statOf, textOf } from "../../../util/files/files.ts";
-import { userStateFolder } from "../../../util/files/own-folders.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { isWritable, jsonOf, namesIn, statOf, textOf } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import { userStateFolder } from "../../../util/private-files.ts";
+import { replaceFile } from "../../../util/replace-file.ts";
 import { UserError } from "../../../util/user-error.ts";
 
 const QUESTION_LIFE_MS = 24 * 3600_000;
@@ -90,7 +90,7 @@ function hasLapsed(file: string, { now }: Host): boolean {
 }
 
 function keyOf({ checkout, args, content }: Request): string {
-  return digestOf(JSON.stringify([checkout, args, content]));
+  return hashOf(JSON.stringify([checkout, args, content]));
 }
 
 function folderOf(host: Host): string {

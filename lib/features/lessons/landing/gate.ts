@@ -7,7 +7,7 @@ import { launcherArgs } from "../../../shell/own.ts";
 import type { Dialect, Segment } from "../../../shell/segment.ts";
 import { segmentsOf } from "../../../shell/segments.ts";
 import { foldersOf } from "../../../shell/writes.ts";
-import { isWithin, realPath } from "../../../util/files/files.ts";
+import { isWithin, realPath } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
 import { expandHome } from "../../../util/host.ts";
 

@@ -13,11 +13,12 @@ import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
 import { isUnderline, passagesIn, wordingOf } from "../../../instructions/patch/wording.ts";
-import { realPath } from "../../../util/files/files.ts";
+import { foldersDownTo, realPath, statOf } from "../../../util/files.ts";
+import { missingFolders } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Lesson, Rule } from "../lesson.ts";
+import { attempt } from "../problems.ts";
 import type { Finding } from "../proposal/pending.ts";
-import { attempt } from "../proposal/problems.ts";
 
 export interface Patches extends Pick<Lesson, "rules" | "edits" | "scaffold"> {
   files: Set<DraftFile>;
@@ -112,4 +113,36 @@ function carryOn(rules: Rule[], patches: Patches): void {
     if (successor) successor.how = rule.how;
     else if (!edit) patches.rules.push(rule);
   }
+}
+
+// Headings, files and folders that were made only to hold what lessons add. Every lesson that uses one lists it, so
+// that it goes with the last of them, in whatever order they are undone.
+
+type Scaffold = Lesson["scaffold"];
+
+export function scaffoldOf(
+  patches: Patches,
+  lessonFile: string,
+  others: Lesson[],
+  { checkout, host }: Draft,
+): Scaffold {
+  const files = [...patches.files];
+  const paths = [...files.map(({ real }) => real), lessonFile];
+  const name = (path: string): string => nameOf(path, checkout, host);
+  const used = new Set([...paths.flatMap(foldersDownTo).map(name), ...files.map((file) => file.name)]);
+  const holdsSomething = ({ path, heading }: Scaffold[number]): boolean =>
+    !heading || !files.some((file) => file.name === path && emptyHeadingIn(file.original.text, heading));
+  const shared = others
+    .flatMap(({ scaffold }) => scaffold)
+    .filter((part) => used.has(part.path) && holdsSomething(part));
+  const made = paths.flatMap(missingFolders).map((folder) => ({ path: name(folder) }));
+  const all: Scaffold = [...made, ...shared, ...patches.scaffold];
+  return [...new Map(all.map((part) => [JSON.stringify(part), part])).values()];
+}
+
+/** Of the folders above some deleted files, those that a lesson lists. A lesson cannot name any other for removal. */
+export function scaffoldFolders(scaffold: Scaffold, deleted: string[], { checkout, host }: Draft): string[] {
+  const listed = new Set(scaffold.map(({ path }) => path));
+  const folders = [...new Set(deleted.flatMap(foldersDownTo))];
+  return folders.filter((folder) => listed.has(nameOf(folder, checkout, host)) && statOf(folder)?.isDirectory());
 }

@@ -1,22 +1,23 @@
 // Everything that landing some findings would write. The preview, the gate's question and `apply` all use this plan.
+
+import { join } from "node:path";
 import { type Draft, startDraft, writesOf } from "../../../instructions/patch/draft.ts";
 import { storePlace } from "../../../instructions/patch/place.ts";
-import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../../util/files/lesson-folder.ts";
-import type { Write } from "../../../util/files/transaction.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../../util/lesson-folder.ts";
+import { userStateFolder } from "../../../util/private-files.ts";
+import type { Write } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { nameOf } from "../ledger/gap.ts";
 import { aliasFor, followLessons, planOf, recordGap, startLedgerDraft } from "../ledger/plan.ts";
 import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonContent } from "../lesson-file.ts";
+import { homePattern, isPrivateLesson, isUnshared, leakIn, planIgnoring, whyPrivate } from "../privacy.ts";
+import { attempt } from "../problems.ts";
 import type { Finding } from "../proposal/pending.ts";
-import { attempt } from "../proposal/problems.ts";
 import { leastOf } from "../proposal/receipt.ts";
-import { homePattern, leakIn } from "../shareable.ts";
-import { patchFor } from "./patches.ts";
-import { scaffoldFolders, scaffoldOf } from "./scaffold.ts";
-import { undoMarkerOf } from "./undo-marker.ts";
-import { isPrivateLesson, isUnshared, planIgnoring, whyPrivate } from "./unshared.ts";
+import { patchFor, scaffoldFolders, scaffoldOf } from "./patches.ts";
 
 export interface Setting {
   checkout: string;
@@ -157,4 +158,15 @@ function planLedger(findings: Finding[], after: Lesson[], landing: Landing, sett
   const { writes, notes } = planOf(draft);
   landing.notes.push(...notes);
   return writes;
+}
+
+// A lesson travels with its repository, but the user's own files do not. An empty file in the state folder shows that
+// a lesson's edits to them were made on this machine, so that a stranger's lesson cannot "undo" text into them.
+
+/** The marker's path. Undefined when the lesson touches none of the user's own files that the draft has open. */
+export function undoMarkerOf({ id, edits }: Lesson, { files, host }: Draft): string | undefined {
+  const personal = edits.filter((edit) => [...files.values()].some((file) => file.personal && file.name === edit.file));
+  // Blank lines can pass from one lesson to another.
+  const facts = edits.map(({ file, removed, added }) => [file, removed, added.trim()]);
+  return personal.length ? join(userStateFolder(host), "landed", hashOf(JSON.stringify([id, facts]))) : undefined;
 }

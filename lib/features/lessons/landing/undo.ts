@@ -8,21 +8,19 @@ import { handOverPadding } from "../../../instructions/patch/padding.ts";
 import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
 import { revertCopies, revertEdit, withoutEmptyHeading } from "../../../instructions/patch/revert.ts";
 import { tagsIn } from "../../../instructions/patch/tag.ts";
-import { realPath, statOf } from "../../../util/files/files.ts";
-import { lessonPath } from "../../../util/files/lesson-folder.ts";
+import { realPath, statOf } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
+import { lessonPath } from "../../../util/lesson-folder.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { checkoutOf } from "../checkout.ts";
 import { planGapStatuses } from "../ledger/plan.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
-import { listLessons, readLesson } from "../lesson-file.ts";
-import { attempt, refuseIfAny } from "../proposal/problems.ts";
+import { checkoutOf, listLessons, readLesson } from "../lesson-file.ts";
+import { planIgnoring } from "../privacy.ts";
+import { attempt, refuseIfAny } from "../problems.ts";
 import type { Request } from "./approval.ts";
-import { carryOut } from "./carry-out.ts";
-import { inStore, lessonWrite, type Plan } from "./plan.ts";
-import { scaffoldFolders } from "./scaffold.ts";
-import { undoMarkerOf } from "./undo-marker.ts";
-import { planIgnoring } from "./unshared.ts";
+import { scaffoldFolders } from "./patches.ts";
+import { inStore, lessonWrite, type Plan, undoMarkerOf } from "./plan.ts";
+import { writePlan } from "./write-plan.ts";
 
 export interface Undoing extends Plan {
   request: Request;
@@ -39,7 +37,7 @@ interface UndoOptions {
 type Edit = Lesson["edits"][number];
 
 export function undoLesson(name: string, host: Host, options: UndoOptions = {}): Undoing {
-  return carryOut(checkoutOf(host), argsOf(name, options), host, () => planUndo(name, host, options));
+  return writePlan(checkoutOf(host), argsOf(name, options), host, () => planUndo(name, host, options));
 }
 
 function argsOf(name: string, { keepEdited }: UndoOptions): string[] {

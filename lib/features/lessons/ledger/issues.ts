@@ -1,9 +1,9 @@
 // Tracking issues as Markdown files in `.wrangler/issues/`.
 import { spawnSync } from "node:child_process";
 import { basename, join } from "node:path";
-import { excerpt } from "../../../util/clean.ts";
-import { entriesIn } from "../../../util/files/files.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { entriesIn } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
+import { excerpt } from "../../../util/text.ts";
 import { type LedgerEntry, nameOf } from "./gap.ts";
 import { COUNTER_FILE, ISSUES_FOLDER, readSharedFile, rewrite, type Write } from "./shared-file.ts";
 
@@ -70,7 +70,7 @@ function nextNumber({ checkout, last }: IssuePlan, { id, afteractionEvidence }: 
   if (branches.every((branch) => branch === current)) return last + 1;
   const log = ["log", "--no-show-signature", "--name-only", "--format=", "--branches", "--remotes", "--not", "HEAD"];
   const elsewhere = gitLines(checkout, [...log, "--", ISSUES_FOLDER]).map((file) => numberOf(basename(file)));
-  const hash = digestOf(JSON.stringify([current, nameOf(id), afteractionEvidence]), 8);
+  const hash = hashOf(JSON.stringify([current, nameOf(id), afteractionEvidence]), 8);
   // One more, because a clone with a single branch takes the very next number.
   return Math.max(last, ...elsewhere) + 2 + (Number.parseInt(hash, 16) % MAX_SKIP);
 }

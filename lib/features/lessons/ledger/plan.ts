@@ -1,11 +1,11 @@
 // Changes to the ledger: recording gaps, and letting their statuses follow the lessons that were meant to close them.
 import { join } from "node:path";
-import { clean } from "../../../util/clean.ts";
-import { replaceFile } from "../../../util/files/atomic.ts";
-import { isWithin, realPath } from "../../../util/files/files.ts";
-import { withLock } from "../../../util/files/lock.ts";
+import { isWithin, realPath } from "../../../util/files.ts";
 import { count, day } from "../../../util/format.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { hashOf } from "../../../util/hash.ts";
+import { withLock } from "../../../util/lock.ts";
+import { replaceFile } from "../../../util/replace-file.ts";
+import { clean } from "../../../util/text.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import {
   addEvidence,
@@ -97,7 +97,7 @@ export function recordGap(draft: LedgerDraft, finding: GapFinding, now: number):
  */
 export function aliasFor(name: string, { proposal, finding }: Lesson, lessons: Lesson[]): string {
   const earlier = lessons.find(({ gap_name }) => gap_name === nameOf(name));
-  return earlier?.gap ?? `private-${digestOf(`${proposal} ${finding}`, 8)}`;
+  return earlier?.gap ?? `private-${hashOf(`${proposal} ${finding}`, 8)}`;
 }
 
 function entryOf({ gap, summary, incidents, files, alias }: GapFinding, id: string, now: number): LedgerEntry {

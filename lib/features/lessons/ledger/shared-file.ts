@@ -1,7 +1,7 @@
 // The files in `.wrangler/`, which other tools write too and git merges. Each keeps its style when it is rewritten.
 import { join } from "node:path";
 import { endOf, withLf } from "../../../instructions/patch/lines.ts";
-import { statOf, textOf } from "../../../util/files/files.ts";
+import { statOf, textOf } from "../../../util/files.ts";
 
 const FOLDER = ".wrangler";
 export const LEDGER_FILE = `${FOLDER}/cache/gap-patterns.json`;

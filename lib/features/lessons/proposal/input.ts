@@ -2,9 +2,9 @@
 import { isScalar, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { withLf } from "../../../instructions/patch/lines.ts";
-import { decodeText } from "../../../util/files/text-file.ts";
+import { decodeText } from "../../../util/files.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { refuseIfAny } from "./problems.ts";
+import { refuseIfAny } from "../problems.ts";
 import { findingSchema, type ProposedFinding, proposalSchema } from "./schema.ts";
 
 export const MAX_PROPOSAL_BYTES = 256_000;

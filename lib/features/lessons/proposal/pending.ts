@@ -3,11 +3,16 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { changeSchema } from "../../../instructions/patch/change.ts";
-import { isWritable, jsonOf, namesIn, statOf } from "../../../util/files/files.ts";
-import { removeEmptyStandIns, stateFolders, writableStateFolder } from "../../../util/files/own-folders.ts";
-import { removeQuotingFile, writeQuotingFile } from "../../../util/files/upkeep.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { isWritable, jsonOf, namesIn, statOf } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import {
+  removeEmptyStandIns,
+  removeQuotingFile,
+  stateFolders,
+  writableStateFolder,
+  writeQuotingFile,
+} from "../../../util/private-files.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
 import { watchOf } from "../verdict/watch.ts";
@@ -103,10 +108,7 @@ export function discardPendingIf(host: Host, isObsolete: (pending: Pending) => b
 
 /** The counts from before grow with the session that proposes, and are no part of what is proposed. */
 function idOf({ checkout, findings }: Omit<Pending, "id">): string {
-  return digestOf(
-    JSON.stringify([checkout, findings.map((finding) => ({ ...finding, before: undefined }))]),
-    ID_LENGTH,
-  );
+  return hashOf(JSON.stringify([checkout, findings.map((finding) => ({ ...finding, before: undefined }))]), ID_LENGTH);
 }
 
 function filesOf(id: string, host: Host): string[] {

@@ -3,10 +3,10 @@ import { type Cited, citeRange, openCitation } from "../../../session/citation.t
 import type { Call, Session } from "../../../session/model.ts";
 import { shortId, stepsOf } from "../../../session/query.ts";
 import { causeLines } from "../../../shell/cause.ts";
-import { clean, clip, excerpt, stripEscapes } from "../../../util/clean.ts";
+import { clean, clip, excerpt, stripEscapes } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Receipt, ReceiptEntry } from "../lesson.ts";
-import { homePattern, shareable, stringsIn } from "../shareable.ts";
+import { homePattern, shareable, stringsIn } from "../privacy.ts";
 import type { Evidence } from "./schema.ts";
 
 const MAX_QUOTE = 800;

@@ -5,19 +5,18 @@ import type { Change } from "../../../instructions/patch/change.ts";
 import { LIST_MARKER } from "../../../instructions/patch/likeness.ts";
 import { parseCitation } from "../../../session/citation.ts";
 import type { Session } from "../../../session/model.ts";
-import { excerpt } from "../../../util/clean.ts";
-import { lessonIdsIn } from "../../../util/files/lesson-folder.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import { lessonIdsIn } from "../../../util/lesson-folder.ts";
+import { excerpt } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { checkoutOf } from "../checkout.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
-import { readLesson } from "../lesson-file.ts";
-import { homePattern, leakIn, shareable, withoutHome } from "../shareable.ts";
+import { checkoutOf, readLesson } from "../lesson-file.ts";
+import { homePattern, leakIn, shareable, withoutHome } from "../privacy.ts";
+import { attempt } from "../problems.ts";
 import type { Candidate } from "../verdict/trial.ts";
 import type { Proposed } from "./input.ts";
 import type { Finding } from "./pending.ts";
-import { attempt } from "./problems.ts";
 import { leastOf, receiptOf } from "./receipt.ts";
 import { MAX_EVIDENCE, MAX_SUMMARY, type ProposedFinding } from "./schema.ts";
 
@@ -165,7 +164,7 @@ function lessonIdOf(content: Pick<Finding, "summary" | "changes">, checkout: str
   const slug = words.slice(0, SLUG_WORDS).join("-").slice(0, MAX_SLUG).replace(/-$/, "");
   const taken = new Set(content.changes.length ? lessonIdsIn(checkout) : []);
   for (let round = 0; ; round++) {
-    const id = `${slug}-${digestOf(JSON.stringify([content, round]), ID_DIGITS)}`;
+    const id = `${slug}-${hashOf(JSON.stringify([content, round]), ID_DIGITS)}`;
     if (!taken.has(id)) return id;
   }
 }

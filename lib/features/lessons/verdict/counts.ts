@@ -7,12 +7,12 @@ import { recordsOf } from "../../../clients/known-projects.ts";
 import { homeOf, type Project } from "../../../clients/project.ts";
 import { releasedVerdictFiles } from "../../../history/upgrade.ts";
 import type { Placed } from "../../../session/model.ts";
-import { replaceFile } from "../../../util/files/atomic.ts";
-import { checksumOf, ifWritable, readUnchecked } from "../../../util/files/checked-file.ts";
-import { jsonOf, namesIn, textOf } from "../../../util/files/files.ts";
-import { userStateFolder } from "../../../util/files/own-folders.ts";
-import { digestOf } from "../../../util/hash.ts";
+import { checksumOf, ifWritable, readUnchecked } from "../../../util/checked-file.ts";
+import { jsonOf, namesIn, textOf } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
+import { userStateFolder } from "../../../util/private-files.ts";
+import { replaceFile } from "../../../util/replace-file.ts";
 import type { Visit } from "../../guards/history.ts";
 import type { Lesson } from "../lesson.ts";
 import { addSession, noSessions, observe } from "./observe.ts";
@@ -73,8 +73,8 @@ export function keptCountsIn(project: Project, host: Host): (lesson: Lesson) => 
   const releasedFiles = releasedVerdictFiles(host);
   return ({ id, landed, watch }) => {
     // A lesson that watches for something else starts afresh.
-    const name = `${digestOf(JSON.stringify([id, landed, watch], sortedKeys), NAME_DIGITS)}.json`;
-    const names = [...roots].map((root) => digestOf(JSON.stringify([root, id, landed, watch]), NAME_DIGITS));
+    const name = `${hashOf(JSON.stringify([id, landed, watch], sortedKeys), NAME_DIGITS)}.json`;
+    const names = [...roots].map((root) => hashOf(JSON.stringify([root, id, landed, watch]), NAME_DIGITS));
     const released = releasedFiles.flatMap(({ file, key, writtenAt }) => {
       const sessions = names.includes(key) ? z.array(countSchema).safeParse(readUnchecked(file)).data : undefined;
       return sessions ? { file, sessions, countedUntil: writtenAt } : [];

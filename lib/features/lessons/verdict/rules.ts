@@ -6,10 +6,9 @@ import { findRule } from "../../../instructions/patch/find-rule.ts";
 import { linesOf } from "../../../instructions/patch/lines.ts";
 import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
 import { saidBy, wordingOf } from "../../../instructions/patch/wording.ts";
-import { realPath } from "../../../util/files/files.ts";
-import { readFileText, whyUnread } from "../../../util/files/text-file.ts";
+import { readFileText, realPath, whyUnread } from "../../../util/files.ts";
+import { tokensIn } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
-import { tokensIn } from "../../../util/tokens.ts";
 import type { Rule } from "../lesson.ts";
 import type { StaleLine } from "./stale/find.ts";
 

@@ -5,7 +5,7 @@ import type { Progress } from "../../../history/scope.ts";
 import { codeVersion } from "../../../history/store.ts";
 import { coverageOf, readHistory } from "../../../history/walk.ts";
 import type { Coverage } from "../../../session/model.ts";
-import { checksumOf } from "../../../util/files/checked-file.ts";
+import { checksumOf } from "../../../util/checked-file.ts";
 import type { Host } from "../../../util/host.ts";
 import { once } from "../../../util/memoize.ts";
 import { type Visit, visitorOf } from "../../guards/history.ts";

@@ -3,8 +3,8 @@
 import { bullets, code } from "../../../output/markdown.ts";
 import { targetWord } from "../../../output/session-frame.ts";
 import { relativePath } from "../../../session/query.ts";
+import { commonest } from "../../../util/collections.ts";
 import { count, day, dollars, duration, number } from "../../../util/format.ts";
-import { commonest } from "../../../util/order.ts";
 import type { Occurrence } from "../group.ts";
 import { termsOf } from "../mentions.ts";
 import type { PatternReport, ReportedPattern } from "../report.ts";

@@ -1,8 +1,8 @@
 // The words for a pattern, shared by the Markdown and the JSON.
 
 import { code } from "../../../output/markdown.ts";
+import { commonest } from "../../../util/collections.ts";
 import { count } from "../../../util/format.ts";
-import { commonest } from "../../../util/order.ts";
 import type { Occurrence } from "../group.ts";
 import type { Pattern } from "../pattern.ts";
 import type { Fix, IncidentKind, Trouble } from "../summary.ts";

@@ -2,7 +2,7 @@
 
 import type { Call, Interval, Session, Step, Thread, Turn } from "../../../session/model.ts";
 import { endOfStep } from "../../../session/time.ts";
-import { excerpt } from "../../../util/clean.ts";
+import { excerpt } from "../../../util/text.ts";
 import type { Episode } from "../../backtrack/explain/episode.ts";
 import { citeOf } from "../../backtrack/output/phrases.ts";
 import { wentWrong } from "../../trace/outline/streaks.ts";

@@ -3,8 +3,8 @@
 import { coverageLine, sessionLine, targetWord, titleOf } from "../../../output/session-frame.ts";
 import { totalTokens } from "../../../session/cost.ts";
 import { shortId, stepsOf } from "../../../session/query.ts";
-import { excerpt } from "../../../util/clean.ts";
 import { count, dollars, duration, percent } from "../../../util/format.ts";
+import { excerpt } from "../../../util/text.ts";
 import type { BacktrackReport } from "../../backtrack/explain/report.ts";
 import { openingOf } from "../../backtrack/output/opening.ts";
 import { type Limits, SHORTENED } from "../../trace/exchange/blocks.ts";

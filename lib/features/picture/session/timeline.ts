@@ -1,8 +1,8 @@
 import type { Agent, Session, Thread } from "../../../session/model.ts";
 import { callsOf } from "../../../session/query.ts";
 import { activeTime } from "../../../session/time.ts";
-import { excerpt } from "../../../util/clean.ts";
 import { clock, day, duration } from "../../../util/format.ts";
+import { excerpt } from "../../../util/text.ts";
 import type { BacktrackReport } from "../../backtrack/explain/report.ts";
 import { type Content, html } from "../markup.ts";
 import { across, icon, marker } from "../shapes.ts";

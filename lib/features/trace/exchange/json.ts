@@ -3,7 +3,7 @@ import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../../output/json.ts";
 import { type Call, OUTCOMES, type Session } from "../../../session/model.ts";
 import { type Places, placesOf } from "../../../session/places.ts";
-import type { FoundReceipt } from "../../lessons/find-receipt.ts";
+import type { FoundReceipt } from "../../lessons/lesson-file.ts";
 import { isRemark, partsOf } from "./blocks.ts";
 import type { Entry, Exchange } from "./exchange.ts";
 

@@ -4,8 +4,8 @@ import { showsCommit } from "../../../session/commits.ts";
 import type { Call } from "../../../session/model.ts";
 import { causeLines } from "../../../shell/cause.ts";
 import { showsPass, showsRedCheck } from "../../../shell/signs.ts";
-import { clean, clip } from "../../../util/clean.ts";
 import { count } from "../../../util/format.ts";
+import { clean, clip } from "../../../util/text.ts";
 import { CHECK_KINDS } from "../../claims/claim.ts";
 import { checksRunBy, hookedActionOf } from "../../claims/runs.ts";
 

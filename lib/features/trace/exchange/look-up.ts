@@ -6,8 +6,7 @@ import { parseCitation } from "../../../session/citation.ts";
 import { shortId } from "../../../session/query.ts";
 import type { Host } from "../../../util/host.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { checkoutOf } from "../../lessons/checkout.ts";
-import { type FoundReceipt, findReceipt } from "../../lessons/find-receipt.ts";
+import { checkoutOf, type FoundReceipt, findReceipt } from "../../lessons/lesson-file.ts";
 import { citeOfId, type Exchange, exchangeAt } from "./exchange.ts";
 
 /** As it ends a rule. The rest of the rule may come with it, wrapped and in a quotation. */

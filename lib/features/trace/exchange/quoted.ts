@@ -1,6 +1,6 @@
 import { code, fence } from "../../../output/markdown.ts";
-import { passage } from "../../../util/clean.ts";
 import { count } from "../../../util/format.ts";
+import { passage } from "../../../util/text.ts";
 
 const MAX_INLINE = 200;
 /** Even a piece made of backticks, whose fences are as long as itself, fits a page. */

@@ -12,7 +12,7 @@ import { citeRange } from "../../../session/citation.ts";
 import { type Call, OUTCOMES, type Placed } from "../../../session/model.ts";
 import type { Note } from "../../../session/places.ts";
 import { causeLines } from "../../../shell/cause.ts";
-import { excerpt } from "../../../util/clean.ts";
+import { excerpt } from "../../../util/text.ts";
 import { BACKTRACK_TYPES } from "../../backtrack/detect/backtrack.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../../claims/markdown.ts";
 import type { Trace } from "./markdown.ts";

@@ -5,7 +5,7 @@ import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../
 import { actionOf, hasRole } from "../../../shell/action.ts";
 import { segmentsIn, segmentsOf } from "../../../shell/segments.ts";
 import { foldersOf } from "../../../shell/writes.ts";
-import { copyOf } from "../../../util/copy.ts";
+import { copyOf } from "../../../util/text.ts";
 import { wasRun } from "../../claims/runs.ts";
 
 export interface Touch {

@@ -4,8 +4,8 @@ import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits } from "../../../output/markdown.ts";
 import { coverageLine, pathCode, sessionLine, targetWord } from "../../../output/session-frame.ts";
 import type { Session } from "../../../session/model.ts";
-import { excerpt } from "../../../util/clean.ts";
 import { count, dayAndTime, duration, firstFew } from "../../../util/format.ts";
+import { excerpt } from "../../../util/text.ts";
 import type { Nearby } from "./nearby.ts";
 import { LINK_KINDS, type Link, type Relation, STRENGTHS } from "./relations.ts";
 

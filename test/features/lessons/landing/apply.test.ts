@@ -1,9 +1,8 @@
 import { appendFileSync, chmodSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findReceipt } from "../../../../lib/features/lessons/find-receipt.ts";
-import { listLessons, readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
-import { guardLine, lessonHead, lessonPath } from "../../../../lib/util/files/lesson-folder.ts";
+import { findReceipt, listLessons, readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
+import { guardLine, lessonHead, lessonPath } from "../../../../lib/util/lesson-folder.ts";
 import { finding, GUIDE, RULE, SESSION, TAG, YARN_GUARD, yarnProject } from "./project.ts";
 
 const STYLE = finding({

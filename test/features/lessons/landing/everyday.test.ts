@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { previewMarkdown } from "../../../../lib/features/lessons/landing/output/preview.ts";
+import { previewMarkdown } from "../../../../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { finding, GUIDE, RULE, TAG, yarnProject } from "./project.ts";

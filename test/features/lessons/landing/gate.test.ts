@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { gatedCalls } from "../../../../lib/features/lessons/landing/gate.ts";
-import { gateQuestion } from "../../../../lib/features/lessons/landing/output/question.ts";
+import { gateQuestion } from "../../../../lib/features/lessons/landing/question.ts";
 import { ROOT, scratchFolder } from "../../../support/workspace.ts";
 import { finding, RULE, YARN_GUARD, yarnProject } from "./project.ts";
 

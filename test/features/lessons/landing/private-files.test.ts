@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { planApplication } from "../../../../lib/features/lessons/landing/apply.ts";
-import { digestOf } from "../../../../lib/util/hash.ts";
+import { hashOf } from "../../../../lib/util/hash.ts";
 import { finding, GUIDE, proposalOf, RULE, yarnProject } from "./project.ts";
 
 function project(files?: Record<string, string>) {
@@ -29,7 +29,7 @@ function killedAfter(shop: ReturnType<typeof project>, count: number, journal: s
   const files = writes.map(({ file, content }) => ({
     file,
     before: existsSync(file) ? Buffer.from(GUIDE).toString("base64") : undefined,
-    after: digestOf(content),
+    after: hashOf(content),
   }));
   const folders = [".claude", ".claude/afteraction", ".claude/afteraction/lessons"].map((name) =>
     join(shop.project, name),

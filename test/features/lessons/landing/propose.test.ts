@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { previewMarkdown } from "../../../../lib/features/lessons/landing/output/preview.ts";
+import { previewMarkdown } from "../../../../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
 import { story } from "../../../support/story.ts";
 import { finding, GUIDE, RULE, SESSION, YARN_GUARD, yarnProject } from "./project.ts";

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import type { Gap, Sighting } from "../../../../lib/features/lessons/ledger/gap.ts";
 import { planOf, recordGap, setGapStatuses, startLedgerDraft } from "../../../../lib/features/lessons/ledger/plan.ts";
 import { frontMatterOf } from "../../../../lib/instructions/front-matter.ts";
-import { replaceFile } from "../../../../lib/util/files/atomic.ts";
+import { replaceFile } from "../../../../lib/util/replace-file.ts";
 import { type Workspace, workspace } from "../../../support/workspace.ts";
 
 const LEDGER = ".wrangler/cache/gap-patterns.json";

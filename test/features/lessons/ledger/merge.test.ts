@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { entriesOf, readLedger } from "../../../../lib/features/lessons/ledger/ledger-file.ts";
 import { planOf, recordGap, setGapStatuses, startLedgerDraft } from "../../../../lib/features/lessons/ledger/plan.ts";
-import { replaceFile } from "../../../../lib/util/files/atomic.ts";
+import { replaceFile } from "../../../../lib/util/replace-file.ts";
 import { story } from "../../../support/story.ts";
 import { workspace } from "../../../support/workspace.ts";
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { lessonsMarkdown } from "../../../../lib/features/lessons/verdict/output/markdown.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { signed } from "../../../../lib/session/guard-signature.ts";
-import { LESSONS_FOLDER } from "../../../../lib/util/files/lesson-folder.ts";
+import { LESSONS_FOLDER } from "../../../../lib/util/lesson-folder.ts";
 import { type Story, story } from "../../../support/story.ts";
 import { workspace } from "../../../support/workspace.ts";
 import { landLesson, NO_YARN } from "../../guards/support.ts";

@@ -8,7 +8,7 @@ import { verdictReason } from "../../../../lib/features/lessons/verdict/output/w
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../../../lib/features/patterns/report.ts";
 import { upgradeCache } from "../../../../lib/history/upgrade.ts";
-import { userCacheFolder } from "../../../../lib/util/files/own-folders.ts";
+import { userCacheFolder } from "../../../../lib/util/private-files.ts";
 import { projectHistory } from "../../../support/history.ts";
 import type { Story } from "../../../support/story.ts";
 import { ROOT, scratchFolder } from "../../../support/workspace.ts";

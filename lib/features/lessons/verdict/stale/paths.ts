@@ -3,8 +3,7 @@ import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { filesNamed } from "../../../../instructions/folders.ts";
 import { matchesPath } from "../../../../match/wildcard.ts";
-import { foldersDownTo, isWithin, namesIn, statOf } from "../../../../util/files/files.ts";
-import { readFileText, whyUnread } from "../../../../util/files/text-file.ts";
+import { foldersDownTo, isWithin, namesIn, readFileText, statOf, whyUnread } from "../../../../util/files.ts";
 import type { Mention } from "./mentions.ts";
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */

@@ -1,8 +1,7 @@
 // Whether a script, target or recipe is defined anywhere in the project.
 import { basename, dirname, join } from "node:path";
 import { filesNamed } from "../../../../instructions/folders.ts";
-import { jsonOf, statOf } from "../../../../util/files/files.ts";
-import { readFileText } from "../../../../util/files/text-file.ts";
+import { jsonOf, readFileText, statOf } from "../../../../util/files.ts";
 import type { Mention } from "./mentions.ts";
 
 type TaskKind = Exclude<Mention["kind"], "path" | "file">;

@@ -1,7 +1,8 @@
 // A proposal is checked to its end, so that the agent can mend everything in one go.
-import { clip } from "../../../util/clean.ts";
-import { count } from "../../../util/format.ts";
-import { UserError } from "../../../util/user-error.ts";
+
+import { count } from "../../util/format.ts";
+import { clip } from "../../util/text.ts";
+import { UserError } from "../../util/user-error.ts";
 
 /** Claude Code cuts the output of a failing command at about 10,000 characters. */
 const MAX_REPORT = 9000;

@@ -2,15 +2,17 @@
 import { join } from "node:path";
 import { runningAgent } from "../../../clients/agent.ts";
 import { instructionPlace, nameOf } from "../../../instructions/patch/place.ts";
-import { destinationOf, isWithin, isWritable, namesIn } from "../../../util/files/files.ts";
-import { LESSONS_FOLDER } from "../../../util/files/lesson-folder.ts";
-import { withLock } from "../../../util/files/lock.ts";
+import { destinationOf, isWithin, isWritable, namesIn } from "../../../util/files.ts";
+import { hashOf } from "../../../util/hash.ts";
+import type { Host } from "../../../util/host.ts";
+import { LESSONS_FOLDER } from "../../../util/lesson-folder.ts";
+import { withLock } from "../../../util/lock.ts";
 import {
   removeEmptyStandIns,
   stateFolders,
   userStateFolder,
   writableStateFolder,
-} from "../../../util/files/own-folders.ts";
+} from "../../../util/private-files.ts";
 import {
   journaledFiles,
   type Recovery,
@@ -19,11 +21,9 @@ import {
   type Unrestored,
   WriteError,
   writeAll,
-} from "../../../util/files/transaction.ts";
-import { digestOf } from "../../../util/hash.ts";
-import type { Host } from "../../../util/host.ts";
+} from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { attempt } from "../proposal/problems.ts";
+import { attempt } from "../problems.ts";
 import { howToRunByHand, type Request, requireApproval } from "./approval.ts";
 import type { Plan } from "./plan.ts";
 
@@ -42,7 +42,7 @@ const CAUSES: Record<string, string> = {
 const FULL = /^(?:ENOSPC|EDQUOT)$/;
 
 /** `args` are the launcher's, for telling the person how to run the command where an agent cannot. */
-export function carryOut<Made extends Plan & { request: Request }>(
+export function writePlan<Made extends Plan & { request: Request }>(
   checkout: string,
   args: string[],
   host: Host,
@@ -55,7 +55,7 @@ export function carryOut<Made extends Plan & { request: Request }>(
     const plan = makePlan();
     if (plan.writes.length) {
       requireApproval(plan.request, host);
-      writeAll(plan.writes, join(journals, `journal-${digestOf(checkout, NAME_DIGITS)}.json`));
+      writeAll(plan.writes, join(journals, `journal-${hashOf(checkout, NAME_DIGITS)}.json`));
     }
     removeEmptyFolders(plan.folders);
     return { ...plan, notes: [...recoveries, ...plan.notes] };

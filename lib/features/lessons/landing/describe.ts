@@ -1,9 +1,12 @@
 // Changes to files, as diffs.
 import * as z from "zod";
-import type { FileDiff } from "../../../../instructions/patch/diff.ts";
-import { code, fence } from "../../../../output/markdown.ts";
-import { clean } from "../../../../util/clean.ts";
-import { count } from "../../../../util/format.ts";
+import type { FileDiff } from "../../../instructions/patch/diff.ts";
+import { code, fence } from "../../../output/markdown.ts";
+import { MAX_MESSAGE } from "../../../session/guard-signature.ts";
+import { count } from "../../../util/format.ts";
+import { clean, excerpt } from "../../../util/text.ts";
+import { describeGuard } from "../../guards/describe.ts";
+import type { Lesson } from "../lesson.ts";
 
 const MAX_PATH = 300;
 
@@ -46,4 +49,22 @@ function unified({ file, status, lines }: FileDiff): string {
   const from = status === "created" ? "/dev/null" : `a/${file}`;
   const to = status === "deleted" ? "/dev/null" : `b/${file}`;
   return [`--- ${from}`, `+++ ${to}`, ...lines].join("\n").replace(/\p{Cs}/gu, "\ufffd");
+}
+
+// What a lesson does besides changing files, in words.
+
+const MAX_NOTE = 500;
+const FOLLOWS = { retire: "Retires", reword: "Rewords", strengthen: "Strengthens" };
+
+export function followsText({ follows }: Pick<Lesson, "follows">): string | undefined {
+  return follows && `${FOLLOWS[follows.how]} ${code(follows.lesson)}`;
+}
+
+export function guardText({ guard }: Pick<Lesson, "guard">): string | undefined {
+  return guard && `${describeGuard(guard, (word) => code(word))} It says ${code(guard.message, MAX_MESSAGE)}`;
+}
+
+/** A note names files, and so can hold anything. */
+export function noteText(note: string): string {
+  return excerpt(note, MAX_NOTE);
 }

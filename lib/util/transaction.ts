@@ -2,9 +2,9 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { digestOf } from "../hash.ts";
-import { removeTemporaryFiles, replaceFile } from "./atomic.ts";
 import { bytesOf, jsonOf, statOf } from "./files.ts";
+import { hashOf } from "./hash.ts";
+import { removeTemporaryFiles, replaceFile } from "./replace-file.ts";
 
 const NAME_DIGITS = 8;
 
@@ -54,7 +54,7 @@ export function writeAll(writes: Write[], journalFile: string): void {
     files: writes.map(({ file, content }) => ({
       file,
       before: bytesOf(file)?.toString("base64"),
-      after: content === undefined ? undefined : digestOf(content),
+      after: content === undefined ? undefined : hashOf(content),
     })),
     folders: writes.flatMap(({ file }) => missingFolders(file)),
   };
@@ -89,7 +89,7 @@ export function recover(journalFile: string): Recovery | undefined {
   for (const { file } of journal.files) removeTemporaryFiles(dirname(file));
   const isWritten = ({ file, after }: Entry): boolean => {
     const now = bytesOf(file);
-    return (now && digestOf(now)) === after;
+    return (now && hashOf(now)) === after;
   };
   if (journal.files.every(isWritten)) {
     rmSync(journalFile);
@@ -138,7 +138,7 @@ function originalOf({ before = "" }: Entry): Buffer {
 function keepOriginal(entry: Entry, journalFile: string): Unrestored {
   const { file, before } = entry;
   if (before === undefined) return { file };
-  const original = join(dirname(journalFile), `${digestOf(before, NAME_DIGITS)}-${basename(file)}`);
+  const original = join(dirname(journalFile), `${hashOf(before, NAME_DIGITS)}-${basename(file)}`);
   replaceFile(original, originalOf(entry), { private: true, durable: true });
   return { file, original };
 }

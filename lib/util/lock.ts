@@ -4,8 +4,8 @@ import { randomBytes } from "node:crypto";
 import { lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { UserError } from "../user-error.ts";
 import { namesIn, statOf } from "./files.ts";
+import { UserError } from "./user-error.ts";
 
 const WAIT_MS = 60_000;
 const RETRY_MS = 25;

@@ -1,7 +1,6 @@
 // Where lessons lie, and the one field that a hook reads without a YAML parser. Must stay light to import.
 import { join } from "node:path";
-import { namesIn } from "./files.ts";
-import { MAX_BYTES, readFileText, whyUnread } from "./text-file.ts";
+import { MAX_BYTES, namesIn, readFileText, whyUnread } from "./files.ts";
 
 export const LESSONS_FOLDER = ".claude/afteraction/lessons";
 export const LESSON_ID = /^[a-z0-9][a-z0-9-]{0,79}$/;

@@ -52,3 +52,8 @@ export function passage(text: string, max: number): string {
   const tail = whole.slice(whole.length - Math.floor(max * 0.4)).replace(/^[\udc00-\udfff]/, "");
   return `${head}\n[${whole.length - head.length + 1 - tail.length} characters left out]\n…${tail}`;
 }
+
+/** For a piece that is kept: a slice keeps the whole string that it was cut from alive, and a copy does not. */
+export function copyOf(text: string): string {
+  return Buffer.from(text).toString();
+}

@@ -1,18 +1,30 @@
 // What `propose` prints: the findings, then the exact patches that a yes would land.
-import type { Change } from "../../../../instructions/patch/change.ts";
-import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, table } from "../../../../output/markdown.ts";
-import { coverageLine, sessionLine } from "../../../../output/session-frame.ts";
-import { sumCoverage } from "../../../../session/coverage.ts";
-import type { Coverage } from "../../../../session/model.ts";
-import { shortId } from "../../../../session/query.ts";
-import { clip, excerpt } from "../../../../util/clean.ts";
-import { count, firstFew, number } from "../../../../util/format.ts";
-import { replayBlock } from "../../../guards/markdown.ts";
-import type { Receipt } from "../../lesson.ts";
-import { isActionable, keptTexts } from "../../proposal/pending.ts";
-import type { Preview, PreviewedFinding } from "../../proposal/propose.ts";
-import { followsText, guardText, noteText } from "./effects.ts";
-import { diffBlock, fileCode, isCut } from "./patch.ts";
+import * as z from "zod";
+import type { Change } from "../../../instructions/patch/change.ts";
+import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../../output/json.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, table } from "../../../output/markdown.ts";
+import { coverageLine, sessionLine } from "../../../output/session-frame.ts";
+import { sumCoverage } from "../../../session/coverage.ts";
+import type { Coverage } from "../../../session/model.ts";
+import { shortId } from "../../../session/query.ts";
+import { count, firstFew, number } from "../../../util/format.ts";
+import { clip, excerpt } from "../../../util/text.ts";
+import { replayBlock, replayJson, replaySchema } from "../../guards/markdown.ts";
+import { guardSchema } from "../../guards/schema.ts";
+import {
+  diffBlock,
+  fileCode,
+  followsText,
+  guardText,
+  isCut,
+  noteText,
+  patchJson,
+  patchSchema,
+} from "../landing/describe.ts";
+import { gapSchema } from "../ledger/gap.ts";
+import { lessonSchema, type Receipt, receiptSchema } from "../lesson.ts";
+import { isActionable, keptTexts } from "./pending.ts";
+import type { Preview, PreviewedFinding } from "./propose.ts";
 
 const MAX_DIFF = 24_000;
 const MIN_DIFF = 600;
@@ -141,4 +153,52 @@ export function coverageOf({ targets, history }: Preview): Coverage {
   const parts = targets.map(({ session }) => session.coverage);
   const warnings = new Set([...(history?.warnings ?? []), ...parts.flatMap((part) => part.warnings)]);
   return { ...(history ?? sumCoverage(parts)), warnings: [...warnings].slice(0, MAX_WARNINGS) };
+}
+
+const proposalSchema = z.object({
+  kind: z.literal("afteraction.proposal/1"),
+  /** The id to give to `apply`. Null when there are no findings. */
+  proposal: z.string().nullable(),
+  sessions: z.array(sessionSchema),
+  findings: z.array(
+    lessonSchema.pick({ kind: true, summary: true, follows: true, watch: true, before: true }).extend({
+      number: z.number(),
+      /** The id that its lesson would get. */
+      lesson: z.string(),
+      evidence: z.array(receiptSchema.pick({ session: true, at: true, quote: true, exchange: true })),
+      patches: z.array(patchSchema),
+      tokens: z.number(),
+      near_duplicates: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })),
+      guard: guardSchema.optional(),
+      replay: replaySchema.optional(),
+      gap: gapSchema.optional(),
+      notes: z.array(z.string()),
+    }),
+  ),
+  coverage: coverageSchema,
+});
+
+export function previewJson(preview: Preview): string {
+  return documentText(proposalSchema, {
+    kind: "afteraction.proposal/1",
+    proposal: preview.id ?? null,
+    sessions: preview.targets.map(({ session }) => sessionJson(session)),
+    findings: preview.findings.map(({ finding, diffs, tokens, nearDuplicates, replay, notes }) => ({
+      ...finding,
+      number: finding.finding,
+      lesson: finding.id,
+      evidence: finding.receipts,
+      patches: diffs.map(patchJson),
+      tokens,
+      near_duplicates: nearDuplicates,
+      replay: replay && replayJson(replay),
+      notes,
+    })),
+    coverage: coverageOf(preview),
+  });
+}
+
+export function discardedJson(proposal: string, discarded: boolean): string {
+  const schema = z.object({ kind: z.literal("afteraction.discard/1"), proposal: z.string(), discarded: z.boolean() });
+  return documentText(schema, { kind: "afteraction.discard/1", proposal, discarded });
 }

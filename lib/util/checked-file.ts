@@ -1,7 +1,8 @@
 // JSON files whose first line is a checksum of the rest and of a version. A match shows that the file is whole and
 // was written under that version, so it needs no further validation.
-import { replaceFile } from "./atomic.ts";
+
 import { bytesOf, statOf, textOf } from "./files.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const FNV_PRIME = 0x01000193;
 /** With its line end. A multiple of four, so that the rest can be read as 32-bit words where it lies. */
@@ -75,4 +76,33 @@ export function ifWritable(change: () => void): boolean {
 export function stampOf(path: string): string {
   const stats = statOf(path);
   return stats ? `${stats.size}:${stats.ctimeMs}` : "absent";
+}
+
+// What was found out about each of many folders, kept in the cache until a file comes to that folder or leaves it.
+
+const FORMAT = "2";
+
+interface Answer<Finding> {
+  stamp: string;
+  findings: Finding[];
+}
+
+/** For each of the folders, what `find` says of it. Answers about any other folder are dropped. */
+export function keptByFolder<Finding>(
+  cacheFile: string,
+  folders: string[],
+  find: (folder: string) => Finding[],
+  stampOfFolder: (folder: string) => string = stampOf,
+): Map<string, Finding[]> {
+  const kept = new Map(readChecked<[string, Answer<Finding>][]>(cacheFile, FORMAT));
+  const answers = folders.map((folder): [string, Answer<Finding>] => {
+    const [stamp, answer] = [stampOfFolder(folder), kept.get(folder)];
+    return [folder, answer?.stamp === stamp ? answer : { stamp, findings: find(folder) }];
+  });
+  // A file that says nothing yet can come to say something, and that leaves the stamp as it is.
+  const lasting = answers.filter(([, { findings }]) => findings.length > 0);
+  if (lasting.length !== kept.size || lasting.some(([folder, answer]) => kept.get(folder) !== answer)) {
+    writeChecked(cacheFile, FORMAT, JSON.stringify(lasting));
+  }
+  return new Map(answers.map(([folder, { findings }]) => [folder, findings]));
 }

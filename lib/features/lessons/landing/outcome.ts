@@ -1,17 +1,16 @@
 // What `apply` and `undo` print.
 import * as z from "zod";
-import { diffsOf } from "../../../../instructions/patch/diff.ts";
-import { documentText } from "../../../../output/json.ts";
-import { blocks, bullets, code, largestThatFits } from "../../../../output/markdown.ts";
-import { LESSONS_FOLDER } from "../../../../util/files/lesson-folder.ts";
-import { count } from "../../../../util/format.ts";
-import type { Lesson } from "../../lesson.ts";
-import type { Application } from "../apply.ts";
-import type { Plan } from "../plan.ts";
-import type { Undoing } from "../undo.ts";
-import { isUnshared } from "../unshared.ts";
-import { followsText, guardText, noteText } from "./effects.ts";
-import { changeSummary, fileCode, patchJson, patchSchema } from "./patch.ts";
+import { diffsOf } from "../../../instructions/patch/diff.ts";
+import { documentText } from "../../../output/json.ts";
+import { blocks, bullets, code, largestThatFits } from "../../../output/markdown.ts";
+import { count } from "../../../util/format.ts";
+import { LESSONS_FOLDER } from "../../../util/lesson-folder.ts";
+import type { Lesson } from "../lesson.ts";
+import { isUnshared } from "../privacy.ts";
+import type { Application } from "./apply.ts";
+import { changeSummary, fileCode, followsText, guardText, noteText, patchJson, patchSchema } from "./describe.ts";
+import type { Plan } from "./plan.ts";
+import type { Undoing } from "./undo.ts";
 
 const landedSchema = z.object({ id: z.string(), finding: z.number(), file: z.string(), gap: z.string().optional() });
 const effects = { patches: z.array(patchSchema), notes: z.array(z.string()) };

@@ -1,21 +1,20 @@
 // What the person reads at the permission prompt, as plain text. It is made from the plan that would be carried out.
 // Claude Code shows its first ten rows, so it opens with every file's name and the shortest changes come first.
 
-import { projectOf } from "../../../../clients/project.ts";
-import { diffsOf, type FileDiff } from "../../../../instructions/patch/diff.ts";
-import { withoutTags } from "../../../../instructions/patch/tag.ts";
-import { largestThatFits } from "../../../../output/markdown.ts";
-import { clean, clip, excerpt } from "../../../../util/clean.ts";
-import { count } from "../../../../util/format.ts";
-import type { Host } from "../../../../util/host.ts";
-import { UserError } from "../../../../util/user-error.ts";
-import { parseChoice, planApplication } from "../apply.ts";
-import type { Request } from "../approval.ts";
-import type { GatedCall } from "../gate.ts";
-import type { Plan } from "../plan.ts";
-import { planUndo } from "../undo.ts";
-import { followsText, guardText, noteText } from "./effects.ts";
-import { changeSummary } from "./patch.ts";
+import { projectOf } from "../../../clients/project.ts";
+import { diffsOf, type FileDiff } from "../../../instructions/patch/diff.ts";
+import { withoutTags } from "../../../instructions/patch/tag.ts";
+import { largestThatFits } from "../../../output/markdown.ts";
+import { count } from "../../../util/format.ts";
+import type { Host } from "../../../util/host.ts";
+import { clean, clip, excerpt } from "../../../util/text.ts";
+import { UserError } from "../../../util/user-error.ts";
+import { parseChoice, planApplication } from "./apply.ts";
+import type { Request } from "./approval.ts";
+import { changeSummary, followsText, guardText, noteText } from "./describe.ts";
+import type { GatedCall } from "./gate.ts";
+import type { Plan } from "./plan.ts";
+import { planUndo } from "./undo.ts";
 
 /** Claude Code drops the rest of a longer reason. */
 const BUDGET = 2000;
