@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
-import { slugOf } from "../lib/clients/claude/source.ts";
+import { slugOf } from "../lib/clients/claude/transcripts.ts";
 import { RECORDED_IN, RECORDINGS, type Site } from "./site.ts";
 
 const SCENARIOS = join(RECORDINGS, "claude");

@@ -1,7 +1,7 @@
 import { projectOf } from "../lib/clients/project.ts";
 import { doctorJson, doctorMarkdown } from "../lib/features/doctor/markdown.ts";
 import { surveySources } from "../lib/features/doctor/survey.ts";
-import { retentionOf } from "../lib/instructions/retention.ts";
+import { retentionOf } from "../lib/instructions/settings.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 import { installation } from "./cli/installation.ts";
 

@@ -1,7 +1,7 @@
 import { resolveTarget } from "../lib/clients/target.ts";
 import { instructionsJson } from "../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../lib/features/instructions/markdown.ts";
-import { searchSurvey, surveyOf } from "../lib/instructions/survey.ts";
+import { searchSurvey, surveyOf } from "../lib/features/instructions/survey.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";

@@ -18,9 +18,9 @@ import {
   type Transcripts,
   transcriptsOf,
 } from "./catalog.ts";
+import type { ReadOptions, Transcript } from "./client.ts";
 import { projectOf } from "./project.ts";
-import type { ReadOptions, Transcript } from "./source.ts";
-import { isMostlyUnread } from "./unread.ts";
+import { isMostlyUnread } from "./reader.ts";
 
 const MAX_CANDIDATES_SHOWN = 10;
 const MAX_FOLDER_SHOWN = 100;

@@ -7,10 +7,10 @@ import {
   type Transcripts,
   transcriptsOf,
 } from "../clients/catalog.ts";
-import { transcriptOf } from "../clients/files.ts";
+import type { Transcript } from "../clients/client.ts";
 import { withFormerFolders } from "../clients/known-projects.ts";
+import { transcriptOf } from "../clients/listing.ts";
 import { type Project, projectOf } from "../clients/project.ts";
-import type { Transcript } from "../clients/source.ts";
 import { sumOf } from "../util/collections.ts";
 import { namesIn, realPath, statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";

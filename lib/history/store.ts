@@ -4,7 +4,7 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Transcript } from "../clients/source.ts";
+import type { Transcript } from "../clients/client.ts";
 import { checksumOf, ifWritable, readChecked, stampOf, writeChecked } from "../util/checked-file.ts";
 import { isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
 import { glanceAt, readTranscript } from "../clients/catalog.ts";
-import type { Transcript } from "../clients/source.ts";
+import type { Transcript } from "../clients/client.ts";
 import type { Session } from "../session/model.ts";
 import { keepPricesIn } from "../session/price-schedules.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";

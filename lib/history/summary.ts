@@ -1,7 +1,7 @@
 // What is kept of a session. The head is the same for every use; the findings are the summariser's to define.
 // This is a stored format (docs/formats.md): add optional fields freely, and change none.
 import * as z from "zod";
-import type { Transcript } from "../clients/source.ts";
+import type { Transcript } from "../clients/client.ts";
 import { markOf, type Quoter } from "../session/marks.ts";
 import type { Client, Session } from "../session/model.ts";
 import { stampOf } from "../util/checked-file.ts";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
 import type { Project } from "../clients/project.ts";
-import { retentionOf } from "../instructions/retention.ts";
+import { retentionOf } from "../instructions/settings.ts";
 import { isWithin, realPath } from "../util/files.ts";
 import { claudeFolder, type Host } from "../util/host.ts";
 import type { SummaryHead } from "./summary.ts";

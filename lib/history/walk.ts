@@ -1,10 +1,10 @@
 // The one way through a history: `readHistory` for its summaries, `readSessions` for what only transcripts hold.
 import { basename } from "node:path";
 import { lastActiveOf, readTranscript } from "../clients/catalog.ts";
-import { transcriptAt } from "../clients/files.ts";
+import type { Transcript } from "../clients/client.ts";
 import { rememberProject } from "../clients/known-projects.ts";
+import { transcriptAt } from "../clients/listing.ts";
 import type { Project } from "../clients/project.ts";
-import type { Transcript } from "../clients/source.ts";
 import { sumCoverage } from "../session/coverage.ts";
 import { markOf } from "../session/marks.ts";
 import type { Coverage, Placed, Session } from "../session/model.ts";

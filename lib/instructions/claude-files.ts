@@ -1,16 +1,15 @@
 // Which instruction files Claude Code loads, and when.
 
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import { slugOf } from "../clients/claude/source.ts";
+import { slugOf } from "../clients/claude/transcripts.ts";
 import { projectOf } from "../clients/project.ts";
-import { foldersDownTo, isWithin, MAX_BYTES, realPath } from "../util/files.ts";
+import { foldersDownTo, isWithin, MAX_BYTES, realPath, statOf } from "../util/files.ts";
 import { claudeFolder, expandHome, type Host } from "../util/host.ts";
-import { type InstructionFile, instructionFile, type Scope, type Unread } from "./file.ts";
-import { markdownUnder } from "./folders.ts";
+import { memoizeLatest } from "../util/memoize.ts";
+import { type InstructionFile, instructionFile, markdownUnder, type Scope, type Unread } from "./files.ts";
 import { frontMatterOf } from "./front-matter.ts";
-import { importsOf } from "./imports.ts";
-import { withoutComments } from "./markdown.ts";
+import { blocksIn, FILES_KEPT, nodesIn, withoutComments } from "./markdown.ts";
 import { type Settings, setting, settingsOf } from "./settings.ts";
 
 /** Any of these, if it says anything, switches AGENTS.md off. */
@@ -141,4 +140,31 @@ function memoryFiles(host: Host, settings: Settings[], unread: Unread[]): Instru
       index.text.trimEnd().split("\n").length > MEMORY_LINES ? { ...index, linesLoaded: MEMORY_LINES } : index,
     );
   });
+}
+
+const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tar|mp[34]|mov|wasm|woff2?|exe|bin|db|sqlite)$/i;
+const IMPORT = /(?:^|\s)@((?:\\ |[^\s\\])+)/g;
+
+const proseWithAt = memoizeLatest(FILES_KEPT, (text: string): string[] => {
+  const prose = new Set<string>();
+  for (const block of blocksIn(text, "whole")) {
+    for (const node of nodesIn(block)) if (node.type === "text" && node.value.includes("@")) prose.add(node.value);
+  }
+  return [...prose];
+});
+
+/** The paths that a file's `@` words name, whether or not they exist. Those in code or in a comment are no imports. */
+export function importsOf(file: string, text: string, home: string): string[] {
+  if (!/(?:^|[\s*_[>])@\S/.test(text)) return [];
+  const folder = dirname(realPath(file));
+  return proseWithAt(text)
+    .flatMap((words) =>
+      [...words.matchAll(IMPORT)].map(([, path = ""]) => {
+        const plain = path.replace(/#.*/, "").replaceAll("\\ ", " ");
+        const whole = resolve(folder, expandHome(plain, home));
+        // It may end a sentence.
+        return statOf(whole) ? whole : whole.replace(/[.,;:!?)]{1,3}$/, "");
+      }),
+    )
+    .filter((path) => !NOT_TEXT.test(path));
 }

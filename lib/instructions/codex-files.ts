@@ -4,7 +4,7 @@ import { parse } from "smol-toml";
 import * as z from "zod";
 import { MAX_BYTES, readFileText } from "../util/files.ts";
 import { codexFolder, type Host } from "../util/host.ts";
-import { type InstructionFile, instructionFile, type Scope } from "./file.ts";
+import { type InstructionFile, instructionFile, type Scope } from "./files.ts";
 import { projectFolders } from "./settings.ts";
 
 const CODEX_FILES = ["AGENTS.override.md", "AGENTS.md"];

@@ -5,8 +5,8 @@ import { isWithin, realPath } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { claudeFiles } from "./claude-files.ts";
 import { codexFiles } from "./codex-files.ts";
-import type { InstructionFile, Reader, Unread } from "./file.ts";
-import { filesNamed } from "./folders.ts";
+import type { InstructionFile, Reader, Unread } from "./files.ts";
+import { filesNamed } from "./files.ts";
 import { type Skill, skillsOf } from "./skills.ts";
 
 const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md"];

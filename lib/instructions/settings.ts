@@ -1,4 +1,5 @@
 // Claude Code's settings and installed plugins, as far as they bear on what it loads and runs.
+
 import { join } from "node:path";
 import * as z from "zod";
 import { maybe } from "../clients/fields.ts";
@@ -75,4 +76,59 @@ export function pluginsOf(host: Host, settings = settingsOf(host)): { name: stri
     const install = here ?? installs.find(({ projectPath }) => !projectPath) ?? installs[0];
     return install && enabled.get(id) ? { name: id.replace(/@.*/, ""), folder: install.installPath } : [];
   });
+}
+
+export interface Hook {
+  event: string;
+  /** The tools it runs for. Absent for all. */
+  matcher?: string;
+  /** Its command, prompt or address. */
+  runs: string;
+  file: string;
+  scope: Settings["scope"];
+}
+
+/** The Claude Code hooks configured for `host.cwd`, and the settings files that could not be parsed. */
+export function hooksOf(host: Host): { hooks: Hook[]; broken: string[] } {
+  const settings = settingsOf(host);
+  const plugins = pluginsOf(host, settings);
+  const all = [...settings, ...plugins.flatMap(({ folder }) => settingsIn(join(folder, "hooks/hooks.json"), "plugin"))];
+  return {
+    hooks: setting(settings, "disableAllHooks") ? [] : all.flatMap(hooksIn),
+    broken: all.filter(({ values }) => !values).map(({ file }) => file),
+  };
+}
+
+function hooksIn({ file, scope, values }: Settings): Hook[] {
+  return Object.entries(values?.hooks ?? {}).flatMap(([event, groups]) =>
+    groups.flatMap(({ matcher, hooks }) =>
+      hooks.map(({ command, prompt, url }) => {
+        return { event, matcher: matcher || undefined, runs: command ?? prompt ?? url ?? "", file, scope };
+      }),
+    ),
+  );
+}
+
+const DEFAULT_DAYS = 30;
+
+/** How long Claude Code keeps a transcript after it was last written. */
+export interface Retention {
+  days: number;
+  /** The settings file that says so. Absent when the client's default applies. */
+  setIn?: string;
+  /** Where to set it for every project. */
+  userSettings: string;
+  /** Settings files that were not read or are not valid JSON, so that what they say is not known. */
+  unparsed: string[];
+}
+
+export function retentionOf(host: Host): Retention {
+  const settings = settingsOf(host);
+  const deciding = settings.findLast(({ values }) => values?.cleanupPeriodDays !== undefined);
+  return {
+    days: deciding?.values?.cleanupPeriodDays ?? DEFAULT_DAYS,
+    setIn: deciding?.file,
+    userSettings: join(claudeFolder(host), "settings.json"),
+    unparsed: settings.flatMap(({ file, values }) => (values ? [] : file)),
+  };
 }

@@ -3,8 +3,8 @@ import * as z from "zod";
 import { maybe } from "../clients/fields.ts";
 import { type FileText, jsonOf, readFileText, realPath, whyUnread } from "../util/files.ts";
 import { claudeFolder, codexFolder, type Host } from "../util/host.ts";
-import type { Reader, Unread } from "./file.ts";
-import { markdownUnder } from "./folders.ts";
+import type { Reader, Unread } from "./files.ts";
+import { markdownUnder } from "./files.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { pluginsOf, projectFolders } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are JavaScript
 import { describe, expect, it } from "vitest";
-import { callsInScript } from "../../lib/clients/codex/script-source.ts";
+import { callsInScript } from "../../lib/clients/codex/script-parser.ts";
 import { recording } from "../support/recordings.ts";
 import { rollout } from "../support/rollout.ts";
 import { citesOf, outcomesOf } from "./support.ts";

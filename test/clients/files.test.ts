@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { readSession } from "../../lib/clients/catalog.ts";
 import { MAX_LINE_BYTES, readRecords } from "../../lib/clients/json-lines.ts";
-import { isMostlyUnread } from "../../lib/clients/unread.ts";
+import { isMostlyUnread } from "../../lib/clients/reader.ts";
 import { relativePath } from "../../lib/session/query.ts";
 import { recording } from "../support/recordings.ts";
 import { rollout } from "../support/rollout.ts";

@@ -13,7 +13,7 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { readSession, transcriptsOf } from "../../lib/clients/catalog.ts";
-import { slugOf } from "../../lib/clients/claude/source.ts";
+import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import { projectOf } from "../../lib/clients/project.ts";
 import { resolveTarget } from "../../lib/clients/target.ts";
 import { recording } from "../support/recordings.ts";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { slugOf } from "../../lib/clients/claude/source.ts";
+import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import { freshCheckout } from "../support/checkout.ts";
 import { story } from "../support/story.ts";
 import { ROOT, scratchFolder } from "../support/workspace.ts";

@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { slugOf } from "../../lib/clients/claude/source.ts";
+import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
 import { withoutComments } from "../../lib/instructions/markdown.ts";
 import { workspace } from "../support/workspace.ts";

@@ -6,12 +6,12 @@ import { gapEvidenceOf } from "../../lib/features/gaps/evidence.ts";
 import { gapsMarkdown } from "../../lib/features/gaps/output/markdown.ts";
 import { instructionsJson } from "../../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../../lib/features/instructions/markdown.ts";
+import { searchSurvey, surveyOf } from "../../lib/features/instructions/survey.ts";
 import { lessonsMarkdown } from "../../lib/features/lessons/verdict/output/markdown.ts";
 import { reviewLessons } from "../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../lib/features/patterns/report.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
-import { retentionOf } from "../../lib/instructions/retention.ts";
-import { searchSurvey, surveyOf } from "../../lib/instructions/survey.ts";
+import { retentionOf } from "../../lib/instructions/settings.ts";
 import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { story } from "../support/story.ts";
 

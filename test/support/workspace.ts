@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, vi } from "vitest";
-import { slugOf } from "../../lib/clients/claude/source.ts";
+import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import type { Host } from "../../lib/util/host.ts";
 import type { Story } from "./story.ts";
 

@@ -1,14 +1,12 @@
 import { basename } from "node:path";
-import { finishDraft, warn } from "../../session/draft.ts";
+import { finishSession, warn } from "../../session/builder.ts";
 import type { Session } from "../../session/model.ts";
 import { once } from "../../util/memoize.ts";
+import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
-import type { ReadOptions } from "../source.ts";
-import { countUnknown, warnOfGaps } from "../unread.ts";
+import { countUnknown, warnOfGaps } from "../reader.ts";
 import type { JsonObject } from "../values.ts";
-import { agentFilesOf } from "./agent-files.ts";
-import { readMessage } from "./conversation.ts";
-import { isAtLeast, type Reading, startReading } from "./reading.ts";
+import { readMessage } from "./messages.ts";
 import {
   CONVERSATION_TYPES,
   type Envelope,
@@ -18,48 +16,49 @@ import {
   stateSchema,
   typeOf,
 } from "./records.ts";
-import { inlineAgent, readAgentFiles, readAgentProgress, setHousekeepingAside } from "./subagents.ts";
+import { isAtLeast, type ReaderState, startState } from "./state.ts";
+import { agentFilesOf, inlineAgent, readAgentFiles, readAgentProgress, setHousekeepingAside } from "./subagents.ts";
 
 const FIRST_WITH_TRUE_OUTPUT_TOKENS = "2.1.69";
 
 /** Reads a Claude Code transcript, with its subagents, into the model. */
 export function readClaude(file: string, options: ReadOptions = {}): Session {
-  const reading = startReading(file, options);
-  const { session } = reading.draft;
-  const agentFiles = once(() => agentFilesOf(file, reading.sessionIds, session.inputs));
+  const state = startState(file, options);
+  const { session } = state.builder;
+  const agentFiles = once(() => agentFilesOf(file, state.sessionIds, session.inputs));
 
   for (const record of readRecords(file, session.coverage)) {
     const type = typeOf(record);
     if (CONVERSATION_TYPES.has(type)) {
       const envelope = envelopeSchema.parse(record);
-      noteEnvelope(reading, envelope);
+      noteEnvelope(state, envelope);
       const inline = envelope.isSidechain && !session.parentId;
-      readMessage(reading, record, envelope, inline ? inlineAgent(reading, record, envelope) : undefined);
-      if (type === "progress" && !session.parentId) readAgentProgress(reading, record, agentFiles);
-    } else if (STATE_TYPES.has(type)) readState(reading, record);
+      readMessage(state, record, envelope, inline ? inlineAgent(state, record, envelope) : undefined);
+      if (type === "progress" && !session.parentId) readAgentProgress(state, record, agentFiles);
+    } else if (STATE_TYPES.has(type)) readState(state, record);
     else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record.type);
   }
 
-  if (session.parentId) warn(reading.draft, `This is the transcript of a subagent of session ${session.parentId}.`);
-  else readAgentFiles(reading, agentFiles());
-  setHousekeepingAside(reading);
-  name(reading);
+  if (session.parentId) warn(state.builder, `This is the transcript of a subagent of session ${session.parentId}.`);
+  else readAgentFiles(state, agentFiles());
+  setHousekeepingAside(state);
+  name(state);
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
-    warn(reading.draft, "This client version records too few output tokens, so tokens and cost are lower bounds.");
+    warn(state.builder, "This client version records too few output tokens, so tokens and cost are lower bounds.");
   }
   warnOfGaps(session);
-  return finishDraft(reading.draft);
+  return finishSession(state.builder);
 }
 
-function noteEnvelope(reading: Reading, envelope: Envelope): void {
-  const { session } = reading.draft;
+function noteEnvelope(state: ReaderState, envelope: Envelope): void {
+  const { session } = state.builder;
   const { sessionId, agentId } = envelope;
-  if (reading.sessionIds.size === 0 && envelope.isSidechain && agentId) {
+  if (state.sessionIds.size === 0 && envelope.isSidechain && agentId) {
     session.id = agentId;
     session.parentId = sessionId ?? "unknown";
   }
-  if (sessionId) reading.sessionIds.add(sessionId);
-  reading.version = envelope.version ?? reading.version;
+  if (sessionId) state.sessionIds.add(sessionId);
+  state.version = envelope.version ?? state.version;
   session.version ??= envelope.version;
   session.cwd ??= envelope.cwd;
   session.branch = envelope.gitBranch || session.branch;
@@ -67,15 +66,15 @@ function noteEnvelope(reading: Reading, envelope: Envelope): void {
   if (origin && origin !== sessionId) session.forkedFrom = origin;
 }
 
-function readState({ draft: { session }, titles }: Reading, record: JsonObject): void {
-  const state = stateSchema.parse(record);
-  titles.custom = state.customTitle ?? titles.custom;
-  titles.generated = state.aiTitle ?? titles.generated;
-  if (state.summary && state.leafUuid) titles.byLeaf.set(state.leafUuid, state.summary);
-  session.recordedCost = state.totalCostUSD ?? session.recordedCost;
+function readState({ builder: { session }, titles }: ReaderState, record: JsonObject): void {
+  const noted = stateSchema.parse(record);
+  titles.custom = noted.customTitle ?? titles.custom;
+  titles.generated = noted.aiTitle ?? titles.generated;
+  if (noted.summary && noted.leafUuid) titles.byLeaf.set(noted.leafUuid, noted.summary);
+  session.recordedCost = noted.totalCostUSD ?? session.recordedCost;
 }
 
-function name({ draft: { session }, sessionIds, titles, seen }: Reading): void {
+function name({ builder: { session }, sessionIds, titles, seen }: ReaderState): void {
   const ids = [...sessionIds];
   const fileName = basename(session.file).replace(/\.jsonl$/, "");
   session.id ||= sessionIds.has(fileName) ? fileName : (ids.at(-1) ?? fileName);

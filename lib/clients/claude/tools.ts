@@ -1,4 +1,4 @@
-import type { NewCall } from "../../session/draft.ts";
+import type { NewCall } from "../../session/builder.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
 import { byName, firstText, isObject, type JsonObject } from "../values.ts";

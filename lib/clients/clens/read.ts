@@ -1,20 +1,19 @@
 import { basename, dirname } from "node:path";
-import { addCall, addRemark, advanceClock, finishDraft, settleCall, stepFor, warn } from "../../session/draft.ts";
+import { addCall, addRemark, advanceClock, finishSession, settleCall, stepFor, warn } from "../../session/builder.ts";
 import type { Session } from "../../session/model.ts";
 import { statOf } from "../../util/files.ts";
 import { count, number } from "../../util/format.ts";
-import { resultOfError } from "../claude/outcome.ts";
-import { readUserText } from "../claude/prompts.ts";
 import { readClaude } from "../claude/read.ts";
-import { type Reading, startReading } from "../claude/reading.ts";
+import { resultOfError } from "../claude/results.ts";
+import { type ReaderState, startState } from "../claude/state.ts";
 import { describeCall } from "../claude/tools.ts";
-import { locate, unlessUnreadable } from "../files.ts";
-import type { ReadOptions } from "../source.ts";
-import { warnOfGaps } from "../unread.ts";
+import { readUserText } from "../claude/turns.ts";
+import type { ReadOptions } from "../client.ts";
+import { locate, unlessUnreadable } from "../listing.ts";
+import { warnOfGaps } from "../reader.ts";
 import { LATEST_TIME } from "../values.ts";
-import { type KnownCall, knownCalls } from "./calls.ts";
-import { type Distilled, present, readDistilled } from "./document.ts";
-import { importedOf } from "./imported.ts";
+import { importedOf, type KnownCall, knownCalls } from "./calls.ts";
+import { type Distilled, present, readDistilled } from "./records.ts";
 
 const SKILL_BODY_LEAD = "Base directory for this skill:";
 
@@ -39,14 +38,14 @@ export function endOf({ start_time, stats, timeline }: Distilled): number | unde
 
 function rebuild(file: string, document: Distilled, options: ReadOptions): Session {
   // What was typed and what was called are in Claude Code's terms.
-  const reading = startReading(file, options);
-  const { draft } = reading;
-  const { session } = draft;
+  const state = startState(file, options);
+  const { builder } = state;
+  const { session } = builder;
   const cwd = recordedFolder(document) ?? projectFolderOf(file);
   const inProject = (path: string): string => locate(cwd, path);
   Object.assign(session, { client: "clens", id: document.session_id, title: document.session_name, cwd });
-  replay(reading, document, knownCalls(document, inProject));
-  session.imported = importedOf(document, draft.calls, inProject);
+  replay(state, document, knownCalls(document, inProject));
+  session.imported = importedOf(document, builder.calls, inProject);
   session.startedAt = Math.min(session.startedAt || Infinity, document.start_time ?? session.startedAt);
   session.endedAt = Math.max(session.endedAt, endOf(document) ?? 0);
   addUsage(session, document);
@@ -62,17 +61,20 @@ function rebuild(file: string, document: Distilled, options: ReadOptions): Sessi
   const damaged = lines - present<unknown>(entries.flat()).length;
   Object.assign(session.coverage, { files: 1, bytes: statOf(file)?.size ?? 0, lines, damaged });
   warn(
-    draft,
+    builder,
     "The transcript was not found, so this rests on clens's summary, which lacks most commands and outputs. " +
       "The detections are clens's: it takes any next call of the same tool for a retry.",
   );
   if (session.imported.sampled) {
     const all = count(document.stats.tool_call_count ?? 0, "call");
-    warn(draft, `The summary names ${number(draft.calls.size)} of ${all}; one whose outcome it lacks is "unfinished".`);
+    warn(
+      builder,
+      `The summary names ${number(builder.calls.size)} of ${all}; one whose outcome it lacks is "unfinished".`,
+    );
   }
-  if (session.overhead.length) warn(draft, "It names one model, so all tokens are priced as that model's.");
+  if (session.overhead.length) warn(builder, "It names one model, so all tokens are priced as that model's.");
   warnOfGaps(session);
-  return finishDraft(draft);
+  return finishSession(builder);
 }
 
 /** The file map's paths are relative to the session's folder, and the statistics have the same paths in full. */
@@ -87,8 +89,8 @@ function recordedFolder({ file_map, stats }: Distilled): string | undefined {
 }
 
 /** Goes through what the document names in the order of time. Each call is a step. */
-function replay(reading: Reading, document: Distilled, calls: KnownCall[]): void {
-  const { draft } = reading;
+function replay(state: ReaderState, document: Distilled, calls: KnownCall[]): void {
+  const { builder } = state;
   const happenings: { at: number; read: () => void }[] = [];
   let commandAt: number | undefined;
   for (const { t: at, content, is_tool_result, message_type } of present(document.user_messages)) {
@@ -96,16 +98,16 @@ function replay(reading: Reading, document: Distilled, calls: KnownCall[]): void
     const isBody = content.startsWith(SKILL_BODY_LEAD) || (message_type === "prompt" && at === commandAt);
     if (message_type === "command") commandAt = at;
     const record = { message: { content }, isMeta: isBody || message_type === "system" };
-    if (!is_tool_result) happenings.push({ at, read: () => readUserText(reading, { uuid: `said-${at}`, at }, record) });
+    if (!is_tool_result) happenings.push({ at, read: () => readUserText(state, { uuid: `said-${at}`, at }, record) });
   }
   for (const { t: at, thinking, tool_use_id } of present(document.reasoning)) {
     const moment = { uuid: `thought-${at}`, at };
     const read = () =>
-      addRemark(draft, moment, stepFor(draft, moment, tool_use_id ?? moment.uuid), "thought", thinking);
+      addRemark(builder, moment, stepFor(builder, moment, tool_use_id ?? moment.uuid), "thought", thinking);
     happenings.push({ at, read });
   }
   const unlisted = toolsWithUnlistedFailures(document, calls);
-  for (const known of calls) happenings.push({ at: known.at, read: () => addKnown(reading, known, unlisted) });
+  for (const known of calls) happenings.push({ at: known.at, read: () => addKnown(state, known, unlisted) });
   for (const { read } of happenings.sort((a, b) => a.at - b.at)) read();
 }
 
@@ -118,16 +120,16 @@ function toolsWithUnlistedFailures({ stats }: Distilled, calls: KnownCall[]): Se
 }
 
 function addKnown(
-  { draft }: Reading,
+  { builder }: ReaderState,
   { id, tool, at, input, failure, succeeded }: KnownCall,
   unlisted: Set<string>,
 ): void {
   const moment = { uuid: id, at };
-  const call = addCall(draft, moment, stepFor(draft, moment, id), describeCall(id, tool, input));
+  const call = addCall(builder, moment, stepFor(builder, moment, id), describeCall(id, tool, input));
   const end = { uuid: id, at: failure?.at ?? at };
-  advanceClock(draft, end, "working");
-  if (failure) settleCall(draft, end, call, resultOfError(failure.text));
-  else if (succeeded || !unlisted.has(tool)) settleCall(draft, end, call, { outcome: "ok", output: "" });
+  advanceClock(builder, end, "working");
+  if (failure) settleCall(builder, end, call, resultOfError(failure.text));
+  else if (succeeded || !unlisted.has(tool)) settleCall(builder, end, call, { outcome: "ok", output: "" });
 }
 
 function addUsage(session: Session, { stats: { token_usage: tokens, model } }: Distilled): void {

@@ -1,15 +1,25 @@
 import { basename, dirname, join, sep } from "node:path";
-import { finishDraft, startAgent, startDraft, warn } from "../../session/draft.ts";
+import { addEvent, finishSession, type Moment, startAgent, startSession, warn } from "../../session/builder.ts";
 import type { Agent, Session } from "../../session/model.ts";
 import { count } from "../../util/format.ts";
-import { unlessUnreadable } from "../files.ts";
-import { startKeeper } from "../keep.ts";
-import type { ReadOptions } from "../source.ts";
-import { warnOfGaps } from "../unread.ts";
-import { type Reading, startReading } from "./reading.ts";
-import { parentOf } from "./records.ts";
-import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./rollouts.ts";
-import { readThread } from "./thread.ts";
+import type { ReadOptions } from "../client.ts";
+import { readRecords } from "../json-lines.ts";
+import { unlessUnreadable } from "../listing.ts";
+import { countUnknown, startKeeper, warnOfGaps } from "../reader.ts";
+import { firstText, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
+import { readCall, readCommandEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
+import {
+  readCompaction,
+  readContext,
+  readRemark,
+  readTokenCount,
+  readUsageRecord,
+  setEarlyUsageAside,
+} from "./messages.ts";
+import { contextSchema, type Entry, entryOf, IGNORED_TYPES, metaSchema, parentOf } from "./records.ts";
+import { type ReaderState, startState } from "./state.ts";
+import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./transcripts.ts";
+import { endTask, readAbort, readAgentMessage, readPrompt, readRollback, startReview, startTask } from "./turns.ts";
 
 /** A subagent can start one of its own after the session's last record. */
 const CHILD_GRACE_MS = 3_600_000;
@@ -18,19 +28,19 @@ const DAY_MARGIN_MS = (24 + 14) * 3_600_000;
 
 /** Reads a Codex rollout, with the threads that it started, into the model. */
 export function readCodex(file: string, options: ReadOptions = {}): Session {
-  const draft = startDraft("codex", file);
-  const { session } = draft;
-  const reading = startReading(draft, startKeeper(draft, options));
-  readThread(reading, file);
+  const builder = startSession("codex", file);
+  const { session } = builder;
+  const state = startState(builder, startKeeper(builder, options));
+  readThread(state, file);
   session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
-  if (session.parentId) warn(draft, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
-  if (reading.mayHaveChildren) readChildren(reading);
+  if (session.parentId) warn(builder, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
+  if (state.mayHaveChildren) readChildren(state);
   warnOfGaps(session);
-  return finishDraft(draft);
+  return finishSession(builder);
 }
 
-function readChildren({ draft, keeper, spawned }: Reading): void {
-  const { session } = draft;
+function readChildren({ builder, keeper, spawned }: ReaderState): void {
+  const { session } = builder;
   const family = new Set([session.id]);
   const last = session.endedAt + CHILD_GRACE_MS;
   const near = rolloutsNear(session.file, startOf(session.id), last);
@@ -44,20 +54,20 @@ function readChildren({ draft, keeper, spawned }: Reading): void {
       if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
       family.add(id);
       session.inputs.push(file);
-      readThread({ ...startReading(draft, keeper), spawned }, file, agentFor(id));
+      readThread({ ...startState(builder, keeper), spawned }, file, agentFor(id));
     });
   }
   const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
   const reviews = session.turns.filter(({ command }) => command === "review").length;
   const unseen = missing + Math.max(0, reviews - session.agents.filter(({ callId }) => !callId).length);
   if (unseen) {
-    warn(draft, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
+    warn(builder, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
   }
 
   // A reviewer has no call. It hangs on the step that reports its findings.
   function agentFor(id: string): Agent {
     const report = session.main.steps.find(({ at }) => at >= startOf(id));
-    return startAgent(draft, id, report?.at ?? Infinity, spawned.get(id));
+    return startAgent(builder, id, report?.at ?? Infinity, spawned.get(id));
   }
 }
 
@@ -74,4 +84,129 @@ function rolloutsNear(file: string, first: number, last: number): Map<string, st
 /** A thread's id is a UUID of version 7, which begins with the time. */
 function startOf(id: string): number {
   return Number.parseInt(id.slice(0, 13).replace("-", ""), 16);
+}
+
+// Reads one rollout file, record by record, into the main thread or into a subagent's.
+
+/** Returns false when the record lacks what its type must have. */
+type Reader = (state: ReaderState, moment: Moment, payload: JsonObject) => unknown;
+
+const READERS = new Map<string, Reader>(
+  Object.entries({
+    session_meta: readMeta,
+    turn_context: readTurnContext,
+    token_usage_record: readUsageRecord,
+    compacted: readCompaction,
+    "response_item/message": readMessage,
+    "response_item/reasoning": readReasoning,
+    "response_item/agent_message": readAgentMessage,
+    "response_item/function_call": readCall,
+    "response_item/custom_tool_call": readCall,
+    "response_item/local_shell_call": readCall,
+    "response_item/tool_search_call": readCall,
+    "response_item/web_search_call": readCall,
+    "response_item/function_call_output": readOutput,
+    "response_item/custom_tool_call_output": readOutput,
+    "response_item/tool_search_output": readOutput,
+    "event_msg/user_message": readPrompt,
+    "event_msg/task_started": startTask,
+    "event_msg/task_complete": endTask,
+    "event_msg/turn_aborted": readAbort,
+    "event_msg/thread_rolled_back": readRollback,
+    "event_msg/entered_review_mode": startReview,
+    "event_msg/exited_review_mode": endTask,
+    "event_msg/token_count": readTokenCount,
+    "event_msg/exec_command_end": readCommandEnd,
+    "event_msg/patch_apply_end": readPatchEnd,
+    "event_msg/mcp_tool_call_end": readMcpEnd,
+    "event_msg/sub_agent_activity": readSpawn,
+    "event_msg/collab_agent_spawn_end": readSpawn,
+    "event_msg/thread_name_updated": readName,
+    "event_msg/error": readError,
+    "item/UserMessage": readPromptItem,
+    "item/CommandExecution": readCommandEnd,
+    "item/FileChange": readPatchEnd,
+    "item/McpToolCall": readMcpEnd,
+    "item/SubAgentActivity": readSpawn,
+    "item/EnteredReviewMode": startReview,
+    "item/ExitedReviewMode": endTask,
+  }),
+);
+
+export function readThread(state: ReaderState, file: string, agent?: Agent): void {
+  const { coverage } = state.builder.session;
+  let position = 0;
+  for (const record of readRecords(file, coverage)) {
+    const entry = entryOf(record);
+    const read = entry && READERS.get(entry.type);
+    position++;
+    if (!entry || !read) {
+      if (!entry || !IGNORED_TYPES.has(entry.type)) countUnknown(coverage, entry?.type);
+    } else if (!isInherited(state, entry)) {
+      const at = timeOf(record.timestamp);
+      // Older records have no id. Their time and place in the file stand in for one.
+      const uuid = firstText(entry.payload, ["id", "call_id"]) ?? `${at || 0}-${position}`;
+      if (read(state, { uuid, at, agent }, entry.payload) === false) coverage.damaged++;
+    }
+  }
+  setEarlyUsageAside(state);
+}
+
+// Ids begin with the time they were made, so the first task that is younger than the thread is its own.
+function isInherited(state: ReaderState, { type, payload }: Entry): boolean {
+  if (state.inherited && type === "event_msg/task_started") {
+    state.inherited = typeof payload.turn_id === "string" && payload.turn_id < (state.threadId ?? "").slice(0, 13);
+  }
+  return state.inherited === true && type !== "event_msg/token_count" && type !== "turn_context";
+}
+
+function readMeta(state: ReaderState, { agent }: Moment, payload: JsonObject): boolean {
+  const meta = metaSchema.parse(payload);
+  if (!meta.id) return false;
+  if (state.threadId) {
+    state.inherited = state.delegated && meta.id !== state.threadId;
+    return true;
+  }
+  const parentId = parentOf(meta);
+  Object.assign(state, { threadId: meta.id, cwd: meta.cwd, delegated: parentId !== undefined });
+  state.hasItems = meta.history_mode === "paginated";
+  if (agent) return true;
+  const { session } = state.builder;
+  Object.assign(session, { id: meta.id, cwd: meta.cwd, version: meta.cli_version, branch: meta.git?.branch, parentId });
+  if (!parentId) session.forkedFrom = meta.forked_from_id;
+  return true;
+}
+
+function readTurnContext(state: ReaderState, _: Moment, payload: JsonObject): void {
+  const { cwd = state.cwd, model = state.model, approvals_reviewer = "user" } = contextSchema.parse(payload);
+  Object.assign(state, { cwd, model, autoReview: approvals_reviewer !== "user" });
+  state.builder.session.cwd ??= cwd;
+}
+
+function readMessage(state: ReaderState, moment: Moment, { role, content }: JsonObject): void {
+  if (role === "assistant") readRemark(state, moment, "said", textOfContent(content));
+  else for (const text of textsOfContent(content)) readContext(state, text);
+}
+
+function readReasoning(state: ReaderState, moment: Moment, { summary, content }: JsonObject): void {
+  readRemark(state, moment, "thought", textOfContent(content) || textOfContent(summary));
+}
+
+function readPromptItem(state: ReaderState, moment: Moment, payload: JsonObject): void {
+  state.hasItems = true;
+  readPrompt(state, moment, payload);
+}
+
+function readSpawn({ builder, spawned }: ReaderState, _: Moment, payload: JsonObject): void {
+  const call = builder.calls.get(firstText(payload, ["event_id", "call_id", "id"]) ?? "");
+  const thread = firstText(payload, ["agent_thread_id", "new_thread_id"]);
+  if (call?.kind === "agent" && thread) spawned.set(thread, call);
+}
+
+function readName({ builder: { session } }: ReaderState, { agent }: Moment, payload: JsonObject): void {
+  if (!agent) session.title = firstText(payload, ["thread_name"]) ?? session.title;
+}
+
+function readError({ builder }: ReaderState, moment: Moment, payload: JsonObject): void {
+  addEvent(builder, moment, { kind: "api-error", text: firstText(payload, ["message"]) ?? "" });
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Retention } from "../../instructions/retention.ts";
+import type { Retention } from "../../instructions/settings.ts";
 import { documentText, sessionSchema } from "../../output/json.ts";
 import { blocks, bullets, code } from "../../output/markdown.ts";
 import { CLIENT_NAMES } from "../../output/session-frame.ts";

@@ -1,9 +1,9 @@
 // What each client has left on this machine, and how well the latest of it reads.
 
 import { glanceAt, readTranscript, SOURCES, transcriptsOf } from "../../clients/catalog.ts";
+import type { Source, Transcript } from "../../clients/client.ts";
 import { projectOf } from "../../clients/project.ts";
-import type { Source, Transcript } from "../../clients/source.ts";
-import { isMostlyUnread } from "../../clients/unread.ts";
+import { isMostlyUnread } from "../../clients/reader.ts";
 import type { Client } from "../../session/model.ts";
 import { sumOf } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";

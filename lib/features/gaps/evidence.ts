@@ -5,10 +5,10 @@ import { membershipOf, type Project, projectOf } from "../../clients/project.ts"
 import type { Target } from "../../clients/target.ts";
 import { transcriptsIn } from "../../history/scope.ts";
 import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
-import type { InstructionFile } from "../../instructions/file.ts";
+import type { InstructionFile } from "../../instructions/files.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
-import { type Hook, hooksOf } from "../../instructions/hooks.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
+import { type Hook, hooksOf } from "../../instructions/settings.ts";
 import type { Skill } from "../../instructions/skills.ts";
 import type { Call, Session } from "../../session/model.ts";
 import type { Host } from "../../util/host.ts";

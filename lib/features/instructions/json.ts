@@ -1,12 +1,12 @@
 // `instructions --json`. Fields are only ever added.
 import * as z from "zod";
-import { TOO_MANY_FOLDERS } from "../../instructions/folders.ts";
+import { TOO_MANY_FOLDERS } from "../../instructions/files.ts";
 import { sectionsOf } from "../../instructions/markdown.ts";
-import type { Search, Survey } from "../../instructions/survey.ts";
 import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
 import type { Session } from "../../session/model.ts";
 import { gitHookSchema } from "./git-hooks.ts";
+import type { Search, Survey } from "./survey.ts";
 
 const fileSchema = z.object({
   file: z.string(),

@@ -1,11 +1,10 @@
 import { relative } from "node:path";
 import { projectOf } from "../../clients/project.ts";
 import type { Target } from "../../clients/target.ts";
-import type { InstructionFile } from "../../instructions/file.ts";
-import type { Hook } from "../../instructions/hooks.ts";
+import type { InstructionFile } from "../../instructions/files.ts";
 import { type Section, sectionsOf } from "../../instructions/markdown.ts";
+import type { Hook } from "../../instructions/settings.ts";
 import type { Skill } from "../../instructions/skills.ts";
-import type { Hit, Search, Survey } from "../../instructions/survey.ts";
 import { blocks, code, titled } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { sessionLine } from "../../output/session-frame.ts";
@@ -14,6 +13,7 @@ import { groupBy } from "../../util/collections.ts";
 import { isWithin, realPath } from "../../util/files.ts";
 import { count, fileSize, firstFew } from "../../util/format.ts";
 import { gitHookLine } from "./git-hooks.ts";
+import type { Hit, Search, Survey } from "./survey.ts";
 
 const READERS = { claude: "Claude Code", codex: "Codex" };
 const SOURCES = {

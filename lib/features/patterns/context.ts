@@ -1,7 +1,7 @@
 // What the project's other sessions say about one session. It is optional context, so it never waits for a long scan.
 
 import type { Transcripts } from "../../clients/catalog.ts";
-import type { Transcript } from "../../clients/source.ts";
+import type { Transcript } from "../../clients/client.ts";
 import { uncopied } from "../../history/forks.ts";
 import { bytesOf } from "../../history/scope.ts";
 import { readHistory } from "../../history/walk.ts";

@@ -1,4 +1,4 @@
-import type { Unread } from "../../instructions/file.ts";
+import type { Unread } from "../../instructions/files.ts";
 import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../../instructions/search.ts";
 import type { Client } from "../../session/model.ts";

@@ -5,7 +5,7 @@ import { uncopied, type Walked } from "../../history/forks.ts";
 import { quoteReader } from "../../history/quotes.ts";
 import { refuseIfEmpty, type Scope } from "../../history/scope.ts";
 import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts";
-import type { Unread } from "../../instructions/file.ts";
+import type { Unread } from "../../instructions/files.ts";
 import type { Coverage } from "../../session/model.ts";
 import { checksumOf } from "../../util/checked-file.ts";
 import { commonest, flatMap } from "../../util/collections.ts";

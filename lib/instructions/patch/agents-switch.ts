@@ -1,8 +1,7 @@
 // Claude Code reads AGENTS.md only while no CLAUDE.md says anything, unless that CLAUDE.md imports it.
 import { basename, dirname } from "node:path";
 import { destinationOf } from "../../util/files.ts";
-import { CLAUDE_FILES, saysAnything } from "../claude-files.ts";
-import { importsOf } from "../imports.ts";
+import { CLAUDE_FILES, importsOf, saysAnything } from "../claude-files.ts";
 import { instructionsOf } from "../loaded.ts";
 import { changedFiles, type Draft, type DraftFile } from "./draft.ts";
 import { nameOf, placeOf } from "./place.ts";

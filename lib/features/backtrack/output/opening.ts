@@ -1,6 +1,6 @@
 // The first lines of the report: what a reader who reads nothing else must know.
 
-import { isMostlyUnread } from "../../../clients/unread.ts";
+import { isMostlyUnread } from "../../../clients/reader.ts";
 import { bullets, code } from "../../../output/markdown.ts";
 import { groupBy } from "../../../util/collections.ts";
 import { firstFew } from "../../../util/format.ts";

@@ -1,5 +1,5 @@
+import { isMostlyUnread } from "../../../clients/reader.ts";
 import type { Target } from "../../../clients/target.ts";
-import { isMostlyUnread } from "../../../clients/unread.ts";
 import { blocks, DATA_NOTICE, fitsBudget, largestThatFits } from "../../../output/markdown.ts";
 import { coverageLine, sessionLine, targetWord } from "../../../output/session-frame.ts";
 import { shortId } from "../../../session/query.ts";

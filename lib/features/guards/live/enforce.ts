@@ -1,8 +1,7 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
 
 import { basename } from "node:path";
-import type { HookInput } from "../../../clients/claude/hook-input.ts";
-import type { HookAnswer } from "../../../clients/claude/hook-output.ts";
+import type { HookAnswer, HookInput } from "../../../clients/claude/hooks.ts";
 import { checkoutsOf, projectOf } from "../../../clients/project.ts";
 import { fires } from "../../../match/match.ts";
 import type { Occasion } from "../../../match/occasion.ts";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { runningAgent } from "../../../clients/agent.ts";
-import { hasResultOf } from "../../../clients/claude/hook-input.ts";
+import { hasResultOf } from "../../../clients/claude/hooks.ts";
 import { isWritable, jsonOf, namesIn, statOf, textOf } from "../../../util/files.ts";
 import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";

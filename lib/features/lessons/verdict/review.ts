@@ -2,7 +2,7 @@
 
 import { projectOf } from "../../../clients/project.ts";
 import type { Progress } from "../../../history/scope.ts";
-import type { InstructionFile, Unread } from "../../../instructions/file.ts";
+import type { InstructionFile, Unread } from "../../../instructions/files.ts";
 import { distinctUnread, instructionsOf } from "../../../instructions/loaded.ts";
 import type { Coverage } from "../../../session/model.ts";
 import { sumOf } from "../../../util/collections.ts";

@@ -1,7 +1,7 @@
 // The sessions that one may be related to: those it names, wherever they lie, then its project's, the nearest first.
 
 import { lastActiveOf, readTranscript } from "../../../clients/catalog.ts";
-import type { Transcript } from "../../../clients/source.ts";
+import type { Transcript } from "../../../clients/client.ts";
 import { transcriptsWithPrefix } from "../../../clients/target.ts";
 import { transcriptsIn } from "../../../history/scope.ts";
 import type { Session } from "../../../session/model.ts";

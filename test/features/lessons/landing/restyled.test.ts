@@ -1,11 +1,11 @@
 import { remark } from "remark";
 import { describe, expect, test } from "vitest";
+import { searchSurvey, surveyOf } from "../../../../lib/features/instructions/survey.ts";
 import { isInForce } from "../../../../lib/features/lessons/lesson.ts";
 import { listLessons } from "../../../../lib/features/lessons/lesson-file.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { lookUp } from "../../../../lib/features/trace/exchange/look-up.ts";
 import { parseMarkdown } from "../../../../lib/instructions/markdown.ts";
-import { searchSurvey, surveyOf } from "../../../../lib/instructions/survey.ts";
 import { finding, RULE, SESSION, TAG, yarnProject } from "./project.ts";
 
 const GUIDE = `# Shop

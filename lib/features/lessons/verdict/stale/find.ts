@@ -1,6 +1,6 @@
 // Instruction lines, ours or not, that name a path or a script which the project does not have.
 import { join } from "node:path";
-import type { InstructionFile, Unread } from "../../../../instructions/file.ts";
+import type { InstructionFile, Unread } from "../../../../instructions/files.ts";
 import { isWithin, statOf } from "../../../../util/files.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import { missingPaths } from "./paths.ts";

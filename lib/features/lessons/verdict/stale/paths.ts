@@ -1,7 +1,7 @@
 // Whether a path that an instruction names is missing from the project.
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { filesNamed } from "../../../../instructions/folders.ts";
+import { filesNamed } from "../../../../instructions/files.ts";
 import { matchesPath } from "../../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, namesIn, readFileText, statOf, whyUnread } from "../../../../util/files.ts";
 import type { Mention } from "./mentions.ts";

@@ -1,6 +1,6 @@
 // Whether a script, target or recipe is defined anywhere in the project.
 import { basename, dirname, join } from "node:path";
-import { filesNamed } from "../../../../instructions/folders.ts";
+import { filesNamed } from "../../../../instructions/files.ts";
 import { jsonOf, readFileText, statOf } from "../../../../util/files.ts";
 import type { Mention } from "./mentions.ts";
 

@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { namesIn } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import type { Listing, Source, Transcript } from "../client.ts";
 import { folderListing, namedWith, transcriptsInAll } from "../listing.ts";
 import { checkoutsOf, type Project, projectOf } from "../project.ts";
-import type { Listing, Source, Transcript } from "../source.ts";
-import { looksDistilled, present, readDistilled } from "./document.ts";
 import { endOf, projectFolderOf, readClens } from "./read.ts";
+import { looksDistilled, present, readDistilled } from "./records.ts";
 
 const DISTILLED = join(".clens", "distilled");
 const SUFFIX = ".json";

@@ -1,18 +1,24 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
 
-import { projectOf } from "../clients/project.ts";
-import type { Client, Session } from "../session/model.ts";
-import { readFileText, realPath, statOf, whyUnread } from "../util/files.ts";
-import type { Host } from "../util/host.ts";
-import { memoryFolder } from "./claude-files.ts";
-import type { InstructionFile, Reader } from "./file.ts";
-import { frontMatterOf } from "./front-matter.ts";
-import { type GitHook, gitHooksOf } from "./git-hooks.ts";
-import { hooksOf } from "./hooks.ts";
-import { type Instructions, instructionsOf } from "./loaded.ts";
-import { withoutComments } from "./markdown.ts";
-import { mostTellingFirst } from "./ranking.ts";
-import { type Match, type Searchable, searchInstructions, searchWholeWords, searchWords } from "./search.ts";
+import { projectOf } from "../../clients/project.ts";
+import { memoryFolder } from "../../instructions/claude-files.ts";
+import type { InstructionFile, Reader } from "../../instructions/files.ts";
+import { frontMatterOf } from "../../instructions/front-matter.ts";
+import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
+import { type Instructions, instructionsOf } from "../../instructions/loaded.ts";
+import { withoutComments } from "../../instructions/markdown.ts";
+import {
+  type Match,
+  mostTellingFirst,
+  type Searchable,
+  searchInstructions,
+  searchWholeWords,
+  searchWords,
+} from "../../instructions/search.ts";
+import { hooksOf } from "../../instructions/settings.ts";
+import type { Client, Session } from "../../session/model.ts";
+import { readFileText, realPath, statOf, whyUnread } from "../../util/files.ts";
+import type { Host } from "../../util/host.ts";
 
 const MAX_START_WORDS = 8;
 

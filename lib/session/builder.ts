@@ -17,7 +17,7 @@ import type {
 } from "./model.ts";
 import { GAP_CAP_MS, mergeIntervals } from "./time.ts";
 
-export interface Draft {
+export interface SessionBuilder {
   session: Session;
   calls: Map<string, Call>;
   agents: Map<string, Agent>;
@@ -36,7 +36,7 @@ export interface Moment {
 export type NewCall = Omit<Call, keyof Placed | "outcome" | "output" | "endedAt" | "endOrder">;
 export type CallResult = Pick<Call, "outcome" | "output" | "reason" | "exitCode" | "hidden" | "exitUnknown">;
 
-export function startDraft(client: Client, file: string): Draft {
+export function startSession(client: Client, file: string): SessionBuilder {
   const session: Session = {
     id: "",
     client,
@@ -57,16 +57,16 @@ export function startDraft(client: Client, file: string): Draft {
   return { session, calls: new Map(), agents: new Map(), clocks: new Map(), order: 0 };
 }
 
-export function finishDraft({ session, clocks }: Draft): Session {
+export function finishSession({ session, clocks }: SessionBuilder): Session {
   session.active = mergeIntervals([...session.active, ...clocks.values()]);
   session.agents = session.agents.filter((agent) => agent.steps.length > 0);
   return session;
 }
 
 /** Moves a thread's clock to a moment. The gap before it counts as active unless the thread was `waiting` for a person. */
-export function advanceClock(draft: Draft, { at, agent }: Moment, state: "working" | "waiting"): void {
+export function advanceClock(builder: SessionBuilder, { at, agent }: Moment, state: "working" | "waiting"): void {
   if (!(at > 0)) return;
-  const { session, clocks } = draft;
+  const { session, clocks } = builder;
   if (!session.startedAt || at < session.startedAt) session.startedAt = at;
   if (at > session.endedAt) session.endedAt = at;
   const thread = agent ?? session.main;
@@ -82,8 +82,8 @@ export function advanceClock(draft: Draft, { at, agent }: Moment, state: "workin
 }
 
 /** Places something at the latest step of its thread, or at the turn's prompt when no step has followed that. */
-function place(draft: Draft, { uuid, at, agent }: Moment): Placed {
-  const { session } = draft;
+function place(builder: SessionBuilder, { uuid, at, agent }: Moment): Placed {
+  const { session } = builder;
   const turn = session.turns.at(-1);
   const latest = agent ? agent.steps.at(-1) : (turn?.steps.at(-1) ?? turn);
   const cite = latest?.cite ?? agent?.startedAt ?? "#0";
@@ -91,21 +91,21 @@ function place(draft: Draft, { uuid, at, agent }: Moment): Placed {
     cite,
     turn: latest?.turn ?? Number.parseInt(cite.slice(1), 10),
     agentId: agent?.id,
-    at: at > 0 ? at : (draft.clocks.get(agent ?? session.main)?.to ?? 0),
-    order: ++draft.order,
+    at: at > 0 ? at : (builder.clocks.get(agent ?? session.main)?.to ?? 0),
+    order: ++builder.order,
     uuid,
   };
 }
 
 export function openTurn(
-  draft: Draft,
+  builder: SessionBuilder,
   moment: Moment,
   opening: Pick<Turn, "opener" | "text" | "command" | "own">,
 ): Turn {
-  const { turns } = draft.session;
-  advanceClock(draft, moment, "waiting");
+  const { turns } = builder.session;
+  advanceClock(builder, moment, "waiting");
   const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn ?? 0) + 1;
-  const { agentId, at, order, uuid } = place(draft, moment);
+  const { agentId, at, order, uuid } = place(builder, moment);
   const { opener, text, command, own } = opening;
   const turn: Whole<Turn> = {
     cite: `#${number}`,
@@ -123,23 +123,23 @@ export function openTurn(
   };
   turns.push(turn);
   if (turn.opener === "prompt" || turn.opener === "command") {
-    addHuman(draft, moment, { kind: turn.opener, text: turn.text });
+    addHuman(builder, moment, { kind: turn.opener, text: turn.text });
   }
   return turn;
 }
 
-function currentTurn(draft: Draft, moment: Moment): Turn {
-  return draft.session.turns.at(-1) ?? openTurn(draft, moment, { opener: "start", text: "" });
+function currentTurn(builder: SessionBuilder, moment: Moment): Turn {
+  return builder.session.turns.at(-1) ?? openTurn(builder, moment, { opener: "start", text: "" });
 }
 
 /** The step of a model response. Its blocks come as separate records, which share one step. */
-export function stepFor(draft: Draft, moment: Moment, messageId: string): Step {
+export function stepFor(builder: SessionBuilder, moment: Moment, messageId: string): Step {
   const { agent } = moment;
-  advanceClock(draft, moment, "working");
-  const siblings = agent ? agent.steps : currentTurn(draft, moment).steps;
+  advanceClock(builder, moment, "working");
+  const siblings = agent ? agent.steps : currentTurn(builder, moment).steps;
   const latest = siblings.at(-1);
   if (latest?.messageId === messageId) return latest;
-  const { turn, agentId, at, order, uuid } = place(draft, moment);
+  const { turn, agentId, at, order, uuid } = place(builder, moment);
   const number = siblings.length + 1;
   const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${turn}.${number}`;
   const step: Step = {
@@ -156,21 +156,27 @@ export function stepFor(draft: Draft, moment: Moment, messageId: string): Step {
     usage: undefined,
   };
   siblings.push(step);
-  if (!agent) draft.session.main.steps.push(step);
+  if (!agent) builder.session.main.steps.push(step);
   return step;
 }
 
-export function addRemark(draft: Draft, moment: Moment, step: Step, kind: Remark["kind"], text: string): void {
+export function addRemark(
+  builder: SessionBuilder,
+  moment: Moment,
+  step: Step,
+  kind: Remark["kind"],
+  text: string,
+): void {
   if (!text.trim()) return;
-  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
   step.remarks.push({ cite, turn, agentId, at, order, uuid, kind, text });
 }
 
 /** Adds a call, which is `unfinished` until it is settled. A repeated id is the same call. */
-export function addCall(draft: Draft, moment: Moment, step: Step, fields: NewCall): Call {
-  const known = draft.calls.get(fields.id);
+export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fields: NewCall): Call {
+  const known = builder.calls.get(fields.id);
   if (known) return known;
-  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
   const call: Whole<Call> = {
     cite,
     turn,
@@ -201,42 +207,42 @@ export function addCall(draft: Draft, moment: Moment, step: Step, fields: NewCal
     endOrder: order,
   };
   step.calls.push(call);
-  (moment.agent ?? draft.session.main).calls.push(call);
-  draft.calls.set(call.id, call);
+  (moment.agent ?? builder.session.main).calls.push(call);
+  builder.calls.set(call.id, call);
   return call;
 }
 
-export function settleCall(draft: Draft, moment: Moment, call: Call, result: CallResult): void {
+export function settleCall(builder: SessionBuilder, moment: Moment, call: Call, result: CallResult): void {
   Object.assign(call, result);
   if (moment.at > call.at) call.endedAt = moment.at;
-  call.endOrder = ++draft.order;
+  call.endOrder = ++builder.order;
 }
 
-export function addHuman(draft: Draft, moment: Moment, message: Omit<HumanMessage, keyof Placed>): void {
-  if (!moment.agent) currentTurn(draft, moment);
-  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+export function addHuman(builder: SessionBuilder, moment: Moment, message: Omit<HumanMessage, keyof Placed>): void {
+  if (!moment.agent) currentTurn(builder, moment);
+  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
   const { kind, text, callId } = message;
-  draft.session.human.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
+  builder.session.human.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
 }
 
-export function addEvent(draft: Draft, moment: Moment, event: Omit<SessionEvent, keyof Placed>): void {
-  if (!moment.agent) currentTurn(draft, moment);
-  const { cite, turn, agentId, at, order, uuid } = place(draft, moment);
+export function addEvent(builder: SessionBuilder, moment: Moment, event: Omit<SessionEvent, keyof Placed>): void {
+  if (!moment.agent) currentTurn(builder, moment);
+  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
   const { kind, text, callId } = event;
-  draft.session.events.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
+  builder.session.events.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
 }
 
 /** Starts a subagent's thread. Without the call that started it, it hangs on the step that was running at the time. */
-export function startAgent(draft: Draft, id: string, at: number, call?: Call): Agent {
-  const { main, agents } = draft.session;
+export function startAgent(builder: SessionBuilder, id: string, at: number, call?: Call): Agent {
+  const { main, agents } = builder.session;
   const origin = call ?? main.steps.findLast((step) => step.at <= at) ?? main.steps[0];
   const startedAt = origin?.cite.split("/")[0] ?? "#0.0";
   const agent: Agent = { id, startedAt, callId: call?.id, brief: "", steps: [], calls: [] };
   agents.push(agent);
-  draft.agents.set(id, agent);
+  builder.agents.set(id, agent);
   return agent;
 }
 
-export function warn({ session }: Draft, sentence: string): void {
+export function warn({ session }: SessionBuilder, sentence: string): void {
   if (!session.coverage.warnings.includes(sentence)) session.coverage.warnings.push(sentence);
 }

@@ -1,11 +1,11 @@
-import { type Draft, startDraft } from "../../session/draft.ts";
+import { type SessionBuilder, startSession } from "../../session/builder.ts";
 import type { Agent, Call, Turn } from "../../session/model.ts";
-import { type Keeper, startKeeper } from "../keep.ts";
-import type { ReadOptions } from "../source.ts";
+import type { ReadOptions } from "../client.ts";
+import { type Keeper, startKeeper } from "../reader.ts";
 
 /** What must be remembered from one record to the next while a Claude Code session is read. */
-export interface Reading {
-  draft: Draft;
+export interface ReaderState {
+  builder: SessionBuilder;
   keeper: Keeper;
   /** Of the messages read. Resumed sessions and subagent files can repeat them. */
   seen: Set<string>;
@@ -32,11 +32,11 @@ export interface Reading {
   stoppedAt?: string;
 }
 
-export function startReading(file: string, options: ReadOptions): Reading {
-  const draft = startDraft("claude", file);
+export function startState(file: string, options: ReadOptions): ReaderState {
+  const builder = startSession("claude", file);
   return {
-    draft,
-    keeper: startKeeper(draft, options),
+    builder,
+    keeper: startKeeper(builder, options),
     seen: new Set(),
     sessionIds: new Set(),
     version: "",

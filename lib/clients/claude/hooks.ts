@@ -1,5 +1,5 @@
 // What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
-import type { CallResult, NewCall } from "../../session/draft.ts";
+import type { CallResult, NewCall } from "../../session/builder.ts";
 import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "../values.ts";
 import { describeCall } from "./tools.ts";
 
@@ -93,4 +93,30 @@ function resultOf({ hook_event_name: event, tool_response: response, ...payload 
 function outputOf(response: unknown): string {
   if (!isObject(response)) return textOfContent(response);
   return [response.content, response.stdout, response.stderr].map(textOfContent).filter(Boolean).join("\n");
+}
+
+// What a hook prints for Claude Code. There is no way to allow a call here, on purpose.
+
+export interface HookAnswer {
+  /** The person reads the reason of an `ask`; the agent reads that of a `deny`. A stop can only be denied. */
+  objection?: { decision: "ask" | "deny"; reason: string };
+  /** For the agent, beside the call's result. */
+  context?: string;
+  /** For the person only. */
+  notice?: string;
+}
+
+/** Empty when there is nothing to say. */
+export function hookOutput(event: string, { objection, context, notice }: HookAnswer): string {
+  if (!objection && !context && !notice) return "";
+  if (event === "Stop") {
+    return JSON.stringify({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
+  }
+  const specific = {
+    hookEventName: event,
+    permissionDecision: objection?.decision,
+    permissionDecisionReason: objection?.reason,
+    additionalContext: context,
+  };
+  return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
 }

@@ -1,6 +1,6 @@
-import { type CallResult, type Draft, type Moment, settleCall } from "../../session/draft.ts";
+import { type CallResult, type Moment, type SessionBuilder, settleCall } from "../../session/builder.ts";
 import type { Call, Step, Turn, Usage } from "../../session/model.ts";
-import type { Keeper } from "../keep.ts";
+import type { Keeper } from "../reader.ts";
 import type { Place } from "./tools.ts";
 
 /** A piece of JavaScript that calls tools, from its call until its last output. */
@@ -16,8 +16,8 @@ export interface Script {
 }
 
 /** What must be remembered from one record to the next while one Codex thread is read. */
-export interface Reading extends Place {
-  draft: Draft;
+export interface ReaderState extends Place {
+  builder: SessionBuilder;
   keeper: Keeper;
   threadId?: string;
   /** It is a subagent's or a reviewer's, so nothing in it was typed by a person. */
@@ -53,9 +53,9 @@ export interface Reading extends Place {
   mayHaveChildren?: boolean;
 }
 
-export function startReading(draft: Draft, keeper: Keeper): Reading {
+export function startState(builder: SessionBuilder, keeper: Keeper): ReaderState {
   return {
-    draft,
+    builder,
     keeper,
     dialect: "bash",
     task: "idle",
@@ -74,10 +74,10 @@ export function isOpen({ outcome }: Call): boolean {
 }
 
 /** Gives a call its result. Many are recorded twice, and the first stands. */
-export function settle({ draft, keeper }: Reading, moment: Moment, call: Call, result: CallResult): void {
+export function settle({ builder, keeper }: ReaderState, moment: Moment, call: Call, result: CallResult): void {
   if (!isOpen(call)) return;
   const output = keeper.output(result.output, call.turn, result.outcome !== "ok");
-  settleCall(draft, moment, call, { ...result, output });
+  settleCall(builder, moment, call, { ...result, output });
   if (result.outcome !== "failed" || !call.edits) return;
   // Of a patch's files, the one that the error names is what the attempt failed at.
   const complaint = result.output.split("\n", 1)[0]?.slice(0, 1000) ?? "";
@@ -85,6 +85,6 @@ export function settle({ draft, keeper }: Reading, moment: Moment, call: Call, r
 }
 
 /** The latest step of the thread, unless a new turn has begun since. */
-export function latestStep({ draft }: Reading, { agent }: Moment): Step | undefined {
-  return (agent ?? draft.session.turns.at(-1))?.steps.at(-1);
+export function latestStep({ builder }: ReaderState, { agent }: Moment): Step | undefined {
+  return (agent ?? builder.session.turns.at(-1))?.steps.at(-1);
 }

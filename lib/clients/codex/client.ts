@@ -1,15 +1,13 @@
 import { join } from "node:path";
 import { flatMap } from "../../util/collections.ts";
 import { codexFolder, type Host } from "../../util/host.ts";
-import { earlyRecord, lastTime, transcriptAt } from "../files.ts";
-import { folderListing, transcriptsInAll } from "../listing.ts";
+import type { Glance, Listing, Source, Transcript } from "../client.ts";
+import { earlyRecord, folderListing, lastTime, transcriptAt, transcriptsInAll } from "../listing.ts";
 import type { Project } from "../project.ts";
-import type { Glance, Listing, Source, Transcript } from "../source.ts";
 import { isObject, type JsonObject, timeOf } from "../values.ts";
-import { withoutOtherProjects } from "./other-projects.ts";
 import { readCodex } from "./read.ts";
 import { parentOf } from "./records.ts";
-import { idInName, metaOf, namesUnder, ROLLOUT_FOLDERS } from "./rollouts.ts";
+import { idInName, metaOf, namesUnder, ROLLOUT_FOLDERS, withoutOtherProjects } from "./transcripts.ts";
 
 const TELLING_TYPES = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 

@@ -1,10 +1,10 @@
 // Who is speaking in a `user` record that is no tool result. Much of it is the client and not a person.
-import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/draft.ts";
+import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
 import { tagged, textsOfContent } from "../values.ts";
-import type { Reading } from "./reading.ts";
 import type { Content, UserRecord } from "./records.ts";
 import { noteInterrupt, readTaskNotice } from "./results.ts";
+import type { ReaderState } from "./state.ts";
 import { isOwnCommand } from "./tools.ts";
 
 const CLIENT_TEXT =
@@ -16,47 +16,47 @@ const PASTE_MARKS = /\n{0,2}<pasted_content\b[^<>\n]{0,60}>\n?|\n?<\/pasted_cont
 /** The client puts these before a person's words. */
 const PREAMBLES = ["ide_opened_file", "ide_selection", "system-reminder"];
 
-export function readUserText(reading: Reading, moment: Moment, record: UserRecord, parent?: string | null): void {
-  const { draft } = reading;
+export function readUserText(state: ReaderState, moment: Moment, record: UserRecord, parent?: string | null): void {
+  const { builder } = state;
   const text = typedText(record.message.content);
   if (record.isMeta) {
-    if (text.startsWith("Stop hook feedback")) addEvent(draft, moment, { kind: "hook-feedback", text });
+    if (text.startsWith("Stop hook feedback")) addEvent(builder, moment, { kind: "hook-feedback", text });
     // The body of a custom command follows it. A built-in command has none.
-    else if (!CLIENT_TEXT.test(text)) reading.openCommand?.();
+    else if (!CLIENT_TEXT.test(text)) state.openCommand?.();
     return;
   }
-  if (text.startsWith("<task-notification>")) readTaskNotice(reading, moment, text);
+  if (text.startsWith("<task-notification>")) readTaskNotice(state, moment, text);
   else if (text.startsWith("[Request interrupted by user")) {
-    advanceClock(draft, moment, "working");
-    noteInterrupt(reading, moment);
+    advanceClock(builder, moment, "working");
+    noteInterrupt(state, moment);
   } else if (moment.agent) {
-    advanceClock(draft, moment, "waiting");
+    advanceClock(builder, moment, "waiting");
     moment.agent.brief ||= text;
   } else if (record.isCompactSummary || text.startsWith(COMPACTION_SUMMARY)) {
     // The oldest clients write no boundary record before it.
-    const last = draft.session.events.at(-1);
-    const marked = last?.kind === "compaction" && last.order === draft.order;
-    if (!marked) addEvent(draft, moment, { kind: "compaction", text: "" });
-  } else readPerson(reading, moment, record, text, parent ?? (record.turnPosition ? "start" : undefined));
+    const last = builder.session.events.at(-1);
+    const marked = last?.kind === "compaction" && last.order === builder.order;
+    if (!marked) addEvent(builder, moment, { kind: "compaction", text: "" });
+  } else readPerson(state, moment, record, text, parent ?? (record.turnPosition ? "start" : undefined));
 }
 
-function readPerson(reading: Reading, moment: Moment, record: UserRecord, text: string, parent?: string): void {
-  const { draft } = reading;
-  reading.openCommand = undefined;
+function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text: string, parent?: string): void {
+  const { builder } = state;
+  state.openCommand = undefined;
   const kind = record.origin?.kind;
   if (kind !== undefined && kind !== "human") return;
   if (!text || (kind !== "human" && CLIENT_TEXT.test(text))) return;
-  advanceClock(draft, moment, "waiting");
+  advanceClock(builder, moment, "waiting");
 
   if (text.startsWith("<bash-input>")) {
-    addHuman(draft, moment, { kind: "shell", text: tagged(text, "bash-input") ?? "" });
+    addHuman(builder, moment, { kind: "shell", text: tagged(text, "bash-input") ?? "" });
   } else if (text.startsWith("<command-")) {
-    readCommand(reading, moment, text, kind === "human" || record.promptSource === "sdk", parent);
+    readCommand(state, moment, text, kind === "human" || record.promptSource === "sdk", parent);
   } else if (record.planContent !== undefined || text.startsWith(PLAN_LEAD)) {
     const [plan = "", feedback] = text.split(PLAN_FEEDBACK_LEAD);
-    beginTurn(reading, moment, { opener: "plan", text: plan }, parent);
-    if (feedback) addHuman(draft, moment, { kind: "feedback", text: feedback.trim() });
-  } else beginTurn(reading, moment, { opener: draft.session.parentId ? "brief" : "prompt", text }, parent);
+    beginTurn(state, moment, { opener: "plan", text: plan }, parent);
+    if (feedback) addHuman(builder, moment, { kind: "feedback", text: feedback.trim() });
+  } else beginTurn(state, moment, { opener: builder.session.parentId ? "brief" : "prompt", text }, parent);
 }
 
 /** `/name arguments`, as it was typed. */
@@ -68,49 +68,49 @@ export function commandLine(record: string): string {
   return `/${name} ${args}`.trim();
 }
 
-function readCommand(reading: Reading, moment: Moment, record: string, isPrompt: boolean, parent?: string): void {
-  const { draft } = reading;
+function readCommand(state: ReaderState, moment: Moment, record: string, isPrompt: boolean, parent?: string): void {
+  const { builder } = state;
   const text = commandLine(record);
   const command = text.slice(1).split(/\s/)[0] ?? "";
   const open = (): void =>
-    beginTurn(reading, moment, { opener: "command", text, command, own: isOwnCommand(command) }, parent);
+    beginTurn(state, moment, { opener: "command", text, command, own: isOwnCommand(command) }, parent);
   // A custom command's record opens with its message, a built-in one's with its name.
   if (isPrompt || record.startsWith("<command-message>")) {
     open();
     return;
   }
-  addHuman(draft, moment, { kind: "builtin", text });
-  const { order } = draft;
-  reading.openCommand = () => {
-    if (draft.order !== order) return;
-    draft.session.human.pop();
+  addHuman(builder, moment, { kind: "builtin", text });
+  const { order } = builder;
+  state.openCommand = () => {
+    if (builder.order !== order) return;
+    builder.session.human.pop();
     open();
   };
 }
 
 function beginTurn(
-  reading: Reading,
+  state: ReaderState,
   moment: Moment,
   opening: Pick<Turn, "opener" | "text" | "command" | "own">,
   parent?: string,
 ): void {
-  const sibling = parent === undefined ? undefined : reading.turnAfter.get(parent);
-  if (sibling) abandon(reading, moment, sibling);
-  const turn = openTurn(reading.draft, moment, opening);
-  reading.standing.push(turn);
-  if (parent !== undefined) reading.turnAfter.set(parent, turn);
+  const sibling = parent === undefined ? undefined : state.turnAfter.get(parent);
+  if (sibling) abandon(state, moment, sibling);
+  const turn = openTurn(state.builder, moment, opening);
+  state.standing.push(turn);
+  if (parent !== undefined) state.turnAfter.set(parent, turn);
 }
 
 /** A second prompt under one parent: the first was rewound, or stopped before any reply. */
-function abandon(reading: Reading, moment: Moment, first: Turn): void {
-  const { standing } = reading;
+function abandon(state: ReaderState, moment: Moment, first: Turn): void {
+  const { standing } = state;
   const abandoned = standing.splice(standing.findLastIndex(({ order }) => order < first.order) + 1);
   if (abandoned.every((turn) => turn.steps.length === 0)) {
-    noteInterrupt(reading, moment);
+    noteInterrupt(state, moment);
     return;
   }
   for (const turn of abandoned) turn.rewound = true;
-  addEvent(reading.draft, moment, { kind: "rewind", text: `back to before ${first.cite}` });
+  addEvent(state.builder, moment, { kind: "rewind", text: `back to before ${first.cite}` });
 }
 
 /** The text of a message without what the editor or the client put in front of it. */

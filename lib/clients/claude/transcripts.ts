@@ -1,16 +1,16 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
-import { join } from "node:path";
+import { join, sep } from "node:path";
+import { keptByFolder } from "../../util/checked-file.ts";
 import { namesIn } from "../../util/files.ts";
 import { claudeFolder, type Host } from "../../util/host.ts";
-import { earlyRecord, lastTime, unlessUnreadable } from "../files.ts";
+import { cacheFolder } from "../../util/private-files.ts";
+import type { Glance, Listing, Source, Transcript } from "../client.ts";
 import { peekRecords } from "../json-lines.ts";
-import { folderListing, namedWith, transcriptsInAll } from "../listing.ts";
+import { earlyRecord, folderListing, lastTime, namedWith, transcriptsInAll, unlessUnreadable } from "../listing.ts";
 import { checkoutsOf, membershipOf, type Project } from "../project.ts";
-import type { Glance, Listing, Source, Transcript } from "../source.ts";
 import { firstText, type JsonObject } from "../values.ts";
 import { readClaude } from "./read.ts";
 import { CONVERSATION_TYPES, IGNORED_TYPES, STATE_TYPES, stateSchema, typeOf } from "./records.ts";
-import { startFoldersOf } from "./start-folders.ts";
 
 const MAX_SLUG = 200;
 const SUFFIX = ".jsonl";
@@ -101,3 +101,18 @@ export const claudeSource: Source = {
   lastActive: (file) => lastTime(file, (record) => CONVERSATION_TYPES.has(typeOf(record))),
   read: readClaude,
 };
+
+// Where the sessions under each slug were started. Finding out means listing a folder and opening a file for every
+// project on the machine, so the answers are kept.
+
+/** For each of the slugs under `root`, what `find` says of its folder. */
+export function startFoldersOf(
+  host: Host,
+  root: string,
+  slugs: string[],
+  find: (folder: string) => string[],
+): Map<string, string[]> {
+  const folderOf = (slug: string): string => root + sep + slug;
+  const kept = keptByFolder(join(cacheFolder(host), "start-folders"), slugs.map(folderOf), find);
+  return new Map(slugs.map((slug) => [slug, kept.get(folderOf(slug)) ?? []]));
+}

@@ -4,8 +4,8 @@ import * as z from "zod/mini";
 import { statOf } from "../../util/files.ts";
 import { fileSize } from "../../util/format.ts";
 import { UserError } from "../../util/user-error.ts";
-import { startOf, utf8ChunksOf } from "../bytes.ts";
 import { amount, flag, maybe, text } from "../fields.ts";
+import { startOf, utf8ChunksOf } from "../json-lines.ts";
 import { LATEST_TIME, parseObject } from "../values.ts";
 
 /** A long session's is under a megabyte. */
