@@ -2,7 +2,7 @@ import { resolveTarget } from "../lib/clients/target.ts";
 import type { Episode } from "../lib/features/backtrack/explain/episode.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
 import { backtrackMarkdown, detailsMarkdown } from "../lib/features/backtrack/output/report.ts";
-import { contextOf } from "../lib/features/patterns/context.ts";
+import { contextOf } from "../lib/features/patterns/compare.ts";
 import { count } from "../lib/util/format.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";

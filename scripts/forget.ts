@@ -1,5 +1,4 @@
-import { forget } from "../lib/features/lessons/verdict/forget.ts";
-import { forgetJson, forgetMarkdown } from "../lib/features/lessons/verdict/output/forget.ts";
+import { forget, forgetJson, forgetMarkdown } from "../lib/features/lessons/verdict/forget.ts";
 import { timeAgo } from "../lib/util/age.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";

@@ -1,7 +1,7 @@
 import { setGapStatuses } from "../lib/features/lessons/ledger/plan.ts";
 import { checkoutOf, readLesson } from "../lib/features/lessons/lesson-file.ts";
-import { lessonsJson } from "../lib/features/lessons/verdict/output/json.ts";
-import { lessonsMarkdown } from "../lib/features/lessons/verdict/output/markdown.ts";
+import { lessonsJson } from "../lib/features/lessons/verdict/json.ts";
+import { lessonsMarkdown } from "../lib/features/lessons/verdict/markdown.ts";
 import { gapStatusesOf, reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";

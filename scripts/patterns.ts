@@ -1,4 +1,4 @@
-import { patternMarkdown, patternsMarkdown } from "../lib/features/patterns/output/markdown.ts";
+import { patternMarkdown, patternsMarkdown } from "../lib/features/patterns/markdown.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { UserError } from "../lib/util/user-error.ts";
@@ -24,7 +24,7 @@ runCommand(
       );
     }
     // Its schemas take a while to build.
-    if (options.json) return (await import("../lib/features/patterns/output/json.ts")).patternsJson(report, only);
+    if (options.json) return (await import("../lib/features/patterns/json.ts")).patternsJson(report, only);
     return only ? patternMarkdown(report, only) : patternsMarkdown(report);
   },
 );

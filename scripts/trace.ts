@@ -1,5 +1,5 @@
 import { resolveTarget } from "../lib/clients/target.ts";
-import { contextOf } from "../lib/features/patterns/context.ts";
+import { contextOf } from "../lib/features/patterns/compare.ts";
 import { turnExchange } from "../lib/features/trace/exchange/exchange.ts";
 import { exchangeJson } from "../lib/features/trace/exchange/json.ts";
 import { fullTraceJson } from "../lib/features/trace/full.ts";

@@ -7,10 +7,9 @@ import type { Transcript } from "../clients/client.ts";
 import type { Session } from "../session/model.ts";
 import { keepPricesIn } from "../session/price-schedules.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";
-import { withQuotes } from "./quotes.ts";
 import { bytesOf, type Progress } from "./scope.ts";
 import { type Store, writeParts } from "./store.ts";
-import { headOf, type Summariser, type SummaryHead } from "./summary.ts";
+import { headOf, type Summariser, type SummaryHead, withQuotes } from "./summary.ts";
 
 /** Starting a thread and warming it up costs about as much as reading this. */
 const BYTES_WORTH_A_THREAD = 48_000_000;

@@ -14,14 +14,13 @@ import { isReadable } from "../util/files.ts";
 import { count } from "../util/format.ts";
 import type { Host } from "../util/host.ts";
 import { memoize } from "../util/memoize.ts";
-import { deletedSummaries, keptPathsIn } from "./deleted.ts";
+import { keptSession } from "./calls.ts";
+import { deletedSummaries, keptPathsIn, noteScan, type Unseen } from "./deleted.ts";
 import { originalsFirst, type Walked, withOriginals } from "./forks.ts";
-import { keptSession } from "./kept-session.ts";
 import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
 import { keptNameOf, openStore, storedSummaries, sweepCache } from "./store.ts";
 import { summariseAll, withFindings } from "./summarise.ts";
 import { headOf, isUpToDate, type Summariser, type SummaryHead } from "./summary.ts";
-import { noteScan, type Unseen } from "./unseen.ts";
 
 export interface WalkOptions {
   onProgress?: Progress;

@@ -1,12 +1,15 @@
 // The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
 
+import type { Call } from "../session/model.ts";
+import { runOf } from "../session/query.ts";
+import { checkResults, checksOf } from "../shell/checks.ts";
+import { decidingSegments } from "../shell/run.ts";
+import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf } from "../util/collections.ts";
 import { stripEscapes } from "../util/text.ts";
-import { runsCommand } from "./command.ts";
-import type { FinishedCall, Memory, Occasion } from "./occasion.ts";
-import { editsPath } from "./paths.ts";
-import type { CommandPattern, Matcher } from "./schema.ts";
-import { firesUnverified } from "./unverified.ts";
+import { matchesSegment, runsCommand } from "./command.ts";
+import { coversPath, editsIn, editsPath, type PathEdit } from "./paths.ts";
+import type { CommandPattern, Matcher, UnverifiedMatcher } from "./schema.ts";
 
 export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
   if ("call" in occasion && occasion.call.own) return false;
@@ -34,4 +37,140 @@ export function matchesResult(
 /** A file that is read may mention an error without anything having gone wrong. */
 function reportsOnARun({ kind, background }: FinishedCall): boolean {
   return (kind === "shell" || kind === "other") && !background;
+}
+
+// What a guard is shown of a session, by the live hook and by the replay alike.
+
+/** A call that is about to run. `cwd` is the folder that it starts in. */
+export type Attempt = Pick<Call, "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
+export type FinishedCall = Attempt &
+  Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
+
+export type Occasion =
+  | { moment: "before"; call: Attempt }
+  /** A background call returns at once, and has `ended` later. */
+  | { moment: "after"; call: FinishedCall }
+  | { moment: "ended"; callId: string; succeeded: boolean }
+  /** `delegating`: a subagent is still at work. */
+  | { moment: "stop"; delegating: boolean };
+
+/** All that one guard remembers within one session: a set of names. */
+export interface Memory {
+  names(): string[];
+  set(name: string): void;
+  /** Whether it was set. */
+  clear(name: string): boolean;
+}
+
+// An `unverified` matcher follows a session. It fires at its gate, a command or a stop, if an edit awaits its check.
+
+/** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
+const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
+
+/** Remembered while an edit awaits its check. */
+export const EDITED = "edited";
+/** Remembered, with the call's id, while the check runs in the background on the latest edit. */
+const RUNNING = "running-";
+/** Bounds the work on a line that runs the guarded command again and again. */
+const MAX_GATES = 20;
+
+export function firesUnverified(
+  matcher: UnverifiedMatcher,
+  occasion: Occasion,
+  checkouts: string[],
+  memory: Memory,
+): boolean {
+  switch (occasion.moment) {
+    case "before":
+      return firesAtCommand(matcher, occasion.call, checkouts, memory);
+    case "stop":
+      // An agent that waits for a subagent or for its check is woken, and stops again.
+      return matcher.before === "stop" && !occasion.delegating && !runsIn(memory).length && memory.clear(EDITED);
+    case "after":
+      noteCall(matcher, occasion.call, checkouts, memory);
+      return false;
+    case "ended":
+      if (memory.clear(RUNNING + occasion.callId) && occasion.succeeded) memory.clear(EDITED);
+      return false;
+  }
+}
+
+/**
+ * A denied command stays denied until the check passes. Anything else fires once for each edit: a warning has been
+ * heard, and an agent that cannot get the check to pass must still be able to stop.
+ */
+export function holdsUntilChecked(matcher: UnverifiedMatcher & { action?: string }): boolean {
+  return matcher.action === "deny" && matcher.before !== "stop";
+}
+
+/** The line itself counts: `npm test && git commit` checks for itself, and `sed -i … && git commit` edits first. */
+function firesAtCommand(matcher: UnverifiedMatcher, call: Attempt, checkouts: string[], memory: Memory): boolean {
+  const { before } = matcher;
+  if (before === "stop") return false;
+  const segments = segmentsIn(call);
+  const gates = segments.flatMap((segment, at) => (matchesSegment(before, segment) ? at : [])).slice(0, MAX_GATES);
+  if (gates.length === 0) return false;
+  const edits = editsIn(call, checkouts).filter((edit) => needsCheck(matcher, edit));
+  const editing = new Set(edits.map(({ segment }) => segment));
+  const unchecked = gates.flatMap((gate) => {
+    const earlier = segments.slice(0, gate);
+    const lastEdit = earlier.findLastIndex((segment) => editing.has(segment));
+    const needed = decidingSegments(earlier, {});
+    const isChecked = earlier
+      .slice(lastEdit + 1)
+      .some((segment) => needed.has(segment) && isTheCheck(matcher, segment));
+    return isChecked ? [] : { editsFirst: lastEdit >= 0 };
+  });
+  if (unchecked.length === 0) return false;
+  const wasEdited = holdsUntilChecked(matcher) ? memory.names().includes(EDITED) : memory.clear(EDITED);
+  return wasEdited || unchecked.some(({ editsFirst }) => editsFirst);
+}
+
+function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[], memory: Memory): void {
+  const segments = segmentsIn(call);
+  const edit = checkedEditsIn(matcher, call, checkouts).at(-1);
+  if (edit) {
+    for (const run of runsIn(memory)) memory.clear(run);
+    memory.set(EDITED);
+  }
+  const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
+  const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment));
+  if (runs.length === 0 || call.outcome === "interrupted") return;
+  if (call.background && !call.agentId) memory.set(RUNNING + call.id);
+  // No hook hears how a subagent's background run ends, so that has the benefit of the doubt.
+  else if (call.background || passed(matcher, call, runs)) memory.clear(EDITED);
+}
+
+function runsIn(memory: Memory): string[] {
+  return memory.names().filter((name) => name.startsWith(RUNNING));
+}
+
+/** The edits that a call made and that need the check. A line that failed may have failed after its edit. */
+export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[]): PathEdit[] {
+  const last = segmentsIn(call).at(-1);
+  const wentOn = call.outcome === "failed" || call.outcome === "probe";
+  const wasMade = ({ segment }: PathEdit): boolean =>
+    call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
+  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
+}
+
+function needsCheck(matcher: UnverifiedMatcher, edit: PathEdit): boolean {
+  return coversPath(matcher, edit) && (matcher.paths !== undefined || !NO_CODE.test(edit.path));
+}
+
+function passed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
+  const texts = new Set(runs.map(({ text }) => text));
+  const run = runOf(call);
+  const results = checkResults(run).filter(
+    ({ segment, kind }) => texts.has(segment.text) && (typeof check !== "string" || kind === check),
+  );
+  if (results.some(({ status }) => status === "failed")) return false;
+  if (results.some(({ status }) => status === "passed")) return true;
+  return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
+}
+
+function isTheCheck({ check }: UnverifiedMatcher, segment: Segment): boolean {
+  return typeof check === "string"
+    ? checksOf(segment).some(({ kind }) => kind === check)
+    : matchesSegment(check, segment);
 }

@@ -5,7 +5,7 @@ import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { listOf } from "../util/collections.ts";
 import { realPath, statOf } from "../util/files.ts";
-import type { Attempt } from "./occasion.ts";
+import type { Attempt } from "./match.ts";
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";
 

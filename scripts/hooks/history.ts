@@ -6,7 +6,7 @@ import { rememberProject } from "../../lib/clients/known-projects.ts";
 import { checkoutsOf, homeOf, projectOf } from "../../lib/clients/project.ts";
 import { isInForce } from "../../lib/features/lessons/lesson.ts";
 import { listLessons } from "../../lib/features/lessons/lesson-file.ts";
-import { countSince } from "../../lib/features/lessons/verdict/since.ts";
+import { countSince } from "../../lib/features/lessons/verdict/counts.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
 import { keepPricesIn } from "../../lib/session/price-schedules.ts";
 import { checksumOf } from "../../lib/util/checked-file.ts";

@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { receiveMessageOnPort } from "node:worker_threads";
 import { describe, expect, it, vi } from "vitest";
 import { tryOnHistory } from "../../lib/features/lessons/verdict/trial.ts";
-import { patternsJson } from "../../lib/features/patterns/output/json.ts";
+import { patternsJson } from "../../lib/features/patterns/json.ts";
 import { SUMMARISER } from "../../lib/features/patterns/summariser.ts";
 import { transcriptsIn } from "../../lib/history/scope.ts";
 import { openStore, storedSummaries } from "../../lib/history/store.ts";

@@ -7,7 +7,7 @@ import { gapsMarkdown } from "../../lib/features/gaps/output/markdown.ts";
 import { instructionsJson } from "../../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../../lib/features/instructions/markdown.ts";
 import { searchSurvey, surveyOf } from "../../lib/features/instructions/survey.ts";
-import { lessonsMarkdown } from "../../lib/features/lessons/verdict/output/markdown.ts";
+import { lessonsMarkdown } from "../../lib/features/lessons/verdict/markdown.ts";
 import { reviewLessons } from "../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../lib/features/patterns/report.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";

@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
-import { matchesSegment, runsCommand } from "../../lib/match/command.ts";
-import { mayRun } from "../../lib/match/may-run.ts";
+import { matchesSegment, mayRun, runsCommand } from "../../lib/match/command.ts";
 import { PROGRAM_TABLE } from "../../lib/shell/program-table.ts";
 import { segmentsOf } from "../../lib/shell/segments.ts";
 

@@ -2,8 +2,8 @@
 
 import { countDeleted } from "../../history/deleted.ts";
 import { uncopied } from "../../history/forks.ts";
-import { quoteReader } from "../../history/quotes.ts";
 import { type Scope, transcriptsIn } from "../../history/scope.ts";
+import { quoteReader } from "../../history/summary.ts";
 import { coverageOf, readHistory, readSessions } from "../../history/walk.ts";
 import type { Coverage, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
@@ -11,7 +11,7 @@ import { sumOf } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
 import { clean, copyOf, excerpt } from "../../util/text.ts";
-import { holdsNewWork, isNewIn } from "../guards/history.ts";
+import { holdsNewWork, isNewIn } from "../guards/recording.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { SUMMARISER } from "../patterns/summariser.ts";
 import { type Cite, type Hit, hitsIn, type Query, summaryHits } from "./search.ts";

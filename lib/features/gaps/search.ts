@@ -7,7 +7,7 @@ import type { CheckKind } from "../../shell/checks.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { ClaimStatus } from "../claims/claim.ts";
 import { checksRunBy } from "../claims/runs.ts";
-import type { Findings } from "../patterns/summary.ts";
+import type { Findings } from "../patterns/findings.ts";
 
 /** Texts match literally, in any case and with any white space. */
 export type Query =

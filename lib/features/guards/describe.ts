@@ -1,7 +1,7 @@
 // A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
 
+import { holdsUntilChecked } from "../../match/match.ts";
 import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "../../match/schema.ts";
-import { holdsUntilChecked } from "../../match/unverified.ts";
 import { listOf } from "../../util/collections.ts";
 import type { Guard } from "./schema.ts";
 

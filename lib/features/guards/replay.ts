@@ -9,8 +9,8 @@ import { causeLines } from "../../shell/cause.ts";
 import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
-import { type Fire, firesIn, type Recording } from "./fires.ts";
-import type { Visit } from "./history.ts";
+import type { Visit } from "./recording.ts";
+import { type Fire, firesIn, type Recording } from "./recording.ts";
 
 const EXAMPLES_PER_GROUP = 6;
 const MAX_EXAMPLE = 200;

@@ -2,8 +2,8 @@
 
 import { projectOf } from "../../clients/project.ts";
 import { uncopied, type Walked } from "../../history/forks.ts";
-import { quoteReader } from "../../history/quotes.ts";
 import { refuseIfEmpty, type Scope } from "../../history/scope.ts";
+import { quoteReader } from "../../history/summary.ts";
 import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts";
 import type { Unread } from "../../instructions/files.ts";
 import type { Coverage } from "../../session/model.ts";
@@ -13,12 +13,11 @@ import { count } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
 import { excerpt } from "../../util/text.ts";
 import { type Totals, totalsOf, withWork } from "./compare.ts";
-import { instructionLinesFor, type Mention } from "./instruction-lines.ts";
-import { findPatterns, type Pattern } from "./pattern.ts";
-import { MAX_REACTION } from "./reactions.ts";
-import { portable } from "./signs.ts";
-import { type SessionSummary, SUMMARISER } from "./summariser.ts";
-import type { Incident, Summary, Trouble } from "./summary.ts";
+import { findPatterns, type Pattern } from "./find.ts";
+import type { Incident, Summary, Trouble } from "./findings.ts";
+import { portable } from "./incident.ts";
+import { instructionLinesFor, type Mention } from "./instruction-mentions.ts";
+import { MAX_REACTION, type SessionSummary, SUMMARISER } from "./summariser.ts";
 
 const ID_DIGITS = 6;
 /** A missing path that the instructions name is no bad guess: every session is told of it. */

@@ -2,9 +2,34 @@
 import { fileURLToPath } from "node:url";
 import type { Summariser, SummaryHead } from "../../history/summary.ts";
 import { signed, signersOf } from "../../session/guard-signature.ts";
-import { clean } from "../../util/text.ts";
-import { findingsOf } from "./summarise.ts";
-import { type Findings, findingsSchema } from "./summary.ts";
+import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts";
+import type { Call, HumanMessage, Placed, Session } from "../../session/model.ts";
+import { outsideOwnTurns, workOf } from "../../session/query.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
+import { LABEL } from "../../shell/cause-lines.ts";
+import { segmentsWith } from "../../shell/check-status.ts";
+import { checksOf } from "../../shell/checks.ts";
+import { isLook } from "../../shell/roles.ts";
+import { flatMap } from "../../util/collections.ts";
+import { clean, excerpt } from "../../util/text.ts";
+import { hasFailed } from "../backtrack/detect/aim.ts";
+import type { Backtrack } from "../backtrack/detect/backtrack.ts";
+import { commandLineOf } from "../backtrack/detect/command-line.ts";
+import { findBacktracks } from "../backtrack/detect/find.ts";
+import { type Bypass, findBypasses } from "../claims/bypasses.ts";
+import { type Claim, isUnsupported } from "../claims/claim.ts";
+import { findClaims } from "../claims/find.ts";
+import { type Aftermath, aftermathOf } from "./aftermath.ts";
+import {
+  type Findings,
+  findingsSchema,
+  type Incident,
+  type Reaction,
+  TROUBLES,
+  type Trouble,
+  type TurnTally,
+} from "./findings.ts";
+import { type Nature, natureOf, portable, signsOfLines, wentWrong, withinProject, workingParts } from "./incident.ts";
 
 export type SessionSummary = SummaryHead & Findings;
 
@@ -17,3 +42,179 @@ export const SUMMARISER: Summariser<Findings> = {
       .join(""),
   workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
 };
+
+// What patterns, claims and bypasses keep of a session.
+
+const MAX_KEPT_TEXT = 200;
+
+/** Another tool's account of a session lacks the commands and outputs, so it counts as a session without work. */
+export function findingsOf(session: Session, quote: Quoter): Findings {
+  if (session.imported) return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
+  const work = workOf(session);
+  const backtracks = findBacktracks(session);
+  const natures = new Map(work.filter(wentWrong).map((call) => [call, natureOf(session, call)]));
+  const aftermath = aftermathOf(session, natures, backtracks);
+  const claims = findClaims(session);
+  const unsupported = claims.filter(isUnsupported);
+  const bypasses = findBypasses(session);
+  const feedback = new Map(session.human.filter(({ callId }) => callId).map((message) => [message.callId, message]));
+  const ofCalls = [...natures].map(([call, nature]): Incident => {
+    const said = feedback.get(call.id);
+    return incidentOf(call, nature, aftermath.get(call), said && quote(said));
+  });
+  // What the agent fixed at once has not troubled anyone.
+  const fixed = new Set(flatMap(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
+  const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !fixed.has(call));
+  const counts = outsideOwnTurns(session);
+  return {
+    turns: talliesOf(work, backtracks),
+    incidents: [
+      ...ofCalls,
+      ...bypasses.map((bypass) => incidentOfBypass(session, bypass)),
+      ...unsupported.map((claim) => incidentOfClaim(session, claim)),
+    ],
+    reactions: reactionsIn(session, quote, {
+      refused: work.filter(({ outcome }) => outcome === "refused"),
+      interrupted: session.events.filter(({ kind }) => kind === "interrupt"),
+      rewound: session.events.filter(({ kind }) => kind === "rewind"),
+      claim: unsupported,
+      bypass: bypasses.map(({ call }) => call),
+      failure: standing,
+    }),
+    harmless: harmlessIn(session, work, [...natures.values()]),
+    claims: claims.map((claim) => {
+      const { kind, status, reason, sentence } = claim;
+      const mark = markOf(claim, kind);
+      return { ...placeOf(claim), mark, kind, status, reason, sentence: excerpt(sentence, MAX_KEPT_TEXT) };
+    }),
+    bypasses: bypasses
+      .filter(({ call }) => counts(call))
+      .map(({ call, kind, what, detail, said }) => ({
+        ...{ mark: markOf(call, call.id), cite: call.cite, at: call.at, kind, what },
+        detail: excerpt(detail, MAX_KEPT_TEXT),
+        quote: said && quote(said),
+      })),
+  };
+}
+
+export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, quote?: Quote): Incident {
+  const { kind, subject, aim, wrappers, check, signs } = nature;
+  const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
+  const { cite, at } = call;
+  return {
+    kind,
+    mark: markOf(call, call.id),
+    cite,
+    at,
+    subject,
+    aim,
+    wrappers,
+    check,
+    signs,
+    lostMs,
+    lostUsd,
+    fix,
+    quote,
+  };
+}
+
+function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {
+  const subject = portable(session, detail);
+  const signs = [{ key: `bypass ${kind}`, shown: what }];
+  const incident = incidentOf(call, { kind: "bypass", subject, aim: portable(session, call.tool), signs });
+  return { ...incident, mark: `${incident.mark} ${subject}` };
+}
+
+function incidentOfClaim(session: Session, claim: Claim): Incident {
+  const { cite, at, kind, status, sentence } = claim;
+  const signs = [{ key: `claim ${status}`, shown: status }];
+  const subject = portable(session, sentence);
+  return { kind: "claim", mark: markOf(claim, kind), cite, at, subject, aim: kind, signs, lostMs: 0, lostUsd: 0 };
+}
+
+function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
+  const tallies = new Map<number, TurnTally>();
+  for (const call of work) {
+    const tally = tallies.get(call.turn) ?? { mark: markOf(call, call.id), calls: 0, backtracks: 0, wastedCalls: 0 };
+    tally.calls++;
+    tallies.set(call.turn, tally);
+  }
+  for (const { attempts, resolvedBy } of backtracks) {
+    const tally = tallies.get(attempts[0].turn);
+    if (!tally) continue;
+    tally.backtracks++;
+    tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
+  }
+  return [...tallies.values()];
+}
+
+// The short messages of a person that follow trouble. Whether one is a correction is for the agent to judge.
+
+/** A longer message is a new task or a paste. */
+export const MAX_REACTION = 300;
+/** A shorter one is "yes", "continue" or "try again". */
+const MIN_LENGTH = 10;
+const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
+
+/** Each message is paired with the gravest trouble in the main thread since the one before it. */
+export function reactionsIn(session: Session, quote: Quoter, troubles: Record<Trouble, Placed[]>): Reaction[] {
+  const waiting = flatMap(TROUBLES, (trouble) =>
+    troubles[trouble].filter(({ agentId }) => !agentId).map(({ order }) => ({ trouble, order })),
+  ).sort((a, b) => b.order - a.order);
+  const counts = outsideOwnTurns(session);
+  return flatMap(session.human, (message): Reaction[] => {
+    if (!REMARKS.has(message.kind) || message.agentId) return [];
+    const since = new Set<Trouble | undefined>();
+    while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);
+    const after = TROUBLES.find((trouble) => since.has(trouble));
+    const { length } = message.text.trim();
+    if (!after || length < MIN_LENGTH || length > MAX_REACTION || !counts(message)) return [];
+    return [{ mark: markOf(message), cite: message.cite, at: message.at, quote: quote(message), after }];
+  });
+}
+
+// The lines that look like causes and are none, since runs that pass print them too.
+
+/** The passing runs of one command print much the same each time. */
+const PASSING_RUNS_PER_COMMAND = 4;
+const MAX_LINES_PER_RUN = 40;
+const MAX_LINE = 240;
+/** A failed run that names no cause is known by these many lines at either end. */
+const END_LINES = 2;
+const ALARMING =
+  /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
+
+/** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
+export function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
+  const failedAims = new Set(natures.map(({ aim }) => aim));
+  const runs = new Map<string, number>();
+  const read = new Set<string>();
+  const keys = flatMap(work, (call) => {
+    const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
+    if (!part) return [];
+    const { name } = actionOf(part);
+    const check = checksOf(part).length > 0;
+    // A commit or a push prints the checks that the repository's hooks run.
+    const telling = check || hasRole(part, "milestone") || (failedAims.has(name) && !isLook(part));
+    const earlier = runs.get(name) ?? 0;
+    if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
+    runs.set(name, earlier + 1);
+    const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line.replace(/\d+/g, "")).size);
+    const lines = fresh.map((line) => excerpt(withinProject(session, line), MAX_LINE).replace(LABEL, ""));
+    return signsOfLines(lines, "failure", name, check).map(({ key }) => key);
+  });
+  return [...new Set(keys)];
+}
+
+function alarmingLines(output: string): string[] {
+  const lines = output.trim().split("\n");
+  const alarming = lines.filter((line, at) => at < END_LINES || at >= lines.length - END_LINES || ALARMING.test(line));
+  return [...new Set(alarming)].slice(0, MAX_LINES_PER_RUN);
+}
+
+/** Behind a pipe, or before `;` or `||`, a part can fail unnoticed. */
+function surelyPassed(call: Call): boolean {
+  const { work, checks } = commandLineOf(call);
+  const passed = segmentsWith("passed", checks);
+  return work.every((part) => passed.has(part) || (!call.exitUnknown && (part.after ?? "&&") === "&&"));
+}

@@ -9,8 +9,8 @@ import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES } from "../backtrack/detect/backtrack.ts";
 import { findBacktracks } from "../backtrack/detect/find.ts";
-import { costsOfCalls } from "../patterns/call-costs.ts";
-import { failingPart, workingParts } from "../patterns/failing-part.ts";
+import { costsOfCalls } from "../patterns/aftermath.ts";
+import { failingPart, workingParts } from "../patterns/incident.ts";
 
 const MAX_SUBJECT = 500;
 const text = z.string().nullable();

@@ -1,4 +1,4 @@
-import { firesIn, recordingOf } from "../../../lib/features/guards/fires.ts";
+import { firesIn, recordingOf } from "../../../lib/features/guards/recording.ts";
 import { guardSchema } from "../../../lib/features/guards/schema.ts";
 import { FORMAT, lessonSchema } from "../../../lib/features/lessons/lesson.ts";
 import { lessonText } from "../../../lib/features/lessons/lesson-file.ts";

@@ -1,16 +1,17 @@
 // What one session shows of the thing that a lesson watches for.
-
-import { runsCommand } from "../../../match/command.ts";
-import { matchesResult } from "../../../match/match.ts";
+import { hasConditions, runsCommand } from "../../../match/command.ts";
+import { checkedEditsIn, matchesResult } from "../../../match/match.ts";
+import { editsIn, editsPath } from "../../../match/paths.ts";
+import type { CommandPattern } from "../../../match/schema.ts";
 import { signersOf, stoppedBy } from "../../../session/guard-signature.ts";
 import type { Call, Placed } from "../../../session/model.ts";
 import { workOf } from "../../../session/query.ts";
+import { alternativesTo } from "../../../shell/programs.ts";
 import { listOf } from "../../../util/collections.ts";
+import { memoize } from "../../../util/memoize.ts";
 import { isUnsupported } from "../../claims/claim.ts";
-import { type Fire, firesIn } from "../../guards/fires.ts";
-import type { Visit } from "../../guards/history.ts";
+import { type Fire, firesIn, type Visit } from "../../guards/recording.ts";
 import type { Guard } from "../../guards/schema.ts";
-import { givesChance } from "./chance.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
 export interface Watcher {
@@ -111,4 +112,45 @@ function stoppedByItsGuard({ id, guard }: Watcher, visit: Visit): Placed[] {
     call?.outcome === "refused" || call?.outcome === "blocked" ? call : [],
   );
   return [...denied, ...sentBack, ...declined];
+}
+
+// Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
+
+export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
+  if (watch.chance) {
+    return listOf(watch.chance).some((chance) =>
+      "program" in chance ? runsCommand(chance, call) : editsPath(chance, call, checkouts),
+    );
+  }
+  switch (watch.on) {
+    case "command":
+      // With nothing but a name to go by, any command might have been this one.
+      return isLoneProgram(watch) ? call.kind === "shell" : runsCommand(comingClose(watch), call);
+    case "edit":
+      return editsIn(call, checkouts).length > 0;
+    case "output":
+      return watch.command ? runsCommand(comingClose(watch.command), call) : call.kind === "shell";
+    case "failure":
+      return !watch.command || runsCommand(comingClose(watch.command), call);
+    case "unverified":
+      return checkedEditsIn(watch, call, checkouts).length > 0;
+    case "claim":
+      return false;
+  }
+}
+
+/** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
+const comingClose = memoize((pattern: CommandPattern): CommandPattern => {
+  const { program, args = [] } = pattern;
+  if (hasConditions(pattern)) return { program, args, exact: false };
+  // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.
+  return { program: [...listOf(program), ...alternativesOf(pattern), ...args.slice(0, 1)], exact: false };
+});
+
+function isLoneProgram(pattern: CommandPattern): boolean {
+  return !pattern.args?.length && !hasConditions(pattern) && alternativesOf(pattern).length === 0;
+}
+
+function alternativesOf({ program }: CommandPattern): string[] {
+  return listOf(program).flatMap(alternativesTo);
 }

@@ -1,23 +1,29 @@
 // Every lesson of a checkout, with what the sessions since it landed say about it. The project is not written.
 
+import { isDeepStrictEqual } from "node:util";
 import { projectOf } from "../../../clients/project.ts";
 import type { Progress } from "../../../history/scope.ts";
 import type { InstructionFile, Unread } from "../../../instructions/files.ts";
+import { frontMatterOf } from "../../../instructions/front-matter.ts";
 import { distinctUnread, instructionsOf } from "../../../instructions/loaded.ts";
+import { copiesIn, filesWithRules } from "../../../instructions/patch/copies.ts";
+import { findRule } from "../../../instructions/patch/find-rule.ts";
+import { linesOf } from "../../../instructions/patch/lines.ts";
+import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
+import { saidBy, wordingOf } from "../../../instructions/patch/wording.ts";
 import type { Coverage } from "../../../session/model.ts";
 import { sumOf } from "../../../util/collections.ts";
-import { realPath } from "../../../util/files.ts";
+import { readFileText, realPath, whyUnread } from "../../../util/files.ts";
+import { tokensIn } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
+import type { Guard } from "../../guards/schema.ts";
 import type { GapStatus } from "../ledger/gap.ts";
-import { isInForce, type Lesson } from "../lesson.ts";
+import { isInForce, type Lesson, type Rule } from "../lesson.ts";
 import { checkoutOf, type Lessons, listLessons } from "../lesson-file.ts";
-import type { Occurrence, SessionCount } from "./counts.ts";
-import { type NextStep, nextStepOf } from "./next-step.ts";
-import { type RuleStanding, standingOfRule } from "./rules.ts";
-import { countSince } from "./since.ts";
-import { findStaleLines, type StaleLine } from "./stale/find.ts";
-import { type Verdict, verdictOf } from "./verdict.ts";
-import type { Baseline } from "./watch.ts";
+import { countSince, type Occurrence, type SessionCount } from "./counts.ts";
+import { type Verdict, verdictOf } from "./decide.ts";
+import { findStaleLines, type StaleLine } from "./stale-lines.ts";
+import { type Baseline, watchOf } from "./watch.ts";
 
 export type { Occurrence };
 
@@ -105,4 +111,111 @@ export function gapStatusesOf({ standings, ended }: Review): Map<string, GapStat
     else statuses.delete(lesson.gap);
   }
   return statuses;
+}
+
+// What has become of the text that a lesson put into the instructions.
+
+const LISTED_BY_DESCRIPTION = /(?:^|\/)SKILL\.md$|(?:^|\/)\.claude\/(?:commands|agents)\//;
+
+export interface RuleStanding extends Rule {
+  state: "intact" | "edited" | "gone" | "unread";
+  /** The other instruction file in which it stands now. */
+  movedTo?: string;
+  /** What it costs whenever its file is loaded. Of a new skill only the description is. */
+  tokens: number;
+  /** It names a path or a script that is not there. */
+  stale: boolean;
+}
+
+export function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
+  const file = placeOf(rule.file, checkout, host);
+  const { state, movedTo } = stateOf(rule, file, checkout, host);
+  const stale = staleLines.some((line) => realPath(line.file) === realPath(file) && isOfRule(line, rule));
+  return { ...rule, state, movedTo, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
+}
+
+function stateOf(rule: Rule, file: string, checkout: string, host: Host): Pick<RuleStanding, "state" | "movedTo"> {
+  const text = readFileText(file)?.text;
+  if (text === undefined && whyUnread(file)) return { state: "unread" };
+  const state = findRule(text ?? "", rule.text, rule.how === "corrected");
+  if (state !== "gone") return { state };
+  if (rule.how === "created" && text?.trim()) return { state: "edited" };
+  const [copy] = copiesIn(filesWithRules(checkout, host), rule.text).filter(
+    ({ cited }) => cited || rule.how !== "corrected",
+  );
+  return copy ? { state: copy.cited ? "intact" : "edited", movedTo: nameOf(copy.file, checkout, host) } : { state };
+}
+
+/** After rewrapping, the stale line may be a part of the rule, or hold all of it. */
+function isOfRule({ text, name }: StaleLine, rule: Rule): boolean {
+  const [line, said] = [saidBy(text), wordingOf(linesOf(rule.text)).said];
+  return said.includes(saidBy(name)) && (said.includes(line) || line.includes(said));
+}
+
+function loadedPartOf({ file, how, text }: Rule): string {
+  if (how !== "created" || !LISTED_BY_DESCRIPTION.test(file)) return text;
+  const { name = "", description = "" } = frontMatterOf(text).data;
+  return [name, description].filter((field) => typeof field === "string").join(": ");
+}
+
+// A lesson starts as a rule, becomes a guard when it keeps being broken, and goes when it no longer earns its place.
+
+/** About a month of daily work. */
+const IDLE_SESSIONS = 30;
+
+export interface NextStep {
+  /** As the keys of a proposal name them. */
+  step: "strengthen" | "reword" | "retire";
+  why: string;
+  /** To start from, where what the lesson watches can be guarded. */
+  guard?: Guard;
+}
+
+export function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "next">): NextStep | undefined {
+  if (rules.length > 0 && rules.every(({ state }) => state === "gone") && !lesson.guard) {
+    return { step: "retire", why: "its rule is no longer there" };
+  }
+  if (rules.some(({ stale }) => stale)) return { step: "reword", why: "its rule names something that is not there" };
+  if (verdict.name === "not working") return remedyFor(lesson);
+  if (verdict.name === "no chance to fail yet" && since.sessions >= IDLE_SESSIONS && tokens > 0) {
+    return { step: "retire", why: `it cost context in ${since.sessions} sessions and applied to none` };
+  }
+  return undefined;
+}
+
+function remedyFor(lesson: Lesson): NextStep | undefined {
+  const { guard, rules } = lesson;
+  if (!guard) return { step: "strengthen", why: "the rule keeps being broken", guard: guardFor(lesson) };
+  if (guard.action === "warn" && guard.on !== "output") {
+    return { step: "strengthen", why: "its warning is being ignored", guard: { ...guard, action: "deny" } };
+  }
+  if (guard.on === "output" && rules.length > 0) {
+    return { step: "reword", why: "the guard only helps afterwards, and the rule does not prevent it" };
+  }
+  if (deniesAllItWatches(lesson)) return undefined;
+  if (guard.action === "ask" && guardsAllItWatches(lesson)) {
+    return { step: "retire", why: "the calls that its guard asks about keep being let through" };
+  }
+  return { step: "strengthen", why: "it keeps happening in a way that its guard does not stop" };
+}
+
+/** Then a relapse means that the guard was not running, and no other guard would do better. */
+export function deniesAllItWatches(lesson: Lesson): boolean {
+  return lesson.guard?.action === "deny" && lesson.guard.on !== "unverified" && guardsAllItWatches(lesson);
+}
+
+function guardsAllItWatches({ guard, watch }: Lesson): boolean {
+  const { chance: _chance, ...matcher } = watch ?? {};
+  return guard !== undefined && isDeepStrictEqual(matcher, watchOf(guard));
+}
+
+function guardFor({ watch }: Lesson): Guard | undefined {
+  if (!watch) return undefined;
+  const { chance: _chance, ...matcher } = watch;
+  const says = { action: "deny", message: "<what to do instead>" } as const;
+  if (matcher.on === "claim") return { on: "unverified", check: matcher.check ?? "tests", before: "stop", ...says };
+  if (matcher.on !== "failure" && matcher.on !== "output") return { ...matcher, ...says };
+  const { command, contains } = matcher;
+  if (contains) return { on: "output", contains, command, ...says, action: "warn" };
+  return command && { on: "command", ...command, ...says };
 }

@@ -3,7 +3,7 @@
 
 import { sumOf } from "../../../util/collections.ts";
 import { count, day, dayAndTime } from "../../../util/format.ts";
-import type { Summary } from "../../patterns/summary.ts";
+import type { Summary } from "../../patterns/findings.ts";
 import { type Content, html } from "../markup.ts";
 import { across } from "../shapes.ts";
 

@@ -1,9 +1,9 @@
 // The picture of a project: recurring problems over its sessions, and the lessons that were meant to end them.
 import { basename } from "node:path";
 import { count, day, number } from "../../../util/format.ts";
-import { NO_EXPERIMENT } from "../../lessons/verdict/output/words.ts";
+import { NO_EXPERIMENT } from "../../lessons/verdict/markdown.ts";
 import type { Review } from "../../lessons/verdict/review.ts";
-import { closing } from "../../patterns/output/markdown.ts";
+import { closing } from "../../patterns/markdown.ts";
 import type { PatternReport } from "../../patterns/report.ts";
 import { type Content, dotted, html } from "../markup.ts";
 import { type Figure, pageText, tally } from "../page.ts";

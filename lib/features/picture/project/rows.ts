@@ -3,13 +3,11 @@
 import { groupBy } from "../../../util/collections.ts";
 import { count, day, number } from "../../../util/format.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
-import { endedLine, lessonFacts } from "../../lessons/verdict/output/markdown.ts";
-import { verdictReason } from "../../lessons/verdict/output/words.ts";
+import type { Verdict } from "../../lessons/verdict/decide.ts";
+import { endedLine, lessonFacts, verdictReason } from "../../lessons/verdict/markdown.ts";
 import type { Occurrence, Standing } from "../../lessons/verdict/review.ts";
-import type { Verdict } from "../../lessons/verdict/verdict.ts";
-import { entryMarkdown, lossText } from "../../patterns/output/entry.ts";
-import { NOW } from "../../patterns/output/markdown.ts";
-import { examplesOf, headlineOf } from "../../patterns/output/phrases.ts";
+import { examplesOf, headlineOf } from "../../patterns/describe.ts";
+import { entryMarkdown, lossText, NOW } from "../../patterns/markdown.ts";
 import type { PatternReport, ReportedPattern } from "../../patterns/report.ts";
 import { type Content, dotted, html } from "../markup.ts";
 import { prose } from "../prose.ts";

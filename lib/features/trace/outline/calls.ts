@@ -7,7 +7,7 @@ import { callsOf } from "../../../session/query.ts";
 import { gistOf } from "../../../shell/segment.ts";
 import { sumOf } from "../../../util/collections.ts";
 import { callText, toolName } from "../../backtrack/output/phrases.ts";
-import { failingPart, typedOf } from "../../patterns/failing-part.ts";
+import { failingPart, typedOf } from "../../patterns/incident.ts";
 
 /** Where only some calls can be named, they are taken in this order. Other kinds go by their tool's name. */
 const VERBS = new Map<ToolKind, string>([

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { lessonsMarkdown } from "../../../../lib/features/lessons/verdict/output/markdown.ts";
+import { lessonsMarkdown } from "../../../../lib/features/lessons/verdict/markdown.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { signed } from "../../../../lib/session/guard-signature.ts";
 import { LESSONS_FOLDER } from "../../../../lib/util/lesson-folder.ts";

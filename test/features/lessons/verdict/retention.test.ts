@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, wri
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { forget } from "../../../../lib/features/lessons/verdict/forget.ts";
-import { verdictReason } from "../../../../lib/features/lessons/verdict/output/words.ts";
+import { verdictReason } from "../../../../lib/features/lessons/verdict/markdown.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../../../lib/features/patterns/report.ts";
 import { upgradeCache } from "../../../../lib/history/upgrade.ts";

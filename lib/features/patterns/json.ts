@@ -1,12 +1,11 @@
 // `patterns --json`. Fields are only ever added.
 import * as z from "zod";
-import { coverageSchema, documentText } from "../../../output/json.ts";
-import { unreadSchema } from "../../../output/unread.ts";
-import type { PatternReport, ReportedPattern } from "../report.ts";
-import { INCIDENT_KINDS, TROUBLES } from "../summary.ts";
-import { STATUSES } from "../trend.ts";
-import { watchFor } from "../watch.ts";
-import { examplesOf, fixesOf, headlineOf } from "./phrases.ts";
+import { coverageSchema, documentText } from "../../output/json.ts";
+import { unreadSchema } from "../../output/unread.ts";
+import { examplesOf, fixesOf, headlineOf, watchFor } from "./describe.ts";
+import { STATUSES } from "./find.ts";
+import { INCIDENT_KINDS, TROUBLES } from "./findings.ts";
+import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_EXAMPLES = 10;
 const MAX_LISTED = 10;

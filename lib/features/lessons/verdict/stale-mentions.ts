@@ -1,10 +1,10 @@
 // The paths and scripts that an instruction file tells the agent to use. Whatever may be an example, a prohibition or
 // something yet to be made is left out: a missed line costs little, and a false accusation costs trust.
 import type { Nodes } from "mdast";
-import { nodesIn, parseMarkdown } from "../../../../instructions/markdown.ts";
-import { hasRole, operandsOf } from "../../../../shell/action.ts";
-import { programNamed } from "../../../../shell/programs.ts";
-import { type Segment, segmentsOf } from "../../../../shell/segments.ts";
+import { nodesIn, parseMarkdown } from "../../../instructions/markdown.ts";
+import { hasRole, operandsOf } from "../../../shell/action.ts";
+import { programNamed } from "../../../shell/programs.ts";
+import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 
 export interface Mention {
   line: number;

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fisherP } from "../../../../lib/features/lessons/verdict/fisher.ts";
-import { verdictOf } from "../../../../lib/features/lessons/verdict/verdict.ts";
+import { fisherP, verdictOf } from "../../../../lib/features/lessons/verdict/decide.ts";
 
 const rate = (failed: number, chances: number) => ({ failed, chances });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { signatureOf } from "../../../lib/features/patterns/signature.ts";
+import { signatureOf } from "../../../lib/features/patterns/cause-key.ts";
 
 const keyOf = (line: string, check = false, program = "tool") => signatureOf(line, { program, check });
 

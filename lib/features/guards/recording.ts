@@ -1,15 +1,16 @@
 // Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
-
-import { projectOf } from "../../clients/project.ts";
-import { fires } from "../../match/match.ts";
-import type { Memory, Occasion } from "../../match/occasion.ts";
+import { checkoutsOf, projectOf } from "../../clients/project.ts";
+import type { Walked } from "../../history/forks.ts";
+import { type History, placesIn } from "../../history/walk.ts";
+import { EDITED, fires, type Memory, type Occasion } from "../../match/match.ts";
 import { pathWithin } from "../../match/paths.ts";
 import type { Matcher } from "../../match/schema.ts";
-import { EDITED } from "../../match/unverified.ts";
 import { stoppedBy } from "../../session/guard-signature.ts";
+import { markOf } from "../../session/marks.ts";
 import type { Call, Placed, Session, Thread } from "../../session/model.ts";
-import { runOf, threadsOf } from "../../session/query.ts";
+import { runOf, threadsOf, workOf } from "../../session/query.ts";
 import { flatMap } from "../../util/collections.ts";
+import type { SessionSummary } from "../patterns/summariser.ts";
 
 export interface Fire {
   /** The call, or the reply with which the agent stopped. */
@@ -96,4 +97,50 @@ export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fi
     if (fired && wasEdited && call && stoppedBy(call).length > 0) memory.set(EDITED);
     return fired;
   });
+}
+
+// A session of the history as guards would have met it.
+
+export interface Visit extends Recording {
+  claims: SessionSummary["claims"];
+  /** False for what a fork copied. */
+  isNew(place: Placed): boolean;
+  /** It holds a call that is new and not afteraction's own. */
+  holdsWork: boolean;
+}
+
+/**
+ * Gives each session's visit, or undefined where its calls cannot be read.
+ * With `commands`, a visit serves only matchers that look at nothing else.
+ */
+export function visitorOf(
+  history: History<SessionSummary>,
+  part?: "calls" | "commands",
+): (walked: Walked<SessionSummary>) => Visit | undefined {
+  const checkouts = history.project ? checkoutsOf(history.project) : [];
+  return (walked) => {
+    const session = history.callsOf(walked.summary, part);
+    if (!session) return undefined;
+    const isNew = isNewIn(history, walked);
+    const holdsWork = holdsNewWork(history, walked, isNew);
+    return { ...recordingOf(session, checkouts), claims: walked.summary.claims, isNew, holdsWork };
+  };
+}
+
+export function holdsNewWork(
+  history: History<SessionSummary>,
+  walked: Walked<SessionSummary>,
+  isNew: Visit["isNew"],
+): boolean {
+  const fork = walked.originals.length > 0 ? history.callsOf(walked.summary) : undefined;
+  return fork ? workOf(fork).some(isNew) : walked.summary.turns.length > 0;
+}
+
+export function isNewIn(history: History<SessionSummary>, { originals }: Walked<SessionSummary>): Visit["isNew"] {
+  const places = originals.flatMap((original) => {
+    const session = history.callsOf(original);
+    return [...original.claims, ...(session ? placesIn(session) : [])];
+  });
+  const copied = new Set(places.map((place) => markOf(place)));
+  return (place) => copied.size === 0 || !copied.has(markOf(place));
 }

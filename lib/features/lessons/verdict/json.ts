@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { coverageSchema, documentText } from "../../../../output/json.ts";
-import { unreadSchema } from "../../../../output/unread.ts";
-import { guardSchema } from "../../../guards/schema.ts";
-import { FINDING_KINDS } from "../../lesson.ts";
-import type { Occurrence, Review, Standing } from "../review.ts";
-import { VERDICTS } from "../verdict.ts";
-import { baselineSchema, watchSchema } from "../watch.ts";
+import { coverageSchema, documentText } from "../../../output/json.ts";
+import { unreadSchema } from "../../../output/unread.ts";
+import { guardSchema } from "../../guards/schema.ts";
+import { FINDING_KINDS } from "../lesson.ts";
+import { VERDICTS } from "./decide.ts";
 import type { View } from "./markdown.ts";
-import { NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
+import { NO_EXPERIMENT, timesIn, verdictReason } from "./markdown.ts";
+import type { Occurrence, Review, Standing } from "./review.ts";
+import { baselineSchema, watchSchema } from "./watch.ts";
 
 const occurrencesSchema = z.array(
   z.object({ session: z.string(), cite: z.string(), t: z.number(), times: z.number() }),

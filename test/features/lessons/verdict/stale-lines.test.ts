@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { findStaleLines } from "../../../../lib/features/lessons/verdict/stale/find.ts";
+import { findStaleLines } from "../../../../lib/features/lessons/verdict/stale-lines.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const space = workspace();

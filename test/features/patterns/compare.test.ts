@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { readSession } from "../../../lib/clients/catalog.ts";
 import { historyGap, seenElsewhere, usualRateText } from "../../../lib/features/backtrack/comparison.ts";
-import { contextOf } from "../../../lib/features/patterns/context.ts";
+import { contextOf } from "../../../lib/features/patterns/compare.ts";
 import { patternReport } from "../../../lib/features/patterns/report.ts";
 import { forkOf, projectHistory } from "../../support/history.ts";
 import { type Story, story } from "../../support/story.ts";

@@ -1,21 +1,20 @@
 import { relative } from "node:path";
 import { stringify } from "yaml";
-import { withoutTags } from "../../../../instructions/patch/tag.ts";
-import { blocks, bullets, code, DATA_NOTICE, fence, titled } from "../../../../output/markdown.ts";
-import { pageOf } from "../../../../output/pages.ts";
-import { coverageLine } from "../../../../output/session-frame.ts";
-import { unreadSentence } from "../../../../output/unread.ts";
-import { shortId } from "../../../../session/query.ts";
-import { sumOf } from "../../../../util/collections.ts";
-import { count, day, number } from "../../../../util/format.ts";
-import { clip } from "../../../../util/text.ts";
-import { describeGuard } from "../../../guards/describe.ts";
-import type { Lesson, Receipt } from "../../lesson.ts";
-import { deniesAllItWatches } from "../next-step.ts";
-import type { Occurrence, Review, Standing } from "../review.ts";
-import type { StaleLine } from "../stale/find.ts";
-import { VERDICTS } from "../verdict.ts";
-import { describeWatch, NO_EXPERIMENT, timesIn, verdictReason } from "./words.ts";
+import { withoutTags } from "../../../instructions/patch/tag.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, titled } from "../../../output/markdown.ts";
+import { pageOf } from "../../../output/pages.ts";
+import { coverageLine } from "../../../output/session-frame.ts";
+import { unreadSentence } from "../../../output/unread.ts";
+import { shortId } from "../../../session/query.ts";
+import { listOf, sumOf } from "../../../util/collections.ts";
+import { count, day, number } from "../../../util/format.ts";
+import { clip } from "../../../util/text.ts";
+import { describeCommand, describeGuard, describeMatcher } from "../../guards/describe.ts";
+import type { Lesson, Receipt } from "../lesson.ts";
+import { VERDICTS } from "./decide.ts";
+import { deniesAllItWatches, type Occurrence, type Review, type Standing } from "./review.ts";
+import type { StaleLine } from "./stale-lines.ts";
+import type { Watch } from "./watch.ts";
 
 /** How many receipts, rules and occurrences of one lesson are shown. */
 const IN_A_LIST = 2;
@@ -169,4 +168,45 @@ function projectSections({ staleLines, unreadable, checkout }: Review): string[]
       unreadable.map(({ file, problem }) => `${code(relative(checkout, file))}: ${code(problem, 250)}`),
     ),
   ];
+}
+
+// A lesson's verdict and what it watches, in words.
+
+export const NO_EXPERIMENT =
+  "This is a before-and-after count and no experiment: the work, the model or the code may have changed too.";
+
+/** What stands behind a verdict, as plain text: "6 of 31 before, 0 of 5 since; about 14 more needed". */
+export function verdictReason({ lesson: { watch, before }, since, verdict, completeFrom }: Standing): string {
+  if (!watch) return "it names nothing to watch for";
+  const lately = since.chances ? `${number(since.failed)} of ${number(since.chances)} since` : "";
+  if (!before?.failed) return ["what it watches for was not seen before it landed", lately].filter(Boolean).join("; ");
+  const earlier = `${number(before.failed)} of ${number(before.chances)} before`;
+  if (since.sessions === 0) return `${earlier}; no session since`;
+  if (since.chances === 0) return `${earlier}; it did not come up in ${count(since.sessions, "session")} since`;
+  const outlook = verdict.name === "working" ? `; ${pText(verdict.p ?? 0)}` : "";
+  const gap =
+    completeFrom !== undefined && verdict.name !== "not working"
+      ? `; sessions before ${day(completeFrom)} may have been deleted unseen, so later ones must show it too`
+      : "";
+  return `${earlier}, ${lately}${gap}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
+}
+
+/** Rounded down, so that a p under 0.05 never reads as 0.050. */
+function pText(p: number): string {
+  return p < 0.001 ? "p < 0.001" : `p = ${(Math.floor(p * 1000) / 1000).toFixed(3)}`;
+}
+
+export function timesIn(occurrences: Occurrence[]): number {
+  return sumOf(occurrences, ({ times }) => times);
+}
+
+export function describeWatch(watch: Watch): string {
+  if (watch.on === "claim") {
+    const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
+    return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;
+  }
+  if (watch.on !== "failure") return describeMatcher(watch, code);
+  const texts = listOf(watch.contains).map((text) => code(text));
+  const calls = watch.command ? `failures of ${describeCommand(watch.command, code)}` : "failures";
+  return texts.length ? `${calls} with ${texts.join(" and ")}` : calls;
 }

@@ -1,21 +1,24 @@
+import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../../output/markdown.ts";
+import { coverageLine, targetWord } from "../../output/session-frame.ts";
+import { unreadSentence } from "../../output/unread.ts";
+import { relativePath } from "../../session/query.ts";
+import { commonest, groupBy, sumOf } from "../../util/collections.ts";
+import { count, day, dollars, duration, number } from "../../util/format.ts";
+import { memoize } from "../../util/memoize.ts";
 import {
-  blocks,
-  bullets,
-  code,
-  DATA_NOTICE,
-  largestThatFits,
-  MARKDOWN_BUDGET,
-  table,
-} from "../../../output/markdown.ts";
-import { coverageLine } from "../../../output/session-frame.ts";
-import { unreadSentence } from "../../../output/unread.ts";
-import { groupBy, sumOf } from "../../../util/collections.ts";
-import { count, day, number } from "../../../util/format.ts";
-import { memoize } from "../../../util/memoize.ts";
-import type { PatternReport, ReportedPattern } from "../report.ts";
-import { TROUBLES } from "../summary.ts";
-import { entryMarkdown, lossText, placeText, talliesText } from "./entry.ts";
-import { AFTER, examplesOf, headlineOf } from "./phrases.ts";
+  AFTER,
+  examplesOf,
+  fixesOf,
+  fixText,
+  headlineOf,
+  type SuggestedWatch,
+  statusText,
+  watchFor,
+} from "./describe.ts";
+import type { Occurrence } from "./find.ts";
+import { type Summary, TROUBLES } from "./findings.ts";
+import { termsOf } from "./instruction-mentions.ts";
+import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_ROWS = 25;
 const MAX_ENTRIES = 12;
@@ -166,4 +169,109 @@ export function closing(
     unreadSentence(unreadInstructions),
     ...cut,
   ]);
+}
+
+// One pattern in Markdown.
+
+const MAX_TRIED = 3;
+const MAX_FIXES = 3;
+const MAX_PATH = 300;
+
+/** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
+export function placeText({ scope, checkout }: PatternReport, session: Summary, cite: string): string {
+  const file = relativePath({ cwd: checkout }, session.file);
+  return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
+}
+
+export function lossText({ kind, lostMs, lostUsd, unpriced }: ReportedPattern): string {
+  if (kind === "claim" || kind === "bypass") return "";
+  const cost = lostUsd === null ? "unpriced" : `${dollars(lostUsd)}${unpriced ? " and some unpriced" : ""}`;
+  return kind === "refused" ? cost : `${duration(lostMs)}, ${cost}`;
+}
+
+export function entryMarkdown(
+  report: PatternReport,
+  pattern: ReportedPattern,
+  examples: Occurrence[],
+  whole = false,
+): string {
+  const { kind, sessions, occurrences, firstSeen, lastSeen, subjects } = pattern;
+  const days = [...new Set([day(firstSeen), day(lastSeen)])].join(" to ");
+  const facts = [
+    `${number(sessions.length)} of ${count(report.sessions.length, "session")}`,
+    count(occurrences.length, "time"),
+    days,
+    lossText(pattern) && `lost ${lossText(pattern)}`,
+    statusText(pattern),
+  ];
+  const fails = kind === "failure" || kind === "missing-path" || kind === "slip" || kind === "blocked";
+  const tried = subjects.map(({ text, times }) => ({ text: code(text, 90), times }));
+  const watch = watchFor(pattern);
+  return [
+    `### ${report.patterns.indexOf(pattern) + 1}. ${headlineOf(pattern, 200)}`,
+    "",
+    bullets([
+      `${facts.filter(Boolean).join(" · ")} · id ${code(pattern.id)}`,
+      report.scope.all && `In ${talliesText(foldersOf(sessions), MAX_TRIED)}`,
+      fails && tried.length > 0 && `Tried: ${talliesText(tried, MAX_TRIED)}`,
+      fails && fixesText(occurrences),
+      instructionsText(report, pattern),
+      watch && `To watch it: ${watchText(watch)}`,
+      `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
+    ]),
+  ].join("\n");
+}
+
+function nested(items: string[]): string {
+  return items.map((item) => `\n  - ${item}`).join("");
+}
+
+export function talliesText(tallies: { text: string; times: number }[], max: number): string {
+  const shown = tallies.slice(0, max).map(({ text, times }) => (times > 1 ? `${text} ×${number(times)}` : text));
+  return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
+}
+
+function foldersOf(sessions: Summary[]): { text: string; times: number }[] {
+  return commonest(sessions.map(({ cwd }) => code(cwd ?? "an unknown folder", 90)));
+}
+
+function fixesText(occurrences: Occurrence[]): string {
+  const fixes = fixesOf(occurrences);
+  return fixes.length ? `Got past it: ${talliesText(fixes, MAX_FIXES)}` : "No retry was seen to work.";
+}
+
+function instructionsText({ checkout, unreadInstructions }: PatternReport, pattern: ReportedPattern): string | false {
+  const lines = pattern.instructions.map(
+    ({ file, line, text }) =>
+      `${code(`${relativePath({ cwd: checkout }, file)}:${line}`, MAX_PATH)} ${code(text, 180)}`,
+  );
+  if (lines.length) return `Instructions that mention it:${nested(lines)}`;
+  return (
+    termsOf(pattern).flat().length > 0 &&
+    `No instruction ${unreadInstructions.length ? "that was read " : ""}mentions it.`
+  );
+}
+
+/** The keys of a `watch`, one by one: braces in a proposal would set off a permission prompt. */
+function watchText(watch: SuggestedWatch): string {
+  const value = (text: string): string => (/^[a-z][\w-]*$/.test(text) ? text : JSON.stringify(text));
+  const fields = Object.entries(watch).map(
+    ([name, field]) => `${name}: ${typeof field === "string" ? value(field) : `[${field.map(value).join(", ")}]`}`,
+  );
+  return fields.map((field) => code(field, MAX_PATH)).join(", ");
+}
+
+function exampleText(report: PatternReport, pattern: ReportedPattern, example: Occurrence, whole: boolean): string {
+  const { session, incident, sign } = example;
+  const { cite, subject, said, fix, kind, signs } = incident;
+  const gave = kind === "blocked" ? signs[0]?.shown : (kind === "failure" || kind === "slip") && sign.shown;
+  return [
+    `${placeText(report, session, cite)} ${day(incident.at)} ${code(subject, pattern.kind === "claim" ? 160 : 90)}`.trim(),
+    gave && gave !== pattern.cause && `gave ${code(gave, 120)}`,
+    said && `the person said ${code(said, 200)}`,
+    fix && (whole ? `then ${fixText(fix)} (${fix.cite})` : `past it at ${fix.cite}`),
+    session.deleted && "transcript deleted",
+  ]
+    .filter(Boolean)
+    .join(", ");
 }

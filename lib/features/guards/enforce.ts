@@ -1,17 +1,18 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
 
-import { basename } from "node:path";
-import type { HookAnswer, HookInput } from "../../../clients/claude/hooks.ts";
-import { checkoutsOf, projectOf } from "../../../clients/project.ts";
-import { fires } from "../../../match/match.ts";
-import type { Occasion } from "../../../match/occasion.ts";
-import { MAX_MESSAGE, signed } from "../../../session/guard-signature.ts";
-import { segmentsIn } from "../../../shell/segments.ts";
-import { startFolderOf } from "../../../shell/writes.ts";
-import type { Host } from "../../../util/host.ts";
-import { excerpt } from "../../../util/text.ts";
+import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { HookAnswer, HookInput } from "../../clients/claude/hooks.ts";
+import { checkoutsOf, projectOf } from "../../clients/project.ts";
+import { fires, type Memory, type Occasion } from "../../match/match.ts";
+import { MAX_MESSAGE, signed } from "../../session/guard-signature.ts";
+import { segmentsIn } from "../../shell/segments.ts";
+import { startFolderOf } from "../../shell/writes.ts";
+import { namesIn, statOf } from "../../util/files.ts";
+import type { Host } from "../../util/host.ts";
+import { cacheFolder } from "../../util/private-files.ts";
+import { excerpt } from "../../util/text.ts";
 import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
-import { memoryOf } from "./marks.ts";
 
 /** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
 const TIME_LIMIT_MS = 2000;
@@ -92,4 +93,49 @@ function brokenNotice({ file, problem }: BrokenGuard): string {
 function lines(texts: string[]): string | undefined {
   const more = texts.length > MAX_SAID ? [`(and ${texts.length - MAX_SAID} more)`] : [];
   return [...texts.slice(0, MAX_SAID), ...more].join("\n") || undefined;
+}
+
+// What the hooks remember within a session: empty files in the cache, each set or not. The transcript cannot serve,
+// since the client writes it late. Making and removing a file are atomic, so of two parallel hooks only one fires.
+
+/** As long as Claude Code keeps a session that could be resumed. */
+const KEPT_MS = 30 * 24 * 60 * 60_000;
+const MAX_NAME = 150;
+
+/** The hooks' place in the cache for one session or one checkout. */
+export function hookCachePath(host: Host, owner: string): string {
+  return join(cacheFolder(host), "guards", safeName(owner));
+}
+
+function safeName(text: string): string {
+  return text.replace(/[^\w-]/g, "_").slice(-MAX_NAME);
+}
+
+/** What is remembered for one lesson. `set` throws when the cache cannot be written. */
+export function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
+  const folder = hookCachePath(host, sessionId);
+  const prefix = `${lesson}.`;
+  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
+  return {
+    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
+    set(name) {
+      const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+      writeFileSync(fileOf(name), "");
+      if (isNew) forgetOldSessions(dirname(folder), host.now);
+    },
+    clear(name) {
+      try {
+        unlinkSync(fileOf(name));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
+}
+
+function forgetOldSessions(sessions: string, now: number): void {
+  for (const folder of namesIn(sessions).map((name) => join(sessions, name))) {
+    if (now - (statOf(folder)?.mtimeMs ?? now) > KEPT_MS) rmSync(folder, { recursive: true, force: true });
+  }
 }

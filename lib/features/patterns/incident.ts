@@ -1,17 +1,18 @@
 // What a call that went wrong may have in common with others.
-
 import { posix } from "node:path";
 import { causeLineOf, causeLinesOf, MAX_CAUSES } from "../../session/causes.ts";
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
+import { runOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { checksOf } from "../../shell/checks.ts";
-import { isLook } from "../../shell/roles.ts";
+import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
+import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { blamedSegments } from "../../shell/verdict.ts";
 import { excerpt } from "../../util/text.ts";
-import { failingPart, typedOf, workingParts } from "./failing-part.ts";
-import { missingPathOf, withAncestors } from "./missing-path.ts";
-import { signatureOf } from "./signature.ts";
-import type { Incident, Sign } from "./summary.ts";
+import { commandLineOf } from "../backtrack/detect/command-line.ts";
+import { signatureOf } from "./cause-key.ts";
+import type { Incident, Sign } from "./findings.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
 const MAX_SIGNS = 8;
@@ -123,4 +124,70 @@ function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): N
   const names = [...new Set(acting.slice(-MAX_SIGNS).map((part) => portable(session, actionOf(part).name)))].reverse();
   const subject = portable(session, parts.map(typedOf).join(" && "));
   return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(signOf) };
+}
+
+const PATH = String.raw`["'‘\x60]?([^\s"'‘’\x60:]{1,300})["'’\x60]?`;
+
+/** How programs say that a path is not there. */
+const SAYS_MISSING = [
+  `(?:path|directory) does not exist: ${PATH}`,
+  `ENOENT: no such file or directory, \\w+ ${PATH}`,
+  `no such file or directory: ${PATH}`,
+  `${PATH}: (?:\\[Errno 2\\] )?no such file or directory`,
+  `cannot find path ${PATH} because`,
+].map((source) => new RegExp(`(?<![^\\s:])${source}`, "i"));
+
+/**
+ * The path that a failed call looked for in vain, as it was written. Only its `cause` is read: further down in the
+ * output, a missing file is one complaint among others.
+ */
+export function missingPathOf(call: Call, cause: string): string | undefined {
+  if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
+  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
+}
+
+/** A path and the folders that it lies in, the nearest first. */
+export function withAncestors(path: string): string[] {
+  const parts = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "").split("/");
+  return parts.map((_, index) => parts.slice(0, parts.length - index).join("/")).filter(Boolean);
+}
+
+// Which part of a command line failed: `git add . && git commit` mostly fails in its second.
+
+/** Errors that only one command gives, and that do not name it. */
+const TYPICAL_OF: [string, RegExp][] = [
+  ["git add", /ignored by one of your \.gitignore|pathspec .{1,300} (?:did not match any files|is beyond)/],
+  ["git commit", /pre-commit|commit-msg|nothing (?:added )?to commit|no changes added to commit|failed to sign/i],
+  ["git push", /no upstream branch|failed to push|\[rejected\]|pre-push/],
+  ["git pull", /no tracking information|divergent branches/],
+];
+
+/** The segments that do a command line's work. */
+export function workingParts({ command = "", dialect }: Call): Segment[] {
+  const segments = segmentsOf(command, dialect);
+  const work = workIn(segments);
+  return work.length ? work : segments.slice(0, 1);
+}
+
+export function failingPart(call: Call): Segment | undefined {
+  const parts = workingParts(call);
+  if (segmentsOf(call.command ?? "", call.dialect).length < 2) return parts[0];
+  // A `cd` or an `echo` can be what failed.
+  const [blamed] = call.outcome === "failed" ? blamedSegments(runOf(call)) : [];
+  if (blamed && isPlumbing(blamed)) return blamed;
+  const typical = TYPICAL_OF.filter(([, wording]) => wording.test(call.output)).map(([name]) => name);
+  const { suspects } = commandLineOf(call);
+  return (
+    parts.find((part) => typical.includes(actionOf(part).name)) ??
+    suspects.findLast((part) => !isLook(part)) ??
+    suspects.at(-1) ??
+    parts.at(-1)
+  );
+}
+
+/** A segment as it was typed, without its redirections and without a message or script given on further lines. */
+export function typedOf({ text }: Segment): string {
+  const [first = "", ...rest] = text.replaceAll("\\\n", " ").split("\n", 2);
+  const line = first.replace(/ (?:2>&1|[12&]?> ?\/dev\/null)/g, "");
+  return rest.length ? `${line.replace(/ ["']?(?:\$\(cat )?<<.{0,40}$/, "")} …` : line;
 }

@@ -1,10 +1,52 @@
-// Whether a path that an instruction names is missing from the project.
+// Instruction lines, ours or not, that name a path or a script which the project does not have.
+
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { filesNamed } from "../../../../instructions/files.ts";
-import { matchesPath } from "../../../../match/wildcard.ts";
-import { foldersDownTo, isWithin, namesIn, readFileText, statOf, whyUnread } from "../../../../util/files.ts";
-import type { Mention } from "./mentions.ts";
+import { filesNamed, type InstructionFile, type Unread } from "../../../instructions/files.ts";
+import { matchesPath } from "../../../match/wildcard.ts";
+import { foldersDownTo, isWithin, jsonOf, namesIn, readFileText, statOf, whyUnread } from "../../../util/files.ts";
+import { type Mention, mentionsIn } from "./stale-mentions.ts";
+
+/** A user's own files, and those above the project, speak of many projects. */
+const ABOUT_THIS_PROJECT = new Set(["project", "local", "nested", "rule", "memory"]);
+/** Each costs a few looks at the disk. The longest real files have a few hundred. */
+const MAX_MENTIONS = 3000;
+
+export interface StaleLine extends Mention {
+  file: string;
+  text: string;
+}
+
+/** Files that were not checked to their end are added to `unread`. */
+export function findStaleLines(
+  files: Pick<InstructionFile, "file" | "text" | "scope">[],
+  checkout: string,
+  unread: Unread[] = [],
+): StaleLine[] {
+  // In a sparse checkout, most of the project is not on the disk.
+  if (statOf(join(checkout, ".git", "info", "sparse-checkout"))) return [];
+  const all = files
+    .filter(({ file, scope }) => ABOUT_THIS_PROJECT.has(scope) && (scope === "memory" || isWithin(checkout, file)))
+    .flatMap(({ file, text }) => {
+      const lines = text.split(/\r\n|[\r\n]/);
+      return mentionsIn(text).map((mention) => ({ ...mention, file, text: lines[mention.line - 1]?.trim() ?? "" }));
+    });
+  const mentions = all.slice(0, MAX_MENTIONS);
+  for (const file of new Set(all.slice(MAX_MENTIONS).map((mention) => mention.file))) {
+    unread.push({ file, why: `past the first ${MAX_MENTIONS} paths and commands` });
+  }
+  const ofKind = (...kinds: Mention["kind"][]): StaleLine[] => mentions.filter(({ kind }) => kinds.includes(kind));
+  const stale = new Set(missingPaths(ofKind("path", "file"), checkout));
+  for (const kind of ["script", "make target", "just recipe"] as const) {
+    const tasks = ofKind(kind);
+    if (tasks.length === 0) continue;
+    const isMissing = missingTaskTest(kind, checkout);
+    for (const task of tasks) if (isMissing(task.name)) stale.add(task);
+  }
+  return mentions.filter((mention) => stale.has(mention));
+}
+
+// Whether a path that an instruction names is missing from the project.
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */
 const SOURCE_FOLDER = /^(?:src|lib|apps?|packages|scripts|tools|docs|tests?|spec|cmd|internal|pkg|crates|config)$/;
@@ -121,4 +163,62 @@ function liesDeeper(path: string, checkout: string): boolean | undefined {
     tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
     roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
   return found || (tops.every(({ unread }) => unread.length === 0) ? false : undefined);
+}
+
+// Whether a script, target or recipe is defined anywhere in the project.
+
+type TaskKind = Exclude<Mention["kind"], "path" | "file">;
+
+interface TaskFile {
+  names: string[];
+  /** True also where the file can define tasks that its text does not spell out. */
+  mayDefine(file: string, text: string, task: string): boolean;
+}
+
+/** A Makefile that is generated from one of these is in no fresh clone. */
+const MAKEFILE_SOURCES = ["CMakeLists.txt", "Makefile.am", "Makefile.in"];
+
+const TASK_FILES: Record<TaskKind, TaskFile> = {
+  // Most package managers also run a dependency's program, or a file, by that word.
+  script: {
+    names: ["package.json"],
+    mayDefine: (file, text, task) =>
+      jsonOf(file) === undefined ||
+      [`"${task}"`, `/${task}"`, `"@${task}/`].some((name) => text.includes(name)) ||
+      (task === "tsc" && text.includes('"typescript"')) ||
+      [`node_modules/.bin/${task}`, `${task}.ts`, `${task}.js`].some((path) => statOf(join(dirname(file), path))),
+  },
+  "make target": {
+    names: ["Makefile", "makefile", "GNUmakefile", ...MAKEFILE_SOURCES],
+    mayDefine: (file, text, task) =>
+      MAKEFILE_SOURCES.includes(basename(file)) ||
+      /^-?include\s|^(?!\s|#)[^:=\n]{0,200}[%$][^:=\n]{0,200}:(?!=)/m.test(text) ||
+      namesTarget(text, task),
+  },
+  "just recipe": {
+    names: ["justfile", "Justfile", ".justfile"],
+    mayDefine: (_, text, task) => /^(?:import|mod)\b/m.test(text) || namesTarget(text, task),
+  },
+};
+
+/** A test for tasks of one kind. With no such file in the project, or folders that were not looked in, none is missing. */
+export function missingTaskTest(kind: TaskKind, checkout: string): (task: string) => boolean {
+  const { names, mayDefine } = TASK_FILES[kind];
+  const { files, unread } = filesNamed(checkout, names);
+  const texts = files.map((file) => ({ file, text: readFileText(file)?.text }));
+  return (task) =>
+    unread.length === 0 &&
+    files.length > 0 &&
+    !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
+}
+
+function namesTarget(text: string, task: string): boolean {
+  const heads = text.split("\n").filter((line) => /^[^\s#.]/.test(line) && line.includes(":"));
+  return heads.some((line) =>
+    line
+      .slice(0, line.lastIndexOf(":"))
+      .replaceAll("\\:", ":")
+      .split(/[\s@]+|:(?=\s|$)/)
+      .includes(task),
+  );
 }

@@ -1,0 +1,210 @@
+// Recurring problems, ranked by what fixing each would save.
+import { commonest, compareText, sumOf } from "../../util/collections.ts";
+import { splitFinding } from "./cause-key.ts";
+import type { Incident, IncidentKind, Sign, Summary } from "./findings.ts";
+
+const MINUTE_MS = 60_000;
+
+/**
+ * What one affected session costs beyond its measured time, in minutes: a person's attention, the context that the
+ * error fills, the risk of unchecked work. These weights only order the report, and are never shown as time lost.
+ */
+const MINUTES_PER_SESSION: Record<IncidentKind, number> = {
+  bypass: 6,
+  claim: 4,
+  failure: 2,
+  "missing-path": 1,
+  blocked: 2,
+  refused: 1.5,
+  interrupted: 1,
+  slip: 0.2,
+};
+/** One long struggle must not outweigh a problem that many sessions meet. */
+const MAX_MINUTES_PER_SESSION = 5;
+/** Any linter has findings, so sessions that share one in different files share little. */
+const FINDING_WEIGHT = 0.4;
+/** Turning down some plan or some edit is ordinary review. */
+const REVIEW_WEIGHT = 0.1;
+const WEIGHT_OF_STATUS: Record<Trend["status"], number> = { ongoing: 1, unclear: 0.8, stopped: 0.5 };
+
+export interface Pattern extends Group, Trend {
+  kind: IncidentKind;
+  /** The commonest wording of what its occurrences share. */
+  cause: string;
+  sessions: Summary[];
+  firstSeen: number;
+  lastSeen: number;
+  lostMs: number;
+  /** Of the occurrences whose model has a price; null when none has. */
+  lostUsd: number | null;
+  unpriced: number;
+  /** What was tried, the commonest first. */
+  subjects: { text: string; times: number }[];
+  score: number;
+}
+
+/** `sessions` must be distinct. `peersOf` gives the sessions that could have had a problem which these had. */
+export function findPatterns(
+  sessions: Summary[],
+  peersOf: (affected: Summary[]) => Summary[] = () => sessions,
+): Pattern[] {
+  return groupIncidents(sessions)
+    .map((group) => patternOf(group, peersOf))
+    .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
+}
+
+function patternOf(group: Group, peersOf: (affected: Summary[]) => Summary[]): Pattern {
+  const { occurrences } = group;
+  const incidents = occurrences.map(({ incident }) => incident);
+  const sessions = sessionsOf(occurrences);
+  const kind = incidents[0]?.kind ?? "failure";
+  const lastSeen = incidents.at(-1)?.at ?? 0;
+  const trend = trendOf(peersOf(sessions), sessions.length, lastSeen);
+  const prices = incidents.map(({ lostUsd }) => lostUsd).filter((usd) => usd !== null);
+  return {
+    ...group,
+    ...trend,
+    kind,
+    cause: causeOf(kind, occurrences),
+    sessions,
+    firstSeen: incidents[0]?.at ?? 0,
+    lastSeen,
+    lostMs: sumOf(incidents, ({ lostMs }) => lostMs),
+    lostUsd: prices.length ? sumOf(prices, (usd) => usd) : null,
+    unpriced: incidents.length - prices.length,
+    subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
+    score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
+  };
+}
+
+function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
+  const wordings = commonest(occurrences.map(({ sign }) => sign.shown).reverse()).map(({ text }) => text);
+  const findings = kind === "failure" ? wordings.map(splitFinding) : [];
+  // One of several files would read as the culprit.
+  const isInSeveralFiles = new Set(findings.map(({ file }) => file)).size > 1;
+  return (isInSeveralFiles && findings[0]?.message) || wordings[0] || "";
+}
+
+function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
+  const measured = new Map<Summary, number>();
+  for (const { session, incident } of occurrences) {
+    measured.set(session, (measured.get(session) ?? 0) + incident.lostMs / MINUTE_MS);
+  }
+  const minutes = [...measured.values()].map(
+    (lost) => MINUTES_PER_SESSION[kind] + Math.min(lost, MAX_MINUTES_PER_SESSION),
+  );
+  return sumOf(minutes, (lost) => lost) * routineWeight(kind, occurrences);
+}
+
+function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
+  if (kind === "refused" || kind === "interrupted") return occurrences[0]?.sign.vague ? REVIEW_WEIGHT : 1;
+  if (kind !== "failure") return 1;
+  const lines = new Set(occurrences.map(({ sign }) => sign.shown));
+  const files = new Set([...lines].map((line) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(line)?.[1]));
+  return files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
+}
+
+// Sorts incidents into groups with one cause. Each incident joins one group at most, so nothing is counted twice.
+
+/** One session is never a pattern. */
+const MIN_SESSIONS = 2;
+/** A line that passing runs print is noise, unless they do so in less than this share of the sessions where it failed. */
+const NOISE_SHARE = 0.15;
+/** How much less each later cause line of an output counts than the one before it. */
+const LATER_LINE_WEIGHT = 0.85;
+
+export interface Occurrence {
+  session: Summary;
+  incident: Incident;
+  /** The one of its signs that it shares with its group. */
+  sign: Sign;
+}
+
+export interface Group {
+  key: string;
+  /** In the order they happened. */
+  occurrences: Occurrence[];
+}
+
+export function groupIncidents(sessions: Summary[]): Group[] {
+  const harmless = sessionsByHarmlessKey(sessions);
+  const isNoise = (key: string, all: Occurrence[]): boolean =>
+    (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
+  const byKey = [...occurrencesByKey(sessions)];
+  const noise = new Set(byKey.flatMap(([key, all]) => (isNoise(key, all) ? key : [])));
+  const candidates = byKey
+    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && leadsSomewhere(all))
+    .map(([key, all]) => ({ key, all, weight: weightOf(all, noise) }))
+    .sort((a, b) => b.weight - a.weight || compareText(a.key, b.key));
+  const taken = new Set<Incident>();
+  const groups: Group[] = [];
+  for (const { key, all } of candidates) {
+    const occurrences = all.filter(({ incident }) => !taken.has(incident));
+    if (sessionsOf(occurrences).length < MIN_SESSIONS) continue;
+    for (const { incident } of occurrences) taken.add(incident);
+    groups.push({ key, occurrences: occurrences.sort((a, b) => a.incident.at - b.incident.at) });
+  }
+  return groups;
+}
+
+export function sessionsOf(occurrences: Occurrence[]): Summary[] {
+  return [...new Set(occurrences.map(({ session }) => session))];
+}
+
+function occurrencesByKey(sessions: Summary[]): Map<string, Occurrence[]> {
+  const byKey = new Map<string, Occurrence[]>();
+  for (const session of sessions) {
+    for (const incident of session.incidents) {
+      for (const sign of incident.signs) {
+        const all = byKey.get(sign.key) ?? [];
+        all.push({ session, incident, sign });
+        byKey.set(sign.key, all);
+      }
+    }
+  }
+  return byKey;
+}
+
+function sessionsByHarmlessKey(sessions: Summary[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { harmless } of sessions) for (const key of harmless) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+/** Missing files that share a folder have one cause only if some call found the folder itself missing. */
+function leadsSomewhere(occurrences: Occurrence[]): boolean {
+  return occurrences.some(({ incident, sign }) => incident.kind !== "missing-path" || sign === incident.signs[0]);
+}
+
+function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
+  const best = new Map<Summary, number>();
+  for (const { session, incident, sign } of occurrences) {
+    const weight = sign.vague
+      ? 0
+      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(sign);
+    best.set(session, Math.max(weight, best.get(session) ?? 0));
+  }
+  return sumOf(best.values(), (weight) => weight);
+}
+
+/** A problem seen in one of this many latest sessions is still happening. */
+const RECENT_SESSIONS = 3;
+/** A quiet spell that would be this unlikely at the earlier rate is taken as an end. */
+const UNLIKELY = 0.05;
+
+export const STATUSES = ["ongoing", "unclear", "stopped"] as const;
+
+export interface Trend {
+  /** `unclear`: not seen lately, but it was rare enough for that to be chance. */
+  status: (typeof STATUSES)[number];
+  /** The sessions that began after it was last seen. */
+  sessionsSince: number;
+}
+
+/** `sessions` are all that could have had the problem. */
+export function trendOf(sessions: Summary[], affected: number, lastSeen: number): Trend {
+  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
+  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
+  const rate = affected / (sessions.length - sessionsSince + 1);
+  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
+}
