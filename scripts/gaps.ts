@@ -1,8 +1,8 @@
 import { resolveTarget } from "../lib/clients/target.ts";
 import { gapEvidenceOf } from "../lib/features/gaps/evidence.ts";
-import { gapsJson } from "../lib/features/gaps/output/json.ts";
-import { gapsMarkdown } from "../lib/features/gaps/output/markdown.ts";
-import { PARTS } from "../lib/features/gaps/output/section.ts";
+import { gapsJson } from "../lib/features/gaps/json.ts";
+import { gapsMarkdown } from "../lib/features/gaps/markdown.ts";
+import { PARTS } from "../lib/features/gaps/sections.ts";
 import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 

@@ -1,7 +1,7 @@
 import { resolveTarget } from "../lib/clients/target.ts";
-import { sessionsNear } from "../lib/features/trace/related/nearby.ts";
-import { relatedJson, relatedMarkdown } from "../lib/features/trace/related/output.ts";
+import { sessionsNear } from "../lib/features/trace/related/footprint.ts";
 import { relationsOf } from "../lib/features/trace/related/relations.ts";
+import { relatedJson, relatedMarkdown } from "../lib/features/trace/related/report.ts";
 import { titleOf } from "../lib/output/session-frame.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 

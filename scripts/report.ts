@@ -2,10 +2,15 @@ import { resolveTarget } from "../lib/clients/target.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
 import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
-import { projectPage } from "../lib/features/picture/project/page.ts";
-import { type Page, saveReport } from "../lib/features/picture/report-file.ts";
-import { sessionPage } from "../lib/features/picture/session/page.ts";
-import { type Written, writtenJson, writtenMarkdown } from "../lib/features/picture/written.ts";
+import { projectPage } from "../lib/features/picture/project-page.ts";
+import {
+  type Page,
+  saveReport,
+  type Written,
+  writtenJson,
+  writtenMarkdown,
+} from "../lib/features/picture/report-file.ts";
+import { sessionPage } from "../lib/features/picture/session-page.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { hashOf } from "../lib/util/hash.ts";
 import type { Host } from "../lib/util/host.ts";

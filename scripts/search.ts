@@ -1,8 +1,8 @@
 import { projectOf } from "../lib/clients/project.ts";
 import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claim.ts";
 import { measure, measureText, rateOf } from "../lib/features/gaps/frequency.ts";
-import { searchJson, searchMarkdown } from "../lib/features/gaps/output/search.ts";
 import type { Query } from "../lib/features/gaps/search.ts";
+import { searchJson, searchMarkdown } from "../lib/features/gaps/search-report.ts";
 import type { LedgerEntry } from "../lib/features/lessons/ledger/gap.ts";
 import { entryNamed, ledgerProblem, readLedger } from "../lib/features/lessons/ledger/ledger-file.ts";
 import { refuseIfEmpty } from "../lib/history/scope.ts";

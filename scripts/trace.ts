@@ -1,11 +1,10 @@
 import { resolveTarget } from "../lib/clients/target.ts";
 import { contextOf } from "../lib/features/patterns/compare.ts";
-import { turnExchange } from "../lib/features/trace/exchange/exchange.ts";
-import { exchangeJson } from "../lib/features/trace/exchange/json.ts";
-import { fullTraceJson } from "../lib/features/trace/full.ts";
-import { outlineJson } from "../lib/features/trace/outline/json.ts";
-import { outlineMarkdown, turnMarkdown } from "../lib/features/trace/outline/markdown.ts";
-import { outlineOf } from "../lib/features/trace/outline/outline.ts";
+import { fullTraceJson, outlineJson } from "../lib/features/trace/json.ts";
+import { outlineMarkdown, turnMarkdown } from "../lib/features/trace/markdown.ts";
+import { outlineOf } from "../lib/features/trace/outline.ts";
+import { turnExchange } from "../lib/features/trace/view/exchange.ts";
+import { exchangeJson } from "../lib/features/trace/view/json.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 

@@ -1,6 +1,6 @@
-import { exchangeJson, receiptJson } from "../lib/features/trace/exchange/json.ts";
-import { lookUp } from "../lib/features/trace/exchange/look-up.ts";
-import { exchangeMarkdown, receiptMarkdown } from "../lib/features/trace/exchange/markdown.ts";
+import { exchangeJson, receiptJson } from "../lib/features/trace/view/json.ts";
+import { lookUp } from "../lib/features/trace/view/look-up.ts";
+import { exchangeMarkdown, receiptMarkdown } from "../lib/features/trace/view/markdown.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
 runCommand(

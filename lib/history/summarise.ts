@@ -5,7 +5,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerD
 import { glanceAt, readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
 import type { Session } from "../session/model.ts";
-import { keepPricesIn } from "../session/price-schedules.ts";
+import { keepPricesIn } from "../session/prices.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";
 import { bytesOf, type Progress } from "./scope.ts";
 import { type Store, writeParts } from "./store.ts";

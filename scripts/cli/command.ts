@@ -1,7 +1,7 @@
 // What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
-import { keepPricesIn } from "../../lib/session/price-schedules.ts";
+import { keepPricesIn } from "../../lib/session/prices.ts";
 import { currentHost, type Host } from "../../lib/util/host.ts";
 import { cacheFolder, tidyPrivateFiles } from "../../lib/util/private-files.ts";
 import { UserError } from "../../lib/util/user-error.ts";

@@ -8,7 +8,7 @@ import { isInForce } from "../../lib/features/lessons/lesson.ts";
 import { listLessons } from "../../lib/features/lessons/lesson-file.ts";
 import { countSince } from "../../lib/features/lessons/verdict/counts.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
-import { keepPricesIn } from "../../lib/session/price-schedules.ts";
+import { keepPricesIn } from "../../lib/session/prices.ts";
 import { checksumOf } from "../../lib/util/checked-file.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { withLock } from "../../lib/util/lock.ts";

@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readSession } from "../../lib/clients/catalog.ts";
-import { fullTraceJson } from "../../lib/features/trace/full.ts";
+import { fullTraceJson } from "../../lib/features/trace/json.ts";
 import { openCitation } from "../../lib/session/citation.ts";
 import type { Session } from "../../lib/session/model.ts";
 import { callsOf, stepsOf } from "../../lib/session/query.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { resolveTarget } from "../../lib/clients/target.ts";
 import { gapEvidenceOf } from "../../lib/features/gaps/evidence.ts";
-import { gapsMarkdown } from "../../lib/features/gaps/output/markdown.ts";
+import { gapsMarkdown } from "../../lib/features/gaps/markdown.ts";
 import { instructionsJson } from "../../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../../lib/features/instructions/markdown.ts";
 import { searchSurvey, surveyOf } from "../../lib/features/instructions/survey.ts";

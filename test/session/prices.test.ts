@@ -22,7 +22,7 @@ it("keeps what it looked up for the next run, and ignores a damaged copy", async
   const folder = scratchFolder();
   const nextRun = async () => {
     vi.resetModules();
-    const { keepPricesIn, scheduleOf } = await import("../../lib/session/price-schedules.ts");
+    const { keepPricesIn, scheduleOf } = await import("../../lib/session/prices.ts");
     keepPricesIn(folder);
     return JSON.stringify(scheduleOf("claude-haiku-4-5"));
   };

@@ -1,7 +1,7 @@
 // A lesson's file: the data as YAML front matter, then a short account for people, which is never read back.
 import { isScalar, parseDocument, stringify, visit } from "yaml";
 import { projectOf } from "../../clients/project.ts";
-import { decode } from "../../instructions/patch/encoding.ts";
+import { decode } from "../../instructions/patch/lines.ts";
 import { type Position, parseCitation } from "../../session/citation.ts";
 import { bytesOf, foldersDownTo, isWithin, realPath, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";

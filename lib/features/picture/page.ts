@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { number } from "../../util/format.ts";
-import { type Content, html, Markup } from "./markup.ts";
+import { type Content, html, Markup } from "./html.ts";
 
 /** Every report starts with this, which is how one is told from a file that must not be overwritten. */
 export const SIGNATURE = '<!doctype html>\n<html lang="en" data-kind="afteraction.report/';

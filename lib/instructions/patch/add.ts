@@ -3,11 +3,9 @@ import type { RootContent } from "mdast";
 import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { blocksIn, parseMarkdown, type Section, sectionsOf, spanOf } from "../markdown.ts";
-import { withTag } from "./cite.ts";
 import { type Edited, editLines } from "./edit.ts";
-import { opensGenerated } from "./generated.ts";
 import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
-import { findSection, noSuchSection, titleIn } from "./section.ts";
+import { withTag } from "./tag.ts";
 
 const BULLET = /^[-*+] +/;
 const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
@@ -104,4 +102,82 @@ function asItems(text: string): string[][] | undefined {
     return first?.type === "paragraph" && !second;
   };
   return rules.every(isParagraph) ? rules.map((rule) => rule.split("\n").map((line) => line.trim())) : undefined;
+}
+
+const MAX_TITLES_SHOWN = 12;
+
+/** The section that a change names, as `Commands`, `## Commands` or `Backend > Commands`. Undefined if there is none. */
+export function findSection(sections: Section[], name: string): Section | undefined {
+  const path = name.split(" > ");
+  const matches = [
+    () => sections.filter(({ title }) => plain(title) === plain(name)),
+    () => sections.filter(({ title }) => lettersOf(name) && lettersOf(title) === lettersOf(name)),
+    () => (path.length > 1 ? sections.filter((section) => isAt(path, pathOf(sections, section))) : []),
+  ]
+    .map((search) => search())
+    .find((found) => found.length > 0);
+  if (!matches || matches.length === 1) return matches?.[0];
+  const choices = matches
+    .slice(0, MAX_TITLES_SHOWN)
+    .map((section) => `"${pathOf(sections, section).slice(-2).join(" > ")}" (line ${section.line})`);
+  throw new UserError(
+    `${matches.length} sections are called "${name}": ${choices.join(", ")}. ` +
+      "Name one with its parent, or use `replace` on a line of the one you mean.",
+  );
+}
+
+export function noSuchSection(sections: Section[], name: string): UserError {
+  const titles = sections.slice(0, MAX_TITLES_SHOWN).map(({ title }) => `"${title}"`);
+  const more = sections.length > titles.length ? ", and more that `afteraction instructions` lists" : "";
+  return new UserError(`there is no section "${name}". It has ${titles.join(", ") || "none"}${more}.`);
+}
+
+export function titleIn(name: string): string {
+  return name.replace(/^#{1,6}\s+/, "").trim();
+}
+
+function pathOf(sections: Section[], { start }: Section): string[] {
+  return sections.filter((outer) => outer.start <= start && start < outer.end).map(({ title }) => title);
+}
+
+function isAt(wanted: string[], path: string[]): boolean {
+  return wanted.every((title, index) => plain(title) === plain(path[path.length - wanted.length + index] ?? ""));
+}
+
+function plain(title: string): string {
+  return titleIn(title).normalize().toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ");
+}
+
+/** Without the emoji, number and colon that decorate a heading. */
+function lettersOf(title: string): string {
+  return plain(title)
+    .replace(/^\d{1,3}\. /, "")
+    .replace(/[^\p{L}\p{N}+#]/gu, "");
+}
+
+// Blocks that another tool rewrites, between comments such as `<!-- BEGIN rules -->` and `<!-- END rules -->`.
+
+const marker = (words: string): RegExp =>
+  new RegExp(String.raw`^\s*<!--\s*(?:(?:${words})\b[^>]*|[^>]*[\s:_-](?:${words})\s*)-->\s*$`, "i");
+const START = marker("begin|start");
+const END = marker("end");
+/** These pairs only tell a formatter or linter to keep out. */
+const NOT_GENERATED = /prettier|lint/i;
+const MAX_MARKER = 300;
+
+const isMarker = (line: string, kind: RegExp): boolean =>
+  line.length <= MAX_MARKER && kind.test(line) && !NOT_GENERATED.test(line);
+
+export function opensGenerated(line: string): boolean {
+  return isMarker(line, START);
+}
+
+/** The comment that opens the block in which a text first differs from what it was, if there is one. */
+export function generatedBlockChanged(before: string, after: string): string | undefined {
+  const [old, lines] = [linesOf(before), linesOf(after)];
+  const at = lines.findIndex((line, index) => line.trim() !== old[index]?.trim());
+  const above = lines.slice(0, Math.max(at, 0)).findLast((line) => isMarker(line, START) || isMarker(line, END));
+  return above && opensGenerated(above) && lines.slice(at).some((line) => isMarker(line, END))
+    ? above.trim()
+    : undefined;
 }

@@ -5,14 +5,13 @@ import { stripEscapes } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
 import { addRule, staysOpen } from "./add.ts";
-import { withTag } from "./cite.ts";
 import type { DraftFile } from "./draft.ts";
 import { duplicateIn } from "./duplicates.ts";
 import { type Edited, editLines } from "./edit.ts";
-import { LIST_MARKER } from "./likeness.ts";
 import { withLf } from "./lines.ts";
 import { removeText, replaceText } from "./replace.ts";
-import { withoutTags } from "./tag.ts";
+import { withoutTags, withTag } from "./tag.ts";
+import { LIST_MARKER } from "./wording.ts";
 
 const MAX_PASSAGE = 10_000;
 const MAX_NEW_FILE = 50_000;

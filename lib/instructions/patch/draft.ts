@@ -1,11 +1,15 @@
 // Instruction files as they would be after some edits. Nothing is written here.
 import { readFileSync } from "node:fs";
-import { MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
+import { basename, dirname } from "node:path";
+import { structuredPatch } from "diff";
+import { destinationOf, MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import type { Write } from "../../util/transaction.ts";
 import { UserError } from "../../util/user-error.ts";
-import { type Decoded, decode } from "./encoding.ts";
-import { instructionPlace, type Place } from "./place.ts";
+import { CLAUDE_FILES, importsOf, saysAnything } from "../claude-files.ts";
+import { instructionsOf } from "../loaded.ts";
+import { type Decoded, decode, withLf } from "./lines.ts";
+import { instructionPlace, nameOf, type Place, placeOf } from "./place.ts";
 
 export interface DraftFile extends Place {
   /** What is on the disk. Undefined when the file is not there. */
@@ -53,4 +57,67 @@ export function writesOf(draft: Draft): Write[] {
     file: real,
     content: text === undefined ? undefined : original.encode(text),
   }));
+}
+
+export interface FileDiff {
+  file: string;
+  /** Where the write lands, if `file` is a link. */
+  target?: string;
+  status: "created" | "changed" | "deleted";
+  /** The hunks of a unified diff, line by line. */
+  lines: string[];
+}
+
+const CONTEXT_LINES = 2;
+
+export function diffsOf(draft: Draft): FileDiff[] {
+  return changedFiles(draft).map(({ name, target, bytes, original, text }) => {
+    // Whether a file ends in a line end never changes, and would make its last line look edited.
+    const [before = "", after = ""] = [original.text, text ?? ""].map(
+      (all) => all && withLf(all).replace(/\n?$/, "\n"),
+    );
+    const { hunks } = structuredPatch(name, name, before, after, "", "", { context: CONTEXT_LINES });
+    const range = (start: number, length: number): string => `${length ? start : start - 1},${length}`;
+    return {
+      file: name,
+      target,
+      status: text === undefined ? "deleted" : bytes ? "changed" : "created",
+      lines: hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+        `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+        ...lines,
+      ]),
+    };
+  });
+}
+
+/** The lines that a diff adds (`+`) or removes (`-`), as one text. */
+export function linesMarked(sign: "+" | "-", { lines }: FileDiff): string {
+  return lines.flatMap((line) => (line.startsWith(sign) ? `${line.slice(1)}\n` : [])).join("");
+}
+
+// Claude Code reads AGENTS.md only while no CLAUDE.md says anything, unless that CLAUDE.md imports it.
+
+/** Each AGENTS.md that writing the draft would switch off, with the file that would do so. Both are names. */
+export function switchedOff(draft: Draft): { agents: string; by: string }[] {
+  return changedFiles(draft)
+    .filter(
+      ({ name, personal, text }) => CLAUDE_FILES.includes(basename(name)) && !personal && saysAnything(text ?? ""),
+    )
+    .flatMap((file) => lostThrough(file, draft).map((agents) => ({ agents, by: file.name })));
+}
+
+function lostThrough({ name, real, original, text = "" }: DraftFile, draft: Draft): string[] {
+  const { checkout, host } = draft;
+  const path = placeOf(name, checkout, host);
+  const folder = basename(dirname(path)) === ".claude" ? dirname(dirname(path)) : dirname(path);
+  const kept = new Set([real, ...importsOf(path, text, host.home).map((file) => destinationOf(file))]);
+  const created = changedFiles(draft).filter(({ bytes, real: other }) => !bytes && dirname(other) === folder);
+  const loaded: { file: string; importedBy?: string }[] = [
+    ...instructionsOf({ ...host, cwd: folder }).files,
+    ...created.map((file) => ({ file: file.real })),
+  ];
+  return loaded
+    .filter(({ file }) => basename(file) === "AGENTS.md" && !kept.has(destinationOf(file)))
+    .filter(({ importedBy }) => (importedBy ? destinationOf(importedBy) === real : !saysAnything(original.text)))
+    .map(({ file }) => nameOf(file, checkout, host));
 }

@@ -3,13 +3,11 @@ import type { Nodes } from "mdast";
 import { clean, clip } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 import { allBlocksIn, sectionsOf } from "../markdown.ts";
-import { citedIn } from "./cite.ts";
+import { findSection, noSuchSection } from "./add.ts";
 import { type Edited, editLines } from "./edit.ts";
-import { LIST_MARKER, likenessTo } from "./likeness.ts";
 import { bare, endOf, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
-import { findSection, noSuchSection } from "./section.ts";
-import { pastWrappedTag, withoutTags } from "./tag.ts";
-import { leadOf, passagesIn, wordingOf } from "./wording.ts";
+import { citedIn, pastWrappedTag, withoutTags } from "./tag.ts";
+import { LIST_MARKER, leadOf, likenessTo, passagesIn, wordingOf } from "./wording.ts";
 
 const MAX_LINE_SHOWN = 200;
 const MAX_PLACES_SHOWN = 8;

@@ -1,6 +1,17 @@
 // Taking an edit back. In an untouched file that restores every byte; in an edited or restyled one it keeps the rest.
-import { anchorAbove, anchorBelow, contextAbove, contextBelow, type Heading, type LineEdit, spliced } from "./edit.ts";
-import { editedLineOf, lineWithWordsOf, placesOf, withoutPadding } from "./find-rule.ts";
+import {
+  anchorAbove,
+  anchorBelow,
+  contextAbove,
+  contextBelow,
+  editedLineOf,
+  type Heading,
+  type LineEdit,
+  lineWithWordsOf,
+  placesOf,
+  spliced,
+  withoutPadding,
+} from "./edit.ts";
 import { bare, endOf, isBlank, LINE_END, linesOf, onlyLineEnd } from "./lines.ts";
 import { tagsIn, withoutTags } from "./tag.ts";
 import {
@@ -259,4 +270,39 @@ function replaced(lines: string[], { at, count }: Span, fresh: string[]): string
 function asNowWritten({ removed, line_end: then }: LineEdit, text: string): string {
   const now = onlyLineEnd(text);
   return then && now && then !== now ? removed.replace(LINE_END, now) : removed;
+}
+
+// The blank lines that a rule brought with it also part the rules that were added right below it from the text around.
+
+/**
+ * For taking back `first` while `next` stays: both edits, with the blank lines that `next` needs made its own.
+ * Undefined when it needs none, as when it does not stand right below.
+ */
+export function handOverPadding<Edit extends LineEdit>(
+  text: string,
+  first: Edit,
+  next: Edit,
+): [Edit, Edit] | undefined {
+  if (first.removed !== "" || next.removed !== "") return undefined;
+  const [added, below] = [linesOf(first.added), linesOf(next.added)];
+  const rule = withoutPadding(added);
+  const start = added.findIndex((line) => !isBlank(line));
+  const [lead, trail] = [added.slice(0, start), added.slice(start + rule.length)];
+  const given = isBlank(below[0]) ? [] : lead;
+  if (given.length + trail.length === 0) return undefined;
+  const lines = linesOf(text);
+  // A formatter may have rewrapped the next rule and left this one as it was.
+  const isRightBelow = (at: number): boolean =>
+    passagesIn(wordingOf(lines), below).some((passage) => passage.at === at + lead.length + rule.length);
+  const isUntouched = placesOf(lines, [...lead, ...rule, ...below, ...trail]).length > 0;
+  if (!isUntouched && !placesOf(lines, [...lead, ...rule]).some(isRightBelow)) return undefined;
+  return [
+    { ...first, added: [...lead.slice(given.length), ...rule].join("") },
+    {
+      ...next,
+      added: [...given, ...below, ...trail].join(""),
+      above: first.above,
+      below: trail.length ? first.below : next.below,
+    },
+  ];
 }

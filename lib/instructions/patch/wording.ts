@@ -1,7 +1,7 @@
 // What Markdown says, apart from all that a formatter may change, and where a passage stands in a restyled text.
 import { parseMarkdown, wordsOf } from "../markdown.ts";
 import { bare, isBlank } from "./lines.ts";
-import { tagsIn } from "./tag.ts";
+import { tagsIn, withoutTags } from "./tag.ts";
 
 /** Indentation and the marks of quotations, lists and headings. */
 const LEAD = /^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=\s|$)){0,200}(?:#{1,6}(?:[ \t]+|$))?/;
@@ -168,4 +168,34 @@ function pastMarkup(lines: string[], index: number, step: 1 | -1, markup: string
     if (markupOf(lines[next] ?? "") === kind) reached = next;
   }
   return reached;
+}
+
+// How alike two rules are, by their words.
+
+export const LIST_MARKER = /^\s{0,40}(?:[-*+]|\d{1,9}[.)])\s+/;
+// Scripts written without spaces are compared character by character.
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}])+`, "gu");
+
+/** What a rule says, without its list marker, emphasis, escapes, case, full stop and citation. */
+export function gistOf(rule: string): string {
+  const words = withoutTags(rule)
+    .replace(LIST_MARKER, "")
+    .normalize()
+    .toLowerCase()
+    .replace(/[`*\\]|(?<![\p{L}\p{N}])_{1,3}|_{1,3}(?![\p{L}\p{N}])/gu, "");
+  return words
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[.!。]$/, "");
+}
+
+/** A measure of texts against this one: the share of their words that they have in common, from 0 to 1. */
+export function likenessTo(rule: string): (other: string) => number {
+  const words = new Set(gistOf(rule).match(WORD));
+  return (other) => {
+    const others = [...new Set(gistOf(other).match(WORD))];
+    const shared = others.filter((word) => words.has(word)).length;
+    return shared && (2 * shared) / (words.size + others.length);
+  };
 }

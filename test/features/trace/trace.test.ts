@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { exchangeAt } from "../../../lib/features/trace/exchange/exchange.ts";
-import { outlineJson } from "../../../lib/features/trace/outline/json.ts";
-import { outlineMarkdown, turnMarkdown } from "../../../lib/features/trace/outline/markdown.ts";
-import { outlineOf } from "../../../lib/features/trace/outline/outline.ts";
+import { outlineJson } from "../../../lib/features/trace/json.ts";
+import { outlineMarkdown, turnMarkdown } from "../../../lib/features/trace/markdown.ts";
+import { outlineOf } from "../../../lib/features/trace/outline.ts";
+import { exchangeAt } from "../../../lib/features/trace/view/exchange.ts";
 import { MARKDOWN_BUDGET } from "../../../lib/output/markdown.ts";
 import type { Session } from "../../../lib/session/model.ts";
 import { recording, scenariosOf } from "../../support/recordings.ts";

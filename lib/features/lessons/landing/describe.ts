@@ -1,6 +1,6 @@
 // Changes to files, as diffs.
 import * as z from "zod";
-import type { FileDiff } from "../../../instructions/patch/diff.ts";
+import type { FileDiff } from "../../../instructions/patch/draft.ts";
 import { code, fence } from "../../../output/markdown.ts";
 import { MAX_MESSAGE } from "../../../session/guard-signature.ts";
 import { count } from "../../../util/format.ts";

@@ -1,6 +1,6 @@
 // What `apply` and `undo` print.
 import * as z from "zod";
-import { diffsOf } from "../../../instructions/patch/diff.ts";
+import { diffsOf } from "../../../instructions/patch/draft.ts";
 import { documentText } from "../../../output/json.ts";
 import { blocks, bullets, code, largestThatFits } from "../../../output/markdown.ts";
 import { count } from "../../../util/format.ts";

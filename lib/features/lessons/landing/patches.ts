@@ -1,13 +1,10 @@
 // What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
-import { switchedOff } from "../../../instructions/patch/agents-switch.ts";
+
 import { type Change, changed } from "../../../instructions/patch/change.ts";
-import { copiesIn, filesWithRules } from "../../../instructions/patch/copies.ts";
-import { type Draft, type DraftFile, openFile } from "../../../instructions/patch/draft.ts";
-import { duplicateIn } from "../../../instructions/patch/duplicates.ts";
-import { type Edited, editLines } from "../../../instructions/patch/edit.ts";
-import { decode } from "../../../instructions/patch/encoding.ts";
-import { findRule, withoutPadding } from "../../../instructions/patch/find-rule.ts";
-import { linesOf, withLf } from "../../../instructions/patch/lines.ts";
+import { type Draft, type DraftFile, openFile, switchedOff } from "../../../instructions/patch/draft.ts";
+import { copiesIn, duplicateIn, filesWithRules } from "../../../instructions/patch/duplicates.ts";
+import { type Edited, editLines, findRule, withoutPadding } from "../../../instructions/patch/edit.ts";
+import { decode, linesOf, withLf } from "../../../instructions/patch/lines.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
 import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";

@@ -2,7 +2,7 @@
 // Claude Code shows its first ten rows, so it opens with every file's name and the shortest changes come first.
 
 import { projectOf } from "../../../clients/project.ts";
-import { diffsOf, type FileDiff } from "../../../instructions/patch/diff.ts";
+import { diffsOf, type FileDiff } from "../../../instructions/patch/draft.ts";
 import { withoutTags } from "../../../instructions/patch/tag.ts";
 import { largestThatFits } from "../../../output/markdown.ts";
 import { count } from "../../../util/format.ts";

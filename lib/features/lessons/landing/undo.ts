@@ -1,12 +1,16 @@
 import { instructionsOf } from "../../../instructions/loaded.ts";
-import { switchedOff } from "../../../instructions/patch/agents-switch.ts";
-import { copiesIn, filesWithRules } from "../../../instructions/patch/copies.ts";
-import { type Draft, type DraftFile, openFile, startDraft, writesOf } from "../../../instructions/patch/draft.ts";
-import { anchorAbove } from "../../../instructions/patch/edit.ts";
-import { findRule } from "../../../instructions/patch/find-rule.ts";
-import { handOverPadding } from "../../../instructions/patch/padding.ts";
+import {
+  type Draft,
+  type DraftFile,
+  openFile,
+  startDraft,
+  switchedOff,
+  writesOf,
+} from "../../../instructions/patch/draft.ts";
+import { copiesIn, filesWithRules } from "../../../instructions/patch/duplicates.ts";
+import { anchorAbove, findRule } from "../../../instructions/patch/edit.ts";
 import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
-import { revertCopies, revertEdit, withoutEmptyHeading } from "../../../instructions/patch/revert.ts";
+import { handOverPadding, revertCopies, revertEdit, withoutEmptyHeading } from "../../../instructions/patch/revert.ts";
 import { tagsIn } from "../../../instructions/patch/tag.ts";
 import { realPath, statOf } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";

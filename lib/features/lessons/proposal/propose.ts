@@ -6,10 +6,15 @@ import type { Target } from "../../../clients/target.ts";
 import type { Progress } from "../../../history/scope.ts";
 import { frontMatterOf } from "../../../instructions/front-matter.ts";
 import { type Instructions, instructionsOf } from "../../../instructions/loaded.ts";
-import { diffsOf, type FileDiff, linesMarked } from "../../../instructions/patch/diff.ts";
-import { changedFiles, type DraftFile } from "../../../instructions/patch/draft.ts";
+import { generatedBlockChanged } from "../../../instructions/patch/add.ts";
+import {
+  changedFiles,
+  type DraftFile,
+  diffsOf,
+  type FileDiff,
+  linesMarked,
+} from "../../../instructions/patch/draft.ts";
 import { nearDuplicates } from "../../../instructions/patch/duplicates.ts";
-import { generatedBlockChanged } from "../../../instructions/patch/generated.ts";
 import { linesOf } from "../../../instructions/patch/lines.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
 import type { Match } from "../../../instructions/search.ts";

@@ -4,7 +4,7 @@ import { searchSurvey, surveyOf } from "../../../../lib/features/instructions/su
 import { isInForce } from "../../../../lib/features/lessons/lesson.ts";
 import { listLessons } from "../../../../lib/features/lessons/lesson-file.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
-import { lookUp } from "../../../../lib/features/trace/exchange/look-up.ts";
+import { lookUp } from "../../../../lib/features/trace/view/look-up.ts";
 import { parseMarkdown } from "../../../../lib/instructions/markdown.ts";
 import { finding, RULE, SESSION, TAG, yarnProject } from "./project.ts";
 

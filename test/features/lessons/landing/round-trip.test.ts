@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode } from "../../../../lib/instructions/patch/encoding.ts";
+import { decode } from "../../../../lib/instructions/patch/lines.ts";
 import { TAG, yarnProject } from "./project.ts";
 
 const SEED = 20260401;

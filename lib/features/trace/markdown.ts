@@ -1,0 +1,122 @@
+import type { Target } from "../../clients/target.ts";
+import { blocks, code, DATA_NOTICE } from "../../output/markdown.ts";
+import { pageOf } from "../../output/pages.ts";
+import { coverageLine, pathCode, sessionLine, spendText, targetWord } from "../../output/session-frame.ts";
+import type { SessionEvent } from "../../session/model.ts";
+import { placesOf } from "../../session/places.ts";
+import { count, duration, firstFew } from "../../util/format.ts";
+import type { Comparison } from "../backtrack/comparison.ts";
+import { historyGap, usualRate } from "../backtrack/comparison.ts";
+import type { Outline } from "./outline.ts";
+import { fileNamesIn, suspectLines } from "./suspects.ts";
+import { DETAILS, type Detail, marksOf, troubleCounts, turnFacts, turnLines } from "./turns.ts";
+import { entryBlocks, type Limits, SHORTENED, WHOLE_BUT_LOGS } from "./view/blocks.ts";
+import { turnExchange } from "./view/exchange.ts";
+
+const MAX_FILES = 12;
+const MAX_COMMITS = 8;
+
+export interface Trace {
+  target: Target;
+  outline: Outline;
+  /** The project's other sessions. A summary made by another tool is not compared with them. */
+  history?: Comparison;
+}
+
+export function outlineMarkdown(trace: Trace, page?: number): string {
+  const { session, turns } = trace.outline;
+  const marks = marksOf(trace.outline);
+  const summary = summaryOf(trace);
+  const fileName = fileNamesIn(session);
+  function* body(detail: Detail): Generator<string> {
+    yield* summary;
+    yield "## Turns";
+    for (const [index, turn] of turns.entries())
+      yield* turnLines({ session, marks, detail, fileName }, turn, turns[index - 1]);
+  }
+  const id = targetWord(session);
+  const foot = ({ fold }: Detail, more?: string): string =>
+    // The warnings have a section of their own.
+    coverageLine({ ...session.coverage, warnings: [] }, [
+      fold === 1
+        ? "Long texts are shortened."
+        : `Long texts are shortened and quiet steps ${fold ? "folded" : "left out"}.`,
+      `\`afteraction trace ${id} --turn N\` shows a turn, \`afteraction view ${id} --at N.M\` a step.`,
+      historyGap(trace.history),
+      more,
+    ]);
+  return pageOf(
+    { head: blocks("# Trace", sessionLine(trace.target), DATA_NOTICE), details: DETAILS, body, foot },
+    page,
+  );
+}
+
+function summaryOf({ outline, history }: Trace): string[] {
+  const { session, tally, files, commits, warnings } = outline;
+  const events = (kind: SessionEvent["kind"]): number => session.events.filter((event) => event.kind === kind).length;
+  const size = [
+    count(session.turns.at(-1)?.turn ?? 0, "turn"),
+    count(session.main.steps.length, "step"),
+    session.agents.length && count(session.agents.length, "subagent"),
+    count(tally.calls, "call"),
+    `${duration(outline.activeMs)} active`,
+    spendText(outline.spend),
+  ];
+  const trouble = [
+    ...troubleCounts(tally),
+    backtracksText(outline, history),
+    events("rewind") && count(events("rewind"), "rewind"),
+    events("compaction") && count(events("compaction"), "compaction"),
+  ];
+  const paths = files.map((file) => pathCode(session, file));
+  const made = commits.map(({ call, hash = "", subject }) => `${call.cite} ${code(`${hash} ${subject}`, 70)}`.trim());
+  const facts = [
+    size.filter(Boolean).join(" · "),
+    trouble.filter(Boolean).join(" · "),
+    files.length
+      ? `Edited ${count(files.length, "file")}: ${firstFew(paths, MAX_FILES)}`
+      : "No file was edited with an edit tool",
+    made.length && `Made ${count(made.length, "commit")}: ${firstFew(made, MAX_COMMITS)}`,
+  ];
+  const suspects = suspectLines(outline, history);
+  return [
+    ...facts.flatMap((fact) => (fact ? `- ${fact}` : [])),
+    "## Where to look",
+    ...suspects,
+    `${suspects.length ? "" : "The counts point nowhere. "}Corrections are not flagged: read what the person wrote.`,
+    ...(warnings.length ? ["## Warnings", ...warnings.map((warning) => `- ${warning}`)] : []),
+  ];
+}
+
+function backtracksText({ backtracks, tally }: Outline, history?: Comparison): string | false {
+  const usual = tally.calls ? usualRate(history) : undefined;
+  const found = count(backtracks.length, "backtrack");
+  if (usual === undefined) return backtracks.length > 0 && found;
+  const rate = (backtracks.length / tally.calls) * 100;
+  return `${found} (${rate.toFixed(1)} per 100 calls; this project's usual rate is ${usual.toFixed(1)})`;
+}
+
+/** One turn with its evidence: every step's words, inputs and results, its subagents' too. */
+export function turnMarkdown({ target, outline, history }: Trace, number: number, page?: number): string {
+  const { session } = outline;
+  const { cited, after } = turnExchange(session, number);
+  const turn = outline.turns.find((candidate) => candidate.turn.turn === number);
+  const places = placesOf(session);
+  const marks = marksOf(outline);
+  const suspects = suspectLines(outline, history, number);
+  function* body(limits: Limits): Generator<string> {
+    if (turn) yield turnFacts(turn, marks).join(" · ");
+    yield* suspects;
+    const reading = { session, places, limits, shown: new Map() };
+    for (const entry of cited) yield* entryBlocks(reading, entry, marks(entry.cite).join(" · "));
+    for (const entry of after) yield* entryBlocks(reading, entry, "the next turn");
+  }
+  const foot = (limits: Limits, more?: string): string =>
+    coverageLine(session.coverage, [
+      `Long ${limits === WHOLE_BUT_LOGS ? "logs" : "texts"} are shortened:`,
+      `\`afteraction view ${targetWord(session)} --at ${number}.M --whole\` shows a step in full.`,
+      more,
+    ]);
+  const head = blocks(`# Turn ${number}`, sessionLine(target), DATA_NOTICE);
+  return pageOf({ head, details: [WHOLE_BUT_LOGS, ...SHORTENED], body, foot }, page);
+}

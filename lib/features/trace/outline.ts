@@ -1,0 +1,258 @@
+// A session turn by turn, with everything that code can say about where to look.
+import { type Commit, commitsIn } from "../../session/commits.ts";
+import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
+import type { Agent, Call, Session, Step, Thread, Turn } from "../../session/model.ts";
+import { type Note, type Places, placesOf } from "../../session/places.ts";
+import { filesEdited, threadsOf, workOf } from "../../session/query.ts";
+import { activeTime } from "../../session/time.ts";
+import { causeLines } from "../../shell/cause.ts";
+import { count } from "../../util/format.ts";
+import type { Backtrack } from "../backtrack/detect/backtrack.ts";
+import { findBacktracks } from "../backtrack/detect/find.ts";
+import { type Bypass, findBypasses } from "../claims/bypasses.ts";
+import { type Claim, isUnsupported } from "../claims/claim.ts";
+import { findClaims } from "../claims/find.ts";
+
+/** A denial is `refused` by a person or `blocked` by a rule, hook or mode. afteraction's own calls count for nothing. */
+export interface Tally {
+  calls: number;
+  failed: number;
+  refused: number;
+  blocked: number;
+  interrupts: number;
+}
+
+export interface StepOutline {
+  step: Step;
+  notes: Note[];
+  agents: AgentOutline[];
+  /** Of this response alone, without its subagents. */
+  spend: Spend;
+  tally: Tally;
+}
+
+/** The totals of a turn take in its subagents. */
+interface Totals {
+  spend: Spend;
+  tally: Tally;
+  files: string[];
+}
+
+export interface AgentOutline extends Totals {
+  agent: Agent;
+  steps: StepOutline[];
+}
+
+export interface TurnOutline extends Totals {
+  turn: Turn;
+  /** Those that came before its first step. */
+  notes: Note[];
+  steps: StepOutline[];
+  activeMs: number;
+}
+
+export interface Outline extends Totals {
+  session: Session;
+  turns: TurnOutline[];
+  activeMs: number;
+  backtracks: Backtrack[];
+  streaks: Streak[];
+  /** Only those that the record speaks against. */
+  claims: Claim[];
+  bypasses: Bypass[];
+  spikes: Spike[];
+  commits: Commit[];
+  warnings: string[];
+}
+
+export function outlineOf(session: Session, options: { loose?: boolean } = {}): Outline {
+  const places = placesOf(session);
+  const turns = session.turns.map((turn, index) => outlineTurn(session, turn, session.turns[index + 1], places));
+  const backtracks = findBacktracks(session, options);
+  const work = workOf(session);
+  return {
+    session,
+    turns,
+    activeMs: activeTime(session),
+    spend: spendOfSession(session),
+    tally: tallyOf(work, session.events),
+    files: session.imported?.filesModified ?? filesEdited(work),
+    backtracks,
+    streaks: streaksOf(session, backtracks),
+    claims: findClaims(session).filter(isUnsupported),
+    bypasses: findBypasses(session),
+    spikes: spikesIn(turns.filter(({ turn }) => !turn.own)),
+    commits: commitsIn(work),
+    warnings: warningsOf(session),
+  };
+}
+
+function outlineTurn(session: Session, turn: Turn, next: Turn | undefined, places: Places): TurnOutline {
+  const steps = turn.steps.map((step) => outlineStep(step, places));
+  const notes = places.notesAt(turn.cite);
+  const activeMs = activeTime(session, [{ from: turn.at, to: next?.at ?? Infinity }]);
+  return { turn, notes, steps, activeMs, ...totalsOf(withSubagents(steps), notes) };
+}
+
+function outlineStep(step: Step, places: Places): StepOutline {
+  const notes = places.notesAt(step.cite);
+  const agents = places.agentsAt(step.cite).map((agent) => {
+    const steps = agent.steps.map((inner) => outlineStep(inner, places));
+    return { agent, steps, ...totalsOf(steps) };
+  });
+  return { step, notes, agents, spend: spendOfSteps([step]), tally: tallyOf(step.calls, notes) };
+}
+
+function withSubagents(steps: StepOutline[]): StepOutline[] {
+  return steps.flatMap((step) => [step, ...step.agents.flatMap((agent) => agent.steps)]);
+}
+
+function totalsOf(steps: StepOutline[], earlier: Note[] = []): Totals {
+  const calls = steps.flatMap(({ step }) => step.calls);
+  return {
+    spend: spendOfSteps(steps.map(({ step }) => step)),
+    tally: tallyOf(calls, [...earlier, ...steps.flatMap(({ notes }) => notes)]),
+    files: filesEdited(calls),
+  };
+}
+
+function tallyOf(calls: Call[], notes: Note[]): Tally {
+  const work = calls.filter((call) => !call.own);
+  const ending = (outcome: Call["outcome"]): number => work.filter((call) => call.outcome === outcome).length;
+  return {
+    calls: work.length,
+    failed: ending("failed"),
+    refused: ending("refused"),
+    blocked: ending("blocked"),
+    // An Esc that stops a subagent also stops the step that waits for it.
+    interrupts: notes.filter(({ kind, agentId }) => kind === "interrupt" && !agentId).length,
+  };
+}
+
+function spikesIn(turns: TurnOutline[]): Spike[] {
+  const ofTurns = turns.map(({ turn, spend, files }) => ({
+    cite: turn.cite,
+    turn: turn.turn,
+    spend,
+    edited: files.length > 0,
+  }));
+  const ofSteps = turns
+    .flatMap(({ steps }) => steps)
+    // The first response pays for filling the cache.
+    .slice(1)
+    .map(({ step, spend }) => ({
+      cite: step.cite,
+      turn: step.turn,
+      spend,
+      edited: filesEdited(step.calls).length > 0,
+    }));
+  return [...spikesAmong("turn", ofTurns), ...spikesAmong("step", ofSteps)];
+}
+
+/** Two or more steps of one thread that failed on one problem. */
+export interface Streak {
+  failures: [Call, ...Call[]];
+  /** Absent when the agent tried different things and hit the same error. */
+  backtrack?: Backtrack;
+}
+
+/** A look or a fix may lie between two failures of a streak. */
+const MAX_STEPS_APART = 3;
+
+export function wentWrong({ outcome, own }: Call): boolean {
+  return !own && (outcome === "failed" || outcome === "blocked");
+}
+
+/** One problem is one aim, as in a backtrack, or else one cause. */
+export function streaksOf(session: Session, backtracks: Backtrack[]): Streak[] {
+  const byAim = backtracks.map((backtrack) => ({ backtrack, failures: backtrack.attempts.filter(wentWrong) }));
+  const aimed = byAim.filter(isStreak);
+  const taken = new Set(aimed.flatMap(({ failures }) => failures));
+  const byCause = threadsOf(session).flatMap((thread) => runsOfOneCause(thread, taken));
+  const streaks: Streak[] = [...aimed, ...byCause.map((failures) => ({ failures })).filter(isStreak)];
+  return streaks.sort((a, b) => a.failures[0].at - b.failures[0].at);
+}
+
+function isStreak<Run extends { failures: Call[] }>(run: Run): run is Run & Streak {
+  return run.failures.some(({ cite }) => cite !== run.failures[0]?.cite);
+}
+
+function runsOfOneCause({ steps }: Thread, taken: Set<Call>): Call[][] {
+  const runs: Call[][] = [];
+  const latest = new Map<string, { run: Call[]; index: number; turn: number }>();
+  for (const [index, { calls, turn }] of steps.entries()) {
+    for (const call of calls) {
+      const cause = wentWrong(call) && !taken.has(call) && causeLines(call.output, 2).join("\n");
+      if (!cause) continue;
+      const earlier = latest.get(cause);
+      const run = earlier?.turn === turn && index - earlier.index <= MAX_STEPS_APART ? earlier.run : [];
+      if (run.push(call) === 1) runs.push(run);
+      latest.set(cause, { run, index, turn });
+    }
+  }
+  return runs;
+}
+
+/** A turn or a step that cost far more than the session's others and changed no file. */
+export interface Spike {
+  of: "turn" | "step";
+  cite: string;
+  turn: number;
+  spend: Spend;
+  /** How many times the median it cost. */
+  times: number;
+}
+
+interface Costed extends Pick<Spike, "cite" | "turn" | "spend"> {
+  edited: boolean;
+}
+
+/** Both must be reached: in a cheap session a multiple of the median is still small change. */
+const THRESHOLDS = { turn: { times: 3, usd: 0.5 }, step: { times: 5, usd: 0.25 } };
+/** Fewer have no usual cost. */
+const MIN_COMPARED = 3;
+
+export function spikesAmong(of: Spike["of"], costed: Costed[]): Spike[] {
+  const costs = costed.flatMap(({ spend }) => weightOf(spend) || []).sort((a, b) => a - b);
+  if (costs.length < MIN_COMPARED) return [];
+  const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
+  const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
+  return costed.flatMap(({ cite, turn, spend, edited }) =>
+    !edited && weightOf(spend) >= least ? { of, cite, turn, spend, times: weightOf(spend) / median } : [],
+  );
+}
+
+/** Tokens without a price are weighed at typical prices, to compare them with each other. That figure is never shown. */
+function weightOf({ usd, tokens }: Spend): number {
+  return usd ?? (tokens.input * 5 + tokens.cacheWrite * 6.25 + tokens.cacheRead * 0.5 + tokens.output * 25) / 1e6;
+}
+
+const MAX_CITED = 5;
+
+/** Gaps in the evidence, each a sentence: what the reader noted, then what the session itself lacks. */
+export function warningsOf(session: Session): string[] {
+  const { coverage, events, forkedFrom } = session;
+  const work = workOf(session);
+  const unfinished = work.filter(({ outcome }) => outcome === "unfinished");
+  const gaps: [{ cite: string }[], string, string][] = [
+    [unfinished.filter(({ background }) => !background), "call", "got no result, so the outcome is not known"],
+    [unfinished.filter(({ background }) => background), "background call", "never reported an outcome"],
+    [
+      events.filter(({ kind }) => kind === "compaction"),
+      "compaction",
+      "left the agent only a summary of what came before",
+    ],
+    [events.filter(({ kind }) => kind === "hook-error"), "hook run", "crashed, so what the hook checks went unchecked"],
+  ];
+  const placed = gaps.flatMap(([places, thing, consequence]) => {
+    const cites = [...new Set(places.map(({ cite }) => cite))];
+    const where = cites.slice(0, MAX_CITED).join(", ") + (cites.length > MAX_CITED ? ", …" : "");
+    return places.length ? `${count(places.length, thing)} (${where}) ${consequence}.` : [];
+  });
+  return [
+    ...coverage.warnings,
+    ...(coverage.damaged ? [`${count(coverage.damaged, "damaged record")} may have held calls or messages.`] : []),
+    ...(forkedFrom ? ["This is a fork, so part of its story lies in another session: see `afteraction related`."] : []),
+    ...placed,
+  ];
+}
