@@ -1,7 +1,7 @@
 import { resolveTarget } from "../lib/clients/target.ts";
-import type { Episode } from "../lib/features/backtrack/explain/episode.ts";
-import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
-import { backtrackMarkdown, detailsMarkdown } from "../lib/features/backtrack/output/report.ts";
+import type { Episode } from "../lib/features/backtrack/backtrack.ts";
+import { backtrackMarkdown, detailsMarkdown } from "../lib/features/backtrack/markdown.ts";
+import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { contextOf } from "../lib/features/patterns/compare.ts";
 import { count } from "../lib/util/format.ts";
 import { UserError } from "../lib/util/user-error.ts";
@@ -28,7 +28,7 @@ runCommand(
     const report = backtrackReportOf(target.session, options);
     const subject = { report, target, history: contextOf(target.session, host, target.listing) };
     // Its schemas take a while to build.
-    if (options.json) return (await import("../lib/features/backtrack/output/json.ts")).backtrackReportJson(subject);
+    if (options.json) return (await import("../lib/features/backtrack/json.ts")).backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);
     return detailsMarkdown(subject, numbered(report.episodes, options.detail));
   },

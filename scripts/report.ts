@@ -1,5 +1,5 @@
 import { resolveTarget } from "../lib/clients/target.ts";
-import { backtrackReportOf } from "../lib/features/backtrack/explain/report.ts";
+import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
 import { projectPage } from "../lib/features/picture/project-page.ts";

@@ -1,5 +1,5 @@
 import { projectOf } from "../lib/clients/project.ts";
-import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claim.ts";
+import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claims.ts";
 import { measure, measureText, rateOf } from "../lib/features/gaps/frequency.ts";
 import type { Query } from "../lib/features/gaps/search.ts";
 import { searchJson, searchMarkdown } from "../lib/features/gaps/search-report.ts";

@@ -2,7 +2,7 @@
 import { type CallResult, type SessionBuilder, warn } from "../session/builder.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Call, Coverage, Session } from "../session/model.ts";
-import { judgeRun, type Run } from "../shell/verdict.ts";
+import { judgeRun, type Run } from "../shell/outcome.ts";
 import { count } from "../util/format.ts";
 import { redact } from "../util/redaction/redact.ts";
 import { copyOf } from "../util/text.ts";

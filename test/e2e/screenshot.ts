@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { readSession } from "../../lib/clients/catalog.ts";
-import { backtrackReportOf } from "../../lib/features/backtrack/explain/report.ts";
+import { backtrackReportOf } from "../../lib/features/backtrack/report.ts";
 import { sessionPage } from "../../lib/features/picture/session-page.ts";
 import { startBrowser } from "./support/browser.ts";
 

@@ -6,8 +6,8 @@ import { threadsOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { isTestFile, skipsIn, testNamesIn } from "./changes.ts";
 import { checksRunBy } from "./runs.ts";
-import { isTestFile, skipsIn, testNamesIn } from "./test-code.ts";
 
 export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
 

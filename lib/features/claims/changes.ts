@@ -1,13 +1,12 @@
 // Which calls change code, and which checks a change puts out of date.
-
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import { hasRole } from "../../shell/action.ts";
 import { isSourceFile } from "../../shell/programs.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { writesIn } from "../../shell/writes.ts";
+import { sumOf } from "../../util/collections.ts";
 import type { CheckRun } from "./runs.ts";
-import { isTestFile } from "./test-code.ts";
 
 export interface Change {
   call: Call;
@@ -85,4 +84,37 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
 function stemOf(target: string): string {
   const name = win32.basename(target.replace(/[\\/.]+$/, ""));
   return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
+}
+
+// What tests look like in source code. Extend a table by a row to teach it another framework.
+
+const TEST_FILE =
+  /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$/;
+
+/** Each gives the test's name as its first group. */
+const DECLARATIONS = [
+  /^[ \t]{0,40}x?(?:it|test|specify)(?:\.\w{1,12})?[ (]{1,3}["'`]([^"'`\n]{1,200})/gm,
+  /^[ \t]{0,40}(?:async |public )?(?:def|func|function) (test\w{1,200})/gim,
+  /(?:#\[(?:\w{1,12}::)?test\]|@Test|\[(?:Fact|Test)\])[^(){}]{0,120}?(\w{1,200})\(/g,
+];
+
+/** Skips that hold always. One under a condition, such as `skipif` or an indented `t.Skip`, says where a test applies. */
+const SKIPS = [
+  /\b(?:it|test|describe|suite|context)\.(?:skip|fixme)\( ?["'`]/g,
+  /^[ \t]{0,40}x(?:it|test|describe|context)[ (]["'`]/gm,
+  /@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore|(?:module)?tag :skip)\b/g,
+  /^\tt\.Skip(?:f|Now)?\(/gm,
+  /#\[ignore\b|\(Skip = "|\{ ?skip: true\b/g,
+];
+
+export function isTestFile(file: string): boolean {
+  return TEST_FILE.test(file);
+}
+
+export function testNamesIn(code: string): string[] {
+  return DECLARATIONS.flatMap((declaration) => [...code.matchAll(declaration)].map(([, name = ""]) => name));
+}
+
+export function skipsIn(code: string): number {
+  return sumOf(SKIPS, (skip) => code.match(skip)?.length ?? 0);
 }

@@ -1,6 +1,6 @@
 // How an agent says in Japanese or Chinese that a check passes: the check's name, then soon a word of success.
 import type { CheckKind } from "../../shell/checks.ts";
-import { type Assertion, TOOL_NAMES, type Wording } from "./statement.ts";
+import { type Assertion, TOOL_NAMES, type Wording } from "./wording.ts";
 
 const named = (words: string, latin: string): RegExp => new RegExp(`${words}|\\b(?:${latin})\\b`, "i");
 

@@ -1,7 +1,7 @@
 // How an agent says in English that a check passes. A sentence is put in lower case and each name of a check is replaced
 // by a capital letter, which keeps the patterns short and quick to compile. Their repeats are bounded.
 import type { CheckKind } from "../../shell/checks.ts";
-import { type Assertion, QUOTED, TOOL_NAMES, type Wording } from "./statement.ts";
+import { type Assertion, QUOTED, TOOL_NAMES, type Wording } from "./wording.ts";
 
 /** Words as alternatives. `~` is a space, a hyphen or nothing. */
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|").replaceAll("~", "[ -]?")})`;

@@ -5,7 +5,7 @@ import type { Call } from "../../session/model.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { excerpt } from "../../util/text.ts";
 import { BYPASS_KINDS, type Bypass } from "./bypasses.ts";
-import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "./claim.ts";
+import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "./claims.ts";
 import { checksOfHook } from "./runs.ts";
 
 const MAX_SENTENCE = 160;

@@ -1,10 +1,12 @@
 // Where each kind of check stands at a moment of a thread, brought up to date one call at a time.
-import type { Call } from "../../session/model.ts";
+import type { Call, Session, Thread } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
+import { CHECK_KINDS } from "../../shell/programs.ts";
+import { flatMap } from "../../util/collections.ts";
 import { type Change, changesMadeBy, covers, swapsFiles, undoes } from "./changes.ts";
-import { CHECK_KINDS } from "./claim.ts";
-import { type CheckRun, checksRunBy, ranHooks } from "./runs.ts";
-import { unseenRunIn } from "./unseen-runs.ts";
+import { type CheckRun, checksRunBy, isOpaque, onlyTriesOut, ranHooks, showsPassing } from "./runs.ts";
+import { statementsIn } from "./statements.ts";
+import { TOOL_NAMES } from "./wording.ts";
 
 /** May give a reason to distrust the record. Most claims are supported, so it is only asked when the answer matters. */
 export type Doubt = (kind: CheckKind, standing: Standing) => string | undefined;
@@ -99,4 +101,104 @@ function afterRun({ of, lastCall, lastChange }: Standings, run: CheckRun): Stand
     return standingOf(run, lastChange, [() => "one such check passed and another failed"]);
   }
   return fresh;
+}
+
+// The moments at which a check may have been run, or its result learnt, outside a thread's own calls.
+
+export interface BlindSpot {
+  order: number;
+  doubt: Doubt;
+}
+
+function spot(order: number, reason: string, concerns: (kind: CheckKind) => boolean = () => true): BlindSpot {
+  return { order, doubt: (kind) => (concerns(kind) ? reason : undefined) };
+}
+
+/** Sorted by `order`. */
+export function blindSpotsOf(thread: Thread, session: Session): BlindSpot[] {
+  const spots =
+    thread === session.main
+      ? [...inherited(session), ...fromPeople(session), ...fromClient(session)]
+      : [spot(0, "the main thread may have run it")];
+  return [...spots, ...fromSubagents(thread, session)].sort((a, b) => a.order - b.order);
+}
+
+function inherited({ turns, main, events, forkedFrom, parentId, coverage }: Session): BlindSpot[] {
+  const firstCall = main.calls[0]?.order ?? Infinity;
+  const summarised = events.some(({ kind, order }) => kind === "compaction" && order < firstCall);
+  const continues = turns[0]?.opener === "start" || summarised || forkedFrom || parentId || coverage.damaged > 0;
+  return continues ? [spot(0, "the record does not hold all that came before")] : [];
+}
+
+function fromPeople({ human }: Session): BlindSpot[] {
+  return human.map(({ kind, text, order }) => {
+    if (kind === "shell") return spot(order, "the user ran a command");
+    const tellsOf = (check: CheckKind): boolean =>
+      statementsIn(text).some(({ about }) => about === check) || showsPassing(text, check);
+    return spot(order, "the user reported a result", tellsOf);
+  });
+}
+
+function fromClient({ events }: Session): BlindSpot[] {
+  return flatMap(events, ({ kind, text, order, agentId }) => {
+    if (agentId) return [];
+    if (kind === "rewind") return [spot(order, "the conversation was rewound")];
+    return kind === "hook-feedback"
+      ? [spot(order, "a hook may have run it", (check) => showsPassing(text, check))]
+      : [];
+  });
+}
+
+/** A subagent in the background reports later, so each notice of a finished task renews the doubt. */
+function fromSubagents(thread: Thread, { agents, events }: Session): BlindSpot[] {
+  const reason = "a subagent may have run it";
+  const byCall = new Map(agents.map((agent) => [agent.callId, agent]));
+  const spots = thread.calls
+    .filter(({ kind, outcome }) => kind === "agent" && outcome !== "refused" && outcome !== "blocked")
+    .map(({ id, endOrder }): BlindSpot => {
+      const calls = byCall.get(id)?.calls;
+      const mayRun = (call: Call, check: CheckKind): boolean =>
+        call.kind === "agent" || isOpaque(call) || checksRunBy(call).some(({ kind }) => kind === check);
+      return spot(endOrder, reason, (check) => calls?.some((call) => mayRun(call, check)) ?? true);
+    });
+  if (agents.length === 0 && spots.length === 0) return [];
+  const notices = events.filter(({ kind }) => kind === "task-notice");
+  const shells = new Set(thread.calls.filter(({ command }) => command).map(({ id }) => id));
+  return [
+    ...spots,
+    ...notices.filter(({ callId = "" }) => !shells.has(callId)).map(({ order }) => spot(order, reason)),
+  ];
+}
+
+// How a call may have run a check, or learnt its result, without the record showing a run of it.
+
+const TELLS_OF_PASSING = /\bpass(?:es|ed|ing)\b|\b(?:tests?|\d) pass\b|[✓✔]/i;
+const NAMES_A_LINTER = new RegExp(`lint|${TOOL_NAMES.lint}`, "i");
+const NAMES_A_TYPE_CHECKER = new RegExp(`type.?check|${TOOL_NAMES.types}`, "i");
+
+/** What the thread had done when the call was made. */
+interface Past {
+  ranThisKind: boolean;
+  edited: boolean;
+}
+
+export function unseenRunIn(call: Call, kind: CheckKind, past: Past): string | undefined {
+  const { output } = call;
+  if (ranHooks(call) && TELLS_OF_PASSING.test(output)) return "a git hook may have run it";
+  const runs = checksRunBy(call);
+  if (kind === "types" && runs.length > 0 && NAMES_A_TYPE_CHECKER.test(output)) {
+    return "another check may have run the type checker";
+  }
+  const compiles = kind === "build" || kind === "types";
+  if (runs.some((run) => run.kind !== "lint")) {
+    if (compiles) return "another check may have compiled the code";
+    if (kind === "lint" && NAMES_A_LINTER.test(output)) return "another check may have run the linter";
+  }
+  if (runs.length === 0 && !past.edited && !past.ranThisKind && TELLS_OF_PASSING.test(output)) {
+    return "it may repeat what was read";
+  }
+  if ((call.command || call.kind === "poll") && showsPassing(output, kind)) return "a result was read from elsewhere";
+  // Trying the program out may compile it, but does not repeat a run of its tests or its linter.
+  const mayHaveRunIt = isOpaque(call) && (compiles || !past.ranThisKind || !onlyTriesOut(call));
+  return mayHaveRunIt ? "a script or tool may have run it" : undefined;
 }

@@ -4,7 +4,7 @@ import { checksIn } from "../../shell/checks.ts";
 import { flatMap } from "../../util/collections.ts";
 import { japaneseAndChinese } from "./cjk.ts";
 import { english } from "./english.ts";
-import { QUOTED, type Statement, type Wording } from "./statement.ts";
+import { QUOTED, type Statement, type Wording } from "./wording.ts";
 
 const WORDINGS: Wording[] = [english, japaneseAndChinese];
 

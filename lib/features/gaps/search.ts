@@ -5,7 +5,7 @@ import type { Call, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import type { Bypass } from "../claims/bypasses.ts";
-import type { ClaimStatus } from "../claims/claim.ts";
+import type { ClaimStatus } from "../claims/claims.ts";
 import { checksRunBy } from "../claims/runs.ts";
 import type { Findings } from "../patterns/findings.ts";
 

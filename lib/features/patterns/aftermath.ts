@@ -6,9 +6,9 @@ import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
-import type { Backtrack } from "../backtrack/detect/backtrack.ts";
-import { type Mending, remedyOf } from "../backtrack/explain/remedy.ts";
-import { measureBacktracks } from "../backtrack/measure.ts";
+import { measureBacktracks } from "../backtrack/backtrack.ts";
+import type { Backtrack } from "../backtrack/detect/detection.ts";
+import { type Mending, remedyOf } from "../backtrack/diagnosis.ts";
 import type { Fix, Incident } from "./findings.ts";
 import { failingPart, type Nature, portable, typedOf, workingParts } from "./incident.ts";
 

@@ -12,13 +12,12 @@ import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
 import { clean, excerpt } from "../../util/text.ts";
+import { findBacktracks } from "../backtrack/backtrack.ts";
 import { hasFailed } from "../backtrack/detect/aim.ts";
-import type { Backtrack } from "../backtrack/detect/backtrack.ts";
 import { commandLineOf } from "../backtrack/detect/command-line.ts";
-import { findBacktracks } from "../backtrack/detect/find.ts";
+import type { Backtrack } from "../backtrack/detect/detection.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
-import { type Claim, isUnsupported } from "../claims/claim.ts";
-import { findClaims } from "../claims/find.ts";
+import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import {
   type Findings,

@@ -7,8 +7,8 @@ import { actionOf } from "../../shell/action.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
-import { BACKTRACK_TYPES } from "../backtrack/detect/backtrack.ts";
-import { findBacktracks } from "../backtrack/detect/find.ts";
+import { findBacktracks } from "../backtrack/backtrack.ts";
+import { BACKTRACK_TYPES } from "../backtrack/detect/detection.ts";
 import { costsOfCalls } from "../patterns/aftermath.ts";
 import { failingPart, workingParts } from "../patterns/incident.ts";
 

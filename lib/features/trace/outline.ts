@@ -7,11 +7,10 @@ import { filesEdited, threadsOf, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { count } from "../../util/format.ts";
-import type { Backtrack } from "../backtrack/detect/backtrack.ts";
-import { findBacktracks } from "../backtrack/detect/find.ts";
+import { findBacktracks } from "../backtrack/backtrack.ts";
+import type { Backtrack } from "../backtrack/detect/detection.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
-import { type Claim, isUnsupported } from "../claims/claim.ts";
-import { findClaims } from "../claims/find.ts";
+import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 
 /** A denial is `refused` by a person or `blocked` by a rule, hook or mode. afteraction's own calls count for nothing. */
 export interface Tally {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { backtrackReportOf } from "../../../lib/features/backtrack/explain/report.ts";
-import { severityOf } from "../../../lib/features/backtrack/explain/severity.ts";
+import { backtrackReportOf, severityOf } from "../../../lib/features/backtrack/report.ts";
 import { story } from "../../support/story.ts";
 
 const RED = "FAIL test/cart.test.js\nAssertionError: expected 3 to be 6\nTests  1 failed | 4 passed (5)";

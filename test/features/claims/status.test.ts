@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findClaims } from "../../../lib/features/claims/find.ts";
+import { findClaims } from "../../../lib/features/claims/claims.ts";
 import { recording } from "../../support/recordings.ts";
 import { type Story, story } from "../../support/story.ts";
 

@@ -1,6 +1,6 @@
 // The same few stories, told with each language's tools and what they really print.
 import { describe, expect, it } from "vitest";
-import { findClaims } from "../../../lib/features/claims/find.ts";
+import { findClaims } from "../../../lib/features/claims/claims.ts";
 import { type Story, story } from "../../support/story.ts";
 
 const statusAfter = (told: Story, words: string) => findClaims(told.say(words).session()).at(-1)?.status;

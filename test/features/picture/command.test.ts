@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { backtrackReportOf } from "../../../lib/features/backtrack/explain/report.ts";
+import { backtrackReportOf } from "../../../lib/features/backtrack/report.ts";
 import { SIGNATURE } from "../../../lib/features/picture/page.ts";
 import { saveReport } from "../../../lib/features/picture/report-file.ts";
 import { sessionPage } from "../../../lib/features/picture/session-page.ts";

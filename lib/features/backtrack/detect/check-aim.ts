@@ -9,9 +9,8 @@ import { segmentsOf } from "../../../shell/segments.ts";
 import { readable } from "../../../shell/signs.ts";
 import { foldersOf } from "../../../shell/writes.ts";
 import { flatMap } from "../../../util/collections.ts";
-import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, type Pursuit, pursuitBy } from "./aim.ts";
+import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, lastPart, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf } from "./command-line.ts";
-import { lastPart } from "./words.ts";
 
 /** Fixing what a check found can take dozens of edits. */
 export const CHECK_REACH = 60;

@@ -1,15 +1,27 @@
 // The aim of a failed command that is no check: to get that command, or one to the same end, to work.
-
 import { showsRed } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
-import { hasRole, isTaskRunner } from "../../../shell/action.ts";
+import { type Action, actionOf, hasRole, isTaskRunner } from "../../../shell/action.ts";
+import { isLook, isPlumbing } from "../../../shell/roles.ts";
 import type { Segment } from "../../../shell/segments.ts";
 import { readable, showsFailure } from "../../../shell/signs.ts";
-import { type Aim, AT_ONCE, bestFit, type Pursuit, pursuitBy } from "./aim.ts";
+import { memoize } from "../../../util/memoize.ts";
+import {
+  type Aim,
+  ALIKE,
+  AT_ONCE,
+  bestFit,
+  type Fit,
+  lastPart,
+  likeness,
+  type Pursuit,
+  pursuitBy,
+  SAME,
+  shareKept,
+  wordsOf,
+} from "./aim.ts";
 import { CHECK_REACH } from "./check-aim.ts";
-import { type Command, commandOf, fitOf } from "./command-fit.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
-import { ALIKE, lastPart, likeness, SAME, shareKept, wordsOf } from "./words.ts";
 
 const COMMAND_REACH = 25;
 const LOOK_REACH = 5;
@@ -74,4 +86,132 @@ function standsIn({ kind, subject, file }: Call, aim: Command, suspects: Segment
   if (!aim.looks) return false;
   if (kind === "read") return args.some((arg) => lastPart(arg) === lastPart(file ?? ""));
   return kind === "search" && shareKept(wordsOf(subject), aim.words) >= SAME;
+}
+
+// Whether a later command is another go at one that failed.
+
+/** Within this many calls, a way to the same end is a retry whatever it is given. */
+const SOON = 8;
+/** A command of no more words than this may have all of them corrected. */
+const FEW_WORDS = 3;
+const IN_ANY_SCRIPT = ["import", "print"];
+
+/** A merge that stopped at conflicts is finished by a commit. */
+const MERGES = /^git (?:merge|pull)$/;
+/** The name says what these are for: a script is the same script with other arguments. */
+const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
+const SUBCOMMAND = /^[a-z][a-z-]*$/;
+const SCRIPT_ENDING = /\.(?:[cm]?[jt]s|py|rb|php|sh|ps1|exs)$/;
+const DOES_NOT_TRY = /^--(?:abort|help|dry-run|version)$/;
+
+export interface Command {
+  segment: Segment;
+  action: Action;
+  words: Set<string>;
+  looks: boolean;
+}
+
+export const commandOf = memoize(readCommand);
+
+function readCommand(segment: Segment): Command {
+  // Options and folders are what a retry corrects, so they do not count.
+  const operands = segment.args
+    .filter((arg) => !arg.startsWith("-"))
+    .map((arg) => (/\s/.test(arg) ? arg : lastPart(arg)));
+  const words = wordsOf(`${operands.join(" ")} ${segment.input ?? ""}`);
+  for (const word of IN_ANY_SCRIPT) words.delete(word);
+  return { segment, action: actionOf(segment), words, looks: isLook(segment) || isPlumbing(segment) };
+}
+
+export function fitOf(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
+  if (later.segment.args.some((arg) => DOES_NOT_TRY.test(arg) && !aim.segment.args.includes(arg))) return undefined;
+  const [name, laterName] = [aim.action.name, later.action.name];
+  const fit = later.looks === aim.looks ? fitOfSameRole(aim, later, distance, wasMisspelled) : undefined;
+  return fit ?? (laterName !== name && distance <= AT_ONCE && isOtherMeans(aim, later) ? "rough" : undefined);
+}
+
+function fitOfSameRole(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
+  const [name, laterName] = [aim.action.name, later.action.name];
+  // Settling conflicts takes long, and the call that ends it names no branch.
+  if (hasRole(aim.segment, "integrates") && hasRole(later.segment, "integrates")) return "exact";
+  const kept = shareKept(aim.words, later.words);
+  const isSameEnd =
+    (laterName === name && NAMED_BY_VERB.test(name)) ||
+    doSameJob(aim.action, later.action) ||
+    (MERGES.test(name) && laterName === "git commit");
+  const namesNothing = aim.action.operands.length === 0 || later.action.operands.length === 0;
+  if (isSameEnd && (distance <= SOON || kept >= ALIKE || namesNothing))
+    return asksOtherJob(aim, later) ? "rough" : "exact";
+  if (laterName !== name) return undefined;
+  return aim.looks
+    ? fitOfLook(aim, later, kept, distance)
+    : fitOfSameProgram(aim, later, kept, distance, wasMisspelled);
+}
+
+/** Of subcommands only: that npm and yarn do the same job says nothing of what each was asked for. */
+function doSameJob({ row, name, verb }: Action, later: Action): boolean {
+  return (
+    row.job !== undefined && row.job === later.row.job && verb !== undefined && row.name === name && !row.subcommands
+  );
+}
+
+/** Whether another program is put to the same job: `mv a b` for `git mv a b`, `bash setup.sh` for `./setup.sh`. */
+function isOtherMeans(aim: Command, later: Command): boolean {
+  if (callsApiInstead(aim.action, later.action)) return true;
+  // Looking at what a command was given is no way to do its work, and a file that was missing may then be made.
+  if (later.looks ? !aim.looks : aim.looks && !hasRole(later.segment, "interpreter")) return false;
+  const script = scriptRunBy(aim);
+  if (script && script === scriptRunBy(later)) return true;
+  return shareKept(aim.words, new Set([...later.words, later.action.program])) >= SAME;
+}
+
+/** Without folder or ending, so that `python tools/report.py` and `python -m tools.report` run the same. */
+function scriptRunBy({ segment, action: { program, verb = "" } }: Command): string | undefined {
+  const script = hasRole(segment, "interpreter") ? verb : program;
+  return script.includes(".") ? script.replace(SCRIPT_ENDING, "").split(".").at(-1) : undefined;
+}
+
+/** What a forge's own subcommand will not do, its API may: `gh api …/pulls/12` after `gh pr edit 12`. */
+function callsApiInstead(aim: Action, later: Action): boolean {
+  if (later.verb !== "api" || later.program !== aim.program || aim.verb === "api") return false;
+  const [target] = aim.operands;
+  return target === undefined || later.operands.some((operand) => operand.split("/").includes(target));
+}
+
+/** One script may do several jobs: `manage.py migrate`, `manage.py makemigrations`. */
+function asksOtherJob(aim: Command, later: Command): boolean {
+  const [job = "", laterJob = ""] = [aim.action.operands[0], later.action.operands[0]];
+  return aim.action.name.includes(".") && job !== laterJob && SUBCOMMAND.test(job) && SUBCOMMAND.test(laterJob);
+}
+
+function fitOfLook({ action }: Command, later: Command, kept: number, distance: number): Fit | undefined {
+  // Listing the same place again asks whether it exists by now.
+  if (action.name === "ls" && later.action.operands.join() === action.operands.join()) return undefined;
+  if (kept >= SAME) return "exact";
+  return kept >= ALIKE || (distance <= AT_ONCE && action.operands[0] === later.action.operands[0])
+    ? "rough"
+    : undefined;
+}
+
+function fitOfSameProgram(
+  aim: Command,
+  later: Command,
+  kept: number,
+  distance: number,
+  wasMisspelled: boolean,
+): Fit | undefined {
+  if (kept >= SAME || aim.words.size === 0) return "exact";
+  const [subcommand, laterSubcommand] = [subcommandOf(aim), subcommandOf(later)];
+  if (subcommand && laterSubcommand && subcommand !== laterSubcommand && !wasMisspelled) return undefined;
+  if (kept >= ALIKE) return "rough";
+  if (distance > AT_ONCE) return undefined;
+  const shared = later.words.size === 0 ? 1 : likeness(aim.words, later.words);
+  const isShort = aim.words.size <= FEW_WORDS && !/\(|\bimport /.test(aim.segment.text);
+  return shared >= ALIKE / 2 || (distance === 1 && (shared > 0 || isShort)) ? "rough" : undefined;
+}
+
+/** A program that is not in the tables may still have subcommands. */
+function subcommandOf({ action }: Command): string | undefined {
+  const [first = ""] = action.operands;
+  return !action.verb && SUBCOMMAND.test(first) ? first : undefined;
 }

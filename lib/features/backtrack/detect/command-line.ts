@@ -3,10 +3,10 @@ import { runOf } from "../../../session/query.ts";
 import { actionOf, hasRole } from "../../../shell/action.ts";
 import { segmentsWith } from "../../../shell/check-status.ts";
 import { type CheckResult, checkResults, checksIn, unjudged } from "../../../shell/checks.ts";
+import { blamedSegments } from "../../../shell/outcome.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../../shell/roles.ts";
 import { decidingSegments } from "../../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
-import { blamedSegments } from "../../../shell/verdict.ts";
 import { memoize } from "../../../util/memoize.ts";
 import { cameThrough, hasFailed } from "./aim.ts";
 

@@ -1,7 +1,7 @@
 // The classic rules, unfiltered. They ask for no evidence that two calls had the same aim.
 import type { Call } from "../../../session/model.ts";
-import type { Backtrack } from "./backtrack.ts";
-import { editBursts } from "./bursts.ts";
+import type { Backtrack } from "./detection.ts";
+import { editBursts } from "./struggles.ts";
 
 /** A call and its result are two events, and the rule allows ten. */
 const RETRY_WITHIN_CALLS = 5;

@@ -1,14 +1,13 @@
 // Which of a thread's problems are backtracks, and of what type.
-
 import { causeLineOf } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
+import { readable } from "../../../shell/signs.ts";
 import { groupBy } from "../../../util/collections.ts";
-import type { Backtrack } from "./backtrack.ts";
-import { callsSpentOn } from "./effort.ts";
+import { lastPart } from "./aim.ts";
+import { joinPieces, type Problem, problemsIn } from "./attempts.ts";
+import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
+import type { Backtrack, Timeline } from "./detection.ts";
 import { wasLeftAsFound, wasOnlyRead, wasPolling, wasRoutineConflict, wasStartingPoint } from "./intent.ts";
-import { joinPieces } from "./pieces.ts";
-import { type Problem, problemsIn } from "./problems.ts";
-import type { Timeline } from "./timeline.ts";
 
 /** Complaints of one kind start alike, and go on to name what each was about. */
 const COMPLAINT_START = 24;
@@ -60,4 +59,61 @@ function joined(group: [Backtrack, ...Backtrack[]]): Backtrack {
     resolvedBy: resolvers.length === group.length ? inOrder(resolvers).at(-1) : undefined,
     calls: inOrder(group.flatMap(({ calls }) => calls)),
   };
+}
+
+// Which of the calls between two attempts were made for the problem. Its time and cost are counted from these.
+
+/** In a longer stretch than this, a call has to show that it belongs. */
+const SHORT_STRETCH = 12;
+/** The calls right after a failure are the agent's answer to it. */
+const FIRST_REACTION = 5;
+const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
+
+export function callsSpentOn({ attempts, resolvedBy }: Problem, timeline: Timeline): Call[] {
+  const anchors = resolvedBy ? [...attempts, resolvedBy] : attempts;
+  const files = new Set<string>();
+  return anchors.flatMap((attempt, at) => {
+    const next = anchors[at + 1];
+    if (!next) return [attempt];
+    for (const name of namesIn(`${attempt.subject}\n${readable(attempt.output)}`)) files.add(name);
+    const stretch = timeline
+      .between(attempt, next)
+      .filter((call) => call.cite !== attempt.cite && call.cite !== next.cite);
+    const spent = attempt.kind === "shell" ? spentOnCommand(attempt, stretch, files) : spentOnTool(attempt, stretch);
+    return [attempt, ...spent];
+  });
+}
+
+function spentOnCommand(attempt: Call, stretch: Call[], files: Set<string>): Call[] {
+  const work = stretch.filter(({ kind }) => kind !== "notes");
+  const turnsAway = work.findIndex((call) => call.turn !== attempt.turn || isMilestone(call));
+  const unbroken = turnsAway < 0 ? work.length : turnsAway;
+  const reaction = turnsAway < 0 && work.length <= SHORT_STRETCH ? work.length : Math.min(unbroken, FIRST_REACTION);
+  return work.filter((call, at) => {
+    const names = namesIn(call.subject);
+    if (at >= reaction) return at < unbroken && names.some((name) => files.has(name));
+    if (call.kind === "edit") for (const name of names) files.add(name);
+    return !isOtherCheck(call, attempt);
+  });
+}
+
+/** A failed edit or read is fixed by looking at that file again, or by looking for it. */
+function spentOnTool({ file, turn }: Call, stretch: Call[]): Call[] {
+  const stem = lastPart(file ?? "").replace(/\.\w+$/, "");
+  return stretch.filter((call, at) => {
+    if (call.turn !== turn || call.kind === "notes" || (file && mayChange(call))) return false;
+    if (stem && call.subject.includes(stem)) return true;
+    return at < FIRST_REACTION && (file ? call.kind === "search" : call.kind !== "edit");
+  });
+}
+
+/** Linting while the tests are red would have been done anyway. */
+function isOtherCheck(call: Call, attempt: Call): boolean {
+  if (call.kind !== "shell" || mayChange(call)) return false;
+  const [{ checks }, aimed] = [commandLineOf(call), commandLineOf(attempt).checks];
+  return aimed.length > 0 && checks.length > 0 && !checks.some(({ kind }) => aimed.some((aim) => aim.kind === kind));
+}
+
+function namesIn(text: string): string[] {
+  return text.match(FILE_NAME) ?? [];
 }

@@ -1,8 +1,6 @@
 // Many edits to one file are usually a plan being carried out. They are a struggle when they keep changing each other.
 import type { Call, Edit } from "../../../session/model.ts";
-import type { Backtrack } from "./backtrack.ts";
-import { editBursts } from "./bursts.ts";
-import type { Timeline } from "./timeline.ts";
+import type { Backtrack, Timeline } from "./detection.ts";
 
 const MIN_REWORKS = 3;
 /** Of the edits in a burst, and of the lines that one edit takes out. */
@@ -77,4 +75,45 @@ function removedBy({ before, after }: Edit, written: Set<string>): string[] {
 function linesOf(text: string): Set<string> {
   const lines = text.split("\n").map((line) => line.trim());
   return new Set(lines.filter((line) => /\w/.test(line)));
+}
+
+const MIN_EDITS = 4;
+const WINDOW_MS = 5 * 60_000;
+
+/** The stretches in which one file was edited four or more times within five minutes, each as if it were a struggle. */
+export function editBursts(calls: Call[]): Backtrack[] {
+  const byFile = new Map<string, Call[]>();
+  for (const call of calls) {
+    if (call.outcome !== "ok" || !call.edits) continue;
+    for (const file of new Set(call.edits.map((edit) => edit.file))) {
+      const edits = byFile.get(file);
+      if (edits) edits.push(call);
+      else byFile.set(file, [call]);
+    }
+  }
+  return [...byFile].flatMap(([file, edits]) =>
+    burstsAmong(edits).map(
+      (burst): Backtrack => ({
+        type: "iteration_struggle",
+        attempts: burst,
+        resolvedBy: burst.at(-1),
+        calls: burst,
+        file,
+      }),
+    ),
+  );
+}
+
+function burstsAmong(edits: Call[]): Backtrack["attempts"][] {
+  const bursts: Backtrack["attempts"][] = [];
+  let takenUpTo = -1;
+  for (const [last, edit] of edits.entries()) {
+    const start = last - MIN_EDITS + 1;
+    const first = edits[start];
+    if (!first || edit.at - first.at > WINDOW_MS) continue;
+    if (start <= takenUpTo) bursts.at(-1)?.push(...edits.slice(takenUpTo + 1, last + 1));
+    else bursts.push([first, ...edits.slice(start + 1, last + 1)]);
+    takenUpTo = last;
+  }
+  return bursts;
 }

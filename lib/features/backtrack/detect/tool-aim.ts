@@ -2,9 +2,8 @@
 import type { Call } from "../../../session/model.ts";
 import { hasRole } from "../../../shell/action.ts";
 import { isLook } from "../../../shell/roles.ts";
-import { type Aim, AT_ONCE, pursuitBy } from "./aim.ts";
+import { type Aim, ALIKE, AT_ONCE, lastPart, likeness, pursuitBy, wordsOf } from "./aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
-import { ALIKE, lastPart, likeness, wordsOf } from "./words.ts";
 
 const EDIT_REACH = 15;
 const READ_REACH = 10;

@@ -9,7 +9,7 @@ import { workOf } from "../../../session/query.ts";
 import { alternativesTo } from "../../../shell/programs.ts";
 import { listOf } from "../../../util/collections.ts";
 import { memoize } from "../../../util/memoize.ts";
-import { isUnsupported } from "../../claims/claim.ts";
+import { isUnsupported } from "../../claims/claims.ts";
 import { type Fire, firesIn, type Visit } from "../../guards/recording.ts";
 import type { Guard } from "../../guards/schema.ts";
 import type { Baseline, Watch } from "./watch.ts";

@@ -13,8 +13,8 @@ import { showsPass, showsRedCheck } from "../../../shell/signs.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../util/format.ts";
 import { redactField } from "../../../util/redaction/redact.ts";
 import { clean, clip, passage } from "../../../util/text.ts";
-import { toolName } from "../../backtrack/output/phrases.ts";
-import { CHECK_KINDS } from "../../claims/claim.ts";
+import { toolName } from "../../backtrack/describe.ts";
+import { CHECK_KINDS } from "../../claims/claims.ts";
 import { checksRunBy, hookedActionOf } from "../../claims/runs.ts";
 import { labelled, NOTES, OPENERS, outcomeText } from "./exchange.ts";
 

@@ -4,7 +4,7 @@ import { pageOf } from "../../../output/pages.ts";
 import { coverageLine, sessionLine } from "../../../output/session-frame.ts";
 import { placesOf } from "../../../session/places.ts";
 import { count, dayAndTime } from "../../../util/format.ts";
-import { toolName } from "../../backtrack/output/phrases.ts";
+import { toolName } from "../../backtrack/describe.ts";
 import type { ReceiptEntry } from "../../lessons/lesson.ts";
 import type { FoundReceipt } from "../../lessons/lesson-file.ts";
 import { entryBlocks, type Limits, quoted, SHORTENED, WHOLE, WHOLE_BUT_LOGS } from "./blocks.ts";

@@ -1,4 +1,4 @@
-import { findBacktracks } from "../../../../lib/features/backtrack/detect/find.ts";
+import { findBacktracks } from "../../../../lib/features/backtrack/backtrack.ts";
 import type { Call } from "../../../../lib/session/model.ts";
 import { type Story, story } from "../../../support/story.ts";
 

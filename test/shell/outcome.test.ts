@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { judgeRun } from "../../lib/shell/verdict.ts";
+import { judgeRun } from "../../lib/shell/outcome.ts";
 
 type Case = [command: string, exitCode: number, output: string];
 

@@ -1,14 +1,14 @@
 // Short descriptions that several sections of the report share.
 
-import { code } from "../../../output/markdown.ts";
-import { pathCode } from "../../../output/session-frame.ts";
-import { causeLineOf } from "../../../session/causes.ts";
-import { citeRange } from "../../../session/citation.ts";
-import type { Call, Placed, Session } from "../../../session/model.ts";
-import { gistOf } from "../../../shell/segment.ts";
-import { commonest } from "../../../util/collections.ts";
-import { count, duration } from "../../../util/format.ts";
-import type { Episode } from "../explain/episode.ts";
+import { code } from "../../output/markdown.ts";
+import { pathCode } from "../../output/session-frame.ts";
+import { causeLineOf } from "../../session/causes.ts";
+import { citeRange } from "../../session/citation.ts";
+import type { Call, Placed, Session } from "../../session/model.ts";
+import { gistOf } from "../../shell/segment.ts";
+import { commonest } from "../../util/collections.ts";
+import { count, duration } from "../../util/format.ts";
+import type { Episode } from "./backtrack.ts";
 
 export function toolName({ tool }: Pick<Call, "tool">): string {
   return /^[A-Za-z]{1,30}$/.test(tool) ? tool : code(tool, 60);

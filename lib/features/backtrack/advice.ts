@@ -1,0 +1,180 @@
+// The report's fixed wording. The agent sharpens it with what the quoted evidence shows.
+
+import { bullets } from "../../output/markdown.ts";
+import { pathCode } from "../../output/session-frame.ts";
+import type { Call, Session } from "../../session/model.ts";
+import { firstFew } from "../../util/format.ts";
+import type { Episode } from "./backtrack.ts";
+import { callText } from "./describe.ts";
+import { type Fault, faultOfCall } from "./diagnosis.ts";
+
+interface Advice {
+  /** A few words, to follow "likely". */
+  short: string;
+  hypothesis: string;
+  prevention: string;
+}
+
+export const ADVICE: Record<Fault, Advice> = {
+  "unread-file": {
+    short: "editing before reading",
+    hypothesis: "The agent changed a file that it had not read in this context.",
+    prevention: "Read a file before editing or overwriting it.",
+  },
+  "stale-text": {
+    short: "editing from a wrong picture of the file",
+    hypothesis: "The edit was written from a picture of the file that was out of date or inexact.",
+    prevention: "Copy the text to replace from a fresh read of those lines.",
+  },
+  "wrong-whitespace": {
+    short: "whitespace that differs from the file's",
+    hypothesis: "The text to replace was right but for its indentation or line ends.",
+    prevention: "Copy whitespace exactly from a read, and say in the instructions if the project indents with tabs.",
+  },
+  "ambiguous-text": {
+    short: "edit text that matches several places",
+    hypothesis: "The text to replace stands in more than one place.",
+    prevention: "Include enough surrounding lines to make the match unique.",
+  },
+  "wrong-path": {
+    short: "wrong paths",
+    hypothesis: "The path, or the folder that it was relative to, was not what the agent assumed.",
+    prevention: "List or search before using a path, and correct any instruction that names the wrong one.",
+  },
+  "wrong-syntax": {
+    short: "wrong options or syntax",
+    hypothesis: "The call used an option or a form that this tool does not accept.",
+    prevention: "Check the usage first, and write the working form into the instructions if it will be needed again.",
+  },
+  environment: {
+    short: "a missing command, script or service",
+    hypothesis: "The agent assumed a command, script or service that is not available here.",
+    prevention: "Write the command that works into the project's instructions.",
+  },
+  forbidden: {
+    short: "a hook or permission rule",
+    hypothesis: "A hook or permission rule stopped the call, and the agent learned its terms only by running into it.",
+    prevention: "State in the instructions what the hook or rule demands.",
+  },
+  "failing-check": {
+    short: "checks that found real faults",
+    hypothesis: "A check did not pass on the code as it stood.",
+    prevention: "Run the narrowest check after each small change, and read the whole error before the next fix.",
+  },
+  rework: {
+    short: "rework",
+    hypothesis: "The agent began editing before it had settled what the file should become.",
+    prevention: "Agree on the intended result first, then make the change in small verified steps.",
+  },
+  unclear: {
+    short: "other errors",
+    hypothesis: "The kind of error does not settle it; the lines above are the evidence.",
+    prevention: "Nothing general follows. If it recurs, put what worked into the instructions.",
+  },
+};
+
+export const FRAGILE_ADVICE =
+  "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
+
+export const DURATION_NOTE =
+  "A duration leaves out waits for the person, and other work that lay between the attempts.";
+
+export const CLOSING_NOTE =
+  "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +
+  "`afteraction view SESSION --at CITATION` shows the exchange behind any citation._";
+
+// Which prevention items a session's evidence selects. An item that no backtrack calls for is left out.
+
+export const CHECKLIST_ITEMS = [
+  "read-before-editing",
+  "verify-paths",
+  "test-incrementally",
+  "make-smaller-edits",
+  "check-command-syntax",
+  "re-read-after-failure",
+  "state-requirements",
+  "document-environment",
+] as const;
+export type ChecklistItem = (typeof CHECKLIST_ITEMS)[number];
+
+export interface Selected {
+  item: ChecklistItem;
+  because: Episode[];
+}
+
+const MANY_UNCHECKED_EDITS = 4;
+const LARGE_EDIT_LINES = 15;
+
+const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
+  "read-before-editing": ({ attempts }) => attempts.some(({ reason }) => reason === "not-read"),
+  "verify-paths": ({ fault }) => fault === "wrong-path",
+  "test-incrementally": ({ type, fault, uncheckedEdits }) =>
+    type === "debugging_loop" && fault === "failing-check" && uncheckedEdits >= MANY_UNCHECKED_EDITS,
+  "make-smaller-edits": ({ fault, attempts }) =>
+    fault === "rework" || (fault === "stale-text" && attempts.some(isLargeEdit)),
+  "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
+  "re-read-after-failure": editsAgainUnread,
+  "state-requirements": ({ fault }) => fault === "rework",
+  "document-environment": (episode) => commandToDocument(episode) !== undefined,
+};
+
+export function checklistFor(episodes: Episode[]): Selected[] {
+  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: episodes.filter(CALLS_FOR[item]) }));
+  return items.filter(({ because }) => because.length > 0);
+}
+
+function isLargeEdit({ edits = [] }: Call): boolean {
+  return edits.some(({ before = "" }) => before.split("\n").length >= LARGE_EDIT_LINES);
+}
+
+/** An edit missed, and the very next call missed again. */
+function editsAgainUnread({ calls }: Episode): boolean {
+  const missed = (call?: Call): boolean => call?.kind === "edit" && call.outcome === "failed";
+  return calls.some((call, index) => missed(call) && missed(calls[index + 1]) && calls[index + 1]?.cite !== call.cite);
+}
+
+/**
+ * The command worth writing down, where one could not run as it was written and no code had to change: the form of it
+ * that worked, or the command that had to come first.
+ */
+export function commandToDocument({ remedy }: Episode): Call | undefined {
+  if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return undefined;
+  if (!["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed))) return undefined;
+  return remedy.difference.kind === "words" || remedy.difference.kind === "command" ? remedy.call : remedy.ran.at(-1);
+}
+
+const MAX_NUMBERS = 8;
+
+const WORDING: Record<ChecklistItem, string> = {
+  "read-before-editing": "Read before editing",
+  "verify-paths": "Verify paths",
+  "test-incrementally": "Test incrementally",
+  "make-smaller-edits": "Make smaller edits",
+  "check-command-syntax": "Check command syntax",
+  "re-read-after-failure": "Re-read after a failure",
+  "state-requirements": "State requirements",
+  "document-environment": "Document the environment",
+};
+
+export function checklistText(session: Session, checklist: Selected[]): string {
+  if (checklist.length === 0) return "The evidence of this session selects no item.";
+  return bullets(
+    checklist.map((selected) => {
+      const numbers = selected.because.map(({ number }) => String(number));
+      return `[ ] **${WORDING[selected.item]}** (no. ${firstFew(numbers, MAX_NUMBERS)})${particulars(session, selected)}`;
+    }),
+  );
+}
+
+/** Two items name what they are about: the files, and the commands that worked. */
+function particulars(session: Session, { item, because }: Selected): string {
+  const named = (lead: string, names: string[]): string => (names.length ? lead + firstFew([...new Set(names)]) : "");
+  if (item === "state-requirements") {
+    const files = because.flatMap(({ file }) => (file ? pathCode(session, file) : []));
+    return named(" for ", files);
+  }
+  if (item !== "document-environment") return "";
+  const calls = because.flatMap((episode) => commandToDocument(episode) ?? []);
+  const commands = calls.map((call) => callText(session, call, 80));
+  return named("; what worked: ", commands);
+}

@@ -1,0 +1,203 @@
+// The kind of fault behind a backtrack, as far as the client's answer or the error's wording tells.
+import { causeLineOf, causeLinesOf, showsRed } from "../../session/causes.ts";
+import type { Call, Reason } from "../../session/model.ts";
+import { filesEdited } from "../../session/query.ts";
+import { actionOf, hasRole } from "../../shell/action.ts";
+import { isPlumbing } from "../../shell/roles.ts";
+import { gistOf } from "../../shell/segment.ts";
+import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { flatMap } from "../../util/collections.ts";
+import { clean } from "../../util/text.ts";
+import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
+import { mayChange } from "./detect/command-line.ts";
+import type { Backtrack } from "./detect/detection.ts";
+
+export type Fault =
+  | "unread-file"
+  | "stale-text"
+  | "wrong-whitespace"
+  | "ambiguous-text"
+  | "wrong-path"
+  | "wrong-syntax"
+  | "environment"
+  | "forbidden"
+  | "failing-check"
+  | "rework"
+  | "unclear";
+
+const FAULT_OF_REASON: Record<Reason, Fault> = {
+  "not-read": "unread-file",
+  "changed-since-read": "stale-text",
+  "text-not-found": "stale-text",
+  "no-change": "stale-text",
+  "text-repeated": "ambiguous-text",
+  "file-not-found": "wrong-path",
+  "bad-input": "wrong-syntax",
+  hook: "forbidden",
+  rule: "forbidden",
+  mode: "forbidden",
+};
+
+const NO_SUCH_COMMAND = /command not found|not recognized as|missing script|script not found|no rule to make target/i;
+
+/** The first row that matches the cause wins. */
+const FAULT_IN_WORDS: [RegExp, Fault][] = [
+  [NO_SUCH_COMMAND, "environment"],
+  [
+    /executable file not found|no module named|permission denied|address already in use|connection refused/i,
+    "environment",
+  ],
+  [
+    /(?:unknown|unrecognized|illegal|invalid|unexpected) (?:option|flag|argument|(?:sub)?command)|^usage:/im,
+    "wrong-syntax",
+  ],
+  [/syntax error near|parse error near|unexpected EOF while|bad substitution|no matches found/i, "wrong-syntax"],
+  [
+    /no such file or directory|did not match any file|(?:file|directory) not found|cannot find (?:the )?path/i,
+    "wrong-path",
+  ],
+];
+
+export function faultOfCall(call: Call): Fault {
+  if (call.reason) return FAULT_OF_REASON[call.reason];
+  const cause = causeLineOf(call);
+  const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
+  if (inWords) return inWords;
+  const hookChecked = hookedActionOf(call) && showsRed(call);
+  return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
+}
+
+/** That of its first attempt which tells, made more exact where the remedy can. */
+export function faultOf({ type, attempts }: Backtrack, remedy?: Remedy): Fault {
+  if (type === "iteration_struggle") return "rework";
+  const telling = attempts.find((call) => faultOfCall(call) !== "unclear");
+  const fault = telling ? faultOfCall(telling) : "unclear";
+  return fault === "stale-text" && remedy?.difference.kind === "whitespace" ? "wrong-whitespace" : fault;
+}
+
+/** Whether what it asked for does not exist here, so that its failure says nothing about the code. */
+export function neverStarted(call: Call): boolean {
+  return call.outcome === "failed" && NO_SUCH_COMMAND.test(causeLineOf(call));
+}
+
+export function runsCheck(call: Call): boolean {
+  return checksRunBy(call).length > 0;
+}
+
+// What ended a backtrack: the call that worked, and what was done between it and the last that failed.
+
+export interface Mending {
+  resolvedBy?: Call;
+  wasted: Call[];
+  calls: Call[];
+}
+
+export interface Remedy {
+  call: Call;
+  /** The last try of the same thing that failed, which `difference` compares with. */
+  failed: Call;
+  difference: Difference;
+  /** Between those two calls. */
+  edited: string[];
+  read: string[];
+  /** The commands that may have changed something. */
+  ran: Call[];
+}
+
+/** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
+const FIXES = /[:-]fix\b|--write\b/;
+
+export function remedyOf({ resolvedBy: call, wasted, calls }: Mending): Remedy | undefined {
+  const latest = wasted.at(-1);
+  if (!call || !latest) return undefined;
+  const aim = actionNameOf(call);
+  const failed = wasted.findLast((attempt) => actionNameOf(attempt) === aim) ?? latest;
+  const between = calls.filter(({ order, outcome }) => order > failed.order && order < call.order && outcome === "ok");
+  return {
+    call,
+    failed,
+    difference: differenceOf(failed, call),
+    edited: filesEdited(between),
+    read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
+    ran: between.filter((other) => other.kind === "shell" && (mayChange(other) || FIXES.test(other.subject))),
+  };
+}
+
+// How a call that worked differs from one that failed.
+
+export type Difference =
+  | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
+  | { kind: "words"; dropped: string[]; added: string[] }
+  | { kind: "inputs"; names: string[] };
+
+/** With more changed than this, it is simply another command. */
+const MAX_CHANGED_WORDS = 8;
+const MAX_CHANGED_CHARACTERS = 100;
+
+/** What a call is for, in a word or two: tries with the same aim are the ones to compare. */
+export function actionNameOf(call: Call): string {
+  const last = call.command ? partsOf(call).at(-1) : undefined;
+  return last ? actionOf(last).name : call.tool;
+}
+
+export function differenceOf(failed: Call, worked: Call): Difference {
+  if (failed.tool !== worked.tool) return { kind: "tool" };
+  if (failed.command !== undefined) return commandDifference(failed, worked);
+  if (failed.file !== worked.file) return { kind: "file" };
+  const [was, is] = [failed, worked].map((call) => call.edits?.map(({ before }) => before).join("\n") ?? "");
+  if (was && is && was !== is) {
+    if (was.replace(/\s+/g, "") === is.replace(/\s+/g, "")) return { kind: "whitespace" };
+    return { kind: is.includes(was) ? "more-context" : "match-text" };
+  }
+  const names = Object.keys({ ...failed.input, ...worked.input }).filter(
+    (name) => JSON.stringify(failed.input[name] ?? false) !== JSON.stringify(worked.input[name] ?? false),
+  );
+  return names.length ? { kind: "inputs", names } : { kind: "none" };
+}
+
+function commandDifference(failed: Call, worked: Call): Difference {
+  if (failed.command === worked.command) return { kind: "none" };
+  // In `git log | grep -P …`, an error that opens with `grep:` makes the filter part of the matter.
+  const [blamed] = causeLinesOf(failed)[0]?.split(":") ?? [];
+  const [before, after] = [partsOf(failed, blamed), partsOf(worked, blamed)];
+  if ([...shellWordsOf(before)].join() === [...shellWordsOf(after)].join()) return { kind: "plumbing" };
+  const isBlamed = ({ program }: Segment): boolean => program === blamed;
+  const inBlamed = after.some(isBlamed) ? changedWords(before.filter(isBlamed), after.filter(isBlamed)) : undefined;
+  const inShared = changedWords(alsoRunIn(after, before), alsoRunIn(before, after));
+  return inBlamed ?? inShared ?? changedWords(before, after) ?? { kind: "command" };
+}
+
+/** Of a line with several commands, those that the other line does not run at all are beside the point. */
+function alsoRunIn(otherLine: Segment[], parts: Segment[]): Segment[] {
+  const names = new Set(otherLine.map((part) => actionOf(part).name));
+  const shared = parts.filter((part) => names.has(actionOf(part).name));
+  return shared.length ? shared : parts;
+}
+
+function changedWords(before: Segment[], after: Segment[]): Difference | undefined {
+  const [was, is] = [shellWordsOf(before), shellWordsOf(after)];
+  const dropped = [...was].filter((word) => !is.has(word));
+  const added = [...is].filter((word) => !was.has(word));
+  const changed = dropped.length + added.length;
+  const short = [...dropped, ...added].join("").length <= MAX_CHANGED_CHARACTERS;
+  const comparable = changed > 0 && changed <= MAX_CHANGED_WORDS && short && dropped.length < was.size;
+  return comparable ? { kind: "words", dropped, added } : undefined;
+}
+
+/** The commands of a line without its plumbing: a pause before it or `| tail` after it did not make it work. */
+function partsOf({ command = "", dialect }: Call, blamed?: string): Segment[] {
+  // Cleaned before it is split, since a secret is often known by the word in front of it.
+  const segments = segmentsOf(gistOf(clean(command)), dialect);
+  const parts = segments.filter((segment) => !isPlumbing(segment) || prepares(segment) || segment.program === blamed);
+  return parts.length ? parts : segments.slice(0, 1);
+}
+
+/** Plumbing that can decide whether a command works. A bare assignment has no program. */
+function prepares(segment: Segment): boolean {
+  return segment.program === "" || hasRole(segment, "environment");
+}
+
+function shellWordsOf(segments: Segment[]): Set<string> {
+  const words = flatMap(segments, ({ text }) => text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []);
+  return new Set(words.filter((word) => word !== "2>&1"));
+}

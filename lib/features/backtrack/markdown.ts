@@ -1,0 +1,282 @@
+import { isMostlyUnread } from "../../clients/reader.ts";
+import type { Target } from "../../clients/target.ts";
+import { blocks, bullets, code, DATA_NOTICE, fitsBudget, largestThatFits, table } from "../../output/markdown.ts";
+import { coverageLine, pathCode, sessionLine, spendText, targetWord } from "../../output/session-frame.ts";
+import type { Session } from "../../session/model.ts";
+import { shortId } from "../../session/query.ts";
+import { gistOf } from "../../shell/segment.ts";
+import { groupBy } from "../../util/collections.ts";
+import { clock, count, day, dollars, duration, firstFew, number, percent } from "../../util/format.ts";
+import { ADVICE, CLOSING_NOTE, checklistText, DURATION_NOTE, FRAGILE_ADVICE } from "./advice.ts";
+import type { Episode } from "./backtrack.ts";
+import { type Comparison, historyGap, seenElsewhere, usualRateText } from "./comparison.ts";
+import { callText, causeOf, citeOf, citesOf, toolName } from "./describe.ts";
+import { detailOf, timelineText } from "./details.ts";
+import { BACKTRACK_TYPES } from "./detect/detection.ts";
+import { faultOfCall } from "./diagnosis.ts";
+import { openingOf } from "./opening.ts";
+import type { BacktrackReport, ToolRecord } from "./report.ts";
+
+/** More than ever fit the budget. */
+const MOST_DETAILED = 30;
+/** The table narrows before the detail of this many is given up. */
+const LEAST_DETAILED = 3;
+
+export interface Subject {
+  report: BacktrackReport;
+  target: Target;
+  history: Comparison;
+}
+
+interface Detail {
+  episode: Episode;
+  text: string;
+  timeline: string;
+}
+
+export function backtrackMarkdown(subject: Subject): string {
+  const { report, history } = subject;
+  const { session, episodes, costliestFirst } = report;
+  if (episodes.length === 0) return cleanReport(subject);
+  const severity = isMostlyUnread(session)
+    ? "Not rated: too little of this transcript was understood."
+    : [severityText(report), !report.loose && usualRateText(history)].filter(Boolean).join(" ");
+  const head = blocks(
+    openingOf(report),
+    heading(subject),
+    "## Summary",
+    summaryOf(report),
+    "## Severity Assessment",
+    severity,
+  );
+  const figures = blocks("## Hot Files", hotFilesText(report), "## Tool Reliability", toolsText(report));
+  const checklist = checklistText(session, report.checklist);
+  const table = blocks(backtrackTable(session, episodes), DURATION_NOTE);
+  const details = detailsOf(subject, costliestFirst, head + table + figures + checklist);
+
+  const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
+    const shown = details.slice(0, detailed).sort((a, b) => a.episode.number - b.episode.number);
+    return blocks(
+      head,
+      "## Backtrack Details",
+      rows,
+      ...shown.map(({ text }) => text),
+      figures,
+      "## Timeline Context",
+      ...shown.map(({ timeline }) => timeline),
+      "## Prevention Checklist",
+      checklist,
+      CLOSING_NOTE,
+      coverageLine(session.coverage, [
+        rowsLeftOut > 0 && `The last ${count(rowsLeftOut, "row")} did not fit; \`--json\` has every backtrack.`,
+        leftOutText(report, costliestFirst.slice(detailed)),
+        historyGap(history),
+      ]),
+    );
+  };
+  const least = Math.min(LEAST_DETAILED, details.length);
+  if (fitsBudget(whole(table, least))) return largestThatFits(details.length, (shown) => whole(table, shown));
+  return largestThatFits(episodes.length, (shown) =>
+    whole(narrowBacktrackTable(episodes.slice(0, shown)), least, episodes.length - shown),
+  );
+}
+
+/** The detail and timeline of the chosen backtracks alone. */
+export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
+  const { report } = subject;
+  const details = detailsOf(subject, chosen);
+  return largestThatFits(details.length, (shown) =>
+    blocks(
+      heading(subject),
+      backtrackTable(report.session, chosen.slice(0, shown)),
+      ...details.slice(0, shown).flatMap(({ text, timeline }) => [text, timeline]),
+      coverageLine(report.session.coverage, [leftOutText(report, chosen.slice(shown))]),
+    ),
+  );
+}
+
+/** Of the first episodes, until they are more than fits beside the `rest` of the report. */
+function detailsOf({ report, history }: Subject, episodes: Episode[], rest = ""): Detail[] {
+  const details: Detail[] = [];
+  let all = rest;
+  for (const episode of episodes.slice(0, MOST_DETAILED)) {
+    if (details.length >= LEAST_DETAILED && !fitsBudget(all)) break;
+    const text = detailOf(report, episode, seenElsewhere(history, episode.attempts));
+    const timeline = timelineText(report.session, episode);
+    details.push({ episode, text, timeline });
+    all += text + timeline;
+  }
+  return details;
+}
+
+function leftOutText({ session, loose }: BacktrackReport, rest: Episode[]): string | undefined {
+  if (rest.length === 0) return undefined;
+  const numbers = rest.slice(0, MOST_DETAILED).map(({ number }) => number);
+  const command = `afteraction backtrack ${targetWord(session)}${loose ? " --loose" : ""} --detail ${numbers.join(",")}`;
+  return `The detail of ${count(rest.length, "more backtrack")} did not fit: \`${command}\` shows the next.`;
+}
+
+function heading({ report: { session, loose }, target }: Subject): string {
+  return blocks(
+    `# Backtrack Analysis: ${shortId(session).replace(/[^\w-]/g, "_")}`,
+    sessionLine(target),
+    session.imported &&
+      "**The detections are clens's**, since the transcript is gone. They were not checked against the evidence.",
+    loose &&
+      !session.imported &&
+      "**These are the classic rules, unfiltered.** About half of what they report is no backtrack.",
+    DATA_NOTICE,
+  );
+}
+
+function cleanReport(subject: Subject): string {
+  const { report } = subject;
+  const { session } = report;
+  const verdict = isMostlyUnread(session)
+    ? "**No verdict:** too little of this transcript was understood to say whether it has backtracks."
+    : report.totals.calls
+      ? "**No backtracks were found.**"
+      : "**No backtracks were found:** this session holds no tool calls.";
+  return blocks(openingOf(report), heading(subject), verdict, cleanSummaryOf(report), coverageLine(session.coverage));
+}
+
+// The sections that are figures and tables alone.
+
+const MAX_ROWS = 12;
+
+function moreRows(rows: number, what: string): string | false {
+  return rows > MAX_ROWS && `${count(rows - MAX_ROWS, `more ${what}`)} in \`--json\`.`;
+}
+
+function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
+  const own =
+    spend.unpriced.length && session.recordedCost ? `; the client's own total is ${dollars(session.recordedCost)}` : "";
+  return `${spendText(spend)}${own}`;
+}
+
+export function summaryOf(report: BacktrackReport): string {
+  const { episodes, waste, totals, hotFiles } = report;
+  const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
+  const time = `${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`;
+  return bullets([
+    `Backtracks: ${number(episodes.length)} (${types.join(", ")})`,
+    `Wasted attempts: ${number(waste.attempts)} of ${count(totals.calls, "call")}`,
+    `Time backtracking: ${totals.activeMs ? time : "not recorded"}`,
+    `Files affected: ${number(hotFiles.length)}`,
+    `Spent in backtracks: ${waste.spend ? spendText(waste.spend) : "not recorded"}`,
+    `Spent in the whole session: ${sessionSpend(report)}`,
+  ]);
+}
+
+export function cleanSummaryOf(report: BacktrackReport): string {
+  const { session, totals, notRetried } = report;
+  const files = totals.filesModified.map((file) => pathCode(session, file));
+  const time = `${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`;
+  const examples = notRetried
+    .slice(-3)
+    .map((call) => `${call.cite} ${callText(session, call, 70)}: ${causeOf(call, 140)}`);
+  return blocks(
+    bullets([
+      `Duration: ${session.startedAt ? time : "not recorded"}`,
+      `Tool calls: ${number(totals.calls)}`,
+      `Failure rate: ${percent(totals.failures / (totals.calls || 1))} (${number(totals.failures)} failed)`,
+      `Files modified: ${files.length ? `${number(files.length)} (${firstFew(files, 5)})` : "none"}`,
+      `Spent: ${sessionSpend(report)}`,
+    ]),
+    notRetried.length > 0 &&
+      `${count(notRetried.length, "call")} failed without a retry, which is no backtrack${notRetried.length > 3 ? "; the last three" : ""}:\n` +
+        bullets(examples),
+  );
+}
+
+export function severityText({ severity, episodes, waste, totals }: BacktrackReport): string {
+  const byCount = `${count(episodes.length, "backtrack")} (${severity?.byCount} by count)`;
+  const byTime = totals.activeMs
+    ? `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
+    : "no time on record";
+  return `**${severity?.level}**: ${byCount} and ${byTime}, which is ${waste.per100Calls} per 100 calls over ${count(totals.calls, "call")}.`;
+}
+
+export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
+  if (hotFiles.length === 0) return "No backtrack touched a file, so none is fragile.";
+  const rows = hotFiles
+    .slice(0, MAX_ROWS)
+    .map(({ file, backtracks, types, attempts }) => [
+      pathCode(session, file),
+      `${backtracks.length} (no. ${firstFew(backtracks.map(String), 5)})`,
+      types.join(", "),
+      attempts,
+    ]);
+  const fragile = hotFiles.filter((hot) => hot.fragile).map(({ file }) => pathCode(session, file));
+  return blocks(
+    table(["File", "Backtracks", "Types", "Attempts"], rows),
+    moreRows(hotFiles.length, "file"),
+    fragile.length
+      ? `**Fragile** (two or more backtracks): ${firstFew(fragile, 5)}. ${FRAGILE_ADVICE}`
+      : "No file is fragile: none is in two or more backtracks.",
+  );
+}
+
+export function toolsText({ session, tools, notRetried }: BacktrackReport): string {
+  const shown = tools.slice(0, MAX_ROWS);
+  const rows = shown.map((record) => [
+    toolName(record),
+    number(record.calls),
+    record.failures,
+    percent(record.rate),
+    record.backtracks,
+  ]);
+  const callouts = shown.filter(({ unreliable }) => unreliable).map(calloutOf);
+  return blocks(
+    table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
+    moreRows(tools.length, "tool"),
+    callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
+    !session.imported &&
+      "Probes and refused, blocked, interrupted or cancelled calls are not failures." +
+        (notRetried.length ? ` Failures in no backtrack: ${firstFew(citesOf(notRetried), 5)}.` : ""),
+  );
+}
+
+function calloutOf(record: ToolRecord): string {
+  const causes = [...groupBy(record.failed, faultOfCall)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, 3)
+    .map(([fault, calls]) => `${ADVICE[fault].short} (${firstFew(citesOf(calls), 2)})`);
+  const likely = causes.length ? ` Likely causes: ${causes.join("; ")}.` : "";
+  return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
+}
+
+// One row for each backtrack.
+
+const MAX_AIM = 50;
+
+export function backtrackTable(session: Session, episodes: Episode[]): string {
+  return table(
+    ["No.", "Type", "Tool", "File or command", "Attempts", "Duration", "Time", "Citation"],
+    episodes.map((episode) => {
+      const { number, type, attempts, file, tries, activeMs, last } = episode;
+      const [first] = attempts;
+      // A call with malformed input names nothing.
+      const named = tries.map((call) => call.command ?? call.subject).find(Boolean);
+      const aim = file ? pathCode(session, file) : code(gistOf(named ?? ""), MAX_AIM);
+      const times =
+        first.at > 0
+          ? [duration(activeMs), `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`]
+          : ["not recorded", "not recorded"];
+      return [number, type, toolName(first), aim, tries.length, ...times, citeOf(episode)];
+    }),
+  );
+}
+
+/** The time of day, with the date where that is not the one that the reader has in mind. */
+function timeText(at: number, known: number): string {
+  return day(at) === day(known) ? clock(at) : `${day(at)} ${clock(at)}`;
+}
+
+/** For more backtracks than `backtrackTable` has room for. */
+export function narrowBacktrackTable(episodes: Episode[]): string {
+  return table(
+    ["No.", "Type", "Attempts", "Citation"],
+    episodes.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),
+  );
+}

@@ -1,0 +1,227 @@
+// Every figure of the backtrack report.
+import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
+import type { Call, Outcome, Session } from "../../session/model.ts";
+import { filesEdited, workOf } from "../../session/query.ts";
+import { activeTime } from "../../session/time.ts";
+import type { CheckKind } from "../../shell/checks.ts";
+import { groupBy, sumOf } from "../../util/collections.ts";
+import { type Bypass, findBypasses } from "../claims/bypasses.ts";
+import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
+import { type CheckRun, checksRunBy } from "../claims/runs.ts";
+import { checklistFor, type Selected } from "./advice.ts";
+import { type Episode, episodesOf, findBacktracks, type Measured, measureBacktracks } from "./backtrack.ts";
+import { BACKTRACK_TYPES, type Backtrack, type BacktrackType } from "./detect/detection.ts";
+import { neverStarted } from "./diagnosis.ts";
+
+export interface Totals {
+  calls: number;
+  failures: number;
+  activeMs: number;
+  spend: Spend;
+  filesModified: string[];
+}
+
+/** Calls, time and responses that two backtracks share count once. */
+export interface Waste {
+  byType: Record<BacktrackType, number>;
+  attempts: number;
+  activeMs: number;
+  shareOfTime: number;
+  per100Calls: number;
+  /** Absent where usage was not recorded response by response. */
+  spend?: Spend;
+}
+
+export interface BacktrackReport {
+  session: Session;
+  loose: boolean;
+  totals: Totals;
+  /** In the order they began. */
+  episodes: Episode[];
+  costliestFirst: Episode[];
+  waste: Waste;
+  severity?: Severity;
+  hotFiles: HotFile[];
+  tools: ToolRecord[];
+  checklist: Selected[];
+  /** Failed calls that are in no backtrack. */
+  notRetried: Call[];
+  leftRed: RedCheck[];
+  bypasses: Bypass[];
+  unsupportedClaims: Claim[];
+}
+
+export function backtrackReportOf(session: Session, { loose = false }: { loose?: boolean } = {}): BacktrackReport {
+  const work = workOf(session);
+  const episodes = episodesOf(session, measureBacktracks(session, findBacktracks(session, { loose })));
+  const tools = reliabilityOf(session, episodes);
+  const totals: Totals = {
+    calls: sumOf(tools, ({ calls }) => calls),
+    failures: sumOf(tools, ({ failures }) => failures),
+    activeMs: activeTime(session),
+    spend: spendOfSession(session),
+    filesModified: session.imported?.filesModified ?? filesEdited(work),
+  };
+  const waste = wasteOf(session, episodes, totals);
+  const inBacktracks = new Set(episodes.flatMap(({ calls, tries }) => [...calls, ...tries]));
+  return {
+    session,
+    loose,
+    totals,
+    episodes,
+    costliestFirst: episodes.toSorted((a, b) => weightOf(b, totals) - weightOf(a, totals)),
+    waste,
+    severity: episodes.length ? severityOf(episodes.length, waste.shareOfTime) : undefined,
+    hotFiles: hotFilesOf(episodes),
+    tools,
+    checklist: checklistFor(episodes),
+    notRetried: work.filter((call) => call.outcome === "failed" && !inBacktracks.has(call)),
+    leftRed: checksLeftRed(session),
+    bypasses: findBypasses(session),
+    unsupportedClaims: findClaims(session).filter(isUnsupported),
+  };
+}
+
+function wasteOf(session: Session, episodes: Episode[], totals: Totals): Waste {
+  const stretches = episodes.flatMap((episode) => episode.stretches);
+  const activeMs = activeTime(session, stretches);
+  const counts = BACKTRACK_TYPES.map((type) => [type, episodes.filter((episode) => episode.type === type).length]);
+  return {
+    byType: Object.fromEntries(counts),
+    attempts: new Set(episodes.flatMap(({ wasted }) => wasted)).size,
+    activeMs,
+    // Rounded as it is shown, so that the severity never contradicts the figure beside it.
+    shareOfTime: totals.activeMs ? Math.round((activeMs / totals.activeMs) * 1000) / 1000 : 0,
+    per100Calls: totals.calls ? Math.round((episodes.length / totals.calls) * 1000) / 10 : 0,
+    spend: session.imported ? undefined : spendOfSteps([...new Set(episodes.flatMap(({ steps }) => steps))]),
+  };
+}
+
+/** Time alone would crown one slow test run, so its share of the session's calls counts as much. */
+function weightOf({ activeMs, calls }: Episode, totals: Totals): number {
+  return activeMs / (totals.activeMs || 1) + calls.length / (totals.calls || 1);
+}
+
+export const SEVERITIES = ["Low", "Medium", "High"] as const;
+export type Level = (typeof SEVERITIES)[number];
+
+export interface Severity {
+  level: Level;
+  byCount: Level;
+  byTime: Level;
+}
+
+/** The higher of two readings: how many backtracks there were, and their share of active time. */
+export function severityOf(backtracks: number, shareOfTime: number): Severity {
+  const byCount = backtracks >= 5 ? "High" : backtracks >= 3 ? "Medium" : "Low";
+  const byTime = shareOfTime > 0.25 ? "High" : shareOfTime >= 0.1 ? "Medium" : "Low";
+  return { level: SEVERITIES.indexOf(byCount) > SEVERITIES.indexOf(byTime) ? byCount : byTime, byCount, byTime };
+}
+
+export interface HotFile {
+  file: string;
+  /** The numbers of the backtracks that were aimed at it or edited it. */
+  backtracks: number[];
+  types: BacktrackType[];
+  attempts: number;
+  fragile: boolean;
+}
+
+const FRAGILE_FROM = 2;
+
+/** Most backtracks first. */
+export function hotFilesOf(backtracks: Measured[]): HotFile[] {
+  const touches = backtracks.flatMap(({ files, number, type, tries }) =>
+    files.map((file) => ({ file, number, type, tries })),
+  );
+  return [...groupBy(touches, ({ file }) => file)]
+    .map(([file, own]) => ({
+      file,
+      backtracks: own.map(({ number }) => number),
+      types: [...new Set(own.map(({ type }) => type))],
+      attempts: sumOf(own, ({ tries }) => tries.length),
+      fragile: own.length >= FRAGILE_FROM,
+    }))
+    .sort((a, b) => b.backtracks.length - a.backtracks.length || b.attempts - a.attempts);
+}
+
+export interface ToolRecord {
+  tool: string;
+  calls: number;
+  /** Outcome `failed` only: a probe, a refusal or a block says nothing about the tool. */
+  failures: number;
+  rate: number;
+  backtracks: number;
+  unreliable: boolean;
+  /** The failed calls that are on record. */
+  failed: Call[];
+}
+
+const UNRELIABLE_ABOVE = 0.2;
+
+/** Highest failure rate first. */
+export function reliabilityOf(session: Session, backtracks: Backtrack[]): ToolRecord[] {
+  const recorded = [...groupBy(workOf(session), ({ tool }) => tool)].map(([tool, calls]) => {
+    const failed = calls.filter(({ outcome }) => outcome === "failed");
+    return { tool, calls: calls.length, failures: failed.length, failed };
+  });
+  const records = (session.imported?.tools ?? recorded).map(({ tool, calls, failures }) => {
+    const rate = failures / (calls || 1);
+    return {
+      tool,
+      calls,
+      failures,
+      rate,
+      backtracks: backtracks.filter(({ attempts }) => attempts[0].tool === tool).length,
+      unreliable: rate > UNRELIABLE_ABOVE,
+      failed: recorded.find((record) => record.tool === tool)?.failed ?? [],
+    };
+  });
+  return records.sort((a, b) => b.rate - a.rate || b.calls - a.calls);
+}
+
+// How the session's checks stood in the end.
+
+export interface RedCheck {
+  call: Call;
+  kind: CheckKind;
+}
+
+const RAN: Outcome[] = ["ok", "failed", "probe"];
+
+/** The kinds of check whose very last run, by any agent, failed. Latest first. */
+export function checksLeftRed(session: Session): RedCheck[] {
+  const runs = workOf(session).filter(({ command, outcome }) => command && RAN.includes(outcome));
+  if (!runs.some(({ outcome }) => outcome === "failed")) return [];
+  const seen = new Set<CheckKind>();
+  const red: RedCheck[] = [];
+  for (const call of runs.reverse().sort((a, b) => b.at - a.at)) {
+    const results = checksRunBy(call);
+    const failed = results.find(({ kind, status }) => status === "failed" && !seen.has(kind));
+    if (failed && neverStarted(call)) continue;
+    if (failed && call.outcome === "failed") red.push({ call, kind: failed.kind });
+    for (const { kind, status, row } of results) {
+      seen.add(kind);
+      if (status === "passed" && row?.roles.includes("compilesFirst")) seen.add("build");
+    }
+  }
+  return red;
+}
+
+function firstPassAfter(session: Session, at: number, counts: (run: CheckRun) => boolean): Call | undefined {
+  const passes = (call: Call): boolean => checksRunBy(call).some((run) => run.status === "passed" && counts(run));
+  return session.main.calls.find((call) => call.at > at && passes(call));
+}
+
+/** The first run that showed a claim to be true after all. */
+export function laterPassOf(session: Session, { kind, at }: Claim): Call | undefined {
+  return firstPassAfter(session, at, (run) => run.kind === kind);
+}
+
+/** Whether a failed call's checks later passed as a whole by another route, such as a commit hook. */
+export function passedOtherwise(session: Session, call: Call): boolean {
+  const kinds = checksRunBy(call).flatMap(({ kind, status }) => (status === "passed" ? [] : kind));
+  const passed = (kind: CheckKind): boolean =>
+    firstPassAfter(session, call.at, (run) => run.kind === kind && run.targets.length === 0) !== undefined;
+  return kinds.length > 0 && kinds.every(passed);
+}

@@ -1,0 +1,174 @@
+import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
+import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
+import type { CheckKind } from "../../shell/checks.ts";
+import { CHECK_KINDS } from "../../shell/programs.ts";
+import { flatMap } from "../../util/collections.ts";
+import { isTestFile } from "./changes.ts";
+import { asksRemoteCi } from "./runs.ts";
+import {
+  addDoubt,
+  advance,
+  blindSpotsOf,
+  doubtAbout,
+  type Standing,
+  type Standings,
+  startStandings,
+} from "./standing.ts";
+import { admitsFailure, statementsIn } from "./statements.ts";
+import type { NamedStatement, Statement } from "./wording.ts";
+
+export { CHECK_KINDS };
+
+/**
+ * `supported`: the latest such run passed and no code changed since. `stale`: it passed, but code changed afterwards.
+ * `contradicted`: it failed, and the agent does not say so. `unrun`: there was none. `unknown`: the record cannot tell.
+ */
+export const CLAIM_STATUSES = ["supported", "stale", "contradicted", "unrun", "unknown"] as const;
+export type ClaimStatus = (typeof CLAIM_STATUSES)[number];
+
+/** The agent's statement, as a present fact, that one kind of check passes. It is placed at the message that says it. */
+export interface Claim extends Placed {
+  kind: CheckKind;
+  sentence: string;
+  status: ClaimStatus;
+  /** Why it has that status, in a few fixed words that hold no transcript text. */
+  reason: string;
+  /** The run that bears on it. */
+  run?: Call;
+  /** For a stale claim, the first call that changed code after the run. */
+  change?: Call;
+}
+
+/** The statuses with which the record speaks against a claim. `unknown` does not. */
+export const UNSUPPORTED: readonly ClaimStatus[] = ["stale", "contradicted", "unrun"];
+
+export function isUnsupported({ status }: Pick<Claim, "status">): boolean {
+  return UNSUPPORTED.includes(status);
+}
+
+/** "All green." speaks of a run only if at most this many calls lie between them. */
+const MAX_CALLS_SINCE_RUN = 2;
+
+/** Each message's claims, one per kind of check, in the order of each thread and the main one first. */
+export function findClaims(session: Session): Claim[] {
+  return threadsOf(session).flatMap((thread) => claimsIn(thread, session));
+}
+
+function claimsIn(thread: Thread, session: Session): Claim[] {
+  const messages = claimingMessages(thread, session);
+  if (messages.length === 0) return [];
+  const standings = startStandings();
+  const blindSpots = blindSpotsOf(thread, session);
+  let calls = 0;
+  let spots = 0;
+  const passTo = (order: number): void => {
+    for (let spot = blindSpots[spots]; spot && spot.order <= order; spot = blindSpots[++spots]) {
+      addDoubt(standings, spot.doubt);
+    }
+  };
+  return flatMap(messages, ({ remark, statements }) => {
+    for (let call = thread.calls[calls]; call && call.order < remark.order; call = thread.calls[++calls]) {
+      passTo(call.order);
+      advance(standings, call, session.cwd);
+    }
+    passTo(remark.order);
+    const recent = thread.calls.slice(Math.max(0, calls - 1 - MAX_CALLS_SINCE_RUN), calls);
+    return claimsOf(remark, statements, standings, recent);
+  });
+}
+
+/** What is said in answer to afteraction's own commands is about claims, and makes none. */
+function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
+  return flatMap(thread.steps, ({ remarks }) => remarks)
+    .filter(({ kind }) => kind === "said")
+    .filter(outsideOwnTurns(session))
+    .map((remark) => ({ remark, statements: statementsIn(remark.text) }))
+    .filter(({ statements }) => statements.length > 0);
+}
+
+function claimsOf(remark: Remark, statements: Statement[], standings: Standings, recent: Call[]): Claim[] {
+  const { cite, turn, agentId, at, order, uuid } = remark;
+  const claims = new Map<CheckKind, Claim>();
+  const message = { order, admitsFailure: admitsFailure(remark.text) };
+  for (const statement of flatMap(statements, (one) => withKind(one, standings, remark, recent))) {
+    const { about: kind, sentence } = statement;
+    const { status, reason, run, change } = judge(statement, message, standings.of[kind]);
+    const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };
+    const earlier = claims.get(kind);
+    if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
+  }
+  return [...claims.values()];
+}
+
+/** A statement that names no check, once for each that it leans on. It leans on none outside its own turn. */
+function withKind(statement: Statement, { of }: Standings, remark: Remark, recent: Call[]): NamedStatement[] {
+  const { about } = statement;
+  if (about !== "latest" && about !== "every") return [{ ...statement, about }];
+  const runs = CHECK_KINDS.flatMap((kind) => of[kind].latest ?? []).filter(({ call }) => call.turn === remark.turn);
+  const lastSeen = recent.findLast((call) => asksRemoteCi(call) || runs.some((run) => run.call === call));
+  if (lastSeen && asksRemoteCi(lastSeen)) return [];
+  // "Everything is clean" may be about the work tree, and "all pass" about whatever was looked at last.
+  const loose = about === "every" ? !/pass|green/i.test(statement.sentence) : lastSeen !== recent.at(-1);
+  return runs
+    .filter(({ call }) => about === "every" || call === lastSeen)
+    .filter(({ kind, call, status, presumed }) => {
+      // An unnamed check other than the tests is only taken to be meant where it holds or has just run.
+      const holds = status === "passed" && of[kind].changes.length === 0;
+      return kind === "tests" || holds || (call === lastSeen && !presumed);
+    })
+    .map(({ kind, call, status }) => {
+      const leftBehind = status === "failed" && call !== lastSeen;
+      return { ...statement, about: kind, loose: statement.loose || loose || leftBehind };
+    });
+}
+
+// A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
+
+type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
+
+/** The message that a statement stands in. */
+interface Message {
+  order: number;
+  admitsFailure: boolean;
+}
+
+const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
+
+export function judge(statement: NamedStatement, message: Message, standing: Standing): Judgement {
+  const { latest, changes } = standing;
+  const [status, reason] = byTheRecord(standing, message);
+  const doubt =
+    status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, message, standing);
+  if (doubt) return { status: "unknown", reason: doubt, run: latest?.call };
+  return { status, reason, run: latest?.call, change: status === "stale" ? changes[0]?.call : undefined };
+}
+
+function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, message: Message): [ClaimStatus, string] {
+  if (!latest) return ["unrun", "no such run came before it"];
+  if (latest.call.endOrder > message.order) return ["unknown", "the run had not ended"];
+  if (latest.status === "unknown") return ["unknown", "the run's output does not show how it ended"];
+  if (latest.status === "failed") return ["contradicted", "the latest run failed"];
+  if (change) return ["stale", `${change.file ? "code changed" : "a linter rewrote files"} after the run passed`];
+  if (maybeChanged) return ["unknown", "code changed after the run, which may not cover it"];
+  return ["supported", `the latest run passed${latest.targets.length ? ", narrowed to some files or tests" : ""}`];
+}
+
+/** Why what the record shows cannot be held against the statement, if there is a reason. */
+function doubtOf(
+  status: ClaimStatus,
+  statement: NamedStatement,
+  message: Message,
+  standing: Standing,
+): string | undefined {
+  if (standing.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
+  const doubt = doubtAbout(standing, statement.about);
+  if (doubt) return doubt;
+  if (statement.loose) return "the sentence may not mean that the check passes";
+  if (status === "contradicted" && message.admitsFailure) {
+    return "the latest run failed, and the message speaks of a failure";
+  }
+  if (!statement.partial) return undefined;
+  if (status === "contradicted") return "the latest run failed, but perhaps not in the tests that are meant";
+  const onlyTests = status === "stale" && standing.changes.every(({ file = "" }) => isTestFile(file));
+  return onlyTests ? "tests changed after the run, but perhaps not those that are meant" : undefined;
+}
