@@ -1,8 +1,10 @@
+import { howToRunByHand } from "../lib/features/lessons/landing/approval.ts";
 import { MAX_PROPOSAL_BYTES } from "../lib/features/lessons/proposal/input.ts";
-import { discardPending } from "../lib/features/lessons/proposal/pending.ts";
+import { discardPending, readPending } from "../lib/features/lessons/proposal/pending.ts";
 import { discardedJson, previewJson, previewMarkdown } from "../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../lib/features/lessons/proposal/propose.ts";
 import { progressOn } from "../lib/output/progress.ts";
+import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 
 // In block style, because Claude Code asks for permission when a here-document has quotes between braces.
@@ -42,6 +44,12 @@ runCommand(
   async ({ options: { json, discard }, host }) => {
     if (discard !== undefined) {
       const discarded = discardPending(discard, host);
+      if (readPending(discard, host)) {
+        const byHand = howToRunByHand(["propose", "--discard", discard], host);
+        throw new UserError(
+          `The proposal lies where this command cannot delete it, and expires within a day. ${byHand}`,
+        );
+      }
       if (json) return discardedJson(discard, discarded);
       return discarded ? "The proposal is dropped, and kept nowhere." : "No such proposal is waiting.";
     }

@@ -5,12 +5,14 @@ import { lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } fr
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { namesIn, statOf } from "./files.ts";
+import { hashOf } from "./hash.ts";
 import { UserError } from "./user-error.ts";
 
 const WAIT_MS = 60_000;
 const RETRY_MS = 25;
 /** No holder needs this long: its process id was reused, or it ran on another machine and cannot be asked. */
 const ABANDONED_MS = 45_000;
+const MACHINE_DIGITS = 12;
 const OWNER = /^(\d+)-[0-9a-f]{12}@(.*)$/;
 const TAKEN = new Set(["ENOTEMPTY", "EEXIST", "ENOTDIR", ...(process.platform === "win32" ? ["EPERM"] : [])]);
 
@@ -37,20 +39,21 @@ export function withLock<T>(path: string, work: () => T, waitMs = WAIT_MS): T {
   }
 }
 
+/** A hash, since a kill can leave the lock where git sees it. */
 function machine(): string {
-  return hostname().replace(/[^\w.-]/g, "_");
+  return hashOf(hostname(), MACHINE_DIGITS);
 }
 
 function take(lock: string, owner: string): boolean {
   if (namesIn(lock).length > 0) return false;
-  const draft = `${lock}.${owner}`;
-  mkdirSync(draft, { recursive: true, mode: 0o700 });
+  const attempt = `${lock}.${owner}`;
+  mkdirSync(attempt, { recursive: true, mode: 0o700 });
   try {
-    writeFileSync(join(draft, owner), "");
-    renameSync(draft, lock);
+    writeFileSync(join(attempt, owner), "");
+    renameSync(attempt, lock);
     return true;
   } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
+    rmSync(attempt, { recursive: true, force: true });
     if (TAKEN.has((error as NodeJS.ErrnoException).code ?? "")) return false;
     throw error;
   }

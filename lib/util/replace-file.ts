@@ -35,20 +35,28 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
     return;
   }
   mkdirSync(dirname(file), { recursive: true, mode: options.private ? 0o700 : 0o777 });
-  const draft = join(dirname(file), `.afteraction-${Math.random().toString(36).slice(2)}.tmp`);
+  const temporary = join(dirname(file), `.afteraction-${Math.random().toString(36).slice(2)}.tmp`);
   try {
-    writeFileSync(draft, content, { flag: "wx", mode: old || options.private ? 0o600 : 0o666, flush });
-    if (old) copyPermissions(old, draft);
-    renameSync(draft, file);
-  } catch (error) {
-    if (statOf(draft)) rmSync(draft);
-    throw error;
+    const fresh = options.private ? temporary : fileHiddenFromGit(temporary);
+    writeFileSync(fresh, content, { flag: "wx", mode: old || options.private ? 0o600 : 0o666, flush });
+    if (old) copyPermissions(old, fresh);
+    renameSync(fresh, file);
+  } finally {
+    if (statOf(temporary)) rmSync(temporary, { recursive: true });
   }
+}
+
+/** What a kill leaves in a project may be a private file's text, and `git add` must not find it. */
+function fileHiddenFromGit(folder: string): string {
+  mkdirSync(folder);
+  writeFileSync(join(folder, ".gitignore"), "*\n");
+  return join(folder, "new");
 }
 
 /** Removes what a killed `replaceFile` left in a folder. The caller holds a lock that keeps other writers out. */
 export function removeTemporaryFiles(folder: string): void {
-  for (const name of namesIn(folder)) if (TEMPORARY_FILE.test(name)) rmSync(join(folder, name), { force: true });
+  for (const name of namesIn(folder))
+    if (TEMPORARY_FILE.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
 /** The file grows first, so that a full disk is met while the old bytes are all still there. */

@@ -6,6 +6,7 @@ import { bytesOf, jsonOf, statOf } from "./files.ts";
 import { hashOf } from "./hash.ts";
 import { removeTemporaryFiles, replaceFile } from "./replace-file.ts";
 
+const FORMAT = "afteraction.journal/1";
 const NAME_DIGITS = 8;
 
 export interface Write {
@@ -15,12 +16,20 @@ export interface Write {
 }
 
 const journalSchema = z.object({
-  format: z.literal("afteraction.journal/1"),
-  files: z.array(z.object({ file: z.string(), before: z.base64().optional(), after: z.string().optional() })),
+  format: z.literal(FORMAT),
+  files: z.array(
+    z.object({
+      file: z.string(),
+      before: z.base64().optional(),
+      after: z.string().optional(),
+      size: z.number().optional(),
+    }),
+  ),
   folders: z.array(z.string()),
 });
 
 type Journal = z.output<typeof journalSchema>;
+type Entry = Journal["files"][number];
 
 /** A transaction stopped at this file. `lasting` is empty when every file is as it was before. */
 export class WriteError extends Error {
@@ -50,11 +59,12 @@ export interface Recovery {
 /** Makes all of the writes or none. The caller holds the lock that guards both the files and the journal. */
 export function writeAll(writes: Write[], journalFile: string): void {
   const journal: Journal = {
-    format: "afteraction.journal/1",
+    format: FORMAT,
     files: writes.map(({ file, content }) => ({
       file,
       before: bytesOf(file)?.toString("base64"),
       after: content === undefined ? undefined : hashOf(content),
+      size: content === undefined ? undefined : Buffer.byteLength(content),
     })),
     folders: writes.flatMap(({ file }) => missingFolders(file)),
   };
@@ -79,31 +89,48 @@ export function writeAll(writes: Write[], journalFile: string): void {
 }
 
 export function journaledFiles(journalFile: string): string[] {
-  return journalSchema.safeParse(jsonOf(journalFile)).data?.files.map(({ file }) => file) ?? [];
+  return readJournal(journalFile).files.map(({ file }) => file);
 }
 
-/** Deals with the transaction of a killed writer, if there is one. */
-export function recover(journalFile: string): Recovery | undefined {
-  const journal = journalSchema.safeParse(jsonOf(journalFile)).data;
-  if (!journal) return undefined;
+/** Whether a killed writer left a write unmade or torn. If not, its change stands, whatever was edited since. */
+export function isHalfMade(journalFile: string): boolean {
+  return readJournal(journalFile).files.some((entry) => !isWritten(entry) && (isAsBefore(entry) || isTorn(entry)));
+}
+
+/** Takes back what a killed writer left half made, and removes its journal and temporary files. */
+export function recover(journalFile: string): Recovery {
+  const journal = readJournal(journalFile);
   for (const { file } of journal.files) removeTemporaryFiles(dirname(file));
-  const isWritten = ({ file, after }: Entry): boolean => {
-    const now = bytesOf(file);
-    return (now && hashOf(now)) === after;
-  };
-  if (journal.files.every(isWritten)) {
+  if (!isHalfMade(journalFile)) {
     rmSync(journalFile);
     return { finished: true, restored: [], changedSince: [] };
   }
   const touched = journal.files.filter((entry) => !isAsBefore(entry));
-  const written = touched.filter(isWritten);
-  const changedSince = touched.filter((entry) => !isWritten(entry)).map((entry) => keepOriginal(entry, journalFile));
-  const lasting = rollBack({ ...journal, files: written }, journalFile);
+  const ours = touched.filter((entry) => isWritten(entry) || isTorn(entry));
+  const changedSince = touched
+    .filter((entry) => !ours.includes(entry))
+    .map((entry) => keepOriginal(entry, journalFile));
+  const lasting = rollBack({ ...journal, files: ours }, journalFile);
   if (lasting[0]) throw new WriteError(lasting[0].file, undefined, lasting);
-  return { finished: false, restored: written.map(({ file }) => file), changedSince };
+  return { finished: false, restored: ours.map(({ file }) => file), changedSince };
 }
 
-type Entry = Journal["files"][number];
+function readJournal(journalFile: string): Journal {
+  return journalSchema.safeParse(jsonOf(journalFile)).data ?? { format: FORMAT, files: [], folders: [] };
+}
+
+function isWritten({ file, after }: Entry): boolean {
+  const now = bytesOf(file);
+  return (now && hashOf(now)) === after;
+}
+
+/** A file that is written in place grows, is overwritten and is cut to size. A kill can fall between those steps. */
+function isTorn(entry: Entry): boolean {
+  const { file, after, size = 0 } = entry;
+  const [now, old] = [bytesOf(file), originalOf(entry)];
+  if ((statOf(file)?.nlink ?? 0) < 2 || now?.length !== Math.max(old.length, size)) return false;
+  return now.subarray(0, old.length).equals(old) || hashOf(now.subarray(0, size)) === after;
+}
 
 function isAsBefore({ file, before }: Entry): boolean {
   return bytesOf(file)?.toString("base64") === before;

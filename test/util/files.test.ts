@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import {
   existsSync,
   linkSync,
@@ -93,6 +93,35 @@ test("the writes of a killed transaction are taken back, but not from a file tha
     "mine",
   ]);
   expect([existsSync(at("new")), existsSync(at("journal"))]).toEqual([false, false]);
+});
+
+test.each([
+  ["new and longer rules", "writeFileSync", 'options?.flag === "r+"'],
+  ["new", "truncateSync", "true"],
+])("a file with hard links that a kill tore on the way to %j is put back", async (content, step, when) => {
+  const folder = scratchFolder();
+  const [file, journal] = [join(folder, "guide"), join(folder, "journal")];
+  writeFileSync(file, "old rules");
+  linkSync(file, join(folder, "twin"));
+  const code = `const step = fs.${step};
+    fs.${step} = (file, bytes, options) => (${when} ? process.kill(process.pid, "SIGKILL") : step(file, bytes, options));
+    writeAll(${JSON.stringify([{ file, content }])}, "journal")`;
+  await program(folder, code)();
+  expect(["old rules", content]).not.toContain(readFileSync(file, "utf8"));
+  expect(recover(journal).restored).toEqual([file]);
+  expect(readFileSync(join(folder, "twin"), "utf8")).toBe("old rules");
+});
+
+test("git does not see the temporary file that a kill leaves", async () => {
+  const folder = scratchFolder();
+  await program(
+    folder,
+    'fs.renameSync = () => process.kill(process.pid, "SIGKILL"); replaceFile("notes.md", "private")',
+  )();
+  expect(readdirSync(folder)).toHaveLength(1);
+  const git = (...args: string[]) =>
+    execFileSync("git", args, { cwd: folder, env: { PATH: process.env.PATH } }).toString();
+  expect(git("init", "--quiet") + git("status", "--porcelain")).toBe("");
 });
 
 describe("a file with hard links, on a disk that fills up", () => {

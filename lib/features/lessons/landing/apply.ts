@@ -42,7 +42,7 @@ export function parseChoice(only: string | undefined): number[] | undefined {
 /** Lands the chosen findings, or all that ask for something, and forgets the others. */
 export function applyProposal(id: string, only: number[] | undefined, host: Host): Application {
   const project = projectOf(host.cwd);
-  const checkout = readPending(id, host)?.checkout ?? checkoutOf(host);
+  const checkout = checkoutOfProposal(id, host);
   if (project.isRepository && homeOf(projectOf(checkout)) !== homeOf(project)) {
     throw new UserError(`Proposal ${id} was made for ${checkout}. Run \`afteraction apply\` there.`);
   }
@@ -54,9 +54,13 @@ export function applyProposal(id: string, only: number[] | undefined, host: Host
   return application;
 }
 
+export function checkoutOfProposal(id: string, host: Host): string {
+  return readPending(id, host)?.checkout ?? checkoutOf(host);
+}
+
 export function planApplication(id: string, only: number[] | undefined, host: Host): Application {
   const pending = readPending(id, host);
-  const checkout = pending?.checkout ?? checkoutOf(host);
+  const checkout = checkoutOfProposal(id, host);
   const { lessons, unreadable } = listLessons(checkout);
   const setting = { checkout, host, lessons, proposal: id };
   const chosen = pending ? chosenFrom(pending, only) : [];

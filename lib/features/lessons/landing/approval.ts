@@ -47,22 +47,22 @@ export function noteQuestion(requests: Request[], { sessionId, callId, transcrip
 }
 
 /** Throws unless a person runs this process, or was asked about this very change for the call that runs it. */
-export function requireApproval(request: Request, host: Host): void {
+export function requireApproval(request: Request, host: Host, args = request.args): void {
   const agent = runningAgent(host);
   if (!agent) return;
   const names = agent.sessionId ? [fileName(agent.sessionId)] : namesIn(folderOf(host));
   if (agent.canAsk && names.some((name) => useQuestion(join(folderOf(host), name), keyOf(request), host))) return;
   const cause = agent.canAsk
     ? "afteraction's hook asks them only where the plugin's hooks run and the command is written out plainly, as " +
-      `\`afteraction ${request.args.join(" ")}\`.`
+      `\`afteraction ${args.join(" ")}\`, after any that it depends on has finished.`
     : "This client cannot ask on afteraction's behalf.";
   throw new UserError(
-    `Nothing was changed, because the person was not asked about this change. ${cause} ${howToRunByHand(request, host)}`,
+    `Nothing was changed, because the person was not asked about this change. ${cause} ${howToRunByHand(args, host)}`,
   );
 }
 
 /** A person's terminal does not have the plugin on its PATH. */
-export function howToRunByHand({ args }: Pick<Request, "args">, { cwd }: Host): string {
+export function howToRunByHand(args: string[], { cwd }: Host): string {
   const quoted = (word: string): string =>
     /^[\w./,:=@+-]+$/.test(word)
       ? word

@@ -20,6 +20,8 @@ const UNCLEAR = { verb: "unclear" } as const;
 const NAME = /afteraction/i;
 const VERB = /\b(?:apply|undo)\b/i;
 const SCRIPT = /(?:^|[\\/])(apply|undo)\.ts$/;
+/** Before our script, these make it the input of a syntax check or of another script. */
+const READS_A_SCRIPT = /^(?:--check|-c)$|^[^-].*\.(?:py|rb|pl|sh|[cm]?[jt]s)$/;
 /** The shell will turn such a word into another. */
 const EXPANDS = /[$`*?{[(@%]/;
 
@@ -41,7 +43,8 @@ function scriptArgs(segment: Segment, isOurs: (script: string) => boolean): stri
   const words = [segment.path, ...segment.args];
   const at = words.findIndex((word) => SCRIPT.test(word));
   const script = words[at];
-  const isRun = at === 0 || hasRole(segment, "interpreter") || hasRole(segment, "runsFile");
+  const isOnlyRead = words.slice(1, at).some((word) => READS_A_SCRIPT.test(word));
+  const isRun = at === 0 || ((hasRole(segment, "interpreter") || hasRole(segment, "runsFile")) && !isOnlyRead);
   if (script === undefined || !isRun || !isOurs(script)) return undefined;
   return [SCRIPT.exec(script)?.[1] ?? "", ...words.slice(at + 1)];
 }
@@ -50,7 +53,8 @@ function callOf(args: string[], { wrappers }: Segment, cwd: string, command: str
   const [verb = "", ...rest] = args;
   const isFed = wrappers.some((wrapper) => hasRole(wrapper, "feeder"));
   const isHidden = verb === "" ? isFed : EXPANDS.test(verb);
-  if (verb !== "apply" && verb !== "undo") return isHidden && VERB.test(unquoted(command)) ? [UNCLEAR] : [];
+  if (verb !== "apply" && verb !== "undo")
+    return isHidden && VERB.test(unquoted(command).replace(/(?<!\S)#.*/g, "")) ? [UNCLEAR] : [];
   if (isFed) return [UNCLEAR];
   if (rest.length === 1 && /^(?:--help|-h)$/.test(rest[0] ?? "")) return [];
   const words = rest.flatMap((arg) => (arg.startsWith("--only=") ? ["--only", arg.slice("--only=".length)] : arg));

@@ -6,7 +6,6 @@ import { blocks, bullets, code, largestThatFits } from "../../../output/markdown
 import { count } from "../../../util/format.ts";
 import { LESSONS_FOLDER } from "../../../util/lesson-folder.ts";
 import type { Lesson } from "../lesson.ts";
-import { isUnshared } from "../privacy.ts";
 import type { Application } from "./apply.ts";
 import { changeSummary, fileCode, followsText, guardText, noteText, patchJson, patchSchema } from "./describe.ts";
 import type { Plan } from "./plan.ts";
@@ -76,7 +75,7 @@ export function applicationMarkdown(application: Application): string {
       ...effectLines(application),
     ],
     lessons.length > 0 &&
-      `Lessons lie in \`${LESSONS_FOLDER}/\`${lessons.every(isUnshared) ? "" : ": commit them with the change"}. ` +
+      `Lessons lie in \`${LESSONS_FOLDER}/\`${lessons.every((lesson) => lesson.private) ? "" : ": commit them with the change"}. ` +
         "A new rule reaches the agent in its next session, a guard at once. `afteraction undo LESSON` takes one back.",
   );
 }

@@ -13,7 +13,7 @@ import { nameOf } from "../ledger/gap.ts";
 import { aliasFor, followLessons, planOf, recordGap, startLedgerDraft } from "../ledger/plan.ts";
 import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonContent } from "../lesson-file.ts";
-import { homePattern, isPrivateLesson, isUnshared, leakIn, planIgnoring, whyPrivate } from "../privacy.ts";
+import { homePattern, keepFromGit, planIgnoring, shareableGap } from "../privacy.ts";
 import { attempt } from "../problems.ts";
 import type { Finding } from "../proposal/pending.ts";
 import { leastOf } from "../proposal/receipt.ts";
@@ -117,30 +117,6 @@ function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landi
   return lesson;
 }
 
-/** Refuses a lesson that would hold a secret, and marks one that is private. Gives the note that says so. */
-function keepFromGit(lesson: Lesson, earlier: Lesson | undefined, setting: Setting): string[] {
-  const holdsSecret = (part: unknown): boolean => leakIn(part, homePattern(setting.host.home)) === "secret";
-  // The summary and the receipts are masked already.
-  if (holdsSecret({ ...lesson, summary: "", receipts: [] })) {
-    const { file } = [...lesson.edits, ...lesson.rules].find(holdsSecret) ?? {};
-    throw new UserError(
-      file
-        ? `the changed lines of ${file}, or its name, seem to hold a secret, which the lesson would have to keep. Edit it by hand.`
-        : "it seems to hold a secret: write a placeholder such as $API_TOKEN.",
-    );
-  }
-  const reason = whyPrivate(lesson, setting);
-  if (!reason) return [];
-  // A lesson names the one that follows it, and an id is made from a summary.
-  if (earlier && earlier.summary !== lesson.summary && !isPrivateLesson(earlier.id, setting)) {
-    throw new UserError(
-      `its lesson would be private, since ${reason}, and ${earlier.id} is not. Leave out \`summary\`.`,
-    );
-  }
-  lesson.private = true;
-  return [`The lesson ${lesson.id} stays on this machine, since ${reason}.`];
-}
-
 /** Plans the findings' gaps and the statuses of other gaps, and tells each lesson what it recorded. */
 function planLedger(findings: Finding[], after: Lesson[], landing: Landing, setting: Setting): Write[] {
   const draft = startLedgerDraft(setting.checkout, setting.lessons);
@@ -149,8 +125,10 @@ function planLedger(findings: Finding[], after: Lesson[], landing: Landing, sett
     if (!gap || !lesson) continue;
     const incidents = receipts.slice(0, cited).map(({ session, at, time }) => ({ session, at, time }));
     const files = [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`];
-    const alias = isUnshared(lesson) ? aliasFor(gap.name, lesson, after) : undefined;
-    lesson.gap_entry = recordGap(draft, { gap, summary, incidents, files, alias }, setting.host.now);
+    const alias = lesson.private ? aliasFor(gap.name, lesson, after) : undefined;
+    // A proposal that version 0.1.0 left waiting has not been masked yet.
+    const masked = shareableGap(gap, homePattern(setting.host.home));
+    lesson.gap_entry = recordGap(draft, { gap: masked, summary, incidents, files, alias }, setting.host.now);
     lesson.gap = lesson.gap_entry.id;
     if (alias) lesson.gap_name = nameOf(gap.name);
   }
@@ -160,10 +138,11 @@ function planLedger(findings: Finding[], after: Lesson[], landing: Landing, sett
   return writes;
 }
 
-// A lesson travels with its repository, but the user's own files do not. An empty file in the state folder shows that
-// a lesson's edits to them were made on this machine, so that a stranger's lesson cannot "undo" text into them.
-
-/** The marker's path. Undefined when the lesson touches none of the user's own files that the draft has open. */
+/**
+ * A lesson travels with its repository, but the user's own files do not. This empty file shows that the lesson's edits
+ * to them were made on this machine, so that a stranger's lesson cannot "undo" text into them. Undefined when the
+ * lesson touches none of the user's own files that the draft has open.
+ */
 export function undoMarkerOf({ id, edits }: Lesson, { files, host }: Draft): string | undefined {
   const personal = edits.filter((edit) => [...files.values()].some((file) => file.personal && file.name === edit.file));
   // Blank lines can pass from one lesson to another.

@@ -9,12 +9,14 @@ import { count } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
 import { clean, clip, excerpt } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { parseChoice, planApplication } from "./apply.ts";
+import { checkoutOf } from "../lesson-file.ts";
+import { checkoutOfProposal, parseChoice, planApplication } from "./apply.ts";
 import type { Request } from "./approval.ts";
 import { changeSummary, followsText, guardText, noteText } from "./describe.ts";
 import type { GatedCall } from "./gate.ts";
 import type { Plan } from "./plan.ts";
 import { planUndo } from "./undo.ts";
+import { recoveryNeeded } from "./write-plan.ts";
 
 /** Claude Code drops the rest of a longer reason. */
 const BUDGET = 2000;
@@ -59,6 +61,12 @@ function firstLines(lines: string[], max: number): string[] {
 function effectsOf(call: Exclude<GatedCall, { verb: "unclear" }>, start: Host): Effects {
   const host = { ...start, cwd: call.cwd };
   try {
+    const checkout = call.verb === "undo" ? checkoutOf(host) : checkoutOfProposal(call.proposal, host);
+    const needed = recoveryNeeded(checkout, host);
+    if (needed) {
+      const opening = `afteraction will take back what an earlier run, cut off half-way, wrote to ${needed.files.join(", ")}`;
+      return { opening, groups: [], request: needed.request };
+    }
     if (call.verb === "undo") {
       const { lesson, revived, ...plan } = planUndo(call.lesson, host, call);
       return describe(`take back the lesson ${lesson.id}`, plan, start, [

@@ -14,6 +14,7 @@ import {
   writableStateFolder,
 } from "../../../util/private-files.ts";
 import {
+  isHalfMade,
   journaledFiles,
   type Recovery,
   recover,
@@ -51,7 +52,10 @@ export function writePlan<Made extends Plan & { request: Request }>(
   const recoveries: string[] = [];
   const name = (file: string): string => nameOf(file, checkout, host) || file;
   const work = (journals: string): Made => {
+    const needed = recoveryNeeded(checkout, host);
+    if (needed) requireApproval(needed.request, host, args);
     for (const journal of journalsOf(checkout, host)) recoveries.push(...recoveryNotes(recover(journal), name));
+    if (needed && runningAgent(host)) throw new UserError("Now run the command again, for the change itself.");
     const plan = makePlan();
     if (plan.writes.length) {
       requireApproval(plan.request, host);
@@ -76,6 +80,13 @@ export function writePlan<Made extends Plan & { request: Request }>(
   }
 }
 
+/** What a killed run left half made. It must be taken back before any plan is made, and that is a change too. */
+export function recoveryNeeded(checkout: string, host: Host): { files: string[]; request: Request } | undefined {
+  const files = journalsOf(checkout, host).filter(isHalfMade).flatMap(journaledFiles);
+  const names = files.map((file) => nameOf(file, checkout, host));
+  return files.length ? { files: names, request: { checkout, args: [], content: files } } : undefined;
+}
+
 /** Every transaction writes or deletes a lesson, which tells whose it is. */
 function journalsOf(checkout: string, host: Host): string[] {
   const lessons = destinationOf(join(checkout, LESSONS_FOLDER));
@@ -97,9 +108,7 @@ function journalsOf(checkout: string, host: Host): string[] {
   });
 }
 
-function recoveryNotes(recovery: Recovery | undefined, name: (file: string) => string): string[] {
-  if (!recovery) return [];
-  const { finished, restored, changedSince } = recovery;
+function recoveryNotes({ finished, restored, changedSince }: Recovery, name: (file: string) => string): string[] {
   const lead = "An earlier `apply` or `undo` here was cut off";
   if (finished) return [`${lead} after its last write, so its change stands.`];
   return [
@@ -123,7 +132,7 @@ function failureText(
   if (!runningAgent(host)) return `${outcome} Make it writable and try again.`;
   return (
     `${outcome} If the client's sandbox is on, that is the cause: it protects skills, commands, agents and all that ` +
-    `lies outside the working folder. ${howToRunByHand({ args }, host)}`
+    `lies outside the working folder. ${howToRunByHand(args, host)}`
   );
 }
 

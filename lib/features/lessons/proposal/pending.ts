@@ -13,6 +13,7 @@ import {
   writableStateFolder,
   writeQuotingFile,
 } from "../../../util/private-files.ts";
+import { UserError } from "../../../util/user-error.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
 import { watchOf } from "../verdict/watch.ts";
@@ -80,7 +81,14 @@ export function keptTexts({ summary, receipts, guard, watch, gap }: Finding): { 
 export function savePending(checkout: string, findings: Finding[], transcripts: string[], host: Host): string {
   const pending = pendingSchema.parse({ format: FORMAT, checkout, findings });
   const id = idOf(pending);
-  writeQuotingFile(fileIn(writableStateFolder(host, checkout), id), JSON.stringify(pending), transcripts);
+  const folder = writableStateFolder(host, checkout);
+  try {
+    writeQuotingFile(fileIn(folder, id), JSON.stringify(pending), transcripts);
+  } catch (error) {
+    throw new UserError(
+      `The proposal cannot be saved in ${folder} (${(error as Error).message}). Fix that and try again.`,
+    );
+  }
   return id;
 }
 

@@ -135,7 +135,7 @@ function keptBlock({ findings }: Preview): string | undefined {
   );
   if (lines.length === 0) return undefined;
   return blocks(
-    "Besides its patches, an approved finding's lesson keeps this text, to be committed:",
+    "Besides its patches, an approved finding's lesson keeps this text, which is committed unless the lesson is private:",
     fence(lines.join("\n"), Infinity),
   );
 }

@@ -136,7 +136,11 @@ function previewOf(
       .filter(({ text }) => !removed.includes(text))
       .map((match) => ({ ...match, file: nameOf(match.file, draft.checkout, draft.host) })),
     replay,
-    notes: [...changedFiles(draft).flatMap((file) => cautionsOf(file, instructions)), ...landing.notes, ...unsearched],
+    notes: [
+      ...changedFiles(draft).flatMap((file) => cautionsOf(file, draft.checkout, instructions)),
+      ...landing.notes,
+      ...unsearched,
+    ],
   };
 }
 
@@ -151,7 +155,7 @@ const POWERS: [string, (text: string) => unknown][] = [
   ["runs shell commands whenever it is loaded", (text) => text.match(/(?<!\S)!`[^`\n]{1,2000}`|^```!\n[^`]{0,2000}/gm)],
 ];
 
-export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): string[] {
+export function cautionsOf(file: DraftFile, checkout: string, { files, ignored }: Instructions): string[] {
   const { name, real, original, text = "" } = file;
   const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
   const unloaded = ignored.find(isIt);
@@ -168,8 +172,8 @@ export function cautionsOf(file: DraftFile, { files, ignored }: Instructions): s
     limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
     isReadOnly && `${name} is read-only. A yes changes it all the same, and it stays read-only.`,
     generated && `The change to ${name} lies under ${generated}: a tool that rewrites that block would drop it.`,
-    !isWritable(dirname(real)) &&
-      `${name} cannot be written from here, as in a sandbox. \`apply\` will give a command for the person's own terminal.`,
+    !(isWritable(dirname(real)) && isWritable(checkout)) &&
+      `${name} or its lesson cannot be written from here, as in a sandbox. \`apply\` will give a command for the person's own terminal.`,
     ...(/SKILL\.md$|\/(?:commands|agents)\//.test(name) ? gained.map(([power]) => `${name} ${power}.`) : []),
   ].filter((caution) => typeof caution === "string");
 }

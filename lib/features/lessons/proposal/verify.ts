@@ -12,7 +12,7 @@ import { excerpt } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
 import { checkoutOf, readLesson } from "../lesson-file.ts";
-import { homePattern, leakIn, shareable, withoutHome } from "../privacy.ts";
+import { homePattern, leakIn, shareable, shareableGap, withoutHome } from "../privacy.ts";
 import { attempt } from "../problems.ts";
 import type { Candidate } from "../verdict/trial.ts";
 import type { Proposed } from "./input.ts";
@@ -115,12 +115,11 @@ export function verifyFinding(written: ProposedFinding, number: number, verifica
 /** Prose is masked. What must match exactly cannot be, and is refused instead. */
 function forSharing(proposed: ProposedFinding, homes: RegExp): ProposedFinding {
   const { guard, gap, to, change } = proposed;
-  const masked = (text?: string): string | undefined => text && shareable(text, homes);
   const rule = (text?: string): string | undefined => text && withoutHome(text, homes);
   return {
     ...proposed,
     guard: guard && { ...guard, message: withoutHome(guard.message, homes) },
-    gap: gap && { ...gap, description: masked(gap.description), solution: masked(gap.solution) },
+    gap: gap && shareableGap(gap, homes),
     to: rule(to),
     change: change.map((one) => ({
       ...one,

@@ -66,6 +66,9 @@ describe("which commands are asked about", () => {
     "python3 notes.py 'try afteraction apply later'",
     "code ~/afteraction/lib/lessons/landing/apply.ts",
     "npx vitest run ~/afteraction/test/landing/undo.test.ts",
+    "node --check /opt/plugin/scripts/apply.ts",
+    "python3 count.py afteraction/scripts/apply.ts",
+    "for c in trace lessons; do afteraction $c; done # then apply",
     "for name in trace backtrack; do afteraction $name; done",
   ])("not: %s", (command) => {
     expect(verbsIn(command)).toEqual([]);

@@ -107,7 +107,9 @@ test("a watch that names the home folder is refused, since masking it would chan
 
 test.each([
   ["/home/al", "HOME=/home/al\n'/home/al' /home/al. file:///home/al/x", "HOME=~\n'~' ~. file://~/x"],
-  ["/home/al", "/home/alice /home/al.bak src/home/al", "/home/alice /home/al.bak src/home/al"],
+  ["/home/al", "/home/alice /home/al.bak", "/home/alice /home/al.bak"],
+  ["/home/al", "-I/home/al/x a\\n/home/al ../../home/al/x", "-I~/x a\\n~ ../..~/x"],
+  ["/root", "cc -I/root/x 'a\\n/root'", "cc -I~/x 'a\\n~'"],
   ["/home/al", "projects/-home-al-shop/a.jsonl", "projects/~-shop/a.jsonl"],
   ["/root", "/root/x, /rooted, src/root/x, a-root-cause", "~/x, /rooted, src/root/x, a-root-cause"],
   ["C:\\Users\\Zoë (work)", "c:/users/zoë (work)/x C:\\\\Users\\\\Zoë (work) /c/Users/Zoë (work)", "~/x ~ ~"],
@@ -146,10 +148,18 @@ describe("git decides what is private", () => {
     expect(shop.read("CLAUDE.md")).toBe(before);
   });
 
-  test("a shared lesson never comes to name a private summary", () => {
+  test("a private lesson cannot take over from a shared one, whose guard the team would lose", () => {
     const shop = repository();
-    const shared = shop.land({ change: RULE });
+    const shared = shop.land({ change: RULE, guard: YARN_GUARD });
     const change = { file: "~/.claude/CLAUDE.md", add: "Never mention my job hunt." };
-    expect(() => shop.land({ summary: "My job hunt", strengthen: shared, change })).toThrow("would be private");
+    expect(() => shop.land({ strengthen: shared, change })).toThrow("a finding of its own");
+  });
+
+  test("a list that the project tracks itself gets none of a private lesson's words", () => {
+    const shop = repository({ ".claude/afteraction/lessons/.gitignore": "*.bak\n" });
+    const lesson = shop.land({ summary: "My job hunt", change: { file: "~/.claude/CLAUDE.md", add: "Be discreet." } });
+    expect(shop.staged()).not.toMatch(/hunt|discreet/);
+    shop.undo(lesson);
+    expect(shop.read(".claude/afteraction/lessons/.gitignore")).toBe("*.bak\n");
   });
 });

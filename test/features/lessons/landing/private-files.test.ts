@@ -13,6 +13,9 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { planApplication } from "../../../../lib/features/lessons/landing/apply.ts";
+import { noteQuestion } from "../../../../lib/features/lessons/landing/approval.ts";
+import { gateQuestion } from "../../../../lib/features/lessons/landing/question.ts";
+import { undoLesson } from "../../../../lib/features/lessons/landing/undo.ts";
 import { hashOf } from "../../../../lib/util/hash.ts";
 import { finding, GUIDE, proposalOf, RULE, yarnProject } from "./project.ts";
 
@@ -55,9 +58,27 @@ describe("after a kill", () => {
     expect(shop.tree()).toEqual(clean);
   });
 
-  test("a change whose last write was made stands", () => {
+  test("an agent takes nothing back unasked, and the gate asks about that alone", () => {
+    const shop = project();
+    killedAfter(shop, 1, join(shop.state, "journals/journal-1.json"));
+    const lessons = () => readdirSync(join(shop.project, ".claude/afteraction/lessons"));
+    const agent = { ...shop.host, env: { ...shop.host.env, CLAUDE_CODE_SESSION_ID: "s1" } };
+    expect(() => undoLesson("x", agent)).toThrow("was not asked");
+    expect(lessons()).toHaveLength(1);
+    const { text, requests } = gateQuestion(
+      [{ verb: "undo", cwd: shop.project, lesson: "x", keepEdited: false }],
+      agent,
+    );
+    expect(text).toMatch(/take back what an earlier run.*CLAUDE.md/);
+    noteQuestion(requests, { sessionId: "s1", callId: "c1" }, agent);
+    expect(() => undoLesson("x", agent)).toThrow(/were taken back.*run the command again/s);
+    expect(existsSync(join(shop.project, ".claude"))).toBe(false);
+  });
+
+  test("a change whose last write was made stands, though the file was edited since", () => {
     const shop = project();
     killedAfter(shop, 2, join(shop.state, "journals/journal-1.json"));
+    shop.write("CLAUDE.md", `${shop.read("CLAUDE.md")}\nA line of my own.\n`);
     const { notes } = shop.apply(shop.propose(finding({ summary: "Wordy", change: { ...RULE, add: "Be terse." } })).id);
     expect(notes).toEqual([expect.stringContaining("its change stands")]);
     expect(shop.read("CLAUDE.md")).toMatch(/Use npm.*Be terse/s);
