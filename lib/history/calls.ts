@@ -21,6 +21,8 @@ const END_OF_FAILURE = 1000;
 const END_OF_CHECK = 400;
 const MAX_CAUSES = 8;
 
+const NO_INPUT = {};
+
 export function callLogSchema() {
   const place = placeFields();
   const text = z.string().optional();
@@ -108,6 +110,25 @@ export function callPartsOf(session: Session, signaturesIn: (text: string) => st
   return { calls: log, commands: { ...log, calls: commands, replies: [], events: [] }, outputs };
 }
 
+/** Undefined where the calls can neither be read nor made again. */
+export function keptSession<Findings>(
+  summary: SummaryHead,
+  part: "calls" | "commands",
+  store: Store,
+  summariser: Summariser<Findings>,
+): Session | undefined {
+  if (summary.deleted) {
+    const log =
+      readPart(store, summary, "calls") ??
+      validLog().safeParse(readUnchecked(keptFileOf(store, summary, "calls"))).data;
+    return log && sessionFrom(summary, log);
+  }
+  const madeAgain = once(() => summariseOne(transcriptBehind(summary), store, summariser));
+  const log = readPart(store, summary, part) ?? madeAgain()?.[part];
+  const outputs = once(() => readPart(store, summary, "outputs") ?? madeAgain()?.outputs ?? []);
+  return log && sessionFrom(summary, log, outputs);
+}
+
 function keptCall(call: Call, session: Session): KeptCall {
   const { cite, turn, agentId, at, order, kind, outcome, command, own } = call;
   const needsSubject = !own && command === undefined && (kind === "edit" || outcome === "failed");
@@ -154,30 +175,7 @@ function lastingPartOf(output: string, { outcome, command, dialect }: Call): str
   const causes = outcome === "ok" ? [] : causeLines(output, MAX_CAUSES);
   return [output.slice(0, end), ...causes, output.slice(-end)].join("\n");
 }
-
-// Turns a session's kept calls back into the model, so that guards, watches and search treat them like any others.
-
-const NO_INPUT = {};
 const validLog = once(callLogSchema);
-
-/** Undefined where the calls can neither be read nor made again. */
-export function keptSession<Findings>(
-  summary: SummaryHead,
-  part: "calls" | "commands",
-  store: Store,
-  summariser: Summariser<Findings>,
-): Session | undefined {
-  if (summary.deleted) {
-    const log =
-      readPart(store, summary, "calls") ??
-      validLog().safeParse(readUnchecked(keptFileOf(store, summary, "calls"))).data;
-    return log && sessionFrom(summary, log);
-  }
-  const madeAgain = once(() => summariseOne(transcriptBehind(summary), store, summariser));
-  const log = readPart(store, summary, part) ?? madeAgain()?.[part];
-  const outputs = once(() => readPart(store, summary, "outputs") ?? madeAgain()?.outputs ?? []);
-  return log && sessionFrom(summary, log, outputs);
-}
 
 /**
  * The session again, as far as the log holds it: calls, steps and turns, with no message, edit text or usage.

@@ -12,14 +12,17 @@ import { isExcepted, projectIn, type Scope } from "./scope.ts";
 import { keptPaths, openStore, removeParts, type Store } from "./store.ts";
 import { headSchema, type Summariser, type SummaryHead } from "./summary.ts";
 
-const validHead = once(headSchema);
+const DAY_MS = 86_400_000;
 
-export interface Kept {
+export interface KeptSummary {
   /** Without its part. */
   path: string;
   /** Absent where the file is damaged, or of a format that this version does not know. */
   head?: SummaryHead;
 }
+
+/** The latest such stretch: sessions up to `until` may be missing, and none since `noticedAt` is. */
+export type Unseen = NonNullable<ProjectRecord["unseen"]>;
 
 /** A folder of other people's transcripts has no kept sessions. */
 export function keptPathsIn(scope: Scope, store: Store, project?: Project): string[] {
@@ -56,10 +59,10 @@ export function deletedSummaries<Findings>(
 }
 
 /** Everything that is kept of the scope's sessions, whether or not their transcripts remain. */
-export function keptSessions(scope: Scope, host: Host): Kept[] {
+export function keptSummaries(scope: Scope, host: Host): KeptSummary[] {
   const project = projectIn(scope, host);
   const holds = project && holdsSession(project);
-  return keptPathsIn(scope, openStore(host), project).flatMap((path): Kept[] => {
+  return keptPathsIn(scope, openStore(host), project).flatMap((path): KeptSummary[] => {
     const head = validHead().safeParse(readUnchecked(`${path}.summary`)).data;
     if (!head) return [{ path }];
     if (head.source.modifiedAt < (scope.since ?? 0) || holds?.(head.source.folders, head.endedAt) === false) return [];
@@ -70,28 +73,20 @@ export function keptSessions(scope: Scope, host: Host): Kept[] {
 /** How many sessions of the scope an output that needs transcripts cannot show. `live` have one, maybe a newer one. */
 export function countDeleted(scope: Scope, host: Host, live: { id: string }[]): number {
   const ids = new Set(
-    keptSessions(scope, host).flatMap(({ head }) => (head?.deleted && head.marks.length ? head.id : [])),
+    keptSummaries(scope, host).flatMap(({ head }) => (head?.deleted && head.marks.length ? head.id : [])),
   );
   for (const { id } of live) ids.delete(id);
   return ids.size;
 }
 
 /** With `everything`, also what is cached of other folders of transcripts. */
-export function removeKept(sessions: Kept[], host: Host, everything: boolean): void {
+export function removeKept(sessions: KeptSummary[], host: Host, everything: boolean): void {
   const store = openStore(host);
   for (const { path, head } of sessions) removeParts(store, path, head?.file);
   if (!everything) return;
   for (const folder of [store.state, ...store.caches])
     ifWritable(() => rmSync(folder, { recursive: true, force: true }));
 }
-
-// Claude Code deletes a transcript some days after its last write. If no scan came in time, a session may have gone
-// without leaving a summary, and nothing can be claimed about that stretch.
-
-const DAY_MS = 86_400_000;
-
-/** The latest such stretch: sessions up to `until` may be missing, and none since `noticedAt` is. */
-export type Unseen = NonNullable<ProjectRecord["unseen"]>;
 
 /** Notes a scan of all of a project's sessions. One whose summaries are not all kept protects nothing, and is not noted. */
 export function noteScan(project: Project, summaries: SummaryHead[], isKept: boolean, host: Host): Unseen | undefined {
@@ -122,6 +117,8 @@ export function noteForgotten(where: Project | string[], until: number, host: Ho
     : recordsOf(where, host);
   for (const record of records) writeRecord({ ...record, unseen: later(record.unseen, until, host) }, host);
 }
+
+const validHead = once(headSchema);
 
 function later(earlier: Unseen | undefined, until: number, { now }: Host): Unseen {
   return { until: Math.max(until, earlier?.until ?? 0), noticedAt: Math.max(now, until) };

@@ -11,6 +11,12 @@ export interface Extent {
   bytes: number;
 }
 
+export interface HistoryEntry<Summary> {
+  summary: Summary;
+  /** The earlier sessions that it shares records with. Most have none. */
+  originals: Summary[];
+}
+
 /**
  * Opens each item in turn: the earliest to end first, and a fork after the session that it names. A fork that has to
  * wait is opened again, so that only one is held at a time.
@@ -41,14 +47,8 @@ export function* originalsFirst<Item, Opened extends { forkedFrom?: string } | u
   for (const next of putOff.keys()) yield* visit(next);
 }
 
-export interface Walked<Summary> {
-  summary: Summary;
-  /** The earlier sessions that it shares records with. Most have none. */
-  originals: Summary[];
-}
-
 /** Originals first. Of several summaries of one session, as after a move to a worktree, only the fullest stays. */
-export function withOriginals<Summary extends SummaryHead>(summaries: Summary[]): Walked<Summary>[] {
+export function withOriginals<Summary extends SummaryHead>(summaries: Summary[]): HistoryEntry<Summary>[] {
   const fullestLast = summaries.toSorted(
     (a, b) =>
       Number(b.client === "clens") - Number(a.client === "clens") ||
@@ -72,7 +72,7 @@ export function withOriginals<Summary extends SummaryHead>(summaries: Summary[])
 
 /** Those of a session's items that none of its originals has. */
 export function uncopied<Summary, Item extends Marked>(
-  { summary, originals }: Walked<Summary>,
+  { summary, originals }: HistoryEntry<Summary>,
   itemsOf: (summary: Summary) => Item[],
 ): Item[] {
   if (originals.length === 0) return itemsOf(summary);

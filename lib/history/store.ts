@@ -59,17 +59,6 @@ export function keptNameOf(file: string): string {
   return `${basename(file).slice(0, MAX_NAME)}-${checksumOf(file)}`;
 }
 
-/** The state is divided by where sessions started, so that one project's can be found without opening the others. */
-function keptPathOf({ state }: Store, { file, source }: SummaryHead): string {
-  const name = basename(source.folders[0] ?? "").replace(/[^\w-]/g, "");
-  const folder = `${name.slice(0, MAX_NAME)}-${checksumOf(source.folders.join("\n"))}`;
-  return state + sep + folder + sep + keptNameOf(file);
-}
-
-function cachedPathOf(cache: string, file: string): string {
-  return cache + sep + checksumOf(dirname(file)) + sep + basename(file);
-}
-
 /** The paths, without their part, of the sessions in the state that started in a folder which passes the test. */
 export function keptPaths({ state }: Store, isWanted?: (folder: string) => boolean): string[] {
   return namesIn(state).flatMap((name) => {
@@ -148,6 +137,17 @@ export function sweepCache({ caches: [cache = ""] }: Store): void {
       else removeIfAbandoned(folder, name);
     }
   }
+}
+
+/** The state is divided by where sessions started, so that one project's can be found without opening the others. */
+function keptPathOf({ state }: Store, { file, source }: SummaryHead): string {
+  const name = basename(source.folders[0] ?? "").replace(/[^\w-]/g, "");
+  const folder = `${name.slice(0, MAX_NAME)}-${checksumOf(source.folders.join("\n"))}`;
+  return state + sep + folder + sep + keptNameOf(file);
+}
+
+function cachedPathOf(cache: string, file: string): string {
+  return cache + sep + checksumOf(dirname(file)) + sep + basename(file);
 }
 
 function versionOfParts({ version }: Store, { source }: SummaryHead): string {

@@ -20,7 +20,7 @@ const MAX_SHARED_BYTES = 48_000_000;
 /** A thread that needs more dies, and leaves its transcript to the main one. Node 24's defaults are far higher. */
 const WORKER_LIMITS = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 48 };
 
-export interface Made {
+export interface NewSummary {
   file: string;
   /** As text, which crosses between threads faster than objects and keeps no slice of the transcript in memory. */
   json: string;
@@ -41,7 +41,7 @@ export function summariseOne<Findings>(
   transcript: Transcript,
   store: Store,
   summariser: Summariser<Findings>,
-): (Made & CallParts) | undefined {
+): (NewSummary & CallParts) | undefined {
   const readAt = Date.now();
   const session = readTranscript(transcript);
   if (!session) return undefined;
@@ -65,18 +65,18 @@ export function summariseAll<Findings>(
   store: Store,
   summariser: Summariser<Findings>,
   onProgress?: Progress,
-): Map<string, Made> {
+): Map<string, NewSummary> {
   const largestFirst = transcripts.toSorted((a, b) => b.bytes - a.bytes);
   const shared = largestFirst.filter(({ bytes }) => bytes <= MAX_SHARED_BYTES);
   const job = { store, transcripts: shared, taken: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Math.min(Math.ceil(bytesOf(shared) / BYTES_WORTH_A_THREAD), availableParallelism(), MAX_THREADS);
   const ports = Array.from({ length: threads - 1 }, () => startWorker(job, summariser.workerScript)).flat();
-  const made = new Map<string, Made>();
+  const made = new Map<string, NewSummary>();
   const sizes = new Map(transcripts.map(({ file, bytes }) => [file, bytes]));
   const allBytes = bytesOf(transcripts);
   let doneBytes = 0;
 
-  function keep({ file, json, isKept }: Made): void {
+  function keep({ file, json, isKept }: NewSummary): void {
     if (!made.has(file)) doneBytes += sizes.get(file) ?? 0;
     made.set(file, { file, json, isKept });
   }
@@ -104,13 +104,8 @@ export function summariseInWorker<Findings>(summariser: Summariser<Findings>): v
   keepPricesIn(dirname(job.store.caches[0] ?? ""));
   for (const transcript of takeFrom(job)) {
     const made = summariseOne(transcript, job.store, summariser);
-    if (made) port.postMessage({ file: made.file, json: made.json, isKept: made.isKept } satisfies Made);
+    if (made) port.postMessage({ file: made.file, json: made.json, isKept: made.isKept } satisfies NewSummary);
   }
-}
-
-function* takeFrom({ transcripts, taken }: Job): Generator<Transcript> {
-  const take = (): Transcript | undefined => transcripts[Atomics.add(taken, 0, 1)];
-  for (let transcript = take(); transcript; transcript = take()) yield transcript;
 }
 
 /** The port on which its summaries arrive, or none if no thread can be had. */
@@ -129,4 +124,9 @@ export function startWorker(job: Job, script: string): MessagePort[] {
   } catch {
     return [];
   }
+}
+
+function* takeFrom({ transcripts, taken }: Job): Generator<Transcript> {
+  const take = (): Transcript | undefined => transcripts[Atomics.add(taken, 0, 1)];
+  for (let transcript = take(); transcript; transcript = take()) yield transcript;
 }

@@ -14,17 +14,11 @@ import { clean } from "../util/text.ts";
 
 export const SUMMARY_FORMAT = "afteraction.summary/1";
 
-/** What the features want of each session. History knows none of them, so its caller passes this in. */
-export interface Summariser<Findings> {
-  /** Short, redacted texts only, and none of the person's: for those there is `quote`. */
-  findingsOf(session: Session, quote: Quoter): Findings;
-  /** Checks findings that another version wrote. */
-  schema(): z.ZodType<Findings>;
-  /** Of a text that may hold the person's words, the part that afteraction's guards wrote. */
-  signaturesIn(text: string): string;
-  /** The path of a script that calls `summariseInWorker` with this summariser. */
-  workerScript: string;
-}
+/** Far more than any output shows of one message. */
+const MAX_QUOTE = 10_000;
+const CHUNK_BYTES = 2_000_000;
+/** JSON takes at most six bytes for a character, so no quote is split by both ends of an overlap this long. */
+const OVERLAP_BYTES = 6 * MAX_QUOTE;
 
 export function headSchema() {
   return z.object({
@@ -58,6 +52,18 @@ export function headSchema() {
   });
 }
 
+/** What the features want of each session. History knows none of them, so its caller passes this in. */
+export interface Summariser<Findings> {
+  /** Short, redacted texts only, and none of the person's: for those there is `quote`. */
+  findingsOf(session: Session, quote: Quoter): Findings;
+  /** Checks findings that another version wrote. */
+  schema(): z.ZodType<Findings>;
+  /** Of a text that may hold the person's words, the part that afteraction's guards wrote. */
+  signaturesIn(text: string): string;
+  /** The path of a script that calls `summariseInWorker` with this summariser. */
+  workerScript: string;
+}
+
 export interface SummaryHead extends z.output<ReturnType<typeof headSchema>> {
   /** Its transcript is gone. Set when it is read, and never stored. */
   deleted?: boolean;
@@ -85,12 +91,6 @@ export function headOf(session: Session, transcript: Transcript, folders: string
   };
 }
 
-/** A file that changed during the reading gets a stamp that never matches, so that it is read again. */
-function stampWhenRead(path: string, readAt: number): string {
-  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
-  return changedAt >= readAt && changedAt <= Date.now() ? "changing" : stampOf(path);
-}
-
 export function isUpToDate({ file, source }: SummaryHead, transcript: Transcript): boolean {
   return (
     file === transcript.file &&
@@ -104,16 +104,8 @@ export function transcriptBehind({ client, file, id, source: { bytes, modifiedAt
   return { client, file, id, bytes, modifiedAt };
 }
 
-// The person's words are never stored. A summary holds where they stand, and they are read when they are shown.
-
-/** Far more than any output shows of one message. */
-const MAX_QUOTE = 10_000;
-const CHUNK_BYTES = 2_000_000;
-/** JSON takes at most six bytes for a character, so no quote is split by both ends of an overlap this long. */
-const OVERLAP_BYTES = 6 * MAX_QUOTE;
-
 /** Runs `make`, then finds the quotes that it asked for in the file, so that reading one takes no parsing. */
-export function withQuotes<Made>({ human, file }: Session, make: (quote: Quoter) => Made): Made {
+export function withQuotes<NewSummary>({ human, file }: Session, make: (quote: Quoter) => NewSummary): NewSummary {
   const sought = new Map<Quote, Buffer>();
   const made = make(({ cite, text }) => {
     const message = human.findIndex((one) => one.cite === cite && one.text.includes(text));
@@ -149,6 +141,12 @@ export function quoteReader(summary: SummaryHead): (quote: Quote) => string | un
       return undefined;
     }
   };
+}
+
+/** A file that changed during the reading gets a stamp that never matches, so that it is read again. */
+function stampWhenRead(path: string, readAt: number): string {
+  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
+  return changedAt >= readAt && changedAt <= Date.now() ? "changing" : stampOf(path);
 }
 
 /** Empty where the file cannot be read. */

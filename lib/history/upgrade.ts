@@ -10,6 +10,12 @@ import { replaceFile } from "../util/replace-file.ts";
 /** In the cache a file is named by its key. In the state, the time that it was written follows. */
 const VERDICT_NAME = /^([0-9a-f]{16})(?:-(\d+))?$/;
 
+interface VerdictFile {
+  file: string;
+  key: string;
+  writtenAt: number;
+}
+
 /** Every command calls this. A verdict file does not say whose it is, so all move as they are, and `lessons` takes them in. */
 export function upgradeCache(host: Host): void {
   const [index, verdicts] = [join(userCacheFolder(host), "index"), join(userCacheFolder(host), "verdicts")];
@@ -26,14 +32,8 @@ export function upgradeCache(host: Host): void {
   });
 }
 
-interface VerdictFile {
-  file: string;
-  key: string;
-  writtenAt: number;
-}
-
 /** Oldest first. In a sandbox they are still in the cache. */
-export function releasedVerdictFiles(host: Host): VerdictFile[] {
+export function legacyVerdictFiles(host: Host): VerdictFile[] {
   const folders = [movedVerdicts(host), join(userCacheFolder(host), "verdicts")];
   return folders.flatMap(verdictFilesIn).sort((a, b) => a.writtenAt - b.writtenAt);
 }

@@ -16,7 +16,7 @@ import type { Host } from "../util/host.ts";
 import { memoize } from "../util/memoize.ts";
 import { keptSession } from "./calls.ts";
 import { deletedSummaries, keptPathsIn, noteScan, type Unseen } from "./deleted.ts";
-import { originalsFirst, type Walked, withOriginals } from "./forks.ts";
+import { type HistoryEntry, originalsFirst, withOriginals } from "./forks.ts";
 import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
 import { keptNameOf, openStore, storedSummaries, sweepCache } from "./store.ts";
 import { summariseAll, withFindings } from "./summarise.ts";
@@ -34,7 +34,7 @@ export interface History<Summary> {
   /** With the folders that it had before. Absent for a scope that is not one project. */
   project?: Project;
   /** Each session once, originals first. */
-  sessions: Walked<Summary>[];
+  sessions: HistoryEntry<Summary>[];
   /** Transcripts and kept summaries that could not be opened. */
   unreadable: number;
   /** Transcripts that were not `affordable`. */
@@ -48,6 +48,13 @@ export interface History<Summary> {
    * `commands` is faster, and may leave out every step that ran no command.
    */
   callsOf(summary: Summary, part?: "calls" | "commands"): Session | undefined;
+}
+
+export interface ReadSession {
+  /** Absent where the transcript could not be opened. */
+  session?: Session;
+  /** False for what a fork shares with a session that came before. */
+  isNew(place: Placed): boolean;
 }
 
 /** The summary of every session in the scope, those whose transcripts were deleted included. */
@@ -105,31 +112,8 @@ export function readHistory<Findings>(
   };
 }
 
-function outsideParts<Findings>(
-  sessions: Session[],
-  listed: SummaryHead[],
-  summariser: Summariser<Findings>,
-): Map<SummaryHead & Findings, Session> {
-  const outside = sessions.filter(({ file }) => !listed.some((summary) => summary.file === file));
-  return new Map(
-    outside.flatMap((session) =>
-      transcriptAt(session.client, session.file, session.id).map((transcript) => [
-        withFindings(headOf(session, transcript, [], 0), session, summariser),
-        session,
-      ]),
-    ),
-  );
-}
-
-export interface Read {
-  /** Absent where the transcript could not be opened. */
-  session?: Session;
-  /** False for what a fork shares with a session that came before. */
-  isNew(place: Placed): boolean;
-}
-
 /** Whole transcripts, one in memory at a time and originals first. */
-export function* readSessions(transcripts: Transcript[], onProgress?: Progress): Generator<Read> {
+export function* readSessions(transcripts: Transcript[], onProgress?: Progress): Generator<ReadSession> {
   const allBytes = bytesOf(transcripts);
   const seen = new Set<string>();
   let doneBytes = 0;
@@ -172,4 +156,20 @@ export function coverageOf(
   if (deleted)
     coverage.warnings.push(`Counted from what was kept, with no transcript any more: ${count(deleted, "session")}.`);
   return deleted ? { ...coverage, deleted } : coverage;
+}
+
+function outsideParts<Findings>(
+  sessions: Session[],
+  listed: SummaryHead[],
+  summariser: Summariser<Findings>,
+): Map<SummaryHead & Findings, Session> {
+  const outside = sessions.filter(({ file }) => !listed.some((summary) => summary.file === file));
+  return new Map(
+    outside.flatMap((session) =>
+      transcriptAt(session.client, session.file, session.id).map((transcript) => [
+        withFindings(headOf(session, transcript, [], 0), session, summariser),
+        session,
+      ]),
+    ),
+  );
 }

@@ -9,6 +9,16 @@ import { memoize, memoizeLatest } from "../util/memoize.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
 
+/** Stands before a task in a command's usual words, so that `npm run ci` is not `npm ci`. */
+const TASK = "";
+/** More than the patterns of the most guards that are read. */
+const MAX_PATTERNS = 2000;
+
+/** PowerShell has aliases of its own, and `$'…'` can spell a letter by its code. */
+const SPELLS_OTHERWISE = /pwsh|powershell|\bcmd\b|\$'/;
+const QUOTING = /\\\n|["'\\]/g;
+const WILDCARD = "*";
+
 type CommandLine = Pick<Call, "command" | "dialect">;
 
 /** One of the programs that a segment runs, with those that it is run through. */
@@ -17,17 +27,6 @@ interface Layer {
   via: Invocation[];
   env: string[];
 }
-
-/** Stands before a task in a command's usual words, so that `npm run ci` is not `npm ci`. */
-const TASK = "";
-/** More than the patterns of the most guards that are read. */
-const MAX_PATTERNS = 2000;
-
-const readPattern = memoizeLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
-
-const commandsOf = memoize(({ program, args = [] }: CommandPattern): Invocation[] =>
-  listOf(program).map((one) => ({ program: one, args })),
-);
 
 export function runsCommand(pattern: CommandPattern, call: CommandLine): boolean {
   return mayRun(commandsOf(pattern), call) && segmentsIn(call).some((segment) => matchesSegment(pattern, segment));
@@ -59,6 +58,21 @@ export function segmentRunning(typed: string, call: CommandLine): Segment | unde
     );
   });
 }
+
+/** False only if no segment of the line can be any of these commands, in any spelling. */
+export function mayRun(commands: Invocation[], { command, dialect }: { command?: string; dialect?: Dialect }): boolean {
+  if (!command) return false;
+  const written = command.toLowerCase();
+  if (dialect === "powershell" || SPELLS_OTHERWISE.test(written)) return true;
+  const text = written.replace(QUOTING, "");
+  return commands.some((one) => cluesOf(one).every((words) => words.some((word) => text.includes(word))));
+}
+
+const readPattern = memoizeLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
+
+const commandsOf = memoize(({ program, args = [] }: CommandPattern): Invocation[] =>
+  listOf(program).map((one) => ({ program: one, args })),
+);
 
 function runsTyped(asked: Invocation, layer: Layer): boolean {
   const { inner } = argumentsOf(asked);
@@ -205,23 +219,6 @@ function abbreviates(given: string, wanted: string): boolean {
 
 function matchesIn(anyCase: boolean, pattern: string, word: string): boolean {
   return anyCase ? matchesWord(pattern.toLowerCase(), word.toLowerCase()) : matchesWord(pattern, word);
-}
-
-// Rules a command line out by its letters alone. Parsing is most of the cost of trying a pattern on a history, and
-// most lines do not even mention what the pattern names.
-
-/** PowerShell has aliases of its own, and `$'…'` can spell a letter by its code. */
-const SPELLS_OTHERWISE = /pwsh|powershell|\bcmd\b|\$'/;
-const QUOTING = /\\\n|["'\\]/g;
-const WILDCARD = "*";
-
-/** False only if no segment of the line can be any of these commands, in any spelling. */
-export function mayRun(commands: Invocation[], { command, dialect }: { command?: string; dialect?: Dialect }): boolean {
-  if (!command) return false;
-  const written = command.toLowerCase();
-  if (dialect === "powershell" || SPELLS_OTHERWISE.test(written)) return true;
-  const text = written.replace(QUOTING, "");
-  return commands.some((one) => cluesOf(one).every((words) => words.some((word) => text.includes(word))));
 }
 
 /** For each word of a command's usual name, the words of which a line that runs it holds at least one. */

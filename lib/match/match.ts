@@ -11,35 +11,15 @@ import { matchesSegment, runsCommand } from "./command.ts";
 import { coversPath, editsIn, editsPath, type PathEdit } from "./paths.ts";
 import type { CommandPattern, Matcher, UnverifiedMatcher } from "./schema.ts";
 
-export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
-  if ("call" in occasion && occasion.call.own) return false;
-  switch (matcher.on) {
-    case "command":
-      return occasion.moment === "before" && runsCommand(matcher, occasion.call);
-    case "edit":
-      return occasion.moment === "before" && editsPath(matcher, occasion.call, checkouts);
-    case "output":
-      return occasion.moment === "after" && reportsOnARun(occasion.call) && matchesResult(matcher, occasion.call);
-    case "unverified":
-      return firesUnverified(matcher, occasion, checkouts, memory);
-  }
-}
+/** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
+const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
 
-export function matchesResult(
-  { command, contains }: { command?: CommandPattern; contains?: string | string[] },
-  call: FinishedCall,
-): boolean {
-  if (command && !runsCommand(command, call)) return false;
-  const output = stripEscapes(call.output);
-  return listOf(contains).every((text) => output.includes(text));
-}
-
-/** A file that is read may mention an error without anything having gone wrong. */
-function reportsOnARun({ kind, background }: FinishedCall): boolean {
-  return (kind === "shell" || kind === "other") && !background;
-}
-
-// What a guard is shown of a session, by the live hook and by the replay alike.
+/** Remembered while an edit awaits its check. */
+export const EDITED = "edited";
+/** Remembered, with the call's id, while the check runs in the background on the latest edit. */
+const RUNNING = "running-";
+/** Bounds the work on a line that runs the guarded command again and again. */
+const MAX_GATES = 20;
 
 /** A call that is about to run. `cwd` is the folder that it starts in. */
 export type Attempt = Pick<Call, "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
@@ -62,17 +42,28 @@ export interface Memory {
   clear(name: string): boolean;
 }
 
-// An `unverified` matcher follows a session. It fires at its gate, a command or a stop, if an edit awaits its check.
+export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
+  if ("call" in occasion && occasion.call.own) return false;
+  switch (matcher.on) {
+    case "command":
+      return occasion.moment === "before" && runsCommand(matcher, occasion.call);
+    case "edit":
+      return occasion.moment === "before" && editsPath(matcher, occasion.call, checkouts);
+    case "output":
+      return occasion.moment === "after" && reportsOnARun(occasion.call) && matchesResult(matcher, occasion.call);
+    case "unverified":
+      return firesUnverified(matcher, occasion, checkouts, memory);
+  }
+}
 
-/** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
-const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
-
-/** Remembered while an edit awaits its check. */
-export const EDITED = "edited";
-/** Remembered, with the call's id, while the check runs in the background on the latest edit. */
-const RUNNING = "running-";
-/** Bounds the work on a line that runs the guarded command again and again. */
-const MAX_GATES = 20;
+export function matchesResult(
+  { command, contains }: { command?: CommandPattern; contains?: string | string[] },
+  call: FinishedCall,
+): boolean {
+  if (command && !runsCommand(command, call)) return false;
+  const output = stripEscapes(call.output);
+  return listOf(contains).every((text) => output.includes(text));
+}
 
 export function firesUnverified(
   matcher: UnverifiedMatcher,
@@ -101,6 +92,20 @@ export function firesUnverified(
  */
 export function holdsUntilChecked(matcher: UnverifiedMatcher & { action?: string }): boolean {
   return matcher.action === "deny" && matcher.before !== "stop";
+}
+
+/** The edits that a call made and that need the check. A line that failed may have failed after its edit. */
+export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[]): PathEdit[] {
+  const last = segmentsIn(call).at(-1);
+  const wentOn = call.outcome === "failed" || call.outcome === "probe";
+  const wasMade = ({ segment }: PathEdit): boolean =>
+    call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
+  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
+}
+
+/** A file that is read may mention an error without anything having gone wrong. */
+function reportsOnARun({ kind, background }: FinishedCall): boolean {
+  return (kind === "shell" || kind === "other") && !background;
 }
 
 /** The line itself counts: `npm test && git commit` checks for itself, and `sed -i … && git commit` edits first. */
@@ -143,15 +148,6 @@ function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: str
 
 function runsIn(memory: Memory): string[] {
   return memory.names().filter((name) => name.startsWith(RUNNING));
-}
-
-/** The edits that a call made and that need the check. A line that failed may have failed after its edit. */
-export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: string[]): PathEdit[] {
-  const last = segmentsIn(call).at(-1);
-  const wentOn = call.outcome === "failed" || call.outcome === "probe";
-  const wasMade = ({ segment }: PathEdit): boolean =>
-    call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
-  return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
 }
 
 function needsCheck(matcher: UnverifiedMatcher, edit: PathEdit): boolean {

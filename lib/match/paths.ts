@@ -52,6 +52,12 @@ export function pathWithin(file: string, checkouts: string[]): string | undefine
   return path.slice(Math.max(...roots.map((root) => root.length))).replace(NESTED_WORKTREE, "");
 }
 
+export function coversPath({ paths = "**", except }: PathPattern, { path, anyCase }: PathEdit): boolean {
+  const matches = (glob: string): boolean =>
+    anyCase ? matchesPath(glob.toLowerCase(), path.toLowerCase()) : matchesPath(glob, path);
+  return listOf(paths).some(matches) && !listOf(except).some(matches);
+}
+
 function withSlashes(path: string): string {
   return posix.normalize(path.replaceAll("\\", "/"));
 }
@@ -60,10 +66,4 @@ function withSlashes(path: string): string {
 function throughLinks(file: string): string {
   if (!isAbsolute(file) || file === dirname(file)) return file;
   return statOf(file) ? realPath(file) : join(throughLinks(dirname(file)), basename(file));
-}
-
-export function coversPath({ paths = "**", except }: PathPattern, { path, anyCase }: PathEdit): boolean {
-  const matches = (glob: string): boolean =>
-    anyCase ? matchesPath(glob.toLowerCase(), path.toLowerCase()) : matchesPath(glob, path);
-  return listOf(paths).some(matches) && !listOf(except).some(matches);
 }

@@ -4,6 +4,34 @@
 /** Bounds what `{a,b}{c,d}…` can multiply into. */
 export const MAX_ALTERNATIVES = 64;
 
+/** `*` stands for any characters. */
+export function matchesWord(pattern: string, word: string): boolean {
+  return pattern.includes("*") ? fits(pattern, word, "*", (a, b) => a === b) : pattern === word;
+}
+
+/**
+ * Reads like a line of `.gitignore`, plus `{a,b}`: a pattern without an inner slash applies at any depth, and one that
+ * names a folder takes in all below it. Brackets are literal, as in `app/[id]/page.tsx`.
+ */
+export function matchesPath(glob: string, path: string): boolean {
+  const names = path.split("/");
+  return alternativesOf(glob).some((alternative) => {
+    const parts = alternative.split("/").filter(Boolean);
+    const anchored = parts.length > 1 ? parts.filter((part) => part !== ".") : ["**", ...parts];
+    return fits([...anchored, "**"], names, "**", matchesName);
+  });
+}
+
+/** A glob with its braces multiplied out. It gives up one step past the limit. */
+export function alternativesOf(glob: string): string[] {
+  let heads = [""];
+  for (const [index, part] of glob.split(/\{([^{}]*)\}/).entries()) {
+    const options = index % 2 ? part.split(",") : [part];
+    heads = heads.flatMap((head) => options.map((option) => head + option)).slice(0, MAX_ALTERNATIVES + 1);
+  }
+  return heads;
+}
+
 /** Whether `items` fit `pattern`, where `any` stands for any run of items. Only the latest `any` is ever retried. */
 function fits(
   pattern: ArrayLike<string>,
@@ -28,34 +56,6 @@ function fits(
   return next === pattern.length;
 }
 
-/** `*` stands for any characters. */
-export function matchesWord(pattern: string, word: string): boolean {
-  return pattern.includes("*") ? fits(pattern, word, "*", (a, b) => a === b) : pattern === word;
-}
-
 function matchesName(pattern: string, name: string): boolean {
   return fits(pattern, name, "*", (expected, character) => expected === "?" || expected === character);
-}
-
-/**
- * Reads like a line of `.gitignore`, plus `{a,b}`: a pattern without an inner slash applies at any depth, and one that
- * names a folder takes in all below it. Brackets are literal, as in `app/[id]/page.tsx`.
- */
-export function matchesPath(glob: string, path: string): boolean {
-  const names = path.split("/");
-  return alternativesOf(glob).some((alternative) => {
-    const parts = alternative.split("/").filter(Boolean);
-    const anchored = parts.length > 1 ? parts.filter((part) => part !== ".") : ["**", ...parts];
-    return fits([...anchored, "**"], names, "**", matchesName);
-  });
-}
-
-/** A glob with its braces multiplied out. It gives up one step past the limit. */
-export function alternativesOf(glob: string): string[] {
-  let heads = [""];
-  for (const [index, part] of glob.split(/\{([^{}]*)\}/).entries()) {
-    const options = index % 2 ? part.split(",") : [part];
-    heads = heads.flatMap((head) => options.map((option) => head + option)).slice(0, MAX_ALTERNATIVES + 1);
-  }
-  return heads;
 }

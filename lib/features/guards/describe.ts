@@ -5,12 +5,12 @@ import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPatte
 import { listOf } from "../../util/collections.ts";
 import type { Guard } from "./schema.ts";
 
-export type Quote = (text: string) => string;
-
 const VERBS = { deny: "Denies", ask: "Asks you before", warn: "Warns the agent about" };
 const CHECKS = { tests: "the tests", build: "the build", types: "the type check", lint: "the lint" };
 
-export function describeGuard(guard: Guard, quote: Quote = (text) => `\`${text}\``): string {
+export type WordFormat = (text: string) => string;
+
+export function describeGuard(guard: Guard, quote: WordFormat = (text) => `\`${text}\``): string {
   const subject = describeMatcher(guard, quote);
   if (guard.on === "output") return `Hands the agent the known fix after ${subject}.`;
   if (guard.on !== "unverified") return `${VERBS[guard.action]} ${subject}.`;
@@ -18,7 +18,7 @@ export function describeGuard(guard: Guard, quote: Quote = (text) => `\`${text}\
 }
 
 /** What a matcher fires on, as a noun phrase. */
-export function describeMatcher(matcher: Matcher, quote: Quote): string {
+export function describeMatcher(matcher: Matcher, quote: WordFormat): string {
   switch (matcher.on) {
     case "command":
       return describeCommand(matcher, quote);
@@ -33,13 +33,7 @@ export function describeMatcher(matcher: Matcher, quote: Quote): string {
   }
 }
 
-function describeGate({ before, check, paths, except }: UnverifiedMatcher, quote: Quote): string {
-  const act = before === "stop" ? "stopping" : describeCommand(before, quote);
-  const needed = typeof check === "string" ? CHECKS[check] : describeCommand(check, quote);
-  return `${act} without a pass of ${needed} since the last edit to ${describePaths({ paths, except }, quote)}`;
-}
-
-export function describeCommand(pattern: CommandPattern, quote: Quote): string {
+export function describeCommand(pattern: CommandPattern, quote: WordFormat): string {
   const commands = listOf(pattern.program).map((program) => quote([program, ...(pattern.args ?? [])].join(" ")));
   const exceptions = listOf(pattern.except).map((words) =>
     [...(words.args?.length ? [quote(words.args.join(" "))] : []), ...conditionsOf(words, quote)].join(" "),
@@ -48,13 +42,19 @@ export function describeCommand(pattern: CommandPattern, quote: Quote): string {
   return [commands.join(" or "), ...spelling, ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
 }
 
-function conditionsOf({ flags, env, via }: WordPattern, quote: Quote): string[] {
+function describeGate({ before, check, paths, except }: UnverifiedMatcher, quote: WordFormat): string {
+  const act = before === "stop" ? "stopping" : describeCommand(before, quote);
+  const needed = typeof check === "string" ? CHECKS[check] : describeCommand(check, quote);
+  return `${act} without a pass of ${needed} since the last edit to ${describePaths({ paths, except }, quote)}`;
+}
+
+function conditionsOf({ flags, env, via }: WordPattern, quote: WordFormat): string[] {
   const phrase = (lead: string, words?: string | string[]): string[] =>
     words ? [`${lead} ${quoted(words, quote).join(" or ")}`] : [];
   return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
 }
 
-function describePaths({ paths, except }: PathPattern, quote: Quote): string {
+function describePaths({ paths, except }: PathPattern, quote: WordFormat): string {
   return [paths ? quoted(paths, quote).join(" or ") : "code", ...unless(quoted(except, quote))].join(" ");
 }
 
@@ -62,6 +62,6 @@ function unless(exceptions: string[]): string[] {
   return exceptions.length ? [`(except ${exceptions.join(" or ")})`] : [];
 }
 
-function quoted(words: string | string[] | undefined, quote: Quote): string[] {
+function quoted(words: string | string[] | undefined, quote: WordFormat): string[] {
   return listOf(words).map((word) => quote(word));
 }

@@ -21,6 +21,10 @@ const MAX_SAID = 8;
 const MAX_PROBLEM = 200;
 const TOLD = "told";
 
+/** As long as Claude Code keeps a session that could be resumed. */
+const KEPT_MS = 30 * 24 * 60 * 60_000;
+const MAX_NAME = 150;
+
 export async function enforceGuards(input: HookInput, roots: string[], host: Host): Promise<HookAnswer> {
   const occasions = occasionsOf(input);
   const [first] = occasions;
@@ -42,6 +46,34 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
   const answer = answerFor(fired, first.moment);
   const news = broken.filter((fault) => isNews(fault, host, sessionId)).map(brokenNotice);
   return { ...answer, notice: lines([answer.notice ?? [], news].flat()) };
+}
+
+/** The hooks' place in the cache for one session or one checkout. */
+export function hookCachePath(host: Host, owner: string): string {
+  return join(cacheFolder(host), "guards", safeName(owner));
+}
+
+/** What is remembered for one lesson. `set` throws when the cache cannot be written. */
+export function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
+  const folder = hookCachePath(host, sessionId);
+  const prefix = `${lesson}.`;
+  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
+  return {
+    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
+    set(name) {
+      const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+      writeFileSync(fileOf(name), "");
+      if (isNew) forgetOldSessions(dirname(folder), host.now);
+    },
+    clear(name) {
+      try {
+        unlinkSync(fileOf(name));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
 }
 
 function occasionsOf({ moment, call, result, cwd, agentId, sentBack, delegating, ended }: HookInput): Occasion[] {
@@ -95,43 +127,8 @@ function lines(texts: string[]): string | undefined {
   return [...texts.slice(0, MAX_SAID), ...more].join("\n") || undefined;
 }
 
-// What the hooks remember within a session: empty files in the cache, each set or not. The transcript cannot serve,
-// since the client writes it late. Making and removing a file are atomic, so of two parallel hooks only one fires.
-
-/** As long as Claude Code keeps a session that could be resumed. */
-const KEPT_MS = 30 * 24 * 60 * 60_000;
-const MAX_NAME = 150;
-
-/** The hooks' place in the cache for one session or one checkout. */
-export function hookCachePath(host: Host, owner: string): string {
-  return join(cacheFolder(host), "guards", safeName(owner));
-}
-
 function safeName(text: string): string {
   return text.replace(/[^\w-]/g, "_").slice(-MAX_NAME);
-}
-
-/** What is remembered for one lesson. `set` throws when the cache cannot be written. */
-export function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
-  const folder = hookCachePath(host, sessionId);
-  const prefix = `${lesson}.`;
-  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
-  return {
-    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
-    set(name) {
-      const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
-      writeFileSync(fileOf(name), "");
-      if (isNew) forgetOldSessions(dirname(folder), host.now);
-    },
-    clear(name) {
-      try {
-        unlinkSync(fileOf(name));
-        return true;
-      } catch {
-        return false;
-      }
-    },
-  };
 }
 
 function forgetOldSessions(sessions: string, now: number): void {

@@ -12,6 +12,10 @@ const MAX_LESSONS = 2000;
 const MAX_GUARDS = 200;
 const MAX_GUARD_LENGTH = 20_000;
 
+/** Within the hook's own timeout, and enough for a first run that has to compile. */
+const TIME_LIMIT_MS = 6000;
+const MAX_RESULT_BYTES = 20_000_000;
+
 export interface LiveGuard {
   lesson: string;
   file: string;
@@ -55,25 +59,6 @@ export async function loadGuards(roots: string[], host: Host): Promise<{ guards:
   return { guards, broken };
 }
 
-/** Neither field is set for a lesson without a guard. */
-function guardTextIn(file: string): { text?: string; problem?: string } {
-  // Behind a link even a regular file can block for ever, as some in /proc do.
-  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
-  const head = lessonHead(file);
-  if (head === undefined) return { problem: headProblem(file) };
-  const text = guardYaml(head);
-  if (text === undefined) return {};
-  if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
-  return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
-}
-
-// Loading the YAML parser and the schemas takes about as long as starting Node. So a process of its own validates new
-// guards, and those that pass are remembered by their text in the user's cache, where no repository can write.
-
-/** Within the hook's own timeout, and enough for a first run that has to compile. */
-const TIME_LIMIT_MS = 6000;
-const MAX_RESULT_BYTES = 20_000_000;
-
 /** For each text, its guard or what is wrong with it. */
 export async function validated(texts: string[], checkout: string, host: Host): Promise<(Guard | string)[]> {
   const file = hookCachePath(host, checkout);
@@ -89,6 +74,18 @@ export async function validated(texts: string[], checkout: string, host: Host): 
     // The next hook validates them again.
   }
   return results;
+}
+
+/** Neither field is set for a lesson without a guard. */
+function guardTextIn(file: string): { text?: string; problem?: string } {
+  // Behind a link even a regular file can block for ever, as some in /proc do.
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
+  const head = lessonHead(file);
+  if (head === undefined) return { problem: headProblem(file) };
+  const text = guardYaml(head);
+  if (text === undefined) return {};
+  if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
+  return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
 }
 
 async function parseInOwnProcess(texts: string[]): Promise<(Guard | string)[]> {

@@ -1,6 +1,6 @@
 // Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
-import type { Walked } from "../../history/forks.ts";
+import type { HistoryEntry } from "../../history/forks.ts";
 import { type History, placesIn } from "../../history/walk.ts";
 import { EDITED, fires, type Memory, type Occasion } from "../../match/match.ts";
 import { pathWithin } from "../../match/paths.ts";
@@ -27,6 +27,14 @@ export interface Recording {
 
 type Timed = Recording["moments"][number] & { at: number; order: number };
 
+export interface PastSession extends Recording {
+  claims: SessionSummary["claims"];
+  /** False for what a fork copied. */
+  isNew(place: Placed): boolean;
+  /** It holds a call that is new and not afteraction's own. */
+  holdsWork: boolean;
+}
+
 export function recordingOf(session: Session, checkouts: string[]): Recording {
   const threads = threadsOf(session).map((thread) => inOrder(momentsOf(thread, session)));
   // It ran in a worktree that git has forgotten, or on another machine.
@@ -37,6 +45,61 @@ export function recordingOf(session: Session, checkouts: string[]): Recording {
     checkouts: [...checkouts, ...elsewhere],
     moments: flatMap(threads, (moments) => moments).sort((a, b) => a.at - b.at),
   };
+}
+
+export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fire[] {
+  const names = new Set<string>();
+  const memory: Memory = {
+    names: () => [...names],
+    set: (name) => names.add(name),
+    clear: (name) => names.delete(name),
+  };
+  return moments.filter(({ occasion, call }) => {
+    const wasEdited = names.has(EDITED);
+    const fired = fires(matcher, occasion, checkouts, memory);
+    // A call that a guard stopped did not run, so the edit still awaits its check.
+    if (fired && wasEdited && call && stoppedBy(call).length > 0) memory.set(EDITED);
+    return fired;
+  });
+}
+
+/**
+ * Gives each session's past, or undefined where its calls cannot be read.
+ * With `commands`, a past serves only matchers that look at nothing else.
+ */
+export function pastSessionReader(
+  history: History<SessionSummary>,
+  part?: "calls" | "commands",
+): (entry: HistoryEntry<SessionSummary>) => PastSession | undefined {
+  const checkouts = history.project ? checkoutsOf(history.project) : [];
+  return (entry) => {
+    const session = history.callsOf(entry.summary, part);
+    if (!session) return undefined;
+    const isNew = isNewIn(history, entry);
+    const holdsWork = holdsNewWork(history, entry, isNew);
+    return { ...recordingOf(session, checkouts), claims: entry.summary.claims, isNew, holdsWork };
+  };
+}
+
+export function holdsNewWork(
+  history: History<SessionSummary>,
+  entry: HistoryEntry<SessionSummary>,
+  isNew: PastSession["isNew"],
+): boolean {
+  const fork = entry.originals.length > 0 ? history.callsOf(entry.summary) : undefined;
+  return fork ? workOf(fork).some(isNew) : entry.summary.turns.length > 0;
+}
+
+export function isNewIn(
+  history: History<SessionSummary>,
+  { originals }: HistoryEntry<SessionSummary>,
+): PastSession["isNew"] {
+  const places = originals.flatMap((original) => {
+    const session = history.callsOf(original);
+    return [...original.claims, ...(session ? placesIn(session) : [])];
+  });
+  const copied = new Set(places.map((place) => markOf(place)));
+  return (place) => copied.size === 0 || !copied.has(markOf(place));
 }
 
 function momentsOf(thread: Thread, session: Session): Timed[] {
@@ -81,66 +144,4 @@ function inOrder(moments: Timed[]): Timed[] {
   let latest = 0;
   for (const moment of moments.sort((a, b) => a.order - b.order)) latest = moment.at = Math.max(latest, moment.at);
   return moments;
-}
-
-export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fire[] {
-  const names = new Set<string>();
-  const memory: Memory = {
-    names: () => [...names],
-    set: (name) => names.add(name),
-    clear: (name) => names.delete(name),
-  };
-  return moments.filter(({ occasion, call }) => {
-    const wasEdited = names.has(EDITED);
-    const fired = fires(matcher, occasion, checkouts, memory);
-    // A call that a guard stopped did not run, so the edit still awaits its check.
-    if (fired && wasEdited && call && stoppedBy(call).length > 0) memory.set(EDITED);
-    return fired;
-  });
-}
-
-// A session of the history as guards would have met it.
-
-export interface Visit extends Recording {
-  claims: SessionSummary["claims"];
-  /** False for what a fork copied. */
-  isNew(place: Placed): boolean;
-  /** It holds a call that is new and not afteraction's own. */
-  holdsWork: boolean;
-}
-
-/**
- * Gives each session's visit, or undefined where its calls cannot be read.
- * With `commands`, a visit serves only matchers that look at nothing else.
- */
-export function visitorOf(
-  history: History<SessionSummary>,
-  part?: "calls" | "commands",
-): (walked: Walked<SessionSummary>) => Visit | undefined {
-  const checkouts = history.project ? checkoutsOf(history.project) : [];
-  return (walked) => {
-    const session = history.callsOf(walked.summary, part);
-    if (!session) return undefined;
-    const isNew = isNewIn(history, walked);
-    const holdsWork = holdsNewWork(history, walked, isNew);
-    return { ...recordingOf(session, checkouts), claims: walked.summary.claims, isNew, holdsWork };
-  };
-}
-
-export function holdsNewWork(
-  history: History<SessionSummary>,
-  walked: Walked<SessionSummary>,
-  isNew: Visit["isNew"],
-): boolean {
-  const fork = walked.originals.length > 0 ? history.callsOf(walked.summary) : undefined;
-  return fork ? workOf(fork).some(isNew) : walked.summary.turns.length > 0;
-}
-
-export function isNewIn(history: History<SessionSummary>, { originals }: Walked<SessionSummary>): Visit["isNew"] {
-  const places = originals.flatMap((original) => {
-    const session = history.callsOf(original);
-    return [...original.claims, ...(session ? placesIn(session) : [])];
-  });
-  const copied = new Set(places.map((place) => markOf(place)));
-  return (place) => copied.size === 0 || !copied.has(markOf(place));
 }

@@ -9,17 +9,17 @@ import { causeLines } from "../../shell/cause.ts";
 import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
-import type { Visit } from "./recording.ts";
+import type { PastSession } from "./recording.ts";
 import { type Fire, firesIn, type Recording } from "./recording.ts";
 
 const EXAMPLES_PER_GROUP = 6;
 const MAX_EXAMPLE = 200;
 
 /** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
-export type Group = "failed" | "ok" | "other";
+export type FireGroup = "failed" | "ok" | "other";
 
 export interface Example {
-  group: Group;
+  group: FireGroup;
   session: string;
   cite: string;
   /** The part of the command that matched, or the file. Absent for a stop. */
@@ -31,7 +31,7 @@ export interface Example {
 }
 
 export interface Replay {
-  fires: Record<Group, number>;
+  fires: Record<FireGroup, number>;
   /** Those that were replayed, and those in which it fired. */
   sessions: number;
   sessionsFired: number;
@@ -39,27 +39,27 @@ export interface Replay {
   examples: Example[];
 }
 
-export function totalFires({ fires }: Replay): number {
-  return fires.failed + fires.ok + fires.other;
+export interface Replayer {
+  add(past: PastSession): void;
+  result(): Replay;
 }
 
-export interface Replayer {
-  add(visit: Visit): void;
-  result(): Replay;
+export function totalFires({ fires }: Replay): number {
+  return fires.failed + fires.ok + fires.other;
 }
 
 /** Replays a guard over the sessions that it is given, oldest first. */
 export function replayerOf(guard: Matcher): Replayer {
   const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0 };
-  const latest: { group: Group; fire: Fire; session: Session }[] = [];
-  function add(visit: Visit): void {
-    const fired = firesIn(guard, visit).filter(({ place }) => visit.isNew(place));
-    if (visit.holdsWork || fired.length) counts.sessions++;
+  const latest: { group: FireGroup; fire: Fire; session: Session }[] = [];
+  function add(past: PastSession): void {
+    const fired = firesIn(guard, past).filter(({ place }) => past.isNew(place));
+    if (past.holdsWork || fired.length) counts.sessions++;
     if (fired.length) counts.sessionsFired++;
     for (const [group, fires] of groupsOf(fired)) {
       counts.fires[group] += fires.length;
       if (!fires[0]) continue;
-      latest.push({ group, fire: fires[0], session: visit.session });
+      latest.push({ group, fire: fires[0], session: past.session });
       const isFull = latest.filter((one) => one.group === group).length > EXAMPLES_PER_GROUP;
       if (isFull)
         latest.splice(
@@ -70,30 +70,6 @@ export function replayerOf(guard: Matcher): Replayer {
   }
   const examples = (): Example[] => latest.map(({ group, fire, session }) => exampleOf(guard, group, fire, session));
   return { add, result: () => ({ ...counts, examples: examples() }) };
-}
-
-function groupsOf(fired: Fire[]): [Group, Fire[]][] {
-  const groupOf = ({ call }: Fire): Group =>
-    call?.outcome === "failed" ? "failed" : call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
-  return (["failed", "ok", "other"] as const).map((group) => [group, fired.filter((fire) => groupOf(fire) === group)]);
-}
-
-function exampleOf(guard: Matcher, group: Group, { place, call }: Fire, session: Session): Example {
-  const part = call && matchedPart(guard, call);
-  return {
-    group,
-    session: session.id,
-    cite: place.cite,
-    subject: call && excerpt(part?.text ?? relativePath(session, call.subject), MAX_EXAMPLE),
-    inLongerLine: part && workIn(segmentsIn(call)).length > 1,
-    outcome: call?.outcome,
-    cause: call?.outcome === "failed" ? causeLines(call.output, 1)[0] : undefined,
-  };
-}
-
-function matchedPart(guard: Matcher, call: Call): Segment | undefined {
-  const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
-  return typeof pattern === "object" ? segmentsIn(call).find((part) => matchesSegment(pattern, part)) : undefined;
 }
 
 /**
@@ -110,6 +86,30 @@ export function firesOnIncident(guard: Matcher, recording: Recording, { prompts,
     remarks.some((remark) => turn === remark.turn && at <= remark.at) ||
     (guard.on === "unverified" && steps.some((step) => step.turn === turn));
   return firesIn(guard, recording).some(({ place }) => isCited(place));
+}
+
+function groupsOf(fired: Fire[]): [FireGroup, Fire[]][] {
+  const groupOf = ({ call }: Fire): FireGroup =>
+    call?.outcome === "failed" ? "failed" : call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
+  return (["failed", "ok", "other"] as const).map((group) => [group, fired.filter((fire) => groupOf(fire) === group)]);
+}
+
+function exampleOf(guard: Matcher, group: FireGroup, { place, call }: Fire, session: Session): Example {
+  const part = call && matchedPart(guard, call);
+  return {
+    group,
+    session: session.id,
+    cite: place.cite,
+    subject: call && excerpt(part?.text ?? relativePath(session, call.subject), MAX_EXAMPLE),
+    inLongerLine: part && workIn(segmentsIn(call)).length > 1,
+    outcome: call?.outcome,
+    cause: call?.outcome === "failed" ? causeLines(call.output, 1)[0] : undefined,
+  };
+}
+
+function matchedPart(guard: Matcher, call: Call): Segment | undefined {
+  const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
+  return typeof pattern === "object" ? segmentsIn(call).find((part) => matchesSegment(pattern, part)) : undefined;
 }
 
 function turnWithWorkBefore(prompt: Placed, { turns }: Session): number | undefined {

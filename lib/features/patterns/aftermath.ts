@@ -10,7 +10,11 @@ import { measureBacktracks } from "../backtrack/backtrack.ts";
 import type { Backtrack } from "../backtrack/detect/detection.ts";
 import { type Mending, remedyOf } from "../backtrack/diagnosis.ts";
 import type { Fix, Incident } from "./findings.ts";
-import { failingPart, type Nature, portable, typedOf, workingParts } from "./incident.ts";
+import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
+
+const MAX_LISTED = 3;
+/** In a longer command, what changed would be lost. */
+const MAX_SHOWN_WHOLE = 70;
 
 export type Aftermath = Pick<Incident, "lostMs" | "lostUsd" | "fix">;
 
@@ -20,59 +24,53 @@ export type Aftermath = Pick<Incident, "lostMs" | "lostUsd" | "fix">;
  */
 export function aftermathOf(
   session: Session,
-  natures: Map<Call, Nature>,
+  classified: Map<Call, Classification>,
   backtracks: Backtrack[],
 ): Map<Call, Aftermath> {
   const aftermath = new Map<Call, Aftermath>();
-  if (natures.size === 0) return aftermath;
+  if (classified.size === 0) return aftermath;
   const retried = backtracks.filter(({ type }) => type !== "iteration_struggle");
   const attempts = new Set(flatMap(retried, (backtrack) => backtrack.attempts));
-  const givenUp = [...natures.keys()]
+  const givenUp = [...classified.keys()]
     .filter((call) => !attempts.has(call))
     .map((call): Backtrack => ({ type: "failure_retry", attempts: [call], calls: [call] }));
-  const costOf = costsOfCalls(session);
-  const charged = new Set(natures.keys());
+  const costOf = callCostsIn(session);
+  const charged = new Set(classified.keys());
 
   for (const backtrack of measureBacktracks(session, [...retried, ...givenUp])) {
     const positions = new Map(backtrack.calls.map((call, position) => [call, position]));
     for (const [number, attempt] of backtrack.tries.entries()) {
-      const nature = natures.get(attempt);
-      if (!nature) continue;
+      const classification = classified.get(attempt);
+      if (!classification) continue;
       const next = backtrack.tries[number + 1];
       const start = positions.get(attempt) ?? 0;
       const calls = backtrack.calls.slice(start, next && positions.get(next));
       const own = calls.filter((call) => call === attempt || charged.size < charged.add(call).size);
       const stretchOf = (call: Call): Interval[] =>
         backtrack.stretches.slice(positions.get(call), (positions.get(call) ?? -1) + 1);
-      const rethinking = next && !natures.has(next) ? stretchOf(next).map(({ from }) => ({ from, to: next.at })) : [];
-      const gone = next && !natures.get(next)?.signs.some(({ key }) => nature.signs.some((sign) => sign.key === key));
+      const rethinking =
+        next && !classified.has(next) ? stretchOf(next).map(({ from }) => ({ from, to: next.at })) : [];
+      const gone =
+        next &&
+        !classified.get(next)?.signs.some(({ key }) => classification.signs.some((symptom) => symptom.key === key));
       aftermath.set(attempt, {
         // The time before a refusal is the person's own.
         lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, [...flatMap(own, stretchOf), ...rethinking]),
         lostUsd: totalOf(own.map(costOf)),
-        fix: gone ? fixOf(session, nature, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
+        fix: gone ? fixOf(session, classification, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
       });
     }
   }
   return aftermath;
 }
 
-function totalOf(costs: (number | null)[]): number | null {
-  const known = costs.filter((cost) => cost !== null);
-  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
-}
-
-const MAX_LISTED = 3;
-/** In a longer command, what changed would be lost. */
-const MAX_SHOWN_WHOLE = 70;
-
 /** What was done between a failed call, the one `wasted` of `untilNextTry`, and the try that got past its fault. */
-export function fixOf(session: Session, { aim }: Nature, untilNextTry: Mending): Fix | undefined {
+export function fixOf(session: Session, { aim }: Classification, untilNextTry: Mending): Fix | undefined {
   const remedy = remedyOf(untilNextTry);
   if (!remedy) return undefined;
   const { call, failed, difference, edited } = remedy;
   const listed = (texts: string[]): string[] =>
-    [...new Set(texts)].slice(-MAX_LISTED).map((text) => portable(session, text));
+    [...new Set(texts)].slice(-MAX_LISTED).map((text) => relativeExcerpt(session, text));
 
   const parts = workingParts(call);
   const same = parts.find((part) => actionOf(part).name === aim);
@@ -91,7 +89,7 @@ export function fixOf(session: Session, { aim }: Nature, untilNextTry: Mending):
   const before = [...remedy.ran.flatMap(workingParts), ...parts.slice(0, again && parts.indexOf(again))];
   return {
     cite: call.cite,
-    instead: instead && portable(session, instead),
+    instead: instead && relativeExcerpt(session, instead),
     words: words && { dropped: listed(words.dropped), added: listed(words.added) },
     inputs: is === was ? listed(otherInputs(failed, call)) : [],
     ran: listed(
@@ -103,6 +101,22 @@ export function fixOf(session: Session, { aim }: Nature, untilNextTry: Mending):
     edited: listed(edited),
     read: listed(remedy.read),
   };
+}
+
+/** Each call's equal share of the response that made it, in dollars. Null where the usage or the price is unknown. */
+export function callCostsIn(session: Session): (call: Call) => number | null {
+  const steps = new Map<Call, Step>();
+  for (const step of stepsOf(session)) for (const call of step.calls) steps.set(call, step);
+  return (call) => {
+    const step = steps.get(call);
+    const price = step?.usage && priceOf(step.usage);
+    return step && price !== undefined ? price / step.calls.length : null;
+  };
+}
+
+function totalOf(costs: (number | null)[]): number | null {
+  const known = costs.filter((cost) => cost !== null);
+  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
 }
 
 function targetOf({ tool, file }: Call): string {
@@ -119,15 +133,4 @@ function otherInputs(failed: Call, next: Call): string[] {
       typeof value === "string" ? /^\S{1,300}$/.test(value) : value !== undefined && typeof value !== "object";
     return isBrief ? `${name}: ${value}` : name;
   });
-}
-
-/** Each call's equal share of the response that made it, in dollars. Null where the usage or the price is unknown. */
-export function costsOfCalls(session: Session): (call: Call) => number | null {
-  const steps = new Map<Call, Step>();
-  for (const step of stepsOf(session)) for (const call of step.calls) steps.set(call, step);
-  return (call) => {
-    const step = steps.get(call);
-    const price = step?.usage && priceOf(step.usage);
-    return step && price !== undefined ? price / step.calls.length : null;
-  };
 }

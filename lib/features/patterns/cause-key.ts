@@ -49,7 +49,7 @@ const NAMED_THING =
   /\b(branch|worktree|container) (?!(?:is|has|named|name|not|of|to)\b)[\w./-]{1,200}(?= (?:has|is|does|already)\b)/g;
 
 /** A line made of these alone says that something failed, and not why. */
-const VERDICT_WORDS = new Set(
+const GENERIC_WORDS = new Set(
   `a an and are as at be been between but by did do due during for from has have in is it not of on one or out see some
   than that the there this to total was were while with above below more most previous recent last following
   error errors err warning warnings fatal panic exception unhandled uncaught traceback call stack problem problems issue issues
@@ -76,11 +76,17 @@ interface Context {
 }
 
 /** The key of a cause line, or undefined for a line that names no cause. Paths in it must be relative already. */
-export function signatureOf(line: string, context: Context): string | undefined {
+export function causeKeyOf(line: string, context: Context): string | undefined {
   const asked = `${context.program} ${context.check} ${line}`;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   if (!remembered.has(asked)) remembered.set(asked, reduced(line, context));
   return remembered.get(asked);
+}
+
+/** The file that a finding opens with, and what is left without it. */
+export function splitFinding(line: string): { file?: string; message: string } {
+  const message = line.replace(LOCATION, "").replace(HEADING, "");
+  return { file: message === line ? undefined : /^(?:at )?((?:[A-Z]:)?[^\s:(]+)/.exec(line)?.[1], message };
 }
 
 function reduced(line: string, { program, check }: Context): string | undefined {
@@ -93,16 +99,10 @@ function reduced(line: string, { program, check }: Context): string | undefined 
   if (saysOnlyThatItFailed(text)) return undefined;
   const template = text.replace(NAMED_THING, "$1 *").replace(NAME, "*");
   const namesMatter = check || located || NAMES_WHAT_IS_WRONG.test(text);
-  if (!namesMatter && wordsOf(template).length >= WORDS_OF_A_TEMPLATE) text = template;
-  if (wordsOf(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
+  if (!namesMatter && splitIntoWords(template).length >= WORDS_OF_A_TEMPLATE) text = template;
+  if (splitIntoWords(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
     text = `${program}: ${text}`;
   return text.replace(ANNOUNCED, "$1").trim().slice(0, MAX_KEY);
-}
-
-/** The file that a finding opens with, and what is left without it. */
-export function splitFinding(line: string): { file?: string; message: string } {
-  const message = line.replace(LOCATION, "").replace(HEADING, "");
-  return { file: message === line ? undefined : /^(?:at )?((?:[A-Z]:)?[^\s:(]+)/.exec(line)?.[1], message };
 }
 
 function saysOnlyThatItFailed(text: string): boolean {
@@ -113,9 +113,9 @@ function saysOnlyThatItFailed(text: string): boolean {
   );
   return NAMES_WHAT_IS_WRONG.test(text)
     ? false
-    : wordsOf(unnamed).every((word) => VERDICT_WORDS.has(word.toLowerCase()));
+    : splitIntoWords(unnamed).every((word) => GENERIC_WORDS.has(word.toLowerCase()));
 }
 
-function wordsOf(text: string): string[] {
+function splitIntoWords(text: string): string[] {
   return text.match(/\p{L}[\p{L}\d]*/gu) ?? [];
 }

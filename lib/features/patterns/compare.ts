@@ -11,8 +11,8 @@ import { compareText } from "../../util/collections.ts";
 import type { Host } from "../../util/host.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { groupIncidents, sessionsOf } from "./find.ts";
-import type { Incident, Summary } from "./findings.ts";
-import { natureOf, wentWrong } from "./incident.ts";
+import type { Incident, PatternSession } from "./findings.ts";
+import { classifyCall, wentWrong } from "./incident.ts";
 import { incidentOf, SUMMARISER } from "./summariser.ts";
 
 const MAX_SESSIONS = 100;
@@ -21,31 +21,6 @@ const SMALL_HISTORY_BYTES = 32_000_000;
 /** Of a larger history, each run summarises this much. */
 const INSTALMENT_BYTES = 2_000_000;
 
-/** `listing` saves listing the project's transcripts again. */
-export function contextOf(session: Session, host: Host, listing?: Transcripts): Comparison {
-  const cwd = listing ? host.cwd : session.cwd;
-  if (!cwd) return { ...compareWith(session, []), unread: 0, hasOlder: false };
-  const scope = { latest: MAX_SESSIONS, except: session, listing };
-  const { sessions, unread, unreadable, hasOlder } = readHistory(scope, { ...host, cwd }, SUMMARISER, { affordable });
-  const others = sessions.map((walked) => ({
-    ...walked.summary,
-    turns: uncopied(walked, ({ turns }) => turns),
-    incidents: uncopied(walked, ({ incidents }) => incidents),
-  }));
-  return { ...compareWith(session, others), unread: unread + unreadable, hasOlder };
-}
-
-function affordable(missing: Transcript[]): Transcript[] {
-  let allowance = bytesOf(missing) <= SMALL_HISTORY_BYTES ? SMALL_HISTORY_BYTES : INSTALMENT_BYTES;
-  return missing.filter(({ bytes }) => {
-    if (bytes > allowance) return false;
-    allowance -= bytes;
-    return true;
-  });
-}
-
-// One session set against the project's others.
-
 export interface Totals {
   calls: number;
   backtracks: number;
@@ -53,8 +28,22 @@ export interface Totals {
   wastedCalls: number;
 }
 
+/** `listing` saves listing the project's transcripts again. */
+export function contextOf(session: Session, host: Host, listing?: Transcripts): Comparison {
+  const cwd = listing ? host.cwd : session.cwd;
+  if (!cwd) return { ...compareWith(session, []), unread: 0, hasOlder: false };
+  const scope = { latest: MAX_SESSIONS, except: session, listing };
+  const { sessions, unread, unreadable, hasOlder } = readHistory(scope, { ...host, cwd }, SUMMARISER, { affordable });
+  const others = sessions.map((entry) => ({
+    ...entry.summary,
+    turns: uncopied(entry, ({ turns }) => turns),
+    incidents: uncopied(entry, ({ incidents }) => incidents),
+  }));
+  return { ...compareWith(session, others), unread: unread + unreadable, hasOlder };
+}
+
 /** `summaries` hold nothing that one copied from another. */
-export function compareWith(session: Session, summaries: Summary[]): Omit<Comparison, "unread" | "hasOlder"> {
+export function compareWith(session: Session, summaries: PatternSession[]): Omit<Comparison, "unread" | "hasOlder"> {
   const work = summaries.length ? workOf(session) : [];
   // What a fork shares with this session is no other session's.
   const ownMarks = new Set(work.map((call) => markOf(call, call.id)));
@@ -64,8 +53,10 @@ export function compareWith(session: Session, summaries: Summary[]): Omit<Compar
       .filter(({ id }) => id !== session.id)
       .map((other) => ({ ...other, turns: other.turns.filter(isOthers), incidents: other.incidents.filter(isOthers) })),
   );
-  const incidents = new Map(work.filter(wentWrong).map((call) => [call, incidentOf(call, natureOf(session, call))]));
-  const own: Summary = { ...session, turns: [], incidents: [...incidents.values()], harmless: [] };
+  const incidents = new Map(
+    work.filter(wentWrong).map((call) => [call, incidentOf(call, classifyCall(session, call))]),
+  );
+  const own: PatternSession = { ...session, turns: [], incidents: [...incidents.values()], harmless: [] };
   const elsewhere = new Map<Incident | undefined, number>();
   for (const { occurrences } of groupIncidents([...others, own])) {
     const sessions = sessionsOf(occurrences).length - 1;
@@ -80,13 +71,13 @@ export function compareWith(session: Session, summaries: Summary[]): Omit<Compar
 }
 
 /** The sessions that have work of their own, oldest first. */
-export function withWork<Kind extends Summary>(sessions: Kind[]): Kind[] {
+export function withWork<Kind extends PatternSession>(sessions: Kind[]): Kind[] {
   return sessions
     .filter(({ turns, incidents }) => turns.length > 0 || incidents.length > 0)
     .sort((a, b) => a.endedAt - b.endedAt || compareText(a.id, b.id));
 }
 
-export function totalsOf(sessions: Summary[]): Totals {
+export function totalsOf(sessions: PatternSession[]): Totals {
   const totals = { calls: 0, backtracks: 0, wastedCalls: 0 };
   for (const { calls, backtracks, wastedCalls } of sessions.flatMap(({ turns }) => turns)) {
     totals.calls += calls;
@@ -94,4 +85,13 @@ export function totalsOf(sessions: Summary[]): Totals {
     totals.wastedCalls += wastedCalls;
   }
   return totals;
+}
+
+function affordable(missing: Transcript[]): Transcript[] {
+  let allowance = bytesOf(missing) <= SMALL_HISTORY_BYTES ? SMALL_HISTORY_BYTES : INSTALMENT_BYTES;
+  return missing.filter(({ bytes }) => {
+    if (bytes > allowance) return false;
+    allowance -= bytes;
+    return true;
+  });
 }

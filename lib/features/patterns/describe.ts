@@ -31,6 +31,15 @@ export const AFTER: Record<Trouble, string> = {
   failure: "a failure",
 };
 
+/** Less text than this would match unrelated output. */
+const MIN_TEXT = 12;
+/** More text only breaks when a tool's wording changes. */
+const ENOUGH_TEXT = 60;
+/** A word that may read otherwise in the output itself: a path that was made relative, cut text, a joint of two lines. */
+const ALTERED = /\/.*[/.]|…|\[REDACTED\]|^[×✖!*]+$|^-->$/;
+
+export type SuggestedWatch = Record<string, string | string[]>;
+
 export function headlineOf({ kind, cause, subjects }: Pattern, max = 110): string {
   if (kind === "claim") return CLAIMED[cause] ?? "Claimed without support";
   if (kind === "bypass") return `Bypassed a check: ${cause}`;
@@ -73,17 +82,6 @@ export function examplesOf({ occurrences }: Pattern, max: number): Occurrence[] 
   return [...bySession.values()].slice(0, max);
 }
 
-// How a lesson could watch for a pattern, in the terms of a proposal's `watch`.
-
-/** Less text than this would match unrelated output. */
-const MIN_TEXT = 12;
-/** More text only breaks when a tool's wording changes. */
-const ENOUGH_TEXT = 60;
-/** A word that may read otherwise in the output itself: a path that was made relative, cut text, a joint of two lines. */
-const ALTERED = /\/.*[/.]|…|\[REDACTED\]|^[×✖!*]+$|^-->$/;
-
-export type SuggestedWatch = Record<string, string | string[]>;
-
 export function watchFor({ kind, key, cause, occurrences, subjects }: Pattern): SuggestedWatch | undefined {
   if (kind === "claim") return { on: "claim", status: cause };
   if (kind === "missing-path") return /.[./]../.test(cause) ? { on: "failure", contains: cause } : undefined;
@@ -97,7 +95,7 @@ export function watchFor({ kind, key, cause, occurrences, subjects }: Pattern): 
     return fitsAll ? { on: "command", ...pattern } : undefined;
   }
   if (kind !== "failure" && kind !== "slip") return undefined;
-  const runs = sharedRuns(cause, [...new Set(occurrences.map(({ sign }) => sign.shown))]);
+  const runs = sharedRuns(cause, [...new Set(occurrences.map(({ symptom }) => symptom.shown))]);
   const [longest, second] = runs.filter((run) => run.length >= MIN_TEXT).sort((a, b) => b.length - a.length);
   return longest
     ? { on: "failure", contains: second ? runs.filter((run) => run === longest || run === second) : longest }

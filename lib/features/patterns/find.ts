@@ -1,7 +1,7 @@
 // Recurring problems, ranked by what fixing each would save.
 import { commonest, compareText, sumOf } from "../../util/collections.ts";
 import { splitFinding } from "./cause-key.ts";
-import type { Incident, IncidentKind, Sign, Summary } from "./findings.ts";
+import type { Incident, IncidentKind, PatternSession, Symptom } from "./findings.ts";
 
 const MINUTE_MS = 60_000;
 
@@ -27,11 +27,25 @@ const FINDING_WEIGHT = 0.4;
 const REVIEW_WEIGHT = 0.1;
 const WEIGHT_OF_STATUS: Record<Trend["status"], number> = { ongoing: 1, unclear: 0.8, stopped: 0.5 };
 
+/** One session is never a pattern. */
+const MIN_SESSIONS = 2;
+/** A line that passing runs print is noise, unless they do so in less than this share of the sessions where it failed. */
+const NOISE_SHARE = 0.15;
+/** How much less each later cause line of an output counts than the one before it. */
+const LATER_LINE_WEIGHT = 0.85;
+
+/** A problem seen in one of this many latest sessions is still happening. */
+const RECENT_SESSIONS = 3;
+/** A quiet spell that would be this unlikely at the earlier rate is taken as an end. */
+const UNLIKELY = 0.05;
+
+export const STATUSES = ["ongoing", "unclear", "stopped"] as const;
+
 export interface Pattern extends Group, Trend {
   kind: IncidentKind;
   /** The commonest wording of what its occurrences share. */
   cause: string;
-  sessions: Summary[];
+  sessions: PatternSession[];
   firstSeen: number;
   lastSeen: number;
   lostMs: number;
@@ -43,17 +57,70 @@ export interface Pattern extends Group, Trend {
   score: number;
 }
 
+export interface Occurrence {
+  session: PatternSession;
+  incident: Incident;
+  /** The one of its signs that it shares with its group. */
+  symptom: Symptom;
+}
+
+export interface Group {
+  key: string;
+  /** In the order they happened. */
+  occurrences: Occurrence[];
+}
+
+export interface Trend {
+  /** `unclear`: not seen lately, but it was rare enough for that to be chance. */
+  status: (typeof STATUSES)[number];
+  /** The sessions that began after it was last seen. */
+  sessionsSince: number;
+}
+
 /** `sessions` must be distinct. `peersOf` gives the sessions that could have had a problem which these had. */
 export function findPatterns(
-  sessions: Summary[],
-  peersOf: (affected: Summary[]) => Summary[] = () => sessions,
+  sessions: PatternSession[],
+  peersOf: (affected: PatternSession[]) => PatternSession[] = () => sessions,
 ): Pattern[] {
   return groupIncidents(sessions)
     .map((group) => patternOf(group, peersOf))
     .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
 }
 
-function patternOf(group: Group, peersOf: (affected: Summary[]) => Summary[]): Pattern {
+export function groupIncidents(sessions: PatternSession[]): Group[] {
+  const harmless = sessionsByHarmlessKey(sessions);
+  const isNoise = (key: string, all: Occurrence[]): boolean =>
+    (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
+  const byKey = [...occurrencesByKey(sessions)];
+  const noise = new Set(byKey.flatMap(([key, all]) => (isNoise(key, all) ? key : [])));
+  const candidates = byKey
+    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && leadsSomewhere(all))
+    .map(([key, all]) => ({ key, all, weight: weightOf(all, noise) }))
+    .sort((a, b) => b.weight - a.weight || compareText(a.key, b.key));
+  const taken = new Set<Incident>();
+  const groups: Group[] = [];
+  for (const { key, all } of candidates) {
+    const occurrences = all.filter(({ incident }) => !taken.has(incident));
+    if (sessionsOf(occurrences).length < MIN_SESSIONS) continue;
+    for (const { incident } of occurrences) taken.add(incident);
+    groups.push({ key, occurrences: occurrences.sort((a, b) => a.incident.at - b.incident.at) });
+  }
+  return groups;
+}
+
+export function sessionsOf(occurrences: Occurrence[]): PatternSession[] {
+  return [...new Set(occurrences.map(({ session }) => session))];
+}
+
+/** `sessions` are all that could have had the problem. */
+export function trendOf(sessions: PatternSession[], affected: number, lastSeen: number): Trend {
+  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
+  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
+  const rate = affected / (sessions.length - sessionsSince + 1);
+  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
+}
+
+function patternOf(group: Group, peersOf: (affected: PatternSession[]) => PatternSession[]): Pattern {
   const { occurrences } = group;
   const incidents = occurrences.map(({ incident }) => incident);
   const sessions = sessionsOf(occurrences);
@@ -78,7 +145,7 @@ function patternOf(group: Group, peersOf: (affected: Summary[]) => Summary[]): P
 }
 
 function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
-  const wordings = commonest(occurrences.map(({ sign }) => sign.shown).reverse()).map(({ text }) => text);
+  const wordings = commonest(occurrences.map(({ symptom }) => symptom.shown).reverse()).map(({ text }) => text);
   const findings = kind === "failure" ? wordings.map(splitFinding) : [];
   // One of several files would read as the culprit.
   const isInSeveralFiles = new Set(findings.map(({ file }) => file)).size > 1;
@@ -86,7 +153,7 @@ function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
 }
 
 function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
-  const measured = new Map<Summary, number>();
+  const measured = new Map<PatternSession, number>();
   for (const { session, incident } of occurrences) {
     measured.set(session, (measured.get(session) ?? 0) + incident.lostMs / MINUTE_MS);
   }
@@ -97,75 +164,28 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
 }
 
 function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
-  if (kind === "refused" || kind === "interrupted") return occurrences[0]?.sign.vague ? REVIEW_WEIGHT : 1;
+  if (kind === "refused" || kind === "interrupted") return occurrences[0]?.symptom.vague ? REVIEW_WEIGHT : 1;
   if (kind !== "failure") return 1;
-  const lines = new Set(occurrences.map(({ sign }) => sign.shown));
+  const lines = new Set(occurrences.map(({ symptom }) => symptom.shown));
   const files = new Set([...lines].map((line) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(line)?.[1]));
   return files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
 }
 
-// Sorts incidents into groups with one cause. Each incident joins one group at most, so nothing is counted twice.
-
-/** One session is never a pattern. */
-const MIN_SESSIONS = 2;
-/** A line that passing runs print is noise, unless they do so in less than this share of the sessions where it failed. */
-const NOISE_SHARE = 0.15;
-/** How much less each later cause line of an output counts than the one before it. */
-const LATER_LINE_WEIGHT = 0.85;
-
-export interface Occurrence {
-  session: Summary;
-  incident: Incident;
-  /** The one of its signs that it shares with its group. */
-  sign: Sign;
-}
-
-export interface Group {
-  key: string;
-  /** In the order they happened. */
-  occurrences: Occurrence[];
-}
-
-export function groupIncidents(sessions: Summary[]): Group[] {
-  const harmless = sessionsByHarmlessKey(sessions);
-  const isNoise = (key: string, all: Occurrence[]): boolean =>
-    (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
-  const byKey = [...occurrencesByKey(sessions)];
-  const noise = new Set(byKey.flatMap(([key, all]) => (isNoise(key, all) ? key : [])));
-  const candidates = byKey
-    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && leadsSomewhere(all))
-    .map(([key, all]) => ({ key, all, weight: weightOf(all, noise) }))
-    .sort((a, b) => b.weight - a.weight || compareText(a.key, b.key));
-  const taken = new Set<Incident>();
-  const groups: Group[] = [];
-  for (const { key, all } of candidates) {
-    const occurrences = all.filter(({ incident }) => !taken.has(incident));
-    if (sessionsOf(occurrences).length < MIN_SESSIONS) continue;
-    for (const { incident } of occurrences) taken.add(incident);
-    groups.push({ key, occurrences: occurrences.sort((a, b) => a.incident.at - b.incident.at) });
-  }
-  return groups;
-}
-
-export function sessionsOf(occurrences: Occurrence[]): Summary[] {
-  return [...new Set(occurrences.map(({ session }) => session))];
-}
-
-function occurrencesByKey(sessions: Summary[]): Map<string, Occurrence[]> {
+function occurrencesByKey(sessions: PatternSession[]): Map<string, Occurrence[]> {
   const byKey = new Map<string, Occurrence[]>();
   for (const session of sessions) {
     for (const incident of session.incidents) {
-      for (const sign of incident.signs) {
-        const all = byKey.get(sign.key) ?? [];
-        all.push({ session, incident, sign });
-        byKey.set(sign.key, all);
+      for (const symptom of incident.signs) {
+        const all = byKey.get(symptom.key) ?? [];
+        all.push({ session, incident, symptom });
+        byKey.set(symptom.key, all);
       }
     }
   }
   return byKey;
 }
 
-function sessionsByHarmlessKey(sessions: Summary[]): Map<string, number> {
+function sessionsByHarmlessKey(sessions: PatternSession[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { harmless } of sessions) for (const key of harmless) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
@@ -173,38 +193,16 @@ function sessionsByHarmlessKey(sessions: Summary[]): Map<string, number> {
 
 /** Missing files that share a folder have one cause only if some call found the folder itself missing. */
 function leadsSomewhere(occurrences: Occurrence[]): boolean {
-  return occurrences.some(({ incident, sign }) => incident.kind !== "missing-path" || sign === incident.signs[0]);
+  return occurrences.some(({ incident, symptom }) => incident.kind !== "missing-path" || symptom === incident.signs[0]);
 }
 
 function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
-  const best = new Map<Summary, number>();
-  for (const { session, incident, sign } of occurrences) {
-    const weight = sign.vague
+  const best = new Map<PatternSession, number>();
+  for (const { session, incident, symptom } of occurrences) {
+    const weight = symptom.vague
       ? 0
-      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(sign);
+      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(symptom);
     best.set(session, Math.max(weight, best.get(session) ?? 0));
   }
   return sumOf(best.values(), (weight) => weight);
-}
-
-/** A problem seen in one of this many latest sessions is still happening. */
-const RECENT_SESSIONS = 3;
-/** A quiet spell that would be this unlikely at the earlier rate is taken as an end. */
-const UNLIKELY = 0.05;
-
-export const STATUSES = ["ongoing", "unclear", "stopped"] as const;
-
-export interface Trend {
-  /** `unclear`: not seen lately, but it was rare enough for that to be chance. */
-  status: (typeof STATUSES)[number];
-  /** The sessions that began after it was last seen. */
-  sessionsSince: number;
-}
-
-/** `sessions` are all that could have had the problem. */
-export function trendOf(sessions: Summary[], affected: number, lastSeen: number): Trend {
-  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
-  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
-  const rate = affected / (sessions.length - sessionsSince + 1);
-  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
 }

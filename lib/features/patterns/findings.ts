@@ -26,7 +26,7 @@ export function findingsSchema() {
   const marked = { mark: z.string(), cite: z.string(), at: z.number() };
 
   /** One thing that an incident may have in common with others. */
-  const sign = z.object({
+  const symptom = z.object({
     key: z.string(),
     /** The words that show it: a line of output, a path, a command. */
     shown: z.string(),
@@ -61,7 +61,7 @@ export function findingsSchema() {
     /** A run of tests, a build, a type check or a linter, which is expected to fail now and then. */
     check: z.boolean().optional(),
     /** The most telling first. */
-    signs: z.array(sign),
+    signs: z.array(symptom),
     lostMs: z.number(),
     /** Null where the model has no known price. */
     lostUsd: z.number().nullable(),
@@ -106,14 +106,14 @@ export type Findings = z.output<ReturnType<typeof findingsSchema>>;
 /** `said` is the text of its quote, which is read from the transcript for a report and never stored. */
 export type Incident = Findings["incidents"][number] & { said?: string };
 export type IncidentKind = Incident["kind"];
-export type Sign = Incident["signs"][number];
+export type Symptom = Incident["signs"][number];
 export type Fix = NonNullable<Incident["fix"]>;
 export type Reaction = Findings["reactions"][number];
 export type Trouble = Reaction["after"];
 export type TurnTally = Findings["turns"][number];
 
 /** A session as patterns are found in it. */
-export interface Summary
+export interface PatternSession
   extends Pick<Session, "id" | "client" | "file" | "cwd" | "startedAt" | "endedAt">,
     Pick<Findings, "turns" | "harmless"> {
   incidents: Incident[];

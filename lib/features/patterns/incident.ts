@@ -11,11 +11,11 @@ import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
 import { commandLineOf } from "../backtrack/detect/command-line.ts";
-import { signatureOf } from "./cause-key.ts";
-import type { Incident, Sign } from "./findings.ts";
+import { causeKeyOf } from "./cause-key.ts";
+import type { Incident, Symptom } from "./findings.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
-const MAX_SIGNS = 8;
+const MAX_SYMPTOMS = 8;
 const MAX_TEXT = 200;
 
 /** Such a line is the same whatever was run, and is one problem only for one command. */
@@ -29,103 +29,6 @@ const SLIPS = new Set<Reason | undefined>([
   "no-change",
 ]);
 
-export type Nature = Pick<Incident, "kind" | "subject" | "aim" | "wrappers" | "check" | "signs">;
-type Where = Pick<Session, "cwd">;
-
-/** Looking for a file that is not there is no failure, but doing so in every session is a pattern. */
-export function wentWrong(call: Call): boolean {
-  const { outcome, output } = call;
-  if (outcome !== "probe") return GONE_WRONG.has(outcome);
-  return /no such|not exist|cannot find/i.test(output) && missingPathOf(call, causeLineOf(call)) !== undefined;
-}
-
-/** Text on one line, redacted, with paths relative to the session's folder so that they match across checkouts. */
-export function portable({ cwd }: Where, text: string): string {
-  return excerpt(withinProject({ cwd }, text), MAX_TEXT);
-}
-
-export function withinProject({ cwd }: Where, text: string): string {
-  if (!cwd || cwd.length < 2 || !text.includes(cwd)) return text;
-  const [start = "", ...afterEach] = text.split(cwd);
-  const rest = afterEach.map((after) =>
-    /^[\\/]/.test(after) ? after.slice(1) : (/^[\w.-]/.test(after) ? cwd : ".") + after,
-  );
-  return start + rest.join("");
-}
-
-export function natureOf(session: Where, call: Call): Nature {
-  if (call.outcome === "refused" || call.outcome === "interrupted") return stopped(session, call, call.outcome);
-  const output = withinProject(session, call.output);
-  const lines = output === call.output ? causeLinesOf(call) : causeLines(output, MAX_CAUSES);
-  const first = lines[0] ?? "";
-  const part = call.kind === "shell" ? failingPart(call) : undefined;
-  const subject = portable(session, part ? typedOf(part) : call.subject);
-  const aim = portable(session, part ? actionOf(part).name : call.tool);
-  const wrappers = part?.wrappers.map(({ program }) => portable(session, program));
-  const check = part !== undefined && checksOf(part).length > 0;
-  const nature = (kind: Nature["kind"], signs: Sign[], tried = subject): Nature => {
-    return { subject: tried, aim, wrappers, check, kind, signs };
-  };
-
-  const missing =
-    call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, first);
-  if (missing) {
-    const paths = withAncestors(portable(session, placed(session, call, missing)));
-    const signs = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
-    return nature("missing-path", signs, part ? subject : `${aim} ${paths[0]}`);
-  }
-  const shown = excerpt(first, MAX_TEXT);
-  if (SLIPS.has(call.reason)) return nature("slip", [{ key: `slip ${call.reason}`, shown }]);
-  const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
-  const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
-  const signs = signsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check).slice(
-    0,
-    MAX_SIGNS,
-  );
-  // A status code says something only of the site that gave it.
-  if (call.kind === "web") for (const sign of signs) sign.key += ` at ${subject.split("/")[2]}`;
-  // With no cause to go by, only the very same call is the same problem. A hook is one whatever it found.
-  if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown: aim, vague: true });
-  else if (signs.length === 0 && !check) signs.push({ key: `${kind} of ${aim}: ${subject}`, shown });
-  return nature(kind, signs);
-}
-
-export function signsOfLines(lines: readonly string[], kind: Incident["kind"], aim: string, check: boolean): Sign[] {
-  const signs = new Map<string, Sign>();
-  const [program = ""] = aim.split(" ");
-  for (const line of lines) {
-    const signature = signatureOf(line, { program, check });
-    const key = `${kind} ${signature}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
-    if (signature && !signs.has(key)) signs.set(key, { key, shown: excerpt(line, MAX_TEXT) });
-  }
-  return [...signs.values()];
-}
-
-function withoutPaths(line: string): string {
-  return line.replace(/ ['"][^'"]{1,300}['"]$/, "");
-}
-
-/** A relative path is meant from the folder that the shell was in. */
-function placed({ cwd }: Where, call: Call, path: string): string {
-  const inSubfolder = cwd && call.cwd?.startsWith(`${cwd}/`) && !/^[/~]/.test(path);
-  return inSubfolder ? posix.join(call.cwd ?? "", path) : path;
-}
-
-/** A person stops a whole command line, so any part that does more than look may be the reason; an edit, for its file. */
-function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): Nature {
-  const signOf = (shown: string): Sign => ({ key: `${kind} ${shown}`, shown });
-  if (call.kind !== "shell") {
-    const [subject, aim] = [portable(session, call.subject), portable(session, call.tool)];
-    const ofFile = call.kind === "edit" ? [signOf(`${aim} ${subject}`)] : [];
-    return { kind, subject, aim, signs: [...ofFile, { ...signOf(aim), vague: true }] };
-  }
-  const parts = workingParts(call);
-  const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));
-  const names = [...new Set(acting.slice(-MAX_SIGNS).map((part) => portable(session, actionOf(part).name)))].reverse();
-  const subject = portable(session, parts.map(typedOf).join(" && "));
-  return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(signOf) };
-}
-
 const PATH = String.raw`["'‘\x60]?([^\s"'‘’\x60:]{1,300})["'’\x60]?`;
 
 /** How programs say that a path is not there. */
@@ -136,6 +39,91 @@ const SAYS_MISSING = [
   `${PATH}: (?:\\[Errno 2\\] )?no such file or directory`,
   `cannot find path ${PATH} because`,
 ].map((source) => new RegExp(`(?<![^\\s:])${source}`, "i"));
+
+/** Errors that only one command gives, and that do not name it. */
+const TYPICAL_OF: [string, RegExp][] = [
+  ["git add", /ignored by one of your \.gitignore|pathspec .{1,300} (?:did not match any files|is beyond)/],
+  ["git commit", /pre-commit|commit-msg|nothing (?:added )?to commit|no changes added to commit|failed to sign/i],
+  ["git push", /no upstream branch|failed to push|\[rejected\]|pre-push/],
+  ["git pull", /no tracking information|divergent branches/],
+];
+
+export type Classification = Pick<Incident, "kind" | "subject" | "aim" | "wrappers" | "check" | "signs">;
+type Where = Pick<Session, "cwd">;
+
+/** Looking for a file that is not there is no failure, but doing so in every session is a pattern. */
+export function wentWrong(call: Call): boolean {
+  const { outcome, output } = call;
+  if (outcome !== "probe") return GONE_WRONG.has(outcome);
+  return /no such|not exist|cannot find/i.test(output) && missingPathOf(call, causeLineOf(call)) !== undefined;
+}
+
+/** Text on one line, redacted, with paths relative to the session's folder so that they match across checkouts. */
+export function relativeExcerpt({ cwd }: Where, text: string): string {
+  return excerpt(withRelativePaths({ cwd }, text), MAX_TEXT);
+}
+
+export function withRelativePaths({ cwd }: Where, text: string): string {
+  if (!cwd || cwd.length < 2 || !text.includes(cwd)) return text;
+  const [start = "", ...afterEach] = text.split(cwd);
+  const rest = afterEach.map((after) =>
+    /^[\\/]/.test(after) ? after.slice(1) : (/^[\w.-]/.test(after) ? cwd : ".") + after,
+  );
+  return start + rest.join("");
+}
+
+export function classifyCall(session: Where, call: Call): Classification {
+  if (call.outcome === "refused" || call.outcome === "interrupted") return stopped(session, call, call.outcome);
+  const output = withRelativePaths(session, call.output);
+  const lines = output === call.output ? causeLinesOf(call) : causeLines(output, MAX_CAUSES);
+  const first = lines[0] ?? "";
+  const part = call.kind === "shell" ? failingPart(call) : undefined;
+  const subject = relativeExcerpt(session, part ? typedOf(part) : call.subject);
+  const aim = relativeExcerpt(session, part ? actionOf(part).name : call.tool);
+  const wrappers = part?.wrappers.map(({ program }) => relativeExcerpt(session, program));
+  const check = part !== undefined && checksOf(part).length > 0;
+  const classification = (kind: Classification["kind"], signs: Symptom[], tried = subject): Classification => {
+    return { subject: tried, aim, wrappers, check, kind, signs };
+  };
+
+  const missing =
+    call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, first);
+  if (missing) {
+    const paths = withAncestors(relativeExcerpt(session, placed(session, call, missing)));
+    const signs = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
+    return classification("missing-path", signs, part ? subject : `${aim} ${paths[0]}`);
+  }
+  const shown = excerpt(first, MAX_TEXT);
+  if (SLIPS.has(call.reason)) return classification("slip", [{ key: `slip ${call.reason}`, shown }]);
+  const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
+  const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
+  const signs = symptomsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check).slice(
+    0,
+    MAX_SYMPTOMS,
+  );
+  // A status code says something only of the site that gave it.
+  if (call.kind === "web") for (const symptom of signs) symptom.key += ` at ${subject.split("/")[2]}`;
+  // With no cause to go by, only the very same call is the same problem. A hook is one whatever it found.
+  if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown: aim, vague: true });
+  else if (signs.length === 0 && !check) signs.push({ key: `${kind} of ${aim}: ${subject}`, shown });
+  return classification(kind, signs);
+}
+
+export function symptomsOfLines(
+  lines: readonly string[],
+  kind: Incident["kind"],
+  aim: string,
+  check: boolean,
+): Symptom[] {
+  const signs = new Map<string, Symptom>();
+  const [program = ""] = aim.split(" ");
+  for (const line of lines) {
+    const signature = causeKeyOf(line, { program, check });
+    const key = `${kind} ${signature}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
+    if (signature && !signs.has(key)) signs.set(key, { key, shown: excerpt(line, MAX_TEXT) });
+  }
+  return [...signs.values()];
+}
 
 /**
  * The path that a failed call looked for in vain, as it was written. Only its `cause` is read: further down in the
@@ -151,16 +139,6 @@ export function withAncestors(path: string): string[] {
   const parts = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "").split("/");
   return parts.map((_, index) => parts.slice(0, parts.length - index).join("/")).filter(Boolean);
 }
-
-// Which part of a command line failed: `git add . && git commit` mostly fails in its second.
-
-/** Errors that only one command gives, and that do not name it. */
-const TYPICAL_OF: [string, RegExp][] = [
-  ["git add", /ignored by one of your \.gitignore|pathspec .{1,300} (?:did not match any files|is beyond)/],
-  ["git commit", /pre-commit|commit-msg|nothing (?:added )?to commit|no changes added to commit|failed to sign/i],
-  ["git push", /no upstream branch|failed to push|\[rejected\]|pre-push/],
-  ["git pull", /no tracking information|divergent branches/],
-];
 
 /** The segments that do a command line's work. */
 export function workingParts({ command = "", dialect }: Call): Segment[] {
@@ -190,4 +168,31 @@ export function typedOf({ text }: Segment): string {
   const [first = "", ...rest] = text.replaceAll("\\\n", " ").split("\n", 2);
   const line = first.replace(/ (?:2>&1|[12&]?> ?\/dev\/null)/g, "");
   return rest.length ? `${line.replace(/ ["']?(?:\$\(cat )?<<.{0,40}$/, "")} …` : line;
+}
+
+function withoutPaths(line: string): string {
+  return line.replace(/ ['"][^'"]{1,300}['"]$/, "");
+}
+
+/** A relative path is meant from the folder that the shell was in. */
+function placed({ cwd }: Where, call: Call, path: string): string {
+  const inSubfolder = cwd && call.cwd?.startsWith(`${cwd}/`) && !/^[/~]/.test(path);
+  return inSubfolder ? posix.join(call.cwd ?? "", path) : path;
+}
+
+/** A person stops a whole command line, so any part that does more than look may be the reason; an edit, for its file. */
+function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): Classification {
+  const symptomOf = (shown: string): Symptom => ({ key: `${kind} ${shown}`, shown });
+  if (call.kind !== "shell") {
+    const [subject, aim] = [relativeExcerpt(session, call.subject), relativeExcerpt(session, call.tool)];
+    const ofFile = call.kind === "edit" ? [symptomOf(`${aim} ${subject}`)] : [];
+    return { kind, subject, aim, signs: [...ofFile, { ...symptomOf(aim), vague: true }] };
+  }
+  const parts = workingParts(call);
+  const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));
+  const names = [
+    ...new Set(acting.slice(-MAX_SYMPTOMS).map((part) => relativeExcerpt(session, actionOf(part).name))),
+  ].reverse();
+  const subject = relativeExcerpt(session, parts.map(typedOf).join(" && "));
+  return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(symptomOf) };
 }

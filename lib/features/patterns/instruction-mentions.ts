@@ -25,6 +25,8 @@ const BYPASS_TERMS: Record<string, string[]> = { "bypass hooks": ["--no-verify",
 /** Ways to write one thing, the most exact first. The first that the instructions use is the one reported. */
 export type Spellings = string[];
 
+export type InstructionMention = Match & { term: string };
+
 export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): Spellings[] {
   if (kind === "missing-path")
     return [pathEndings(cause).map((ending) => (/[./]/.test(ending) ? ending : `${ending}/`))];
@@ -43,7 +45,7 @@ export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): S
     ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
     ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
     ...top(wrappers).map((name) => [name]),
-    pathEndings(sharedFolder(occurrences.map(({ sign }) => sign.shown))),
+    pathEndings(sharedFolder(occurrences.map(({ symptom }) => symptom.shown))),
     ...top(commands.map(({ aim }) => aim)).map((aim) => [aim]),
     ...top(fixes).map(commandStarts),
   ];
@@ -65,6 +67,37 @@ export function mentionsOf<Line extends { text: string }>(
     for (const { line, term } of byTerm.flatMap((hits) => hits[place] ?? [])) found.set(line, found.get(line) ?? term);
   }
   return [...found].slice(0, MAX_MENTIONS).map(([line, term]) => ({ ...line, term }));
+}
+
+/**
+ * For each pattern, the lines that bear on it in what its sessions' clients load today: in the current project, or,
+ * where `projects` gives the root of each recorded folder, in the project where it happened most.
+ */
+export function instructionLinesFor(
+  patterns: Pattern[],
+  host: Host,
+  projects?: Map<string | undefined, string>,
+): { mentions: Map<Pattern, InstructionMention[]>; unread: Unread[] } {
+  const byPlace = new Map<string, { cwd: string; clients: Client[]; terms: Map<Pattern, Spellings[]> }>();
+  for (const pattern of patterns) {
+    const [root] = commonest(pattern.sessions.flatMap(({ cwd }) => projects?.get(cwd) ?? []));
+    const cwd = root?.text ?? host.cwd;
+    const clients = [...new Set(pattern.sessions.map(({ client }) => client))].sort();
+    const place = byPlace.get(`${clients} ${cwd}`) ?? { cwd, clients, terms: new Map() };
+    place.terms.set(pattern, termsOf(pattern));
+    byPlace.set(`${clients} ${cwd}`, place);
+  }
+  const mentions = new Map<Pattern, InstructionMention[]>();
+  const unread: Unread[] = [];
+  for (const { cwd, clients, terms } of byPlace.values()) {
+    const files = statOf(cwd) ? filesFor({ ...host, cwd }, clients, unread) : [];
+    const used = [...new Set([...terms.values()].flat(2))].filter((term) =>
+      files.some(({ text }) => text.includes(term)),
+    );
+    const lines = linesWhere(files, (line) => used.some((term) => line.includes(term)));
+    for (const [pattern, spellings] of terms) mentions.set(pattern, mentionsOf(spellings, lines));
+  }
+  return { mentions, unread: distinctUnread(unread) };
 }
 
 /** A word such as `make` or `find` counts only where it is written as a command. */
@@ -114,39 +147,6 @@ function sharedFolder(lines: string[]): string {
   const end = first.findIndex((part, index) => others.some((other) => other[index] !== part));
   const shared = end < 0 ? first : first.slice(0, end);
   return shared.length > 1 ? shared.join("/") : "";
-}
-
-export type Mention = Match & { term: string };
-
-/**
- * For each pattern, the lines that bear on it in what its sessions' clients load today: in the current project, or,
- * where `projects` gives the root of each recorded folder, in the project where it happened most.
- */
-export function instructionLinesFor(
-  patterns: Pattern[],
-  host: Host,
-  projects?: Map<string | undefined, string>,
-): { mentions: Map<Pattern, Mention[]>; unread: Unread[] } {
-  const byPlace = new Map<string, { cwd: string; clients: Client[]; terms: Map<Pattern, Spellings[]> }>();
-  for (const pattern of patterns) {
-    const [root] = commonest(pattern.sessions.flatMap(({ cwd }) => projects?.get(cwd) ?? []));
-    const cwd = root?.text ?? host.cwd;
-    const clients = [...new Set(pattern.sessions.map(({ client }) => client))].sort();
-    const place = byPlace.get(`${clients} ${cwd}`) ?? { cwd, clients, terms: new Map() };
-    place.terms.set(pattern, termsOf(pattern));
-    byPlace.set(`${clients} ${cwd}`, place);
-  }
-  const mentions = new Map<Pattern, Mention[]>();
-  const unread: Unread[] = [];
-  for (const { cwd, clients, terms } of byPlace.values()) {
-    const files = statOf(cwd) ? filesFor({ ...host, cwd }, clients, unread) : [];
-    const used = [...new Set([...terms.values()].flat(2))].filter((term) =>
-      files.some(({ text }) => text.includes(term)),
-    );
-    const lines = linesWhere(files, (line) => used.some((term) => line.includes(term)));
-    for (const [pattern, spellings] of terms) mentions.set(pattern, mentionsOf(spellings, lines));
-  }
-  return { mentions, unread: distinctUnread(unread) };
 }
 
 function filesFor(host: Host, clients: Client[], unread: Unread[]): Searchable[] {

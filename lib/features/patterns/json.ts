@@ -111,13 +111,13 @@ function patternJson(pattern: ReportedPattern, whole: boolean): z.input<typeof p
     instructions,
     watch: watchFor(pattern),
     examples: (whole ? occurrences.toReversed() : examplesOf(pattern, MAX_EXAMPLES)).map(
-      ({ session, incident, sign }) => ({
+      ({ session, incident, symptom }) => ({
         session: session.id,
         cite: incident.cite,
         t: incident.at,
         file: session.file,
         tried: incident.subject,
-        cause: sign.shown,
+        cause: symptom.shown,
         said: incident.said,
         fixed_at: incident.fix?.cite,
       }),

@@ -16,7 +16,7 @@ import {
   watchFor,
 } from "./describe.ts";
 import type { Occurrence } from "./find.ts";
-import { type Summary, TROUBLES } from "./findings.ts";
+import { type PatternSession, TROUBLES } from "./findings.ts";
 import { termsOf } from "./instruction-mentions.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 
@@ -26,6 +26,14 @@ const EXAMPLES_PER_ENTRY = 3;
 const MAX_ASSORTED = 5;
 const MESSAGES_BUDGET = MARKDOWN_BUDGET / 4;
 export const NOW = { ongoing: "still happening", unclear: "not lately", stopped: "stopped" };
+
+const MAX_TRIED = 3;
+const MAX_FIXES = 3;
+const MAX_PATH = 300;
+
+/** One message, as each time that it was said, the latest first. */
+type Message = [Said, ...Said[]];
+type Said = PatternReport["reactions"][number];
 
 export function patternsMarkdown(report: PatternReport): string {
   const { patterns } = report;
@@ -69,6 +77,68 @@ export function patternMarkdown(report: PatternReport, pattern: ReportedPattern)
       ]),
     ),
   );
+}
+
+export function closing(
+  { coverage, unreadable, idle, unreadInstructions }: PatternReport,
+  cut: (string | false)[],
+): string {
+  return coverageLine(coverage, [
+    unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
+    idle > 0 && `${count(idle, "transcript")} held no work, or only a copy or summary of it.`,
+    unreadSentence(unreadInstructions),
+    ...cut,
+  ]);
+}
+
+/** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
+export function placeText({ scope, checkout }: PatternReport, session: PatternSession, cite: string): string {
+  const file = relativePath({ cwd: checkout }, session.file);
+  return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
+}
+
+export function lossText({ kind, lostMs, lostUsd, unpriced }: ReportedPattern): string {
+  if (kind === "claim" || kind === "bypass") return "";
+  const cost = lostUsd === null ? "unpriced" : `${dollars(lostUsd)}${unpriced ? " and some unpriced" : ""}`;
+  return kind === "refused" ? cost : `${duration(lostMs)}, ${cost}`;
+}
+
+export function entryMarkdown(
+  report: PatternReport,
+  pattern: ReportedPattern,
+  examples: Occurrence[],
+  whole = false,
+): string {
+  const { kind, sessions, occurrences, firstSeen, lastSeen, subjects } = pattern;
+  const days = [...new Set([day(firstSeen), day(lastSeen)])].join(" to ");
+  const facts = [
+    `${number(sessions.length)} of ${count(report.sessions.length, "session")}`,
+    count(occurrences.length, "time"),
+    days,
+    lossText(pattern) && `lost ${lossText(pattern)}`,
+    statusText(pattern),
+  ];
+  const fails = kind === "failure" || kind === "missing-path" || kind === "slip" || kind === "blocked";
+  const tried = subjects.map(({ text, times }) => ({ text: code(text, 90), times }));
+  const watch = watchFor(pattern);
+  return [
+    `### ${report.patterns.indexOf(pattern) + 1}. ${headlineOf(pattern, 200)}`,
+    "",
+    bullets([
+      `${facts.filter(Boolean).join(" · ")} · id ${code(pattern.id)}`,
+      report.scope.all && `In ${talliesText(foldersOf(sessions), MAX_TRIED)}`,
+      fails && tried.length > 0 && `Tried: ${talliesText(tried, MAX_TRIED)}`,
+      fails && fixesText(occurrences),
+      instructionsText(report, pattern),
+      watch && `To watch it: ${watchText(watch)}`,
+      `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
+    ]),
+  ].join("\n");
+}
+
+export function talliesText(tallies: { text: string; times: number }[], max: number): string {
+  const shown = tallies.slice(0, max).map(({ text, times }) => (times > 1 ? `${text} ×${number(times)}` : text));
+  return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
 }
 
 function opening({ scope, checkout, sessions, totals }: PatternReport): string[] {
@@ -120,10 +190,6 @@ function assortedText({ assorted }: PatternReport): string | false {
   );
 }
 
-/** One message, as each time that it was said, the latest first. */
-type Message = [Said, ...Said[]];
-type Said = PatternReport["reactions"][number];
-
 function sessionsWith(message: Message): number {
   return new Set(message.map(({ session }) => session)).size;
 }
@@ -159,79 +225,11 @@ function messagesMarkdown(report: PatternReport, messages: Message[], shown: num
   );
 }
 
-export function closing(
-  { coverage, unreadable, idle, unreadInstructions }: PatternReport,
-  cut: (string | false)[],
-): string {
-  return coverageLine(coverage, [
-    unreadable > 0 && `${count(unreadable, "transcript")} could not be opened.`,
-    idle > 0 && `${count(idle, "transcript")} held no work, or only a copy or summary of it.`,
-    unreadSentence(unreadInstructions),
-    ...cut,
-  ]);
-}
-
-// One pattern in Markdown.
-
-const MAX_TRIED = 3;
-const MAX_FIXES = 3;
-const MAX_PATH = 300;
-
-/** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
-export function placeText({ scope, checkout }: PatternReport, session: Summary, cite: string): string {
-  const file = relativePath({ cwd: checkout }, session.file);
-  return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
-}
-
-export function lossText({ kind, lostMs, lostUsd, unpriced }: ReportedPattern): string {
-  if (kind === "claim" || kind === "bypass") return "";
-  const cost = lostUsd === null ? "unpriced" : `${dollars(lostUsd)}${unpriced ? " and some unpriced" : ""}`;
-  return kind === "refused" ? cost : `${duration(lostMs)}, ${cost}`;
-}
-
-export function entryMarkdown(
-  report: PatternReport,
-  pattern: ReportedPattern,
-  examples: Occurrence[],
-  whole = false,
-): string {
-  const { kind, sessions, occurrences, firstSeen, lastSeen, subjects } = pattern;
-  const days = [...new Set([day(firstSeen), day(lastSeen)])].join(" to ");
-  const facts = [
-    `${number(sessions.length)} of ${count(report.sessions.length, "session")}`,
-    count(occurrences.length, "time"),
-    days,
-    lossText(pattern) && `lost ${lossText(pattern)}`,
-    statusText(pattern),
-  ];
-  const fails = kind === "failure" || kind === "missing-path" || kind === "slip" || kind === "blocked";
-  const tried = subjects.map(({ text, times }) => ({ text: code(text, 90), times }));
-  const watch = watchFor(pattern);
-  return [
-    `### ${report.patterns.indexOf(pattern) + 1}. ${headlineOf(pattern, 200)}`,
-    "",
-    bullets([
-      `${facts.filter(Boolean).join(" · ")} · id ${code(pattern.id)}`,
-      report.scope.all && `In ${talliesText(foldersOf(sessions), MAX_TRIED)}`,
-      fails && tried.length > 0 && `Tried: ${talliesText(tried, MAX_TRIED)}`,
-      fails && fixesText(occurrences),
-      instructionsText(report, pattern),
-      watch && `To watch it: ${watchText(watch)}`,
-      `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
-    ]),
-  ].join("\n");
-}
-
 function nested(items: string[]): string {
   return items.map((item) => `\n  - ${item}`).join("");
 }
 
-export function talliesText(tallies: { text: string; times: number }[], max: number): string {
-  const shown = tallies.slice(0, max).map(({ text, times }) => (times > 1 ? `${text} ×${number(times)}` : text));
-  return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
-}
-
-function foldersOf(sessions: Summary[]): { text: string; times: number }[] {
+function foldersOf(sessions: PatternSession[]): { text: string; times: number }[] {
   return commonest(sessions.map(({ cwd }) => code(cwd ?? "an unknown folder", 90)));
 }
 
@@ -262,9 +260,9 @@ function watchText(watch: SuggestedWatch): string {
 }
 
 function exampleText(report: PatternReport, pattern: ReportedPattern, example: Occurrence, whole: boolean): string {
-  const { session, incident, sign } = example;
+  const { session, incident, symptom } = example;
   const { cite, subject, said, fix, kind, signs } = incident;
-  const gave = kind === "blocked" ? signs[0]?.shown : (kind === "failure" || kind === "slip") && sign.shown;
+  const gave = kind === "blocked" ? signs[0]?.shown : (kind === "failure" || kind === "slip") && symptom.shown;
   return [
     `${placeText(report, session, cite)} ${day(incident.at)} ${code(subject, pattern.kind === "claim" ? 160 : 90)}`.trim(),
     gave && gave !== pattern.cause && `gave ${code(gave, 120)}`,

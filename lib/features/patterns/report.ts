@@ -1,7 +1,7 @@
 // Everything that `afteraction patterns` reports, gathered from the summaries and the instruction files.
 
 import { projectOf } from "../../clients/project.ts";
-import { uncopied, type Walked } from "../../history/forks.ts";
+import { type HistoryEntry, uncopied } from "../../history/forks.ts";
 import { refuseIfEmpty, type Scope } from "../../history/scope.ts";
 import { quoteReader } from "../../history/summary.ts";
 import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts";
@@ -14,9 +14,9 @@ import type { Host } from "../../util/host.ts";
 import { excerpt } from "../../util/text.ts";
 import { type Totals, totalsOf, withWork } from "./compare.ts";
 import { findPatterns, type Pattern } from "./find.ts";
-import type { Incident, Summary, Trouble } from "./findings.ts";
-import { portable } from "./incident.ts";
-import { instructionLinesFor, type Mention } from "./instruction-mentions.ts";
+import type { Incident, PatternSession, Trouble } from "./findings.ts";
+import { relativeExcerpt } from "./incident.ts";
+import { type InstructionMention, instructionLinesFor } from "./instruction-mentions.ts";
 import { MAX_REACTION, type SessionSummary, SUMMARISER } from "./summariser.ts";
 
 const ID_DIGITS = 6;
@@ -27,7 +27,7 @@ const MAX_WARNINGS = 4;
 export interface ReportedPattern extends Pattern {
   /** Names it on the command line. It stays the same from run to run. */
   id: string;
-  instructions: Mention[];
+  instructions: InstructionMention[];
 }
 
 export interface PatternReport {
@@ -35,13 +35,13 @@ export interface PatternReport {
   /** The checkout that the command was run in. */
   checkout: string;
   /** Those with work of their own, oldest first. */
-  sessions: Summary[];
+  sessions: PatternSession[];
   totals: Totals;
   patterns: ReportedPattern[];
   /** The failed check runs that belong to no pattern, by command. */
   assorted: { text: string; times: number }[];
   /** The latest first. */
-  reactions: (Message & { session: Summary })[];
+  reactions: (Message & { session: PatternSession })[];
   coverage: Coverage;
   /** What may mention a pattern all the same. */
   unreadInstructions: Unread[];
@@ -65,9 +65,9 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
   const recent = history.sessions.filter(({ summary }) => summary.endedAt >= since);
   const summaries = recent.map(({ summary }) => summary);
   const projects = all ? projectsOf(summaries) : undefined;
-  const sessions = withWork(recent.map((walked) => ownPartOf(walked, since, projects?.get(walked.summary.cwd))));
+  const sessions = withWork(recent.map((entry) => ownPartOf(entry, since, projects?.get(entry.summary.cwd))));
   // A project's own problem has not stopped because the user moved on to another project.
-  const peersOf = (affected: Summary[]): Summary[] => {
+  const peersOf = (affected: PatternSession[]): PatternSession[] => {
     const roots = new Set(affected.map(({ cwd }) => projects?.get(cwd)));
     return sessions.filter(({ cwd }) => roots.has(projects?.get(cwd)));
   };
@@ -94,35 +94,43 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
   };
 }
 
-function reported(pattern: Pattern, instructions: Mention[]): ReportedPattern {
+function reported(pattern: Pattern, instructions: InstructionMention[]): ReportedPattern {
   const misled = pattern.kind === "missing-path" && instructions.length > 0 && pattern.cause.includes("/");
   const score = pattern.score * (misled ? MISLED_WEIGHT : 1);
   return { ...pattern, score, id: checksumOf(pattern.key).slice(-ID_DIGITS), instructions };
 }
 
 /** The root of the project that each recorded folder belongs to. */
-function projectsOf(summaries: Summary[]): Map<string | undefined, string> {
+function projectsOf(summaries: PatternSession[]): Map<string | undefined, string> {
   const folders = new Set(summaries.flatMap(({ cwd }) => cwd ?? []));
   return new Map([...folders].map((folder) => [folder, projectOf(folder).root]));
 }
 
 /** Without what it copied and what came before `since`, and with the person's words where the transcript remains. */
-function ownPartOf(walked: Walked<SessionSummary>, since: number, project?: string): Summary & { messages: Message[] } {
-  const { summary } = walked;
+function ownPartOf(
+  entry: HistoryEntry<SessionSummary>,
+  since: number,
+  project?: string,
+): PatternSession & { messages: Message[] } {
+  const { summary } = entry;
   const read = quoteReader(summary);
   const isRecent = ({ at }: { at: number }): boolean => at >= since;
   const shown = (incident: Incident): Incident => {
     const words = incident.quote && read(incident.quote);
-    const said = words && portable(summary, words);
+    const said = words && relativeExcerpt(summary, words);
     if (!project || incident.kind !== "missing-path") return { ...incident, said };
     // Across projects, the same relative path is not the same path.
-    return { ...incident, said, signs: incident.signs.map((sign) => ({ ...sign, key: `${sign.key} in ${project}` })) };
+    return {
+      ...incident,
+      said,
+      signs: incident.signs.map((symptom) => ({ ...symptom, key: `${symptom.key} in ${project}` })),
+    };
   };
-  const reactions = uncopied(walked, (one) => one.reactions).filter(isRecent);
+  const reactions = uncopied(entry, (one) => one.reactions).filter(isRecent);
   return {
     ...summary,
-    turns: uncopied(walked, (one) => one.turns),
-    incidents: uncopied(walked, (one) => one.incidents)
+    turns: uncopied(entry, (one) => one.turns),
+    incidents: uncopied(entry, (one) => one.incidents)
       .filter(isRecent)
       .map(shown),
     messages: reactions.flatMap(({ cite, at, after, quote }) => {

@@ -28,9 +28,15 @@ import {
   type Trouble,
   type TurnTally,
 } from "./findings.ts";
-import { type Nature, natureOf, portable, signsOfLines, wentWrong, withinProject, workingParts } from "./incident.ts";
-
-export type SessionSummary = SummaryHead & Findings;
+import {
+  type Classification,
+  classifyCall,
+  relativeExcerpt,
+  symptomsOfLines,
+  wentWrong,
+  withRelativePaths,
+  workingParts,
+} from "./incident.ts";
 
 export const SUMMARISER: Summariser<Findings> = {
   findingsOf,
@@ -42,24 +48,39 @@ export const SUMMARISER: Summariser<Findings> = {
   workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
 };
 
-// What patterns, claims and bypasses keep of a session.
-
 const MAX_KEPT_TEXT = 200;
+
+/** A longer message is a new task or a paste. */
+export const MAX_REACTION = 300;
+/** A shorter one is "yes", "continue" or "try again". */
+const MIN_LENGTH = 10;
+const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
+
+/** The passing runs of one command print much the same each time. */
+const PASSING_RUNS_PER_COMMAND = 4;
+const MAX_LINES_PER_RUN = 40;
+const MAX_LINE = 240;
+/** A failed run that names no cause is known by these many lines at either end. */
+const END_LINES = 2;
+const ALARMING =
+  /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
+
+export type SessionSummary = SummaryHead & Findings;
 
 /** Another tool's account of a session lacks the commands and outputs, so it counts as a session without work. */
 export function findingsOf(session: Session, quote: Quoter): Findings {
   if (session.imported) return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
   const work = workOf(session);
   const backtracks = findBacktracks(session);
-  const natures = new Map(work.filter(wentWrong).map((call) => [call, natureOf(session, call)]));
-  const aftermath = aftermathOf(session, natures, backtracks);
+  const classified = new Map(work.filter(wentWrong).map((call) => [call, classifyCall(session, call)]));
+  const aftermath = aftermathOf(session, classified, backtracks);
   const claims = findClaims(session);
   const unsupported = claims.filter(isUnsupported);
   const bypasses = findBypasses(session);
   const feedback = new Map(session.human.filter(({ callId }) => callId).map((message) => [message.callId, message]));
-  const ofCalls = [...natures].map(([call, nature]): Incident => {
+  const ofCalls = [...classified].map(([call, classification]): Incident => {
     const said = feedback.get(call.id);
-    return incidentOf(call, nature, aftermath.get(call), said && quote(said));
+    return incidentOf(call, classification, aftermath.get(call), said && quote(said));
   });
   // What the agent fixed at once has not troubled anyone.
   const fixed = new Set(flatMap(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
@@ -80,7 +101,7 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
       bypass: bypasses.map(({ call }) => call),
       failure: standing,
     }),
-    harmless: harmlessIn(session, work, [...natures.values()]),
+    harmless: harmlessIn(session, work, [...classified.values()]),
     claims: claims.map((claim) => {
       const { kind, status, reason, sentence } = claim;
       const mark = markOf(claim, kind);
@@ -96,8 +117,8 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
   };
 }
 
-export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, quote?: Quote): Incident {
-  const { kind, subject, aim, wrappers, check, signs } = nature;
+export function incidentOf(call: Call, classification: Classification, aftermath?: Aftermath, quote?: Quote): Incident {
+  const { kind, subject, aim, wrappers, check, signs } = classification;
   const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
   const { cite, at } = call;
   return {
@@ -117,44 +138,6 @@ export function incidentOf(call: Call, nature: Nature, aftermath?: Aftermath, qu
   };
 }
 
-function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {
-  const subject = portable(session, detail);
-  const signs = [{ key: `bypass ${kind}`, shown: what }];
-  const incident = incidentOf(call, { kind: "bypass", subject, aim: portable(session, call.tool), signs });
-  return { ...incident, mark: `${incident.mark} ${subject}` };
-}
-
-function incidentOfClaim(session: Session, claim: Claim): Incident {
-  const { cite, at, kind, status, sentence } = claim;
-  const signs = [{ key: `claim ${status}`, shown: status }];
-  const subject = portable(session, sentence);
-  return { kind: "claim", mark: markOf(claim, kind), cite, at, subject, aim: kind, signs, lostMs: 0, lostUsd: 0 };
-}
-
-function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
-  const tallies = new Map<number, TurnTally>();
-  for (const call of work) {
-    const tally = tallies.get(call.turn) ?? { mark: markOf(call, call.id), calls: 0, backtracks: 0, wastedCalls: 0 };
-    tally.calls++;
-    tallies.set(call.turn, tally);
-  }
-  for (const { attempts, resolvedBy } of backtracks) {
-    const tally = tallies.get(attempts[0].turn);
-    if (!tally) continue;
-    tally.backtracks++;
-    tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
-  }
-  return [...tallies.values()];
-}
-
-// The short messages of a person that follow trouble. Whether one is a correction is for the agent to judge.
-
-/** A longer message is a new task or a paste. */
-export const MAX_REACTION = 300;
-/** A shorter one is "yes", "continue" or "try again". */
-const MIN_LENGTH = 10;
-const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
-
 /** Each message is paired with the gravest trouble in the main thread since the one before it. */
 export function reactionsIn(session: Session, quote: Quoter, troubles: Record<Trouble, Placed[]>): Reaction[] {
   const waiting = flatMap(TROUBLES, (trouble) =>
@@ -172,20 +155,9 @@ export function reactionsIn(session: Session, quote: Quoter, troubles: Record<Tr
   });
 }
 
-// The lines that look like causes and are none, since runs that pass print them too.
-
-/** The passing runs of one command print much the same each time. */
-const PASSING_RUNS_PER_COMMAND = 4;
-const MAX_LINES_PER_RUN = 40;
-const MAX_LINE = 240;
-/** A failed run that names no cause is known by these many lines at either end. */
-const END_LINES = 2;
-const ALARMING =
-  /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
-
 /** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
-export function harmlessIn(session: Session, work: Call[], natures: Nature[]): string[] {
-  const failedAims = new Set(natures.map(({ aim }) => aim));
+export function harmlessIn(session: Session, work: Call[], classified: Classification[]): string[] {
+  const failedAims = new Set(classified.map(({ aim }) => aim));
   const runs = new Map<string, number>();
   const read = new Set<string>();
   const keys = flatMap(work, (call) => {
@@ -199,10 +171,40 @@ export function harmlessIn(session: Session, work: Call[], natures: Nature[]): s
     if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
     runs.set(name, earlier + 1);
     const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line.replace(/\d+/g, "")).size);
-    const lines = fresh.map((line) => excerpt(withinProject(session, line), MAX_LINE).replace(LABEL, ""));
-    return signsOfLines(lines, "failure", name, check).map(({ key }) => key);
+    const lines = fresh.map((line) => excerpt(withRelativePaths(session, line), MAX_LINE).replace(LABEL, ""));
+    return symptomsOfLines(lines, "failure", name, check).map(({ key }) => key);
   });
   return [...new Set(keys)];
+}
+
+function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {
+  const subject = relativeExcerpt(session, detail);
+  const signs = [{ key: `bypass ${kind}`, shown: what }];
+  const incident = incidentOf(call, { kind: "bypass", subject, aim: relativeExcerpt(session, call.tool), signs });
+  return { ...incident, mark: `${incident.mark} ${subject}` };
+}
+
+function incidentOfClaim(session: Session, claim: Claim): Incident {
+  const { cite, at, kind, status, sentence } = claim;
+  const signs = [{ key: `claim ${status}`, shown: status }];
+  const subject = relativeExcerpt(session, sentence);
+  return { kind: "claim", mark: markOf(claim, kind), cite, at, subject, aim: kind, signs, lostMs: 0, lostUsd: 0 };
+}
+
+function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
+  const tallies = new Map<number, TurnTally>();
+  for (const call of work) {
+    const tally = tallies.get(call.turn) ?? { mark: markOf(call, call.id), calls: 0, backtracks: 0, wastedCalls: 0 };
+    tally.calls++;
+    tallies.set(call.turn, tally);
+  }
+  for (const { attempts, resolvedBy } of backtracks) {
+    const tally = tallies.get(attempts[0].turn);
+    if (!tally) continue;
+    tally.backtracks++;
+    tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
+  }
+  return [...tallies.values()];
 }
 
 function alarmingLines(output: string): string[] {

@@ -5,9 +5,9 @@ import { count, day, dayAndTime, number } from "../../util/format.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import type { Verdict } from "../lessons/verdict/decide.ts";
 import { endedLine, lessonFacts, NO_EXPERIMENT, verdictReason } from "../lessons/verdict/markdown.ts";
-import type { Occurrence, Review, Standing } from "../lessons/verdict/review.ts";
+import type { FirstHit, Review, Standing } from "../lessons/verdict/review.ts";
 import { examplesOf, headlineOf } from "../patterns/describe.ts";
-import type { Summary } from "../patterns/findings.ts";
+import type { PatternSession } from "../patterns/findings.ts";
 import { closing, entryMarkdown, lossText, NOW } from "../patterns/markdown.ts";
 import type { PatternReport, ReportedPattern } from "../patterns/report.ts";
 import { across, type Content, dotted, html, icon, marker, prose } from "./html.ts";
@@ -100,14 +100,14 @@ const TICKS = 5;
 
 export interface Columns {
   /** Oldest first. */
-  sessions: Summary[];
+  sessions: PatternSession[];
   width: number;
   centreOf(sessionId: string): number | undefined;
   /** Between the sessions that began before a moment and those that began after it. */
   edgeAt(at: number): number;
 }
 
-export function columnsOf(sessions: Summary[]): Columns {
+export function columnsOf(sessions: PatternSession[]): Columns {
   const width = (100 - 2 * MARGIN) / (sessions.length || 1);
   const centres = new Map(sessions.map(({ id }, index) => [id, MARGIN + (index + 0.5) * width]));
   return {
@@ -132,7 +132,7 @@ export function dayTicks({ sessions, centreOf }: Columns): Content {
 
 /** A bar for each session, as high as its calls, with those wasted in backtracks at its foot. */
 export function sessionBars({ sessions, width, centreOf }: Columns): Content {
-  const callsIn = ({ turns }: Summary): number => sumOf(turns, ({ calls }) => calls);
+  const callsIn = ({ turns }: PatternSession): number => sumOf(turns, ({ calls }) => calls);
   const most = sessions.reduce((most, session) => Math.max(most, callsIn(session)), 1);
   const half = Math.min(WIDEST_BAR, width * 0.7) / 2;
   return sessions.map((session) => {
@@ -149,7 +149,7 @@ export function sessionBars({ sessions, width, centreOf }: Columns): Content {
   });
 }
 
-export function sessionLabel({ id, startedAt }: Summary): string {
+export function sessionLabel({ id, startedAt }: PatternSession): string {
   return `${dayAndTime(startedAt)}, session ${id}`;
 }
 
@@ -217,7 +217,7 @@ export function lessonRow(standing: Standing, { centreOf, edgeAt }: Columns): Co
   const { lesson, verdict, relapses, stopped } = standing;
   const tone = VERDICT_TONES[verdict.name] ?? "run";
   const x = edgeAt(Date.parse(lesson.landed));
-  const dots = (occurrences: Occurrence[], look: string, what: string): Content =>
+  const dots = (occurrences: FirstHit[], look: string, what: string): Content =>
     occurrences.map(({ session, cite, times }) =>
       dot(look, centreOf(session), times, `${what} in session ${session} at ${cite} (×${number(times)})`),
     );

@@ -9,7 +9,7 @@ import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
 import { findBacktracks } from "../backtrack/backtrack.ts";
 import { BACKTRACK_TYPES } from "../backtrack/detect/detection.ts";
-import { costsOfCalls } from "../patterns/aftermath.ts";
+import { callCostsIn } from "../patterns/aftermath.ts";
 import { failingPart, workingParts } from "../patterns/incident.ts";
 
 const MAX_SUBJECT = 500;
@@ -43,7 +43,7 @@ const callSchema = z.object({
 /** The lines for some of a session's calls. `project` is the root of the project that it belongs to. */
 export function* callLines(session: Session, calls: Call[], project: string | undefined): Generator<string> {
   if (calls.length === 0) return;
-  const costOf = costsOfCalls(session);
+  const costOf = callCostsIn(session);
   const models = new Map(stepsOf(session).map(({ cite, usage }) => [cite, usage?.model]));
   const backtracks = new Map(
     findBacktracks(session).flatMap(({ type, attempts }) => attempts.map((call) => [call, type] as const)),

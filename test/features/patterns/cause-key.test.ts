@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { signatureOf } from "../../../lib/features/patterns/cause-key.ts";
+import { causeKeyOf } from "../../../lib/features/patterns/cause-key.ts";
 
-const keyOf = (line: string, check = false, program = "tool") => signatureOf(line, { program, check });
+const keyOf = (line: string, check = false, program = "tool") => causeKeyOf(line, { program, check });
 
 describe("the same cause", () => {
   it.each([

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import * as z from "zod";
 import { recordsOf } from "../../../clients/known-projects.ts";
 import { homeOf, type Project } from "../../../clients/project.ts";
-import type { Walked } from "../../../history/forks.ts";
+import type { HistoryEntry } from "../../../history/forks.ts";
 import type { Progress } from "../../../history/scope.ts";
 import { codeVersion } from "../../../history/store.ts";
-import { releasedVerdictFiles } from "../../../history/upgrade.ts";
+import { legacyVerdictFiles } from "../../../history/upgrade.ts";
 import { coverageOf, readHistory } from "../../../history/walk.ts";
 import type { Coverage, Placed } from "../../../session/model.ts";
 import { checksumOf, ifWritable, readUnchecked } from "../../../util/checked-file.ts";
@@ -18,11 +18,36 @@ import type { Host } from "../../../util/host.ts";
 import { once } from "../../../util/memoize.ts";
 import { userStateFolder } from "../../../util/private-files.ts";
 import { replaceFile } from "../../../util/replace-file.ts";
-import { type Visit, visitorOf } from "../../guards/recording.ts";
+import { type PastSession, pastSessionReader } from "../../guards/recording.ts";
 import { type SessionSummary, SUMMARISER } from "../../patterns/summariser.ts";
 import type { Lesson } from "../lesson.ts";
 import { addSession, canJudge, needsOutputs, noSessions, observe } from "./observe.ts";
 import { baselineSchema } from "./watch.ts";
+
+const FORMAT = "afteraction.counts/1";
+const NAME_DIGITS = 16;
+
+/** The first in its session, with how many that session holds. */
+const firstHitSchema = z.object({ session: z.string(), cite: z.string(), at: z.number(), times: z.number() });
+
+const countSchema = z.object({
+  session: z.string(),
+  startedAt: z.number(),
+  /** What it adds to the counts since: each is 0 or 1. */
+  counts: baselineSchema,
+  relapse: firstHitSchema.optional(),
+  stopped: firstHitSchema.optional(),
+  /** The state of the session and of the code that it was made from. */
+  source: z.string().optional(),
+  version: z.string().optional(),
+});
+
+const fileSchema = z.object({
+  format: z.literal(FORMAT),
+  /** When version 0.1, which kept no summaries, last counted every session. */
+  countedUntil: z.number(),
+  sessions: z.array(countSchema),
+});
 
 export interface Counted {
   lesson: Lesson;
@@ -36,6 +61,15 @@ interface Counting extends Counted {
   version: string;
   /** When the sessions began of which only a count is left. */
   countOnlyStarts: Set<number>;
+}
+
+export type FirstHit = z.output<typeof firstHitSchema>;
+export type SessionCount = z.output<typeof countSchema>;
+
+export interface KeptCounts {
+  countedUntil: number;
+  bySession: Map<string, SessionCount>;
+  save(sessions: SessionCount[]): void;
 }
 
 /** Also brings the project's kept summaries and counts up to date. */
@@ -66,11 +100,11 @@ export function countSince(
   const recent = history.sessions.filter(
     ({ summary }) => Math.max(summary.source.modifiedAt, summary.endedAt) >= earliest,
   );
-  const visitOf = visitorOf(history);
-  for (const walked of recent) {
-    const visit = once(() => visitOf(walked));
+  const readPast = pastSessionReader(history);
+  for (const entry of recent) {
+    const past = once(() => readPast(entry));
     for (const counting of countings) {
-      if (walked.summary.endedAt >= Date.parse(counting.lesson.landed)) countSession(counting, walked, visit);
+      if (entry.summary.endedAt >= Date.parse(counting.lesson.landed)) countSession(counting, entry, past);
     }
   }
   for (const { kept, sessions } of countings) kept.save(sessions);
@@ -78,90 +112,34 @@ export function countSince(
   return { counted: countings, coverage: coverageOf(summaries, history.unreadable, countOnly.size) };
 }
 
-function countSession(counting: Counting, walked: Walked<SessionSummary>, visitOf: () => Visit | undefined): void {
-  const { lesson, kept, version, sessions } = counting;
-  const { summary, originals } = walked;
-  const source = checksumOf([summary, ...originals].map(({ id, coverage }) => `${id} ${coverage.bytes}`).join());
-  const earlier = kept.bySession.get(summary.id);
-  const isCurrent =
-    earlier?.source === source && (earlier.version === version || (summary.deleted && needsOutputs(lesson.watch)));
-  // A fork starts when its original did. With no summary of that, what it copied would count a second time.
-  const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
-  if (earlier && (isCurrent || lacksOriginal)) return void sessions.push(earlier);
-  const visit = visitOf();
-  const count = visit && countOf(lesson, visit);
-  if (count && (count.relapse || canJudge(lesson.watch, summary)))
-    return void sessions.push({ ...count, source, version });
-  if (earlier) sessions.push(earlier);
-  // What is left of it cannot show that nothing went wrong.
-  else counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);
-}
-
-// What each session since a lesson landed adds to its verdict. The counts are kept in the state folder, as ids,
-// citations and times: they save going through the session again, and some cannot be made once its transcript is gone.
-
-const FORMAT = "afteraction.counts/1";
-const NAME_DIGITS = 16;
-
-/** The first in its session, with how many that session holds. */
-const occurrenceSchema = z.object({ session: z.string(), cite: z.string(), at: z.number(), times: z.number() });
-
-const countSchema = z.object({
-  session: z.string(),
-  startedAt: z.number(),
-  /** What it adds to the counts since: each is 0 or 1. */
-  counts: baselineSchema,
-  relapse: occurrenceSchema.optional(),
-  stopped: occurrenceSchema.optional(),
-  /** The state of the session and of the code that it was made from. */
-  source: z.string().optional(),
-  version: z.string().optional(),
-});
-
-const fileSchema = z.object({
-  format: z.literal(FORMAT),
-  /** When version 0.1, which kept no summaries, last counted every session. */
-  countedUntil: z.number(),
-  sessions: z.array(countSchema),
-});
-
-export type Occurrence = z.output<typeof occurrenceSchema>;
-export type SessionCount = z.output<typeof countSchema>;
-
-export interface KeptCounts {
-  countedUntil: number;
-  bySession: Map<string, SessionCount>;
-  save(sessions: SessionCount[]): void;
-}
-
-export function countOf(lesson: Lesson, visit: Visit): SessionCount {
-  const { id: session, startedAt } = visit.session;
+export function countOf(lesson: Lesson, past: PastSession): SessionCount {
+  const { id: session, startedAt } = past.session;
   const landed = Date.parse(lesson.landed);
-  const seen = observe(lesson, visit);
-  const occurrenceOf = ([first, ...more]: Placed[]): Occurrence | undefined =>
+  const seen = observe(lesson, past);
+  const firstHitOf = ([first, ...more]: Placed[]): FirstHit | undefined =>
     first && { session, cite: first.cite, at: first.at, times: 1 + more.length };
-  const stopped = occurrenceOf(seen.stopped.filter(({ at }) => at >= landed));
+  const stopped = firstHitOf(seen.stopped.filter(({ at }) => at >= landed));
   const counts = noSessions();
   // A session that was under way has not read the rule, and is already among the counts from before.
   if (startedAt < landed) return { session, startedAt, counts, stopped };
-  addSession(counts, seen, visit);
-  return { session, startedAt, counts, relapse: occurrenceOf(seen.failures), stopped };
+  addSession(counts, seen, past);
+  return { session, startedAt, counts, relapse: firstHitOf(seen.failures), stopped };
 }
 
 /** Gives what is kept for a lesson: here, where the project was before, and from version 0.1. */
 export function keptCountsIn(project: Project, host: Host): (lesson: Lesson) => KeptCounts {
   const folders = foldersOf(project, host);
   const roots = new Set([project.root, ...(project.former ?? []).map(({ folder }) => folder)]);
-  const releasedFiles = releasedVerdictFiles(host);
+  const legacyFiles = legacyVerdictFiles(host);
   return ({ id, landed, watch }) => {
     // A lesson that watches for something else starts afresh.
     const name = `${hashOf(JSON.stringify([id, landed, watch], sortedKeys), NAME_DIGITS)}.json`;
     const names = [...roots].map((root) => hashOf(JSON.stringify([root, id, landed, watch]), NAME_DIGITS));
-    const released = releasedFiles.flatMap(({ file, key, writtenAt }) => {
+    const legacy = legacyFiles.flatMap(({ file, key, writtenAt }) => {
       const sessions = names.includes(key) ? z.array(countSchema).safeParse(readUnchecked(file)).data : undefined;
       return sessions ? { file, sessions, countedUntil: writtenAt } : [];
     });
-    const kept = [...released, ...folders.flatMap((folder) => readCounts(join(folder, name)) ?? [])];
+    const kept = [...legacy, ...folders.flatMap((folder) => readCounts(join(folder, name)) ?? [])];
     const countedUntil = Math.max(0, ...kept.map((one) => one.countedUntil));
     return {
       countedUntil,
@@ -169,7 +147,7 @@ export function keptCountsIn(project: Project, host: Host): (lesson: Lesson) => 
       save: (sessions) =>
         void ifWritable(() => {
           if (sessions.length > 0) writeCounts(join(folders.at(-1) ?? "", name), countedUntil, sessions);
-          for (const { file } of released) rmSync(file, { force: true });
+          for (const { file } of legacy) rmSync(file, { force: true });
         }),
     };
   };
@@ -194,6 +172,29 @@ export function forgetCounts(
       else rmSync(file);
       return sessions.filter(isForgotten);
     });
+}
+
+function countSession(
+  counting: Counting,
+  entry: HistoryEntry<SessionSummary>,
+  readPast: () => PastSession | undefined,
+): void {
+  const { lesson, kept, version, sessions } = counting;
+  const { summary, originals } = entry;
+  const source = checksumOf([summary, ...originals].map(({ id, coverage }) => `${id} ${coverage.bytes}`).join());
+  const earlier = kept.bySession.get(summary.id);
+  const isCurrent =
+    earlier?.source === source && (earlier.version === version || (summary.deleted && needsOutputs(lesson.watch)));
+  // A fork starts when its original did. With no summary of that, what it copied would count a second time.
+  const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
+  if (earlier && (isCurrent || lacksOriginal)) return void sessions.push(earlier);
+  const past = readPast();
+  const count = past && countOf(lesson, past);
+  if (count && (count.relapse || canJudge(lesson.watch, summary)))
+    return void sessions.push({ ...count, source, version });
+  if (earlier) sessions.push(earlier);
+  // What is left of it cannot show that nothing went wrong.
+  else counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);
 }
 
 /** The one for where the project is now comes last. */

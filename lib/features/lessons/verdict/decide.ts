@@ -5,11 +5,21 @@ const MIN_RELAPSES = 2;
 /** A lesson that has not even halved the failures is not worth waiting for. */
 const HOPELESS_SHARE = 0.5;
 
+const SIGNIFICANCE = 0.05;
+/** Keeps a p of exactly 1/20 from passing through a rounding error. */
+const TOLERANCE = 1e-9;
+
 export interface Verdict {
   name: (typeof VERDICTS)[number];
   p?: number;
   /** When too early: how many more sessions with the chance, and without a failure, would settle it. */
   needed?: number;
+}
+
+/** Of the sessions that had the chance to fail, how many did. */
+export interface Rate {
+  failed: number;
+  chances: number;
 }
 
 /**
@@ -26,16 +36,6 @@ export function verdictOf(before: Rate | undefined, since: Rate, complete: Rate 
   const needs = [since, complete].map((rate) => chancesNeeded(before, rate));
   return { name: "too early", p, needed: Math.max(...needs) };
 }
-
-/** Of the sessions that had the chance to fail, how many did. */
-export interface Rate {
-  failed: number;
-  chances: number;
-}
-
-const SIGNIFICANCE = 0.05;
-/** Keeps a p of exactly 1/20 from passing through a rounding error. */
-const TOLERANCE = 1e-9;
 
 /** The one-sided Fisher exact test: how likely this few failures since would be if nothing had changed. */
 export function fisherP(before: Rate, since: Rate): number {

@@ -3,9 +3,9 @@
 import { rmSync } from "node:fs";
 import * as z from "zod";
 import { transcriptsWithPrefix } from "../../../clients/target.ts";
-import { keptSessions, noteForgotten, removeKept } from "../../../history/deleted.ts";
+import { keptSummaries, noteForgotten, removeKept } from "../../../history/deleted.ts";
 import { projectIn } from "../../../history/scope.ts";
-import { releasedVerdictFiles } from "../../../history/upgrade.ts";
+import { legacyVerdictFiles } from "../../../history/upgrade.ts";
 import { documentText } from "../../../output/json.ts";
 import { blocks, code } from "../../../output/markdown.ts";
 import { isWritable } from "../../../util/files.ts";
@@ -15,6 +15,14 @@ import { userStateFolder } from "../../../util/private-files.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { listLessons } from "../lesson-file.ts";
 import { forgetCounts, keptCountsIn, type SessionCount } from "./counts.ts";
+
+const forgetSchema = z.object({
+  kind: z.literal("afteraction.forget/1"),
+  project: z.string().nullable(),
+  dry_run: z.boolean(),
+  sessions: z.array(z.object({ id: z.string(), deleted: z.boolean() })),
+  unreadable: z.number(),
+});
 
 export interface Choice {
   /** Every project. */
@@ -48,7 +56,7 @@ export function forget(choice: Choice, host: Host): Forgotten {
     for (const { bySession, save } of listLessons(here.checkout).lessons.map(keptFor)) save([...bySession.values()]);
   }
   const isWhole = prefix === "" && before === Infinity;
-  const known = keptSessions(scope, host);
+  const known = keptSummaries(scope, host);
   const kept = known.filter(({ head }) => (head ? head.id.startsWith(prefix) && head.endedAt < before : isWhole));
   const ends = new Map(known.flatMap(({ head }) => (head ? [[head.id, head.endedAt]] : [])));
   const endOf = ({ session, startedAt }: SessionCount): number => ends.get(session) ?? startedAt;
@@ -76,8 +84,8 @@ export function forget(choice: Choice, host: Host): Forgotten {
 
   // Noted first: a verdict must not improve because its relapses were forgotten, even if this run is cut short.
   const lost = [...sessions.values()].flatMap(({ deleted, endedAt }) => (deleted ? endedAt : []));
-  const released = scope.all && isWhole ? releasedVerdictFiles(host) : [];
-  if (forgotten.unreadable || released.length) lost.push(host.now);
+  const legacy = scope.all && isWhole ? legacyVerdictFiles(host) : [];
+  if (forgotten.unreadable || legacy.length) lost.push(host.now);
   const owner = prefix ? kept.flatMap(({ head }) => head?.source.folders ?? []) : [];
   if (lost.length)
     noteForgotten(
@@ -86,26 +94,10 @@ export function forget(choice: Choice, host: Host): Forgotten {
       host,
     );
   forgetCounts(project, host, isChosen);
-  for (const { file } of released) rmSync(file, { force: true });
+  for (const { file } of legacy) rmSync(file, { force: true });
   removeKept(kept, host, scope.all && isWhole);
   return forgotten;
 }
-
-function notOneSession(prefix: string, ids: string[]): UserError {
-  return new UserError(
-    ids.length
-      ? `"${prefix}" starts ${ids.length} sessions' ids. Give more of the one you mean.`
-      : `Nothing is kept of a session whose id starts with "${prefix}". \`afteraction forget --dry-run --json\` lists this project's.`,
-  );
-}
-
-const forgetSchema = z.object({
-  kind: z.literal("afteraction.forget/1"),
-  project: z.string().nullable(),
-  dry_run: z.boolean(),
-  sessions: z.array(z.object({ id: z.string(), deleted: z.boolean() })),
-  unreadable: z.number(),
-});
 
 export function forgetJson({ project, sessions, unreadable }: Forgotten, dryRun: boolean): string {
   const document = { project: project ?? null, dry_run: dryRun, sessions, unreadable };
@@ -124,5 +116,13 @@ export function forgetMarkdown({ project, sessions, unreadable }: Forgotten, dry
     sessions.length > deleted &&
       `With a transcript, from which the next scan summarises them again: ${number(sessions.length - deleted)}.`,
     "No transcript, lesson or ledger is changed.",
+  );
+}
+
+function notOneSession(prefix: string, ids: string[]): UserError {
+  return new UserError(
+    ids.length
+      ? `"${prefix}" starts ${ids.length} sessions' ids. Give more of the one you mean.`
+      : `Nothing is kept of a session whose id starts with "${prefix}". \`afteraction forget --dry-run --json\` lists this project's.`,
   );
 }

@@ -6,12 +6,10 @@ import { FINDING_KINDS } from "../lesson.ts";
 import { VERDICTS } from "./decide.ts";
 import type { View } from "./markdown.ts";
 import { NO_EXPERIMENT, timesIn, verdictReason } from "./markdown.ts";
-import type { Occurrence, Review, Standing } from "./review.ts";
+import type { FirstHit, Review, Standing } from "./review.ts";
 import { baselineSchema, watchSchema } from "./watch.ts";
 
-const occurrencesSchema = z.array(
-  z.object({ session: z.string(), cite: z.string(), t: z.number(), times: z.number() }),
-);
+const hitsSchema = z.array(z.object({ session: z.string(), cite: z.string(), t: z.number(), times: z.number() }));
 
 const lessonSchema = z.object({
   id: z.string(),
@@ -26,9 +24,9 @@ const lessonSchema = z.object({
   complete_from_t: z.number().optional(),
   before: baselineSchema.optional(),
   since: baselineSchema,
-  relapses: occurrencesSchema,
+  relapses: hitsSchema,
   stopped_attempts: z.number(),
-  stopped: occurrencesSchema,
+  stopped: hitsSchema,
   tokens: z.number(),
   rules: z.array(
     z.object({
@@ -81,8 +79,7 @@ export function lessonsJson(review: Review, { only, ledgerNotes }: View): string
 
 function standingJson(standing: Standing): z.input<typeof lessonSchema> {
   const { lesson, verdict, since, relapses, stopped, tokens, rules, next } = standing;
-  const listed = (occurrences: Occurrence[]): z.input<typeof occurrencesSchema> =>
-    occurrences.map(({ at, ...rest }) => ({ ...rest, t: at }));
+  const listed = (hits: FirstHit[]): z.input<typeof hitsSchema> => hits.map(({ at, ...rest }) => ({ ...rest, t: at }));
   return {
     ...lesson,
     verdict: verdict.name,

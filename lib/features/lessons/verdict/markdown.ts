@@ -12,11 +12,11 @@ import { clip } from "../../../util/text.ts";
 import { describeCommand, describeGuard, describeMatcher } from "../../guards/describe.ts";
 import type { Lesson, Receipt } from "../lesson.ts";
 import { VERDICTS } from "./decide.ts";
-import { deniesAllItWatches, type Occurrence, type Review, type Standing } from "./review.ts";
+import { deniesAllItWatches, type FirstHit, type Review, type Standing } from "./review.ts";
 import type { StaleLine } from "./stale-lines.ts";
 import type { Watch } from "./watch.ts";
 
-/** How many receipts, rules and occurrences of one lesson are shown. */
+/** How many receipts, rules and hits of one lesson are shown. */
 const IN_A_LIST = 2;
 const ON_ITS_OWN = 10;
 /** In a list. On its own, a lesson has more room for its rules too. */
@@ -32,6 +32,9 @@ const RULE_STATES = {
   gone: " (**removed by hand** since)",
   unread: " (its file was **not read**)",
 };
+
+export const NO_EXPERIMENT =
+  "This is a before-and-after count and no experiment: the work, the model or the code may have changed too.";
 
 export interface View {
   /** The id of the one lesson to show. */
@@ -78,6 +81,63 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
   );
 }
 
+export function lessonFacts(standing: Standing, shown: number): string {
+  const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
+  const cost = tokens ? `costs about ${count(tokens, "token")} of context` : "costs no context";
+  const guard = lesson.guard && describeGuard(lesson.guard, code);
+  const watched = lesson.watch && describeWatch(lesson.watch);
+  const isSaid = guard?.endsWith(` ${watched}.`) || guard?.endsWith(` ${watched}, once.`);
+  return bullets([
+    `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
+    stopped.length > 0 && `Stopped by a guard, and counted apart: ${hitsText(stopped, "attempt", shown)}`,
+    relapses.length > 0 && `Happened again: ${hitsText(relapses, "time", shown)}`,
+    relapses.length > 0 && deniesAllItWatches(lesson) && GUARD_WAS_OFF,
+    ...rules.slice(0, shown).map((rule) => ruleLine(rule, shown)),
+    rules.length > shown && restOfRules(rules.slice(shown)),
+    guard && `Guard: ${clip(guard, MAX_DESCRIPTION)}`,
+    watched && !isSaid && `Watches for: ${clip(watched, MAX_DESCRIPTION)}`,
+    ...lesson.receipts.slice(0, shown).map(receiptLine),
+    lesson.gap && `Gap: ${code(lesson.gap)}`,
+    `Landed ${day(Date.parse(lesson.landed))}; ${cost}`,
+  ]);
+}
+
+export function endedLine({ id, ended }: Lesson): string {
+  const fate = { retire: "retired", reword: "reworded", strengthen: "strengthened" }[ended?.how ?? "retire"];
+  return `${code(id)}: ${fate} by ${code(ended?.lesson ?? "")}`;
+}
+
+/** What stands behind a verdict, as plain text: "6 of 31 before, 0 of 5 since; about 14 more needed". */
+export function verdictReason({ lesson: { watch, before }, since, verdict, completeFrom }: Standing): string {
+  if (!watch) return "it names nothing to watch for";
+  const lately = since.chances ? `${number(since.failed)} of ${number(since.chances)} since` : "";
+  if (!before?.failed) return ["what it watches for was not seen before it landed", lately].filter(Boolean).join("; ");
+  const earlier = `${number(before.failed)} of ${number(before.chances)} before`;
+  if (since.sessions === 0) return `${earlier}; no session since`;
+  if (since.chances === 0) return `${earlier}; it did not come up in ${count(since.sessions, "session")} since`;
+  const outlook = verdict.name === "working" ? `; ${pText(verdict.p ?? 0)}` : "";
+  const gap =
+    completeFrom !== undefined && verdict.name !== "not working"
+      ? `; sessions before ${day(completeFrom)} may have been deleted unseen, so later ones must show it too`
+      : "";
+  return `${earlier}, ${lately}${gap}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
+}
+
+export function timesIn(hits: FirstHit[]): number {
+  return sumOf(hits, ({ times }) => times);
+}
+
+export function describeWatch(watch: Watch): string {
+  if (watch.on === "claim") {
+    const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
+    return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;
+  }
+  if (watch.on !== "failure") return describeMatcher(watch, code);
+  const texts = listOf(watch.contains).map((text) => code(text));
+  const calls = watch.command ? `failures of ${describeCommand(watch.command, code)}` : "failures";
+  return texts.length ? `${calls} with ${texts.join(" and ")}` : calls;
+}
+
 function summaryOf({ standings }: Review): string {
   if (standings.length === 0) return "No lesson is in force. `/retro` makes one from a session, `/patterns` from many.";
   const verdicts = VERDICTS.flatMap((name) => {
@@ -93,27 +153,6 @@ function lessonBlock(standing: Standing, shown: number): string {
   return blocks(`## ${code(id)}: ${code(summary)}`, lessonFacts(standing, shown), nextBlock(standing));
 }
 
-export function lessonFacts(standing: Standing, shown: number): string {
-  const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
-  const cost = tokens ? `costs about ${count(tokens, "token")} of context` : "costs no context";
-  const guard = lesson.guard && describeGuard(lesson.guard, code);
-  const watched = lesson.watch && describeWatch(lesson.watch);
-  const isSaid = guard?.endsWith(` ${watched}.`) || guard?.endsWith(` ${watched}, once.`);
-  return bullets([
-    `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
-    stopped.length > 0 && `Stopped by a guard, and counted apart: ${occurrencesText(stopped, "attempt", shown)}`,
-    relapses.length > 0 && `Happened again: ${occurrencesText(relapses, "time", shown)}`,
-    relapses.length > 0 && deniesAllItWatches(lesson) && GUARD_WAS_OFF,
-    ...rules.slice(0, shown).map((rule) => ruleLine(rule, shown)),
-    rules.length > shown && restOfRules(rules.slice(shown)),
-    guard && `Guard: ${clip(guard, MAX_DESCRIPTION)}`,
-    watched && !isSaid && `Watches for: ${clip(watched, MAX_DESCRIPTION)}`,
-    ...lesson.receipts.slice(0, shown).map(receiptLine),
-    lesson.gap && `Gap: ${code(lesson.gap)}`,
-    `Landed ${day(Date.parse(lesson.landed))}; ${cost}`,
-  ]);
-}
-
 function ruleLine({ file, how, text, state, movedTo }: Standing["rules"][number], shown: number): string {
   const what =
     how === "created"
@@ -127,10 +166,10 @@ function restOfRules(rules: Standing["rules"]): string {
   return `${count(rules.length, "more rule")}${changed ? `, **${number(changed)} edited or removed by hand**` : ""}`;
 }
 
-function occurrencesText(occurrences: Occurrence[], unit: string, shown: number): string {
-  const latest = occurrences.slice(-shown).map(({ session, cite }) => code(`${shortId({ id: session })} ${cite}`));
-  const total = `${count(timesIn(occurrences), unit)} in ${count(occurrences.length, "session")}`;
-  return `${total} (${occurrences.length > shown ? "latest: " : ""}${latest.join(", ")})`;
+function hitsText(hits: FirstHit[], unit: string, shown: number): string {
+  const latest = hits.slice(-shown).map(({ session, cite }) => code(`${shortId({ id: session })} ${cite}`));
+  const total = `${count(timesIn(hits), unit)} in ${count(hits.length, "session")}`;
+  return `${total} (${hits.length > shown ? "latest: " : ""}${latest.join(", ")})`;
 }
 
 function receiptLine({ session, at, quote, exchange }: Receipt): string {
@@ -153,11 +192,6 @@ function nextBlock({ lesson, next, relapses }: Standing): string | undefined {
   );
 }
 
-export function endedLine({ id, ended }: Lesson): string {
-  const fate = { retire: "retired", reword: "reworded", strengthen: "strengthened" }[ended?.how ?? "retire"];
-  return `${code(id)}: ${fate} by ${code(ended?.lesson ?? "")}`;
-}
-
 function projectSections({ staleLines, unreadable, checkout }: Review): string[] {
   const staleLine = ({ file, line, kind, name, text }: StaleLine): string =>
     `${code(`${relative(checkout, file)}:${line}`)}: no ${kind} ${code(name)}, in ${code(text)}`;
@@ -170,43 +204,7 @@ function projectSections({ staleLines, unreadable, checkout }: Review): string[]
   ];
 }
 
-// A lesson's verdict and what it watches, in words.
-
-export const NO_EXPERIMENT =
-  "This is a before-and-after count and no experiment: the work, the model or the code may have changed too.";
-
-/** What stands behind a verdict, as plain text: "6 of 31 before, 0 of 5 since; about 14 more needed". */
-export function verdictReason({ lesson: { watch, before }, since, verdict, completeFrom }: Standing): string {
-  if (!watch) return "it names nothing to watch for";
-  const lately = since.chances ? `${number(since.failed)} of ${number(since.chances)} since` : "";
-  if (!before?.failed) return ["what it watches for was not seen before it landed", lately].filter(Boolean).join("; ");
-  const earlier = `${number(before.failed)} of ${number(before.chances)} before`;
-  if (since.sessions === 0) return `${earlier}; no session since`;
-  if (since.chances === 0) return `${earlier}; it did not come up in ${count(since.sessions, "session")} since`;
-  const outlook = verdict.name === "working" ? `; ${pText(verdict.p ?? 0)}` : "";
-  const gap =
-    completeFrom !== undefined && verdict.name !== "not working"
-      ? `; sessions before ${day(completeFrom)} may have been deleted unseen, so later ones must show it too`
-      : "";
-  return `${earlier}, ${lately}${gap}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
-}
-
 /** Rounded down, so that a p under 0.05 never reads as 0.050. */
 function pText(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${(Math.floor(p * 1000) / 1000).toFixed(3)}`;
-}
-
-export function timesIn(occurrences: Occurrence[]): number {
-  return sumOf(occurrences, ({ times }) => times);
-}
-
-export function describeWatch(watch: Watch): string {
-  if (watch.on === "claim") {
-    const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
-    return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;
-  }
-  if (watch.on !== "failure") return describeMatcher(watch, code);
-  const texts = listOf(watch.contains).map((text) => code(text));
-  const calls = watch.command ? `failures of ${describeCommand(watch.command, code)}` : "failures";
-  return texts.length ? `${calls} with ${texts.join(" and ")}` : calls;
 }

@@ -10,7 +10,7 @@ import { alternativesTo } from "../../../shell/programs.ts";
 import { listOf } from "../../../util/collections.ts";
 import { memoize } from "../../../util/memoize.ts";
 import { isUnsupported } from "../../claims/claims.ts";
-import { type Fire, firesIn, type Visit } from "../../guards/recording.ts";
+import { type Fire, firesIn, type PastSession } from "../../guards/recording.ts";
 import type { Guard } from "../../guards/schema.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
@@ -44,17 +44,17 @@ export function canJudge(watch: Watch | undefined, { deleted }: { deleted?: bool
   return !deleted || watch?.on !== "output";
 }
 
-export function observe(watcher: Watcher, visit: Visit): Observation {
+export function observe(watcher: Watcher, past: PastSession): Observation {
   const { watch } = watcher;
-  const isNew = ({ place }: Fire): boolean => visit.isNew(place);
-  const matches = watch ? matchesOf(watch, visit).filter(isNew) : [];
+  const isNew = ({ place }: Fire): boolean => past.isNew(place);
+  const matches = watch ? matchesOf(watch, past).filter(isNew) : [];
   const stopped = new Set([
-    ...stoppedByItsGuard(watcher, visit).filter(visit.isNew),
+    ...stoppedByItsGuard(watcher, past).filter(past.isNew),
     ...matches.flatMap(({ call }) => (call && stoppedBy(call).length ? call : [])),
   ]);
   const failures = matches.map(({ place }) => place).filter((place) => !stopped.has(place));
   return {
-    hadChance: failures.length + stopped.size > 0 || (!!watch && hadChance(watch, visit)),
+    hadChance: failures.length + stopped.size > 0 || (!!watch && hadChance(watch, past)),
     failures,
     stopped: [...stopped],
   };
@@ -64,57 +64,11 @@ export function noSessions(): Baseline {
   return { sessions: 0, chances: 0, failed: 0 };
 }
 
-export function addSession(counts: Baseline, { hadChance, failures }: Observation, visit: Visit): void {
-  if (visit.holdsWork || hadChance) counts.sessions++;
+export function addSession(counts: Baseline, { hadChance, failures }: Observation, past: PastSession): void {
+  if (past.holdsWork || hadChance) counts.sessions++;
   if (hadChance) counts.chances++;
   if (failures.length) counts.failed++;
 }
-
-function matchesOf(watch: Watch, visit: Visit): Fire[] {
-  if (watch.on === "claim") {
-    const isWatched = (claim: Visit["claims"][number]): boolean =>
-      watch.status ? listOf<string>(watch.status).includes(claim.status) : isUnsupported(claim);
-    return claimsOf(watch, visit.claims)
-      .filter(isWatched)
-      .map((place) => ({ place }));
-  }
-  if (watch.on !== "failure") return firesIn(watch, visit);
-  // A missing file's error need not name it.
-  const isWatched = (call: Call): boolean =>
-    matchesResult(watch, { ...call, output: `${call.subject}\n${call.output}` });
-  const failed = workOf(visit.session).filter((call) => call.outcome === "failed" && isWatched(call));
-  return failed.map((call) => ({ place: call, call }));
-}
-
-function hadChance(watch: Watch, { session, claims, checkouts, isNew }: Visit): boolean {
-  if (watch.on === "claim" && !watch.chance) {
-    return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
-  }
-  const calls = workOf(session).filter(isNew);
-  const gate = watch.on === "unverified" && !watch.chance ? watch.before : "stop";
-  const reachedGate = gate === "stop" || calls.some((call) => runsCommand(gate, call));
-  return reachedGate && calls.some((call) => givesChance(watch, call, checkouts));
-}
-
-function claimsOf({ check }: Watch & { on: "claim" }, claims: Visit["claims"]): Visit["claims"] {
-  return claims.filter(({ kind }) => !check || kind === check);
-}
-
-function stoppedByItsGuard({ id, guard }: Watcher, visit: Visit): Placed[] {
-  if (id === undefined || !guard) return [];
-  const denied = workOf(visit.session).filter((call) => stoppedBy(call).includes(id));
-  const sentBack = visit.session.events.filter(
-    ({ kind, text }) => kind === "hook-feedback" && signersOf(text).includes(id),
-  );
-  // The record of a no to a guard's question does not say who asked.
-  const asked = guard.action === "ask" ? firesIn(guard, visit) : [];
-  const declined = asked.flatMap(({ call }) =>
-    call?.outcome === "refused" || call?.outcome === "blocked" ? call : [],
-  );
-  return [...denied, ...sentBack, ...declined];
-}
-
-// Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing.
 
 export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
   if (watch.chance) {
@@ -137,6 +91,50 @@ export function givesChance(watch: Watch, call: Call, checkouts: string[]): bool
     case "claim":
       return false;
   }
+}
+
+function matchesOf(watch: Watch, past: PastSession): Fire[] {
+  if (watch.on === "claim") {
+    const isWatched = (claim: PastSession["claims"][number]): boolean =>
+      watch.status ? listOf<string>(watch.status).includes(claim.status) : isUnsupported(claim);
+    return claimsOf(watch, past.claims)
+      .filter(isWatched)
+      .map((place) => ({ place }));
+  }
+  if (watch.on !== "failure") return firesIn(watch, past);
+  // A missing file's error need not name it.
+  const isWatched = (call: Call): boolean =>
+    matchesResult(watch, { ...call, output: `${call.subject}\n${call.output}` });
+  const failed = workOf(past.session).filter((call) => call.outcome === "failed" && isWatched(call));
+  return failed.map((call) => ({ place: call, call }));
+}
+
+function hadChance(watch: Watch, { session, claims, checkouts, isNew }: PastSession): boolean {
+  if (watch.on === "claim" && !watch.chance) {
+    return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
+  }
+  const calls = workOf(session).filter(isNew);
+  const gate = watch.on === "unverified" && !watch.chance ? watch.before : "stop";
+  const reachedGate = gate === "stop" || calls.some((call) => runsCommand(gate, call));
+  return reachedGate && calls.some((call) => givesChance(watch, call, checkouts));
+}
+
+function claimsOf({ check }: Watch & { on: "claim" }, claims: PastSession["claims"]): PastSession["claims"] {
+  return claims.filter(({ kind }) => !check || kind === check);
+}
+
+function stoppedByItsGuard({ id, guard }: Watcher, past: PastSession): Placed[] {
+  if (id === undefined || !guard) return [];
+  const denied = workOf(past.session).filter((call) => stoppedBy(call).includes(id));
+  const sentBack = past.session.events.filter(
+    ({ kind, text }) => kind === "hook-feedback" && signersOf(text).includes(id),
+  );
+  // The record of a no to a guard's question does not say who asked.
+  const asked = guard.action === "ask" ? firesIn(guard, past) : [];
+  const declined = asked.flatMap(({ call }) =>
+    call?.outcome === "refused" || call?.outcome === "blocked" ? call : [],
+  );
+  return [...denied, ...sentBack, ...declined];
 }
 
 /** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */

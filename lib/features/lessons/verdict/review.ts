@@ -20,19 +20,24 @@ import type { Guard } from "../../guards/schema.ts";
 import type { GapStatus } from "../ledger/gap.ts";
 import { isInForce, type Lesson, type Rule } from "../lesson.ts";
 import { checkoutOf, type Lessons, listLessons } from "../lesson-file.ts";
-import { countSince, type Occurrence, type SessionCount } from "./counts.ts";
+import { countSince, type FirstHit, type SessionCount } from "./counts.ts";
 import { type Verdict, verdictOf } from "./decide.ts";
 import { findStaleLines, type StaleLine } from "./stale-lines.ts";
 import { type Baseline, watchOf } from "./watch.ts";
 
-export type { Occurrence };
+const LISTED_BY_DESCRIPTION = /(?:^|\/)SKILL\.md$|(?:^|\/)\.claude\/(?:commands|agents)\//;
+
+/** About a month of daily work. */
+const IDLE_SESSIONS = 30;
+
+export type { FirstHit };
 
 interface Tally {
   lesson: Lesson;
   since: Baseline;
   /** Oldest first. */
-  relapses: Occurrence[];
-  stopped: Occurrence[];
+  relapses: FirstHit[];
+  stopped: FirstHit[];
 }
 
 export interface Standing extends Tally {
@@ -57,6 +62,24 @@ export interface Review {
   coverage: Coverage;
 }
 
+export interface RuleStanding extends Rule {
+  state: "intact" | "edited" | "gone" | "unread";
+  /** The other instruction file in which it stands now. */
+  movedTo?: string;
+  /** What it costs whenever its file is loaded. Of a new skill only the description is. */
+  tokens: number;
+  /** It names a path or a script that is not there. */
+  stale: boolean;
+}
+
+export interface NextStep {
+  /** As the keys of a proposal name them. */
+  step: "strengthen" | "reword" | "retire";
+  why: string;
+  /** To start from, where what the lesson watches can be guarded. */
+  guard?: Guard;
+}
+
 export function reviewLessons(host: Host, onProgress?: Progress): Review {
   const { checkout } = projectOf(checkoutOf(host));
   const { lessons, unreadable } = listLessons(checkout);
@@ -76,26 +99,6 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
   return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, unread, coverage };
 }
 
-function tallyOf(lesson: Lesson, sessions: SessionCount[]): Tally {
-  const listed = (field: "relapse" | "stopped"): Occurrence[] =>
-    sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
-  return { lesson, since: totalOf(sessions), relapses: listed("relapse"), stopped: listed("stopped") };
-}
-
-function totalOf(sessions: SessionCount[]): Baseline {
-  const total = (field: keyof Baseline): number => sumOf(sessions, ({ counts }) => counts[field]);
-  return { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
-}
-
-function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
-  const both = (["claude", "codex"] as const).map((client) => instructionsOf(host, client));
-  const files = both.flatMap((one) => one.files);
-  return {
-    files: [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse(),
-    unread: distinctUnread(both.flatMap(({ unread }) => unread)),
-  };
-}
-
 /**
  * The ledger status that each gap's newest lesson in force gives it. A mere lack of sessions changes none: the ledger is
  * shared, and the sessions behind its status may be a teammate's, or deleted.
@@ -113,25 +116,48 @@ export function gapStatusesOf({ standings, ended }: Review): Map<string, GapStat
   return statuses;
 }
 
-// What has become of the text that a lesson put into the instructions.
-
-const LISTED_BY_DESCRIPTION = /(?:^|\/)SKILL\.md$|(?:^|\/)\.claude\/(?:commands|agents)\//;
-
-export interface RuleStanding extends Rule {
-  state: "intact" | "edited" | "gone" | "unread";
-  /** The other instruction file in which it stands now. */
-  movedTo?: string;
-  /** What it costs whenever its file is loaded. Of a new skill only the description is. */
-  tokens: number;
-  /** It names a path or a script that is not there. */
-  stale: boolean;
-}
-
 export function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
   const file = placeOf(rule.file, checkout, host);
   const { state, movedTo } = stateOf(rule, file, checkout, host);
   const stale = staleLines.some((line) => realPath(line.file) === realPath(file) && isOfRule(line, rule));
   return { ...rule, state, movedTo, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
+}
+
+export function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "next">): NextStep | undefined {
+  if (rules.length > 0 && rules.every(({ state }) => state === "gone") && !lesson.guard) {
+    return { step: "retire", why: "its rule is no longer there" };
+  }
+  if (rules.some(({ stale }) => stale)) return { step: "reword", why: "its rule names something that is not there" };
+  if (verdict.name === "not working") return remedyFor(lesson);
+  if (verdict.name === "no chance to fail yet" && since.sessions >= IDLE_SESSIONS && tokens > 0) {
+    return { step: "retire", why: `it cost context in ${since.sessions} sessions and applied to none` };
+  }
+  return undefined;
+}
+
+/** Then a relapse means that the guard was not running, and no other guard would do better. */
+export function deniesAllItWatches(lesson: Lesson): boolean {
+  return lesson.guard?.action === "deny" && lesson.guard.on !== "unverified" && guardsAllItWatches(lesson);
+}
+
+function tallyOf(lesson: Lesson, sessions: SessionCount[]): Tally {
+  const listed = (field: "relapse" | "stopped"): FirstHit[] =>
+    sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
+  return { lesson, since: totalOf(sessions), relapses: listed("relapse"), stopped: listed("stopped") };
+}
+
+function totalOf(sessions: SessionCount[]): Baseline {
+  const total = (field: keyof Baseline): number => sumOf(sessions, ({ counts }) => counts[field]);
+  return { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
+}
+
+function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
+  const both = (["claude", "codex"] as const).map((client) => instructionsOf(host, client));
+  const files = both.flatMap((one) => one.files);
+  return {
+    files: [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse(),
+    unread: distinctUnread(both.flatMap(({ unread }) => unread)),
+  };
 }
 
 function stateOf(rule: Rule, file: string, checkout: string, host: Host): Pick<RuleStanding, "state" | "movedTo"> {
@@ -158,31 +184,6 @@ function loadedPartOf({ file, how, text }: Rule): string {
   return [name, description].filter((field) => typeof field === "string").join(": ");
 }
 
-// A lesson starts as a rule, becomes a guard when it keeps being broken, and goes when it no longer earns its place.
-
-/** About a month of daily work. */
-const IDLE_SESSIONS = 30;
-
-export interface NextStep {
-  /** As the keys of a proposal name them. */
-  step: "strengthen" | "reword" | "retire";
-  why: string;
-  /** To start from, where what the lesson watches can be guarded. */
-  guard?: Guard;
-}
-
-export function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "next">): NextStep | undefined {
-  if (rules.length > 0 && rules.every(({ state }) => state === "gone") && !lesson.guard) {
-    return { step: "retire", why: "its rule is no longer there" };
-  }
-  if (rules.some(({ stale }) => stale)) return { step: "reword", why: "its rule names something that is not there" };
-  if (verdict.name === "not working") return remedyFor(lesson);
-  if (verdict.name === "no chance to fail yet" && since.sessions >= IDLE_SESSIONS && tokens > 0) {
-    return { step: "retire", why: `it cost context in ${since.sessions} sessions and applied to none` };
-  }
-  return undefined;
-}
-
 function remedyFor(lesson: Lesson): NextStep | undefined {
   const { guard, rules } = lesson;
   if (!guard) return { step: "strengthen", why: "the rule keeps being broken", guard: guardFor(lesson) };
@@ -197,11 +198,6 @@ function remedyFor(lesson: Lesson): NextStep | undefined {
     return { step: "retire", why: "the calls that its guard asks about keep being let through" };
   }
   return { step: "strengthen", why: "it keeps happening in a way that its guard does not stop" };
-}
-
-/** Then a relapse means that the guard was not running, and no other guard would do better. */
-export function deniesAllItWatches(lesson: Lesson): boolean {
-  return lesson.guard?.action === "deny" && lesson.guard.on !== "unverified" && guardsAllItWatches(lesson);
 }
 
 function guardsAllItWatches({ guard, watch }: Lesson): boolean {

@@ -5,48 +5,12 @@ import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { filesNamed, type InstructionFile, type Unread } from "../../../instructions/files.ts";
 import { matchesPath } from "../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, jsonOf, namesIn, readFileText, statOf, whyUnread } from "../../../util/files.ts";
-import { type Mention, mentionsIn } from "./stale-mentions.ts";
+import { type Reference, referencesIn } from "./references.ts";
 
 /** A user's own files, and those above the project, speak of many projects. */
 const ABOUT_THIS_PROJECT = new Set(["project", "local", "nested", "rule", "memory"]);
 /** Each costs a few looks at the disk. The longest real files have a few hundred. */
-const MAX_MENTIONS = 3000;
-
-export interface StaleLine extends Mention {
-  file: string;
-  text: string;
-}
-
-/** Files that were not checked to their end are added to `unread`. */
-export function findStaleLines(
-  files: Pick<InstructionFile, "file" | "text" | "scope">[],
-  checkout: string,
-  unread: Unread[] = [],
-): StaleLine[] {
-  // In a sparse checkout, most of the project is not on the disk.
-  if (statOf(join(checkout, ".git", "info", "sparse-checkout"))) return [];
-  const all = files
-    .filter(({ file, scope }) => ABOUT_THIS_PROJECT.has(scope) && (scope === "memory" || isWithin(checkout, file)))
-    .flatMap(({ file, text }) => {
-      const lines = text.split(/\r\n|[\r\n]/);
-      return mentionsIn(text).map((mention) => ({ ...mention, file, text: lines[mention.line - 1]?.trim() ?? "" }));
-    });
-  const mentions = all.slice(0, MAX_MENTIONS);
-  for (const file of new Set(all.slice(MAX_MENTIONS).map((mention) => mention.file))) {
-    unread.push({ file, why: `past the first ${MAX_MENTIONS} paths and commands` });
-  }
-  const ofKind = (...kinds: Mention["kind"][]): StaleLine[] => mentions.filter(({ kind }) => kinds.includes(kind));
-  const stale = new Set(missingPaths(ofKind("path", "file"), checkout));
-  for (const kind of ["script", "make target", "just recipe"] as const) {
-    const tasks = ofKind(kind);
-    if (tasks.length === 0) continue;
-    const isMissing = missingTaskTest(kind, checkout);
-    for (const task of tasks) if (isMissing(task.name)) stale.add(task);
-  }
-  return mentions.filter((mention) => stale.has(mention));
-}
-
-// Whether a path that an instruction names is missing from the project.
+const MAX_REFERENCES = 3000;
 
 /** A path under one of these is the project's own, even when the whole folder is gone. */
 const SOURCE_FOLDER = /^(?:src|lib|apps?|packages|scripts|tools|docs|tests?|spec|cmd|internal|pkg|crates|config)$/;
@@ -60,120 +24,6 @@ const MADE_BY_TOOLS =
 /** Each search walks the project's folders. */
 const MAX_SEARCHES = 60;
 const GIT_TIME_LIMIT_MS = 3000;
-
-export interface PathMention extends Mention {
-  /** The instruction file that it stands in. */
-  file: string;
-}
-
-export function missingPaths<Found extends PathMention>(mentions: Found[], checkout: string): Found[] {
-  const absent = mentions.filter((mention) => !isAtHand(mention, checkout) && !isUntracked(mention, checkout));
-  const doubtful = new Set(absent.filter((mention) => !isSurelyOurs(mention, checkout)));
-  const doubtfulPaths = [...new Set([...doubtful].map(pathOf))];
-  const withParent = doubtfulPaths.filter((path) => /^[^./][^/]*\/[^/]+\//.test(path)).slice(0, MAX_SEARCHES);
-  const confirmed = new Set([
-    ...deletedInGit(doubtfulPaths, checkout),
-    ...withParent.filter((path) => liesDeeper(posix.dirname(path), checkout)),
-  ]);
-  const suspects = absent.filter((mention) => !doubtful.has(mention) || confirmed.has(pathOf(mention)));
-  const paths = [...new Set(suspects.map(pathOf))].slice(0, MAX_SEARCHES);
-  const missing = new Set(paths.filter((path) => liesDeeper(path, checkout) === false));
-  return suspects.filter((mention) => missing.has(pathOf(mention)));
-}
-
-function pathOf({ name }: Mention): string {
-  return posix.normalize(name).replace(/\/$/, "");
-}
-
-function basesOf({ file }: PathMention, checkout: string): string[] {
-  return [checkout, dirname(file), ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
-}
-
-function isAtHand(mention: PathMention, checkout: string): boolean {
-  return basesOf(mention, checkout).some((base) => isThere(join(base, pathOf(mention))));
-}
-
-/** An import leaves out the file's ending, or gives that of its compiled form. */
-function isThere(path: string): boolean {
-  const stem = basename(path).replace(/\.[cm]?js$/, "");
-  return (
-    statOf(path) !== undefined ||
-    whyUnread(path) !== undefined ||
-    namesIn(dirname(path)).some((name) => name.startsWith(`${stem}.`))
-  );
-}
-
-/** What is built, ignored or in a submodule is missing from every fresh clone. */
-function isUntracked(mention: PathMention, checkout: string): boolean {
-  const path = pathOf(mention);
-  if (MADE_BY_TOOLS.test(path) || MADE_AT_RUN_TIME.test(path)) return true;
-  const places = [checkout, dirname(mention.file)].map((base) => join(base, path));
-  return places.some((place) =>
-    foldersDownTo(dirname(place)).some((folder) => {
-      if (!isWithin(checkout, folder)) return false;
-      const below = relative(folder, place).replaceAll(sep, "/");
-      return untrackedIn(folder).some((glob) => matchesPath(glob, `${below}/_`));
-    }),
-  );
-}
-
-function untrackedIn(folder: string): string[] {
-  // A list that was not read may ignore anything.
-  const linesOf = (file: string): string[] =>
-    readFileText(join(folder, file))?.text.split("\n") ?? (whyUnread(join(folder, file)) ? ["*"] : []);
-  const submodules = linesOf(".gitmodules").flatMap((line) => /^\s*path = (.*)/.exec(line)?.[1] ?? []);
-  const lines = [...linesOf(".gitignore"), ...linesOf(".git/info/exclude"), ...submodules];
-  return lines.map((line) => line.trim()).filter((line) => /^[^#!]/.test(line));
-}
-
-/** `origin/main`, `text/html` and a tool's own `.cache/state.json` only look like the project's paths. */
-function isSurelyOurs(mention: PathMention, checkout: string): boolean {
-  const [top = "", ...below] = pathOf(mention).split("/");
-  if (mention.kind === "file") return true;
-  if (below.length === 0 || (top.startsWith(".") && top !== ".github")) return false;
-  const isFolder = basesOf(mention, checkout)
-    .slice(0, 2)
-    .some((base) => statOf(join(base, top))?.isDirectory());
-  const looksLikeAPath = /\.[a-z]\w{0,4}$|\/$/.test(mention.name) || mention.name.startsWith("./");
-  if (looksLikeAPath) return isFolder || SOURCE_FOLDER.test(top);
-  const isSymbol = /\.[A-Z]/.test(mention.name);
-  return isFolder && !isSymbol && (below.length > 1 || ONLY_A_FOLDER.test(top));
-}
-
-/** Those of the paths that were once committed. Without git, or in time, none. */
-function deletedInGit(paths: string[], checkout: string): string[] {
-  if (paths.length === 0 || !statOf(join(checkout, ".git"))) return [];
-  const log = ["log", "--diff-filter=D", "--no-renames", "--no-show-signature", "--name-only", "--format=", "-z"];
-  const { stdout } = spawnSync("git", ["--git-dir=.git", "--literal-pathspecs", ...log, "--", ...paths], {
-    cwd: checkout,
-    encoding: "utf8",
-    timeout: GIT_TIME_LIMIT_MS,
-  });
-  const files = (stdout ?? "").split("\0").map((file) => file.trim());
-  return paths.filter((path) => files.some((file) => file === path || file.startsWith(`${path}/`)));
-}
-
-/** A section about one package names paths from that package's folder. Undefined if a folder went unread. */
-function liesDeeper(path: string, checkout: string): boolean | undefined {
-  const [top = ""] = path.split("/");
-  const roots = [checkout, ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
-  const tops = roots.map((root) => filesNamed(root, [top]));
-  const endsSo = (file: string): boolean => file.endsWith(sep + join(path));
-  const found =
-    tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
-    roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
-  return found || (tops.every(({ unread }) => unread.length === 0) ? false : undefined);
-}
-
-// Whether a script, target or recipe is defined anywhere in the project.
-
-type TaskKind = Exclude<Mention["kind"], "path" | "file">;
-
-interface TaskFile {
-  names: string[];
-  /** True also where the file can define tasks that its text does not spell out. */
-  mayDefine(file: string, text: string, task: string): boolean;
-}
 
 /** A Makefile that is generated from one of these is in no fresh clone. */
 const MAKEFILE_SOURCES = ["CMakeLists.txt", "Makefile.am", "Makefile.in"];
@@ -201,6 +51,72 @@ const TASK_FILES: Record<TaskKind, TaskFile> = {
   },
 };
 
+export interface StaleLine extends Reference {
+  file: string;
+  text: string;
+}
+
+export interface PathReference extends Reference {
+  /** The instruction file that it stands in. */
+  file: string;
+}
+
+type TaskKind = Exclude<Reference["kind"], "path" | "file">;
+
+interface TaskFile {
+  names: string[];
+  /** True also where the file can define tasks that its text does not spell out. */
+  mayDefine(file: string, text: string, task: string): boolean;
+}
+
+/** Files that were not checked to their end are added to `unread`. */
+export function findStaleLines(
+  files: Pick<InstructionFile, "file" | "text" | "scope">[],
+  checkout: string,
+  unread: Unread[] = [],
+): StaleLine[] {
+  // In a sparse checkout, most of the project is not on the disk.
+  if (statOf(join(checkout, ".git", "info", "sparse-checkout"))) return [];
+  const all = files
+    .filter(({ file, scope }) => ABOUT_THIS_PROJECT.has(scope) && (scope === "memory" || isWithin(checkout, file)))
+    .flatMap(({ file, text }) => {
+      const lines = text.split(/\r\n|[\r\n]/);
+      return referencesIn(text).map((reference) => ({
+        ...reference,
+        file,
+        text: lines[reference.line - 1]?.trim() ?? "",
+      }));
+    });
+  const references = all.slice(0, MAX_REFERENCES);
+  for (const file of new Set(all.slice(MAX_REFERENCES).map((reference) => reference.file))) {
+    unread.push({ file, why: `past the first ${MAX_REFERENCES} paths and commands` });
+  }
+  const ofKind = (...kinds: Reference["kind"][]): StaleLine[] => references.filter(({ kind }) => kinds.includes(kind));
+  const stale = new Set(missingPaths(ofKind("path", "file"), checkout));
+  for (const kind of ["script", "make target", "just recipe"] as const) {
+    const tasks = ofKind(kind);
+    if (tasks.length === 0) continue;
+    const isMissing = missingTaskTest(kind, checkout);
+    for (const task of tasks) if (isMissing(task.name)) stale.add(task);
+  }
+  return references.filter((reference) => stale.has(reference));
+}
+
+export function missingPaths<Found extends PathReference>(references: Found[], checkout: string): Found[] {
+  const absent = references.filter((reference) => !isAtHand(reference, checkout) && !isUntracked(reference, checkout));
+  const doubtful = new Set(absent.filter((reference) => !isSurelyOurs(reference, checkout)));
+  const doubtfulPaths = [...new Set([...doubtful].map(pathOf))];
+  const withParent = doubtfulPaths.filter((path) => /^[^./][^/]*\/[^/]+\//.test(path)).slice(0, MAX_SEARCHES);
+  const confirmed = new Set([
+    ...deletedInGit(doubtfulPaths, checkout),
+    ...withParent.filter((path) => liesDeeper(posix.dirname(path), checkout)),
+  ]);
+  const suspects = absent.filter((reference) => !doubtful.has(reference) || confirmed.has(pathOf(reference)));
+  const paths = [...new Set(suspects.map(pathOf))].slice(0, MAX_SEARCHES);
+  const missing = new Set(paths.filter((path) => liesDeeper(path, checkout) === false));
+  return suspects.filter((reference) => missing.has(pathOf(reference)));
+}
+
 /** A test for tasks of one kind. With no such file in the project, or folders that were not looked in, none is missing. */
 export function missingTaskTest(kind: TaskKind, checkout: string): (task: string) => boolean {
   const { names, mayDefine } = TASK_FILES[kind];
@@ -210,6 +126,90 @@ export function missingTaskTest(kind: TaskKind, checkout: string): (task: string
     unread.length === 0 &&
     files.length > 0 &&
     !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
+}
+
+function pathOf({ name }: Reference): string {
+  return posix.normalize(name).replace(/\/$/, "");
+}
+
+function basesOf({ file }: PathReference, checkout: string): string[] {
+  return [checkout, dirname(file), ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
+}
+
+function isAtHand(reference: PathReference, checkout: string): boolean {
+  return basesOf(reference, checkout).some((base) => isThere(join(base, pathOf(reference))));
+}
+
+/** An import leaves out the file's ending, or gives that of its compiled form. */
+function isThere(path: string): boolean {
+  const stem = basename(path).replace(/\.[cm]?js$/, "");
+  return (
+    statOf(path) !== undefined ||
+    whyUnread(path) !== undefined ||
+    namesIn(dirname(path)).some((name) => name.startsWith(`${stem}.`))
+  );
+}
+
+/** What is built, ignored or in a submodule is missing from every fresh clone. */
+function isUntracked(reference: PathReference, checkout: string): boolean {
+  const path = pathOf(reference);
+  if (MADE_BY_TOOLS.test(path) || MADE_AT_RUN_TIME.test(path)) return true;
+  const places = [checkout, dirname(reference.file)].map((base) => join(base, path));
+  return places.some((place) =>
+    foldersDownTo(dirname(place)).some((folder) => {
+      if (!isWithin(checkout, folder)) return false;
+      const below = relative(folder, place).replaceAll(sep, "/");
+      return untrackedIn(folder).some((glob) => matchesPath(glob, `${below}/_`));
+    }),
+  );
+}
+
+function untrackedIn(folder: string): string[] {
+  // A list that was not read may ignore anything.
+  const linesOf = (file: string): string[] =>
+    readFileText(join(folder, file))?.text.split("\n") ?? (whyUnread(join(folder, file)) ? ["*"] : []);
+  const submodules = linesOf(".gitmodules").flatMap((line) => /^\s*path = (.*)/.exec(line)?.[1] ?? []);
+  const lines = [...linesOf(".gitignore"), ...linesOf(".git/info/exclude"), ...submodules];
+  return lines.map((line) => line.trim()).filter((line) => /^[^#!]/.test(line));
+}
+
+/** `origin/main`, `text/html` and a tool's own `.cache/state.json` only look like the project's paths. */
+function isSurelyOurs(reference: PathReference, checkout: string): boolean {
+  const [top = "", ...below] = pathOf(reference).split("/");
+  if (reference.kind === "file") return true;
+  if (below.length === 0 || (top.startsWith(".") && top !== ".github")) return false;
+  const isFolder = basesOf(reference, checkout)
+    .slice(0, 2)
+    .some((base) => statOf(join(base, top))?.isDirectory());
+  const looksLikeAPath = /\.[a-z]\w{0,4}$|\/$/.test(reference.name) || reference.name.startsWith("./");
+  if (looksLikeAPath) return isFolder || SOURCE_FOLDER.test(top);
+  const isSymbol = /\.[A-Z]/.test(reference.name);
+  return isFolder && !isSymbol && (below.length > 1 || ONLY_A_FOLDER.test(top));
+}
+
+/** Those of the paths that were once committed. Without git, or in time, none. */
+function deletedInGit(paths: string[], checkout: string): string[] {
+  if (paths.length === 0 || !statOf(join(checkout, ".git"))) return [];
+  const log = ["log", "--diff-filter=D", "--no-renames", "--no-show-signature", "--name-only", "--format=", "-z"];
+  const { stdout } = spawnSync("git", ["--git-dir=.git", "--literal-pathspecs", ...log, "--", ...paths], {
+    cwd: checkout,
+    encoding: "utf8",
+    timeout: GIT_TIME_LIMIT_MS,
+  });
+  const files = (stdout ?? "").split("\0").map((file) => file.trim());
+  return paths.filter((path) => files.some((file) => file === path || file.startsWith(`${path}/`)));
+}
+
+/** A section about one package names paths from that package's folder. Undefined if a folder went unread. */
+function liesDeeper(path: string, checkout: string): boolean | undefined {
+  const [top = ""] = path.split("/");
+  const roots = [checkout, ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
+  const tops = roots.map((root) => filesNamed(root, [top]));
+  const endsSo = (file: string): boolean => file.endsWith(sep + join(path));
+  const found =
+    tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
+    roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
+  return found || (tops.every(({ unread }) => unread.length === 0) ? false : undefined);
 }
 
 function namesTarget(text: string, task: string): boolean {

@@ -8,7 +8,7 @@ import type { Cited } from "../../../session/citation.ts";
 import type { Coverage, Session } from "../../../session/model.ts";
 import { shortId } from "../../../session/query.ts";
 import type { Host } from "../../../util/host.ts";
-import { firesIn, recordingOf, visitorOf } from "../../guards/recording.ts";
+import { firesIn, pastSessionReader, recordingOf } from "../../guards/recording.ts";
 import { firesOnIncident, type Replay, replayerOf } from "../../guards/replay.ts";
 import type { Guard } from "../../guards/schema.ts";
 import { SUMMARISER } from "../../patterns/summariser.ts";
@@ -16,6 +16,13 @@ import { addSession, needsOnlyCommands, noSessions, observe } from "./observe.ts
 import { type Baseline, type Watch, watchOf } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
+
+const HINTS: Record<Guard["on"], string> = {
+  command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
+  edit: "`paths` are globs from the project's root, and a file that some program generates is no edit.",
+  output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
+  unverified: "It fires only where an edit to `paths` was followed by `before` with no pass of `check` in between.",
+};
 
 export interface Candidate {
   guard?: Guard;
@@ -47,15 +54,15 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   const including = candidates.flatMap(({ cited }) => cited.map(({ session }) => session));
   const history = readHistory({}, host, SUMMARISER, { including, onProgress });
   const matchers = candidates.flatMap(({ guard, watch }) => [guard, watch]);
-  const visitOf = visitorOf(history, matchers.every(needsOnlyCommands) ? "commands" : "calls");
+  const readPast = pastSessionReader(history, matchers.every(needsOnlyCommands) ? "commands" : "calls");
   const replayers = candidates.map(({ guard }) => guard && replayerOf(guard));
   let { unreadable } = history;
-  for (const walked of history.sessions) {
-    const visit = visitOf(walked);
-    if (!visit) unreadable++;
-    if (!visit) continue;
-    for (const replayer of replayers) replayer?.add(visit);
-    for (const { watch, before } of trials) if (before) addSession(before, observe({ watch }, visit), visit);
+  for (const entry of history.sessions) {
+    const past = readPast(entry);
+    if (!past) unreadable++;
+    if (!past) continue;
+    for (const replayer of replayers) replayer?.add(past);
+    for (const { watch, before } of trials) if (before) addSession(before, observe({ watch }, past), past);
   }
   const coverage = coverageOf(
     history.sessions.map(({ summary }) => summary),
@@ -76,10 +83,3 @@ function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string
     ? `The guard does not fire on the cited incident. It does fire at ${named}: if that is the incident, cite it.`
     : `The guard does not fire on the cited incident, nor anywhere else in that session. ${HINTS[guard.on]}`;
 }
-
-const HINTS: Record<Guard["on"], string> = {
-  command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
-  edit: "`paths` are globs from the project's root, and a file that some program generates is no edit.",
-  output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
-  unverified: "It fires only where an edit to `paths` was followed by `before` with no pass of `check` in between.",
-};

@@ -6,13 +6,6 @@ import { hasRole, operandsOf } from "../../../shell/action.ts";
 import { programNamed } from "../../../shell/programs.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 
-export interface Mention {
-  line: number;
-  /** A `path` is only named. A `file` is run or linked to, so it is surely meant to be there. */
-  kind: "path" | "file" | "script" | "make target" | "just recipe";
-  name: string;
-}
-
 const anyOf = (...words: string[]): RegExp => new RegExp(`\\b(?:${words.join("|")})\\b|❌`, "i");
 
 /** Anywhere on a line, these say that what it names need not be there. */
@@ -43,8 +36,15 @@ const TASK_NAME = /^\w[\w:-]*$/;
 const ELSEWHERE = /^(?:-C|-f|--file|--directory|--justfile|--if-present|-g|--global)$/;
 const MAX_CODE = 5000;
 
-export function mentionsIn(text: string): Mention[] {
-  const mentions: Mention[] = [];
+export interface Reference {
+  line: number;
+  /** A `path` is only named. A `file` is run or linked to, so it is surely meant to be there. */
+  kind: "path" | "file" | "script" | "make target" | "just recipe";
+  name: string;
+}
+
+export function referencesIn(text: string): Reference[] {
+  const references: Reference[] = [];
   const lines = text.split(/\r\n|[\r\n]/);
   let inExamples = false;
   for (const node of nodesIn(parseMarkdown(text))) {
@@ -53,18 +53,18 @@ export function mentionsIn(text: string): Mention[] {
     if (node.type === "heading") inExamples = /\b(?:example|template)s?\b/i.test(own);
     if (inExamples || own.length > MAX_LINE) continue;
     if (node.type === "code") {
-      if (!isDoubtful(lines[line - 2] || lines[line - 3])) mentions.push(...fencedMentions(node, line));
+      if (!isDoubtful(lines[line - 2] || lines[line - 3])) references.push(...fencedReferences(node, line));
       continue;
     }
-    const found = inlineMentions(node);
+    const found = inlineReferences(node);
     // A sentence may have begun on the line above, unless this one opens an item of its own.
     const above = /^\s*(?:[-*+|#]|\d+\.)/.test(own) ? "" : `${(lines[line - 2] ?? "").slice(-MAX_LINE)} `;
     const isHistory = PAST.test(own.slice((node.position?.end.column ?? 1) - 1));
     if (found.length && !isHistory && !isDoubtful(own, above + own.slice(0, column - 1))) {
-      mentions.push(...found.map((mention) => ({ ...mention, line })));
+      references.push(...found.map((reference) => ({ ...reference, line })));
     }
   }
-  return mentions.filter(({ name }) => !PLACEHOLDER.test(name) && !PLACEHOLDER_WORD.test(name));
+  return references.filter(({ name }) => !PLACEHOLDER.test(name) && !PLACEHOLDER_WORD.test(name));
 }
 
 function isDoubtful(line = "", lead = line): boolean {
@@ -79,7 +79,7 @@ function isDoubtful(line = "", lead = line): boolean {
   );
 }
 
-function fencedMentions({ lang, value }: Nodes & { type: "code" }, fenceLine: number): Mention[] {
+function fencedReferences({ lang, value }: Nodes & { type: "code" }, fenceLine: number): Reference[] {
   // After a clone or a scaffold, the commands are about another project.
   if (!SHELL_FENCE.test(lang ?? "") || value.length > MAX_CODE || /\b(?:clone|init|create|new)\b|<</.test(value))
     return [];
@@ -87,26 +87,29 @@ function fencedMentions({ lang, value }: Nodes & { type: "code" }, fenceLine: nu
   return lines.flatMap((text, index) => {
     const comments = [lines[index - 1], text].map((line) => /(?:^|\s)#.*/.exec(line ?? "")?.[0] ?? "");
     if (isDoubtful(comments.join(" "))) return [];
-    return commandMentions(text.replace(/^\s*\$ /, "")).map((mention) => ({ ...mention, line: fenceLine + 1 + index }));
+    return commandReferences(text.replace(/^\s*\$ /, "")).map((reference) => ({
+      ...reference,
+      line: fenceLine + 1 + index,
+    }));
   });
 }
 
-function inlineMentions(node: Nodes): Omit<Mention, "line">[] {
+function inlineReferences(node: Nodes): Omit<Reference, "line">[] {
   if (node.type === "link") {
     const [target = ""] = node.url.split("#");
     return PLAIN_PATH.test(target) && /\.md$|^\.\//.test(target) ? [{ kind: "file", name: target }] : [];
   }
   if (node.type !== "inlineCode" || node.value.length > MAX_CODE) return [];
   const path = node.value.replace(/:\d+(?:-\d+)?$/, "");
-  const run = commandMentions(node.value);
+  const run = commandReferences(node.value);
   return run.length === 0 && PLAIN_PATH.test(path) && !GENERIC_FILE.test(path) ? [{ kind: "path", name: path }] : run;
 }
 
-function commandMentions(command: string): Omit<Mention, "line">[] {
-  return segmentsOf(command).flatMap((segment) => mentionOf(segment) ?? []);
+function commandReferences(command: string): Omit<Reference, "line">[] {
+  return segmentsOf(command).flatMap((segment) => referenceOf(segment) ?? []);
 }
 
-function mentionOf(segment: Segment): Omit<Mention, "line"> | undefined {
+function referenceOf(segment: Segment): Omit<Reference, "line"> | undefined {
   const { program, path, args } = segment;
   const [first = "", second = ""] = operandsOf(segment);
   if (args.some((arg) => ELSEWHERE.test(arg))) return undefined;
