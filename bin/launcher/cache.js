@@ -13,8 +13,9 @@ const OPEN_TO_OTHERS = 0o077;
 const ALIGNMENT = 8;
 
 function copyFileOf(script, sandboxed) {
-  const folder = `node-${process.versions.node}-${process.arch}-${tag(__dirname)}`;
-  const name = `${basename(script, ".ts")}-${tag(script)}`;
+  // Installations are told apart by their inode. Should one be reused, the stamps show that the copy is stale.
+  const folder = `node-${process.versions.node}-${process.arch}-${fs.statSync(__dirname).ino}`;
+  const name = `${basename(script, ".ts")}-${basename(dirname(script))}`;
   return join(sandboxed ? temporaryCache() : userCache(), "compiled", folder, name);
 }
 
@@ -38,13 +39,6 @@ function temporaryCache() {
 function stampOf(file) {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   return stats ? `${stats.size}:${stats.ctimeMs}` : "absent";
-}
-
-// FNV-1a. Loading node:crypto takes longer than reading a copy does.
-function tag(text) {
-  let sum = text.length;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return (sum >>> 0).toString(36);
 }
 
 /** Undefined unless the file is as `writeCopy` left it and only this user can have written it. */

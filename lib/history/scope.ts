@@ -13,7 +13,7 @@ import { transcriptOf } from "../clients/listing.ts";
 import { type Project, projectOf } from "../clients/project.ts";
 import { sumOf } from "../util/collections.ts";
 import { namesIn, realPath, statOf } from "../util/files.ts";
-import type { Host } from "../util/host.ts";
+import { expandHome, type Host } from "../util/host.ts";
 import { UserError } from "../util/user-error.ts";
 
 const TRANSCRIPT_NAME = /\.jsonl(?:\.\w+)?$/;
@@ -76,7 +76,7 @@ export function bytesOf(transcripts: Transcript[]): number {
 }
 
 function transcriptsUnder(from: string, host: Host): Transcript[] {
-  const root = resolve(host.cwd, from.replace(/^~(?=[\\/]|$)/, host.home));
+  const root = resolve(host.cwd, expandHome(from, host.home));
   if (!statOf(root)?.isDirectory())
     throw new UserError(`There is no folder ${root}. --from takes a folder of transcripts.`);
   const found: Transcript[] = [];

@@ -17,6 +17,18 @@ import { UserError } from "./user-error.ts";
 const MAX_LINKS = 40;
 const NO_THROW = { throwIfNoEntry: false };
 
+export interface FileText {
+  /** Decoded, with its own line ends and without a byte order mark. */
+  text: string;
+  bytes: number;
+  encoding: "utf-8" | "utf-16le" | "utf-16be";
+}
+
+/** Far beyond what a client puts before a model, and quick to parse. */
+export const MAX_BYTES = 1_000_000;
+
+const BYTE_ORDER_MARKS: Record<string, FileText["encoding"]> = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
+
 /** Many paths are tried that are not there, and asking first costs a fraction of the error that Node would build. */
 function orElse<T>(path: string, attempt: () => T, fallback: T): T {
   try {
@@ -99,20 +111,6 @@ export function isWithin(folder: string, path: string): boolean {
 export function foldersDownTo(folder: string): string[] {
   return folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder)), folder];
 }
-
-// Reading a file that people edit, and telling one that was not read from one that is not there. Light to import.
-
-export interface FileText {
-  /** Decoded, with its own line ends and without a byte order mark. */
-  text: string;
-  bytes: number;
-  encoding: "utf-8" | "utf-16le" | "utf-16be";
-}
-
-/** Far beyond what a client puts before a model, and quick to parse. */
-export const MAX_BYTES = 1_000_000;
-
-const BYTE_ORDER_MARKS: Record<string, FileText["encoding"]> = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
 
 /** The encoding that a byte order mark names, if the bytes start with one. */
 export function markedEncoding(bytes: Buffer): FileText["encoding"] | undefined {

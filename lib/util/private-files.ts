@@ -11,6 +11,10 @@ import { UserError } from "./user-error.ts";
 const STAND_IN = ".afteraction";
 const OPEN_TO_OTHERS = 0o077;
 
+const SOURCES = ".sources";
+/** A proposal that nobody answered in this time was not wanted. */
+const PROPOSAL_LIFE_MS = 24 * 3600_000;
+
 function userFolder(setting: string | undefined, usual: string): string {
   // A relative path would put the folder in the user's repository.
   return join(setting && isAbsolute(setting) ? setting : usual, "afteraction");
@@ -89,13 +93,6 @@ function isOursAlone(folder: string): boolean {
   return stats.isDirectory() && (!process.getuid || (stats.uid === process.getuid() && !(stats.mode & OPEN_TO_OTHERS)));
 }
 
-// What every run does to afteraction's private files before it starts: it moves those of an earlier version to where
-// they now belong, and deletes those that quote a transcript which is gone. Must stay light to import.
-
-const SOURCES = ".sources";
-/** A proposal that nobody answered in this time was not wanted. */
-const PROPOSAL_LIFE_MS = 24 * 3600_000;
-
 /** Writes a private file that quotes transcripts, and beside it their paths, so that it can go when one of them does. */
 export function writeQuotingFile(file: string, content: string, transcripts: string[]): void {
   replaceFile(file + SOURCES, JSON.stringify(transcripts), { private: true });
@@ -106,6 +103,7 @@ export function removeQuotingFile(file: string): void {
   for (const path of [file, file + SOURCES]) rmSync(path, { force: true });
 }
 
+/** Every run starts with this: it moves an earlier version's files, and deletes those that quote a deleted transcript. */
 export function tidyPrivateFiles(host: Host): void {
   const attempt = (chore: () => void): void => {
     try {

@@ -9,7 +9,7 @@ import { listLessons } from "../../lib/features/lessons/lesson-file.ts";
 import { countSince } from "../../lib/features/lessons/verdict/counts.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
 import { keepPricesIn } from "../../lib/session/prices.ts";
-import { checksumOf } from "../../lib/util/checked-file.ts";
+import { checksumOf } from "../../lib/util/hash.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { withLock } from "../../lib/util/lock.ts";
 import { cacheFolder, tidyPrivateFiles } from "../../lib/util/private-files.ts";

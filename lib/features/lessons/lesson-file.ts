@@ -30,6 +30,11 @@ export interface Lessons {
   unreadable: { id: string; file: string; problem: string }[];
 }
 
+export interface FoundReceipt {
+  lesson: Lesson;
+  receipt: Receipt;
+}
+
 export function listLessons(checkout: string): Lessons {
   const found: Lessons = { lessons: [], unreadable: [] };
   for (const id of lessonIdsIn(checkout)) {
@@ -136,11 +141,9 @@ function accountOf({ id, summary, rules, receipts, ended }: Lesson): string {
   return `${parts.join("\n\n")}\n`;
 }
 
-// Without git nothing marks a project's root, and the agent's shell may have moved to a folder below it.
-
 /**
  * Where lessons are kept: the git checkout. Without one, it is the nearest folder short of the home folder that has
- * lessons or in which the session started, and else the current folder.
+ * lessons or in which the session started, and else the current folder: the agent's shell may have moved below the root.
  */
 export function checkoutOf({ cwd, home }: Host, startedIn?: string): string {
   const { checkout, isRepository } = projectOf(cwd);
@@ -148,11 +151,6 @@ export function checkoutOf({ cwd, home }: Host, startedIn?: string): string {
   const start = startedIn && realPath(startedIn);
   const folders = foldersDownTo(checkout).filter((folder) => !isWithin(folder, realPath(home)));
   return folders.findLast((folder) => folder === start || lessonIdsIn(folder).length > 0) ?? checkout;
-}
-
-export interface FoundReceipt {
-  lesson: Lesson;
-  receipt: Receipt;
 }
 
 /** The stored receipt of a citation, for when its transcript is gone. `session` may be the start of an id. */

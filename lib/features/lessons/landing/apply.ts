@@ -1,3 +1,4 @@
+// Landing the chosen findings of a waiting proposal, if its files are still as the preview saw them.
 import { homeOf, projectOf } from "../../../clients/project.ts";
 import type { Draft } from "../../../instructions/patch/draft.ts";
 import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
@@ -29,6 +30,8 @@ export interface Application extends Landing {
   /** The numbers of the findings that were not chosen. */
   dropped: number[];
 }
+
+type Seen = Finding["seen"][number];
 
 /** The numbers in `--only 1,3`. */
 export function parseChoice(only: string | undefined): number[] | undefined {
@@ -128,10 +131,7 @@ function isDraftOf(applied: Pending, other: Pending, { writes }: Application): b
   );
 }
 
-// What the files held when the preview was made. An approval is of that preview, and of nothing else.
-
-type Seen = Finding["seen"][number];
-
+/** What the files hold as the preview is made. An approval is of that preview, and of nothing else. */
 export function filesSeen({ follows }: Finding, { files, checkout, host }: Draft): Seen[] {
   const lesson = follows ? [look(nameOf(lessonPath(checkout, follows.lesson), checkout, host), checkout, host)] : [];
   return [

@@ -1,4 +1,4 @@
-// Changes to files, as diffs.
+// A change as the preview, the gate and `apply` all show it: its diffs, and its other effects in words.
 import * as z from "zod";
 import type { FileDiff } from "../../../instructions/patch/draft.ts";
 import { code, fence } from "../../../output/markdown.ts";
@@ -17,6 +17,9 @@ export const patchSchema = z.object({
   status: z.enum(["created", "changed", "deleted"]),
   diff: z.string(),
 });
+
+const MAX_NOTE = 500;
+const FOLLOWS = { retire: "Retires", reword: "Rewords", strengthen: "Strengthens" };
 
 export function patchJson(diff: FileDiff): z.input<typeof patchSchema> {
   return { file: diff.file, target: diff.target, status: diff.status, diff: unified(diff) };
@@ -50,11 +53,6 @@ function unified({ file, status, lines }: FileDiff): string {
   const to = status === "deleted" ? "/dev/null" : `b/${file}`;
   return [`--- ${from}`, `+++ ${to}`, ...lines].join("\n").replace(/\p{Cs}/gu, "\ufffd");
 }
-
-// What a lesson does besides changing files, in words.
-
-const MAX_NOTE = 500;
-const FOLLOWS = { retire: "Retires", reword: "Rewords", strengthen: "Strengthens" };
 
 export function followsText({ follows }: Pick<Lesson, "follows">): string | undefined {
   return follows && `${FOLLOWS[follows.how]} ${code(follows.lesson)}`;

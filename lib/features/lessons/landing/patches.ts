@@ -23,6 +23,8 @@ export interface Patches extends Pick<Lesson, "rules" | "edits" | "scaffold"> {
   problems: string[];
 }
 
+type Scaffold = Lesson["scaffold"];
+
 export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: Draft): Patches {
   const patches: Patches = { rules: [], edits: [], scaffold: [], files: new Set(), notes: [], problems: [] };
   const [receipt] = finding.receipts;
@@ -112,11 +114,10 @@ function carryOn(rules: Rule[], patches: Patches): void {
   }
 }
 
-// Headings, files and folders that were made only to hold what lessons add. Every lesson that uses one lists it, so
-// that it goes with the last of them, in whatever order they are undone.
-
-type Scaffold = Lesson["scaffold"];
-
+/**
+ * Headings, files and folders that were made only to hold what lessons add. Every lesson that uses one lists it, so
+ * that it goes with the last of them, in whatever order they are undone.
+ */
 export function scaffoldOf(
   patches: Patches,
   lessonFile: string,

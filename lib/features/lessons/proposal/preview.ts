@@ -36,6 +36,29 @@ const MAX_NAME = 45;
 const MAX_SESSIONS = 3;
 const MAX_WARNINGS = 5;
 
+const proposalSchema = z.object({
+  kind: z.literal("afteraction.proposal/1"),
+  /** The id to give to `apply`. Null when there are no findings. */
+  proposal: z.string().nullable(),
+  sessions: z.array(sessionSchema),
+  findings: z.array(
+    lessonSchema.pick({ kind: true, summary: true, follows: true, watch: true, before: true }).extend({
+      number: z.number(),
+      /** The id that its lesson would get. */
+      lesson: z.string(),
+      evidence: z.array(receiptSchema.pick({ session: true, at: true, quote: true, exchange: true })),
+      patches: z.array(patchSchema),
+      tokens: z.number(),
+      near_duplicates: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })),
+      guard: guardSchema.optional(),
+      replay: replaySchema.optional(),
+      gap: gapSchema.optional(),
+      notes: z.array(z.string()),
+    }),
+  ),
+  coverage: coverageSchema,
+});
+
 export function previewMarkdown(preview: Preview): string {
   const actionable = preview.findings.filter(({ finding }) => isActionable(finding));
   const { length } = preview.findings;
@@ -154,29 +177,6 @@ export function coverageOf({ targets, history }: Preview): Coverage {
   const warnings = new Set([...(history?.warnings ?? []), ...parts.flatMap((part) => part.warnings)]);
   return { ...(history ?? sumCoverage(parts)), warnings: [...warnings].slice(0, MAX_WARNINGS) };
 }
-
-const proposalSchema = z.object({
-  kind: z.literal("afteraction.proposal/1"),
-  /** The id to give to `apply`. Null when there are no findings. */
-  proposal: z.string().nullable(),
-  sessions: z.array(sessionSchema),
-  findings: z.array(
-    lessonSchema.pick({ kind: true, summary: true, follows: true, watch: true, before: true }).extend({
-      number: z.number(),
-      /** The id that its lesson would get. */
-      lesson: z.string(),
-      evidence: z.array(receiptSchema.pick({ session: true, at: true, quote: true, exchange: true })),
-      patches: z.array(patchSchema),
-      tokens: z.number(),
-      near_duplicates: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })),
-      guard: guardSchema.optional(),
-      replay: replaySchema.optional(),
-      gap: gapSchema.optional(),
-      notes: z.array(z.string()),
-    }),
-  ),
-  coverage: coverageSchema,
-});
 
 export function previewJson(preview: Preview): string {
   return documentText(proposalSchema, {

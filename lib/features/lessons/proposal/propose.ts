@@ -59,6 +59,15 @@ export interface Preview {
   findings: PreviewedFinding[];
 }
 
+const OWNER_WRITES = 0o200;
+
+/** What the text of a skill or command can do besides instructing. */
+const POWERS: [string, (text: string) => unknown][] = [
+  ["lets the agent use tools without asking (allowed-tools)", (text) => frontMatterOf(text).data["allowed-tools"]],
+  ["sets up hooks, which run commands", (text) => frontMatterOf(text).data.hooks],
+  ["runs shell commands whenever it is loaded", (text) => text.match(/(?<!\S)!`[^`\n]{1,2000}`|^```!\n[^`]{0,2000}/gm)],
+];
+
 export function propose(input: Buffer, host: Host, onProgress?: Progress): Preview {
   const proposed = parseProposal(input);
   const verification = startVerification(proposed, host);
@@ -144,18 +153,8 @@ function previewOf(
   };
 }
 
-// What the person should know about a change before approving it. None of these is a reason to refuse it.
-
-const OWNER_WRITES = 0o200;
-
-/** What the text of a skill or command can do besides instructing. */
-const POWERS: [string, (text: string) => unknown][] = [
-  ["lets the agent use tools without asking (allowed-tools)", (text) => frontMatterOf(text).data["allowed-tools"]],
-  ["sets up hooks, which run commands", (text) => frontMatterOf(text).data.hooks],
-  ["runs shell commands whenever it is loaded", (text) => text.match(/(?<!\S)!`[^`\n]{1,2000}`|^```!\n[^`]{0,2000}/gm)],
-];
-
-export function cautionsOf(file: DraftFile, checkout: string, { files, ignored }: Instructions): string[] {
+/** What the person should know about a change before approving it. None of these is a reason to refuse it. */
+function cautionsOf(file: DraftFile, checkout: string, { files, ignored }: Instructions): string[] {
   const { name, real, original, text = "" } = file;
   const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
   const unloaded = ignored.find(isIt);
