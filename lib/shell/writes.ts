@@ -125,6 +125,6 @@ function locationAfter(segment: Segment, location: Location): Location {
 }
 
 /** A path from the home folder or a variable stays as written, and so lies in no folder that is known. */
-export function pathIn(folder: string, path: string): string {
+function pathIn(folder: string, path: string): string {
   return /^(?:[\\/~$]|\w:)/.test(path) ? path : posix.join(folder, path);
 }

@@ -1,7 +1,7 @@
 // A proposal is checked to its end, so that the agent can mend everything in one go.
 
 import { count } from "../../util/format.ts";
-import { clip } from "../../util/text.ts";
+import { clean, clip } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 
 /** Claude Code cuts the output of a failing command at about 10,000 characters. */
@@ -21,7 +21,7 @@ export function attempt<T>(problems: string[], where: string, check: () => T): T
 
 /** Throws all the problems as one, if there are any. */
 export function refuseIfAny(problems: string[], lead: string): void {
-  const lines = [...new Set(problems)].map((problem) => `- ${clip(problem, MAX_PROBLEM)}`);
+  const lines = [...new Set(problems)].map((problem) => `- ${clip(clean(problem), MAX_PROBLEM)}`);
   if (lines.length === 0) return;
   let length = 0;
   const shown = lines.filter((line) => {

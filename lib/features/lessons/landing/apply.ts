@@ -141,7 +141,7 @@ export function filesSeen({ follows }: Finding, { files, checkout, host }: Draft
 }
 
 /** The names of the files that are no longer what the preview saw, or no longer where it saw them. */
-export function changedSincePreview(findings: Finding[], checkout: string, host: Host): string[] {
+function changedSincePreview(findings: Finding[], checkout: string, host: Host): string[] {
   const changed = findings
     .flatMap(({ seen }) => seen)
     .filter((then) => {

@@ -14,7 +14,7 @@ const GAP_TYPES = [
 const SEVERITIES = ["LOW", "MEDIUM", "HIGH", "CRITICAL"] as const;
 
 /** `PENDING` until its lesson has a verdict; `RETIRED` once no lesson for it is in force. */
-export const GAP_STATUSES = ["PENDING", "FIXED", "NOT_FIXED", "RETIRED"] as const;
+const GAP_STATUSES = ["PENDING", "FIXED", "NOT_FIXED", "RETIRED"] as const;
 export type GapStatus = (typeof GAP_STATUSES)[number];
 
 export const gapSchema = z.strictObject({
