@@ -1,5 +1,5 @@
 import { resolveTarget } from "../lib/clients/target.ts";
-import type { Episode } from "../lib/features/backtrack/backtrack.ts";
+import type { Backtrack } from "../lib/features/backtrack/backtrack.ts";
 import { backtrackMarkdown, detailsMarkdown } from "../lib/features/backtrack/markdown.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { contextOf } from "../lib/features/patterns/compare.ts";
@@ -30,16 +30,16 @@ runCommand(
     // Its schemas take a while to build.
     if (options.json) return (await import("../lib/features/backtrack/json.ts")).backtrackReportJson(subject);
     if (options.detail === undefined) return backtrackMarkdown(subject);
-    return detailsMarkdown(subject, numbered(report.episodes, options.detail));
+    return detailsMarkdown(subject, numbered(report.backtracks, options.detail));
   },
 );
 
-function numbered(episodes: Episode[], list: string): Episode[] {
+function numbered(backtracks: Backtrack[], list: string): Backtrack[] {
   return [...new Set(list.split(","))].map((number) => {
-    const episode = episodes[Number(number) - 1];
-    if (episode) return episode;
+    const backtrack = backtracks[Number(number) - 1];
+    if (backtrack) return backtrack;
     throw new UserError(
-      `There is no backtrack "${number}": this session has ${count(episodes.length, "backtrack")}. Give --detail numbers such as 1,3.`,
+      `There is no backtrack "${number}": this session has ${count(backtracks.length, "backtrack")}. Give --detail numbers such as 1,3.`,
     );
   });
 }

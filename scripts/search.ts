@@ -1,11 +1,12 @@
 import { projectOf } from "../lib/clients/project.ts";
-import { CHECK_KINDS, CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claims.ts";
+import { CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claims.ts";
 import { measure, measureText, rateOf } from "../lib/features/gaps/frequency.ts";
 import type { Query } from "../lib/features/gaps/search.ts";
 import { searchJson, searchMarkdown } from "../lib/features/gaps/search-report.ts";
 import type { LedgerEntry } from "../lib/features/lessons/ledger/gap.ts";
 import { entryNamed, ledgerProblem, readLedger } from "../lib/features/lessons/ledger/ledger-file.ts";
 import { refuseIfEmpty } from "../lib/history/scope.ts";
+import { CHECK_KINDS } from "../lib/shell/programs.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { type Invocation, JSON_OPTION, runCommand } from "./cli/command.ts";

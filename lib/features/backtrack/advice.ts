@@ -4,7 +4,7 @@ import { bullets } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { firstFew } from "../../util/format.ts";
-import type { Episode } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
 import { callText } from "./describe.ts";
 import { type Fault, faultOfCall } from "./diagnosis.ts";
 
@@ -99,13 +99,13 @@ export type ChecklistItem = (typeof CHECKLIST_ITEMS)[number];
 
 export interface Selected {
   item: ChecklistItem;
-  because: Episode[];
+  because: Backtrack[];
 }
 
 const MANY_UNCHECKED_EDITS = 4;
 const LARGE_EDIT_LINES = 15;
 
-const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
+const CALLS_FOR: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
   "read-before-editing": ({ attempts }) => attempts.some(({ reason }) => reason === "not-read"),
   "verify-paths": ({ fault }) => fault === "wrong-path",
   "test-incrementally": ({ type, fault, uncheckedEdits }) =>
@@ -115,11 +115,11 @@ const CALLS_FOR: Record<ChecklistItem, (episode: Episode) => boolean> = {
   "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
   "re-read-after-failure": editsAgainUnread,
   "state-requirements": ({ fault }) => fault === "rework",
-  "document-environment": (episode) => commandToDocument(episode) !== undefined,
+  "document-environment": (backtrack) => commandToDocument(backtrack) !== undefined,
 };
 
-export function checklistFor(episodes: Episode[]): Selected[] {
-  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: episodes.filter(CALLS_FOR[item]) }));
+export function checklistFor(backtracks: Backtrack[]): Selected[] {
+  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: backtracks.filter(CALLS_FOR[item]) }));
   return items.filter(({ because }) => because.length > 0);
 }
 
@@ -128,7 +128,7 @@ function isLargeEdit({ edits = [] }: Call): boolean {
 }
 
 /** An edit missed, and the very next call missed again. */
-function editsAgainUnread({ calls }: Episode): boolean {
+function editsAgainUnread({ calls }: Backtrack): boolean {
   const missed = (call?: Call): boolean => call?.kind === "edit" && call.outcome === "failed";
   return calls.some((call, index) => missed(call) && missed(calls[index + 1]) && calls[index + 1]?.cite !== call.cite);
 }
@@ -137,7 +137,7 @@ function editsAgainUnread({ calls }: Episode): boolean {
  * The command worth writing down, where one could not run as it was written and no code had to change: the form of it
  * that worked, or the command that had to come first.
  */
-export function commandToDocument({ remedy }: Episode): Call | undefined {
+export function commandToDocument({ remedy }: Backtrack): Call | undefined {
   if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return undefined;
   if (!["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed))) return undefined;
   return remedy.difference.kind === "words" || remedy.difference.kind === "command" ? remedy.call : remedy.ran.at(-1);
@@ -174,7 +174,7 @@ function particulars(session: Session, { item, because }: Selected): string {
     return named(" for ", files);
   }
   if (item !== "document-environment") return "";
-  const calls = because.flatMap((episode) => commandToDocument(episode) ?? []);
+  const calls = because.flatMap((backtrack) => commandToDocument(backtrack) ?? []);
   const commands = calls.map((call) => callText(session, call, 80));
   return named("; what worked: ", commands);
 }

@@ -1,78 +1,104 @@
+// A backtrack is a stretch of one thread in which the agent redid work because something went wrong. This file runs
+// the detectors in `detect/`, and adds to each detection what it cost and why it happened.
 import { type Spend, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Interval, Session, Step, Thread } from "../../session/model.ts";
 import { filesEdited, threadsOf } from "../../session/query.ts";
 import { activeTime, endOfStep, GAP_CAP_MS } from "../../session/time.ts";
-import { type Backtrack, type Timeline, timelineOf } from "./detect/detection.ts";
-import { looseBacktracks } from "./detect/loose.ts";
-import { retriesIn } from "./detect/retries.ts";
-import { strugglesIn } from "./detect/struggles.ts";
+import { type Detection, type ThreadView, threadViewOf } from "./detect/detection.ts";
+import { detectLoosely } from "./detect/loose.ts";
+import { detectRetries } from "./detect/retries.ts";
+import { detectStruggles } from "./detect/struggles.ts";
 import { type Fault, faultOf, type Remedy, remedyOf, runsCheck } from "./diagnosis.ts";
 
-/** A session's backtracks, thread by thread, each thread's in the order they began. `loose` applies the classic rules. */
-export function findBacktracks(session: Session, { loose = false }: { loose?: boolean } = {}): Backtrack[] {
-  if (session.imported) return session.imported.backtracks;
-  return threadsOf(session).flatMap((thread) => {
-    const timeline = timelineOf(session, thread);
-    const found = loose ? looseBacktracks(timeline.calls) : backtracksIn(timeline);
-    return found.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
-  });
-}
+export { BACKTRACK_TYPES, type BacktrackType, type Detection } from "./detect/detection.ts";
 
-function backtracksIn(timeline: Timeline): Backtrack[] {
-  const retries = retriesIn(timeline);
-  return [...retries, ...strugglesIn(timeline, retries)];
-}
-
-// What backtracks took. Only the calls spent on the problem count, not other work that lay between its attempts.
-
-export interface Measured extends Backtrack {
-  /** Counts from 1 in the order they began. */
+/** Its time and cost are those of its `calls`, not of other work that lay between its attempts. */
+export interface Backtrack extends Detection {
+  /** Counts from 1, in the order in which the session's backtracks began. */
   number: number;
+  thread: Thread;
   /** Every try, the one that worked included. */
   tries: Call[];
   /** The tries that did not achieve the aim. */
   wasted: Call[];
   last: Call;
-  /** The responses that made its calls, and the time from the end of what came before each to its result. */
-  steps: Step[];
-  stretches: Interval[];
   /** The file aimed at, and those edited on the way. */
   files: string[];
+  /** The responses that made its calls. */
+  steps: Step[];
+  /** For each of its calls, the time from the end of what came before to its result. */
+  stretches: Interval[];
+  activeMs: number;
+  spend: Spend;
+  fault: Fault;
+  remedy?: Remedy;
+  /** Edits made since the last check before its first attempt. */
+  uncheckedEdits: number;
 }
 
-export function measureBacktracks(session: Session, backtracks: Backtrack[]): Measured[] {
-  const origins = backtracks.length ? originsOfCalls(session) : new Map<Call, Origin>();
-  return backtracks
-    .toSorted((a, b) => a.attempts[0].at - b.attempts[0].at)
-    .map((backtrack, index) => {
-      const { type, attempts, resolvedBy, calls, file } = backtrack;
-      const tries = [...new Set(resolvedBy ? [...attempts, resolvedBy] : attempts)];
-      const stretchOf = (call: Call): Interval => ({
-        from: Math.max(attempts[0].at, Math.min(call.at, origins.get(call)?.since ?? call.at)),
-        // Only a command runs for long. Any other call that seems to was waiting for permission.
-        to: call.kind === "shell" ? call.endedAt : Math.min(call.endedAt, call.at + GAP_CAP_MS),
-      });
-      return {
-        type,
-        attempts,
-        resolvedBy,
-        calls,
-        file,
-        number: index + 1,
-        tries,
-        wasted: attempts.filter((call) => call !== resolvedBy),
-        last: tries.at(-1) ?? attempts[0],
-        steps: [...new Set(calls.map((call) => origins.get(call)?.step).filter((step) => step !== undefined))],
-        stretches: calls.map(stretchOf),
-        files: [...new Set([...(file ? [file] : []), ...filesEdited(calls)])],
-      };
-    });
-}
-
+/** Where a call was made. */
 interface Origin {
   step: Step;
   /** When the model began on that step. */
   since: number;
+}
+
+/** A session's backtracks, thread by thread, each thread's in the order they began. `loose` applies the classic rules. */
+export function findBacktracks(session: Session, { loose = false }: { loose?: boolean } = {}): Backtrack[] {
+  if (session.imported) return measureBacktracks(session, session.imported.backtracks);
+  const detections = threadsOf(session).flatMap((thread) => {
+    const view = threadViewOf(session, thread);
+    const found = loose ? detectLoosely(view.calls) : detect(view);
+    return found.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
+  });
+  return measureBacktracks(session, detections);
+}
+
+/** Keeps the order of the detections. */
+export function measureBacktracks(session: Session, detections: Detection[]): Backtrack[] {
+  if (detections.length === 0) return [];
+  const origins = originsOfCalls(session);
+  const threads = new Map(threadsOf(session).flatMap((thread) => thread.calls.map((call) => [call, thread] as const)));
+  const numbers = new Map(inTimeOrder(detections).map((detection, index) => [detection, index + 1]));
+  return detections.map((detection) => {
+    const { type, attempts, resolvedBy, calls, file } = detection;
+    const [first] = attempts;
+    const thread = threads.get(first) ?? session.main;
+    const tries = [...new Set(resolvedBy ? [...attempts, resolvedBy] : attempts)];
+    const wasted = attempts.filter((call) => call !== resolvedBy);
+    const steps = [...new Set(calls.flatMap((call) => origins.get(call)?.step ?? []))];
+    const stretches = calls.map((call) => stretchOf(call, first, origins.get(call)));
+    const hasRemedy = type !== "iteration_struggle" && !session.imported;
+    const remedy = hasRemedy ? remedyOf({ resolvedBy, wasted, calls }) : undefined;
+    const fault = faultOf(detection, remedy);
+    return {
+      ...detection,
+      number: numbers.get(detection) ?? 0,
+      thread,
+      tries,
+      wasted,
+      last: tries.at(-1) ?? first,
+      files: [...new Set([...(file ? [file] : []), ...filesEdited(calls)])],
+      steps,
+      stretches,
+      activeMs: activeTime(session, stretches),
+      spend: spendOfSteps(steps),
+      fault,
+      remedy,
+      uncheckedEdits: fault === "failing-check" ? editsSinceCheck(thread, first) : 0,
+    };
+  });
+}
+
+/** In the order they began, whatever their thread. */
+export function inTimeOrder<Item extends Detection>(items: Item[]): Item[] {
+  return items.toSorted((a, b) => a.attempts[0].at - b.attempts[0].at);
+}
+
+/** A later detector is told what the earlier ones found, so that no call is explained twice. */
+function detect(view: ThreadView): Detection[] {
+  const retries = detectRetries(view);
+  return [...retries, ...detectStruggles(view, retries)];
 }
 
 function originsOfCalls(session: Session): Map<Call, Origin> {
@@ -89,41 +115,17 @@ function originsOfCalls(session: Session): Map<Call, Origin> {
   return origins;
 }
 
-/** A backtrack with what the report says about it. */
-export interface Episode extends Measured {
-  thread: Thread;
-  activeMs: number;
-  spend: Spend;
-  fault: Fault;
-  remedy?: Remedy;
-  /** Edits made since the last check before its first attempt. */
-  uncheckedEdits: number;
+function stretchOf(call: Call, firstAttempt: Call, origin?: Origin): Interval {
+  return {
+    from: Math.max(firstAttempt.at, Math.min(call.at, origin?.since ?? call.at)),
+    // Only a command runs for long. Any other call that seems to was waiting for permission.
+    to: call.kind === "shell" ? call.endedAt : Math.min(call.endedAt, call.at + GAP_CAP_MS),
+  };
 }
 
-export function episodesOf(session: Session, backtracks: Measured[]): Episode[] {
-  const positions = new Map<Call, [Thread, number]>();
-  for (const thread of threadsOf(session)) {
-    for (const [index, call] of thread.calls.entries()) positions.set(call, [thread, index]);
-  }
-  return backtracks.map((backtrack) => {
-    const [thread, index] = positions.get(backtrack.attempts[0]) ?? [session.main, 0];
-    const remedy = backtrack.type === "iteration_struggle" || session.imported ? undefined : remedyOf(backtrack);
-    const fault = faultOf(backtrack, remedy);
-    return {
-      ...backtrack,
-      thread,
-      activeMs: activeTime(session, backtrack.stretches),
-      spend: spendOfSteps(backtrack.steps),
-      fault,
-      remedy,
-      uncheckedEdits: fault === "failing-check" ? editsSinceCheck(thread.calls, index) : 0,
-    };
-  });
-}
-
-function editsSinceCheck(calls: Call[], end: number): number {
+function editsSinceCheck({ calls }: Thread, before: Call): number {
   let edits = 0;
-  for (let index = end - 1; index >= 0; index--) {
+  for (let index = calls.indexOf(before) - 1; index >= 0; index--) {
     const call = calls[index];
     if (!call || runsCheck(call)) break;
     if (call.kind === "edit" && call.outcome === "ok") edits++;

@@ -8,7 +8,7 @@ import type { Call, Placed, Session } from "../../session/model.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { commonest } from "../../util/collections.ts";
 import { count, duration } from "../../util/format.ts";
-import type { Episode } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
 
 export function toolName({ tool }: Pick<Call, "tool">): string {
   return /^[A-Za-z]{1,30}$/.test(tool) ? tool : code(tool, 60);
@@ -29,12 +29,12 @@ export function commonestCause(attempts: Call[], max = 200): string {
   return code(commonest(attempts.map(causeLineOf).filter(Boolean))[0]?.text ?? "", max);
 }
 
-export function citeOf({ attempts: [first], last }: Episode): string {
+export function citeOf({ attempts: [first], last }: Backtrack): string {
   return citeRange(first.cite, last.cite);
 }
 
 /** `3 attempts in 18s`. */
-export function sizeOf({ tries, activeMs }: Episode): string {
+export function sizeOf({ tries, activeMs }: Backtrack): string {
   return `${count(tries.length, "attempt")}${inTime(activeMs)}`;
 }
 

@@ -9,7 +9,7 @@ import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import { clock, count, duration, firstFew } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
 import { ADVICE } from "./advice.ts";
-import type { Episode, Measured } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
 import { callText, citesOf, inTime, toolName } from "./describe.ts";
 import { whatWorked } from "./opening.ts";
 import type { BacktrackReport } from "./report.ts";
@@ -17,25 +17,25 @@ import type { BacktrackReport } from "./report.ts";
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
 
-export function detailOf(report: BacktrackReport, episode: Episode, seenElsewhere?: string): string {
+export function detailOf(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
   const { session } = report;
-  const { number, type, attempts, fault } = episode;
+  const { number, type, attempts, fault } = backtrack;
   const { hypothesis, prevention } = ADVICE[fault];
   return blocks(
     `### ${number}. ${type}: ${callText(session, attempts[0])}`,
-    `**What happened:** ${[story(session, episode), seenElsewhere].filter(Boolean).join(" ")}`,
-    fence(attemptLines(episode).join("\n"), Infinity),
-    reasoningText(episode),
+    `**What happened:** ${[story(session, backtrack), seenElsewhere].filter(Boolean).join(" ")}`,
+    fence(attemptLines(backtrack).join("\n"), Infinity),
+    reasoningText(backtrack),
     bullets([
       `**Root cause hypothesis:** ${hypothesis}`,
       `**Prevention recommendation:** ${prevention}`,
-      `**What worked:** ${whatWorked(report, episode)}`,
+      `**What worked:** ${whatWorked(report, backtrack)}`,
     ]),
   );
 }
 
-function story(session: Session, episode: Episode): string {
-  const { type, attempts, tries, wasted, calls, files, file, activeMs, spend, uncheckedEdits } = episode;
+function story(session: Session, backtrack: Backtrack): string {
+  const { type, attempts, tries, wasted, calls, files, file, activeMs, spend, uncheckedEdits } = backtrack;
   const hidden = wasted.filter((call) => call.hidden).length;
   const others = calls.length - tries.length;
   const edited = files.filter((other) => other !== file).map((other) => pathCode(session, other));
@@ -52,7 +52,7 @@ function story(session: Session, episode: Episode): string {
 }
 
 /** Each attempt with its cause. A cause that repeats is shown once, and a long run keeps its start and its end. */
-function attemptLines({ attempts }: Episode): string[] {
+function attemptLines({ attempts }: Backtrack): string[] {
   const byCause = groupBy(attempts, (call) => evidenceOf(call, call === attempts[0] ? 3 : 2).join("\n    "));
   const lines = [...byCause].map(([cause, calls]) => `${firstFew(citesOf(calls))}: ${cause}`);
   if (lines.length <= MAX_ATTEMPTS_SHOWN) return lines;
@@ -81,8 +81,8 @@ function withoutSharedStart(before: string, after: string): [string, string] {
   return from ? [`…${before.slice(from)}`, `…${after.slice(from)}`] : [before, after];
 }
 
-function reasoningText(episode: Episode): string {
-  const reasoning = reasoningAround(episode.thread, episode);
+function reasoningText(backtrack: Backtrack): string {
+  const reasoning = reasoningAround(backtrack.thread, backtrack);
   if (reasoning.length === 0) return "**Agent reasoning context:** none recorded from 30 s before to 30 s after.";
   const lines = reasoning.map(
     ({ remark, intent }) => `${remark.cite} ${remark.kind} (${intent}): ${code(remark.text, SHOWN_OF_REMARK)}`,
@@ -113,7 +113,7 @@ const CUES: [Intent, RegExp][] = [
 ];
 
 /** What the agent thought around a backtrack, and what it said in the steps where no thinking was recorded. */
-export function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Measured): Reasoning[] {
+export function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Backtrack): Reasoning[] {
   const window = { from: first.at - WINDOW_MS, to: last.endedAt + WINDOW_MS };
   const near = stepsNear(thread, first, last, window)
     .flatMap(({ remarks }) => (remarks.some(isThought) ? remarks.filter(isThought) : remarks))
@@ -158,9 +158,9 @@ const MAX_EVENT = 64;
 const MAX_PAUSES = 2;
 const MAX_TOOLS = 5;
 
-export function timelineText(session: Session, episode: Episode): string {
-  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, episode.thread, episode);
-  const { attempts, last, calls, number } = episode;
+export function timelineText(session: Session, backtrack: Backtrack): string {
+  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack.thread, backtrack);
+  const { attempts, last, calls, number } = backtrack;
   const [first] = attempts;
   const line = (happening: Happening, mark = "·"): string =>
     `${mark.padEnd(5)} ${happening.at ? `${clock(happening.at)} ` : ""}${happening.cite} ${describe(session, happening)}`;
@@ -211,7 +211,7 @@ const LONG_PAUSE_MS = 2 * 60_000;
 export function surroundingsOf(
   session: Session,
   thread: Thread,
-  { attempts: [first], last, tries }: Measured,
+  { attempts: [first], last, tries }: Backtrack,
 ): Surroundings {
   const all = [
     ...near(thread.calls, first, last, ({ kind, own }) => kind !== "notes" && !own),

@@ -10,7 +10,7 @@ import { flatMap } from "../../util/collections.ts";
 import { clean } from "../../util/text.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import { mayChange } from "./detect/command-line.ts";
-import type { Backtrack } from "./detect/detection.ts";
+import type { Detection } from "./detect/detection.ts";
 
 export type Fault =
   | "unread-file"
@@ -68,7 +68,7 @@ export function faultOfCall(call: Call): Fault {
 }
 
 /** That of its first attempt which tells, made more exact where the remedy can. */
-export function faultOf({ type, attempts }: Backtrack, remedy?: Remedy): Fault {
+export function faultOf({ type, attempts }: Detection, remedy?: Remedy): Fault {
   if (type === "iteration_struggle") return "rework";
   const telling = attempts.find((call) => faultOfCall(call) !== "unclear");
   const fault = telling ? faultOfCall(telling) : "unclear";
@@ -86,7 +86,7 @@ export function runsCheck(call: Call): boolean {
 
 // What ended a backtrack: the call that worked, and what was done between it and the last that failed.
 
-export interface Mending {
+export interface Retry {
   resolvedBy?: Call;
   wasted: Call[];
   calls: Call[];
@@ -107,7 +107,7 @@ export interface Remedy {
 /** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
 const FIXES = /[:-]fix\b|--write\b/;
 
-export function remedyOf({ resolvedBy: call, wasted, calls }: Mending): Remedy | undefined {
+export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | undefined {
   const latest = wasted.at(-1);
   if (!call || !latest) return undefined;
   const aim = actionNameOf(call);

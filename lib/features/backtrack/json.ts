@@ -5,9 +5,9 @@ import { citeRange } from "../../session/citation.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/markdown.ts";
 import { CHECKLIST_ITEMS } from "./advice.ts";
-import type { Measured } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
+import { BACKTRACK_TYPES } from "./backtrack.ts";
 import { usualRate } from "./comparison.ts";
-import { BACKTRACK_TYPES } from "./detect/detection.ts";
 import type { Subject } from "./markdown.ts";
 import { SEVERITIES } from "./report.ts";
 
@@ -29,7 +29,7 @@ export const backtrackSchema = z.object({
   files: z.array(z.string()),
 });
 
-export function backtrackJson(backtrack: Measured): z.input<typeof backtrackSchema> {
+export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSchema> {
   const { number, type, file, attempts, tries, wasted, last, resolvedBy, files } = backtrack;
   const [first] = attempts;
   const failed = attempts.find(({ outcome }) => outcome !== "ok");
@@ -103,7 +103,7 @@ const reportSchema = z.object({
 });
 
 export function backtrackReportJson({ report, history }: Subject): string {
-  const { session, totals, waste, severity, episodes } = report;
+  const { session, totals, waste, severity, backtracks } = report;
   return documentText(reportSchema, {
     kind: "afteraction.backtrack/1",
     session: sessionJson(session),
@@ -116,7 +116,7 @@ export function backtrackReportJson({ report, history }: Subject): string {
       files_modified: totals.filesModified,
     },
     summary: {
-      backtracks: episodes.length,
+      backtracks: backtracks.length,
       by_type: waste.byType,
       wasted_attempts: waste.attempts,
       active_ms: waste.activeMs,
@@ -126,11 +126,11 @@ export function backtrackReportJson({ report, history }: Subject): string {
       spend: waste.spend ? spendJson(waste.spend) : null,
     },
     severity: severity ? { level: severity.level, by_count: severity.byCount, by_time: severity.byTime } : null,
-    backtracks: episodes.map((episode) => ({
-      ...backtrackJson(episode),
-      active_ms: episode.activeMs,
-      spend: waste.spend ? spendJson(episode.spend) : null,
-      seen_in_other_sessions: history.seenIn(episode.attempts),
+    backtracks: backtracks.map((backtrack) => ({
+      ...backtrackJson(backtrack),
+      active_ms: backtrack.activeMs,
+      spend: waste.spend ? spendJson(backtrack.spend) : null,
+      seen_in_other_sessions: history.seenIn(backtrack.attempts),
     })),
     hot_files: report.hotFiles,
     tools: report.tools,

@@ -8,11 +8,11 @@ import { gistOf } from "../../shell/segment.ts";
 import { groupBy } from "../../util/collections.ts";
 import { clock, count, day, dollars, duration, firstFew, number, percent } from "../../util/format.ts";
 import { ADVICE, CLOSING_NOTE, checklistText, DURATION_NOTE, FRAGILE_ADVICE } from "./advice.ts";
-import type { Episode } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
+import { BACKTRACK_TYPES } from "./backtrack.ts";
 import { type Comparison, historyGap, seenElsewhere, usualRateText } from "./comparison.ts";
 import { callText, causeOf, citeOf, citesOf, toolName } from "./describe.ts";
 import { detailOf, timelineText } from "./details.ts";
-import { BACKTRACK_TYPES } from "./detect/detection.ts";
 import { faultOfCall } from "./diagnosis.ts";
 import { openingOf } from "./opening.ts";
 import type { BacktrackReport, ToolRecord } from "./report.ts";
@@ -29,15 +29,15 @@ export interface Subject {
 }
 
 interface Detail {
-  episode: Episode;
+  backtrack: Backtrack;
   text: string;
   timeline: string;
 }
 
 export function backtrackMarkdown(subject: Subject): string {
   const { report, history } = subject;
-  const { session, episodes, costliestFirst } = report;
-  if (episodes.length === 0) return cleanReport(subject);
+  const { session, backtracks, costliestFirst } = report;
+  if (backtracks.length === 0) return cleanReport(subject);
   const severity = isMostlyUnread(session)
     ? "Not rated: too little of this transcript was understood."
     : [severityText(report), !report.loose && usualRateText(history)].filter(Boolean).join(" ");
@@ -51,11 +51,11 @@ export function backtrackMarkdown(subject: Subject): string {
   );
   const figures = blocks("## Hot Files", hotFilesText(report), "## Tool Reliability", toolsText(report));
   const checklist = checklistText(session, report.checklist);
-  const table = blocks(backtrackTable(session, episodes), DURATION_NOTE);
+  const table = blocks(backtrackTable(session, backtracks), DURATION_NOTE);
   const details = detailsOf(subject, costliestFirst, head + table + figures + checklist);
 
   const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
-    const shown = details.slice(0, detailed).sort((a, b) => a.episode.number - b.episode.number);
+    const shown = details.slice(0, detailed).sort((a, b) => a.backtrack.number - b.backtrack.number);
     return blocks(
       head,
       "## Backtrack Details",
@@ -76,13 +76,13 @@ export function backtrackMarkdown(subject: Subject): string {
   };
   const least = Math.min(LEAST_DETAILED, details.length);
   if (fitsBudget(whole(table, least))) return largestThatFits(details.length, (shown) => whole(table, shown));
-  return largestThatFits(episodes.length, (shown) =>
-    whole(narrowBacktrackTable(episodes.slice(0, shown)), least, episodes.length - shown),
+  return largestThatFits(backtracks.length, (shown) =>
+    whole(narrowBacktrackTable(backtracks.slice(0, shown)), least, backtracks.length - shown),
   );
 }
 
 /** The detail and timeline of the chosen backtracks alone. */
-export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
+export function detailsMarkdown(subject: Subject, chosen: Backtrack[]): string {
   const { report } = subject;
   const details = detailsOf(subject, chosen);
   return largestThatFits(details.length, (shown) =>
@@ -95,21 +95,21 @@ export function detailsMarkdown(subject: Subject, chosen: Episode[]): string {
   );
 }
 
-/** Of the first episodes, until they are more than fits beside the `rest` of the report. */
-function detailsOf({ report, history }: Subject, episodes: Episode[], rest = ""): Detail[] {
+/** Of the first backtracks, until they are more than fits beside the `rest` of the report. */
+function detailsOf({ report, history }: Subject, backtracks: Backtrack[], rest = ""): Detail[] {
   const details: Detail[] = [];
   let all = rest;
-  for (const episode of episodes.slice(0, MOST_DETAILED)) {
+  for (const backtrack of backtracks.slice(0, MOST_DETAILED)) {
     if (details.length >= LEAST_DETAILED && !fitsBudget(all)) break;
-    const text = detailOf(report, episode, seenElsewhere(history, episode.attempts));
-    const timeline = timelineText(report.session, episode);
-    details.push({ episode, text, timeline });
+    const text = detailOf(report, backtrack, seenElsewhere(history, backtrack.attempts));
+    const timeline = timelineText(report.session, backtrack);
+    details.push({ backtrack, text, timeline });
     all += text + timeline;
   }
   return details;
 }
 
-function leftOutText({ session, loose }: BacktrackReport, rest: Episode[]): string | undefined {
+function leftOutText({ session, loose }: BacktrackReport, rest: Backtrack[]): string | undefined {
   if (rest.length === 0) return undefined;
   const numbers = rest.slice(0, MOST_DETAILED).map(({ number }) => number);
   const command = `afteraction backtrack ${targetWord(session)}${loose ? " --loose" : ""} --detail ${numbers.join(",")}`;
@@ -155,11 +155,11 @@ function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
 }
 
 export function summaryOf(report: BacktrackReport): string {
-  const { episodes, waste, totals, hotFiles } = report;
+  const { backtracks, waste, totals, hotFiles } = report;
   const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
   const time = `${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`;
   return bullets([
-    `Backtracks: ${number(episodes.length)} (${types.join(", ")})`,
+    `Backtracks: ${number(backtracks.length)} (${types.join(", ")})`,
     `Wasted attempts: ${number(waste.attempts)} of ${count(totals.calls, "call")}`,
     `Time backtracking: ${totals.activeMs ? time : "not recorded"}`,
     `Files affected: ${number(hotFiles.length)}`,
@@ -189,8 +189,8 @@ export function cleanSummaryOf(report: BacktrackReport): string {
   );
 }
 
-export function severityText({ severity, episodes, waste, totals }: BacktrackReport): string {
-  const byCount = `${count(episodes.length, "backtrack")} (${severity?.byCount} by count)`;
+export function severityText({ severity, backtracks, waste, totals }: BacktrackReport): string {
+  const byCount = `${count(backtracks.length, "backtrack")} (${severity?.byCount} by count)`;
   const byTime = totals.activeMs
     ? `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
     : "no time on record";
@@ -250,11 +250,11 @@ function calloutOf(record: ToolRecord): string {
 
 const MAX_AIM = 50;
 
-export function backtrackTable(session: Session, episodes: Episode[]): string {
+export function backtrackTable(session: Session, backtracks: Backtrack[]): string {
   return table(
     ["No.", "Type", "Tool", "File or command", "Attempts", "Duration", "Time", "Citation"],
-    episodes.map((episode) => {
-      const { number, type, attempts, file, tries, activeMs, last } = episode;
+    backtracks.map((backtrack) => {
+      const { number, type, attempts, file, tries, activeMs, last } = backtrack;
       const [first] = attempts;
       // A call with malformed input names nothing.
       const named = tries.map((call) => call.command ?? call.subject).find(Boolean);
@@ -263,7 +263,7 @@ export function backtrackTable(session: Session, episodes: Episode[]): string {
         first.at > 0
           ? [duration(activeMs), `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`]
           : ["not recorded", "not recorded"];
-      return [number, type, toolName(first), aim, tries.length, ...times, citeOf(episode)];
+      return [number, type, toolName(first), aim, tries.length, ...times, citeOf(backtrack)];
     }),
   );
 }
@@ -274,9 +274,9 @@ function timeText(at: number, known: number): string {
 }
 
 /** For more backtracks than `backtrackTable` has room for. */
-export function narrowBacktrackTable(episodes: Episode[]): string {
+export function narrowBacktrackTable(backtracks: Backtrack[]): string {
   return table(
     ["No.", "Type", "Attempts", "Citation"],
-    episodes.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),
+    backtracks.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),
   );
 }

@@ -6,7 +6,7 @@ import type { Session } from "../../session/model.ts";
 import { groupBy } from "../../util/collections.ts";
 import { firstFew } from "../../util/format.ts";
 import { ADVICE } from "./advice.ts";
-import type { Episode } from "./backtrack.ts";
+import type { Backtrack } from "./backtrack.ts";
 import { callText, causeOf, citeOf, citesOf, commonestCause, sizeOf, toolName } from "./describe.ts";
 import type { Remedy } from "./diagnosis.ts";
 import { type BacktrackReport, laterPassOf, passedOtherwise } from "./report.ts";
@@ -39,7 +39,7 @@ function followsToTheEnd({ session, loose }: BacktrackReport): boolean {
 }
 
 /** A path that was never found is not something broken; a command or an edit that never went through is. */
-function unresolvedOf(report: BacktrackReport): Episode[] {
+function unresolvedOf(report: BacktrackReport): Backtrack[] {
   if (!followsToTheEnd(report)) return [];
   return report.costliestFirst.filter(
     ({ resolvedBy, type, last }) =>
@@ -81,11 +81,11 @@ function claimsOf({ session, unsupportedClaims }: BacktrackReport): string[] {
   ];
 }
 
-function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Episode): string {
+function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Backtrack): string {
   return bypasses.some(({ call }) => call === resolvedBy) ? " That got around the check and did not satisfy it." : "";
 }
 
-function worstText({ session }: BacktrackReport, worst: Episode): string {
+function worstText({ session }: BacktrackReport, worst: Backtrack): string {
   const { number, type, attempts } = worst;
   const line = commonestCause(attempts);
   const cause = type === "iteration_struggle" || !line ? "" : `: ${line}`;
@@ -168,7 +168,7 @@ function remedyText(session: Session, remedy: Remedy): string {
   return `${callText(session, call)} at ${call.cite} (${differenceText(remedy)})${after}`;
 }
 
-export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Episode): string {
+export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Backtrack): string {
   if (remedy) return `${remedyText(session, remedy)}.`;
   if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
   if (session.imported) {

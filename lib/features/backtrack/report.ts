@@ -9,8 +9,7 @@ import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy } from "../claims/runs.ts";
 import { checklistFor, type Selected } from "./advice.ts";
-import { type Episode, episodesOf, findBacktracks, type Measured, measureBacktracks } from "./backtrack.ts";
-import { BACKTRACK_TYPES, type Backtrack, type BacktrackType } from "./detect/detection.ts";
+import { BACKTRACK_TYPES, type Backtrack, type BacktrackType, findBacktracks, inTimeOrder } from "./backtrack.ts";
 import { neverStarted } from "./diagnosis.ts";
 
 export interface Totals {
@@ -37,8 +36,8 @@ export interface BacktrackReport {
   loose: boolean;
   totals: Totals;
   /** In the order they began. */
-  episodes: Episode[];
-  costliestFirst: Episode[];
+  backtracks: Backtrack[];
+  costliestFirst: Backtrack[];
   waste: Waste;
   severity?: Severity;
   hotFiles: HotFile[];
@@ -53,8 +52,8 @@ export interface BacktrackReport {
 
 export function backtrackReportOf(session: Session, { loose = false }: { loose?: boolean } = {}): BacktrackReport {
   const work = workOf(session);
-  const episodes = episodesOf(session, measureBacktracks(session, findBacktracks(session, { loose })));
-  const tools = reliabilityOf(session, episodes);
+  const backtracks = inTimeOrder(findBacktracks(session, { loose }));
+  const tools = reliabilityOf(session, backtracks);
   const totals: Totals = {
     calls: sumOf(tools, ({ calls }) => calls),
     failures: sumOf(tools, ({ failures }) => failures),
@@ -62,19 +61,19 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
     spend: spendOfSession(session),
     filesModified: session.imported?.filesModified ?? filesEdited(work),
   };
-  const waste = wasteOf(session, episodes, totals);
-  const inBacktracks = new Set(episodes.flatMap(({ calls, tries }) => [...calls, ...tries]));
+  const waste = wasteOf(session, backtracks, totals);
+  const inBacktracks = new Set(backtracks.flatMap(({ calls, tries }) => [...calls, ...tries]));
   return {
     session,
     loose,
     totals,
-    episodes,
-    costliestFirst: episodes.toSorted((a, b) => weightOf(b, totals) - weightOf(a, totals)),
+    backtracks,
+    costliestFirst: backtracks.toSorted((a, b) => weightOf(b, totals) - weightOf(a, totals)),
     waste,
-    severity: episodes.length ? severityOf(episodes.length, waste.shareOfTime) : undefined,
-    hotFiles: hotFilesOf(episodes),
+    severity: backtracks.length ? severityOf(backtracks.length, waste.shareOfTime) : undefined,
+    hotFiles: hotFilesOf(backtracks),
     tools,
-    checklist: checklistFor(episodes),
+    checklist: checklistFor(backtracks),
     notRetried: work.filter((call) => call.outcome === "failed" && !inBacktracks.has(call)),
     leftRed: checksLeftRed(session),
     bypasses: findBypasses(session),
@@ -82,23 +81,26 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
   };
 }
 
-function wasteOf(session: Session, episodes: Episode[], totals: Totals): Waste {
-  const stretches = episodes.flatMap((episode) => episode.stretches);
+function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Waste {
+  const stretches = backtracks.flatMap((backtrack) => backtrack.stretches);
   const activeMs = activeTime(session, stretches);
-  const counts = BACKTRACK_TYPES.map((type) => [type, episodes.filter((episode) => episode.type === type).length]);
+  const counts = BACKTRACK_TYPES.map((type) => [
+    type,
+    backtracks.filter((backtrack) => backtrack.type === type).length,
+  ]);
   return {
     byType: Object.fromEntries(counts),
-    attempts: new Set(episodes.flatMap(({ wasted }) => wasted)).size,
+    attempts: new Set(backtracks.flatMap(({ wasted }) => wasted)).size,
     activeMs,
     // Rounded as it is shown, so that the severity never contradicts the figure beside it.
     shareOfTime: totals.activeMs ? Math.round((activeMs / totals.activeMs) * 1000) / 1000 : 0,
-    per100Calls: totals.calls ? Math.round((episodes.length / totals.calls) * 1000) / 10 : 0,
-    spend: session.imported ? undefined : spendOfSteps([...new Set(episodes.flatMap(({ steps }) => steps))]),
+    per100Calls: totals.calls ? Math.round((backtracks.length / totals.calls) * 1000) / 10 : 0,
+    spend: session.imported ? undefined : spendOfSteps([...new Set(backtracks.flatMap(({ steps }) => steps))]),
   };
 }
 
 /** Time alone would crown one slow test run, so its share of the session's calls counts as much. */
-function weightOf({ activeMs, calls }: Episode, totals: Totals): number {
+function weightOf({ activeMs, calls }: Backtrack, totals: Totals): number {
   return activeMs / (totals.activeMs || 1) + calls.length / (totals.calls || 1);
 }
 
@@ -130,7 +132,7 @@ export interface HotFile {
 const FRAGILE_FROM = 2;
 
 /** Most backtracks first. */
-export function hotFilesOf(backtracks: Measured[]): HotFile[] {
+export function hotFilesOf(backtracks: Backtrack[]): HotFile[] {
   const touches = backtracks.flatMap(({ files, number, type, tries }) =>
     files.map((file) => ({ file, number, type, tries })),
   );

@@ -17,8 +17,6 @@ import {
 import { admitsFailure, statementsIn } from "./statements.ts";
 import type { NamedStatement, Statement } from "./wording.ts";
 
-export { CHECK_KINDS };
-
 /**
  * `supported`: the latest such run passed and no code changed since. `stale`: it passed, but code changed afterwards.
  * `contradicted`: it failed, and the agent does not say so. `unrun`: there was none. `unknown`: the record cannot tell.

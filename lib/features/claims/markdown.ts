@@ -2,10 +2,11 @@
 import * as z from "zod";
 import { code } from "../../output/markdown.ts";
 import type { Call } from "../../session/model.ts";
+import { CHECK_KINDS } from "../../shell/programs.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { excerpt } from "../../util/text.ts";
 import { BYPASS_KINDS, type Bypass } from "./bypasses.ts";
-import { CHECK_KINDS, CLAIM_STATUSES, type Claim } from "./claims.ts";
+import { CLAIM_STATUSES, type Claim } from "./claims.ts";
 import { checksOfHook } from "./runs.ts";
 
 const MAX_SENTENCE = 160;

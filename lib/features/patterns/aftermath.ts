@@ -6,9 +6,9 @@ import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
-import { measureBacktracks } from "../backtrack/backtrack.ts";
-import type { Backtrack } from "../backtrack/detect/detection.ts";
-import { type Mending, remedyOf } from "../backtrack/diagnosis.ts";
+import type { Backtrack } from "../backtrack/backtrack.ts";
+import { type Detection, inTimeOrder, measureBacktracks } from "../backtrack/backtrack.ts";
+import { type Retry, remedyOf } from "../backtrack/diagnosis.ts";
 import type { Fix, Incident } from "./findings.ts";
 import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
 
@@ -33,11 +33,11 @@ export function aftermathOf(
   const attempts = new Set(flatMap(retried, (backtrack) => backtrack.attempts));
   const givenUp = [...classified.keys()]
     .filter((call) => !attempts.has(call))
-    .map((call): Backtrack => ({ type: "failure_retry", attempts: [call], calls: [call] }));
+    .map((call): Detection => ({ type: "failure_retry", attempts: [call], calls: [call] }));
   const costOf = callCostsIn(session);
   const charged = new Set(classified.keys());
 
-  for (const backtrack of measureBacktracks(session, [...retried, ...givenUp])) {
+  for (const backtrack of inTimeOrder([...retried, ...measureBacktracks(session, givenUp)])) {
     const positions = new Map(backtrack.calls.map((call, position) => [call, position]));
     for (const [number, attempt] of backtrack.tries.entries()) {
       const classification = classified.get(attempt);
@@ -65,7 +65,7 @@ export function aftermathOf(
 }
 
 /** What was done between a failed call, the one `wasted` of `untilNextTry`, and the try that got past its fault. */
-export function fixOf(session: Session, { aim }: Classification, untilNextTry: Mending): Fix | undefined {
+export function fixOf(session: Session, { aim }: Classification, untilNextTry: Retry): Fix | undefined {
   const remedy = remedyOf(untilNextTry);
   if (!remedy) return undefined;
   const { call, failed, difference, edited } = remedy;

@@ -3,8 +3,9 @@
 import * as z from "zod";
 import { placeFields, quoteSchema } from "../../session/marks.ts";
 import type { Session } from "../../session/model.ts";
+import { CHECK_KINDS } from "../../shell/programs.ts";
 import { BYPASS_KINDS } from "../claims/bypasses.ts";
-import { CHECK_KINDS, CLAIM_STATUSES } from "../claims/claims.ts";
+import { CLAIM_STATUSES } from "../claims/claims.ts";
 
 /** `slip` is a mistake in the use of a file tool, such as editing text that is not there. */
 export const INCIDENT_KINDS = [

@@ -4,9 +4,8 @@ import { code } from "../../output/markdown.ts";
 import type { Placed, Session } from "../../session/model.ts";
 import type { Note } from "../../session/places.ts";
 import { workOf } from "../../session/query.ts";
-import type { Episode } from "../backtrack/backtrack.ts";
+import type { Backtrack, BacktrackType } from "../backtrack/backtrack.ts";
 import { callText, causeOf, citeOf, sizeOf } from "../backtrack/describe.ts";
-import type { BacktrackType } from "../backtrack/detect/detection.ts";
 import { whatWorked } from "../backtrack/opening.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
 import type { Bypass } from "../claims/bypasses.ts";
@@ -35,24 +34,24 @@ const INTERVENTIONS: Note["kind"][] = ["mid-turn", "feedback", "interrupt", "rew
 
 /** In the order they happened. */
 export function findingsOf(report: BacktrackReport): Finding[] {
-  const { session, episodes, unsupportedClaims, bypasses } = report;
+  const { session, backtracks, unsupportedClaims, bypasses } = report;
   return [
-    ...episodes.map((episode) => backtrackFinding(report, episode)),
+    ...backtracks.map((backtrack) => backtrackFinding(report, backtrack)),
     ...interventionsIn(session),
     ...unsupportedClaims.map(claimFinding),
     ...bypasses.map(bypassFinding),
   ].sort((a, b) => a.place.at - b.place.at);
 }
 
-export function backtrackTitle(episode: Episode): string {
-  return `${episode.number}. ${TYPE_NAMES[episode.type]}: ${sizeOf(episode)}`;
+export function backtrackTitle(backtrack: Backtrack): string {
+  return `${backtrack.number}. ${TYPE_NAMES[backtrack.type]}: ${sizeOf(backtrack)}`;
 }
 
-function backtrackFinding(report: BacktrackReport, episode: Episode): Finding {
-  const [first] = episode.attempts;
-  const cause = episode.type === "iteration_struggle" ? "" : `: ${causeOf(first)}`;
-  const lines = [`${callText(report.session, first, 80)}${cause}`, `What worked: ${whatWorked(report, episode)}`];
-  return { kind: "backtrack", place: first, cite: citeOf(episode), title: backtrackTitle(episode), lines };
+function backtrackFinding(report: BacktrackReport, backtrack: Backtrack): Finding {
+  const [first] = backtrack.attempts;
+  const cause = backtrack.type === "iteration_struggle" ? "" : `: ${causeOf(first)}`;
+  const lines = [`${callText(report.session, first, 80)}${cause}`, `What worked: ${whatWorked(report, backtrack)}`];
+  return { kind: "backtrack", place: first, cite: citeOf(backtrack), title: backtrackTitle(backtrack), lines };
 }
 
 function interventionsIn(session: Session): Finding[] {

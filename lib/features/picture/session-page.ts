@@ -72,7 +72,7 @@ function keys(names: string[], effect: string): Content {
 }
 
 function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
-  const { session, totals, waste, episodes, unsupportedClaims } = report;
+  const { session, totals, waste, backtracks, unsupportedClaims } = report;
   const { usd, unpriced } = totals.spend;
   const interventions = findings.filter(({ kind }) => kind === "person").length;
   const time: Figure = { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` };
@@ -88,8 +88,8 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   // What was not recorded is left out, and not shown as zero.
   return [
     totals.activeMs ? time : tally(totals.calls, "call"),
-    tally(episodes.length, "backtrack", "backtrack"),
-    ...(episodes.length && totals.activeMs ? [share] : []),
+    tally(backtracks.length, "backtrack", "backtrack"),
+    ...(backtracks.length && totals.activeMs ? [share] : []),
     ...(session.imported ? [] : conduct),
     ...(totalTokens(totals.spend) ? [cost] : []),
   ];
@@ -104,10 +104,14 @@ const MAX_GLANCED = 600;
 const SLOW_CALL_MS = 10_000;
 const DIFF_TONES: Record<string, string> = { "+": "added", "-": "removed" };
 
-export function exchangeTemplate({ session, episodes }: BacktrackReport, findings: Finding[], limits: Limits): Content {
+export function exchangeTemplate(
+  { session, backtracks }: BacktrackReport,
+  findings: Finding[],
+  limits: Limits,
+): Content {
   const places = placesOf(session);
   const findingsAt = byCite(findings, ({ place }) => place.cite);
-  const wasted = new Set(episodes.flatMap(({ steps }) => steps));
+  const wasted = new Set(backtracks.flatMap(({ steps }) => steps));
 
   function article(cite: string, facts: Content[], body: Content, tone?: string | false): Content {
     const badges = findingsAt(cite)

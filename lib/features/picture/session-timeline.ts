@@ -5,7 +5,7 @@ import { activeTime, endOfStep } from "../../session/time.ts";
 import { firstIndexWhere } from "../../util/collections.ts";
 import { clock, day, dollars, duration, number } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
-import type { Episode } from "../backtrack/backtrack.ts";
+import type { Backtrack } from "../backtrack/backtrack.ts";
 import { citeOf } from "../backtrack/describe.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
 import { wentWrong } from "../trace/outline.ts";
@@ -21,12 +21,12 @@ const LABELLED_FOLD = 0.8;
 const SECONDS_MATTER_UNDER_MS = 2 * 3_600_000;
 
 export function timeline(report: BacktrackReport, findings: Finding[]): Content {
-  const { session, episodes } = report;
+  const { session, backtracks } = report;
   if (session.active.length === 0)
     return html`<p class="card empty">No times were recorded, so there is no timeline.</p>`;
   const scale = scaleOf(session.active);
   const lane = (thread: Thread): Content => {
-    const own = episodes.filter((episode) => episode.thread === thread);
+    const own = backtracks.filter((backtrack) => backtrack.thread === thread);
     return laneMarks(session, thread, own, scale);
   };
   const markers = (...kinds: Finding["kind"][]): Content[] =>
@@ -192,7 +192,7 @@ export function turnMarks({ turns }: Session, scale: Scale): Content {
 }
 
 /** A thread's steps over its backtracks. A step reaches from the end of what came before it to its last result. */
-export function laneMarks(session: Session, thread: Thread, episodes: Episode[], scale: Scale): Content {
+export function laneMarks(session: Session, thread: Thread, backtracks: Backtrack[], scale: Scale): Content {
   const prompts = new Map(session.turns.map(({ turn, at }) => [turn, at]));
   const spans = new Map<string, Span>();
   const bars = thread.steps.map((step, index) => {
@@ -204,15 +204,15 @@ export function laneMarks(session: Session, thread: Thread, episodes: Episode[],
     return html`<rect class="step ${lookOf(step)}" data-cite="${step.cite}" y="30%" height="52%"
       ${across({ from, to: to - Math.min(WIDEST_GAP, (to - from) * GAP_SHARE) })}><title>${tooltipOf(step)}</title></rect>`;
   });
-  const starts = episodes.map(({ attempts: [first] }) => spans.get(first.cite)?.from ?? 0);
-  const bands = episodes.map((episode, index) => {
+  const starts = backtracks.map(({ attempts: [first] }) => spans.get(first.cite)?.from ?? 0);
+  const bands = backtracks.map((backtrack, index) => {
     const from = starts[index] ?? 0;
     // A number waits for the zoom at which it has room before the next one.
     const room = Math.max(Number.EPSILON, (starts[index + 1] ?? Infinity) - from);
-    const fromZoom = Math.max(1, Math.ceil((String(episode.number).length * DIGIT_WIDTH) / room));
-    return html`<g class="band" data-cite="${citeOf(episode)}"><title>${backtrackTitle(episode)}</title>
-      <rect ${across({ from, to: spans.get(episode.last.cite)?.to ?? from })} height="100%" rx="3"/>
-      <text x="${from}%" dx="3" y="11" data-from-zoom="${fromZoom}">${episode.number}</text>
+    const fromZoom = Math.max(1, Math.ceil((String(backtrack.number).length * DIGIT_WIDTH) / room));
+    return html`<g class="band" data-cite="${citeOf(backtrack)}"><title>${backtrackTitle(backtrack)}</title>
+      <rect ${across({ from, to: spans.get(backtrack.last.cite)?.to ?? from })} height="100%" rx="3"/>
+      <text x="${from}%" dx="3" y="11" data-from-zoom="${fromZoom}">${backtrack.number}</text>
     </g>`;
   });
   return [bands, bars];
@@ -230,7 +230,7 @@ function tooltipOf({ cite, calls, remarks }: Step): string {
 // Cost as it accumulates, with the part of it that went into backtracks.
 
 /** In dollars, or in tokens where no model has a known price. Undefined without usage for each response. */
-export function costChart({ session, totals, episodes }: BacktrackReport, scale: Scale) {
+export function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scale) {
   const priced = Boolean(totals.spend.usd);
   const amountOf = (spend: Spend): number => (priced ? (spend.usd ?? 0) : totalTokens(spend));
   const total = amountOf(totals.spend);
@@ -252,7 +252,7 @@ export function costChart({ session, totals, episodes }: BacktrackReport, scale:
   }
 
   const all = [...stepsOf(session).flatMap(({ usage }) => usage ?? []), ...session.overhead];
-  const wasted = [...new Set(episodes.flatMap(({ steps }) => steps.flatMap(({ usage }) => usage ?? [])))];
+  const wasted = [...new Set(backtracks.flatMap(({ steps }) => steps.flatMap(({ usage }) => usage ?? [])))];
   return {
     name: priced ? "Cost" : "Tokens",
     total: priced ? dollars(total) : number(total),

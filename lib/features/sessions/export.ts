@@ -7,8 +7,7 @@ import { actionOf } from "../../shell/action.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
-import { findBacktracks } from "../backtrack/backtrack.ts";
-import { BACKTRACK_TYPES } from "../backtrack/detect/detection.ts";
+import { BACKTRACK_TYPES, findBacktracks } from "../backtrack/backtrack.ts";
 import { callCostsIn } from "../patterns/aftermath.ts";
 import { failingPart, workingParts } from "../patterns/incident.ts";
 

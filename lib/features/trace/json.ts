@@ -9,8 +9,7 @@ import { callsOf, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { excerpt } from "../../util/text.ts";
-import { findBacktracks, measureBacktracks } from "../backtrack/backtrack.ts";
-import { BACKTRACK_TYPES } from "../backtrack/detect/detection.ts";
+import { BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
 import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
 import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";
@@ -236,7 +235,7 @@ export function fullTraceJson(session: Session, options: { loose?: boolean } = {
       error_message: call.outcome === "failed" ? causeLines(call.output).join("\n") : undefined,
     })),
     human: session.human,
-    backtracks: measureBacktracks(session, findBacktracks(session, options)).map(backtrackJson),
+    backtracks: inTimeOrder(findBacktracks(session, options)).map(backtrackJson),
     claims: findClaims(session).map(claimJson),
     bypasses: findBypasses(session).map(bypassJson),
     stats: {

@@ -7,8 +7,8 @@ import { filesEdited, threadsOf, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { causeLines } from "../../shell/cause.ts";
 import { count } from "../../util/format.ts";
+import type { Backtrack } from "../backtrack/backtrack.ts";
 import { findBacktracks } from "../backtrack/backtrack.ts";
-import type { Backtrack } from "../backtrack/detect/detection.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 

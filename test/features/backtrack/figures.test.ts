@@ -20,8 +20,8 @@ function loop() {
 
 describe("the summary", () => {
   it("does not count the attempt that worked as wasted", () => {
-    const { episodes, waste } = backtrackReportOf(loop().session());
-    expect(episodes.map(({ type, tries }) => [type, tries.length])).toEqual([["debugging_loop", 3]]);
+    const { backtracks, waste } = backtrackReportOf(loop().session());
+    expect(backtracks.map(({ type, tries }) => [type, tries.length])).toEqual([["debugging_loop", 3]]);
     expect(waste.attempts).toBe(2);
   });
 
@@ -42,8 +42,8 @@ describe("the summary", () => {
       .edit("src/tax.js", "1", "2")
       .bash("npm test", GREEN)
       .session();
-    const { episodes, waste } = backtrackReportOf(session);
-    expect(episodes).toHaveLength(2);
+    const { backtracks, waste } = backtrackReportOf(session);
+    expect(backtracks).toHaveLength(2);
     expect(waste.activeMs).toBe(18_000);
   });
 
@@ -52,8 +52,8 @@ describe("the summary", () => {
       .fails("afteraction trace nope", "no such session")
       .bash("afteraction trace --last")
       .session();
-    const { totals, episodes } = backtrackReportOf(session);
-    expect([totals.calls, totals.failures, episodes.length]).toEqual([6, 2, 1]);
+    const { totals, backtracks } = backtrackReportOf(session);
+    expect([totals.calls, totals.failures, backtracks.length]).toEqual([6, 2, 1]);
   });
 });
 
@@ -141,7 +141,7 @@ it("does not take a script that does not exist for a broken check", () => {
 });
 
 describe("what worked", () => {
-  const remedyIn = (told: ReturnType<typeof story>) => backtrackReportOf(told.session()).episodes[0]?.remedy;
+  const remedyIn = (told: ReturnType<typeof story>) => backtrackReportOf(told.session()).backtracks[0]?.remedy;
 
   it("is the change to a filter that the error blames", () => {
     const told = story()

@@ -1,4 +1,5 @@
 import type { Call } from "../../../session/model.ts";
+import { cameThrough, hasFailed } from "./command-line.ts";
 
 /** What a failed call was trying to do. */
 export interface Aim {
@@ -22,14 +23,6 @@ export interface Pursuit {
 /** Within this many calls of a failure, something merely like it is taken for another go at it. */
 export const AT_ONCE = 3;
 
-export function hasFailed({ outcome }: Call): boolean {
-  return outcome === "failed" || outcome === "blocked";
-}
-
-export function cameThrough({ outcome }: Call): boolean {
-  return outcome === "ok" || outcome === "probe";
-}
-
 /** A pursuit that went as its whole call did. */
 export function pursuitBy(call: Call, fit: Fit): Pursuit {
   return { fit, result: hasFailed(call) ? "failed" : cameThrough(call) ? "achieved" : "unknown" };
@@ -48,7 +41,7 @@ export const SAME = 0.8;
 /** The start of a long script says enough about what it is for. */
 const MAX_READ = 4000;
 
-export function wordsOf(text: string): Set<string> {
+export function wordSetOf(text: string): Set<string> {
   const start = text.slice(0, MAX_READ).toLowerCase();
   return new Set(start.match(/[\p{L}\d_]{2,}/gu));
 }
@@ -66,6 +59,6 @@ export function likeness(a: Set<string>, b: Set<string>): number {
 }
 
 /** The last named part of a path, which stays the same when a wrong folder is corrected. */
-export function lastPart(path: string): string {
+export function lastPathPart(path: string): string {
   return path.split(/[\\/]/).findLast((part) => part && !/^[.*]+$/.test(part)) ?? "";
 }

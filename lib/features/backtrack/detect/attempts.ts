@@ -5,15 +5,15 @@ import type { Call } from "../../../session/model.ts";
 import { checksOf } from "../../../shell/checks.ts";
 import { isLook } from "../../../shell/roles.ts";
 import { flatMap } from "../../../util/collections.ts";
-import { type Aim, AT_ONCE, cameThrough, hasFailed, type Pursuit } from "./aim.ts";
+import { type Aim, AT_ONCE, type Pursuit } from "./aim.ts";
 import { checkAim } from "./check-aim.ts";
 import { commandAim } from "./command-aim.ts";
-import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
-import type { Backtrack, Timeline } from "./detection.ts";
+import { cameThrough, commandLineOf, hasFailed, isMilestone, mayChange } from "./command-line.ts";
+import type { Detection, ThreadView } from "./detection.ts";
 import { gotToRun, isRed, wasDisowned, wasWanted } from "./intent.ts";
 import { toolAim } from "./tool-aim.ts";
 
-export type Problem = Pick<Backtrack, "attempts" | "resolvedBy">;
+export type Problem = Pick<Detection, "attempts" | "resolvedBy">;
 
 interface OpenProblem extends Problem {
   /** The first attempt's aim, and those of the latest ones, which may have narrowed it. */
@@ -35,22 +35,22 @@ const PROMPT_DISTANCE = 1 / 3;
 /** A process that a signal ended exits with more than this. */
 const LAST_ORDINARY_EXIT = 128;
 
-export function problemsIn(timeline: Timeline): Problem[] {
+export function problemsIn(view: ThreadView): Problem[] {
   const problems: Problem[] = [];
   let open: OpenProblem[] = [];
   let wanted: Call | undefined;
-  for (const call of timeline.calls) {
-    wanted = wasWanted(call, timeline) || (wanted && failsAlike(wanted, call)) ? call : undefined;
+  for (const call of view.calls) {
+    wanted = wasWanted(call, view) || (wanted && failsAlike(wanted, call)) ? call : undefined;
     // A failure is an attempt at one problem at most.
     let isFree = hasFailed(call) && !wasStopped(call) && !wanted;
     open = open.filter((problem) => {
-      const staysOpen = follow(problem, call, isFree, call === wanted, timeline);
+      const staysOpen = follow(problem, call, isFree, call === wanted, view);
       if (problem.attempts.at(-1) === call) isFree = false;
       return staysOpen;
     });
     const aim = isFree ? aimOf(call) : undefined;
     if (!aim) continue;
-    const reach = wasDisowned(call, timeline) ? AT_ONCE : aim.reach;
+    const reach = wasDisowned(call, view) ? AT_ONCE : aim.reach;
     const problem: OpenProblem = {
       attempts: [call],
       resolvedBy: undefined,
@@ -67,7 +67,7 @@ export function problemsIn(timeline: Timeline): Problem[] {
 }
 
 /** Moves a problem on by one call. False when it is closed. */
-function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: boolean, timeline: Timeline): boolean {
+function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: boolean, view: ThreadView): boolean {
   const { latest, resolvedBy } = problem;
   // A call made before the failure was known is no answer to it.
   if (!resolvedBy && (call.cite === latest.cite || call.order < latest.endOrder)) return true;
@@ -88,7 +88,7 @@ function follow(problem: OpenProblem, call: Call, mayJoin: boolean, isWanted: bo
   const isMet = result === "failed" && isWanted && gotToRun(latest, call);
   if (result === "failed" && !isMet) {
     if (mayJoin && (fit === "exact" || !resolvedBy)) addAttempt(problem, call, pursuit);
-  } else if (!resolvedBy && (result === "achieved" || isMet || seemsFixed(latest, call, timeline))) {
+  } else if (!resolvedBy && (result === "achieved" || isMet || seemsFixed(latest, call, view))) {
     const reach = Math.max(AT_ONCE, problem.aim.reach * SECOND_LOOK);
     Object.assign(problem, { resolvedBy: call, latest: call, distance: 0, reach });
   }
@@ -112,13 +112,13 @@ function addAttempt(problem: OpenProblem, call: Call, { obstacle }: Pursuit): vo
 }
 
 /** A rerun that shows no trouble counts if something was changed first. Otherwise it only filtered the same output. */
-function seemsFixed(failed: Call, rerun: Call, timeline: Timeline): boolean {
+function seemsFixed(failed: Call, rerun: Call, view: ThreadView): boolean {
   if (!cameThrough(rerun) && !(rerun.outcome === "unfinished" && rerun.background)) return false;
   const spelling = (call: Call): string =>
     commandLineOf(call)
       .work.map(({ text }) => text)
       .join();
-  return spelling(failed) !== spelling(rerun) || [...timeline.between(failed, rerun), rerun].some(mayChange);
+  return spelling(failed) !== spelling(rerun) || [...view.between(failed, rerun), rerun].some(mayChange);
 }
 
 /** One announcement covers a row of runs, as of one bad input after another. */
@@ -155,12 +155,12 @@ const MAX_GAP = 5;
 const MAX_EARLIER = 4;
 
 /** Takes and gives problems in the order they began. */
-export function joinPieces(pieces: Problem[], timeline: Timeline): Problem[] {
+export function joinPieces(pieces: Problem[], view: ThreadView): Problem[] {
   const problems: Problem[] = [];
   for (const piece of pieces) {
     const whole = problems
       .slice(-MAX_EARLIER)
-      .findLast((problem) => liesInWay(piece, problem, timeline) || isRelapse(piece, problem, timeline));
+      .findLast((problem) => liesInWay(piece, problem, view) || isRelapse(piece, problem, view));
     if (!whole) {
       problems.push({ attempts: [...piece.attempts], resolvedBy: piece.resolvedBy });
       continue;
@@ -173,28 +173,28 @@ export function joinPieces(pieces: Problem[], timeline: Timeline): Problem[] {
 }
 
 /** What fails while a command is being got to work was tried for its sake. Mending code has room for unrelated slips. */
-function liesInWay(piece: Problem, { attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
+function liesInWay(piece: Problem, { attempts, resolvedBy }: Problem, view: ThreadView): boolean {
   const [first] = piece.attempts;
   if (first.kind !== "shell" || !resolvedBy || endOf(piece).order > resolvedBy.order) return false;
   const before = attempts.findLast(({ order }) => order < first.order);
   if (!before || before.file || before.cite === first.cite) return false;
-  return followsClosely(before, first, timeline) && !isAboutCode(before) && !isAboutCode(first);
+  return followsClosely(before, first, view) && !isAboutCode(before) && !isAboutCode(first);
 }
 
 /** A check that took several tries and is red again at once had not been fixed. */
-function isRelapse({ attempts: [first] }: Problem, { attempts, resolvedBy }: Problem, timeline: Timeline): boolean {
+function isRelapse({ attempts: [first] }: Problem, { attempts, resolvedBy }: Problem, view: ThreadView): boolean {
   const latest = attempts.at(-1);
   if (attempts.length < 2 || !latest || !resolvedBy || first.order < resolvedBy.order) return false;
-  if (!followsClosely(resolvedBy, first, timeline) || !isRed(latest) || !isRed(first)) return false;
+  if (!followsClosely(resolvedBy, first, view) || !isRed(latest) || !isRed(first)) return false;
   const names = commandLineOf(latest).checks.map(({ name }) => name);
   const isSameCheck = commandLineOf(first).checks.some(({ name }) => names.includes(name));
   const isSameTrouble = isSameCheck || [latest, first].every(didNotCompile);
   return isSameTrouble && aimOf(attempts[0])?.pursuedBy(first, MAX_GAP)?.result === "failed";
 }
 
-function followsClosely(call: Call, later: Call, timeline: Timeline): boolean {
-  const gap = timeline.between(call, later);
-  return gap.length <= MAX_GAP && !timeline.personSpoke(call, later) && ![call, ...gap].some(isMilestone);
+function followsClosely(call: Call, later: Call, view: ThreadView): boolean {
+  const gap = view.between(call, later);
+  return gap.length <= MAX_GAP && !view.personSpoke(call, later) && ![call, ...gap].some(isMilestone);
 }
 
 function isAboutCode(call: Call): boolean {

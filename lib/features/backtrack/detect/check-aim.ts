@@ -9,8 +9,8 @@ import { segmentsOf } from "../../../shell/segments.ts";
 import { readable } from "../../../shell/signs.ts";
 import { foldersOf } from "../../../shell/writes.ts";
 import { flatMap } from "../../../util/collections.ts";
-import { type Aim, AT_ONCE, bestFit, type Fit, hasFailed, lastPart, type Pursuit, pursuitBy } from "./aim.ts";
-import { commandLineOf } from "./command-line.ts";
+import { type Aim, AT_ONCE, bestFit, type Fit, lastPathPart, type Pursuit, pursuitBy } from "./aim.ts";
+import { commandLineOf, hasFailed } from "./command-line.ts";
 
 /** Fixing what a check found can take dozens of edits. */
 export const CHECK_REACH = 60;
@@ -116,7 +116,7 @@ function fitOfTargets(aim: Check, check: Check, output: string): Fit | undefined
 
 function namesIn({ targets }: Check): string[] {
   const names = flatMap(targets, (target) => target.split(/\||::/)).slice(0, MAX_TARGETS);
-  return names.map((name) => lastPart(name).replace(/^\^|\$$|:\d+$/g, "")).filter(Boolean);
+  return names.map((name) => lastPathPart(name).replace(/^\^|\$$|:\d+$/g, "")).filter(Boolean);
 }
 
 function toolOf({ name }: Check): string {

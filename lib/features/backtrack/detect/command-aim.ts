@@ -12,13 +12,13 @@ import {
   AT_ONCE,
   bestFit,
   type Fit,
-  lastPart,
+  lastPathPart,
   likeness,
   type Pursuit,
   pursuitBy,
   SAME,
   shareKept,
-  wordsOf,
+  wordSetOf,
 } from "./aim.ts";
 import { CHECK_REACH } from "./check-aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
@@ -46,7 +46,7 @@ export function commandAim(failed: Call, main: Segment): Aim {
     if ((triesOtherTask && NO_SUCH_TASK.test(output)) || hasSamePurpose(failed, call)) return true;
     const isRespelled = wasMisspelled && later.work.some(({ program }) => program === main.program);
     if (!isRespelled && failed.outcome !== "blocked") return false;
-    return shareKept(wordsOf(failed.subject), wordsOf(call.subject)) >= ALIKE;
+    return shareKept(wordSetOf(failed.subject), wordSetOf(call.subject)) >= ALIKE;
   }
 
   function pursuitByCommand(call: Call, distance: number): Pursuit | undefined {
@@ -74,7 +74,7 @@ export function commandAim(failed: Call, main: Segment): Aim {
 
 /** Two lines may share no action, yet the agent describes them in the same words. */
 function hasSamePurpose(failed: Call, call: Call): boolean {
-  const [purpose, laterPurpose] = [wordsOf(failed.description ?? ""), wordsOf(call.description ?? "")];
+  const [purpose, laterPurpose] = [wordSetOf(failed.description ?? ""), wordSetOf(call.description ?? "")];
   return shareKept(purpose, laterPurpose) >= ALIKE && likeness(purpose, laterPurpose) >= SAME;
 }
 
@@ -82,10 +82,10 @@ function hasSamePurpose(failed: Call, call: Call): boolean {
 function standsIn({ kind, subject, file }: Call, aim: Command, suspects: Segment[]): boolean {
   const args = suspects.flatMap((suspect) => suspect.args);
   if (kind === "web") return args.includes(subject);
-  if (kind === "edit") return rewrites(aim.segment, lastPart(file ?? ""));
+  if (kind === "edit") return rewrites(aim.segment, lastPathPart(file ?? ""));
   if (!aim.looks) return false;
-  if (kind === "read") return args.some((arg) => lastPart(arg) === lastPart(file ?? ""));
-  return kind === "search" && shareKept(wordsOf(subject), aim.words) >= SAME;
+  if (kind === "read") return args.some((arg) => lastPathPart(arg) === lastPathPart(file ?? ""));
+  return kind === "search" && shareKept(wordSetOf(subject), aim.words) >= SAME;
 }
 
 // Whether a later command is another go at one that failed.
@@ -117,8 +117,8 @@ function readCommand(segment: Segment): Command {
   // Options and folders are what a retry corrects, so they do not count.
   const operands = segment.args
     .filter((arg) => !arg.startsWith("-"))
-    .map((arg) => (/\s/.test(arg) ? arg : lastPart(arg)));
-  const words = wordsOf(`${operands.join(" ")} ${segment.input ?? ""}`);
+    .map((arg) => (/\s/.test(arg) ? arg : lastPathPart(arg)));
+  const words = wordSetOf(`${operands.join(" ")} ${segment.input ?? ""}`);
   for (const word of IN_ANY_SCRIPT) words.delete(word);
   return { segment, action: actionOf(segment), words, looks: isLook(segment) || isPlumbing(segment) };
 }

@@ -8,7 +8,6 @@ import { isFilter, isLook, isPlumbing, workIn } from "../../../shell/roles.ts";
 import { decidingSegments } from "../../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 import { memoize } from "../../../util/memoize.ts";
-import { cameThrough, hasFailed } from "./aim.ts";
 
 /** A shell call as the aims see it. */
 export interface CommandLine {
@@ -26,6 +25,14 @@ export interface CommandLine {
 const MAX_COMPARED = 40;
 
 export const commandLineOf = memoize(describe);
+
+export function hasFailed({ outcome }: Call): boolean {
+  return outcome === "failed" || outcome === "blocked";
+}
+
+export function cameThrough({ outcome }: Call): boolean {
+  return outcome === "ok" || outcome === "probe";
+}
 
 /** Whether a call may have changed anything: an edit, a subagent, or a command that is neither a look nor a check. */
 export function mayChange(call: Call): boolean {

@@ -5,7 +5,7 @@ export const BACKTRACK_TYPES = ["failure_retry", "debugging_loop", "iteration_st
 export type BacktrackType = (typeof BACKTRACK_TYPES)[number];
 
 /** One stretch of one thread in which the agent redid work because something went wrong. */
-export interface Backtrack {
+export interface Detection {
   type: BacktrackType;
   /** The calls that failed, in order. For a struggle, all its edits. */
   attempts: [Call, ...Call[]];
@@ -21,7 +21,7 @@ export interface Backtrack {
 }
 
 /** One thread's work, and what was said around it. */
-export interface Timeline {
+export interface ThreadView {
   /** Without afteraction's own. */
   calls: Call[];
   /** The calls after one and before the other. Of a very long stretch, only its two ends. */
@@ -41,7 +41,7 @@ export interface Timeline {
 const MAX_STRETCH = 100;
 const MAX_TEXT = 800;
 
-export function timelineOf(session: Session, thread: Thread): Timeline {
+export function threadViewOf(session: Session, thread: Thread): ThreadView {
   const calls = thread.calls.filter((call) => !call.own);
   const placeOf = (call: Call): number => firstIndexWhere(calls, ({ order }) => order >= call.order);
   const stepOf = new Map<Call, number>();

@@ -7,9 +7,9 @@ import { readable, showsFailure } from "../../../shell/signs.ts";
 import { writesIn } from "../../../shell/writes.ts";
 import { flatMap } from "../../../util/collections.ts";
 import { isTestFile } from "../../claims/changes.ts";
-import { lastPart } from "./aim.ts";
+import { lastPathPart } from "./aim.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
-import type { Backtrack, Timeline } from "./detection.ts";
+import type { Detection, ThreadView } from "./detection.ts";
 
 const PUTS_ASIDE = /^git stash(?: push)?$/;
 const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed|(?:error: c|C)ould not apply )/m;
@@ -18,26 +18,26 @@ const SCRATCH = /^(?:\/private)?\/tmp\//;
 const PROSE = /\.(?:mdx?|txt|rst)$/i;
 
 /** Whether the agent wanted this failure: it said so, or it had put its own changes aside to see how things were. */
-export function wasWanted(call: Call, timeline: Timeline): boolean {
+export function wasWanted(call: Call, view: ThreadView): boolean {
   if (call.kind !== "shell" || call.outcome !== "failed") return false;
   // A check that could not even start is not the failure that was wanted.
   const couldNotStart = commandLineOf(call).checks.length > 0 && !isRed(call);
   return (
-    (!couldNotStart && says(timeline.saidBefore(call), ANNOUNCES_FAILURE)) ||
-    says(timeline.saidAfter(call), WELCOMES_FAILURE) ||
-    (isRed(call) && (ranStashed(call, timeline) || wasFinding(call, timeline)))
+    (!couldNotStart && says(view.saidBefore(call), ANNOUNCES_FAILURE)) ||
+    says(view.saidAfter(call), WELCOMES_FAILURE) ||
+    (isRed(call) && (ranStashed(call, view) || wasFinding(call, view)))
   );
 }
 
 /** A review looks for what is wrong, so a check that is red before any of the code is changed has done its job. */
-function wasFinding(call: Call, timeline: Timeline): boolean {
-  if (!says(timeline.askedFor(call), ASKS_FOR_REVIEW) || didNotCompile(call)) return false;
-  const written = [...timeline.leadingUpTo(call), call].flatMap(codeWrittenBy);
+function wasFinding(call: Call, view: ThreadView): boolean {
+  if (!says(view.askedFor(call), ASKS_FOR_REVIEW) || didNotCompile(call)) return false;
+  const written = [...view.leadingUpTo(call), call].flatMap(codeWrittenBy);
   return written.every((file) => isTestFile(file) || SCRATCH.test(file));
 }
 
-function ranStashed(call: Call, timeline: Timeline): boolean {
-  const previous = timeline.leadingUpTo(call).at(-1);
+function ranStashed(call: Call, view: ThreadView): boolean {
+  const previous = view.leadingUpTo(call).at(-1);
   const { work, suspects } = commandLineOf(call);
   const before = [
     ...(previous?.kind === "shell" ? commandLineOf(previous).work : []),
@@ -51,12 +51,12 @@ function ranStashed(call: Call, timeline: Timeline): boolean {
 }
 
 /** Whether a failure only showed what the user had reported, or what a new test was written to show. */
-export function wasStartingPoint(call: Call, next: Call, timeline: Timeline): boolean {
+export function wasStartingPoint(call: Call, next: Call, view: ThreadView): boolean {
   if (call.kind !== "shell") return false;
-  const earlier = timeline.leadingUpTo(call);
-  const fixed = flatMap([...timeline.between(call, next), next], codeWrittenBy);
+  const earlier = view.leadingUpTo(call);
+  const fixed = flatMap([...view.between(call, next), next], codeWrittenBy);
   const hasWorked = [...earlier, call].some((other) => other.kind === "agent" || codeWrittenBy(other).length > 0);
-  if (!hasWorked) return wasReported(call, timeline.askedFor(call), fixed);
+  if (!hasWorked) return wasReported(call, view.askedFor(call), fixed);
   const written = [...earlier.slice(earlier.findLastIndex(isMilestone) + 1), call].flatMap(codeWrittenBy);
   const wroteOnlyTests = written.length > 0 && written.every(isTestFile);
   return isRed(call) && wroteOnlyTests && fixed.length > 0 && !fixed.some(isTestFile);
@@ -68,7 +68,7 @@ function wasReported(call: Call, asked: string, fixed: string[]): boolean {
   if (!says(asked, NAMES_TROUBLE)) return false;
   if (isRed(call)) return says(asked, NAMES_A_CHECK) && !mayChange(call);
   // A crash that is fixed in the project's code was not the agent's slip.
-  return showsFailure(readable(call.output), "crash") && fixed.some((file) => call.output.includes(lastPart(file)));
+  return showsFailure(readable(call.output), "crash") && fixed.some((file) => call.output.includes(lastPathPart(file)));
 }
 
 function codeWrittenBy(call: Call): string[] {
@@ -78,45 +78,45 @@ function codeWrittenBy(call: Call): string[] {
 }
 
 /** Whether the agent said that a check was red before its own work, and so left it. */
-export function wasDisowned(call: Call, timeline: Timeline): boolean {
-  return isRed(call) && says(timeline.saidAfter(call), DISOWNS);
+export function wasDisowned(call: Call, view: ThreadView): boolean {
+  return isRed(call) && says(view.saidAfter(call), DISOWNS);
 }
 
 /** Whether a check that was red before the agent's work stayed red, or was only run again in part. */
 export function wasLeftAsFound(
-  { attempts, resolvedBy }: Pick<Backtrack, "attempts" | "resolvedBy">,
-  timeline: Timeline,
+  { attempts, resolvedBy }: Pick<Detection, "attempts" | "resolvedBy">,
+  view: ThreadView,
 ): boolean {
-  if (!wasDisowned(attempts[0], timeline)) return false;
-  return !resolvedBy || ![...timeline.between(attempts[0], resolvedBy), resolvedBy].some(mayChange);
+  if (!wasDisowned(attempts[0], view)) return false;
+  return !resolvedBy || ![...view.between(attempts[0], resolvedBy), resolvedBy].some(mayChange);
 }
 
 /** Whether git only stopped at conflicts, which were then settled. Nothing is redone unless it is started over. */
 export function wasRoutineConflict(
-  { attempts, resolvedBy }: Pick<Backtrack, "attempts" | "resolvedBy">,
-  timeline: Timeline,
+  { attempts, resolvedBy }: Pick<Detection, "attempts" | "resolvedBy">,
+  view: ThreadView,
 ): boolean {
   if (!attempts.every(({ command, output }) => command?.includes("git ") && CONFLICT.test(output))) return false;
   const last = resolvedBy ?? attempts.at(-1) ?? attempts[0];
-  return ![...timeline.between(attempts[0], last), last].some(({ command = "" }) => STARTS_OVER.test(command));
+  return ![...view.between(attempts[0], last), last].some(({ command = "" }) => STARTS_OVER.test(command));
 }
 
 /** Whether one question was asked over and over, with nothing done in between but to wait. */
-export function wasPolling(first: Call, last: Call, timeline: Timeline): boolean {
+export function wasPolling(first: Call, last: Call, view: ThreadView): boolean {
   if (first.kind !== "shell" || first.outcome !== "failed" || last.kind !== "shell") return false;
   const { work, checks } = commandLineOf(first);
   if (checks.length > 0) return false;
   const asked = new Set(work.map(({ text }) => text));
-  const later = [...timeline.between(first, last), last];
+  const later = [...view.between(first, last), last];
   const isRepeat = (call: Call): boolean =>
     call.kind === "shell" && commandLineOf(call).work.every(({ text }) => asked.has(text));
   return isRepeat(last) && later.some(waits) && later.every((call) => isRepeat(call) || !mayChange(call));
 }
 
 /** Whether a red check was only run again to read it, and nothing was done about it. */
-export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], timeline: Timeline): boolean {
+export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], view: ThreadView): boolean {
   const last = reruns.at(-1) ?? first;
-  return isRed(first) && ![...timeline.between(first, last), last].some(mayChange);
+  return isRed(first) && ![...view.between(first, last), last].some(mayChange);
 }
 
 function waits(call: Call): boolean {

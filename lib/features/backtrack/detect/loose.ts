@@ -1,6 +1,6 @@
 // The classic rules, unfiltered. They ask for no evidence that two calls had the same aim.
 import type { Call } from "../../../session/model.ts";
-import type { Backtrack } from "./detection.ts";
+import type { Detection } from "./detection.ts";
 import { editBursts } from "./struggles.ts";
 
 /** A call and its result are two events, and the rule allows ten. */
@@ -8,7 +8,7 @@ const RETRY_WITHIN_CALLS = 5;
 const MIN_LOOP_COMMANDS = 3;
 const LOOP_GAP_MS = 5 * 60_000;
 
-export function looseBacktracks(calls: Call[]): Backtrack[] {
+export function detectLoosely(calls: Call[]): Detection[] {
   return [...retries(calls), ...loops(calls), ...editBursts(calls)];
 }
 
@@ -17,8 +17,8 @@ function isFlagged({ outcome, hidden }: Call): boolean {
   return outcome !== "ok" && outcome !== "unfinished" && !hidden;
 }
 
-function retries(calls: Call[]): Backtrack[] {
-  return calls.flatMap((call, at): Backtrack[] => {
+function retries(calls: Call[]): Detection[] {
+  return calls.flatMap((call, at): Detection[] => {
     const retry =
       isFlagged(call) && calls.slice(at + 1, at + 1 + RETRY_WITHIN_CALLS).find(({ tool }) => tool === call.tool);
     if (!retry) return [];
@@ -27,8 +27,8 @@ function retries(calls: Call[]): Backtrack[] {
   });
 }
 
-function loops(calls: Call[]): Backtrack[] {
-  const runs: Backtrack["attempts"][] = [];
+function loops(calls: Call[]): Detection[] {
+  const runs: Detection["attempts"][] = [];
   let run: Call[] | undefined;
   for (const call of calls) {
     if (call.kind !== "shell" || call.at - (run?.at(-1)?.endedAt ?? call.at) > LOOP_GAP_MS) run = undefined;

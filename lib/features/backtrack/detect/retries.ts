@@ -3,39 +3,39 @@ import { causeLineOf } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
 import { readable } from "../../../shell/signs.ts";
 import { groupBy } from "../../../util/collections.ts";
-import { lastPart } from "./aim.ts";
+import { lastPathPart } from "./aim.ts";
 import { joinPieces, type Problem, problemsIn } from "./attempts.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
-import type { Backtrack, Timeline } from "./detection.ts";
+import type { Detection, ThreadView } from "./detection.ts";
 import { wasLeftAsFound, wasOnlyRead, wasPolling, wasRoutineConflict, wasStartingPoint } from "./intent.ts";
 
 /** Complaints of one kind start alike, and go on to name what each was about. */
 const COMPLAINT_START = 24;
 
-export function retriesIn(timeline: Timeline): Backtrack[] {
-  const setbacks = problemsIn(timeline).flatMap((problem) => setbackIn(problem, timeline) ?? []);
+export function detectRetries(view: ThreadView): Detection[] {
+  const setbacks = problemsIn(view).flatMap((problem) => setbackIn(problem, view) ?? []);
   setbacks.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
-  const backtracks = joinPieces(setbacks, timeline).map((setback): Backtrack => {
+  const backtracks = joinPieces(setbacks, view).map((setback): Detection => {
     const { attempts, resolvedBy } = setback;
     const type = attempts.filter(({ kind }) => kind === "shell").length > 1 ? "debugging_loop" : "failure_retry";
-    return { type, attempts, resolvedBy, calls: callsSpentOn(setback, timeline), file: attempts[0].file };
+    return { type, attempts, resolvedBy, calls: callsSpentOn(setback, view), file: attempts[0].file };
   });
   return joinParallel(backtracks);
 }
 
 /** The problem without a failure that was its starting point, or nothing when no work was redone. */
-function setbackIn(problem: Problem, timeline: Timeline): Problem | undefined {
+function setbackIn(problem: Problem, view: ThreadView): Problem | undefined {
   const { attempts, resolvedBy } = problem;
   const next = attempts[1] ?? resolvedBy;
-  if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, timeline)) return undefined;
-  if (wasLeftAsFound(problem, timeline) || wasRoutineConflict(problem, timeline)) return undefined;
-  if (!resolvedBy && wasOnlyRead(attempts, timeline)) return undefined;
-  const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, timeline) ? 1 : 0);
+  if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, view)) return undefined;
+  if (wasLeftAsFound(problem, view) || wasRoutineConflict(problem, view)) return undefined;
+  if (!resolvedBy && wasOnlyRead(attempts, view)) return undefined;
+  const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, view) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { attempts: [first, ...rest], resolvedBy } : undefined;
 }
 
 /** Calls that were made together and failed for one reason are one mistake. */
-function joinParallel(backtracks: Backtrack[]): Backtrack[] {
+function joinParallel(backtracks: Detection[]): Detection[] {
   const groups = groupBy(backtracks, (backtrack) => {
     const [first] = backtrack.attempts;
     return backtrack.type === "failure_retry" ? `${first.cite} ${mistakeOf(first)}` : backtrack;
@@ -49,7 +49,7 @@ function mistakeOf(call: Call): string {
   return reason ?? causeLineOf(call).slice(0, COMPLAINT_START);
 }
 
-function joined(group: [Backtrack, ...Backtrack[]]): Backtrack {
+function joined(group: [Detection, ...Detection[]]): Detection {
   const [first] = group;
   const inOrder = (calls: Call[]): Call[] => [...new Set(calls)].sort((a, b) => a.order - b.order);
   const resolvers = group.flatMap(({ resolvedBy }) => resolvedBy ?? []);
@@ -69,16 +69,14 @@ const SHORT_STRETCH = 12;
 const FIRST_REACTION = 5;
 const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
 
-export function callsSpentOn({ attempts, resolvedBy }: Problem, timeline: Timeline): Call[] {
+export function callsSpentOn({ attempts, resolvedBy }: Problem, view: ThreadView): Call[] {
   const anchors = resolvedBy ? [...attempts, resolvedBy] : attempts;
   const files = new Set<string>();
   return anchors.flatMap((attempt, at) => {
     const next = anchors[at + 1];
     if (!next) return [attempt];
     for (const name of namesIn(`${attempt.subject}\n${readable(attempt.output)}`)) files.add(name);
-    const stretch = timeline
-      .between(attempt, next)
-      .filter((call) => call.cite !== attempt.cite && call.cite !== next.cite);
+    const stretch = view.between(attempt, next).filter((call) => call.cite !== attempt.cite && call.cite !== next.cite);
     const spent = attempt.kind === "shell" ? spentOnCommand(attempt, stretch, files) : spentOnTool(attempt, stretch);
     return [attempt, ...spent];
   });
@@ -99,7 +97,7 @@ function spentOnCommand(attempt: Call, stretch: Call[], files: Set<string>): Cal
 
 /** A failed edit or read is fixed by looking at that file again, or by looking for it. */
 function spentOnTool({ file, turn }: Call, stretch: Call[]): Call[] {
-  const stem = lastPart(file ?? "").replace(/\.\w+$/, "");
+  const stem = lastPathPart(file ?? "").replace(/\.\w+$/, "");
   return stretch.filter((call, at) => {
     if (call.turn !== turn || call.kind === "notes" || (file && mayChange(call))) return false;
     if (stem && call.subject.includes(stem)) return true;

@@ -1,6 +1,6 @@
 // Many edits to one file are usually a plan being carried out. They are a struggle when they keep changing each other.
 import type { Call, Edit } from "../../../session/model.ts";
-import type { Backtrack, Timeline } from "./detection.ts";
+import type { Detection, ThreadView } from "./detection.ts";
 
 const MIN_REWORKS = 3;
 /** Of the edits in a burst, and of the lines that one edit takes out. */
@@ -11,24 +11,24 @@ const RECENT_EDITS = 8;
 const NOT_JUDGED = /\.(?:mdx?|txt|rst|ipynb)$/i;
 
 /** Edits that are spent on a failing command belong to that backtrack. */
-export function strugglesIn(timeline: Timeline, retries: Backtrack[]): Backtrack[] {
+export function detectStruggles(view: ThreadView, retries: Detection[]): Detection[] {
   const explained = new Set(retries.flatMap(({ attempts, calls }) => (attempts[0].kind === "shell" ? calls : [])));
-  const edits = timeline.calls.filter((call) => call.edits && !explained.has(call));
-  return unprompted(edits, timeline).flatMap(editBursts).filter(isStruggle);
+  const edits = view.calls.filter((call) => call.edits && !explained.has(call));
+  return unprompted(edits, view).flatMap(editBursts).filter(isStruggle);
 }
 
 /** Splits calls wherever a person spoke, since rework that was asked for is none. */
-function unprompted(calls: Call[], timeline: Timeline): Call[][] {
+function unprompted(calls: Call[], view: ThreadView): Call[][] {
   const runs: Call[][] = [];
   for (const [at, call] of calls.entries()) {
     const previous = calls[at - 1];
-    if (previous && !timeline.personSpoke(previous, call)) runs.at(-1)?.push(call);
+    if (previous && !view.personSpoke(previous, call)) runs.at(-1)?.push(call);
     else runs.push([call]);
   }
   return runs;
 }
 
-function isStruggle({ attempts, file = "" }: Backtrack): boolean {
+function isStruggle({ attempts, file = "" }: Detection): boolean {
   if (NOT_JUDGED.test(file)) return false;
   const reworks = reworksIn(attempts, file);
   // Touching up a first draft in several places, once each, is no struggle.
@@ -81,7 +81,7 @@ const MIN_EDITS = 4;
 const WINDOW_MS = 5 * 60_000;
 
 /** The stretches in which one file was edited four or more times within five minutes, each as if it were a struggle. */
-export function editBursts(calls: Call[]): Backtrack[] {
+export function editBursts(calls: Call[]): Detection[] {
   const byFile = new Map<string, Call[]>();
   for (const call of calls) {
     if (call.outcome !== "ok" || !call.edits) continue;
@@ -93,7 +93,7 @@ export function editBursts(calls: Call[]): Backtrack[] {
   }
   return [...byFile].flatMap(([file, edits]) =>
     burstsAmong(edits).map(
-      (burst): Backtrack => ({
+      (burst): Detection => ({
         type: "iteration_struggle",
         attempts: burst,
         resolvedBy: burst.at(-1),
@@ -104,8 +104,8 @@ export function editBursts(calls: Call[]): Backtrack[] {
   );
 }
 
-function burstsAmong(edits: Call[]): Backtrack["attempts"][] {
-  const bursts: Backtrack["attempts"][] = [];
+function burstsAmong(edits: Call[]): Detection["attempts"][] {
+  const bursts: Detection["attempts"][] = [];
   let takenUpTo = -1;
   for (const [last, edit] of edits.entries()) {
     const start = last - MIN_EDITS + 1;

@@ -2,7 +2,7 @@
 import type { Call } from "../../../session/model.ts";
 import { hasRole } from "../../../shell/action.ts";
 import { isLook } from "../../../shell/roles.ts";
-import { type Aim, ALIKE, AT_ONCE, lastPart, likeness, pursuitBy, wordsOf } from "./aim.ts";
+import { type Aim, ALIKE, AT_ONCE, lastPathPart, likeness, pursuitBy, wordSetOf } from "./aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
 
 const EDIT_REACH = 15;
@@ -21,10 +21,10 @@ export function toolAim(failed: Call): Aim | undefined {
 
 function editAim(failed: Call): Aim {
   const file = failed.file ?? "";
-  const name = lastPart(file);
+  const name = lastPathPart(file);
   const intended = wordsWritten(failed, file);
   const isTarget = (other?: string): boolean =>
-    other === file || (failed.reason === "file-not-found" && lastPart(other ?? "") === name);
+    other === file || (failed.reason === "file-not-found" && lastPathPart(other ?? "") === name);
   return {
     reach: EDIT_REACH,
     pursuedBy(call, distance) {
@@ -44,17 +44,17 @@ function editAim(failed: Call): Aim {
 }
 
 function wordsWritten({ edits = [] }: Call, file: string): Set<string> {
-  return wordsOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
+  return wordSetOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
 }
 
 function readAim(failed: Call): Aim {
   const file = failed.file ?? failed.subject;
-  const name = lastPart(file);
+  const name = lastPathPart(file);
   const isMissing = failed.reason === "file-not-found";
   const isFolder = /EISDIR|is a directory/i.test(failed.output);
   // A missing file that is read again at the same path was being waited for.
   const isTarget = (path = ""): boolean =>
-    path === file ? !isMissing || isFolder : lastPart(path) === name || (isMissing && isRenamed(file, path));
+    path === file ? !isMissing || isFolder : lastPathPart(path) === name || (isMissing && isRenamed(file, path));
   return {
     reach: isFolder ? AT_ONCE : READ_REACH,
     pursuedBy(call) {
@@ -78,11 +78,11 @@ function isRenamed(file: string, other: string): boolean {
 }
 
 function searchAim(failed: Call): Aim {
-  const sought = wordsOf(failed.subject);
+  const sought = wordSetOf(failed.subject);
   return {
     reach: SOON,
     pursuedBy(call) {
-      const isSame = call.subject === failed.subject || likeness(sought, wordsOf(call.subject)) >= ALIKE;
+      const isSame = call.subject === failed.subject || likeness(sought, wordSetOf(call.subject)) >= ALIKE;
       if (!isSame) return undefined;
       if (call.tool === failed.tool) return pursuitBy(call, "exact");
       return call.kind === "shell" && commandLineOf(call).work.some(isLook) ? pursuitBy(call, "rough") : undefined;
@@ -92,13 +92,15 @@ function searchAim(failed: Call): Aim {
 
 /** A page, an agent, a skill or a server's tool: tried again by the same tool, or for the same thing by another. */
 function sameToolAim(failed: Call): Aim {
-  const wanted = wordsOf(failed.subject.replace(/^https?:\/\/(?:www\.)?|^[\w-]+:/, ""));
+  const wanted = wordSetOf(failed.subject.replace(/^https?:\/\/(?:www\.)?|^[\w-]+:/, ""));
   // Another tool is given the same values, or a page's path without its host.
-  const given = wordsOf(failed.subject.replace(/^https?:\/\/[^/]*/, "") || JSON.stringify(Object.values(failed.input)));
+  const given = wordSetOf(
+    failed.subject.replace(/^https?:\/\/[^/]*/, "") || JSON.stringify(Object.values(failed.input)),
+  );
   return {
     reach: SOON,
     pursuedBy(call, distance) {
-      const words = wordsOf(call.subject);
+      const words = wordSetOf(call.subject);
       const shared = likeness(wanted, words);
       if (call.tool !== failed.tool) {
         const isAlike = shared >= ALIKE || likeness(given, words) >= ALIKE;

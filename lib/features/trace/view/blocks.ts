@@ -8,13 +8,13 @@ import { spendOfSteps } from "../../../session/cost.ts";
 import type { Agent, Call, Edit, Remark, Session, Step, Turn } from "../../../session/model.ts";
 import type { Note, Places } from "../../../session/places.ts";
 import { causeLines } from "../../../shell/cause.ts";
+import { CHECK_KINDS } from "../../../shell/programs.ts";
 import { gistOf } from "../../../shell/segment.ts";
 import { showsPass, showsRedCheck } from "../../../shell/signs.ts";
 import { clock, count, dayAndTime, dollars, duration } from "../../../util/format.ts";
 import { redactField } from "../../../util/redaction/redact.ts";
 import { clean, clip, passage } from "../../../util/text.ts";
 import { toolName } from "../../backtrack/describe.ts";
-import { CHECK_KINDS } from "../../claims/claims.ts";
 import { checksRunBy, hookedActionOf } from "../../claims/runs.ts";
 import { labelled, NOTES, OPENERS, outcomeText } from "./exchange.ts";
 
