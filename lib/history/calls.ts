@@ -1,18 +1,17 @@
-// A session's calls as they are kept: plain fields, so that a guard or watch written later can still be tried on them.
-// This is a stored format (docs/formats.md): add optional fields freely, and change none.
+// A session's calls as they are kept, and the way back to the model, so that a guard or watch written later can still
+// be tried on them. This is a stored format (docs/formats.md): add optional fields freely, and change none.
+
 import * as z from "zod";
+import { signed, signersOf } from "../session/guard-signature.ts";
 import { idTail, placeFields, placeOf } from "../session/marks.ts";
 import { type Call, OUTCOMES, type Placed, type Session, type Step, type Thread } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { causeLines } from "../shell/cause.ts";
 import { checksIn } from "../shell/checks.ts";
-import { readUnchecked } from "../util/checked-file.ts";
 import { groupBy } from "../util/collections.ts";
 import { once } from "../util/memoize.ts";
 import { clean, excerpt } from "../util/text.ts";
-import { keptFileOf, readPart, type Store } from "./store.ts";
-import { summariseOne } from "./summarise.ts";
-import { type Summariser, type SummaryHead, transcriptBehind } from "./summary.ts";
+import type { SummaryHead } from "./summary.ts";
 
 const FORMAT = "afteraction.calls/1";
 const MAX_SUBJECT = 500;
@@ -21,9 +20,7 @@ const END_OF_FAILURE = 1000;
 const END_OF_CHECK = 400;
 const MAX_CAUSES = 8;
 
-const NO_INPUT = {};
-
-export function callLogSchema() {
+export const callLogSchema = once(() => {
   const place = placeFields();
   const text = z.string().optional();
   const flag = z.boolean().optional();
@@ -61,10 +58,10 @@ export function callLogSchema() {
     /** Interrupts, and hooks that sent the agent back. */
     events: z.array(z.object({ ...place, kind: z.enum(["interrupt", "hook-feedback"]), text: z.string() })),
   });
-}
+});
 
-export type CallLog = z.output<ReturnType<typeof callLogSchema>>;
-export type KeptCall = CallLog["calls"][number];
+type CallLog = z.output<ReturnType<typeof callLogSchema>>;
+type KeptCall = CallLog["calls"][number];
 
 export interface CallParts {
   calls: CallLog;
@@ -74,21 +71,21 @@ export interface CallParts {
   outputs: WholeOutput[];
 }
 
-export interface WholeOutput {
+interface WholeOutput {
   output: string;
   subject?: string;
 }
 
-export function callPartsOf(session: Session, signaturesIn: (text: string) => string): CallParts {
+export function callPartsOf(session: Session): CallParts {
   const outputs: WholeOutput[] = [];
   const calls = callsOf(session).map((call) => {
     const kept = keptCall(call, session);
-    // A refusal's text is the person's, and a call to afteraction quotes them.
+    // afteraction's own output quotes the person, and a refusal's text is theirs.
     if (call.own) return kept;
-    if (call.outcome === "refused") kept.output = signaturesIn(call.output) || undefined;
-    else if (hasTellingOutput(call)) {
+    if (call.outcome === "refused") kept.output = guardSignaturesIn(call.output) || undefined;
+    else if (isOutputKept(call)) {
       const output = clean(call.output);
-      kept.output = lastingPartOf(output, call);
+      kept.output = keptPartOf(output, call);
       const subject = call.kind === "other" ? excerpt(call.subject, MAX_SUBJECT) : undefined;
       if (output || subject) kept.whole = outputs.push({ output, subject }) - 1;
     }
@@ -100,7 +97,9 @@ export function callPartsOf(session: Session, signaturesIn: (text: string) => st
     replies: stepsOf(session).flatMap((step) => (step.calls.length ? [] : placeOf(step))),
     turns: session.turns.map((turn) => ({ ...placeOf(turn), own: turn.own || undefined })),
     events: session.events.flatMap(({ kind, text, ...place }) =>
-      kind === "interrupt" || kind === "hook-feedback" ? { ...placeOf(place), kind, text: signaturesIn(text) } : [],
+      kind === "interrupt" || kind === "hook-feedback"
+        ? { ...placeOf(place), kind, text: guardSignaturesIn(text) }
+        : [],
     ),
   };
   const commands = calls.flatMap((call) => {
@@ -110,23 +109,34 @@ export function callPartsOf(session: Session, signaturesIn: (text: string) => st
   return { calls: log, commands: { ...log, calls: commands, replies: [], events: [] }, outputs };
 }
 
-/** Undefined where the calls can neither be read nor made again. */
-export function keptSession<Findings>(
-  summary: SummaryHead,
-  part: "calls" | "commands",
-  store: Store,
-  summariser: Summariser<Findings>,
-): Session | undefined {
-  if (summary.deleted) {
-    const log =
-      readPart(store, summary, "calls") ??
-      validLog().safeParse(readUnchecked(keptFileOf(store, summary, "calls"))).data;
-    return log && sessionFrom(summary, log);
-  }
-  const madeAgain = once(() => summariseOne(transcriptBehind(summary), store, summariser));
-  const log = readPart(store, summary, part) ?? madeAgain()?.[part];
-  const outputs = once(() => readPart(store, summary, "outputs") ?? madeAgain()?.outputs ?? []);
-  return log && sessionFrom(summary, log, outputs);
+/**
+ * The session again, as far as the log holds it: calls, steps and turns, with no message, edit text or usage.
+ * Few questions need the whole outputs, so `outputs` is called only when one of them is read.
+ */
+export function sessionFrom(summary: SummaryHead, log: CallLog, outputs?: () => WholeOutput[]): Session {
+  const calls = log.calls.map((kept) => callFrom(kept, summary.cwd, outputs));
+  const steps = [
+    ...[...groupBy(calls, ({ cite }) => cite).values()].map((made) => stepAt(made[0], made)),
+    ...log.replies.map((reply) => stepAt(reply, [])),
+  ].sort((a, b) => a.order - b.order);
+  const stepsBy = groupBy(steps, ({ agentId }) => agentId);
+  const callsBy = groupBy(calls, ({ agentId }) => agentId);
+  const threadOf = (id?: string): Thread => ({ steps: stepsBy.get(id) ?? [], calls: callsBy.get(id) ?? [] });
+  const main = threadOf();
+  const byTurn = groupBy(main.steps, ({ turn }) => turn);
+  const agentIds = [...new Set([...callsBy.keys(), ...stepsBy.keys()])].filter((id) => id !== undefined);
+  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = summary;
+  return {
+    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, main, events: log.events },
+    turns: log.turns.map((turn) => ({ ...turn, opener: "prompt", text: "", steps: byTurn.get(turn.turn) ?? [] })),
+    agents: agentIds.map((agentId) => ({ ...threadOf(agentId), id: agentId, startedAt: "", brief: "" })),
+    ...{ inputs: [], human: [], active: [], overhead: [], context: { instructions: [], skills: [] } },
+  };
+}
+
+/** Whether a failed call of a deleted session has lost the middle of its output. */
+export function isCutFailure({ outcome, output }: Call): boolean {
+  return outcome === "failed" && output.length > 2 * END_OF_FAILURE;
 }
 
 function keptCall(call: Call, session: Session): KeptCall {
@@ -161,45 +171,26 @@ function keptCall(call: Call, session: Session): KeptCall {
   };
 }
 
+/** Of a text that may hold the person's words, only which guards spoke in it. */
+function guardSignaturesIn(text: string): string {
+  return signersOf(text)
+    .map((lesson) => signed(clean(lesson), ""))
+    .join("");
+}
+
 /** What a guard, a watch or a search can ask about. A file's content and an answer to a question are not. */
-function hasTellingOutput({ kind, outcome }: Call): boolean {
+function isOutputKept({ kind, outcome }: Call): boolean {
   if (outcome === "failed" || outcome === "blocked") return true;
   return (kind === "shell" || kind === "other") && (outcome === "ok" || outcome === "probe");
 }
 
 /** The causes and both ends of a failure, and the ends of a check, which show whether it passed. */
-function lastingPartOf(output: string, { outcome, command, dialect }: Call): string | undefined {
+function keptPartOf(output: string, { outcome, command, dialect }: Call): string | undefined {
   if (outcome === "ok" && !(command && checksIn(command, dialect).length)) return undefined;
   const end = outcome === "ok" ? END_OF_CHECK : END_OF_FAILURE;
   if (output.length <= 2 * end) return output;
   const causes = outcome === "ok" ? [] : causeLines(output, MAX_CAUSES);
   return [output.slice(0, end), ...causes, output.slice(-end)].join("\n");
-}
-const validLog = once(callLogSchema);
-
-/**
- * The session again, as far as the log holds it: calls, steps and turns, with no message, edit text or usage.
- * Few questions need the whole outputs, so `outputs` is called only when one of them is read.
- */
-function sessionFrom(summary: SummaryHead, log: CallLog, outputs?: () => WholeOutput[]): Session {
-  const calls = log.calls.map((kept) => callFrom(kept, summary.cwd, outputs));
-  const steps = [
-    ...[...groupBy(calls, ({ cite }) => cite).values()].map((made) => stepAt(made[0], made)),
-    ...log.replies.map((reply) => stepAt(reply, [])),
-  ].sort((a, b) => a.order - b.order);
-  const stepsBy = groupBy(steps, ({ agentId }) => agentId);
-  const callsBy = groupBy(calls, ({ agentId }) => agentId);
-  const threadOf = (id?: string): Thread => ({ steps: stepsBy.get(id) ?? [], calls: callsBy.get(id) ?? [] });
-  const main = threadOf();
-  const byTurn = groupBy(main.steps, ({ turn }) => turn);
-  const agentIds = [...new Set([...callsBy.keys(), ...stepsBy.keys()])].filter((id) => id !== undefined);
-  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage } = summary;
-  return {
-    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, main, events: log.events },
-    turns: log.turns.map((turn) => ({ ...turn, opener: "prompt", text: "", steps: byTurn.get(turn.turn) ?? [] })),
-    agents: agentIds.map((agentId) => ({ ...threadOf(agentId), id: agentId, startedAt: "", brief: "" })),
-    ...{ inputs: [], human: [], active: [], overhead: [], context: { instructions: [], skills: [] } },
-  };
 }
 
 /** Every field is written out, so that the calls share their shape in V8. */
@@ -223,7 +214,7 @@ function callFrom(kept: KeptCall, cwd: string | undefined, outputs?: () => Whole
     dialect: kept.dialect,
     cwd: kept.cwd ?? cwd,
     subject: kept.subject ?? command ?? "",
-    input: NO_INPUT,
+    input: {},
     edits: kept.edited?.map((file) => ({ file, after: "" })),
     output: kept.output ?? "",
     exitCode: kept.exitCode,

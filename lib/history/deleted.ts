@@ -1,4 +1,5 @@
-// The sessions whose transcripts are gone, and forgetting them.
+// The sessions whose transcripts are gone. Claude Code deletes a transcript some days after its last write. A session
+// that a scan saw in time has a kept summary. Any other went unseen, and nothing can be claimed about that stretch.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
@@ -14,14 +15,14 @@ import { headSchema, type Summariser, type SummaryHead } from "./summary.ts";
 
 const DAY_MS = 86_400_000;
 
-export interface KeptSummary {
+interface KeptSummary {
   /** Without its part. */
   path: string;
   /** Absent where the file is damaged, or of a format that this version does not know. */
   head?: SummaryHead;
 }
 
-/** The latest such stretch: sessions up to `until` may be missing, and none since `noticedAt` is. */
+/** Sessions up to `until` may have been deleted unseen, and none since `noticedAt` was. */
 export type Unseen = NonNullable<ProjectRecord["unseen"]>;
 
 /** A folder of other people's transcripts has no kept sessions. */
@@ -42,7 +43,7 @@ export function deletedSummaries<Findings>(
   if (latest <= 0) return found;
   const validFindings = once(summariser.schema);
   const validated = (json: unknown): (SummaryHead & Findings) | undefined => {
-    const [head, findings] = [validHead().safeParse(json).data, validFindings().safeParse(json).data];
+    const [head, findings] = [headSchema().safeParse(json).data, validFindings().safeParse(json).data];
     return head && findings ? { ...head, ...findings } : undefined;
   };
   const holds = project && holdsSession(project);
@@ -63,7 +64,7 @@ export function keptSummaries(scope: Scope, host: Host): KeptSummary[] {
   const project = projectIn(scope, host);
   const holds = project && holdsSession(project);
   return keptPathsIn(scope, openStore(host), project).flatMap((path): KeptSummary[] => {
-    const head = validHead().safeParse(readUnchecked(`${path}.summary`)).data;
+    const head = headSchema().safeParse(readUnchecked(`${path}.summary`)).data;
     if (!head) return [{ path }];
     if (head.source.modifiedAt < (scope.since ?? 0) || holds?.(head.source.folders, head.endedAt) === false) return [];
     return [{ path, head: { ...head, deleted: !existsSync(head.file) } }];
@@ -117,8 +118,6 @@ export function noteForgotten(where: Project | string[], until: number, host: Ho
     : recordsOf(where, host);
   for (const record of records) writeRecord({ ...record, unseen: later(record.unseen, until, host) }, host);
 }
-
-const validHead = once(headSchema);
 
 function later(earlier: Unseen | undefined, until: number, { now }: Host): Unseen {
   return { until: Math.max(until, earlier?.until ?? 0), noticedAt: Math.max(now, until) };

@@ -3,8 +3,8 @@ import type { Marked } from "../session/marks.ts";
 import { compareText } from "../util/collections.ts";
 import type { SummaryHead } from "./summary.ts";
 
-/** When a file was written says nothing of the order: a title, a copy or a restore changes that. */
-export interface Extent {
+/** What sessions are ordered by. A file's time of writing is no use: a title, a copy or a restore changes it. */
+interface Extent {
   id: string;
   file: string;
   endedAt: number;
@@ -30,21 +30,21 @@ export function* originalsFirst<Item, Opened extends { forkedFrom?: string } | u
     .map((item) => ({ item, ...extentOf(item) }))
     .sort((a, b) => a.endedAt - b.endedAt || a.bytes - b.bytes || compareText(a.file, b.file));
   const waiting = new Set(sorted.map(({ id }) => id));
-  const putOff = new Map<(typeof sorted)[number], string>();
+  const deferred = new Map<(typeof sorted)[number], string>();
 
-  function* visit(next: (typeof sorted)[number]): Generator<[Item, Opened]> {
+  function* openNext(next: (typeof sorted)[number]): Generator<[Item, Opened]> {
     const opened = open(next.item);
-    if (opened?.forkedFrom && waiting.has(opened.forkedFrom)) return void putOff.set(next, opened.forkedFrom);
-    putOff.delete(next);
+    if (opened?.forkedFrom && waiting.has(opened.forkedFrom)) return void deferred.set(next, opened.forkedFrom);
+    deferred.delete(next);
     waiting.delete(next.id);
     yield [next.item, opened];
-    for (const [fork, original] of putOff) if (original === next.id) yield* visit(fork);
+    for (const [fork, original] of deferred) if (original === next.id) yield* openNext(fork);
   }
 
-  for (const next of sorted) yield* visit(next);
+  for (const next of sorted) yield* openNext(next);
   // These name each other in a circle.
   waiting.clear();
-  for (const next of putOff.keys()) yield* visit(next);
+  for (const next of deferred.keys()) yield* openNext(next);
 }
 
 /** Originals first. Of several summaries of one session, as after a move to a worktree, only the fullest stays. */

@@ -5,26 +5,24 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Transcript } from "../clients/client.ts";
-import { ifWritable, readChecked, stampOf, writeChecked } from "../util/checked-file.ts";
+import { ifWritable, readChecked, readUnchecked, stampOf, writeChecked } from "../util/checked-file.ts";
 import { isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";
 import type { Host } from "../util/host.ts";
 import { once } from "../util/memoize.ts";
 import { cacheFolder, userCacheFolder, userStateFolder } from "../util/private-files.ts";
 import { replaceFile } from "../util/replace-file.ts";
-import type { CallParts } from "./calls.ts";
+import { type CallParts, callLogSchema } from "./calls.ts";
 import type { SummaryHead } from "./summary.ts";
 
 const FOLDER = "history";
 /** In each folder of the state: where its sessions started. In each of the cache: where its transcripts lie. */
-const NOTE = "source";
+const SOURCE_NOTE = "source";
 const PARTS = ["summary", "calls", "commands", "outputs"] as const;
 const PART_SUFFIX = /\.(?:summary|calls|commands|outputs)$/;
-/** Any other file that is this old was left by a run that was killed. */
+/** A temporary file that is this old was left by a run that was killed. */
 const ABANDONED_AFTER_MS = 3_600_000;
 const MAX_NAME = 80;
-
-type Part = (typeof PARTS)[number];
 
 /** Plain data, since it is sent to worker threads. */
 export interface Store {
@@ -64,7 +62,7 @@ export function keptNameOf(file: string): string {
 export function keptPaths({ state }: Store, isWanted?: (folder: string) => boolean): string[] {
   return namesIn(state).flatMap((name) => {
     const folder = state + sep + name;
-    const starts = isWanted && jsonOf(folder + sep + NOTE);
+    const starts = isWanted && jsonOf(folder + sep + SOURCE_NOTE);
     // Without a note, each summary has to say for itself.
     if (isWanted && Array.isArray(starts) && !starts.some((start) => isWanted(String(start)))) return [];
     const names = namesIn(folder);
@@ -97,11 +95,13 @@ export function readPart<Name extends keyof CallParts>(
   return undefined;
 }
 
-export function keptFileOf(store: Store, summary: SummaryHead, part: Part): string {
-  return `${keptPathOf(store, summary)}.${part}`;
+/** A deleted session's calls cannot be made again, so those of another version are validated and used. */
+export function readKeptCalls(store: Store, summary: SummaryHead): CallParts["calls"] | undefined {
+  const file = `${keptPathOf(store, summary)}.calls`;
+  return readPart(store, summary, "calls") ?? callLogSchema().safeParse(readUnchecked(file)).data;
 }
 
-/** Whether the summary and its calls reached the state. The summary is written last, since it vouches for the rest. */
+/** Whether the summary and its calls reached the state. The summary is written last, so that a current one implies the rest. */
 export function writeParts(store: Store, summary: SummaryHead, json: string, parts: CallParts): boolean {
   const cached = cachedPathOf(store.caches[0] ?? "", summary.file);
   const path = store.durable ? keptPathOf(store, summary) : cached;
@@ -120,7 +120,7 @@ export function writeParts(store: Store, summary: SummaryHead, json: string, par
 /** Removes the files at a path in the state, and what is cached of its transcript. Throws if the state is read-only. */
 export function removeParts(store: Store, kept: string, file?: string): void {
   for (const part of PARTS.toReversed()) rmSync(`${kept}.${part}`, { force: true });
-  if (namesIn(dirname(kept)).join() === NOTE) rmSync(dirname(kept), { recursive: true, force: true });
+  if (namesIn(dirname(kept)).join() === SOURCE_NOTE) rmSync(dirname(kept), { recursive: true, force: true });
   for (const path of file ? store.caches.map((cache) => cachedPathOf(cache, file)) : []) {
     for (const part of PARTS) ifWritable(() => rmSync(`${path}.${part}`, { force: true }));
   }
@@ -129,7 +129,7 @@ export function removeParts(store: Store, kept: string, file?: string): void {
 /** Removes what is cached about transcripts that are gone, in every project. */
 export function sweepCache({ caches: [cache = ""] }: Store): void {
   for (const folder of namesIn(cache).map((name) => join(cache, name))) {
-    const source = textOf(join(folder, NOTE));
+    const source = textOf(join(folder, SOURCE_NOTE));
     const alive = new Set(source ? namesIn(source) : []);
     if (source && alive.size === 0) ifWritable(() => rmSync(folder, { recursive: true, force: true }));
     for (const name of namesIn(folder)) {
@@ -156,7 +156,7 @@ function versionOfParts({ version }: Store, { source }: SummaryHead): string {
 }
 
 function writeNote(beside: string, text: string): void {
-  const note = join(dirname(beside), NOTE);
+  const note = join(dirname(beside), SOURCE_NOTE);
   if (textOf(note) !== text) ifWritable(() => replaceFile(note, text, { private: true }));
 }
 

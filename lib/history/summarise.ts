@@ -4,12 +4,11 @@ import { dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
 import { glanceAt, readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
-import type { Session } from "../session/model.ts";
 import { keepPricesIn } from "../session/prices.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";
 import { bytesOf, type Progress } from "./scope.ts";
 import { type Store, writeParts } from "./store.ts";
-import { headOf, type Summariser, type SummaryHead, withQuotes } from "./summary.ts";
+import { type Summariser, summaryOf } from "./summary.ts";
 
 /** Starting a thread and warming it up costs about as much as reading this. */
 const BYTES_WORTH_A_THREAD = 48_000_000;
@@ -20,7 +19,7 @@ const MAX_SHARED_BYTES = 48_000_000;
 /** A thread that needs more dies, and leaves its transcript to the main one. Node 24's defaults are far higher. */
 const WORKER_LIMITS = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 48 };
 
-export interface NewSummary {
+interface NewSummary {
   file: string;
   /** As text, which crosses between threads faster than objects and keeps no slice of the transcript in memory. */
   json: string;
@@ -45,18 +44,10 @@ export function summariseOne<Findings>(
   const readAt = Date.now();
   const session = readTranscript(transcript);
   if (!session) return undefined;
-  const head = headOf(session, transcript, glanceAt(transcript)?.folders ?? [], readAt);
-  const json = JSON.stringify(withFindings(head, session, summariser));
-  const parts = callPartsOf(session, summariser.signaturesIn);
-  return { ...parts, file: transcript.file, json, isKept: writeParts(store, head, json, parts) };
-}
-
-export function withFindings<Findings>(
-  head: SummaryHead,
-  session: Session,
-  { findingsOf }: Summariser<Findings>,
-): SummaryHead & Findings {
-  return { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) };
+  const summary = summaryOf(session, { transcript, folders: glanceAt(transcript)?.folders ?? [], readAt }, summariser);
+  const json = JSON.stringify(summary);
+  const parts = callPartsOf(session);
+  return { ...parts, file: transcript.file, json, isKept: writeParts(store, summary, json, parts) };
 }
 
 /** By file. Those that cannot be read are left out. */
@@ -91,8 +82,8 @@ export function summariseAll<Findings>(
   }
 
   for (const transcript of takeFrom(job)) summariseUnlessDone(transcript);
-  // The huge ones, and what the other threads have not delivered. That is little, and they may have died, so this
-  // thread does it again and never waits.
+  // What is left: the huge transcripts, and the few that other threads are still reading. Those threads may have died,
+  // so this one repeats their work and never waits.
   for (const transcript of largestFirst) summariseUnlessDone(transcript);
   for (const port of ports) port.close();
   return made;

@@ -1,6 +1,6 @@
 // What is kept of a session. The head is the same for every use; the findings are the summariser's to define.
+// The person's words are never stored: a quote is their position in the transcript, and is read when it is shown.
 // This is a stored format (docs/formats.md): add optional fields freely, and change none.
-
 import { closeSync, openSync, readSync } from "node:fs";
 import * as z from "zod";
 import { readTranscript } from "../clients/catalog.ts";
@@ -12,7 +12,7 @@ import { statOf } from "../util/files.ts";
 import { once } from "../util/memoize.ts";
 import { clean } from "../util/text.ts";
 
-export const SUMMARY_FORMAT = "afteraction.summary/1";
+const FORMAT = "afteraction.summary/1";
 
 /** Far more than any output shows of one message. */
 const MAX_QUOTE = 10_000;
@@ -20,9 +20,9 @@ const CHUNK_BYTES = 2_000_000;
 /** JSON takes at most six bytes for a character, so no quote is split by both ends of an overlap this long. */
 const OVERLAP_BYTES = 6 * MAX_QUOTE;
 
-export function headSchema() {
-  return z.object({
-    format: z.literal(SUMMARY_FORMAT),
+export const headSchema = once(() =>
+  z.object({
+    format: z.literal(FORMAT),
     id: z.string(),
     client: z.string().transform((name) => name as Client),
     file: z.string(),
@@ -49,8 +49,8 @@ export function headSchema() {
       unknown: z.record(z.string(), z.number()),
       warnings: z.array(z.string()),
     }),
-  });
-}
+  }),
+);
 
 /** What the features want of each session. History knows none of them, so its caller passes this in. */
 export interface Summariser<Findings> {
@@ -58,8 +58,7 @@ export interface Summariser<Findings> {
   findingsOf(session: Session, quote: Quoter): Findings;
   /** Checks findings that another version wrote. */
   schema(): z.ZodType<Findings>;
-  /** Of a text that may hold the person's words, the part that afteraction's guards wrote. */
-  signaturesIn(text: string): string;
+
   /** The path of a script that calls `summariseInWorker` with this summariser. */
   workerScript: string;
 }
@@ -69,26 +68,14 @@ export interface SummaryHead extends z.output<ReturnType<typeof headSchema>> {
   deleted?: boolean;
 }
 
-/** `readAt` is when the reading of the transcript began. */
-export function headOf(session: Session, transcript: Transcript, folders: string[], readAt: number): SummaryHead {
-  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, turns } = session;
-  const { bytes, modifiedAt } = transcript;
-  const inputs = session.inputs.map((input): [string, string] => [input, stampWhenRead(input, readAt)]);
-  const places = turns.flatMap((turn) => [turn, ...turn.steps.slice(0, 1), ...turn.steps.slice(1).slice(-1)]);
-  const unknown = Object.fromEntries(Object.entries(coverage.unknown).map(([type, times]) => [clean(type), times]));
-  return {
-    format: SUMMARY_FORMAT,
-    id: clean(id),
-    client,
-    file,
-    cwd: cwd && clean(cwd),
-    forkedFrom: forkedFrom && clean(forkedFrom),
-    startedAt,
-    endedAt,
-    source: { bytes, modifiedAt, folders, inputs },
-    marks: places.map((place) => markOf(place)),
-    coverage: { ...coverage, unknown },
-  };
+/** `folders` say which project it belongs to, and `readAt` is when the reading of the transcript began. */
+export function summaryOf<Findings>(
+  session: Session,
+  source: { transcript: Transcript; folders: string[]; readAt: number },
+  { findingsOf }: Summariser<Findings>,
+): SummaryHead & Findings {
+  const head = headOf(session, source.transcript, source.folders, source.readAt);
+  return { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) };
 }
 
 export function isUpToDate({ file, source }: SummaryHead, transcript: Transcript): boolean {
@@ -104,8 +91,50 @@ export function transcriptBehind({ client, file, id, source: { bytes, modifiedAt
   return { client, file, id, bytes, modifiedAt };
 }
 
+/** Reads one session's quotes, raw. Gives undefined once the transcript is gone. */
+export function quoteReader(summary: SummaryHead): (quote: Quote) => string | undefined {
+  const messages = once(() => readTranscript(transcriptBehind(summary))?.human ?? []);
+  return ({ message, characters, bytes }) => {
+    if (summary.deleted) return undefined;
+    if (!bytes) return messages()[message]?.text.slice(...characters);
+    try {
+      return (JSON.parse(`"${bytesAt(summary.file, ...bytes)}"`) as string) || undefined;
+    } catch {
+      // The file was rewritten a moment ago.
+      return undefined;
+    }
+  };
+}
+
+function headOf(session: Session, transcript: Transcript, folders: string[], readAt: number): SummaryHead {
+  const { id, client, file, cwd, forkedFrom, startedAt, endedAt, coverage, turns } = session;
+  const { bytes, modifiedAt } = transcript;
+  const inputs = session.inputs.map((input): [string, string] => [input, stampWhenRead(input, readAt)]);
+  const places = turns.flatMap((turn) => [turn, ...turn.steps.slice(0, 1), ...turn.steps.slice(1).slice(-1)]);
+  const unknown = Object.fromEntries(Object.entries(coverage.unknown).map(([type, times]) => [clean(type), times]));
+  return {
+    format: FORMAT,
+    id: clean(id),
+    client,
+    file,
+    cwd: cwd && clean(cwd),
+    forkedFrom: forkedFrom && clean(forkedFrom),
+    startedAt,
+    endedAt,
+    source: { bytes, modifiedAt, folders, inputs },
+    marks: places.map((place) => markOf(place)),
+    coverage: { ...coverage, unknown },
+  };
+}
+
+/** A file that changed during the reading gets a stamp that never matches, so that it is read again. */
+function stampWhenRead(path: string, readAt: number): string {
+  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
+  return changedAt >= readAt && changedAt <= Date.now() ? "changing" : stampOf(path);
+}
+
 /** Runs `make`, then finds the quotes that it asked for in the file, so that reading one takes no parsing. */
-export function withQuotes<NewSummary>({ human, file }: Session, make: (quote: Quoter) => NewSummary): NewSummary {
+function withQuotes<Result>({ human, file }: Session, make: (quote: Quoter) => Result): Result {
   const sought = new Map<Quote, Buffer>();
   const made = make(({ cite, text }) => {
     const message = human.findIndex((one) => one.cite === cite && one.text.includes(text));
@@ -126,27 +155,6 @@ export function withQuotes<NewSummary>({ human, file }: Session, make: (quote: Q
     if (chunk.length <= CHUNK_BYTES) break;
   }
   return made;
-}
-
-/** Reads one session's quotes, raw. Gives undefined once the transcript is gone. */
-export function quoteReader(summary: SummaryHead): (quote: Quote) => string | undefined {
-  const messages = once(() => readTranscript(transcriptBehind(summary))?.human ?? []);
-  return ({ message, characters, bytes }) => {
-    if (summary.deleted) return undefined;
-    if (!bytes) return messages()[message]?.text.slice(...characters);
-    try {
-      return (JSON.parse(`"${bytesAt(summary.file, ...bytes)}"`) as string) || undefined;
-    } catch {
-      // The file was rewritten a moment ago.
-      return undefined;
-    }
-  };
-}
-
-/** A file that changed during the reading gets a stamp that never matches, so that it is read again. */
-function stampWhenRead(path: string, readAt: number): string {
-  const changedAt = Math.floor(statOf(path)?.ctimeMs ?? 0);
-  return changedAt >= readAt && changedAt <= Date.now() ? "changing" : stampOf(path);
 }
 
 /** Empty where the file cannot be read. */

@@ -1,4 +1,5 @@
-// What version 0.1 left in the cache: an index that holds the person's words, and verdict counts that cannot be made again.
+// What version 0.1 left in the cache: an index that holds the person's words, which is removed, and verdict counts that
+// cannot be made again, which move to the state folder.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ifWritable } from "../util/checked-file.ts";

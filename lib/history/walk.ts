@@ -13,14 +13,14 @@ import { groupBy } from "../util/collections.ts";
 import { isReadable } from "../util/files.ts";
 import { count } from "../util/format.ts";
 import type { Host } from "../util/host.ts";
-import { memoize } from "../util/memoize.ts";
-import { keptSession } from "./calls.ts";
+import { memoize, once } from "../util/memoize.ts";
+import { sessionFrom } from "./calls.ts";
 import { deletedSummaries, keptPathsIn, noteScan, type Unseen } from "./deleted.ts";
 import { type HistoryEntry, originalsFirst, withOriginals } from "./forks.ts";
 import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
-import { keptNameOf, openStore, storedSummaries, sweepCache } from "./store.ts";
-import { summariseAll, withFindings } from "./summarise.ts";
-import { headOf, isUpToDate, type Summariser, type SummaryHead } from "./summary.ts";
+import { keptNameOf, openStore, readKeptCalls, readPart, type Store, storedSummaries, sweepCache } from "./store.ts";
+import { summariseAll, summariseOne } from "./summarise.ts";
+import { isUpToDate, type Summariser, type SummaryHead, summaryOf, transcriptBehind } from "./summary.ts";
 
 export interface WalkOptions {
   onProgress?: Progress;
@@ -50,7 +50,7 @@ export interface History<Summary> {
   callsOf(summary: Summary, part?: "calls" | "commands"): Session | undefined;
 }
 
-export interface ReadSession {
+interface ReadSession {
   /** Absent where the transcript could not be opened. */
   session?: Session;
   /** False for what a fork shares with a session that came before. */
@@ -76,6 +76,7 @@ export function readHistory<Findings>(
     return undefined;
   });
   const { latest = Infinity } = scope;
+  // One more than was asked for tells whether there are older ones.
   const listed = transcriptsIn({ ...scope, latest: latest + 1 }, host, (transcript) => {
     const folders = storedOf(transcript)?.source.folders;
     return folders && { folders, delegated: false };
@@ -94,7 +95,7 @@ export function readHistory<Findings>(
   const unlisted = paths.filter((path) => !listedNames.has(basename(path)));
   const room = latest - listed.length;
   const deleted = deletedSummaries(unlisted, { ...scope, latest: room + 1 }, store, project, summariser);
-  const outside = outsideParts(options.including ?? [], live, summariser);
+  const outside = summariseUnlisted(options.including ?? [], live, summariser);
   const summaries = [...live, ...deleted.summaries.slice(0, room), ...outside.keys()];
 
   const isWhole = !scope.since && !scope.except && latest === Infinity && chosen.length === missing.length;
@@ -121,11 +122,8 @@ export function* readSessions(transcripts: Transcript[], onProgress?: Progress):
     onProgress?.(doneBytes, allBytes);
     return readTranscript(transcript);
   };
-  for (const [{ bytes }, session] of originalsFirst(
-    transcripts,
-    (one) => ({ ...one, endedAt: lastActiveOf(one) }),
-    open,
-  )) {
+  const ordered = originalsFirst(transcripts, (one) => ({ ...one, endedAt: lastActiveOf(one) }), open);
+  for (const [{ bytes }, session] of ordered) {
     yield { session, isNew: (place) => !seen.has(markOf(place)) };
     for (const place of session ? placesIn(session) : []) seen.add(markOf(place));
     doneBytes += bytes;
@@ -158,7 +156,8 @@ export function coverageOf(
   return deleted ? { ...coverage, deleted } : coverage;
 }
 
-function outsideParts<Findings>(
+/** Summaries, which are not stored, of those sessions that the scope did not take in. */
+function summariseUnlisted<Findings>(
   sessions: Session[],
   listed: SummaryHead[],
   summariser: Summariser<Findings>,
@@ -167,9 +166,26 @@ function outsideParts<Findings>(
   return new Map(
     outside.flatMap((session) =>
       transcriptAt(session.client, session.file, session.id).map((transcript) => [
-        withFindings(headOf(session, transcript, [], 0), session, summariser),
+        summaryOf(session, { transcript, folders: [], readAt: 0 }, summariser),
         session,
       ]),
     ),
   );
+}
+
+/** Undefined where the calls can neither be read nor made again. */
+function keptSession<Findings>(
+  summary: SummaryHead,
+  part: "calls" | "commands",
+  store: Store,
+  summariser: Summariser<Findings>,
+): Session | undefined {
+  if (summary.deleted) {
+    const log = readKeptCalls(store, summary);
+    return log && sessionFrom(summary, log);
+  }
+  const madeAgain = once(() => summariseOne(transcriptBehind(summary), store, summariser));
+  const log = readPart(store, summary, part) ?? madeAgain()?.[part];
+  const outputs = once(() => readPart(store, summary, "outputs") ?? madeAgain()?.outputs ?? []);
+  return log && sessionFrom(summary, log, outputs);
 }

@@ -9,13 +9,13 @@ import { memoize, memoizeLatest } from "../util/memoize.ts";
 import type { CommandPattern, WordPattern } from "./schema.ts";
 import { matchesWord } from "./wildcard.ts";
 
-/** Stands before a task in a command's usual words, so that `npm run ci` is not `npm ci`. */
+/** Stands before a task in a command's canonical words, so that `npm run ci` is not `npm ci`. */
 const TASK = "";
-/** More than the patterns of the most guards that are read. */
+/** Enough for the patterns of all the guards that a hook may load. */
 const MAX_PATTERNS = 2000;
 
 /** PowerShell has aliases of its own, and `$'…'` can spell a letter by its code. */
-const SPELLS_OTHERWISE = /pwsh|powershell|\bcmd\b|\$'/;
+const MAY_HIDE_A_NAME = /pwsh|powershell|\bcmd\b|\$'/;
 const QUOTING = /\\\n|["'\\]/g;
 const WILDCARD = "*";
 
@@ -59,13 +59,16 @@ export function segmentRunning(typed: string, call: CommandLine): Segment | unde
   });
 }
 
-/** False only if no segment of the line can be any of these commands, in any spelling. */
-export function mayRun(commands: Invocation[], { command, dialect }: { command?: string; dialect?: Dialect }): boolean {
+/**
+ * False only if no segment of the line can be any of these commands, in any spelling. It spares most lines of a
+ * history the parser, which is most of the cost of matching.
+ */
+export function mayRun(commands: Invocation[], { command, dialect }: CommandLine): boolean {
   if (!command) return false;
   const written = command.toLowerCase();
-  if (dialect === "powershell" || SPELLS_OTHERWISE.test(written)) return true;
+  if (dialect === "powershell" || MAY_HIDE_A_NAME.test(written)) return true;
   const text = written.replace(QUOTING, "");
-  return commands.some((one) => cluesOf(one).every((words) => words.some((word) => text.includes(word))));
+  return commands.some((one) => requiredWordsOf(one).every((words) => words.some((word) => text.includes(word))));
 }
 
 const readPattern = memoizeLatest(MAX_PATTERNS, (key): Arguments => argumentsOf(JSON.parse(key)));
@@ -110,7 +113,7 @@ function matchesLayer(pattern: CommandPattern, program: string, layer: Layer): b
 function isAboutSpelling(pattern: CommandPattern, program: string, dialect?: Dialect): boolean {
   if (hasConditions(pattern)) return false;
   const named = argumentsOfPattern(program, pattern.args ?? [], dialect);
-  return named.row.variants !== undefined && usualWords(named).join(" ") === named.row.name;
+  return named.row.variants !== undefined && canonicalWords(named).join(" ") === named.row.name;
 }
 
 function argumentsOfPattern(program: string, args: string[], dialect?: Dialect): Arguments {
@@ -145,8 +148,8 @@ function takesNameAfter({ row, name, task, words }: Arguments, at: number): bool
 function runsInAnySpelling(program: string, args: string[], invocation: Invocation): boolean {
   const { dialect } = invocation;
   const [named, run] = [argumentsOfPattern(program, args, dialect), argumentsOf(invocation)];
-  const [wanted, words] = [usualWords(named), usualWords(run)];
-  // The usual words leave out `workspace web` and a last `run`, and the pattern would be wider without them.
+  const [wanted, words] = [canonicalWords(named), canonicalWords(run)];
+  // The canonical words leave out `workspace web` and a last `run`, and the pattern would be wider without them.
   if (named.options.length > 0 || (args.length > 0 && wanted.length === 1 && named.row.tasks)) return false;
   // `node --run lint` is `npm run lint`, and still no use of npm.
   if (wanted.length === 1 && args.length === 0) return programNamed(invocation.program, dialect).name === wanted[0];
@@ -156,7 +159,7 @@ function runsInAnySpelling(program: string, args: string[], invocation: Invocati
 }
 
 /** The same for every spelling of a command: `npm t` and `npm run-script test`, `pip3 install` and `pip install`. */
-function usualWords({ name, task, operands }: Arguments): string[] {
+function canonicalWords({ name, task, operands }: Arguments): string[] {
   return [...name, ...(task === undefined ? [] : [TASK, task]), ...operands];
 }
 
@@ -221,8 +224,8 @@ function matchesIn(anyCase: boolean, pattern: string, word: string): boolean {
   return anyCase ? matchesWord(pattern.toLowerCase(), word.toLowerCase()) : matchesWord(pattern, word);
 }
 
-/** For each word of a command's usual name, the words of which a line that runs it holds at least one. */
-const cluesOf = memoize((invocation: Invocation): string[][] => {
+/** For each word of a command's canonical name, the words of which a line that runs it holds at least one. */
+const requiredWordsOf = memoize((invocation: Invocation): string[][] => {
   if (invocation.program.includes(WILDCARD)) return [];
   const { name, task } = argumentsOf(invocation);
   const [program = ""] = name;

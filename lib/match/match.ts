@@ -1,5 +1,4 @@
-// The one matcher. The live hook calls it at each moment of a session, and the replay at the same moments.
-
+// The one matcher. The live hook calls `fires` at each moment of a session, and the replay at the same moments.
 import type { Call } from "../session/model.ts";
 import { runOf } from "../session/query.ts";
 import { checkResults, checksOf } from "../shell/checks.ts";
@@ -22,12 +21,13 @@ const RUNNING = "running-";
 const MAX_GATES = 20;
 
 /** A call that is about to run. `cwd` is the folder that it starts in. */
-export type Attempt = Pick<Call, "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
-export type FinishedCall = Attempt &
+type PendingCall = Pick<Call, "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
+type FinishedCall = PendingCall &
   Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
 
+/** What a guard is shown of a session at one moment. */
 export type Occasion =
-  | { moment: "before"; call: Attempt }
+  | { moment: "before"; call: PendingCall }
   /** A background call returns at once, and has `ended` later. */
   | { moment: "after"; call: FinishedCall }
   | { moment: "ended"; callId: string; succeeded: boolean }
@@ -50,7 +50,7 @@ export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[],
     case "edit":
       return occasion.moment === "before" && editsPath(matcher, occasion.call, checkouts);
     case "output":
-      return occasion.moment === "after" && reportsOnARun(occasion.call) && matchesResult(matcher, occasion.call);
+      return occasion.moment === "after" && isRunResult(occasion.call) && matchesResult(matcher, occasion.call);
     case "unverified":
       return firesUnverified(matcher, occasion, checkouts, memory);
   }
@@ -63,27 +63,6 @@ export function matchesResult(
   if (command && !runsCommand(command, call)) return false;
   const output = stripEscapes(call.output);
   return listOf(contains).every((text) => output.includes(text));
-}
-
-export function firesUnverified(
-  matcher: UnverifiedMatcher,
-  occasion: Occasion,
-  checkouts: string[],
-  memory: Memory,
-): boolean {
-  switch (occasion.moment) {
-    case "before":
-      return firesAtCommand(matcher, occasion.call, checkouts, memory);
-    case "stop":
-      // An agent that waits for a subagent or for its check is woken, and stops again.
-      return matcher.before === "stop" && !occasion.delegating && !runsIn(memory).length && memory.clear(EDITED);
-    case "after":
-      noteCall(matcher, occasion.call, checkouts, memory);
-      return false;
-    case "ended":
-      if (memory.clear(RUNNING + occasion.callId) && occasion.succeeded) memory.clear(EDITED);
-      return false;
-  }
 }
 
 /**
@@ -104,12 +83,29 @@ export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, c
 }
 
 /** A file that is read may mention an error without anything having gone wrong. */
-function reportsOnARun({ kind, background }: FinishedCall): boolean {
+function isRunResult({ kind, background }: FinishedCall): boolean {
   return (kind === "shell" || kind === "other") && !background;
 }
 
+/** Follows a session's edits and checks. It fires at its gate, a command or a stop, if an edit awaits its check. */
+function firesUnverified(matcher: UnverifiedMatcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
+  switch (occasion.moment) {
+    case "before":
+      return firesAtCommand(matcher, occasion.call, checkouts, memory);
+    case "stop":
+      // An agent that waits for a subagent or for its check is woken, and stops again.
+      return matcher.before === "stop" && !occasion.delegating && !runningChecks(memory).length && memory.clear(EDITED);
+    case "after":
+      noteCall(matcher, occasion.call, checkouts, memory);
+      return false;
+    case "ended":
+      if (memory.clear(RUNNING + occasion.callId) && occasion.succeeded) memory.clear(EDITED);
+      return false;
+  }
+}
+
 /** The line itself counts: `npm test && git commit` checks for itself, and `sed -i … && git commit` edits first. */
-function firesAtCommand(matcher: UnverifiedMatcher, call: Attempt, checkouts: string[], memory: Memory): boolean {
+function firesAtCommand(matcher: UnverifiedMatcher, call: PendingCall, checkouts: string[], memory: Memory): boolean {
   const { before } = matcher;
   if (before === "stop") return false;
   const segments = segmentsIn(call);
@@ -135,18 +131,18 @@ function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: str
   const segments = segmentsIn(call);
   const edit = checkedEditsIn(matcher, call, checkouts).at(-1);
   if (edit) {
-    for (const run of runsIn(memory)) memory.clear(run);
+    for (const run of runningChecks(memory)) memory.clear(run);
     memory.set(EDITED);
   }
   const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
   const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment));
   if (runs.length === 0 || call.outcome === "interrupted") return;
   if (call.background && !call.agentId) memory.set(RUNNING + call.id);
-  // No hook hears how a subagent's background run ends, so that has the benefit of the doubt.
-  else if (call.background || passed(matcher, call, runs)) memory.clear(EDITED);
+  // No hook hears how a subagent's background run ends, so it is taken as a pass.
+  else if (call.background || checkPassed(matcher, call, runs)) memory.clear(EDITED);
 }
 
-function runsIn(memory: Memory): string[] {
+function runningChecks(memory: Memory): string[] {
   return memory.names().filter((name) => name.startsWith(RUNNING));
 }
 
@@ -154,7 +150,7 @@ function needsCheck(matcher: UnverifiedMatcher, edit: PathEdit): boolean {
   return coversPath(matcher, edit) && (matcher.paths !== undefined || !NO_CODE.test(edit.path));
 }
 
-function passed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
+function checkPassed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
   const texts = new Set(runs.map(({ text }) => text));
   const run = runOf(call);
   const results = checkResults(run).filter(

@@ -1,11 +1,12 @@
 // Guards name paths from the project's root, so that they hold in every worktree and on every machine.
 
 import { basename, dirname, isAbsolute, join, posix } from "node:path";
+import type { Call } from "../session/model.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { listOf } from "../util/collections.ts";
 import { realPath, statOf } from "../util/files.ts";
-import type { Attempt } from "./match.ts";
+
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";
 
@@ -14,6 +15,8 @@ const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 /** No file system takes a longer path. */
 const MAX_PATH = 4096;
 const DRIVE = /^[A-Za-z]:/;
+
+type EditingCall = Pick<Call, "command" | "dialect" | "edits" | "cwd">;
 
 export interface PathEdit {
   /** Relative to the innermost checkout that holds it. */
@@ -25,7 +28,7 @@ export interface PathEdit {
 }
 
 /** What a call edits within `checkouts`: with an edit tool, or by hand in the shell. */
-export function editsIn(call: Attempt, checkouts: string[]): PathEdit[] {
+export function editsIn(call: EditingCall, checkouts: string[]): PathEdit[] {
   const folder = call.cwd ?? checkouts[0] ?? "";
   const byTool = [...new Set(call.edits?.map(({ file }) => file))].map((file) => ({
     file: /^(?:[\\/]|[A-Za-z]:)/.test(file) ? file : `${folder}/${file}`,
@@ -39,7 +42,7 @@ export function editsIn(call: Attempt, checkouts: string[]): PathEdit[] {
   });
 }
 
-export function editsPath(pattern: PathPattern, call: Attempt, checkouts: string[]): boolean {
+export function editsPath(pattern: PathPattern, call: EditingCall, checkouts: string[]): boolean {
   return editsIn(call, checkouts).some((edit) => coversPath(pattern, edit));
 }
 

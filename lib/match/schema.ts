@@ -3,7 +3,7 @@
 // stop more than its author meant.
 import * as z from "zod";
 import { CHECK_KINDS } from "../shell/program-row.ts";
-import { alternativesOf, MAX_ALTERNATIVES } from "./wildcard.ts";
+import { expandBraces, MAX_ALTERNATIVES } from "./wildcard.ts";
 
 const MAX_ITEMS = 20;
 const MAX_WORD = 200;
@@ -27,7 +27,7 @@ const glob = text
     message: "a path is relative to the project's root and uses forward slashes, such as src/**/*.ts",
   })
   .refine((path) => !path.startsWith("!"), "put paths to leave out in `except`")
-  .refine((path) => alternativesOf(path).length <= MAX_ALTERNATIVES, "its braces stand for too many paths");
+  .refine((path) => expandBraces(path).length <= MAX_ALTERNATIVES, "its braces stand for too many paths");
 const variable = text.regex(/^\w+=/, "a variable is NAME=value, or NAME=* for any value");
 
 const words = {

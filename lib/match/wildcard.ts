@@ -15,15 +15,15 @@ export function matchesWord(pattern: string, word: string): boolean {
  */
 export function matchesPath(glob: string, path: string): boolean {
   const names = path.split("/");
-  return alternativesOf(glob).some((alternative) => {
+  return expandBraces(glob).some((alternative) => {
     const parts = alternative.split("/").filter(Boolean);
     const anchored = parts.length > 1 ? parts.filter((part) => part !== ".") : ["**", ...parts];
     return fits([...anchored, "**"], names, "**", matchesName);
   });
 }
 
-/** A glob with its braces multiplied out. It gives up one step past the limit. */
-export function alternativesOf(glob: string): string[] {
+/** `{a,b}.ts` as `a.ts` and `b.ts`. It stops at one more than `MAX_ALTERNATIVES`. */
+export function expandBraces(glob: string): string[] {
   let heads = [""];
   for (const [index, part] of glob.split(/\{([^{}]*)\}/).entries()) {
     const options = index % 2 ? part.split(",") : [part];

@@ -8,7 +8,7 @@ const texts: string[] = JSON.parse(readFileSync(0, "utf8"));
 process.stdout.write(JSON.stringify(texts.map(parseGuard)));
 
 /** The guard in a lesson's `guard: …` lines, or what is wrong with it. */
-export function parseGuard(text: string): Guard | string {
+function parseGuard(text: string): Guard | string {
   let written: unknown;
   try {
     // Aliases can make a few lines stand for gigabytes.

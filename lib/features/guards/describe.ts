@@ -8,7 +8,7 @@ import type { Guard } from "./schema.ts";
 const VERBS = { deny: "Denies", ask: "Asks you before", warn: "Warns the agent about" };
 const CHECKS = { tests: "the tests", build: "the build", types: "the type check", lint: "the lint" };
 
-export type WordFormat = (text: string) => string;
+type WordFormat = (text: string) => string;
 
 export function describeGuard(guard: Guard, quote: WordFormat = (text) => `\`${text}\``): string {
   const subject = describeMatcher(guard, quote);

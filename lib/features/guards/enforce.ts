@@ -1,5 +1,4 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
-
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { HookAnswer, HookInput } from "../../clients/claude/hooks.ts";
@@ -10,20 +9,19 @@ import { segmentsIn } from "../../shell/segments.ts";
 import { startFolderOf } from "../../shell/writes.ts";
 import { namesIn, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
-import { cacheFolder } from "../../util/private-files.ts";
 import { excerpt } from "../../util/text.ts";
-import { type BrokenGuard, type LiveGuard, loadGuards } from "./load.ts";
+import { type BrokenGuard, hookCachePath, type LiveGuard, loadGuards, safeName } from "./load.ts";
 
 /** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
 const TIME_LIMIT_MS = 2000;
 /** The client moves a hook's text to a file past 10,000 characters. */
-const MAX_SAID = 8;
+const MAX_MESSAGES = 8;
 const MAX_PROBLEM = 200;
-const TOLD = "told";
+/** Remembered once the person has been told that a guard is broken. */
+const REPORTED = "told";
 
 /** As long as Claude Code keeps a session that could be resumed. */
-const KEPT_MS = 30 * 24 * 60 * 60_000;
-const MAX_NAME = 150;
+const MEMORY_KEPT_MS = 30 * 24 * 60 * 60_000;
 
 export async function enforceGuards(input: HookInput, roots: string[], host: Host): Promise<HookAnswer> {
   const occasions = occasionsOf(input);
@@ -44,36 +42,8 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
     }
   });
   const answer = answerFor(fired, first.moment);
-  const news = broken.filter((fault) => isNews(fault, host, sessionId)).map(brokenNotice);
-  return { ...answer, notice: lines([answer.notice ?? [], news].flat()) };
-}
-
-/** The hooks' place in the cache for one session or one checkout. */
-export function hookCachePath(host: Host, owner: string): string {
-  return join(cacheFolder(host), "guards", safeName(owner));
-}
-
-/** What is remembered for one lesson. `set` throws when the cache cannot be written. */
-export function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
-  const folder = hookCachePath(host, sessionId);
-  const prefix = `${lesson}.`;
-  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
-  return {
-    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
-    set(name) {
-      const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
-      writeFileSync(fileOf(name), "");
-      if (isNew) forgetOldSessions(dirname(folder), host.now);
-    },
-    clear(name) {
-      try {
-        unlinkSync(fileOf(name));
-        return true;
-      } catch {
-        return false;
-      }
-    },
-  };
+  const notices = broken.filter((fault) => shouldReport(fault, host, sessionId)).map(brokenNotice);
+  return { ...answer, notice: lines([answer.notice ?? [], notices].flat()) };
 }
 
 function occasionsOf({ moment, call, result, cwd, agentId, sentBack, delegating, ended }: HookInput): Occasion[] {
@@ -107,11 +77,11 @@ function answerFor(fired: LiveGuard[], moment: Occasion["moment"]): HookAnswer {
 }
 
 /** The person hears of a broken guard once in a session, or every time where that cannot be remembered. */
-function isNews({ file }: BrokenGuard, host: Host, sessionId: string): boolean {
+function shouldReport({ file }: BrokenGuard, host: Host, sessionId: string): boolean {
   const memory = memoryOf(host, sessionId, basename(file, ".md"));
-  if (memory.names().includes(TOLD)) return false;
+  if (memory.names().includes(REPORTED)) return false;
   try {
-    memory.set(TOLD);
+    memory.set(REPORTED);
   } catch {
     // It is said again next time.
   }
@@ -123,16 +93,39 @@ function brokenNotice({ file, problem }: BrokenGuard): string {
 }
 
 function lines(texts: string[]): string | undefined {
-  const more = texts.length > MAX_SAID ? [`(and ${texts.length - MAX_SAID} more)`] : [];
-  return [...texts.slice(0, MAX_SAID), ...more].join("\n") || undefined;
+  const more = texts.length > MAX_MESSAGES ? [`(and ${texts.length - MAX_MESSAGES} more)`] : [];
+  return [...texts.slice(0, MAX_MESSAGES), ...more].join("\n") || undefined;
 }
 
-function safeName(text: string): string {
-  return text.replace(/[^\w-]/g, "_").slice(-MAX_NAME);
+/**
+ * What one lesson's guard remembers within a session, as empty files in the cache: the client writes the transcript
+ * too late for that. Removing a file is atomic, so of two parallel hooks only one fires. `set` throws when the cache
+ * cannot be written.
+ */
+function memoryOf(host: Host, sessionId: string, lesson: string): Memory {
+  const folder = hookCachePath(host, sessionId);
+  const prefix = `${lesson}.`;
+  const fileOf = (name: string): string => join(folder, prefix + safeName(name));
+  return {
+    names: () => namesIn(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
+    set(name) {
+      const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+      writeFileSync(fileOf(name), "");
+      if (isNew) removeOldSessions(dirname(folder), host.now);
+    },
+    clear(name) {
+      try {
+        unlinkSync(fileOf(name));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
 }
 
-function forgetOldSessions(sessions: string, now: number): void {
+function removeOldSessions(sessions: string, now: number): void {
   for (const folder of namesIn(sessions).map((name) => join(sessions, name))) {
-    if (now - (statOf(folder)?.mtimeMs ?? now) > KEPT_MS) rmSync(folder, { recursive: true, force: true });
+    if (now - (statOf(folder)?.mtimeMs ?? now) > MEMORY_KEPT_MS) rmSync(folder, { recursive: true, force: true });
   }
 }

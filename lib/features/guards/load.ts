@@ -1,10 +1,13 @@
 // Reads the guards out of lesson files, which may have come with a cloned repository.
+// A hook runs this before every call, so it imports neither the YAML parser nor the schemas.
+
 import { lstatSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { jsonOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { guardYaml, headProblem, lessonHead, lessonIdsIn, lessonPath, NO_GUARD } from "../../util/lesson-folder.ts";
-import { hookCachePath } from "./enforce.ts";
+import { cacheFolder } from "../../util/private-files.ts";
 import type { Guard } from "./schema.ts";
 
 /** Far above real use. With the limits on one guard, they bound the time that a hook can take. */
@@ -15,6 +18,7 @@ const MAX_GUARD_LENGTH = 20_000;
 /** Within the hook's own timeout, and enough for a first run that has to compile. */
 const TIME_LIMIT_MS = 6000;
 const MAX_RESULT_BYTES = 20_000_000;
+const MAX_NAME = 150;
 
 export interface LiveGuard {
   lesson: string;
@@ -44,7 +48,7 @@ export async function loadGuards(roots: string[], host: Host): Promise<{ guards:
     if (problem) broken.push({ file, problem });
     else if (text) written.push({ lesson, file, text });
   }
-  const results = await validated(
+  const results = await validateGuards(
     written.map(({ text }) => text),
     roots[0] ?? "",
     host,
@@ -59,8 +63,32 @@ export async function loadGuards(roots: string[], host: Host): Promise<{ guards:
   return { guards, broken };
 }
 
-/** For each text, its guard or what is wrong with it. */
-export async function validated(texts: string[], checkout: string, host: Host): Promise<(Guard | string)[]> {
+/** The hooks' place in the cache for one session or one checkout. */
+export function hookCachePath(host: Host, owner: string): string {
+  return join(cacheFolder(host), "guards", safeName(owner));
+}
+
+export function safeName(text: string): string {
+  return text.replace(/[^\w-]/g, "_").slice(-MAX_NAME);
+}
+
+/** Neither field is set for a lesson without a guard. */
+function guardTextIn(file: string): { text?: string; problem?: string } {
+  // Behind a link even a regular file can block for ever, as some in /proc do.
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
+  const head = lessonHead(file);
+  if (head === undefined) return { problem: headProblem(file) };
+  const text = guardYaml(head);
+  if (text === undefined) return {};
+  if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
+  return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
+}
+
+/**
+ * For each text, its guard or what is wrong with it. Loading the parser and the schemas takes as long as starting Node,
+ * so a child process validates new guards. Those that pass are cached by their text, where no repository can write.
+ */
+async function validateGuards(texts: string[], checkout: string, host: Host): Promise<(Guard | string)[]> {
   const file = hookCachePath(host, checkout);
   const known = (jsonOf(file) ?? {}) as Record<string, Guard | undefined>;
   const remembered = texts.flatMap((text) => known[text] ?? []);
@@ -74,18 +102,6 @@ export async function validated(texts: string[], checkout: string, host: Host): 
     // The next hook validates them again.
   }
   return results;
-}
-
-/** Neither field is set for a lesson without a guard. */
-function guardTextIn(file: string): { text?: string; problem?: string } {
-  // Behind a link even a regular file can block for ever, as some in /proc do.
-  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return { problem: "it is a link or no regular file" };
-  const head = lessonHead(file);
-  if (head === undefined) return { problem: headProblem(file) };
-  const text = guardYaml(head);
-  if (text === undefined) return {};
-  if (/^<{7} /m.test(head)) return { problem: "it holds an unresolved merge conflict" };
-  return text.length > MAX_GUARD_LENGTH ? { problem: "its guard is too long" } : { text };
 }
 
 async function parseInOwnProcess(texts: string[]): Promise<(Guard | string)[]> {

@@ -1,4 +1,4 @@
-// A proposed guard, with what it would have done in the sessions on record.
+// A proposed guard with its replay, as Markdown and as the `replay` of `propose --json`.
 import * as z from "zod";
 import { blocks, bullets, code } from "../../output/markdown.ts";
 import { MAX_MESSAGE } from "../../session/guard-signature.ts";
@@ -6,7 +6,7 @@ import { OUTCOMES } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
 import { count, number } from "../../util/format.ts";
 import { describeGuard } from "./describe.ts";
-import { type Example, type Replay, totalFires } from "./replay.ts";
+import { type Example, FIRE_GROUPS, type Replay, totalFires } from "./replay.ts";
 import type { Guard } from "./schema.ts";
 
 export const replaySchema = z.object({
@@ -35,9 +35,7 @@ export function replayJson(replay: Replay): z.input<typeof replaySchema> {
 }
 
 export function replayBlock(guard: Guard, replay: Replay): string {
-  const examples = (["failed", "ok", "other"] as const).flatMap((group) =>
-    replay.examples.filter((example) => example.group === group),
-  );
+  const examples = FIRE_GROUPS.flatMap((group) => replay.examples.filter((example) => example.group === group));
   return blocks(
     `Guard: ${describeGuard(guard, code)} It says ${code(guard.message, MAX_MESSAGE)}`,
     replaySentence(guard, replay),

@@ -1,4 +1,4 @@
-// Takes a matcher through a recorded session, moment by moment, as the live hook would have met it.
+// A recorded session as the moments at which the live hook would have been called, and a matcher's run through them.
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
 import type { HistoryEntry } from "../../history/forks.ts";
 import { type History, placesIn } from "../../history/walk.ts";
@@ -9,7 +9,7 @@ import { stoppedBy } from "../../session/guard-signature.ts";
 import { markOf } from "../../session/marks.ts";
 import type { Call, Placed, Session, Thread } from "../../session/model.ts";
 import { runOf, threadsOf, workOf } from "../../session/query.ts";
-import { flatMap } from "../../util/collections.ts";
+
 import type { SessionSummary } from "../patterns/summariser.ts";
 
 export interface Fire {
@@ -18,15 +18,20 @@ export interface Fire {
   call?: Call;
 }
 
+interface Moment extends Fire {
+  occasion: Occasion;
+  at: number;
+  order: number;
+}
+
 /** A session as guards meet it. */
 export interface Recording {
   session: Session;
   checkouts: string[];
-  moments: (Fire & { occasion: Occasion })[];
+  moments: Moment[];
 }
 
-type Timed = Recording["moments"][number] & { at: number; order: number };
-
+/** A recording from the project's history, which knows what it copied from an earlier session. */
 export interface PastSession extends Recording {
   claims: SessionSummary["claims"];
   /** False for what a fork copied. */
@@ -43,7 +48,7 @@ export function recordingOf(session: Session, checkouts: string[]): Recording {
   return {
     session,
     checkouts: [...checkouts, ...elsewhere],
-    moments: flatMap(threads, (moments) => moments).sort((a, b) => a.at - b.at),
+    moments: threads.flat().sort((a, b) => a.at - b.at),
   };
 }
 
@@ -64,8 +69,8 @@ export function firesIn(matcher: Matcher, { moments, checkouts }: Recording): Fi
 }
 
 /**
- * Gives each session's past, or undefined where its calls cannot be read.
- * With `commands`, a past serves only matchers that look at nothing else.
+ * Reads each session's calls, and gives undefined where it cannot. `commands` is faster, and is enough only for
+ * matchers that look at nothing else.
  */
 export function pastSessionReader(
   history: History<SessionSummary>,
@@ -90,6 +95,7 @@ export function holdsNewWork(
   return fork ? workOf(fork).some(isNew) : entry.summary.turns.length > 0;
 }
 
+/** A test that is false for what a fork copied from its originals. */
 export function isNewIn(
   history: History<SessionSummary>,
   { originals }: HistoryEntry<SessionSummary>,
@@ -102,8 +108,8 @@ export function isNewIn(
   return (place) => copied.size === 0 || !copied.has(markOf(place));
 }
 
-function momentsOf(thread: Thread, session: Session): Timed[] {
-  const moments: Timed[] = [];
+function momentsOf(thread: Thread, session: Session): Moment[] {
+  const moments: Moment[] = [];
   for (const call of thread.calls) {
     if (reachedHooks(call))
       moments.push({ place: call, call, occasion: { moment: "before", call }, at: call.at, order: call.order });
@@ -140,7 +146,7 @@ function hasRun(call: Call): boolean {
 }
 
 /** Threads interleave by time, but within one thread the times can step backwards. */
-function inOrder(moments: Timed[]): Timed[] {
+function inOrder(moments: Moment[]): Moment[] {
   let latest = 0;
   for (const moment of moments.sort((a, b) => a.order - b.order)) latest = moment.at = Math.max(latest, moment.at);
   return moments;

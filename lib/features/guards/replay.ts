@@ -9,14 +9,15 @@ import { causeLines } from "../../shell/cause.ts";
 import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
-import type { PastSession } from "./recording.ts";
-import { type Fire, firesIn, type Recording } from "./recording.ts";
 
+import { type Fire, firesIn, type PastSession, type Recording } from "./recording.ts";
+
+/** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
+export const FIRE_GROUPS = ["failed", "ok", "other"] as const;
 const EXAMPLES_PER_GROUP = 6;
 const MAX_EXAMPLE = 200;
 
-/** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
-export type FireGroup = "failed" | "ok" | "other";
+type FireGroup = (typeof FIRE_GROUPS)[number];
 
 export interface Example {
   group: FireGroup;
@@ -39,7 +40,7 @@ export interface Replay {
   examples: Example[];
 }
 
-export interface Replayer {
+interface Replayer {
   add(past: PastSession): void;
   result(): Replay;
 }
@@ -51,21 +52,17 @@ export function totalFires({ fires }: Replay): number {
 /** Replays a guard over the sessions that it is given, oldest first. */
 export function replayerOf(guard: Matcher): Replayer {
   const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0 };
-  const latest: { group: FireGroup; fire: Fire; session: Session }[] = [];
+  let latest: { group: FireGroup; fire: Fire; session: Session }[] = [];
   function add(past: PastSession): void {
     const fired = firesIn(guard, past).filter(({ place }) => past.isNew(place));
     if (past.holdsWork || fired.length) counts.sessions++;
     if (fired.length) counts.sessionsFired++;
-    for (const [group, fires] of groupsOf(fired)) {
+    for (const group of FIRE_GROUPS) {
+      const fires = fired.filter((fire) => groupOf(fire) === group);
       counts.fires[group] += fires.length;
-      if (!fires[0]) continue;
-      latest.push({ group, fire: fires[0], session: past.session });
-      const isFull = latest.filter((one) => one.group === group).length > EXAMPLES_PER_GROUP;
-      if (isFull)
-        latest.splice(
-          latest.findIndex((one) => one.group === group),
-          1,
-        );
+      if (fires[0]) latest.push({ group, fire: fires[0], session: past.session });
+      const dropped = latest.filter((one) => one.group === group).at(-1 - EXAMPLES_PER_GROUP);
+      latest = latest.filter((one) => one !== dropped);
     }
   }
   const examples = (): Example[] => latest.map(({ group, fire, session }) => exampleOf(guard, group, fire, session));
@@ -88,10 +85,9 @@ export function firesOnIncident(guard: Matcher, recording: Recording, { prompts,
   return firesIn(guard, recording).some(({ place }) => isCited(place));
 }
 
-function groupsOf(fired: Fire[]): [FireGroup, Fire[]][] {
-  const groupOf = ({ call }: Fire): FireGroup =>
-    call?.outcome === "failed" ? "failed" : call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
-  return (["failed", "ok", "other"] as const).map((group) => [group, fired.filter((fire) => groupOf(fire) === group)]);
+function groupOf({ call }: Fire): FireGroup {
+  if (call?.outcome === "failed") return "failed";
+  return call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
 }
 
 function exampleOf(guard: Matcher, group: FireGroup, { place, call }: Fire, session: Session): Example {

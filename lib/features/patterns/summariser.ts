@@ -1,7 +1,6 @@
 // What the features keep of each session. A feature that looks across sessions adds its findings here.
 import { fileURLToPath } from "node:url";
 import type { Summariser, SummaryHead } from "../../history/summary.ts";
-import { signed, signersOf } from "../../session/guard-signature.ts";
 import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts";
 import type { Call, HumanMessage, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
@@ -11,7 +10,7 @@ import { segmentsWith } from "../../shell/check-status.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
-import { clean, excerpt } from "../../util/text.ts";
+import { excerpt } from "../../util/text.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
 import { findBacktracks } from "../backtrack/backtrack.ts";
 import { commandLineOf, hasFailed } from "../backtrack/detect/command-line.ts";
@@ -40,10 +39,7 @@ import {
 export const SUMMARISER: Summariser<Findings> = {
   findingsOf,
   schema: findingsSchema,
-  signaturesIn: (text) =>
-    signersOf(text)
-      .map((lesson) => signed(clean(lesson), ""))
-      .join(""),
+
   workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
 };
 
