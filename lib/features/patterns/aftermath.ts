@@ -6,8 +6,7 @@ import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
-import type { Backtrack } from "../backtrack/backtrack.ts";
-import { type Detection, inTimeOrder, measureBacktracks } from "../backtrack/backtrack.ts";
+import { type Backtrack, type Detection, inTimeOrder, measureBacktracks } from "../backtrack/backtrack.ts";
 import { type Retry, remedyOf } from "../backtrack/diagnosis.ts";
 import type { Fix, Incident } from "./findings.ts";
 import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
@@ -45,27 +44,46 @@ export function aftermathOf(
       const next = backtrack.tries[number + 1];
       const start = positions.get(attempt) ?? 0;
       const calls = backtrack.calls.slice(start, next && positions.get(next));
-      const own = calls.filter((call) => call === attempt || charged.size < charged.add(call).size);
+      const own = calls.filter((call) => call === attempt || !charged.has(call));
+      for (const call of own) charged.add(call);
       const stretchOf = (call: Call): Interval[] =>
         backtrack.stretches.slice(positions.get(call), (positions.get(call) ?? -1) + 1);
       const rethinking =
         next && !classified.has(next) ? stretchOf(next).map(({ from }) => ({ from, to: next.at })) : [];
-      const gone =
-        next &&
-        !classified.get(next)?.signs.some(({ key }) => classification.signs.some((symptom) => symptom.key === key));
+      const isFixed = next && !sharesSymptom(classification, classified.get(next));
       aftermath.set(attempt, {
         // The time before a refusal is the person's own.
         lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, [...flatMap(own, stretchOf), ...rethinking]),
         lostUsd: totalOf(own.map(costOf)),
-        fix: gone ? fixOf(session, classification, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
+        fix: isFixed ? fixOf(session, classification, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
       });
     }
   }
   return aftermath;
 }
 
+/** Each call's equal share of the response that made it, in dollars. Null where the usage or the price is unknown. */
+export function callCostsIn(session: Session): (call: Call) => number | null {
+  const steps = new Map<Call, Step>();
+  for (const step of stepsOf(session)) for (const call of step.calls) steps.set(call, step);
+  return (call) => {
+    const step = steps.get(call);
+    const price = step?.usage && priceOf(step.usage);
+    return step && price !== undefined ? price / step.calls.length : null;
+  };
+}
+
+function totalOf(costs: (number | null)[]): number | null {
+  const known = costs.filter((cost) => cost !== null);
+  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
+}
+
+function sharesSymptom(one: Classification, other?: Classification): boolean {
+  return one.signs.some(({ key }) => other?.signs.some((symptom) => symptom.key === key));
+}
+
 /** What was done between a failed call, the one `wasted` of `untilNextTry`, and the try that got past its fault. */
-export function fixOf(session: Session, { aim }: Classification, untilNextTry: Retry): Fix | undefined {
+function fixOf(session: Session, { aim }: Classification, untilNextTry: Retry): Fix | undefined {
   const remedy = remedyOf(untilNextTry);
   if (!remedy) return undefined;
   const { call, failed, difference, edited } = remedy;
@@ -101,22 +119,6 @@ export function fixOf(session: Session, { aim }: Classification, untilNextTry: R
     edited: listed(edited),
     read: listed(remedy.read),
   };
-}
-
-/** Each call's equal share of the response that made it, in dollars. Null where the usage or the price is unknown. */
-export function callCostsIn(session: Session): (call: Call) => number | null {
-  const steps = new Map<Call, Step>();
-  for (const step of stepsOf(session)) for (const call of step.calls) steps.set(call, step);
-  return (call) => {
-    const step = steps.get(call);
-    const price = step?.usage && priceOf(step.usage);
-    return step && price !== undefined ? price / step.calls.length : null;
-  };
-}
-
-function totalOf(costs: (number | null)[]): number | null {
-  const known = costs.filter((cost) => cost !== null);
-  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
 }
 
 function targetOf({ tool, file }: Call): string {

@@ -1,6 +1,5 @@
-// Reduces a line of output to what stays the same when its cause recurs. Where it happened, and how long it took, go;
-// what was missing or wrong stays.
-
+// Reduces a line of output to a key that stays the same when its cause recurs. The key keeps what was missing or
+// wrong, and drops where it happened and how long it took.
 import { kindOf } from "../../shell/cause-lines.ts";
 
 const MAX_KEY = 160;
@@ -10,7 +9,7 @@ const WORDS_OF_A_TEMPLATE = 6;
 const WORDS_OF_A_SENTENCE = 3;
 
 /** What stands before the message: a task's name, a time, a bullet, the shell's own name. */
-const LEADS = [
+const PREFIXES = [
   /^(?:\[[^\]]{1,40}\]:? ){1,4}/,
   /^\d{4}[-/]\d\d[-/]\d\d[ T][\d:.,]{5,20}Z? /,
   /^[^\p{L}\p{N}"'`/.~([]{1,12} /u,
@@ -27,7 +26,7 @@ const HEADING = /^(?:at )?\S{1,300}\.\w{1,10} (?:\w{1,20} )?[×✖] /;
 const NAMES_WHAT_IS_WRONG =
   /does not match|not found|no such|not exist|cannot find|can't find|could not (?:find|resolve)|unable to (?:find|resolve)|no module|not (?:defined|installed|recognized|set)|did not match|no match|undefined|unknown|unrecogni[sz]ed|unexpected|missing/i;
 
-const CHANGING: [RegExp, string][] = [
+const VARYING_PARTS: [RegExp, string][] = [
   [
     / (?:imported )?(?:from|in|at) ["'`(]?[^\s"'`]{0,300}[\\/][^\s"'`]{0,300}\.\w{1,10}(?:[:\d"'`).,]|$)[:\d"'`).,]{0,20}(?= |$)/g,
     "",
@@ -41,8 +40,8 @@ const CHANGING: [RegExp, string][] = [
   [/(?<![A-Za-z\d])(?!(?<=(?:status|code|HTTP|error):? )[45]\d\d\b)\d+(?:[.,:]\d+)*/g, "N"],
 ];
 
-/** What follows such a lead is an example, and no part of the cause. */
-const ANNOUNCED = /(\bfollowing [^:]{1,80}):.*/;
+/** What follows such words is an example, and no part of the cause. */
+const LISTED_EXAMPLES = /(\bfollowing [^:]{1,80}):.*/;
 
 const NAME = /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`]{1,200}`)|(?<!\S)(?!-)\S{0,200}\w[-/_.]\w\S{0,200}/g;
 const NAMED_THING =
@@ -64,10 +63,6 @@ const GENERIC_WORDS = new Set(
   ),
 );
 
-/** The same lines come back in session after session. */
-const MAX_REMEMBERED = 2000;
-const remembered = new Map<string, string | undefined>();
-
 interface Context {
   /** The program that was run. */
   program: string;
@@ -76,11 +71,20 @@ interface Context {
 }
 
 /** The key of a cause line, or undefined for a line that names no cause. Paths in it must be relative already. */
-export function causeKeyOf(line: string, context: Context): string | undefined {
-  const asked = `${context.program} ${context.check} ${line}`;
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  if (!remembered.has(asked)) remembered.set(asked, reduced(line, context));
-  return remembered.get(asked);
+export function causeKeyOf(line: string, { program, check }: Context): string | undefined {
+  if (kindOf(line) === "summary") return undefined;
+  let text = line.replace(/\s+/g, " ");
+  for (const prefix of PREFIXES) text = text.replace(prefix, "");
+  const located = LOCATION.test(text);
+  text = splitFinding(text).message;
+  for (const [varying, fixed] of VARYING_PARTS) text = text.replace(varying, fixed);
+  if (saysOnlyThatItFailed(text)) return undefined;
+  const template = text.replace(NAMED_THING, "$1 *").replace(NAME, "*");
+  const namesMatter = check || located || NAMES_WHAT_IS_WRONG.test(text);
+  if (!namesMatter && splitIntoWords(template).length >= WORDS_OF_A_TEMPLATE) text = template;
+  if (splitIntoWords(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
+    text = `${program}: ${text}`;
+  return text.replace(LISTED_EXAMPLES, "$1").trim().slice(0, MAX_KEY);
 }
 
 /** The file that a finding opens with, and what is left without it. */
@@ -89,31 +93,15 @@ export function splitFinding(line: string): { file?: string; message: string } {
   return { file: message === line ? undefined : /^(?:at )?((?:[A-Z]:)?[^\s:(]+)/.exec(line)?.[1], message };
 }
 
-function reduced(line: string, { program, check }: Context): string | undefined {
-  if (kindOf(line) === "summary") return undefined;
-  let text = line.replace(/\s+/g, " ");
-  for (const lead of LEADS) text = text.replace(lead, "");
-  const located = LOCATION.test(text);
-  text = splitFinding(text).message;
-  for (const [changing, fixed] of CHANGING) text = text.replace(changing, fixed);
-  if (saysOnlyThatItFailed(text)) return undefined;
-  const template = text.replace(NAMED_THING, "$1 *").replace(NAME, "*");
-  const namesMatter = check || located || NAMES_WHAT_IS_WRONG.test(text);
-  if (!namesMatter && splitIntoWords(template).length >= WORDS_OF_A_TEMPLATE) text = template;
-  if (splitIntoWords(text).length < WORDS_OF_A_SENTENCE && !located && !NAMES_WHAT_IS_WRONG.test(text))
-    text = `${program}: ${text}`;
-  return text.replace(ANNOUNCED, "$1").trim().slice(0, MAX_KEY);
-}
-
 function saysOnlyThatItFailed(text: string): boolean {
   // The name of the script or target that failed is no cause either.
   const unnamed = text.replace(
     /\b(?:script|task|target|recipe|command) ["'`][^"'`]{1,200}["'`]|\*\*\* \[.{1,200}\]/gi,
     "",
   );
-  return NAMES_WHAT_IS_WRONG.test(text)
-    ? false
-    : splitIntoWords(unnamed).every((word) => GENERIC_WORDS.has(word.toLowerCase()));
+  return (
+    !NAMES_WHAT_IS_WRONG.test(text) && splitIntoWords(unnamed).every((word) => GENERIC_WORDS.has(word.toLowerCase()))
+  );
 }
 
 function splitIntoWords(text: string): string[] {

@@ -42,8 +42,25 @@ export function contextOf(session: Session, host: Host, listing?: Transcripts): 
   return { ...compareWith(session, others), unread: unread + unreadable, hasOlder };
 }
 
+/** The sessions that have work of their own, oldest first. */
+export function withWork<Kind extends PatternSession>(sessions: Kind[]): Kind[] {
+  return sessions
+    .filter(({ turns, incidents }) => turns.length > 0 || incidents.length > 0)
+    .sort((a, b) => a.endedAt - b.endedAt || compareText(a.id, b.id));
+}
+
+export function totalsOf(sessions: PatternSession[]): Totals {
+  const totals = { calls: 0, backtracks: 0, wastedCalls: 0 };
+  for (const { calls, backtracks, wastedCalls } of sessions.flatMap(({ turns }) => turns)) {
+    totals.calls += calls;
+    totals.backtracks += backtracks;
+    totals.wastedCalls += wastedCalls;
+  }
+  return totals;
+}
+
 /** `summaries` hold nothing that one copied from another. */
-export function compareWith(session: Session, summaries: PatternSession[]): Omit<Comparison, "unread" | "hasOlder"> {
+function compareWith(session: Session, summaries: PatternSession[]): Omit<Comparison, "unread" | "hasOlder"> {
   const work = summaries.length ? workOf(session) : [];
   // What a fork shares with this session is no other session's.
   const ownMarks = new Set(work.map((call) => markOf(call, call.id)));
@@ -68,23 +85,6 @@ export function compareWith(session: Session, summaries: PatternSession[]): Omit
     usual: totalsOf(others),
     seenIn: (calls) => calls.reduce((most, call) => Math.max(most, elsewhere.get(incidents.get(call)) ?? 0), 0),
   };
-}
-
-/** The sessions that have work of their own, oldest first. */
-export function withWork<Kind extends PatternSession>(sessions: Kind[]): Kind[] {
-  return sessions
-    .filter(({ turns, incidents }) => turns.length > 0 || incidents.length > 0)
-    .sort((a, b) => a.endedAt - b.endedAt || compareText(a.id, b.id));
-}
-
-export function totalsOf(sessions: PatternSession[]): Totals {
-  const totals = { calls: 0, backtracks: 0, wastedCalls: 0 };
-  for (const { calls, backtracks, wastedCalls } of sessions.flatMap(({ turns }) => turns)) {
-    totals.calls += calls;
-    totals.backtracks += backtracks;
-    totals.wastedCalls += wastedCalls;
-  }
-  return totals;
 }
 
 function affordable(missing: Transcript[]): Transcript[] {

@@ -1,5 +1,4 @@
-// The words for a pattern, shared by the Markdown and the JSON.
-
+// What the Markdown and the JSON both say of a pattern: its headline, its fixes, its examples and a watch for it.
 import { runsCommand } from "../../match/command.ts";
 import { code } from "../../output/markdown.ts";
 import { commonest } from "../../util/collections.ts";
@@ -74,14 +73,15 @@ export function fixesOf(occurrences: Occurrence[]): { text: string; times: numbe
 
 /** From as many sessions as there are, the latest first, and those with a fix or a person's words before others. */
 export function examplesOf({ occurrences }: Pattern, max: number): Occurrence[] {
-  const tells = ({ incident }: Occurrence): number => Number(Boolean(incident.said ?? incident.fix));
+  const hasMore = ({ incident }: Occurrence): number => Number(Boolean(incident.said ?? incident.fix));
   const bySession = new Map<string, Occurrence>();
-  for (const occurrence of occurrences.toReversed().sort((a, b) => tells(b) - tells(a))) {
+  for (const occurrence of occurrences.toReversed().sort((a, b) => hasMore(b) - hasMore(a))) {
     if (!bySession.has(occurrence.session.id)) bySession.set(occurrence.session.id, occurrence);
   }
   return [...bySession.values()].slice(0, max);
 }
 
+/** How a lesson could watch for it, in the terms of a proposal's `watch`. */
 export function watchFor({ kind, key, cause, occurrences, subjects }: Pattern): SuggestedWatch | undefined {
   if (kind === "claim") return { on: "claim", status: cause };
   if (kind === "missing-path") return /.[./]../.test(cause) ? { on: "failure", contains: cause } : undefined;
@@ -95,22 +95,25 @@ export function watchFor({ kind, key, cause, occurrences, subjects }: Pattern): 
     return fitsAll ? { on: "command", ...pattern } : undefined;
   }
   if (kind !== "failure" && kind !== "slip") return undefined;
-  const runs = sharedRuns(cause, [...new Set(occurrences.map(({ symptom }) => symptom.shown))]);
-  const [longest, second] = runs.filter((run) => run.length >= MIN_TEXT).sort((a, b) => b.length - a.length);
+  const phrases = sharedPhrases(cause, [...new Set(occurrences.map(({ symptom }) => symptom.shown))]);
+  const [longest, second] = phrases.filter((phrase) => phrase.length >= MIN_TEXT).sort((a, b) => b.length - a.length);
   return longest
-    ? { on: "failure", contains: second ? runs.filter((run) => run === longest || run === second) : longest }
+    ? {
+        on: "failure",
+        contains: second ? phrases.filter((phrase) => phrase === longest || phrase === second) : longest,
+      }
     : undefined;
 }
 
-/** The runs of the line's words that all the lines hold. */
-function sharedRuns(line: string, lines: string[]): string[] {
-  const runs = [""];
+/** The stretches of the line's words that all the lines hold. */
+function sharedPhrases(line: string, lines: string[]): string[] {
+  const phrases = [""];
   for (const word of line.split(" ")) {
-    if ((runs.at(-1) ?? "").length >= ENOUGH_TEXT) break;
-    const longer = `${runs.at(-1)} ${word}`.trim();
+    if ((phrases.at(-1) ?? "").length >= ENOUGH_TEXT) break;
+    const longer = `${phrases.at(-1)} ${word}`.trim();
     const isShared = (text: string): boolean => !ALTERED.test(word) && lines.every((other) => other.includes(text));
-    if (isShared(longer)) runs[runs.length - 1] = longer;
-    else runs.push(isShared(word) ? word : "");
+    if (isShared(longer)) phrases[phrases.length - 1] = longer;
+    else phrases.push(isShared(word) ? word : "");
   }
-  return runs;
+  return phrases;
 }

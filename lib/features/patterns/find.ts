@@ -1,5 +1,6 @@
-// Recurring problems, ranked by what fixing each would save.
-import { commonest, compareText, sumOf } from "../../util/collections.ts";
+// Finds the patterns: groups the incidents that share a symptom across sessions, tells whether each group still
+// happens, and ranks the groups by what fixing each would save.
+import { commonest, compareText, flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import { splitFinding } from "./cause-key.ts";
 import type { Incident, IncidentKind, PatternSession, Symptom } from "./findings.ts";
 
@@ -60,17 +61,17 @@ export interface Pattern extends Group, Trend {
 export interface Occurrence {
   session: PatternSession;
   incident: Incident;
-  /** The one of its signs that it shares with its group. */
+  /** The one of its symptoms that it shares with its group. */
   symptom: Symptom;
 }
 
-export interface Group {
+interface Group {
   key: string;
   /** In the order they happened. */
   occurrences: Occurrence[];
 }
 
-export interface Trend {
+interface Trend {
   /** `unclear`: not seen lately, but it was rare enough for that to be chance. */
   status: (typeof STATUSES)[number];
   /** The sessions that began after it was last seen. */
@@ -87,14 +88,18 @@ export function findPatterns(
     .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
 }
 
+/** Each incident joins one group at most, so nothing is counted twice. */
 export function groupIncidents(sessions: PatternSession[]): Group[] {
-  const harmless = sessionsByHarmlessKey(sessions);
+  const harmless = groupBy(
+    flatMap(sessions, (session) => session.harmless),
+    (key) => key,
+  );
   const isNoise = (key: string, all: Occurrence[]): boolean =>
-    (harmless.get(key) ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
-  const byKey = [...occurrencesByKey(sessions)];
+    (harmless.get(key)?.length ?? 0) >= NOISE_SHARE * sessionsOf(all).length;
+  const byKey = [...groupBy(flatMap(sessions, occurrencesIn), ({ symptom }) => symptom.key)];
   const noise = new Set(byKey.flatMap(([key, all]) => (isNoise(key, all) ? key : [])));
   const candidates = byKey
-    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && leadsSomewhere(all))
+    .filter(([key, all]) => all.length >= MIN_SESSIONS && !noise.has(key) && isSharedCause(all))
     .map(([key, all]) => ({ key, all, weight: weightOf(all, noise) }))
     .sort((a, b) => b.weight - a.weight || compareText(a.key, b.key));
   const taken = new Set<Incident>();
@@ -112,12 +117,24 @@ export function sessionsOf(occurrences: Occurrence[]): PatternSession[] {
   return [...new Set(occurrences.map(({ session }) => session))];
 }
 
-/** `sessions` are all that could have had the problem. */
-export function trendOf(sessions: PatternSession[], affected: number, lastSeen: number): Trend {
-  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
-  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
-  const rate = affected / (sessions.length - sessionsSince + 1);
-  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
+function occurrencesIn(session: PatternSession): Occurrence[] {
+  return flatMap(session.incidents, (incident) => incident.signs.map((symptom) => ({ session, incident, symptom })));
+}
+
+/** Missing files that share a folder have one cause only if some call found the folder itself missing. */
+function isSharedCause(occurrences: Occurrence[]): boolean {
+  return occurrences.some(({ incident, symptom }) => incident.kind !== "missing-path" || symptom === incident.signs[0]);
+}
+
+function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
+  const best = new Map<PatternSession, number>();
+  for (const { session, incident, symptom } of occurrences) {
+    const weight = symptom.vague
+      ? 0
+      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(symptom);
+    best.set(session, Math.max(weight, best.get(session) ?? 0));
+  }
+  return sumOf(best.values(), (weight) => weight);
 }
 
 function patternOf(group: Group, peersOf: (affected: PatternSession[]) => PatternSession[]): Pattern {
@@ -142,6 +159,14 @@ function patternOf(group: Group, peersOf: (affected: PatternSession[]) => Patter
     subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
     score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
   };
+}
+
+/** `sessions` are all that could have had the problem. */
+function trendOf(sessions: PatternSession[], affected: number, lastSeen: number): Trend {
+  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
+  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
+  const rate = affected / (sessions.length - sessionsSince + 1);
+  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
 }
 
 function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
@@ -169,40 +194,4 @@ function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
   const lines = new Set(occurrences.map(({ symptom }) => symptom.shown));
   const files = new Set([...lines].map((line) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(line)?.[1]));
   return files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
-}
-
-function occurrencesByKey(sessions: PatternSession[]): Map<string, Occurrence[]> {
-  const byKey = new Map<string, Occurrence[]>();
-  for (const session of sessions) {
-    for (const incident of session.incidents) {
-      for (const symptom of incident.signs) {
-        const all = byKey.get(symptom.key) ?? [];
-        all.push({ session, incident, symptom });
-        byKey.set(symptom.key, all);
-      }
-    }
-  }
-  return byKey;
-}
-
-function sessionsByHarmlessKey(sessions: PatternSession[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { harmless } of sessions) for (const key of harmless) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-/** Missing files that share a folder have one cause only if some call found the folder itself missing. */
-function leadsSomewhere(occurrences: Occurrence[]): boolean {
-  return occurrences.some(({ incident, symptom }) => incident.kind !== "missing-path" || symptom === incident.signs[0]);
-}
-
-function weightOf(occurrences: Occurrence[], noise: Set<string>): number {
-  const best = new Map<PatternSession, number>();
-  for (const { session, incident, symptom } of occurrences) {
-    const weight = symptom.vague
-      ? 0
-      : LATER_LINE_WEIGHT ** incident.signs.filter(({ key }) => !noise.has(key)).indexOf(symptom);
-    best.set(session, Math.max(weight, best.get(session) ?? 0));
-  }
-  return sumOf(best.values(), (weight) => weight);
 }

@@ -18,6 +18,7 @@ export const INCIDENT_KINDS = [
   "bypass",
   "claim",
 ] as const;
+/** What a person's message can follow, the gravest first. */
 export const TROUBLES = ["refused", "interrupted", "rewound", "claim", "bypass", "failure"] as const;
 
 /** Built on demand: only a summary that another version wrote needs checking. */
@@ -31,7 +32,7 @@ export function findingsSchema() {
     key: z.string(),
     /** The words that show it: a line of output, a path, a command. */
     shown: z.string(),
-    /** It says little, and counts only for incidents that share nothing better. */
+    /** Counts only for incidents that share no more specific symptom. */
     vague: z.boolean().optional(),
   });
 
@@ -61,7 +62,7 @@ export function findingsSchema() {
     wrappers: texts.optional(),
     /** A run of tests, a build, a type check or a linter, which is expected to fail now and then. */
     check: z.boolean().optional(),
-    /** The most telling first. */
+    /** Its symptoms, the most telling first. */
     signs: z.array(symptom),
     lostMs: z.number(),
     /** Null where the model has no known price. */
@@ -77,7 +78,7 @@ export function findingsSchema() {
     incidents: z.array(incident),
     /** The short messages of a person that came after something went wrong. */
     reactions: z.array(z.object({ ...marked, quote, after: z.enum(TROUBLES) })),
-    /** The keys of lines that look like causes and that passing runs printed. */
+    /** The keys of the symptoms that passing runs showed too. */
     harmless: texts,
     claims: z.array(
       z.object({
@@ -113,7 +114,7 @@ export type Reaction = Findings["reactions"][number];
 export type Trouble = Reaction["after"];
 export type TurnTally = Findings["turns"][number];
 
-/** A session as patterns are found in it. */
+/** The part of a session's summary in which patterns are found. */
 export interface PatternSession
   extends Pick<Session, "id" | "client" | "file" | "cwd" | "startedAt" | "endedAt">,
     Pick<Findings, "turns" | "harmless"> {

@@ -1,4 +1,5 @@
-// What a call that went wrong may have in common with others.
+// Classifies a call that went wrong: what kind of incident it is, what was tried, and the symptoms that it may share
+// with other incidents.
 import { posix } from "node:path";
 import { causeLineOf, causeLinesOf, MAX_CAUSES } from "../../session/causes.ts";
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
@@ -41,7 +42,7 @@ const SAYS_MISSING = [
 ].map((source) => new RegExp(`(?<![^\\s:])${source}`, "i"));
 
 /** Errors that only one command gives, and that do not name it. */
-const TYPICAL_OF: [string, RegExp][] = [
+const TYPICAL_ERRORS: [string, RegExp][] = [
   ["git add", /ignored by one of your \.gitignore|pathspec .{1,300} (?:did not match any files|is beyond)/],
   ["git commit", /pre-commit|commit-msg|nothing (?:added )?to commit|no changes added to commit|failed to sign/i],
   ["git push", /no upstream branch|failed to push|\[rejected\]|pre-push/],
@@ -73,7 +74,7 @@ export function withRelativePaths({ cwd }: Where, text: string): string {
 }
 
 export function classifyCall(session: Where, call: Call): Classification {
-  if (call.outcome === "refused" || call.outcome === "interrupted") return stopped(session, call, call.outcome);
+  if (call.outcome === "refused" || call.outcome === "interrupted") return classifyStopped(session, call, call.outcome);
   const output = withRelativePaths(session, call.output);
   const lines = output === call.output ? causeLinesOf(call) : causeLines(output, MAX_CAUSES);
   const first = lines[0] ?? "";
@@ -82,31 +83,29 @@ export function classifyCall(session: Where, call: Call): Classification {
   const aim = relativeExcerpt(session, part ? actionOf(part).name : call.tool);
   const wrappers = part?.wrappers.map(({ program }) => relativeExcerpt(session, program));
   const check = part !== undefined && checksOf(part).length > 0;
-  const classification = (kind: Classification["kind"], signs: Symptom[], tried = subject): Classification => {
-    return { subject: tried, aim, wrappers, check, kind, signs };
+  const classifiedAs = (kind: Classification["kind"], symptoms: Symptom[], tried = subject): Classification => {
+    return { subject: tried, aim, wrappers, check, kind, signs: symptoms };
   };
 
   const missing =
     call.outcome === "blocked" || (check && call.outcome !== "probe") ? undefined : missingPathOf(call, first);
   if (missing) {
-    const paths = withAncestors(relativeExcerpt(session, placed(session, call, missing)));
-    const signs = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
-    return classification("missing-path", signs, part ? subject : `${aim} ${paths[0]}`);
+    const paths = withAncestors(relativeExcerpt(session, fromSessionFolder(session, call, missing)));
+    const symptoms = paths.map((path) => ({ key: `missing ${path}`, shown: path }));
+    return classifiedAs("missing-path", symptoms, part ? subject : `${aim} ${paths[0]}`);
   }
   const shown = excerpt(first, MAX_TEXT);
-  if (SLIPS.has(call.reason)) return classification("slip", [{ key: `slip ${call.reason}`, shown }]);
+  if (SLIPS.has(call.reason)) return classifiedAs("slip", [{ key: `slip ${call.reason}`, shown }]);
   const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
   const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
-  const signs = symptomsOfLines(kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines, kind, aim, check).slice(
-    0,
-    MAX_SYMPTOMS,
-  );
+  const causes = kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines;
+  const symptoms = symptomsOfLines(causes, kind, aim, check).slice(0, MAX_SYMPTOMS);
   // A status code says something only of the site that gave it.
-  if (call.kind === "web") for (const symptom of signs) symptom.key += ` at ${subject.split("/")[2]}`;
-  // With no cause to go by, only the very same call is the same problem. A hook is one whatever it found.
-  if (kind === "blocked") signs.push({ key: `blocked ${aim}`, shown: aim, vague: true });
-  else if (signs.length === 0 && !check) signs.push({ key: `${kind} of ${aim}: ${subject}`, shown });
-  return classification(kind, signs);
+  if (call.kind === "web") for (const symptom of symptoms) symptom.key += ` at ${subject.split("/")[2]}`;
+  // A hook that blocks is one problem whatever it found. With no cause line, only the very same call is.
+  if (kind === "blocked") symptoms.push({ key: `blocked ${aim}`, shown: aim, vague: true });
+  else if (symptoms.length === 0 && !check) symptoms.push({ key: `${kind} of ${aim}: ${subject}`, shown });
+  return classifiedAs(kind, symptoms);
 }
 
 export function symptomsOfLines(
@@ -115,29 +114,14 @@ export function symptomsOfLines(
   aim: string,
   check: boolean,
 ): Symptom[] {
-  const signs = new Map<string, Symptom>();
+  const symptoms = new Map<string, Symptom>();
   const [program = ""] = aim.split(" ");
   for (const line of lines) {
-    const signature = causeKeyOf(line, { program, check });
-    const key = `${kind} ${signature}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
-    if (signature && !signs.has(key)) signs.set(key, { key, shown: excerpt(line, MAX_TEXT) });
+    const cause = causeKeyOf(line, { program, check });
+    const key = `${kind} ${cause}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
+    if (cause && !symptoms.has(key)) symptoms.set(key, { key, shown: excerpt(line, MAX_TEXT) });
   }
-  return [...signs.values()];
-}
-
-/**
- * The path that a failed call looked for in vain, as it was written. Only its `cause` is read: further down in the
- * output, a missing file is one complaint among others.
- */
-export function missingPathOf(call: Call, cause: string): string | undefined {
-  if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
-  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
-}
-
-/** A path and the folders that it lies in, the nearest first. */
-export function withAncestors(path: string): string[] {
-  const parts = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "").split("/");
-  return parts.map((_, index) => parts.slice(0, parts.length - index).join("/")).filter(Boolean);
+  return [...symptoms.values()];
 }
 
 /** The segments that do a command line's work. */
@@ -147,13 +131,14 @@ export function workingParts({ command = "", dialect }: Call): Segment[] {
   return work.length ? work : segments.slice(0, 1);
 }
 
+/** The part of a command line that failed: `git add . && git commit` mostly fails in its second. */
 export function failingPart(call: Call): Segment | undefined {
   const parts = workingParts(call);
   if (segmentsOf(call.command ?? "", call.dialect).length < 2) return parts[0];
   // A `cd` or an `echo` can be what failed.
   const [blamed] = call.outcome === "failed" ? blamedSegments(runOf(call)) : [];
   if (blamed && isPlumbing(blamed)) return blamed;
-  const typical = TYPICAL_OF.filter(([, wording]) => wording.test(call.output)).map(([name]) => name);
+  const typical = TYPICAL_ERRORS.filter(([, wording]) => wording.test(call.output)).map(([name]) => name);
   const { suspects } = commandLineOf(call);
   return (
     parts.find((part) => typical.includes(actionOf(part).name)) ??
@@ -175,13 +160,13 @@ function withoutPaths(line: string): string {
 }
 
 /** A relative path is meant from the folder that the shell was in. */
-function placed({ cwd }: Where, call: Call, path: string): string {
+function fromSessionFolder({ cwd }: Where, call: Call, path: string): string {
   const inSubfolder = cwd && call.cwd?.startsWith(`${cwd}/`) && !/^[/~]/.test(path);
   return inSubfolder ? posix.join(call.cwd ?? "", path) : path;
 }
 
-/** A person stops a whole command line, so any part that does more than look may be the reason; an edit, for its file. */
-function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): Classification {
+/** A person stops a whole command line, so any part that changes something may be the reason. For an edit, its file. */
+function classifyStopped(session: Where, call: Call, kind: "refused" | "interrupted"): Classification {
   const symptomOf = (shown: string): Symptom => ({ key: `${kind} ${shown}`, shown });
   if (call.kind !== "shell") {
     const [subject, aim] = [relativeExcerpt(session, call.subject), relativeExcerpt(session, call.tool)];
@@ -195,4 +180,19 @@ function stopped(session: Where, call: Call, kind: "refused" | "interrupted"): C
   ].reverse();
   const subject = relativeExcerpt(session, parts.map(typedOf).join(" && "));
   return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(symptomOf) };
+}
+
+/**
+ * The path that a failed call looked for in vain, as it was written. Only its `cause` is read: further down in the
+ * output, a missing file is one complaint among others.
+ */
+function missingPathOf(call: Call, cause: string): string | undefined {
+  if (call.kind !== "shell" && (call.reason !== "file-not-found" || /EISDIR/.test(call.output))) return undefined;
+  return call.file ?? SAYS_MISSING.map((wording) => wording.exec(cause)?.[1]?.replace(/(?<=\w)\.$/, "")).find(Boolean);
+}
+
+/** A path and the folders that it lies in, the nearest first. */
+function withAncestors(path: string): string[] {
+  const parts = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "").split("/");
+  return parts.map((_, index) => parts.slice(0, parts.length - index).join("/")).filter(Boolean);
 }

@@ -23,51 +23,9 @@ const NAME_IN_CAUSE =
 const BYPASS_TERMS: Record<string, string[]> = { "bypass hooks": ["--no-verify", "pre-commit"] };
 
 /** Ways to write one thing, the most exact first. The first that the instructions use is the one reported. */
-export type Spellings = string[];
+type Spellings = string[];
 
 export type InstructionMention = Match & { term: string };
-
-export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): Spellings[] {
-  if (kind === "missing-path")
-    return [pathEndings(cause).map((ending) => (/[./]/.test(ending) ? ending : `${ending}/`))];
-  if (kind === "bypass") return (BYPASS_TERMS[key] ?? []).map((term) => [term]);
-  const commands = occurrences.map(({ incident }) => incident).filter(({ wrappers }) => wrappers);
-  if (kind === "refused" || kind === "interrupted") return commands.length ? [[cause]] : [];
-  const top = (texts: string[]): string[] =>
-    commonest(texts)
-      .slice(0, 2)
-      .map(({ text }) => text);
-  const wrappers = flatMap(commands, ({ wrappers = [] }) =>
-    wrappers.filter((name) => !programNamed(name).roles.includes("everyday")),
-  );
-  const fixes = flatMap(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
-  return [
-    ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
-    ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
-    ...top(wrappers).map((name) => [name]),
-    pathEndings(sharedFolder(occurrences.map(({ symptom }) => symptom.shown))),
-    ...top(commands.map(({ aim }) => aim)).map((aim) => [aim]),
-    ...top(fixes).map(commandStarts),
-  ];
-}
-
-/** The lines that use the terms, each with the term. `lines` are those that may hold any. */
-export function mentionsOf<Line extends { text: string }>(
-  terms: Spellings[],
-  lines: Line[],
-): (Line & { term: string })[] {
-  const byTerm = terms.map((spellings) => {
-    const term = spellings.find((spelling) => lines.some(({ text }) => uses(text, spelling)));
-    const hits = term === undefined ? [] : lines.filter(({ text }) => uses(text, term)).map((line) => ({ line, term }));
-    return hits.sort((a, b) => Number(GIVES_AN_ORDER.test(b.line.text)) - Number(GIVES_AN_ORDER.test(a.line.text)));
-  });
-  // Each term's best line comes before any term's second.
-  const found = new Map<Line, string>();
-  for (let place = 0; place < MAX_PER_TERM; place++) {
-    for (const { line, term } of byTerm.flatMap((hits) => hits[place] ?? [])) found.set(line, found.get(line) ?? term);
-  }
-  return [...found].slice(0, MAX_MENTIONS).map(([line, term]) => ({ ...line, term }));
-}
 
 /**
  * For each pattern, the lines that bear on it in what its sessions' clients load today: in the current project, or,
@@ -98,6 +56,46 @@ export function instructionLinesFor(
     for (const [pattern, spellings] of terms) mentions.set(pattern, mentionsOf(spellings, lines));
   }
   return { mentions, unread: distinctUnread(unread) };
+}
+
+/** What to look for in the instructions. */
+export function termsOf({ kind, key, cause, occurrences, subjects }: Pattern): Spellings[] {
+  if (kind === "missing-path")
+    return [pathEndings(cause).map((ending) => (/[./]/.test(ending) ? ending : `${ending}/`))];
+  if (kind === "bypass") return (BYPASS_TERMS[key] ?? []).map((term) => [term]);
+  const commands = occurrences.map(({ incident }) => incident).filter(({ wrappers }) => wrappers);
+  if (kind === "refused" || kind === "interrupted") return commands.length ? [[cause]] : [];
+  const top = (texts: string[]): string[] =>
+    commonest(texts)
+      .slice(0, 2)
+      .map(({ text }) => text);
+  const wrappers = flatMap(commands, ({ wrappers = [] }) =>
+    wrappers.filter((name) => !programNamed(name).roles.includes("everyday")),
+  );
+  const fixes = flatMap(commands, ({ fix }) => (fix?.instead ? [fix.instead] : (fix?.ran ?? [])));
+  return [
+    ...(cause.match(NAME_IN_CAUSE) ?? []).slice(0, 2).map((name) => [name]),
+    ...(commands.length ? subjects.slice(0, 2).map(({ text }) => commandStarts(text)) : []),
+    ...top(wrappers).map((name) => [name]),
+    pathEndings(sharedFolder(occurrences.map(({ symptom }) => symptom.shown))),
+    ...top(commands.map(({ aim }) => aim)).map((aim) => [aim]),
+    ...top(fixes).map(commandStarts),
+  ];
+}
+
+/** The lines that use the terms, each with the term. `lines` are those that may hold any. */
+function mentionsOf(terms: Spellings[], lines: Match[]): InstructionMention[] {
+  const byTerm = terms.map((spellings) => {
+    const term = spellings.find((spelling) => lines.some(({ text }) => uses(text, spelling)));
+    const hits = term === undefined ? [] : lines.filter(({ text }) => uses(text, term)).map((line) => ({ line, term }));
+    return hits.sort((a, b) => Number(GIVES_AN_ORDER.test(b.line.text)) - Number(GIVES_AN_ORDER.test(a.line.text)));
+  });
+  // Each term's best line comes before any term's second.
+  const found = new Map<Match, string>();
+  for (let place = 0; place < MAX_PER_TERM; place++) {
+    for (const { line, term } of byTerm.flatMap((hits) => hits[place] ?? [])) found.set(line, found.get(line) ?? term);
+  }
+  return [...found].slice(0, MAX_MENTIONS).map(([line, term]) => ({ ...line, term }));
 }
 
 /** A word such as `make` or `find` counts only where it is written as a command. */

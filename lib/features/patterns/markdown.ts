@@ -1,3 +1,4 @@
+// `afteraction patterns` as Markdown: the overview, one entry for each pattern, and what people said after trouble.
 import { blocks, bullets, code, DATA_NOTICE, largestThatFits, MARKDOWN_BUDGET, table } from "../../output/markdown.ts";
 import { coverageLine, targetWord } from "../../output/session-frame.ts";
 import { unreadSentence } from "../../output/unread.ts";
@@ -91,12 +92,6 @@ export function closing(
   ]);
 }
 
-/** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
-export function placeText({ scope, checkout }: PatternReport, session: PatternSession, cite: string): string {
-  const file = relativePath({ cwd: checkout }, session.file);
-  return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
-}
-
 export function lossText({ kind, lostMs, lostUsd, unpriced }: ReportedPattern): string {
   if (kind === "claim" || kind === "bypass") return "";
   const cost = lostUsd === null ? "unpriced" : `${dollars(lostUsd)}${unpriced ? " and some unpriced" : ""}`;
@@ -134,11 +129,6 @@ export function entryMarkdown(
       `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
     ]),
   ].join("\n");
-}
-
-export function talliesText(tallies: { text: string; times: number }[], max: number): string {
-  const shown = tallies.slice(0, max).map(({ text, times }) => (times > 1 ? `${text} ×${number(times)}` : text));
-  return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
 }
 
 function opening({ scope, checkout, sessions, totals }: PatternReport): string[] {
@@ -272,4 +262,15 @@ function exampleText(report: PatternReport, pattern: ReportedPattern, example: O
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+/** As `afteraction view` takes it. A transcript that is not the user's own is found only by its path. */
+function placeText({ scope, checkout }: PatternReport, session: PatternSession, cite: string): string {
+  const file = relativePath({ cwd: checkout }, session.file);
+  return code(`${targetWord(scope.from === undefined ? session : { ...session, id: "", file })} ${cite}`, MAX_PATH);
+}
+
+function talliesText(tallies: { text: string; times: number }[], max: number): string {
+  const shown = tallies.slice(0, max).map(({ text, times }) => (times > 1 ? `${text} ×${number(times)}` : text));
+  return [...shown, ...(tallies.length > max ? [count(tallies.length - max, "other")] : [])].join("; ");
 }

@@ -20,7 +20,7 @@ import { type InstructionMention, instructionLinesFor } from "./instruction-ment
 import { MAX_REACTION, type SessionSummary, SUMMARISER } from "./summariser.ts";
 
 const ID_DIGITS = 6;
-/** A missing path that the instructions name is no bad guess: every session is told of it. */
+/** A missing path that the instructions name matters more, since they send every session there. */
 const MISLED_WEIGHT = 3;
 const MAX_WARNINGS = 4;
 
@@ -74,7 +74,7 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
   const patterns = findPatterns(sessions, projects && peersOf);
   const instructions = instructionLinesFor(patterns, host, projects);
   const grouped = new Set(flatMap(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
-  const strays = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
+  const ungrouped = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
   return {
     scope,
     checkout: projectOf(host.cwd).checkout,
@@ -83,7 +83,7 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
     patterns: patterns
       .map((pattern) => reported(pattern, instructions.mentions.get(pattern) ?? []))
       .sort((a, b) => b.score - a.score),
-    assorted: commonest(strays.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
+    assorted: commonest(ungrouped.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
     reactions: flatMap(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
       (a, b) => b.at - a.at,
     ),

@@ -11,8 +11,7 @@ import { checksOf } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
 import { excerpt } from "../../util/text.ts";
-import type { Backtrack } from "../backtrack/backtrack.ts";
-import { findBacktracks } from "../backtrack/backtrack.ts";
+import { type Backtrack, findBacktracks } from "../backtrack/backtrack.ts";
 import { commandLineOf, hasFailed } from "../backtrack/detect/command-line.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
@@ -36,20 +35,13 @@ import {
   workingParts,
 } from "./incident.ts";
 
-export const SUMMARISER: Summariser<Findings> = {
-  findingsOf,
-  schema: findingsSchema,
-
-  workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
-};
-
 const MAX_KEPT_TEXT = 200;
 
 /** A longer message is a new task or a paste. */
 export const MAX_REACTION = 300;
 /** A shorter one is "yes", "continue" or "try again". */
-const MIN_LENGTH = 10;
-const REMARKS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
+const MIN_REACTION = 10;
+const REACTION_KINDS = new Set<HumanMessage["kind"]>(["prompt", "mid-turn", "feedback"]);
 
 /** The passing runs of one command print much the same each time. */
 const PASSING_RUNS_PER_COMMAND = 4;
@@ -57,13 +49,19 @@ const MAX_LINES_PER_RUN = 40;
 const MAX_LINE = 240;
 /** A failed run that names no cause is known by these many lines at either end. */
 const END_LINES = 2;
-const ALARMING =
+const MAY_BE_A_CAUSE =
   /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
 
 export type SessionSummary = SummaryHead & Findings;
 
+export const SUMMARISER: Summariser<Findings> = {
+  findingsOf,
+  schema: findingsSchema,
+  workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
+};
+
 /** Another tool's account of a session lacks the commands and outputs, so it counts as a session without work. */
-export function findingsOf(session: Session, quote: Quoter): Findings {
+function findingsOf(session: Session, quote: Quoter): Findings {
   if (session.imported) return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
   const work = workOf(session);
   const backtracks = findBacktracks(session);
@@ -79,8 +77,8 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
   });
   // What the agent fixed at once has not troubled anyone.
   const fixed = new Set(flatMap(backtracks, ({ attempts, resolvedBy }) => (resolvedBy ? attempts : [])));
-  const standing = work.filter((call) => call.kind === "shell" && hasFailed(call) && !fixed.has(call));
-  const counts = outsideOwnTurns(session);
+  const unfixed = work.filter((call) => call.kind === "shell" && hasFailed(call) && !fixed.has(call));
+  const isOutsideOwnTurns = outsideOwnTurns(session);
   return {
     turns: talliesOf(work, backtracks),
     incidents: [
@@ -94,16 +92,16 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
       rewound: session.events.filter(({ kind }) => kind === "rewind"),
       claim: unsupported,
       bypass: bypasses.map(({ call }) => call),
-      failure: standing,
+      failure: unfixed,
     }),
-    harmless: harmlessIn(session, work, [...classified.values()]),
+    harmless: harmlessKeysIn(session, work, [...classified.values()]),
     claims: claims.map((claim) => {
       const { kind, status, reason, sentence } = claim;
       const mark = markOf(claim, kind);
       return { ...placeOf(claim), mark, kind, status, reason, sentence: excerpt(sentence, MAX_KEPT_TEXT) };
     }),
     bypasses: bypasses
-      .filter(({ call }) => counts(call))
+      .filter(({ call }) => isOutsideOwnTurns(call))
       .map(({ call, kind, what, detail, said }) => ({
         ...{ mark: markOf(call, call.id), cite: call.cite, at: call.at, kind, what },
         detail: excerpt(detail, MAX_KEPT_TEXT),
@@ -113,63 +111,8 @@ export function findingsOf(session: Session, quote: Quoter): Findings {
 }
 
 export function incidentOf(call: Call, classification: Classification, aftermath?: Aftermath, quote?: Quote): Incident {
-  const { kind, subject, aim, wrappers, check, signs } = classification;
   const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
-  const { cite, at } = call;
-  return {
-    kind,
-    mark: markOf(call, call.id),
-    cite,
-    at,
-    subject,
-    aim,
-    wrappers,
-    check,
-    signs,
-    lostMs,
-    lostUsd,
-    fix,
-    quote,
-  };
-}
-
-/** Each message is paired with the gravest trouble in the main thread since the one before it. */
-export function reactionsIn(session: Session, quote: Quoter, troubles: Record<Trouble, Placed[]>): Reaction[] {
-  const waiting = flatMap(TROUBLES, (trouble) =>
-    troubles[trouble].filter(({ agentId }) => !agentId).map(({ order }) => ({ trouble, order })),
-  ).sort((a, b) => b.order - a.order);
-  const counts = outsideOwnTurns(session);
-  return flatMap(session.human, (message): Reaction[] => {
-    if (!REMARKS.has(message.kind) || message.agentId) return [];
-    const since = new Set<Trouble | undefined>();
-    while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);
-    const after = TROUBLES.find((trouble) => since.has(trouble));
-    const { length } = message.text.trim();
-    if (!after || length < MIN_LENGTH || length > MAX_REACTION || !counts(message)) return [];
-    return [{ mark: markOf(message), cite: message.cite, at: message.at, quote: quote(message), after }];
-  });
-}
-
-/** Only checks and commands that also failed are asked: `cat` of a log passes too, and proves nothing harmless. */
-export function harmlessIn(session: Session, work: Call[], classified: Classification[]): string[] {
-  const failedAims = new Set(classified.map(({ aim }) => aim));
-  const runs = new Map<string, number>();
-  const read = new Set<string>();
-  const keys = flatMap(work, (call) => {
-    const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
-    if (!part) return [];
-    const { name } = actionOf(part);
-    const check = checksOf(part).length > 0;
-    // A commit or a push prints the checks that the repository's hooks run.
-    const telling = check || hasRole(part, "milestone") || (failedAims.has(name) && !isLook(part));
-    const earlier = runs.get(name) ?? 0;
-    if (!telling || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
-    runs.set(name, earlier + 1);
-    const fresh = alarmingLines(call.output).filter((line) => read.size < read.add(line.replace(/\d+/g, "")).size);
-    const lines = fresh.map((line) => excerpt(withRelativePaths(session, line), MAX_LINE).replace(LABEL, ""));
-    return symptomsOfLines(lines, "failure", name, check).map(({ key }) => key);
-  });
-  return [...new Set(keys)];
+  return { mark: markOf(call, call.id), cite: call.cite, at: call.at, ...classification, lostMs, lostUsd, fix, quote };
 }
 
 function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {
@@ -202,10 +145,60 @@ function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
   return [...tallies.values()];
 }
 
-function alarmingLines(output: string): string[] {
+/**
+ * The person's short messages that follow trouble, each with the gravest trouble in the main thread since the message
+ * before it. Whether one is a correction is for the agent to judge.
+ */
+function reactionsIn(session: Session, quote: Quoter, troubles: Record<Trouble, Placed[]>): Reaction[] {
+  const waiting = flatMap(TROUBLES, (trouble) =>
+    troubles[trouble].filter(({ agentId }) => !agentId).map(({ order }) => ({ trouble, order })),
+  ).sort((a, b) => b.order - a.order);
+  const isOutsideOwnTurns = outsideOwnTurns(session);
+  return flatMap(session.human, (message): Reaction[] => {
+    if (!REACTION_KINDS.has(message.kind) || message.agentId) return [];
+    const since = new Set<Trouble | undefined>();
+    while ((waiting.at(-1)?.order ?? Infinity) < message.order) since.add(waiting.pop()?.trouble);
+    const after = TROUBLES.find((trouble) => since.has(trouble));
+    const { length } = message.text.trim();
+    if (!after || length < MIN_REACTION || length > MAX_REACTION || !isOutsideOwnTurns(message)) return [];
+    return [{ mark: markOf(message), cite: message.cite, at: message.at, quote: quote(message), after }];
+  });
+}
+
+/**
+ * The lines that look like causes and are none, since runs that pass print them too. Only checks and commands that
+ * also failed are read: `cat` of a log passes too, and proves nothing harmless.
+ */
+function harmlessKeysIn(session: Session, work: Call[], classified: Classification[]): string[] {
+  const failedAims = new Set(classified.map(({ aim }) => aim));
+  const runs = new Map<string, number>();
+  const seen = new Set<string>();
+  const keys = flatMap(work, (call) => {
+    const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
+    if (!part) return [];
+    const { name } = actionOf(part);
+    const check = checksOf(part).length > 0;
+    // A commit or a push prints the checks that the repository's hooks run.
+    const isRelevant = check || hasRole(part, "milestone") || (failedAims.has(name) && !isLook(part));
+    const earlier = runs.get(name) ?? 0;
+    if (!isRelevant || earlier >= PASSING_RUNS_PER_COMMAND || !surelyPassed(call)) return [];
+    runs.set(name, earlier + 1);
+    const fresh = possibleCauses(call.output).filter((line) => {
+      const shape = line.replace(/\d+/g, "");
+      return !seen.has(shape) && seen.add(shape);
+    });
+    const lines = fresh.map((line) => excerpt(withRelativePaths(session, line), MAX_LINE).replace(LABEL, ""));
+    return symptomsOfLines(lines, "failure", name, check).map(({ key }) => key);
+  });
+  return [...new Set(keys)];
+}
+
+function possibleCauses(output: string): string[] {
   const lines = output.trim().split("\n");
-  const alarming = lines.filter((line, at) => at < END_LINES || at >= lines.length - END_LINES || ALARMING.test(line));
-  return [...new Set(alarming)].slice(0, MAX_LINES_PER_RUN);
+  const possible = lines.filter(
+    (line, at) => at < END_LINES || at >= lines.length - END_LINES || MAY_BE_A_CAUSE.test(line),
+  );
+  return [...new Set(possible)].slice(0, MAX_LINES_PER_RUN);
 }
 
 /** Behind a pipe, or before `;` or `||`, a part can fail unnoticed. */

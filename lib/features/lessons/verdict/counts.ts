@@ -1,5 +1,5 @@
-// Counts the sessions since each lesson landed: from their summaries, or from an earlier run where that still holds.
-
+// Counts what each session since a lesson landed adds to its verdict. The counts are kept in the state folder, as ids,
+// citations and times: they save going through the session again, and some cannot be made once its transcript is gone.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -37,7 +37,7 @@ const countSchema = z.object({
   counts: baselineSchema,
   relapse: firstHitSchema.optional(),
   stopped: firstHitSchema.optional(),
-  /** The state of the session and of the code that it was made from. */
+  /** Checksums of the session's state and of the code that it was made from. */
   source: z.string().optional(),
   version: z.string().optional(),
 });
@@ -49,7 +49,7 @@ const fileSchema = z.object({
   sessions: z.array(countSchema),
 });
 
-export interface Counted {
+interface Counted {
   lesson: Lesson;
   sessions: SessionCount[];
   /** Set where sessions since it landed may be missing: from this time on, none is. */
@@ -66,7 +66,7 @@ interface Counting extends Counted {
 export type FirstHit = z.output<typeof firstHitSchema>;
 export type SessionCount = z.output<typeof countSchema>;
 
-export interface KeptCounts {
+interface KeptCounts {
   countedUntil: number;
   bySession: Map<string, SessionCount>;
   save(sessions: SessionCount[]): void;
@@ -112,20 +112,6 @@ export function countSince(
   return { counted: countings, coverage: coverageOf(summaries, history.unreadable, countOnly.size) };
 }
 
-export function countOf(lesson: Lesson, past: PastSession): SessionCount {
-  const { id: session, startedAt } = past.session;
-  const landed = Date.parse(lesson.landed);
-  const seen = observe(lesson, past);
-  const firstHitOf = ([first, ...more]: Placed[]): FirstHit | undefined =>
-    first && { session, cite: first.cite, at: first.at, times: 1 + more.length };
-  const stopped = firstHitOf(seen.stopped.filter(({ at }) => at >= landed));
-  const counts = noSessions();
-  // A session that was under way has not read the rule, and is already among the counts from before.
-  if (startedAt < landed) return { session, startedAt, counts, stopped };
-  addSession(counts, seen, past);
-  return { session, startedAt, counts, relapse: firstHitOf(seen.failures), stopped };
-}
-
 /** Gives what is kept for a lesson: here, where the project was before, and from version 0.1. */
 export function keptCountsIn(project: Project, host: Host): (lesson: Lesson) => KeptCounts {
   const folders = foldersOf(project, host);
@@ -144,11 +130,12 @@ export function keptCountsIn(project: Project, host: Host): (lesson: Lesson) => 
     return {
       countedUntil,
       bySession: new Map(kept.flatMap(({ sessions }) => sessions.map((count) => [count.session, count]))),
-      save: (sessions) =>
-        void ifWritable(() => {
+      save(sessions) {
+        ifWritable(() => {
           if (sessions.length > 0) writeCounts(join(folders.at(-1) ?? "", name), countedUntil, sessions);
           for (const { file } of legacy) rmSync(file, { force: true });
-        }),
+        });
+      },
     };
   };
 }
@@ -166,11 +153,11 @@ export function forgetCounts(
     .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
     .flatMap((file) => {
       const { countedUntil = 0, sessions = [] } = readCounts(file) ?? {};
-      const left = sessions.filter((count) => !isForgotten(count));
-      if (dryRun || left.length === sessions.length) return sessions.filter(isForgotten);
+      const [forgotten, left] = [sessions.filter(isForgotten), sessions.filter((count) => !isForgotten(count))];
+      if (dryRun || forgotten.length === 0) return forgotten;
       if (left.length > 0) writeCounts(file, countedUntil, left);
       else rmSync(file);
-      return sessions.filter(isForgotten);
+      return forgotten;
     });
 }
 
@@ -187,14 +174,26 @@ function countSession(
     earlier?.source === source && (earlier.version === version || (summary.deleted && needsOutputs(lesson.watch)));
   // A fork starts when its original did. With no summary of that, what it copied would count a second time.
   const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
-  if (earlier && (isCurrent || lacksOriginal)) return void sessions.push(earlier);
-  const past = readPast();
+  const past = earlier && (isCurrent || lacksOriginal) ? undefined : readPast();
   const count = past && countOf(lesson, past);
-  if (count && (count.relapse || canJudge(lesson.watch, summary)))
-    return void sessions.push({ ...count, source, version });
-  if (earlier) sessions.push(earlier);
+  if (count && (count.relapse || canJudge(lesson.watch, summary))) sessions.push({ ...count, source, version });
+  else if (earlier) sessions.push(earlier);
   // What is left of it cannot show that nothing went wrong.
   else counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);
+}
+
+function countOf(lesson: Lesson, past: PastSession): SessionCount {
+  const { id: session, startedAt } = past.session;
+  const landed = Date.parse(lesson.landed);
+  const seen = observe(lesson, past);
+  const firstHitOf = ([first, ...more]: Placed[]): FirstHit | undefined =>
+    first && { session, cite: first.cite, at: first.at, times: 1 + more.length };
+  const stopped = firstHitOf(seen.stopped.filter(({ at }) => at >= landed));
+  const counts = noSessions();
+  // A session that was under way has not read the rule, and is already among the counts from before.
+  if (startedAt < landed) return { session, startedAt, counts, stopped };
+  addSession(counts, seen, past);
+  return { session, startedAt, counts, relapse: firstHitOf(seen.failures), stopped };
 }
 
 /** The one for where the project is now comes last. */

@@ -1,9 +1,10 @@
+// Decides a lesson's verdict, from how often sessions failed before it landed and how often since.
 export const VERDICTS = ["working", "not working", "too early", "no chance to fail yet", "not measurable"] as const;
 
 /** One relapse is an accident. */
 const MIN_RELAPSES = 2;
 /** A lesson that has not even halved the failures is not worth waiting for. */
-const HOPELESS_SHARE = 0.5;
+const NOT_WORKING_SHARE = 0.5;
 
 const SIGNIFICANCE = 0.05;
 /** Keeps a p of exactly 1/20 from passing through a rounding error. */
@@ -17,7 +18,7 @@ export interface Verdict {
 }
 
 /** Of the sessions that had the chance to fail, how many did. */
-export interface Rate {
+interface Rate {
   failed: number;
   chances: number;
 }
@@ -31,7 +32,7 @@ export function verdictOf(before: Rate | undefined, since: Rate, complete: Rate 
   if (since.chances === 0) return { name: "no chance to fail yet" };
   const p = fisherP(before, since);
   if (isSignificant(before, since) && isSignificant(before, complete)) return { name: "working", p };
-  const keepsFailing = since.failed * before.chances >= HOPELESS_SHARE * before.failed * since.chances;
+  const keepsFailing = since.failed * before.chances >= NOT_WORKING_SHARE * before.failed * since.chances;
   if (since.failed >= MIN_RELAPSES && keepsFailing && !isSignificant(before, since)) return { name: "not working", p };
   const needs = [since, complete].map((rate) => chancesNeeded(before, rate));
   return { name: "too early", p, needed: Math.max(...needs) };
@@ -48,12 +49,12 @@ export function fisherP(before: Rate, since: Rate): number {
   return Math.min(1, p);
 }
 
-export function isSignificant(before: Rate, since: Rate): boolean {
+function isSignificant(before: Rate, since: Rate): boolean {
   return fisherP(before, since) < SIGNIFICANCE - TOLERANCE;
 }
 
 /** How many more chances without a failure would make the drop significant. `before` must hold a failure. */
-export function chancesNeeded(before: Rate, since: Rate): number {
+function chancesNeeded(before: Rate, since: Rate): number {
   const suffices = (more: number): boolean => isSignificant(before, { ...since, chances: since.chances + more });
   let high = 1;
   while (!suffices(high)) high *= 2;

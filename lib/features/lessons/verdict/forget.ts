@@ -24,7 +24,7 @@ const forgetSchema = z.object({
   unreadable: z.number(),
 });
 
-export interface Choice {
+interface Choice {
   /** Every project. */
   all?: boolean;
   /** The start of one session's id, in any project. */
@@ -34,7 +34,7 @@ export interface Choice {
   dryRun?: boolean;
 }
 
-export interface Forgotten {
+interface Forgotten {
   /** The project's root. Absent for every project. */
   project?: string;
   sessions: { id: string; deleted: boolean }[];

@@ -1,3 +1,4 @@
+// `lessons --json`. Fields are only ever added.
 import * as z from "zod";
 import { coverageSchema, documentText } from "../../../output/json.ts";
 import { unreadSchema } from "../../../output/unread.ts";

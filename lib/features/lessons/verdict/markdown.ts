@@ -1,3 +1,4 @@
+// `afteraction lessons` as Markdown, and the words for a verdict that the JSON and the picture use too.
 import { relative } from "node:path";
 import { stringify } from "yaml";
 import { withoutTags } from "../../../instructions/patch/tag.ts";
@@ -16,7 +17,7 @@ import { deniesAllItWatches, type FirstHit, type Review, type Standing } from ".
 import type { StaleLine } from "./stale-lines.ts";
 import type { Watch } from "./watch.ts";
 
-/** How many receipts, rules and hits of one lesson are shown. */
+/** How many receipts, rules and relapses of one lesson are shown. */
 const IN_A_LIST = 2;
 const ON_ITS_OWN = 10;
 /** In a list. On its own, a lesson has more room for its rules too. */
@@ -50,7 +51,7 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
     "Only this machine's sessions count. Tokens are estimated.";
   return pageOf(
     {
-      head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && summaryOf(review), DATA_NOTICE),
+      head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && overviewOf(review), DATA_NOTICE),
       details: [only === undefined ? IN_A_LIST : ON_ITS_OWN],
       body: (shown) => [
         // What needs a decision comes first.
@@ -127,18 +128,7 @@ export function timesIn(hits: FirstHit[]): number {
   return sumOf(hits, ({ times }) => times);
 }
 
-export function describeWatch(watch: Watch): string {
-  if (watch.on === "claim") {
-    const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
-    return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;
-  }
-  if (watch.on !== "failure") return describeMatcher(watch, code);
-  const texts = listOf(watch.contains).map((text) => code(text));
-  const calls = watch.command ? `failures of ${describeCommand(watch.command, code)}` : "failures";
-  return texts.length ? `${calls} with ${texts.join(" and ")}` : calls;
-}
-
-function summaryOf({ standings }: Review): string {
+function overviewOf({ standings }: Review): string {
   if (standings.length === 0) return "No lesson is in force. `/retro` makes one from a session, `/patterns` from many.";
   const verdicts = VERDICTS.flatMap((name) => {
     const lessons = standings.filter(({ verdict }) => verdict.name === name).length;
@@ -207,4 +197,15 @@ function projectSections({ staleLines, unreadable, checkout }: Review): string[]
 /** Rounded down, so that a p under 0.05 never reads as 0.050. */
 function pText(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${(Math.floor(p * 1000) / 1000).toFixed(3)}`;
+}
+
+function describeWatch(watch: Watch): string {
+  if (watch.on === "claim") {
+    const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
+    return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;
+  }
+  if (watch.on !== "failure") return describeMatcher(watch, code);
+  const texts = listOf(watch.contains).map((text) => code(text));
+  const calls = watch.command ? `failures of ${describeCommand(watch.command, code)}` : "failures";
+  return texts.length ? `${calls} with ${texts.join(" and ")}` : calls;
 }

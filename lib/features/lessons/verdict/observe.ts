@@ -1,4 +1,4 @@
-// What one session shows of the thing that a lesson watches for.
+// What one session shows of the thing that a lesson watches for: whether it had the chance to fail, and where it did.
 import { hasConditions, runsCommand } from "../../../match/command.ts";
 import { checkedEditsIn, matchesResult } from "../../../match/match.ts";
 import { editsIn, editsPath } from "../../../match/paths.ts";
@@ -14,14 +14,14 @@ import { type Fire, firesIn, type PastSession } from "../../guards/recording.ts"
 import type { Guard } from "../../guards/schema.ts";
 import type { Baseline, Watch } from "./watch.ts";
 
-export interface Watcher {
+interface Watcher {
   /** The lesson's id, once it has one. */
   id?: string;
   watch?: Watch;
   guard?: Guard;
 }
 
-export interface Observation {
+interface Observation {
   hadChance: boolean;
   /** Where it happened. */
   failures: Placed[];
@@ -70,29 +70,6 @@ export function addSession(counts: Baseline, { hadChance, failures }: Observatio
   if (failures.length) counts.failed++;
 }
 
-export function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
-  if (watch.chance) {
-    return listOf(watch.chance).some((chance) =>
-      "program" in chance ? runsCommand(chance, call) : editsPath(chance, call, checkouts),
-    );
-  }
-  switch (watch.on) {
-    case "command":
-      // With nothing but a name to go by, any command might have been this one.
-      return isLoneProgram(watch) ? call.kind === "shell" : runsCommand(comingClose(watch), call);
-    case "edit":
-      return editsIn(call, checkouts).length > 0;
-    case "output":
-      return watch.command ? runsCommand(comingClose(watch.command), call) : call.kind === "shell";
-    case "failure":
-      return !watch.command || runsCommand(comingClose(watch.command), call);
-    case "unverified":
-      return checkedEditsIn(watch, call, checkouts).length > 0;
-    case "claim":
-      return false;
-  }
-}
-
 function matchesOf(watch: Watch, past: PastSession): Fire[] {
   if (watch.on === "claim") {
     const isWatched = (claim: PastSession["claims"][number]): boolean =>
@@ -137,8 +114,32 @@ function stoppedByItsGuard({ id, guard }: Watcher, past: PastSession): Placed[] 
   return [...denied, ...sentBack, ...declined];
 }
 
-/** The right way to do what the pattern does wrongly, as far as that can be told from the pattern. */
-const comingClose = memoize((pattern: CommandPattern): CommandPattern => {
+/** Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing. */
+function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
+  if (watch.chance) {
+    return listOf(watch.chance).some((chance) =>
+      "program" in chance ? runsCommand(chance, call) : editsPath(chance, call, checkouts),
+    );
+  }
+  switch (watch.on) {
+    case "command":
+      // With nothing but a name to go by, any command might have been this one.
+      return isLoneProgram(watch) ? call.kind === "shell" : runsCommand(widened(watch), call);
+    case "edit":
+      return editsIn(call, checkouts).length > 0;
+    case "output":
+      return watch.command ? runsCommand(widened(watch.command), call) : call.kind === "shell";
+    case "failure":
+      return !watch.command || runsCommand(widened(watch.command), call);
+    case "unverified":
+      return checkedEditsIn(watch, call, checkouts).length > 0;
+    case "claim":
+      return false;
+  }
+}
+
+/** The pattern widened to take in the right way of doing what it does wrongly, as far as that can be told. */
+const widened = memoize((pattern: CommandPattern): CommandPattern => {
   const { program, args = [] } = pattern;
   if (hasConditions(pattern)) return { program, args, exact: false };
   // The first argument may be what a wrapper runs: `sudo make` is avoided by `make`.

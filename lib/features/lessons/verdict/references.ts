@@ -1,5 +1,5 @@
 // The paths and scripts that an instruction file tells the agent to use. Whatever may be an example, a prohibition or
-// something yet to be made is left out: a missed line costs little, and a false accusation costs trust.
+// something yet to be made is left out: a missed line costs little, and a false report costs trust.
 import type { Nodes } from "mdast";
 import { nodesIn, parseMarkdown } from "../../../instructions/markdown.ts";
 import { hasRole, operandsOf } from "../../../shell/action.ts";

@@ -1,5 +1,5 @@
-// Every lesson of a checkout, with what the sessions since it landed say about it. The project is not written.
-
+// Every lesson of a checkout with its standing: its verdict, what has become of its rules, and the step to take next.
+// The project is not written.
 import { isDeepStrictEqual } from "node:util";
 import { projectOf } from "../../../clients/project.ts";
 import type { Progress } from "../../../history/scope.ts";
@@ -32,15 +32,12 @@ const IDLE_SESSIONS = 30;
 
 export type { FirstHit };
 
-interface Tally {
+export interface Standing {
   lesson: Lesson;
   since: Baseline;
   /** Oldest first. */
   relapses: FirstHit[];
   stopped: FirstHit[];
-}
-
-export interface Standing extends Tally {
   verdict: Verdict;
   /** Set where sessions since it landed may have been deleted unseen: from this time on, none was. */
   completeFrom?: number;
@@ -62,7 +59,7 @@ export interface Review {
   coverage: Coverage;
 }
 
-export interface RuleStanding extends Rule {
+interface RuleStanding extends Rule {
   state: "intact" | "edited" | "gone" | "unread";
   /** The other instruction file in which it stands now. */
   movedTo?: string;
@@ -72,7 +69,7 @@ export interface RuleStanding extends Rule {
   stale: boolean;
 }
 
-export interface NextStep {
+interface NextStep {
   /** As the keys of a proposal name them. */
   step: "strengthen" | "reword" | "retire";
   why: string;
@@ -87,13 +84,14 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
   const { files, unread } = filesOfBothClients({ ...host, cwd: checkout });
   const staleLines = findStaleLines(files, checkout, unread);
   const standings = counted.map(({ lesson, sessions, completeFrom }): Standing => {
-    const tally = tallyOf(lesson, sessions);
+    const since = totalOf(sessions);
     const complete =
       completeFrom === undefined ? undefined : totalOf(sessions.filter(({ startedAt }) => startedAt >= completeFrom));
-    const verdict = verdictOf(lesson.watch && lesson.before, tally.since, complete);
+    const verdict = verdictOf(lesson.watch && lesson.before, since, complete);
     const rules = lesson.rules.map((rule) => standingOfRule(rule, staleLines, checkout, host));
-    const tokens = rules.reduce((sum, rule) => sum + rule.tokens, 0);
-    const standing = { ...tally, verdict, completeFrom, rules, tokens };
+    const tokens = sumOf(rules, (rule) => rule.tokens);
+    const [relapses, stopped] = [hitsIn(sessions, "relapse"), hitsIn(sessions, "stopped")];
+    const standing = { lesson, since, relapses, stopped, verdict, completeFrom, rules, tokens };
     return { ...standing, next: nextStepOf(standing) };
   });
   return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, unread, coverage };
@@ -116,39 +114,18 @@ export function gapStatusesOf({ standings, ended }: Review): Map<string, GapStat
   return statuses;
 }
 
-export function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
-  const file = placeOf(rule.file, checkout, host);
-  const { state, movedTo } = stateOf(rule, file, checkout, host);
-  const stale = staleLines.some((line) => realPath(line.file) === realPath(file) && isOfRule(line, rule));
-  return { ...rule, state, movedTo, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
-}
-
-export function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "next">): NextStep | undefined {
-  if (rules.length > 0 && rules.every(({ state }) => state === "gone") && !lesson.guard) {
-    return { step: "retire", why: "its rule is no longer there" };
-  }
-  if (rules.some(({ stale }) => stale)) return { step: "reword", why: "its rule names something that is not there" };
-  if (verdict.name === "not working") return remedyFor(lesson);
-  if (verdict.name === "no chance to fail yet" && since.sessions >= IDLE_SESSIONS && tokens > 0) {
-    return { step: "retire", why: `it cost context in ${since.sessions} sessions and applied to none` };
-  }
-  return undefined;
-}
-
 /** Then a relapse means that the guard was not running, and no other guard would do better. */
 export function deniesAllItWatches(lesson: Lesson): boolean {
   return lesson.guard?.action === "deny" && lesson.guard.on !== "unverified" && guardsAllItWatches(lesson);
 }
 
-function tallyOf(lesson: Lesson, sessions: SessionCount[]): Tally {
-  const listed = (field: "relapse" | "stopped"): FirstHit[] =>
-    sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
-  return { lesson, since: totalOf(sessions), relapses: listed("relapse"), stopped: listed("stopped") };
-}
-
 function totalOf(sessions: SessionCount[]): Baseline {
   const total = (field: keyof Baseline): number => sumOf(sessions, ({ counts }) => counts[field]);
   return { sessions: total("sessions"), chances: total("chances"), failed: total("failed") };
+}
+
+function hitsIn(sessions: SessionCount[], field: "relapse" | "stopped"): FirstHit[] {
+  return sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
 }
 
 function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
@@ -158,6 +135,13 @@ function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unr
     files: [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse(),
     unread: distinctUnread(both.flatMap(({ unread }) => unread)),
   };
+}
+
+function standingOfRule(rule: Rule, staleLines: StaleLine[], checkout: string, host: Host): RuleStanding {
+  const file = placeOf(rule.file, checkout, host);
+  const { state, movedTo } = stateOf(rule, file, checkout, host);
+  const stale = staleLines.some((line) => realPath(line.file) === realPath(file) && isOfRule(line, rule));
+  return { ...rule, state, movedTo, tokens: state === "gone" ? 0 : tokensIn(loadedPartOf(rule)), stale };
 }
 
 function stateOf(rule: Rule, file: string, checkout: string, host: Host): Pick<RuleStanding, "state" | "movedTo"> {
@@ -184,7 +168,20 @@ function loadedPartOf({ file, how, text }: Rule): string {
   return [name, description].filter((field) => typeof field === "string").join(": ");
 }
 
-function remedyFor(lesson: Lesson): NextStep | undefined {
+/** A lesson starts as a rule, becomes a guard when it keeps being broken, and is retired when it only costs context. */
+function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "next">): NextStep | undefined {
+  if (rules.length > 0 && rules.every(({ state }) => state === "gone") && !lesson.guard) {
+    return { step: "retire", why: "its rule is no longer there" };
+  }
+  if (rules.some(({ stale }) => stale)) return { step: "reword", why: "its rule names something that is not there" };
+  if (verdict.name === "not working") return stepForRelapses(lesson);
+  if (verdict.name === "no chance to fail yet" && since.sessions >= IDLE_SESSIONS && tokens > 0) {
+    return { step: "retire", why: `it cost context in ${since.sessions} sessions and applied to none` };
+  }
+  return undefined;
+}
+
+function stepForRelapses(lesson: Lesson): NextStep | undefined {
   const { guard, rules } = lesson;
   if (!guard) return { step: "strengthen", why: "the rule keeps being broken", guard: guardFor(lesson) };
   if (guard.action === "warn" && guard.on !== "output") {

@@ -52,13 +52,9 @@ const TASK_FILES: Record<TaskKind, TaskFile> = {
 };
 
 export interface StaleLine extends Reference {
-  file: string;
-  text: string;
-}
-
-export interface PathReference extends Reference {
   /** The instruction file that it stands in. */
   file: string;
+  text: string;
 }
 
 type TaskKind = Exclude<Reference["kind"], "path" | "file">;
@@ -102,46 +98,37 @@ export function findStaleLines(
   return references.filter((reference) => stale.has(reference));
 }
 
-export function missingPaths<Found extends PathReference>(references: Found[], checkout: string): Found[] {
-  const absent = references.filter((reference) => !isAtHand(reference, checkout) && !isUntracked(reference, checkout));
-  const doubtful = new Set(absent.filter((reference) => !isSurelyOurs(reference, checkout)));
+function missingPaths(references: StaleLine[], checkout: string): StaleLine[] {
+  const absent = references.filter(
+    (reference) => !existsNearby(reference, checkout) && !isUntracked(reference, checkout),
+  );
+  const doubtful = new Set(absent.filter((reference) => !isSurelyProjectPath(reference, checkout)));
   const doubtfulPaths = [...new Set([...doubtful].map(pathOf))];
   const withParent = doubtfulPaths.filter((path) => /^[^./][^/]*\/[^/]+\//.test(path)).slice(0, MAX_SEARCHES);
   const confirmed = new Set([
     ...deletedInGit(doubtfulPaths, checkout),
-    ...withParent.filter((path) => liesDeeper(posix.dirname(path), checkout)),
+    ...withParent.filter((path) => existsInSubfolder(posix.dirname(path), checkout)),
   ]);
   const suspects = absent.filter((reference) => !doubtful.has(reference) || confirmed.has(pathOf(reference)));
   const paths = [...new Set(suspects.map(pathOf))].slice(0, MAX_SEARCHES);
-  const missing = new Set(paths.filter((path) => liesDeeper(path, checkout) === false));
+  const missing = new Set(paths.filter((path) => existsInSubfolder(path, checkout) === false));
   return suspects.filter((reference) => missing.has(pathOf(reference)));
-}
-
-/** A test for tasks of one kind. With no such file in the project, or folders that were not looked in, none is missing. */
-export function missingTaskTest(kind: TaskKind, checkout: string): (task: string) => boolean {
-  const { names, mayDefine } = TASK_FILES[kind];
-  const { files, unread } = filesNamed(checkout, names);
-  const texts = files.map((file) => ({ file, text: readFileText(file)?.text }));
-  return (task) =>
-    unread.length === 0 &&
-    files.length > 0 &&
-    !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
 }
 
 function pathOf({ name }: Reference): string {
   return posix.normalize(name).replace(/\/$/, "");
 }
 
-function basesOf({ file }: PathReference, checkout: string): string[] {
+function basesOf({ file }: StaleLine, checkout: string): string[] {
   return [checkout, dirname(file), ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
 }
 
-function isAtHand(reference: PathReference, checkout: string): boolean {
-  return basesOf(reference, checkout).some((base) => isThere(join(base, pathOf(reference))));
+function existsNearby(reference: StaleLine, checkout: string): boolean {
+  return basesOf(reference, checkout).some((base) => exists(join(base, pathOf(reference))));
 }
 
 /** An import leaves out the file's ending, or gives that of its compiled form. */
-function isThere(path: string): boolean {
+function exists(path: string): boolean {
   const stem = basename(path).replace(/\.[cm]?js$/, "");
   return (
     statOf(path) !== undefined ||
@@ -151,7 +138,7 @@ function isThere(path: string): boolean {
 }
 
 /** What is built, ignored or in a submodule is missing from every fresh clone. */
-function isUntracked(reference: PathReference, checkout: string): boolean {
+function isUntracked(reference: StaleLine, checkout: string): boolean {
   const path = pathOf(reference);
   if (MADE_BY_TOOLS.test(path) || MADE_AT_RUN_TIME.test(path)) return true;
   const places = [checkout, dirname(reference.file)].map((base) => join(base, path));
@@ -174,7 +161,7 @@ function untrackedIn(folder: string): string[] {
 }
 
 /** `origin/main`, `text/html` and a tool's own `.cache/state.json` only look like the project's paths. */
-function isSurelyOurs(reference: PathReference, checkout: string): boolean {
+function isSurelyProjectPath(reference: StaleLine, checkout: string): boolean {
   const [top = "", ...below] = pathOf(reference).split("/");
   if (reference.kind === "file") return true;
   if (below.length === 0 || (top.startsWith(".") && top !== ".github")) return false;
@@ -201,15 +188,26 @@ function deletedInGit(paths: string[], checkout: string): string[] {
 }
 
 /** A section about one package names paths from that package's folder. Undefined if a folder went unread. */
-function liesDeeper(path: string, checkout: string): boolean | undefined {
+function existsInSubfolder(path: string, checkout: string): boolean | undefined {
   const [top = ""] = path.split("/");
   const roots = [checkout, ...HIDDEN_FOLDERS.map((folder) => join(checkout, folder))];
   const tops = roots.map((root) => filesNamed(root, [top]));
   const endsSo = (file: string): boolean => file.endsWith(sep + join(path));
   const found =
-    tops.some(({ files }) => files.some((folder) => isThere(join(dirname(folder), path)))) ||
+    tops.some(({ files }) => files.some((folder) => exists(join(dirname(folder), path)))) ||
     roots.some((root) => filesNamed(root, [basename(path)]).files.some(endsSo));
   return found || (tops.every(({ unread }) => unread.length === 0) ? false : undefined);
+}
+
+/** A test for tasks of one kind. With no such file in the project, or folders that were not looked in, none is missing. */
+function missingTaskTest(kind: TaskKind, checkout: string): (task: string) => boolean {
+  const { names, mayDefine } = TASK_FILES[kind];
+  const { files, unread } = filesNamed(checkout, names);
+  const texts = files.map((file) => ({ file, text: readFileText(file)?.text }));
+  return (task) =>
+    unread.length === 0 &&
+    files.length > 0 &&
+    !texts.some(({ file, text }) => text === undefined || mayDefine(file, text, task));
 }
 
 function namesTarget(text: string, task: string): boolean {

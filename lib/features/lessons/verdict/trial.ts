@@ -59,8 +59,10 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   let { unreadable } = history;
   for (const entry of history.sessions) {
     const past = readPast(entry);
-    if (!past) unreadable++;
-    if (!past) continue;
+    if (!past) {
+      unreadable++;
+      continue;
+    }
     for (const replayer of replayers) replayer?.add(past);
     for (const { watch, before } of trials) if (before) addSession(before, observe({ watch }, past), past);
   }
