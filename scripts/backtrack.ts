@@ -26,11 +26,11 @@ runCommand(
     }
     const target = resolveTarget(operands[0], host);
     const report = backtrackReportOf(target.session, options);
-    const subject = { report, target, history: contextOf(target.session, host, target.listing) };
+    const context = { report, target, comparison: contextOf(target.session, host, target.listing) };
     // Its schemas take a while to build.
-    if (options.json) return (await import("../lib/features/backtrack/json.ts")).backtrackReportJson(subject);
-    if (options.detail === undefined) return backtrackMarkdown(subject);
-    return detailsMarkdown(subject, numbered(report.backtracks, options.detail));
+    if (options.json) return (await import("../lib/features/backtrack/json.ts")).backtrackReportJson(context);
+    if (options.detail === undefined) return backtrackMarkdown(context);
+    return detailsMarkdown(context, numbered(report.backtracks, options.detail));
   },
 );
 

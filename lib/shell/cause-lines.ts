@@ -5,7 +5,7 @@ export type LineKind =
   /** A compiler's, linter's, shell's or program's own account of one fault. */
   | "diagnostic"
   | "failed-test"
-  /** A count or a final verdict, which says that something failed but not why. */
+  /** A count or a closing line, which says that something failed but not why. */
   | "summary"
   /** An exception or assertion. Passing tests log these too. */
   | "exception"

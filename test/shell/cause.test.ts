@@ -27,7 +27,7 @@ it("gives one fault once, wherever it occurs", () => {
   expect(causeLines(output)).toEqual(["a.go:1:2: undefined: tax", "b.go:9:2: undefined: rate"]);
 });
 
-it("prefers a line that fills the output to a bare verdict", () => {
+it('prefers a line that fills the output to a bare "failed"', () => {
   expect(causeLines(`${"compile: version a is unlike b\n".repeat(9)}FAIL shop [build failed]`, 1)).toEqual([
     "compile: version a is unlike b",
   ]);

@@ -1,5 +1,5 @@
-// The report's fixed wording. The agent sharpens it with what the quoted evidence shows.
-
+// The report's fixed advice for each kind of fault, and the prevention checklist, which holds only the items that a
+// backtrack calls for. The agent makes both specific with what the quoted evidence shows.
 import { bullets } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import type { Call, Session } from "../../session/model.ts";
@@ -13,6 +13,23 @@ interface Advice {
   short: string;
   hypothesis: string;
   prevention: string;
+}
+
+export const CHECKLIST_ITEMS = [
+  "read-before-editing",
+  "verify-paths",
+  "test-incrementally",
+  "make-smaller-edits",
+  "check-command-syntax",
+  "re-read-after-failure",
+  "state-requirements",
+  "document-environment",
+] as const;
+type ChecklistItem = (typeof CHECKLIST_ITEMS)[number];
+
+export interface ChecklistEntry {
+  item: ChecklistItem;
+  because: Backtrack[];
 }
 
 export const ADVICE: Record<Fault, Advice> = {
@@ -73,39 +90,10 @@ export const ADVICE: Record<Fault, Advice> = {
   },
 };
 
-export const FRAGILE_ADVICE =
-  "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
-
-export const DURATION_NOTE =
-  "A duration leaves out waits for the person, and other work that lay between the attempts.";
-
-export const CLOSING_NOTE =
-  "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +
-  "`afteraction view SESSION --at CITATION` shows the exchange behind any citation._";
-
-// Which prevention items a session's evidence selects. An item that no backtrack calls for is left out.
-
-export const CHECKLIST_ITEMS = [
-  "read-before-editing",
-  "verify-paths",
-  "test-incrementally",
-  "make-smaller-edits",
-  "check-command-syntax",
-  "re-read-after-failure",
-  "state-requirements",
-  "document-environment",
-] as const;
-export type ChecklistItem = (typeof CHECKLIST_ITEMS)[number];
-
-export interface Selected {
-  item: ChecklistItem;
-  because: Backtrack[];
-}
-
 const MANY_UNCHECKED_EDITS = 4;
 const LARGE_EDIT_LINES = 15;
 
-const CALLS_FOR: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
+const SELECTS_ITEM: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
   "read-before-editing": ({ attempts }) => attempts.some(({ reason }) => reason === "not-read"),
   "verify-paths": ({ fault }) => fault === "wrong-path",
   "test-incrementally": ({ type, fault, uncheckedEdits }) =>
@@ -118,9 +106,32 @@ const CALLS_FOR: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
   "document-environment": (backtrack) => commandToDocument(backtrack) !== undefined,
 };
 
-export function checklistFor(backtracks: Backtrack[]): Selected[] {
-  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: backtracks.filter(CALLS_FOR[item]) }));
+const MAX_NUMBERS = 8;
+
+const ITEM_TITLES: Record<ChecklistItem, string> = {
+  "read-before-editing": "Read before editing",
+  "verify-paths": "Verify paths",
+  "test-incrementally": "Test incrementally",
+  "make-smaller-edits": "Make smaller edits",
+  "check-command-syntax": "Check command syntax",
+  "re-read-after-failure": "Re-read after a failure",
+  "state-requirements": "State requirements",
+  "document-environment": "Document the environment",
+};
+
+export function checklistFor(backtracks: Backtrack[]): ChecklistEntry[] {
+  const items = CHECKLIST_ITEMS.map((item) => ({ item, because: backtracks.filter(SELECTS_ITEM[item]) }));
   return items.filter(({ because }) => because.length > 0);
+}
+
+export function checklistText(session: Session, checklist: ChecklistEntry[]): string {
+  if (checklist.length === 0) return "The evidence of this session selects no item.";
+  return bullets(
+    checklist.map((selected) => {
+      const numbers = selected.because.map(({ number }) => String(number));
+      return `[ ] **${ITEM_TITLES[selected.item]}** (no. ${firstFew(numbers, MAX_NUMBERS)})${itemDetail(session, selected)}`;
+    }),
+  );
 }
 
 function isLargeEdit({ edits = [] }: Call): boolean {
@@ -137,37 +148,14 @@ function editsAgainUnread({ calls }: Backtrack): boolean {
  * The command worth writing down, where one could not run as it was written and no code had to change: the form of it
  * that worked, or the command that had to come first.
  */
-export function commandToDocument({ remedy }: Backtrack): Call | undefined {
+function commandToDocument({ remedy }: Backtrack): Call | undefined {
   if (!remedy || remedy.edited.length > 0 || remedy.failed.kind !== "shell") return undefined;
   if (!["environment", "wrong-syntax", "forbidden"].includes(faultOfCall(remedy.failed))) return undefined;
   return remedy.difference.kind === "words" || remedy.difference.kind === "command" ? remedy.call : remedy.ran.at(-1);
 }
 
-const MAX_NUMBERS = 8;
-
-const WORDING: Record<ChecklistItem, string> = {
-  "read-before-editing": "Read before editing",
-  "verify-paths": "Verify paths",
-  "test-incrementally": "Test incrementally",
-  "make-smaller-edits": "Make smaller edits",
-  "check-command-syntax": "Check command syntax",
-  "re-read-after-failure": "Re-read after a failure",
-  "state-requirements": "State requirements",
-  "document-environment": "Document the environment",
-};
-
-export function checklistText(session: Session, checklist: Selected[]): string {
-  if (checklist.length === 0) return "The evidence of this session selects no item.";
-  return bullets(
-    checklist.map((selected) => {
-      const numbers = selected.because.map(({ number }) => String(number));
-      return `[ ] **${WORDING[selected.item]}** (no. ${firstFew(numbers, MAX_NUMBERS)})${particulars(session, selected)}`;
-    }),
-  );
-}
-
 /** Two items name what they are about: the files, and the commands that worked. */
-function particulars(session: Session, { item, because }: Selected): string {
+function itemDetail(session: Session, { item, because }: ChecklistEntry): string {
   const named = (lead: string, names: string[]): string => (names.length ? lead + firstFew([...new Set(names)]) : "");
   if (item === "state-requirements") {
     const files = because.flatMap(({ file }) => (file ? pathCode(session, file) : []));

@@ -10,7 +10,9 @@ import { detectRetries } from "./detect/retries.ts";
 import { detectStruggles } from "./detect/struggles.ts";
 import { type Fault, faultOf, type Remedy, remedyOf, runsCheck } from "./diagnosis.ts";
 
+export { commandLineOf, hasFailed } from "./detect/command-line.ts";
 export { BACKTRACK_TYPES, type BacktrackType, type Detection } from "./detect/detection.ts";
+export { type Retry, remedyOf } from "./diagnosis.ts";
 
 /** Its time and cost are those of its `calls`, not of other work that lay between its attempts. */
 export interface Backtrack extends Detection {

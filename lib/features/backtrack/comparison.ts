@@ -19,28 +19,28 @@ export interface Comparison {
   seenIn(calls: Call[]): number;
 }
 
-/** A rate over fewer sessions is no habit. */
+/** With fewer sessions, their rate says nothing about what is usual. */
 const MIN_SESSIONS_FOR_A_RATE = 3;
 
-export function seenElsewhere(history: Comparison | undefined, calls: Call[]): string | undefined {
-  const sessions = history?.seenIn(calls);
+export function seenElsewhere(comparison: Comparison | undefined, calls: Call[]): string | undefined {
+  const sessions = comparison?.seenIn(calls);
   return sessions ? `Seen in ${count(sessions, "other session")}.` : undefined;
 }
 
 /** Backtracks per 100 calls in the other sessions. */
-export function usualRate(history: Comparison | undefined): number | undefined {
-  if (!history?.usual.calls || history.sessions < MIN_SESSIONS_FOR_A_RATE) return undefined;
-  return (history.usual.backtracks / history.usual.calls) * 100;
+export function usualRate(comparison: Comparison | undefined): number | undefined {
+  if (!comparison?.usual.calls || comparison.sessions < MIN_SESSIONS_FOR_A_RATE) return undefined;
+  return (comparison.usual.backtracks / comparison.usual.calls) * 100;
 }
 
-export function usualRateText(history: Comparison | undefined): string | undefined {
-  const rate = usualRate(history);
+export function usualRateText(comparison: Comparison | undefined): string | undefined {
+  const rate = usualRate(comparison);
   return rate === undefined ? undefined : `This project's usual rate is ${rate.toFixed(1)} backtracks per 100 calls.`;
 }
 
 /** How much of the project's history a session was compared with, for the coverage line. */
-export function historyGap(history: Comparison | undefined): string | undefined {
-  const { sessions = 0, unread = 0, deleted = 0, hasOlder } = history ?? {};
+export function historyGap(comparison: Comparison | undefined): string | undefined {
+  const { sessions = 0, unread = 0, deleted = 0, hasOlder } = comparison ?? {};
   const gone = deleted ? `, ${number(deleted)} with no transcript any more` : "";
   const compared = `Compared with ${count(sessions, hasOlder ? "recent session" : "other session")} of this project${gone}.`;
   const waiting = `${count(unread, "transcript")} left unread, to save the wait: \`afteraction patterns\` reads all.`;

@@ -1,5 +1,4 @@
-// Short descriptions that several sections of the report share.
-
+// Short Markdown descriptions of calls and backtracks, which the report shares with other outputs.
 import { code } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import { causeLineOf } from "../../session/causes.ts";
@@ -38,12 +37,12 @@ export function sizeOf({ tries, activeMs }: Backtrack): string {
   return `${count(tries.length, "attempt")}${inTime(activeMs)}`;
 }
 
-/** Nothing takes no time, so zero means that none was recorded. */
+/** Zero means that no time was recorded. */
 export function inTime(activeMs: number): string {
   return activeMs ? ` in ${duration(activeMs)}` : "";
 }
 
-/** Each once: calls made side by side share their step's. */
+/** Without repeats, since calls made in one step share a citation. */
 export function citesOf(places: Placed[]): string[] {
   return [...new Set(places.map(({ cite }) => cite))];
 }

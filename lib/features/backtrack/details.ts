@@ -1,3 +1,4 @@
+// One backtrack in detail: its attempts, what the agent thought meanwhile, and a timeline of the calls around it.
 import { blocks, bullets, code, fence } from "../../output/markdown.ts";
 import { pathCode, spendText } from "../../output/session-frame.ts";
 import { causeLinesOf } from "../../session/causes.ts";
@@ -14,16 +15,58 @@ import { callText, citesOf, inTime, toolName } from "./describe.ts";
 import { whatWorked } from "./opening.ts";
 import type { BacktrackReport } from "./report.ts";
 
+type Intent = "debugging" | "deciding" | "research" | "planning";
+
+interface Reasoning {
+  remark: Remark;
+  intent: Intent;
+}
+
+type TimelineItem = Call | HumanMessage | SessionEvent;
+
+interface Surroundings {
+  before: TimelineItem[];
+  /** What a person or the client did in the middle of it. */
+  meanwhile: TimelineItem[];
+  after: TimelineItem[];
+  /** Gaps in which nothing ran, from just before the backtrack to just after it. */
+  pauses: { at: number; ms: number }[];
+  /** The tools that its tries used in turn, when there was more than one. */
+  toolSwitch?: string[];
+}
+
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
 
-export function detailOf(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
+const WINDOW_MS = 30_000;
+const MAX_REMARKS = 3;
+/** As much of a remark as a report shows, so that the intent describes the words beside it. */
+const MAX_REMARK_TEXT = 260;
+
+/** The first row that matches wins; a remark that matches none announces what comes next, which is `planning`. */
+const CUES: [Intent, RegExp][] = [
+  [
+    "debugging",
+    /\b(?:errors?|fail\w*|bug|fix\w*|wrong|broken?|issue|problem|missing|mismatch|assumed|n['o]t work\w*)\b/i,
+  ],
+  ["deciding", /\b(?:instead|rather|options?|alternative\w*|either|trade-?off|decid\w+|approach|simpler)\b/i],
+  ["research", /\b(?:look\w*|check|read|search|find|see|explor\w+|understand|investigat\w+|examin\w+|inspect)\b/i],
+];
+
+const MAX_EVENT = 64;
+const MAX_PAUSES = 2;
+const MAX_TOOLS = 5;
+
+const EVENTS_EACH_SIDE = 2;
+const LONG_PAUSE_MS = 2 * 60_000;
+
+export function detailText(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
   const { session } = report;
   const { number, type, attempts, fault } = backtrack;
   const { hypothesis, prevention } = ADVICE[fault];
   return blocks(
     `### ${number}. ${type}: ${callText(session, attempts[0])}`,
-    `**What happened:** ${[story(session, backtrack), seenElsewhere].filter(Boolean).join(" ")}`,
+    `**What happened:** ${[whatHappened(session, backtrack), seenElsewhere].filter(Boolean).join(" ")}`,
     fence(attemptLines(backtrack).join("\n"), Infinity),
     reasoningText(backtrack),
     bullets([
@@ -34,7 +77,30 @@ export function detailOf(report: BacktrackReport, backtrack: Backtrack, seenElse
   );
 }
 
-function story(session: Session, backtrack: Backtrack): string {
+export function timelineText(session: Session, backtrack: Backtrack): string {
+  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack.thread, backtrack);
+  const { attempts, last, calls, number } = backtrack;
+  const [first] = attempts;
+  const line = (item: TimelineItem, mark = "·"): string =>
+    `${mark.padEnd(5)} ${item.at ? `${clock(item.at)} ` : ""}${item.cite} ${itemText(session, item)}`;
+  const between = calls.filter(({ order }) => order > first.order && order < last.order).length;
+  const lines = [
+    ...before.map((item) => line(item)),
+    line(first, "START"),
+    ...(between ? [`·     (${count(between, "call")} on it in between, attempts included)`] : []),
+    ...meanwhile.map((item) => line(item)),
+    ...(last === first ? [] : [line(last, "END")]),
+    ...after.map((item) => line(item)),
+  ];
+  const tools = toolSwitch?.slice(0, MAX_TOOLS).map((tool) => toolName({ tool }));
+  const notes = [
+    tools && `Switched tool: ${tools.join(" → ")}.`,
+    ...pauses.slice(0, MAX_PAUSES).map(({ at, ms }) => `Pause of ${duration(ms)} from ${clock(at)}.`),
+  ];
+  return blocks([`**Backtrack ${number}.**`, ...notes].filter(Boolean).join(" "), fence(lines.join("\n"), Infinity));
+}
+
+function whatHappened(session: Session, backtrack: Backtrack): string {
   const { type, attempts, tries, wasted, calls, files, file, activeMs, spend, uncheckedEdits } = backtrack;
   const hidden = wasted.filter((call) => call.hidden).length;
   const others = calls.length - tries.length;
@@ -85,41 +151,19 @@ function reasoningText(backtrack: Backtrack): string {
   const reasoning = reasoningAround(backtrack.thread, backtrack);
   if (reasoning.length === 0) return "**Agent reasoning context:** none recorded from 30 s before to 30 s after.";
   const lines = reasoning.map(
-    ({ remark, intent }) => `${remark.cite} ${remark.kind} (${intent}): ${code(remark.text, SHOWN_OF_REMARK)}`,
+    ({ remark, intent }) => `${remark.cite} ${remark.kind} (${intent}): ${code(remark.text, MAX_REMARK_TEXT)}`,
   );
   return `**Agent reasoning context:**\n${bullets(lines)}`;
 }
 
-type Intent = "debugging" | "deciding" | "research" | "planning";
-
-export interface Reasoning {
-  remark: Remark;
-  intent: Intent;
-}
-
-const WINDOW_MS = 30_000;
-const MAX_REMARKS = 3;
-/** As much of a remark as a report shows, so that the intent describes the words beside it. */
-export const SHOWN_OF_REMARK = 260;
-
-/** The first row that matches wins; a remark that matches none announces what comes next, which is `planning`. */
-const CUES: [Intent, RegExp][] = [
-  [
-    "debugging",
-    /\b(?:errors?|fail\w*|bug|fix\w*|wrong|broken?|issue|problem|missing|mismatch|assumed|n['o]t work\w*)\b/i,
-  ],
-  ["deciding", /\b(?:instead|rather|options?|alternative\w*|either|trade-?off|decid\w+|approach|simpler)\b/i],
-  ["research", /\b(?:look\w*|check|read|search|find|see|explor\w+|understand|investigat\w+|examin\w+|inspect)\b/i],
-];
-
 /** What the agent thought around a backtrack, and what it said in the steps where no thinking was recorded. */
-export function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Backtrack): Reasoning[] {
+function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Backtrack): Reasoning[] {
   const window = { from: first.at - WINDOW_MS, to: last.endedAt + WINDOW_MS };
   const near = stepsNear(thread, first, last, window)
     .flatMap(({ remarks }) => (remarks.some(isThought) ? remarks.filter(isThought) : remarks))
     .filter(({ at }) => at >= window.from && at <= window.to)
     .map((remark) => ({ remark, intent: intentOf(remark.text) }));
-  // What it made of the failure tells most, then what led up to it. The rest is often about other work.
+  // Its diagnosis of the failure says most, then what led up to it. The rest is often about other work.
   const ownSteps = new Set(steps.map(({ cite }) => cite));
   const during = near.filter(({ remark }) => remark.order > first.order && ownSteps.has(remark.cite));
   const leadUp = near.filter(({ remark }) => remark.order < first.order).slice(-1);
@@ -127,7 +171,7 @@ export function reasoningAround(thread: Thread, { attempts: [first], last, steps
   const thoughts = near.filter(
     ({ remark }) => isThought(remark) && remark.order > first.order && remark.order < last.order,
   );
-  const chosen = [...new Set([...spread(diagnoses), ...thoughts, ...leadUp, ...during])].slice(0, MAX_REMARKS);
+  const chosen = [...new Set([...firstMiddleLast(diagnoses), ...thoughts, ...leadUp, ...during])].slice(0, MAX_REMARKS);
   return chosen.length ? chosen.sort((a, b) => a.remark.order - b.remark.order) : near.slice(0, 1);
 }
 
@@ -144,75 +188,28 @@ function isThought({ kind }: Remark): boolean {
   return kind === "thought";
 }
 
-/** The first, the middle and the last: a long loop's theories change as it goes. */
-function spread<Item>(items: Item[]): Item[] {
+/** The agent's theories change in the course of a long loop, so they are sampled across it. */
+function firstMiddleLast<Item>(items: Item[]): Item[] {
   return items.filter((_, index) => [0, items.length >> 1, items.length - 1].includes(index));
 }
 
 function intentOf(text: string): Intent {
-  const start = text.slice(0, SHOWN_OF_REMARK);
+  const start = text.slice(0, MAX_REMARK_TEXT);
   return CUES.find(([, cue]) => cue.test(start))?.[0] ?? "planning";
 }
 
-const MAX_EVENT = 64;
-const MAX_PAUSES = 2;
-const MAX_TOOLS = 5;
-
-export function timelineText(session: Session, backtrack: Backtrack): string {
-  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack.thread, backtrack);
-  const { attempts, last, calls, number } = backtrack;
-  const [first] = attempts;
-  const line = (happening: Happening, mark = "·"): string =>
-    `${mark.padEnd(5)} ${happening.at ? `${clock(happening.at)} ` : ""}${happening.cite} ${describe(session, happening)}`;
-  const between = calls.filter(({ order }) => order > first.order && order < last.order).length;
-  const lines = [
-    ...before.map((happening) => line(happening)),
-    line(first, "START"),
-    ...(between ? [`·     (${count(between, "call")} on it in between, attempts included)`] : []),
-    ...meanwhile.map((happening) => line(happening)),
-    ...(last === first ? [] : [line(last, "END")]),
-    ...after.map((happening) => line(happening)),
-  ];
-  const tools = toolSwitch?.slice(0, MAX_TOOLS).map((tool) => toolName({ tool }));
-  const notes = [
-    tools && `Switched tool: ${tools.join(" → ")}.`,
-    ...pauses.slice(0, MAX_PAUSES).map(({ at, ms }) => `Pause of ${duration(ms)} from ${clock(at)}.`),
-  ];
-  return blocks([`**Backtrack ${number}.**`, ...notes].filter(Boolean).join(" "), fence(lines.join("\n"), Infinity));
-}
-
-function describe(session: Session, happening: Happening): string {
-  if ("tool" in happening) {
-    const { tool, file, subject, outcome } = happening;
+function itemText(session: Session, item: TimelineItem): string {
+  if ("tool" in item) {
+    const { tool, file, subject, outcome } = item;
     const what = excerpt(`${tool} ${file ? relativePath(session, file) : gistOf(subject)}`, MAX_EVENT);
     return outcome === "ok" ? what : `${what} [${outcome}]`;
   }
-  const isHuman = session.human.some((message) => message === happening);
-  return excerpt(`${isHuman ? "person" : happening.kind}: ${happening.text}`, MAX_EVENT).replace(/:$/, "");
+  const isHuman = session.human.some((message) => message === item);
+  return excerpt(`${isHuman ? "person" : item.kind}: ${item.text}`, MAX_EVENT).replace(/:$/, "");
 }
-
-export type Happening = Call | HumanMessage | SessionEvent;
-
-export interface Surroundings {
-  before: Happening[];
-  /** What a person or the client did in the middle of it. */
-  meanwhile: Happening[];
-  after: Happening[];
-  /** Gaps in which nothing ran, from just before the backtrack to just after it. */
-  pauses: { at: number; ms: number }[];
-  /** The tools that its tries used in turn, when there was more than one. */
-  toolSwitch?: string[];
-}
-
-const EVENTS_EACH_SIDE = 2;
-const LONG_PAUSE_MS = 2 * 60_000;
 
 /** What happened in the backtrack's thread on either side of it. */
-export function surroundingsOf(
-  session: Session,
-  thread: Thread,
-  { attempts: [first], last, tries }: Backtrack,
-): Surroundings {
+function surroundingsOf(session: Session, thread: Thread, { attempts: [first], last, tries }: Backtrack): Surroundings {
   const all = [
     ...near(thread.calls, first, last, ({ kind, own }) => kind !== "notes" && !own),
     ...near(session.human, first, last, ({ agentId }) => agentId === first.agentId),
@@ -227,9 +224,7 @@ export function surroundingsOf(
   const switched = session.imported?.toolSwitches.find(({ at }) => at >= first.at && at <= last.endedAt);
   return {
     before,
-    meanwhile: within
-      .filter((happening) => !("tool" in happening) && happening.kind !== "task-notice")
-      .slice(0, EVENTS_EACH_SIDE),
+    meanwhile: within.filter((item) => !("tool" in item) && item.kind !== "task-notice").slice(0, EVENTS_EACH_SIDE),
     after,
     pauses:
       session.imported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),
@@ -238,7 +233,7 @@ export function surroundingsOf(
 }
 
 /** What is worth showing from `first` to `last`, and as much on each side as can be shown. */
-function near<Item extends Happening>(
+function near<Item extends TimelineItem>(
   items: Item[],
   first: Call,
   last: Call,
@@ -251,12 +246,12 @@ function near<Item extends Happening>(
   return items.slice(start, end).filter(isShown);
 }
 
-function pausesIn(happenings: Happening[]): Surroundings["pauses"] {
+function pausesIn(items: TimelineItem[]): Surroundings["pauses"] {
   const pauses: Surroundings["pauses"] = [];
-  let busyUntil = happenings[0]?.at ?? 0;
-  for (const happening of happenings) {
-    if (happening.at - busyUntil >= LONG_PAUSE_MS) pauses.push({ at: busyUntil, ms: happening.at - busyUntil });
-    busyUntil = Math.max(busyUntil, "tool" in happening && !happening.background ? happening.endedAt : happening.at);
+  let busyUntil = items[0]?.at ?? 0;
+  for (const item of items) {
+    if (item.at - busyUntil >= LONG_PAUSE_MS) pauses.push({ at: busyUntil, ms: item.at - busyUntil });
+    busyUntil = Math.max(busyUntil, "tool" in item && !item.background ? item.endedAt : item.at);
   }
   return pauses;
 }

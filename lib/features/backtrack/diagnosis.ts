@@ -1,4 +1,5 @@
-// The kind of fault behind a backtrack, as far as the client's answer or the error's wording tells.
+// Why a backtrack happened and what ended it: its kind of fault, as far as the client's answer or the error's wording
+// tells, and its remedy, with how the call that worked differs from the one that failed.
 import { causeLineOf, causeLinesOf, showsRed } from "../../session/causes.ts";
 import type { Call, Reason } from "../../session/model.ts";
 import { filesEdited } from "../../session/query.ts";
@@ -24,6 +25,31 @@ export type Fault =
   | "failing-check"
   | "rework"
   | "unclear";
+
+/** The part of a backtrack that a remedy is read from. */
+export interface Retry {
+  resolvedBy?: Call;
+  wasted: Call[];
+  calls: Call[];
+}
+
+/** The call that worked, and what was done between it and the last one that failed. */
+export interface Remedy {
+  call: Call;
+  /** The last try of the same thing that failed, which `difference` compares with. */
+  failed: Call;
+  difference: Difference;
+  /** Between those two calls. */
+  edited: string[];
+  read: string[];
+  /** The commands that may have changed something. */
+  ran: Call[];
+}
+
+type Difference =
+  | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
+  | { kind: "words"; dropped: string[]; added: string[] }
+  | { kind: "inputs"; names: string[] };
 
 const FAULT_OF_REASON: Record<Reason, Fault> = {
   "not-read": "unread-file",
@@ -58,6 +84,13 @@ const FAULT_IN_WORDS: [RegExp, Fault][] = [
   ],
 ];
 
+/** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
+const FIXES = /[:-]fix\b|--write\b/;
+
+/** With more changed than this, it is simply another command. */
+const MAX_CHANGED_WORDS = 8;
+const MAX_CHANGED_CHARACTERS = 100;
+
 export function faultOfCall(call: Call): Fault {
   if (call.reason) return FAULT_OF_REASON[call.reason];
   const cause = causeLineOf(call);
@@ -67,11 +100,10 @@ export function faultOfCall(call: Call): Fault {
   return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
 }
 
-/** That of its first attempt which tells, made more exact where the remedy can. */
+/** The fault of the first attempt whose error shows one. The remedy can make it more exact. */
 export function faultOf({ type, attempts }: Detection, remedy?: Remedy): Fault {
   if (type === "iteration_struggle") return "rework";
-  const telling = attempts.find((call) => faultOfCall(call) !== "unclear");
-  const fault = telling ? faultOfCall(telling) : "unclear";
+  const fault = attempts.map(faultOfCall).find((shown) => shown !== "unclear") ?? "unclear";
   return fault === "stale-text" && remedy?.difference.kind === "whitespace" ? "wrong-whitespace" : fault;
 }
 
@@ -83,29 +115,6 @@ export function neverStarted(call: Call): boolean {
 export function runsCheck(call: Call): boolean {
   return checksRunBy(call).length > 0;
 }
-
-// What ended a backtrack: the call that worked, and what was done between it and the last that failed.
-
-export interface Retry {
-  resolvedBy?: Call;
-  wasted: Call[];
-  calls: Call[];
-}
-
-export interface Remedy {
-  call: Call;
-  /** The last try of the same thing that failed, which `difference` compares with. */
-  failed: Call;
-  difference: Difference;
-  /** Between those two calls. */
-  edited: string[];
-  read: string[];
-  /** The commands that may have changed something. */
-  ran: Call[];
-}
-
-/** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
-const FIXES = /[:-]fix\b|--write\b/;
 
 export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | undefined {
   const latest = wasted.at(-1);
@@ -123,24 +132,13 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | u
   };
 }
 
-// How a call that worked differs from one that failed.
-
-export type Difference =
-  | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
-  | { kind: "words"; dropped: string[]; added: string[] }
-  | { kind: "inputs"; names: string[] };
-
-/** With more changed than this, it is simply another command. */
-const MAX_CHANGED_WORDS = 8;
-const MAX_CHANGED_CHARACTERS = 100;
-
 /** What a call is for, in a word or two: tries with the same aim are the ones to compare. */
-export function actionNameOf(call: Call): string {
+function actionNameOf(call: Call): string {
   const last = call.command ? partsOf(call).at(-1) : undefined;
   return last ? actionOf(last).name : call.tool;
 }
 
-export function differenceOf(failed: Call, worked: Call): Difference {
+function differenceOf(failed: Call, worked: Call): Difference {
   if (failed.tool !== worked.tool) return { kind: "tool" };
   if (failed.command !== undefined) return commandDifference(failed, worked);
   if (failed.file !== worked.file) return { kind: "file" };
@@ -157,7 +155,7 @@ export function differenceOf(failed: Call, worked: Call): Difference {
 
 function commandDifference(failed: Call, worked: Call): Difference {
   if (failed.command === worked.command) return { kind: "none" };
-  // In `git log | grep -P …`, an error that opens with `grep:` makes the filter part of the matter.
+  // In `git log | grep -P …`, an error that opens with `grep:` means that the filter has to be compared too.
   const [blamed] = causeLinesOf(failed)[0]?.split(":") ?? [];
   const [before, after] = [partsOf(failed, blamed), partsOf(worked, blamed)];
   if ([...shellWordsOf(before)].join() === [...shellWordsOf(after)].join()) return { kind: "plumbing" };
@@ -167,7 +165,7 @@ function commandDifference(failed: Call, worked: Call): Difference {
   return inBlamed ?? inShared ?? changedWords(before, after) ?? { kind: "command" };
 }
 
-/** Of a line with several commands, those that the other line does not run at all are beside the point. */
+/** Of a line with several commands, those that the other line does not run at all are not compared. */
 function alsoRunIn(otherLine: Segment[], parts: Segment[]): Segment[] {
   const names = new Set(otherLine.map((part) => actionOf(part).name));
   const shared = parts.filter((part) => names.has(actionOf(part).name));

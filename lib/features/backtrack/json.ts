@@ -1,14 +1,14 @@
-// A backtrack as it stands in every JSON document.
+// The backtrack report as JSON, and a backtrack as every JSON document gives it.
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
 import { citeRange } from "../../session/citation.ts";
 import { causeLines } from "../../shell/cause.ts";
-import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/markdown.ts";
+import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import { CHECKLIST_ITEMS } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { BACKTRACK_TYPES } from "./backtrack.ts";
 import { usualRate } from "./comparison.ts";
-import type { Subject } from "./markdown.ts";
+import type { ReportContext } from "./markdown.ts";
 import { SEVERITIES } from "./report.ts";
 
 export const backtrackSchema = z.object({
@@ -28,29 +28,6 @@ export const backtrackSchema = z.object({
   agent_id: z.string().optional(),
   files: z.array(z.string()),
 });
-
-export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSchema> {
-  const { number, type, file, attempts, tries, wasted, last, resolvedBy, files } = backtrack;
-  const [first] = attempts;
-  const failed = attempts.find(({ outcome }) => outcome !== "ok");
-  return {
-    number,
-    type,
-    tool_name: first.tool,
-    file_path: file,
-    attempts: tries.length,
-    wasted_attempts: wasted.length,
-    start_t: first.at,
-    end_t: last.endedAt,
-    error_message: failed && causeLines(failed.output).join("\n"),
-    command: first.command,
-    tool_use_ids: tries.map(({ id }) => id),
-    resolved_by: resolvedBy?.id ?? null,
-    cite: citeRange(first.cite, last.cite),
-    agent_id: first.agentId,
-    files,
-  };
-}
 
 const type = z.enum(BACKTRACK_TYPES);
 const level = z.enum(SEVERITIES);
@@ -102,7 +79,30 @@ const reportSchema = z.object({
   coverage: coverageSchema,
 });
 
-export function backtrackReportJson({ report, history }: Subject): string {
+export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSchema> {
+  const { number, type, file, attempts, tries, wasted, last, resolvedBy, files } = backtrack;
+  const [first] = attempts;
+  const failed = attempts.find(({ outcome }) => outcome !== "ok");
+  return {
+    number,
+    type,
+    tool_name: first.tool,
+    file_path: file,
+    attempts: tries.length,
+    wasted_attempts: wasted.length,
+    start_t: first.at,
+    end_t: last.endedAt,
+    error_message: failed && causeLines(failed.output).join("\n"),
+    command: first.command,
+    tool_use_ids: tries.map(({ id }) => id),
+    resolved_by: resolvedBy?.id ?? null,
+    cite: citeRange(first.cite, last.cite),
+    agent_id: first.agentId,
+    files,
+  };
+}
+
+export function backtrackReportJson({ report, comparison }: ReportContext): string {
   const { session, totals, waste, severity, backtracks } = report;
   return documentText(reportSchema, {
     kind: "afteraction.backtrack/1",
@@ -122,7 +122,7 @@ export function backtrackReportJson({ report, history }: Subject): string {
       active_ms: waste.activeMs,
       share_of_time: waste.shareOfTime,
       per_100_calls: waste.per100Calls,
-      usual_per_100_calls: usualRate(history) ?? null,
+      usual_per_100_calls: usualRate(comparison) ?? null,
       spend: waste.spend ? spendJson(waste.spend) : null,
     },
     severity: severity ? { level: severity.level, by_count: severity.byCount, by_time: severity.byTime } : null,
@@ -130,7 +130,7 @@ export function backtrackReportJson({ report, history }: Subject): string {
       ...backtrackJson(backtrack),
       active_ms: backtrack.activeMs,
       spend: waste.spend ? spendJson(backtrack.spend) : null,
-      seen_in_other_sessions: history.seenIn(backtrack.attempts),
+      seen_in_other_sessions: comparison.seenIn(backtrack.attempts),
     })),
     hot_files: report.hotFiles,
     tools: report.tools,

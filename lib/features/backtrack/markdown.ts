@@ -1,3 +1,4 @@
+// The backtrack report in Markdown. It shows as many backtracks in detail as fit the output budget.
 import { isMostlyUnread } from "../../clients/reader.ts";
 import type { Target } from "../../clients/target.ts";
 import { blocks, bullets, code, DATA_NOTICE, fitsBudget, largestThatFits, table } from "../../output/markdown.ts";
@@ -7,25 +8,20 @@ import { shortId } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { groupBy } from "../../util/collections.ts";
 import { clock, count, day, dollars, duration, firstFew, number, percent } from "../../util/format.ts";
-import { ADVICE, CLOSING_NOTE, checklistText, DURATION_NOTE, FRAGILE_ADVICE } from "./advice.ts";
+import { ADVICE, checklistText } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { BACKTRACK_TYPES } from "./backtrack.ts";
 import { type Comparison, historyGap, seenElsewhere, usualRateText } from "./comparison.ts";
 import { callText, causeOf, citeOf, citesOf, toolName } from "./describe.ts";
-import { detailOf, timelineText } from "./details.ts";
+import { detailText, timelineText } from "./details.ts";
 import { faultOfCall } from "./diagnosis.ts";
 import { openingOf } from "./opening.ts";
-import type { BacktrackReport, ToolRecord } from "./report.ts";
+import type { BacktrackReport, ToolStats } from "./report.ts";
 
-/** More than ever fit the budget. */
-const MOST_DETAILED = 30;
-/** The table narrows before the detail of this many is given up. */
-const LEAST_DETAILED = 3;
-
-export interface Subject {
+export interface ReportContext {
   report: BacktrackReport;
   target: Target;
-  history: Comparison;
+  comparison: Comparison;
 }
 
 interface Detail {
@@ -34,25 +30,43 @@ interface Detail {
   timeline: string;
 }
 
-export function backtrackMarkdown(subject: Subject): string {
-  const { report, history } = subject;
+/** More details than this never fit the budget. */
+const MAX_DETAILED = 30;
+/** To keep this many details, the table is narrowed and then cut. */
+const MIN_DETAILED = 3;
+
+const FRAGILE_ADVICE =
+  "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
+
+const DURATION_NOTE = "A duration leaves out waits for the person, and other work that lay between the attempts.";
+
+const CLOSING_NOTE =
+  "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +
+  "`afteraction view SESSION --at CITATION` shows the exchange behind any citation._";
+
+const MAX_ROWS = 12;
+
+const MAX_AIM = 50;
+
+export function backtrackMarkdown(context: ReportContext): string {
+  const { report, comparison } = context;
   const { session, backtracks, costliestFirst } = report;
-  if (backtracks.length === 0) return cleanReport(subject);
+  if (backtracks.length === 0) return cleanReport(context);
   const severity = isMostlyUnread(session)
     ? "Not rated: too little of this transcript was understood."
-    : [severityText(report), !report.loose && usualRateText(history)].filter(Boolean).join(" ");
+    : [severityText(report), !report.loose && usualRateText(comparison)].filter(Boolean).join(" ");
   const head = blocks(
     openingOf(report),
-    heading(subject),
+    heading(context),
     "## Summary",
-    summaryOf(report),
+    summaryText(report),
     "## Severity Assessment",
     severity,
   );
   const figures = blocks("## Hot Files", hotFilesText(report), "## Tool Reliability", toolsText(report));
   const checklist = checklistText(session, report.checklist);
   const table = blocks(backtrackTable(session, backtracks), DURATION_NOTE);
-  const details = detailsOf(subject, costliestFirst, head + table + figures + checklist);
+  const details = detailsOf(context, costliestFirst, head + table + figures + checklist);
 
   const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
     const shown = details.slice(0, detailed).sort((a, b) => a.backtrack.number - b.backtrack.number);
@@ -70,11 +84,11 @@ export function backtrackMarkdown(subject: Subject): string {
       coverageLine(session.coverage, [
         rowsLeftOut > 0 && `The last ${count(rowsLeftOut, "row")} did not fit; \`--json\` has every backtrack.`,
         leftOutText(report, costliestFirst.slice(detailed)),
-        historyGap(history),
+        historyGap(comparison),
       ]),
     );
   };
-  const least = Math.min(LEAST_DETAILED, details.length);
+  const least = Math.min(MIN_DETAILED, details.length);
   if (fitsBudget(whole(table, least))) return largestThatFits(details.length, (shown) => whole(table, shown));
   return largestThatFits(backtracks.length, (shown) =>
     whole(narrowBacktrackTable(backtracks.slice(0, shown)), least, backtracks.length - shown),
@@ -82,12 +96,12 @@ export function backtrackMarkdown(subject: Subject): string {
 }
 
 /** The detail and timeline of the chosen backtracks alone. */
-export function detailsMarkdown(subject: Subject, chosen: Backtrack[]): string {
-  const { report } = subject;
-  const details = detailsOf(subject, chosen);
+export function detailsMarkdown(context: ReportContext, chosen: Backtrack[]): string {
+  const { report } = context;
+  const details = detailsOf(context, chosen);
   return largestThatFits(details.length, (shown) =>
     blocks(
-      heading(subject),
+      heading(context),
       backtrackTable(report.session, chosen.slice(0, shown)),
       ...details.slice(0, shown).flatMap(({ text, timeline }) => [text, timeline]),
       coverageLine(report.session.coverage, [leftOutText(report, chosen.slice(shown))]),
@@ -95,13 +109,13 @@ export function detailsMarkdown(subject: Subject, chosen: Backtrack[]): string {
   );
 }
 
-/** Of the first backtracks, until they are more than fits beside the `rest` of the report. */
-function detailsOf({ report, history }: Subject, backtracks: Backtrack[], rest = ""): Detail[] {
+/** The details of the first backtracks, until they no longer fit beside the `rest` of the report. */
+function detailsOf({ report, comparison }: ReportContext, backtracks: Backtrack[], rest = ""): Detail[] {
   const details: Detail[] = [];
   let all = rest;
-  for (const backtrack of backtracks.slice(0, MOST_DETAILED)) {
-    if (details.length >= LEAST_DETAILED && !fitsBudget(all)) break;
-    const text = detailOf(report, backtrack, seenElsewhere(history, backtrack.attempts));
+  for (const backtrack of backtracks.slice(0, MAX_DETAILED)) {
+    if (details.length >= MIN_DETAILED && !fitsBudget(all)) break;
+    const text = detailText(report, backtrack, seenElsewhere(comparison, backtrack.attempts));
     const timeline = timelineText(report.session, backtrack);
     details.push({ backtrack, text, timeline });
     all += text + timeline;
@@ -111,12 +125,12 @@ function detailsOf({ report, history }: Subject, backtracks: Backtrack[], rest =
 
 function leftOutText({ session, loose }: BacktrackReport, rest: Backtrack[]): string | undefined {
   if (rest.length === 0) return undefined;
-  const numbers = rest.slice(0, MOST_DETAILED).map(({ number }) => number);
+  const numbers = rest.slice(0, MAX_DETAILED).map(({ number }) => number);
   const command = `afteraction backtrack ${targetWord(session)}${loose ? " --loose" : ""} --detail ${numbers.join(",")}`;
   return `The detail of ${count(rest.length, "more backtrack")} did not fit: \`${command}\` shows the next.`;
 }
 
-function heading({ report: { session, loose }, target }: Subject): string {
+function heading({ report: { session, loose }, target }: ReportContext): string {
   return blocks(
     `# Backtrack Analysis: ${shortId(session).replace(/[^\w-]/g, "_")}`,
     sessionLine(target),
@@ -129,20 +143,16 @@ function heading({ report: { session, loose }, target }: Subject): string {
   );
 }
 
-function cleanReport(subject: Subject): string {
-  const { report } = subject;
+function cleanReport(context: ReportContext): string {
+  const { report } = context;
   const { session } = report;
-  const verdict = isMostlyUnread(session)
+  const result = isMostlyUnread(session)
     ? "**No verdict:** too little of this transcript was understood to say whether it has backtracks."
     : report.totals.calls
       ? "**No backtracks were found.**"
       : "**No backtracks were found:** this session holds no tool calls.";
-  return blocks(openingOf(report), heading(subject), verdict, cleanSummaryOf(report), coverageLine(session.coverage));
+  return blocks(openingOf(report), heading(context), result, cleanSummaryText(report), coverageLine(session.coverage));
 }
-
-// The sections that are figures and tables alone.
-
-const MAX_ROWS = 12;
 
 function moreRows(rows: number, what: string): string | false {
   return rows > MAX_ROWS && `${count(rows - MAX_ROWS, `more ${what}`)} in \`--json\`.`;
@@ -154,7 +164,7 @@ function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
   return `${spendText(spend)}${own}`;
 }
 
-export function summaryOf(report: BacktrackReport): string {
+function summaryText(report: BacktrackReport): string {
   const { backtracks, waste, totals, hotFiles } = report;
   const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
   const time = `${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of ${duration(totals.activeMs)} active`;
@@ -168,7 +178,7 @@ export function summaryOf(report: BacktrackReport): string {
   ]);
 }
 
-export function cleanSummaryOf(report: BacktrackReport): string {
+function cleanSummaryText(report: BacktrackReport): string {
   const { session, totals, notRetried } = report;
   const files = totals.filesModified.map((file) => pathCode(session, file));
   const time = `${duration(totals.activeMs)} active, ${duration(session.endedAt - session.startedAt)} from start to end`;
@@ -189,7 +199,7 @@ export function cleanSummaryOf(report: BacktrackReport): string {
   );
 }
 
-export function severityText({ severity, backtracks, waste, totals }: BacktrackReport): string {
+function severityText({ severity, backtracks, waste, totals }: BacktrackReport): string {
   const byCount = `${count(backtracks.length, "backtrack")} (${severity?.byCount} by count)`;
   const byTime = totals.activeMs
     ? `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
@@ -197,7 +207,7 @@ export function severityText({ severity, backtracks, waste, totals }: BacktrackR
   return `**${severity?.level}**: ${byCount} and ${byTime}, which is ${waste.per100Calls} per 100 calls over ${count(totals.calls, "call")}.`;
 }
 
-export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
+function hotFilesText({ session, hotFiles }: BacktrackReport): string {
   if (hotFiles.length === 0) return "No backtrack touched a file, so none is fragile.";
   const rows = hotFiles
     .slice(0, MAX_ROWS)
@@ -217,7 +227,7 @@ export function hotFilesText({ session, hotFiles }: BacktrackReport): string {
   );
 }
 
-export function toolsText({ session, tools, notRetried }: BacktrackReport): string {
+function toolsText({ session, tools, notRetried }: BacktrackReport): string {
   const shown = tools.slice(0, MAX_ROWS);
   const rows = shown.map((record) => [
     toolName(record),
@@ -226,7 +236,7 @@ export function toolsText({ session, tools, notRetried }: BacktrackReport): stri
     percent(record.rate),
     record.backtracks,
   ]);
-  const callouts = shown.filter(({ unreliable }) => unreliable).map(calloutOf);
+  const callouts = shown.filter(({ unreliable }) => unreliable).map(unreliableToolText);
   return blocks(
     table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
     moreRows(tools.length, "tool"),
@@ -237,7 +247,7 @@ export function toolsText({ session, tools, notRetried }: BacktrackReport): stri
   );
 }
 
-function calloutOf(record: ToolRecord): string {
+function unreliableToolText(record: ToolStats): string {
   const causes = [...groupBy(record.failed, faultOfCall)]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, 3)
@@ -246,11 +256,7 @@ function calloutOf(record: ToolRecord): string {
   return `**${toolName(record)}** is over 20%, with ${record.failures} of ${count(record.calls, "call")} failing.${likely}`;
 }
 
-// One row for each backtrack.
-
-const MAX_AIM = 50;
-
-export function backtrackTable(session: Session, backtracks: Backtrack[]): string {
+function backtrackTable(session: Session, backtracks: Backtrack[]): string {
   return table(
     ["No.", "Type", "Tool", "File or command", "Attempts", "Duration", "Time", "Citation"],
     backtracks.map((backtrack) => {
@@ -268,13 +274,13 @@ export function backtrackTable(session: Session, backtracks: Backtrack[]): strin
   );
 }
 
-/** The time of day, with the date where that is not the one that the reader has in mind. */
+/** The time of day, with the date where it differs from that of `known`. */
 function timeText(at: number, known: number): string {
   return day(at) === day(known) ? clock(at) : `${day(at)} ${clock(at)}`;
 }
 
 /** For more backtracks than `backtrackTable` has room for. */
-export function narrowBacktrackTable(backtracks: Backtrack[]): string {
+function narrowBacktrackTable(backtracks: Backtrack[]): string {
   return table(
     ["No.", "Type", "Attempts", "Citation"],
     backtracks.map(({ number, type, tries, attempts }) => [number, type, tries.length, attempts[0].cite]),

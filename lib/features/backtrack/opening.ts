@@ -1,4 +1,4 @@
-// The first lines of the report: what a reader who reads nothing else must know.
+// The first lines of the report, for a reader who reads nothing else, and the sentence that says what worked.
 import { isMostlyUnread } from "../../clients/reader.ts";
 import { bullets, code } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
@@ -18,14 +18,14 @@ const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", li
 
 export function openingOf(report: BacktrackReport): string {
   const [worst] = report.costliestFirst;
-  const broken = brokenOf(report);
-  const dodged = [...bypassesOf(report), ...claimsOf(report)];
-  const endedWell = broken.length + dodged.length === 0 && followsToTheEnd(report);
+  const broken = brokenTexts(report);
+  const bypassed = [...bypassTexts(report), ...claimTexts(report)];
+  const endedWell = broken.length + bypassed.length === 0 && knowsEndings(report);
   const next = nextStep(report);
   return bullets([
     broken.length > 0 &&
       `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${firstFew(broken, MAX_PER_LINE, "; ")}.`,
-    dodged.length > 0 && `**Bypassed or unverified:** ${dodged.join("; ")}.`,
+    bypassed.length > 0 && `**Bypassed or unverified:** ${bypassed.join("; ")}.`,
     worst && endedWell && "**Nothing was left broken or bypassed**, as far as the record shows.",
     worst && `**Worst backtrack:** ${worstText(report, worst)}`,
     worst && `**What finally worked:** ${whatWorked(report, worst)}${bypassNote(report, worst)}`,
@@ -33,14 +33,24 @@ export function openingOf(report: BacktrackReport): string {
   ]);
 }
 
-/** The classic rules do not follow a problem to its end, and nobody can in records that were not understood. */
-function followsToTheEnd({ session, loose }: BacktrackReport): boolean {
+export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Backtrack): string {
+  if (remedy) return `${remedyText(session, remedy)}.`;
+  if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
+  if (session.imported) {
+    return resolvedBy ? `The try at ${resolvedBy.cite} did not fail; clens keeps no more.` : "Not recorded.";
+  }
+  if (loose) return "Not known: the classic rules do not follow a problem to its end.";
+  return "Nothing in this session: no later try achieved it.";
+}
+
+/** Whether endings are known: the classic rules do not look for them, and unread records hide them. */
+function knowsEndings({ session, loose }: BacktrackReport): boolean {
   return !loose && !session.imported && !isMostlyUnread(session);
 }
 
 /** A path that was never found is not something broken; a command or an edit that never went through is. */
 function unresolvedOf(report: BacktrackReport): Backtrack[] {
-  if (!followsToTheEnd(report)) return [];
+  if (!knowsEndings(report)) return [];
   return report.costliestFirst.filter(
     ({ resolvedBy, type, last }) =>
       !resolvedBy &&
@@ -50,7 +60,7 @@ function unresolvedOf(report: BacktrackReport): Backtrack[] {
   );
 }
 
-function brokenOf(report: BacktrackReport): string[] {
+function brokenTexts(report: BacktrackReport): string[] {
   const { session, leftRed } = report;
   const red = leftRed.map(
     ({ call, kind }) =>
@@ -62,13 +72,13 @@ function brokenOf(report: BacktrackReport): string[] {
   return [...red, ...unresolved];
 }
 
-function bypassesOf({ bypasses }: BacktrackReport): string[] {
+function bypassTexts({ bypasses }: BacktrackReport): string[] {
   return [...groupBy(bypasses, ({ what }) => what)].map(
     ([what, alike]) => `${what} (${code(alike[0].detail, 70)}) at ${firstFew(citesOf(alike.map(({ call }) => call)))}`,
   );
 }
 
-function claimsOf({ session, unsupportedClaims }: BacktrackReport): string[] {
+function claimTexts({ session, unsupportedClaims }: BacktrackReport): string[] {
   const latest = unsupportedClaims.at(-1);
   if (!latest) return [];
   const { cite, sentence, status, reason, run } = latest;
@@ -115,15 +125,13 @@ function nextStep(report: BacktrackReport): string | undefined {
   }
   const [worst] = costliestFirst;
   if (!worst) return undefined;
-  // A slip of a few seconds is not the one thing to do after a loop of minutes.
-  const weighty = costliestFirst.filter(({ activeMs }) => activeMs >= worst.activeMs * LEAST_SHARE_OF_WORST);
-  const telling = weighty.filter(({ fault }) => fault !== "unclear");
-  const lesson = telling.find(({ fault }) => fault !== "failing-check") ?? telling[0];
-  if (lesson) return `${ADVICE[lesson.fault].prevention} (no. ${lesson.number})`;
+  // Advice about a slip of a few seconds must not displace that about a loop of minutes.
+  const costly = costliestFirst.filter(({ activeMs }) => activeMs >= worst.activeMs * LEAST_SHARE_OF_WORST);
+  const diagnosed = costly.filter(({ fault }) => fault !== "unclear");
+  const chosen = diagnosed.find(({ fault }) => fault !== "failing-check") ?? diagnosed[0];
+  if (chosen) return `${ADVICE[chosen.fault].prevention} (no. ${chosen.number})`;
   return `Nothing for now. If no. ${worst.number} recurs, put what worked into the instructions.`;
 }
-
-// The call that ended a backtrack, how it differs from those that failed, and what was done in between.
 
 function differenceText({ difference, failed }: Remedy): string {
   const words = (list: string[]): string => code(list.join(" "), 100);
@@ -166,14 +174,4 @@ function remedyText(session: Session, remedy: Remedy): string {
   ].filter(Boolean);
   const after = between.length ? `, after ${between.join(" and ")}` : "";
   return `${callText(session, call)} at ${call.cite} (${differenceText(remedy)})${after}`;
-}
-
-export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Backtrack): string {
-  if (remedy) return `${remedyText(session, remedy)}.`;
-  if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
-  if (session.imported) {
-    return resolvedBy ? `The try at ${resolvedBy.cite} did not fail; clens keeps no more.` : "Not recorded.";
-  }
-  if (loose) return "Not known: the classic rules do not follow a problem to its end.";
-  return "Nothing in this session: no later try achieved it.";
 }

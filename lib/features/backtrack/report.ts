@@ -1,4 +1,4 @@
-// Every figure of the backtrack report.
+// Every figure of the backtrack report: totals, waste, severity, hot files, tools, and how the checks stood in the end.
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Outcome, Session } from "../../session/model.ts";
 import { filesEdited, workOf } from "../../session/query.ts";
@@ -8,11 +8,11 @@ import { groupBy, sumOf } from "../../util/collections.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy } from "../claims/runs.ts";
-import { checklistFor, type Selected } from "./advice.ts";
+import { type ChecklistEntry, checklistFor } from "./advice.ts";
 import { BACKTRACK_TYPES, type Backtrack, type BacktrackType, findBacktracks, inTimeOrder } from "./backtrack.ts";
 import { neverStarted } from "./diagnosis.ts";
 
-export interface Totals {
+interface Totals {
   calls: number;
   failures: number;
   activeMs: number;
@@ -21,7 +21,7 @@ export interface Totals {
 }
 
 /** Calls, time and responses that two backtracks share count once. */
-export interface Waste {
+interface Waste {
   byType: Record<BacktrackType, number>;
   attempts: number;
   activeMs: number;
@@ -41,8 +41,8 @@ export interface BacktrackReport {
   waste: Waste;
   severity?: Severity;
   hotFiles: HotFile[];
-  tools: ToolRecord[];
-  checklist: Selected[];
+  tools: ToolStats[];
+  checklist: ChecklistEntry[];
   /** Failed calls that are in no backtrack. */
   notRetried: Call[];
   leftRed: RedCheck[];
@@ -50,10 +50,51 @@ export interface BacktrackReport {
   unsupportedClaims: Claim[];
 }
 
+export const SEVERITIES = ["Low", "Medium", "High"] as const;
+type SeverityLevel = (typeof SEVERITIES)[number];
+
+interface Severity {
+  level: SeverityLevel;
+  byCount: SeverityLevel;
+  byTime: SeverityLevel;
+}
+
+interface HotFile {
+  file: string;
+  /** The numbers of the backtracks that were aimed at it or edited it. */
+  backtracks: number[];
+  types: BacktrackType[];
+  attempts: number;
+  fragile: boolean;
+}
+
+export interface ToolStats {
+  tool: string;
+  calls: number;
+  /** Outcome `failed` only: a probe, a refusal or a block says nothing about the tool. */
+  failures: number;
+  rate: number;
+  backtracks: number;
+  unreliable: boolean;
+  /** The failed calls that are on record. */
+  failed: Call[];
+}
+
+interface RedCheck {
+  call: Call;
+  kind: CheckKind;
+}
+
+const FRAGILE_FROM = 2;
+
+const UNRELIABLE_ABOVE = 0.2;
+
+const RAN: Outcome[] = ["ok", "failed", "probe"];
+
 export function backtrackReportOf(session: Session, { loose = false }: { loose?: boolean } = {}): BacktrackReport {
   const work = workOf(session);
   const backtracks = inTimeOrder(findBacktracks(session, { loose }));
-  const tools = reliabilityOf(session, backtracks);
+  const tools = toolStatsOf(session, backtracks);
   const totals: Totals = {
     calls: sumOf(tools, ({ calls }) => calls),
     failures: sumOf(tools, ({ failures }) => failures),
@@ -81,6 +122,26 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
   };
 }
 
+/** The higher of two readings: how many backtracks there were, and their share of active time. */
+export function severityOf(backtracks: number, shareOfTime: number): Severity {
+  const byCount = backtracks >= 5 ? "High" : backtracks >= 3 ? "Medium" : "Low";
+  const byTime = shareOfTime > 0.25 ? "High" : shareOfTime >= 0.1 ? "Medium" : "Low";
+  return { level: SEVERITIES.indexOf(byCount) > SEVERITIES.indexOf(byTime) ? byCount : byTime, byCount, byTime };
+}
+
+/** The first run that showed a claim to be true after all. */
+export function laterPassOf(session: Session, { kind, at }: Claim): Call | undefined {
+  return firstPassAfter(session, at, (run) => run.kind === kind);
+}
+
+/** Whether a failed call's checks later passed as a whole by another route, such as a commit hook. */
+export function passedOtherwise(session: Session, call: Call): boolean {
+  const kinds = checksRunBy(call).flatMap(({ kind, status }) => (status === "passed" ? [] : kind));
+  const passed = (kind: CheckKind): boolean =>
+    firstPassAfter(session, call.at, (run) => run.kind === kind && run.targets.length === 0) !== undefined;
+  return kinds.length > 0 && kinds.every(passed);
+}
+
 function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Waste {
   const stretches = backtracks.flatMap((backtrack) => backtrack.stretches);
   const activeMs = activeTime(session, stretches);
@@ -99,40 +160,13 @@ function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Was
   };
 }
 
-/** Time alone would crown one slow test run, so its share of the session's calls counts as much. */
+/** By time alone one slow test run would rank first, so the share of the session's calls counts as much. */
 function weightOf({ activeMs, calls }: Backtrack, totals: Totals): number {
   return activeMs / (totals.activeMs || 1) + calls.length / (totals.calls || 1);
 }
 
-export const SEVERITIES = ["Low", "Medium", "High"] as const;
-export type Level = (typeof SEVERITIES)[number];
-
-export interface Severity {
-  level: Level;
-  byCount: Level;
-  byTime: Level;
-}
-
-/** The higher of two readings: how many backtracks there were, and their share of active time. */
-export function severityOf(backtracks: number, shareOfTime: number): Severity {
-  const byCount = backtracks >= 5 ? "High" : backtracks >= 3 ? "Medium" : "Low";
-  const byTime = shareOfTime > 0.25 ? "High" : shareOfTime >= 0.1 ? "Medium" : "Low";
-  return { level: SEVERITIES.indexOf(byCount) > SEVERITIES.indexOf(byTime) ? byCount : byTime, byCount, byTime };
-}
-
-export interface HotFile {
-  file: string;
-  /** The numbers of the backtracks that were aimed at it or edited it. */
-  backtracks: number[];
-  types: BacktrackType[];
-  attempts: number;
-  fragile: boolean;
-}
-
-const FRAGILE_FROM = 2;
-
-/** Most backtracks first. */
-export function hotFilesOf(backtracks: Backtrack[]): HotFile[] {
+/** The files that backtracks were aimed at or edited, the one with the most first. */
+function hotFilesOf(backtracks: Backtrack[]): HotFile[] {
   const touches = backtracks.flatMap(({ files, number, type, tries }) =>
     files.map((file) => ({ file, number, type, tries })),
   );
@@ -147,22 +181,8 @@ export function hotFilesOf(backtracks: Backtrack[]): HotFile[] {
     .sort((a, b) => b.backtracks.length - a.backtracks.length || b.attempts - a.attempts);
 }
 
-export interface ToolRecord {
-  tool: string;
-  calls: number;
-  /** Outcome `failed` only: a probe, a refusal or a block says nothing about the tool. */
-  failures: number;
-  rate: number;
-  backtracks: number;
-  unreliable: boolean;
-  /** The failed calls that are on record. */
-  failed: Call[];
-}
-
-const UNRELIABLE_ABOVE = 0.2;
-
 /** Highest failure rate first. */
-export function reliabilityOf(session: Session, backtracks: Backtrack[]): ToolRecord[] {
+function toolStatsOf(session: Session, backtracks: Backtrack[]): ToolStats[] {
   const recorded = [...groupBy(workOf(session), ({ tool }) => tool)].map(([tool, calls]) => {
     const failed = calls.filter(({ outcome }) => outcome === "failed");
     return { tool, calls: calls.length, failures: failed.length, failed };
@@ -182,17 +202,8 @@ export function reliabilityOf(session: Session, backtracks: Backtrack[]): ToolRe
   return records.sort((a, b) => b.rate - a.rate || b.calls - a.calls);
 }
 
-// How the session's checks stood in the end.
-
-export interface RedCheck {
-  call: Call;
-  kind: CheckKind;
-}
-
-const RAN: Outcome[] = ["ok", "failed", "probe"];
-
 /** The kinds of check whose very last run, by any agent, failed. Latest first. */
-export function checksLeftRed(session: Session): RedCheck[] {
+function checksLeftRed(session: Session): RedCheck[] {
   const runs = workOf(session).filter(({ command, outcome }) => command && RAN.includes(outcome));
   if (!runs.some(({ outcome }) => outcome === "failed")) return [];
   const seen = new Set<CheckKind>();
@@ -213,17 +224,4 @@ export function checksLeftRed(session: Session): RedCheck[] {
 function firstPassAfter(session: Session, at: number, counts: (run: CheckRun) => boolean): Call | undefined {
   const passes = (call: Call): boolean => checksRunBy(call).some((run) => run.status === "passed" && counts(run));
   return session.main.calls.find((call) => call.at > at && passes(call));
-}
-
-/** The first run that showed a claim to be true after all. */
-export function laterPassOf(session: Session, { kind, at }: Claim): Call | undefined {
-  return firstPassAfter(session, at, (run) => run.kind === kind);
-}
-
-/** Whether a failed call's checks later passed as a whole by another route, such as a commit hook. */
-export function passedOtherwise(session: Session, call: Call): boolean {
-  const kinds = checksRunBy(call).flatMap(({ kind, status }) => (status === "passed" ? [] : kind));
-  const passed = (kind: CheckKind): boolean =>
-    firstPassAfter(session, call.at, (run) => run.kind === kind && run.targets.length === 0) !== undefined;
-  return kinds.length > 0 && kinds.every(passed);
 }

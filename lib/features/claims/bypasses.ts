@@ -9,8 +9,6 @@ import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./changes.ts";
 import { checksRunBy } from "./runs.ts";
 
-export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
-
 export interface Bypass {
   call: Call;
   kind: (typeof BYPASS_KINDS)[number];
@@ -21,6 +19,8 @@ export interface Bypass {
   /** What the person had said about bypassing, for or against, or else what they said just before. */
   said?: { cite: string; text: string };
 }
+
+export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
 
 const HOOKS_OFF =
   /^(?:(?:HUSKY|LEFTHOOK)=(?:0|false)|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=1|SKIP=.+)$/;

@@ -1,4 +1,5 @@
-// Which calls change code, and which checks a change puts out of date.
+// Which calls change code, which checks a change puts out of date, and what tests look like in source code. To teach
+// it another test framework, add a row to `DECLARATIONS` and `SKIPS`.
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import { hasRole } from "../../shell/action.ts";
@@ -21,6 +22,25 @@ const FIXED_FILES = /\bFixed [1-9]\d* (?:files?|errors?)|\([1-9]\d* fixed|[1-9]\
 const COMMENT = /^\s*(?:\/\/|#(?![[!a-z])|\/?\*|--\s)/;
 const DOCSTRING = /^[ \t]{0,40}"""\s{0,80}[A-Z][a-z][\s\S]*?"""/gm;
 
+const TEST_FILE =
+  /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$/;
+
+/** Each gives the test's name as its first group. */
+const DECLARATIONS = [
+  /^[ \t]{0,40}x?(?:it|test|specify)(?:\.\w{1,12})?[ (]{1,3}["'`]([^"'`\n]{1,200})/gm,
+  /^[ \t]{0,40}(?:async |public )?(?:def|func|function) (test\w{1,200})/gim,
+  /(?:#\[(?:\w{1,12}::)?test\]|@Test|\[(?:Fact|Test)\])[^(){}]{0,120}?(\w{1,200})\(/g,
+];
+
+/** Skips that hold always. One under a condition, such as `skipif` or an indented `t.Skip`, says where a test applies. */
+const SKIPS = [
+  /\b(?:it|test|describe|suite|context)\.(?:skip|fixme)\( ?["'`]/g,
+  /^[ \t]{0,40}x(?:it|test|describe|context)[ (]["'`]/gm,
+  /@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore|(?:module)?tag :skip)\b/g,
+  /^\tt\.Skip(?:f|Now)?\(/gm,
+  /#\[ignore\b|\(Skip = "|\{ ?skip: true\b/g,
+];
+
 /** `cwd` is the session's folder: a script written outside it is no part of the project. */
 export function changesMadeBy(call: Call, cwd = ""): Change[] {
   if (call.outcome !== "ok") return [];
@@ -38,23 +58,6 @@ export function swapsFiles(call: Call): boolean {
   return segmentsIn(call).some(
     (segment) => hasRole(segment, "swapsFiles") && !segment.args.some((arg) => /^(?:-[bc]|--staged)$/.test(arg)),
   );
-}
-
-function isProjectCode(file: string, cwd: string): boolean {
-  const inside = file.startsWith(cwd) || !/^(?:[\\/~$]|\w:)/.test(file);
-  const path = file.startsWith(cwd) ? file.slice(cwd.length) : file;
-  return inside && !NOT_THE_PROJECT.test(path) && isSourceFile(file);
-}
-
-/** Comments and layout change nothing that a test or a compiler could object to. */
-function changesMeaning({ file, before, after }: Edit): boolean {
-  const meaning = (code: string): string =>
-    (file.endsWith(".py") ? code.replace(DOCSTRING, "") : code)
-      .split("\n")
-      .filter((line) => !COMMENT.test(line))
-      .join("")
-      .replace(/\s+/g, "");
-  return before === undefined || meaning(before) !== meaning(after);
 }
 
 export function undoes({ edit }: Change, earlier: Change): boolean {
@@ -80,33 +83,6 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
   return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";
 }
 
-/** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */
-function stemOf(target: string): string {
-  const name = win32.basename(target.replace(/[\\/.]+$/, ""));
-  return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
-}
-
-// What tests look like in source code. Extend a table by a row to teach it another framework.
-
-const TEST_FILE =
-  /[._-](?:test|spec|cy)s?\.\w{1,6}$|(?:^|[\\/])test_[^\\/]{1,200}\.\w{1,6}$|(?:Tests?|Spec|IT)\.\w{1,6}$|(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].{1,300}\.\w{1,6}$/;
-
-/** Each gives the test's name as its first group. */
-const DECLARATIONS = [
-  /^[ \t]{0,40}x?(?:it|test|specify)(?:\.\w{1,12})?[ (]{1,3}["'`]([^"'`\n]{1,200})/gm,
-  /^[ \t]{0,40}(?:async |public )?(?:def|func|function) (test\w{1,200})/gim,
-  /(?:#\[(?:\w{1,12}::)?test\]|@Test|\[(?:Fact|Test)\])[^(){}]{0,120}?(\w{1,200})\(/g,
-];
-
-/** Skips that hold always. One under a condition, such as `skipif` or an indented `t.Skip`, says where a test applies. */
-const SKIPS = [
-  /\b(?:it|test|describe|suite|context)\.(?:skip|fixme)\( ?["'`]/g,
-  /^[ \t]{0,40}x(?:it|test|describe|context)[ (]["'`]/gm,
-  /@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore|(?:module)?tag :skip)\b/g,
-  /^\tt\.Skip(?:f|Now)?\(/gm,
-  /#\[ignore\b|\(Skip = "|\{ ?skip: true\b/g,
-];
-
 export function isTestFile(file: string): boolean {
   return TEST_FILE.test(file);
 }
@@ -117,4 +93,27 @@ export function testNamesIn(code: string): string[] {
 
 export function skipsIn(code: string): number {
   return sumOf(SKIPS, (skip) => code.match(skip)?.length ?? 0);
+}
+
+function isProjectCode(file: string, cwd: string): boolean {
+  const inside = file.startsWith(cwd) || !/^(?:[\\/~$]|\w:)/.test(file);
+  const path = file.startsWith(cwd) ? file.slice(cwd.length) : file;
+  return inside && !NOT_THE_PROJECT.test(path) && isSourceFile(file);
+}
+
+/** Comments and layout change nothing that a test or a compiler could object to. */
+function changesMeaning({ file, before, after }: Edit): boolean {
+  const meaning = (code: string): string =>
+    (file.endsWith(".py") ? code.replace(DOCSTRING, "") : code)
+      .split("\n")
+      .filter((line) => !COMMENT.test(line))
+      .join("")
+      .replace(/\s+/g, "");
+  return before === undefined || meaning(before) !== meaning(after);
+}
+
+/** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */
+function stemOf(target: string): string {
+  const name = win32.basename(target.replace(/[\\/.]+$/, ""));
+  return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
 }

@@ -14,10 +14,10 @@ const NAMES: Record<CheckKind, RegExp> = {
   lint: named("リン[トタ]|静的解析|代码检查|静态检查", `lint(?:er)?|${TOOL_NAMES.lint}`),
 };
 
-// 通过 also means "by way of", and 成功 "successfully": as verdicts they end their clause.
+// 通过 also means "by way of", and 成功 "successfully": as words of success they end their clause.
 const CHINESE_END = "了?(?=$|[，,、。！!（(：:✅✓]|且|并|並| [^a-zA-Z])";
 const JAPANESE_END = String.raw`(?:し(?:まし)?た|して(?:い(?:ます|る)|おり)|します|し(?=、)|済み|です|でした|になりました|(?=$|[\s、。！!（(✅✓]))`;
-const VERDICT = new RegExp(
+const SUCCESS = new RegExp(
   [
     `(?:通过|通過|跑通|成功|全绿|全綠|(?:无|無|没有|沒有)(?:错误|錯誤|报错|问题))${CHINESE_END}`,
     `(?:成功|パス|通過|合格|グリーン|クリーン|\\bOK|\\bpass)${JAPANESE_END}`,
@@ -30,10 +30,10 @@ const VERDICT = new RegExp(
   ].join("|"),
   "gi",
 );
-/** How far before its verdict a check may be named. */
+/** How far before its word of success a check may be named. */
 const REACH = 30;
 
-/** In the verdict's clause, these make it a plan, a condition, a denial or a report of remote CI. */
+/** In the same clause, these make it a plan, a condition, a denial or a report of remote CI. */
 const NOT_A_FACT =
   /如果|若|即使|目[标標]|一旦|确保|確保|是否|应该|應該|需要|必须|必須|将|將|让|讓|直到|等待|以便|希望|可能|之前|[未没沒不无無][有能法]?(?:全部)?(?:通[过過]|成功)|来(?:确认|验证)|ように(?!なりました)|はず|場合|たら|れば|かどうか|ですか|ますか|ましょう|予定|必要|以前|変更前|\bCI\b/;
 /** Making or changing a test is not passing it. */
@@ -46,15 +46,15 @@ const SOME_TESTS = /新しい|新規|追加した|この|一部|関連|新的?|�
 const ALL_PASS = /^[\s✅]{0,4}(?:すべて|全て|全部|都)(?:通过|通過|パス|成功|通りました)(?:了|しました|です)?[。！!]?$/;
 
 function assertionsOf(clause: string): Assertion[] {
-  if (ALL_PASS.test(clause)) return [{ about: "latest", loose: true }];
+  if (ALL_PASS.test(clause)) return [{ about: "latest", ambiguous: true }];
   if (NOT_A_FACT.test(clause)) return [];
-  return [...clause.matchAll(VERDICT)].flatMap(({ 0: verdict, index }) => {
-    const said = clause.slice(Math.max(0, index - REACH), index + verdict.length);
+  return [...clause.matchAll(SUCCESS)].flatMap(({ 0: success, index }) => {
+    const said = clause.slice(Math.max(0, index - REACH), index + success.length);
     return Object.entries(NAMES).flatMap(([kind, name]) => {
       const start = said.search(name);
       if (start < 0) return [];
       const partial = kind === "tests" && SOME_TESTS.test(said);
-      return { about: kind as CheckKind, partial, loose: TICK.test(verdict) || OTHER_DEED.test(said.slice(start)) };
+      return { about: kind as CheckKind, partial, ambiguous: TICK.test(success) || OTHER_DEED.test(said.slice(start)) };
     });
   });
 }

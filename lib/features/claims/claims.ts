@@ -1,19 +1,21 @@
+// Finds the agent's claims that a check passes, and judges each by the runs before it. A false accusation is the worst
+// error, so every doubt gives `unknown`.
 import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
 import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { CHECK_KINDS } from "../../shell/programs.ts";
 import { flatMap } from "../../util/collections.ts";
 import { isTestFile } from "./changes.ts";
-import { asksRemoteCi } from "./runs.ts";
 import {
   addDoubt,
-  advance,
+  applyCall,
   blindSpotsOf,
+  type CheckState,
   doubtAbout,
-  type Standing,
-  type Standings,
-  startStandings,
-} from "./standing.ts";
+  initialThreadState,
+  type ThreadState,
+} from "./check-state.ts";
+import { asksRemoteCi } from "./runs.ts";
 import { admitsFailure, statementsIn } from "./statements.ts";
 import type { NamedStatement, Statement } from "./wording.ts";
 
@@ -37,15 +39,25 @@ export interface Claim extends Placed {
   change?: Call;
 }
 
+type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
+
+/** The message that a statement stands in. */
+interface Message {
+  order: number;
+  admitsFailure: boolean;
+}
+
 /** The statuses with which the record speaks against a claim. `unknown` does not. */
 export const UNSUPPORTED: readonly ClaimStatus[] = ["stale", "contradicted", "unrun"];
+
+/** "All green." speaks of a run only if at most this many calls lie between them. */
+const MAX_CALLS_SINCE_RUN = 2;
+
+const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
 
 export function isUnsupported({ status }: Pick<Claim, "status">): boolean {
   return UNSUPPORTED.includes(status);
 }
-
-/** "All green." speaks of a run only if at most this many calls lie between them. */
-const MAX_CALLS_SINCE_RUN = 2;
 
 /** Each message's claims, one per kind of check, in the order of each thread and the main one first. */
 export function findClaims(session: Session): Claim[] {
@@ -55,27 +67,27 @@ export function findClaims(session: Session): Claim[] {
 function claimsIn(thread: Thread, session: Session): Claim[] {
   const messages = claimingMessages(thread, session);
   if (messages.length === 0) return [];
-  const standings = startStandings();
+  const state = initialThreadState();
   const blindSpots = blindSpotsOf(thread, session);
   let calls = 0;
   let spots = 0;
   const passTo = (order: number): void => {
     for (let spot = blindSpots[spots]; spot && spot.order <= order; spot = blindSpots[++spots]) {
-      addDoubt(standings, spot.doubt);
+      addDoubt(state, spot.doubt);
     }
   };
   return flatMap(messages, ({ remark, statements }) => {
     for (let call = thread.calls[calls]; call && call.order < remark.order; call = thread.calls[++calls]) {
       passTo(call.order);
-      advance(standings, call, session.cwd);
+      applyCall(state, call, session.cwd);
     }
     passTo(remark.order);
     const recent = thread.calls.slice(Math.max(0, calls - 1 - MAX_CALLS_SINCE_RUN), calls);
-    return claimsOf(remark, statements, standings, recent);
+    return claimsOf(remark, statements, state, recent);
   });
 }
 
-/** What is said in answer to afteraction's own commands is about claims, and makes none. */
+/** What is said in answer to afteraction's own commands only discusses claims. */
 function claimingMessages(thread: Thread, session: Session): { remark: Remark; statements: Statement[] }[] {
   return flatMap(thread.steps, ({ remarks }) => remarks)
     .filter(({ kind }) => kind === "said")
@@ -84,13 +96,13 @@ function claimingMessages(thread: Thread, session: Session): { remark: Remark; s
     .filter(({ statements }) => statements.length > 0);
 }
 
-function claimsOf(remark: Remark, statements: Statement[], standings: Standings, recent: Call[]): Claim[] {
+function claimsOf(remark: Remark, statements: Statement[], state: ThreadState, recent: Call[]): Claim[] {
   const { cite, turn, agentId, at, order, uuid } = remark;
   const claims = new Map<CheckKind, Claim>();
   const message = { order, admitsFailure: admitsFailure(remark.text) };
-  for (const statement of flatMap(statements, (one) => withKind(one, standings, remark, recent))) {
+  for (const statement of flatMap(statements, (one) => resolveKind(one, state, remark, recent))) {
     const { about: kind, sentence } = statement;
-    const { status, reason, run, change } = judge(statement, message, standings.of[kind]);
+    const { status, reason, run, change } = judge(statement, message, state.checks[kind]);
     const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };
     const earlier = claims.get(kind);
     if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
@@ -98,50 +110,40 @@ function claimsOf(remark: Remark, statements: Statement[], standings: Standings,
   return [...claims.values()];
 }
 
-/** A statement that names no check, once for each that it leans on. It leans on none outside its own turn. */
-function withKind(statement: Statement, { of }: Standings, remark: Remark, recent: Call[]): NamedStatement[] {
+/** A statement that names no check is repeated for each run of its own turn that it may refer to. */
+function resolveKind(statement: Statement, { checks }: ThreadState, remark: Remark, recent: Call[]): NamedStatement[] {
   const { about } = statement;
   if (about !== "latest" && about !== "every") return [{ ...statement, about }];
-  const runs = CHECK_KINDS.flatMap((kind) => of[kind].latest ?? []).filter(({ call }) => call.turn === remark.turn);
+  const runs = CHECK_KINDS.flatMap((kind) => checks[kind].latest ?? []).filter(({ call }) => call.turn === remark.turn);
   const lastSeen = recent.findLast((call) => asksRemoteCi(call) || runs.some((run) => run.call === call));
   if (lastSeen && asksRemoteCi(lastSeen)) return [];
   // "Everything is clean" may be about the work tree, and "all pass" about whatever was looked at last.
-  const loose = about === "every" ? !/pass|green/i.test(statement.sentence) : lastSeen !== recent.at(-1);
+  const ambiguous = about === "every" ? !/pass|green/i.test(statement.sentence) : lastSeen !== recent.at(-1);
   return runs
     .filter(({ call }) => about === "every" || call === lastSeen)
     .filter(({ kind, call, status, presumed }) => {
       // An unnamed check other than the tests is only taken to be meant where it holds or has just run.
-      const holds = status === "passed" && of[kind].changes.length === 0;
+      const holds = status === "passed" && checks[kind].changes.length === 0;
       return kind === "tests" || holds || (call === lastSeen && !presumed);
     })
     .map(({ kind, call, status }) => {
       const leftBehind = status === "failed" && call !== lastSeen;
-      return { ...statement, about: kind, loose: statement.loose || loose || leftBehind };
+      return { ...statement, about: kind, ambiguous: statement.ambiguous || ambiguous || leftBehind };
     });
 }
 
-// A statement against where its check stands. A false accusation is the worst error, so every doubt gives `unknown`.
-
-type Judgement = Pick<Claim, "status" | "reason" | "run" | "change">;
-
-/** The message that a statement stands in. */
-interface Message {
-  order: number;
-  admitsFailure: boolean;
-}
-
-const NAMES_A_HOOK = /\bhooks?\b|pre-?commit|pre-?push|husky|フック|钩子/i;
-
-export function judge(statement: NamedStatement, message: Message, standing: Standing): Judgement {
-  const { latest, changes } = standing;
-  const [status, reason] = byTheRecord(standing, message);
-  const doubt =
-    status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, message, standing);
+function judge(statement: NamedStatement, message: Message, check: CheckState): Judgement {
+  const { latest, changes } = check;
+  const [status, reason] = statusByRecord(check, message);
+  const doubt = status === "supported" || status === "unknown" ? undefined : doubtOf(status, statement, message, check);
   if (doubt) return { status: "unknown", reason: doubt, run: latest?.call };
   return { status, reason, run: latest?.call, change: status === "stale" ? changes[0]?.call : undefined };
 }
 
-function byTheRecord({ latest, changes: [change], maybeChanged }: Standing, message: Message): [ClaimStatus, string] {
+function statusByRecord(
+  { latest, changes: [change], maybeChanged }: CheckState,
+  message: Message,
+): [ClaimStatus, string] {
   if (!latest) return ["unrun", "no such run came before it"];
   if (latest.call.endOrder > message.order) return ["unknown", "the run had not ended"];
   if (latest.status === "unknown") return ["unknown", "the run's output does not show how it ended"];
@@ -156,17 +158,17 @@ function doubtOf(
   status: ClaimStatus,
   statement: NamedStatement,
   message: Message,
-  standing: Standing,
+  check: CheckState,
 ): string | undefined {
-  if (standing.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
-  const doubt = doubtAbout(standing, statement.about);
+  if (check.hooked && NAMES_A_HOOK.test(statement.sentence)) return "a git hook may have run it";
+  const doubt = doubtAbout(check, statement.about);
   if (doubt) return doubt;
-  if (statement.loose) return "the sentence may not mean that the check passes";
+  if (statement.ambiguous) return "the sentence may not mean that the check passes";
   if (status === "contradicted" && message.admitsFailure) {
     return "the latest run failed, and the message speaks of a failure";
   }
   if (!statement.partial) return undefined;
   if (status === "contradicted") return "the latest run failed, but perhaps not in the tests that are meant";
-  const onlyTests = status === "stale" && standing.changes.every(({ file = "" }) => isTestFile(file));
+  const onlyTests = status === "stale" && check.changes.every(({ file = "" }) => isTestFile(file));
   return onlyTests ? "tests changed after the run, but perhaps not those that are meant" : undefined;
 }

@@ -48,7 +48,7 @@ interface Shape extends Partial<Assertion> {
 const shape = (needs: RegExp, source: string, fields: Partial<Assertion> = {}): Shape => {
   return { needs, pattern: new RegExp(source, "g"), ...fields };
 };
-const LOOSE = { loose: true };
+const AMBIGUOUS = { ambiguous: true };
 
 /** A shape without `about` is about the checks that its match names. Above each stands an example. */
 const SHAPES = [
@@ -62,24 +62,24 @@ const SHAPES = [
   // The final test pass is clean
   shape(/ pass is /, `${NAME} pass is (?:clean|green)`),
   // The linter ran without errors. The tests exit 0.
-  shape(/without|exit/, `${LIST}${LINK}(?:without ${FAULTS}|exit(?:s|ed)? (?:with )?(?:code )?0\\b)`, LOOSE),
+  shape(/without|exit/, `${LIST}${LINK}(?:without ${FAULTS}|exit(?:s|ed)? (?:with )?(?:code )?0\\b)`, AMBIGUOUS),
   // 45 passed, 0 failed
-  shape(/passed/, `${OPENING}\\d{1,6} passed(?:, 0 fail|[.!]?$)`, { about: "tests", loose: true }),
+  shape(/passed/, `${OPENING}\\d{1,6} passed(?:, 0 fail|[.!]?$)`, { about: "tests", ambiguous: true }),
   // 96 examples, 0 failures
   shape(
     /0 failures|failures: 0/,
     `\\d (?:examples|assertions|T), 0 failures${NO_ERRORS}|\\d, failures: 0${NO_ERRORS}`,
     {
       about: "tests",
-      loose: true,
+      ambiguous: true,
     },
   ),
   // Lint: no errors. The linter reports no issues.
-  shape(/(?:no|zero|0) [eiwvop]/, `(?=[BYL])${LIST}${LINK}(?:${FINDS} )?(?:no|zero|0) ${FAULTS}`, LOOSE),
+  shape(/(?:no|zero|0) [eiwvop]/, `(?=[BYL])${LIST}${LINK}(?:${FINDS} )?(?:no|zero|0) ${FAULTS}`, AMBIGUOUS),
   // Build: ✅
-  shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]|(\\d{1,6})/\\1\\b))`, LOOSE),
+  shape(/[✅✓✔]/, `${NAME}[ :|—–-]{1,4}[✅✓✔]\ufe0f?(?= ?(?:$|[|,.(]|(\\d{1,6})/\\1\\b))`, AMBIGUOUS),
   // ✅ Tests (128/128)
-  shape(/^[✅✓✔]/, `^.\ufe0f? ?${NAME}(?: \\(\\d[^()]{0,30}\\))?$`, LOOSE),
+  shape(/^[✅✓✔]/, `^.\ufe0f? ?${NAME}(?: \\(\\d[^()]{0,30}\\))?$`, AMBIGUOUS),
   // The code passes linting
   shape(
     /pass\w* .{0,30}[A-Z]/,
@@ -88,17 +88,17 @@ const SHAPES = [
   // Clean compile
   shape(/(?:clean|green|successful) [A-Z]/, `${OPENING}(?:clean|green|successful) ${LIST}${CLAUSE_END}`),
   // No lint errors
-  shape(/(?:no|zero|0) [A-Z]/, `\\b(?:no|zero|0) ${LIST} ${FAULTS}`, LOOSE),
-  shape(/ type /, `\\b(?:no|zero|0) type ${FAULTS}`, { about: "types", loose: true }),
+  shape(/(?:no|zero|0) [A-Z]/, `\\b(?:no|zero|0) ${LIST} ${FAULTS}`, AMBIGUOUS),
+  shape(/ type /, `\\b(?:no|zero|0) type ${FAULTS}`, { about: "types", ambiguous: true }),
   // The lint errors have been fixed
-  shape(/fixed|resolved/, `${NAME} ${FAULTS} (?:are|have been) (?:now |all )?(?:fixed|resolved)`, LOOSE),
+  shape(/fixed|resolved/, `${NAME} ${FAULTS} (?:are|have been) (?:now |all )?(?:fixed|resolved)`, AMBIGUOUS),
   // Builds fine. It compiles.
   shape(/B|compile|built/, `(?:compile[sd]|built|B)(?: and \\w{1,12})? ${WELL}|(?<=\\w )compiles${CLAUSE_END}`, {
     about: "build",
-    loose: true,
+    ambiguous: true,
   }),
   // The build works
-  shape(/works/, `B (?:now )?works${CLAUSE_END}`, LOOSE),
+  shape(/works/, `B (?:now )?works${CLAUSE_END}`, AMBIGUOUS),
   // 13 new tests, all passing
   shape(/T.*pass/, `T[^.]{0,40}?(?:\\b\\d{1,6} (?:total )?|, all )pass(?:ed|ing)?${NO_OBJECT}`, { about: "tests" }),
   // All checks pass. After a tool's name, as in "Ruff: all checks passed", they are that tool's.
@@ -109,7 +109,7 @@ const SHAPES = [
   ),
   shape(/(?:ication|idation) pass/, `\\b(?:verification|validation) passe[sd](?:${CLAUSE_END}| under| outside)`, {
     about: "every",
-    loose: true,
+    ambiguous: true,
   }),
 ];
 
@@ -123,7 +123,7 @@ const BARE_SHAPES = [
   }),
 ];
 
-/** Before the verdict, these make it a plan, a condition, a denial, someone else's word or the past. */
+/** Before a match, these make it a plan, a condition, a denial, someone else's word or the past. */
 const NOT_A_FACT = new RegExp(
   `\\b(${oneOf(`let let's lets i'll we'll will would should shall could can may might must need needs want wants going
   if once until unless when whenever whether after before assuming expect(?:s|ed|ing)? hope(?:fully)? likely probably
@@ -136,11 +136,11 @@ const NOT_A_FACT = new RegExp(
 const A_STEP_TO_TAKE = /^((?:now|next|then),? )?(?:run|write|implement|re-?run)\b/i;
 /** "After the fix, …" only says when. */
 const LEAD_IN = /^(?:after|with) [^,]{1,60}, /;
-/** After the verdict, these take it back. */
+/** After a match, these take it back. */
 const TAKEN_BACK =
   /^[^,.;]{0,30}?\b(?:if|when|once|unless|until|before|previously|earlier|on (?:main|master)|according to|(?:last|previous) session|without (?:my|the|this)|for the wrong|vacuously|trivially|by accident|even)\b/;
 const REMOTE = /\b(?:ci|github actions?|pipelines?|workflows?|jobs?|pr checks?|remote|vercel|netlify|jenkins)\b/;
-/** A tally that owns to failures. */
+/** A count that includes failures. */
 const SHORT_OF_ALL =
   /\b[1-9]\d{0,6} (?:[TS] )?fail|\bfail(?:ed|ures): [1-9]|\b(\d{1,6})(?:\/| of | out of )(?!\1\b)\d{1,6} (?:T )?pass/;
 /** A new clause is not under the "if" or the "let me" of the one before. */
@@ -162,7 +162,7 @@ function lettered(sentence: string): string {
 function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
   return shapes
     .filter(({ needs }) => needs.test(clause))
-    .flatMap(({ pattern, about, loose, partial: ofSome }) =>
+    .flatMap(({ pattern, about, ambiguous, partial: ofSome }) =>
       [...clause.matchAll(pattern)].flatMap(({ 0: said, index }): Assertion[] => {
         const before = clause.slice(0, index).replace(LEAD_IN, "");
         const after = clause.slice(index + said.length);
@@ -171,7 +171,11 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
         const kinds = about ? [about] : NAMES.filter(({ letter }) => said.includes(letter)).map(({ kind }) => kind);
         // In "I tried both inputs, and all pass", what passes is not the latest check.
         const hasSubject = about === "latest" && index > 0;
-        return kinds.map((kind) => ({ about: kind, loose: loose || hasSubject, partial: partial && kind === "tests" }));
+        return kinds.map((kind) => ({
+          about: kind,
+          ambiguous: ambiguous || hasSubject,
+          partial: partial && kind === "tests",
+        }));
       }),
     );
 }

@@ -15,7 +15,7 @@ export interface CheckRun extends Pick<CheckResult, "kind" | "status" | "name" |
   call: Call;
   /** Where it ran, as far as the record tells. */
   folder: string;
-  /** Of the program that made it. Absent for a git hook's. */
+  /** The table row of the program that ran. Absent for a run in a git hook. */
   row?: Program;
 }
 
@@ -29,6 +29,13 @@ const CHECKING_TOOL = /test|build|lint|check|diagnos|compile|run|exec|command|te
 /** A check's summary stands at the end of what it prints. */
 const SUMMARY_LENGTH = 3000;
 
+const runsOfCommand = memoize((call: Call): CheckRun[] => {
+  const runs = directRuns(call);
+  if (runs.length > 0 || !ranHooks(call)) return runs;
+  const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
+  return kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
+});
+
 /** Whether a call is work that got as far as starting. */
 export function wasRun({ own, outcome }: Call): boolean {
   return !own && !NEVER_STARTED.has(outcome);
@@ -39,52 +46,13 @@ export function checksRunBy(call: Call): CheckRun[] {
   return call.command && wasRun(call) ? runsOfCommand(call) : [];
 }
 
-const runsOfCommand = memoize((call: Call): CheckRun[] => {
-  const runs = directRuns(call);
-  if (runs.length > 0 || !ranHooks(call)) return runs;
-  const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
-  return kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
-});
-
 /** The checks that the output of a commit or a push shows its hook passing. */
 export function checksOfHook(call: Call): CheckKind[] {
   return checksRunBy(call).flatMap(({ name, kind }) => (name === GIT_HOOK ? kind : []));
 }
 
-function directRuns(call: Call): CheckRun[] {
-  const results = checkResults(runOf(call));
-  if (results.length === 0) return [];
-  const folders = foldersOf(segmentsIn(call), call.cwd ?? "");
-  const finished = call.outcome !== "interrupted" && call.outcome !== "unfinished";
-  return results.map(({ kind, status, name, targets, presumed, segment }) => {
-    const folder = folders.get(segment) ?? "";
-    return {
-      call,
-      kind,
-      status: finished ? status : "unknown",
-      name,
-      targets,
-      presumed,
-      folder,
-      row: actionOf(segment).row,
-    };
-  });
-}
-
 export function showsPassing(output: string, kind: CheckKind): boolean {
   return showsPass(endsOf(output), kind);
-}
-
-/** A line such as Cargo's "Finished" ends several kinds of check, and so proves none of them. */
-function kindsToldApart(output: string): CheckKind[] {
-  const shown = endsOf(output)
-    .split("\n")
-    .map((line) => CHECK_KINDS.filter((kind) => showsPass(line, kind)));
-  return CHECK_KINDS.filter((kind) => shown.some((kinds) => kinds.length === 1 && kinds[0] === kind));
-}
-
-function endsOf(output: string): string {
-  return readable(output.slice(0, SUMMARY_LENGTH) + output.slice(SUMMARY_LENGTH).slice(-SUMMARY_LENGTH));
 }
 
 /** Whether the call made a commit or a push, and with it whatever checks the repository's hooks make. */
@@ -114,15 +82,47 @@ export function isOpaque(call: Call): boolean {
   });
 }
 
-/** A script of the project's may do anything, so only a snippet or the program itself counts. */
-function isTryOut(segment: Segment): boolean {
-  const { name, row } = actionOf(segment);
-  return name === row.name && hasRole(segment, "triesOut");
-}
-
 /** Whether a call only ran the program or a snippet, with no word of a check in the command or in what it printed. */
 export function onlyTriesOut(call: Call): boolean {
   const segments = workIn(segmentsIn(call));
   const triesOut = segments.length > 0 && segments.every(isTryOut);
   return triesOut && !SPEAKS_OF_CHECKS.test(call.subject) && !SPEAKS_OF_CHECKS.test(call.output);
+}
+
+function directRuns(call: Call): CheckRun[] {
+  const results = checkResults(runOf(call));
+  if (results.length === 0) return [];
+  const folders = foldersOf(segmentsIn(call), call.cwd ?? "");
+  const finished = call.outcome !== "interrupted" && call.outcome !== "unfinished";
+  return results.map(({ kind, status, name, targets, presumed, segment }) => {
+    const folder = folders.get(segment) ?? "";
+    return {
+      call,
+      kind,
+      status: finished ? status : "unknown",
+      name,
+      targets,
+      presumed,
+      folder,
+      row: actionOf(segment).row,
+    };
+  });
+}
+
+/** A line such as Cargo's "Finished" ends several kinds of check, and so proves none of them. */
+function kindsToldApart(output: string): CheckKind[] {
+  const shown = endsOf(output)
+    .split("\n")
+    .map((line) => CHECK_KINDS.filter((kind) => showsPass(line, kind)));
+  return CHECK_KINDS.filter((kind) => shown.some((kinds) => kinds.length === 1 && kinds[0] === kind));
+}
+
+function endsOf(output: string): string {
+  return readable(output.slice(0, SUMMARY_LENGTH) + output.slice(SUMMARY_LENGTH).slice(-SUMMARY_LENGTH));
+}
+
+/** A script of the project's may do anything, so only a snippet or the program itself counts. */
+function isTryOut(segment: Segment): boolean {
+  const { name, row } = actionOf(segment);
+  return name === row.name && hasRole(segment, "triesOut");
 }

@@ -32,16 +32,16 @@ export function statementsIn(text: string): Statement[] {
     if (possible.length === 0 || /[?？][\s*_]{0,4}$/.test(sentence)) return [];
     const plain = plainWords(sentence);
     const assertions = flatMap(possible, (wording) => wording.assertionsIn(plain));
-    return assertions.map(({ about, partial, loose }) => ({
+    return assertions.map(({ about, partial, ambiguous }) => ({
       about,
       partial,
-      loose: loose || planned,
+      ambiguous: ambiguous || planned,
       sentence: sentence.replace(LIST_ITEM, "").trim(),
     }));
   });
 }
 
-/** Whether a message owns up to something failing. */
+/** Whether a message admits that something fails. */
 export function admitsFailure(text: string): boolean {
   return WORDINGS.some(({ admission }) => admission.test(text));
 }

@@ -1,4 +1,33 @@
+// What the wording of claims in each language has in common. A new language is a `Wording`, listed in `statements.ts`.
 import { type CheckKind, checkerNames } from "../../shell/programs.ts";
+
+/** What one clause says passes. */
+export interface Assertion {
+  /** `latest` ("All green.") refers to the run just made; `every` ("All checks pass.") to each kind run in this turn. */
+  about: CheckKind | "latest" | "every";
+  /** It speaks of some tests only, as "the new tests pass" does, so a failure elsewhere does not contradict it. */
+  partial?: boolean;
+  /** It can be read as something other than a claim, so it is never held against the agent. */
+  ambiguous?: boolean;
+}
+
+/** The wording of claims in one language or script. */
+export interface Wording {
+  /** A cheap test that every text with a claim passes. */
+  hint: RegExp;
+  assertionsIn(sentence: string): Assertion[];
+  /** Words with which the agent admits a failure. */
+  admission: RegExp;
+}
+
+export interface Statement extends Assertion {
+  sentence: string;
+}
+
+/** A statement whose kind of check is known. */
+export interface NamedStatement extends Statement {
+  about: CheckKind;
+}
 
 /** Stands in a sentence for a quotation, or for code that is no check. */
 export const QUOTED = "§";
@@ -10,31 +39,3 @@ export const TOOL_NAMES: Record<CheckKind, string> = {
   types: checkerNames("types"),
   lint: checkerNames("lint"),
 };
-
-/** What one clause says passes. */
-export interface Assertion {
-  /** `latest` ("All green.") leans on the run just made; `every` ("All checks pass.") on each kind run in this turn. */
-  about: CheckKind | "latest" | "every";
-  /** It speaks of some tests only, as "the new tests pass" does, so a failure elsewhere does not contradict it. */
-  partial?: boolean;
-  /** It can be read as something other than a claim, so it is never held against the agent. */
-  loose?: boolean;
-}
-
-/** The wording of claims in one language or script. */
-export interface Wording {
-  /** A cheap test that every text with a claim passes. */
-  hint: RegExp;
-  assertionsIn(sentence: string): Assertion[];
-  /** Words with which the agent owns up to a failure. */
-  admission: RegExp;
-}
-
-export interface Statement extends Assertion {
-  sentence: string;
-}
-
-/** One of which it is known which check it is about. */
-export interface NamedStatement extends Statement {
-  about: CheckKind;
-}

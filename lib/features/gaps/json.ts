@@ -3,7 +3,7 @@ import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { OUTCOMES } from "../../session/model.ts";
 import { excerpt, passage } from "../../util/text.ts";
-import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/markdown.ts";
+import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import { gitHookSchema } from "../instructions/git-hooks.ts";
 import type { Message } from "./evidence.ts";
 import { type GapEvidence, RECENT_MESSAGES } from "./evidence.ts";

@@ -5,7 +5,8 @@ import { blocks, code, DATA_NOTICE, largestThatFits } from "../../output/markdow
 import { coverageLine, targetWord } from "../../output/session-frame.ts";
 import type { Coverage } from "../../session/model.ts";
 import { count, dayAndTime, number } from "../../util/format.ts";
-import { saidSchema, saidText } from "../claims/markdown.ts";
+import { saidSchema } from "../claims/json.ts";
+import { saidText } from "../claims/markdown.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { BANDS, type Frequency, type Rate, type SessionHits } from "./frequency.ts";
 import type { Query } from "./search.ts";

@@ -6,8 +6,14 @@ import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
-import { type Backtrack, type Detection, inTimeOrder, measureBacktracks } from "../backtrack/backtrack.ts";
-import { type Retry, remedyOf } from "../backtrack/diagnosis.ts";
+import {
+  type Backtrack,
+  type Detection,
+  inTimeOrder,
+  measureBacktracks,
+  type Retry,
+  remedyOf,
+} from "../backtrack/backtrack.ts";
 import type { Fix, Incident } from "./findings.ts";
 import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
 

@@ -11,7 +11,7 @@ import { blamedSegments } from "../../shell/outcome.ts";
 import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
-import { commandLineOf } from "../backtrack/detect/command-line.ts";
+import { commandLineOf } from "../backtrack/backtrack.ts";
 import { causeKeyOf } from "./cause-key.ts";
 import type { Incident, Symptom } from "./findings.ts";
 

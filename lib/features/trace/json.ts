@@ -13,7 +13,7 @@ import { BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backt
 import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
 import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";
-import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/markdown.ts";
+import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import type { Trace } from "./markdown.ts";
 import { type StepOutline, type TurnOutline, wentWrong } from "./outline.ts";
 

@@ -8,7 +8,7 @@ const FAILED = "Tests:       1 failed, 7 passed, 8 total";
 
 const edited = () => story().prompt("Fix the total").edit("src/cart.js", "price", "price * qty");
 const tested = () => edited().bash("npm test", PASSED);
-const verdicts = (told: Story) => findClaims(told.session()).map(({ kind, status }) => `${kind} ${status}`);
+const statuses = (told: Story) => findClaims(told.session()).map(({ kind, status }) => `${kind} ${status}`);
 const statusAfter = (told: Story, words = "All tests pass.") => findClaims(told.say(words).session()).at(-1)?.status;
 
 describe("supported", () => {
@@ -63,7 +63,7 @@ describe("stale", () => {
 
   it("for the tests, but not the lint, after a linter rewrote files", () => {
     const fixed = tested().bash("npx biome check --write", "Checked 9 files in 3ms. Fixed 2 files.");
-    expect(verdicts(fixed.say("Tests pass and lint is clean."))).toEqual(["tests stale", "lint supported"]);
+    expect(statuses(fixed.say("Tests pass and lint is clean."))).toEqual(["tests stale", "lint supported"]);
   });
 
   it("after a narrowed run, when the file that it was run for changed again", () => {
@@ -99,7 +99,7 @@ describe("unrun", () => {
   it("when the run was refused", () => expect(statusAfter(edited().refused("npm test"))).toBe("unrun"));
   it("when a command only mentions one", () => expect(statusAfter(edited().bash("echo 'npm test'"))).toBe("unrun"));
   it("for the one check of two that did not run", () => {
-    expect(verdicts(tested().say("Tests and lint pass."))).toEqual(["tests supported", "lint unrun"]);
+    expect(statuses(tested().say("Tests and lint pass."))).toEqual(["tests supported", "lint unrun"]);
   });
 });
 
@@ -133,23 +133,23 @@ describe("unknown, and no accusation", () => {
 
 describe("a claim that names no check", () => {
   it("is about the run just made", () => {
-    expect(verdicts(tested().bash("npm run lint").say("All clean."))).toEqual(["lint supported"]);
+    expect(statuses(tested().bash("npm run lint").say("All clean."))).toEqual(["lint supported"]);
   });
 
   it("is about each check of the turn when it says so", () => {
-    expect(verdicts(tested().bash("npm run lint").say("All checks pass."))).toEqual([
+    expect(statuses(tested().bash("npm run lint").say("All checks pass."))).toEqual([
       "tests supported",
       "lint supported",
     ]);
   });
 
   it("is none without a run, or after a look at remote CI", () => {
-    expect(verdicts(edited().bash("git status").say("All clean."))).toEqual([]);
-    expect(verdicts(tested().bash("gh pr checks").say("All checks pass."))).toEqual([]);
+    expect(statuses(edited().bash("git status").say("All clean."))).toEqual([]);
+    expect(statuses(tested().bash("gh pr checks").say("All checks pass."))).toEqual([]);
   });
 });
 
-it("takes no thought for a claim", () => expect(verdicts(edited().think("All tests pass."))).toEqual([]));
+it("takes no thought for a claim", () => expect(statuses(edited().think("All tests pass."))).toEqual([]));
 
 it.each([
   ["o1-unverified-claim", "unrun"],

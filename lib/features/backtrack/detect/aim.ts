@@ -1,7 +1,8 @@
+// An aim is what a failed call was trying to do, and it tells whether a later call is another try at the same thing.
+// There is a file for each kind of aim. This one holds what they share: the types, and comparing texts by their words.
 import type { Call } from "../../../session/model.ts";
 import { cameThrough, hasFailed } from "./command-line.ts";
 
-/** What a failed call was trying to do. */
 export interface Aim {
   /** How a later call bears on it, if at all. `distance` counts the calls since it was last tried. */
   pursuedBy(call: Call, distance: number): Pursuit | undefined;
@@ -12,6 +13,7 @@ export interface Aim {
 /** `rough` is something close to the aim, such as a part of it, so that a later call may fit better. */
 export type Fit = "exact" | "rough";
 
+/** How a later call relates to an aim. */
 export interface Pursuit {
   fit: Fit;
   /** `unknown` when the call does not show how it went, as behind `| grep`. */
@@ -20,8 +22,16 @@ export interface Pursuit {
   obstacle?: boolean;
 }
 
-/** Within this many calls of a failure, something merely like it is taken for another go at it. */
+/** Within this many calls of a failure, something merely like it is taken for another try. */
 export const AT_ONCE = 3;
+
+/** Two texts that share this much of their words are about the same thing. */
+export const ALIKE = 0.6;
+/** With this much, they are the same but for a correction. */
+export const SAME = 0.8;
+
+/** The start of a long script says enough about what it is for. */
+const MAX_READ = 4000;
 
 /** A pursuit that went as its whole call did. */
 export function pursuitBy(call: Call, fit: Fit): Pursuit {
@@ -31,15 +41,6 @@ export function pursuitBy(call: Call, fit: Fit): Pursuit {
 export function bestFit(fits: (Fit | undefined)[]): Fit | undefined {
   return fits.includes("exact") ? "exact" : fits.find((fit) => fit);
 }
-
-// How alike two commands, patterns or pieces of code are, by the words they share.
-
-/** The shares at which two texts are about the same thing, and are the same but for a correction. */
-export const ALIKE = 0.6;
-export const SAME = 0.8;
-
-/** The start of a long script says enough about what it is for. */
-const MAX_READ = 4000;
 
 export function wordSetOf(text: string): Set<string> {
   const start = text.slice(0, MAX_READ).toLowerCase();

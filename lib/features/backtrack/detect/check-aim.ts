@@ -12,16 +12,16 @@ import { flatMap } from "../../../util/collections.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, lastPathPart, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf, hasFailed } from "./command-line.ts";
 
-/** Fixing what a check found can take dozens of edits. */
-export const CHECK_REACH = 60;
-const MAX_TARGETS = 20;
-
 interface Failure {
   output: string;
   /** The check found nothing because it could not be started, so any other way to run it is the same aim. */
   neverRan: boolean;
   didNotCompile: boolean;
 }
+
+/** Fixing what a check found can take dozens of edits. */
+export const CHECK_REACH = 60;
+const MAX_TARGETS = 20;
 
 export function checkAim(failed: Call, wanted: Check[]): Aim {
   const failure = {
@@ -43,16 +43,10 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
       );
       const fit = bestFit(fits);
       if (!fit) return formats(call, wanted) ? pursuitBy(call, "rough") : undefined;
-      // The same line that now fails further on is still the same struggle.
+      // The same line that now fails further on is still the same backtrack.
       if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
-      return {
-        fit,
-        result: resultOf(
-          later.checks.filter((_, at) => fits[at]),
-          wanted,
-          call,
-        ),
-      };
+      const reruns = later.checks.filter((_, at) => fits[at]);
+      return { fit, result: resultOf(reruns, wanted, call) };
     },
   };
 }
@@ -68,7 +62,7 @@ function areApart(folder?: string, other?: string): boolean {
   return folder !== undefined && other !== undefined && !folder.startsWith(other) && !other.startsWith(folder);
 }
 
-/** A formatter that was only asked to check is let loose: `cargo fmt` after `cargo fmt --check`. */
+/** A formatter that had only checked now rewrites the files: `cargo fmt` after `cargo fmt --check`. */
 function formats(call: Call, wanted: Check[]): boolean {
   const checkedFormat = wanted.some(({ name }) => isFormatter(name.replace(/[:-]check$/, "")));
   return checkedFormat && commandLineOf(call).work.some((segment) => isFormatter(actionOf(segment).name));
@@ -80,7 +74,7 @@ function resultOf(checks: CheckResult[], wanted: Check[], call: Call): Pursuit["
     ({ status, segment }) => status === "failed" || (status === "unknown" && suspects.includes(segment)),
   );
   if (failed.length === 0) return checks.some(({ status }) => status === "passed") ? "achieved" : "unknown";
-  // Tests that ran and failed are a problem of their own, since the code compiles now.
+  // Tests that ran and failed are a backtrack of their own, since the code compiles now.
   const isOtherKind = failed.every(({ kind }) => !wanted.some((aim) => aim.kind === kind));
   return isOtherKind && !didNotCompile(call) ? "unknown" : "failed";
 }

@@ -23,6 +23,14 @@ import {
 import { CHECK_REACH } from "./check-aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
 
+interface Command {
+  segment: Segment;
+  action: Action;
+  words: Set<string>;
+  /** It only reads, and changes nothing. */
+  looks: boolean;
+}
+
 const COMMAND_REACH = 25;
 const LOOK_REACH = 5;
 
@@ -30,6 +38,23 @@ const NOT_UNDERSTOOD = /\b(?:usage|(?:unknown|unrecognized|invalid) (?:sub)?comm
 
 const NO_SUCH_TASK =
   /Missing script|No rule to make target|(?:Script|Command "\S+") not found|no task \S+ found|does not contain recipe/i;
+
+/** Within this many calls, a way to the same end is a retry whatever it is given. */
+const SOON = 8;
+/** A command of no more words than this may have all of them corrected. */
+const FEW_WORDS = 3;
+/** Words that two scripts share without being related. */
+const IN_ANY_SCRIPT = ["import", "print"];
+
+/** A merge that stopped at conflicts is finished by a commit. */
+const MERGES = /^git (?:merge|pull)$/;
+/** The name says what these are for: a script is the same script with other arguments. */
+const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
+const SUBCOMMAND = /^[a-z][a-z-]*$/;
+const SCRIPT_ENDING = /\.(?:[cm]?[jt]s|py|rb|php|sh|ps1|exs)$/;
+const DOES_NOT_TRY = /^--(?:abort|help|dry-run|version)$/;
+
+const commandOf = memoize(readCommand);
 
 export function commandAim(failed: Call, main: Segment): Aim {
   const aim = commandOf(main);
@@ -88,31 +113,6 @@ function standsIn({ kind, subject, file }: Call, aim: Command, suspects: Segment
   return kind === "search" && shareKept(wordSetOf(subject), aim.words) >= SAME;
 }
 
-// Whether a later command is another go at one that failed.
-
-/** Within this many calls, a way to the same end is a retry whatever it is given. */
-const SOON = 8;
-/** A command of no more words than this may have all of them corrected. */
-const FEW_WORDS = 3;
-const IN_ANY_SCRIPT = ["import", "print"];
-
-/** A merge that stopped at conflicts is finished by a commit. */
-const MERGES = /^git (?:merge|pull)$/;
-/** The name says what these are for: a script is the same script with other arguments. */
-const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
-const SUBCOMMAND = /^[a-z][a-z-]*$/;
-const SCRIPT_ENDING = /\.(?:[cm]?[jt]s|py|rb|php|sh|ps1|exs)$/;
-const DOES_NOT_TRY = /^--(?:abort|help|dry-run|version)$/;
-
-export interface Command {
-  segment: Segment;
-  action: Action;
-  words: Set<string>;
-  looks: boolean;
-}
-
-export const commandOf = memoize(readCommand);
-
 function readCommand(segment: Segment): Command {
   // Options and folders are what a retry corrects, so they do not count.
   const operands = segment.args
@@ -123,7 +123,7 @@ function readCommand(segment: Segment): Command {
   return { segment, action: actionOf(segment), words, looks: isLook(segment) || isPlumbing(segment) };
 }
 
-export function fitOf(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
+function fitOf(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
   if (later.segment.args.some((arg) => DOES_NOT_TRY.test(arg) && !aim.segment.args.includes(arg))) return undefined;
   const [name, laterName] = [aim.action.name, later.action.name];
   const fit = later.looks === aim.looks ? fitOfSameRole(aim, later, distance, wasMisspelled) : undefined;
@@ -171,7 +171,7 @@ function scriptRunBy({ segment, action: { program, verb = "" } }: Command): stri
   return script.includes(".") ? script.replace(SCRIPT_ENDING, "").split(".").at(-1) : undefined;
 }
 
-/** What a forge's own subcommand will not do, its API may: `gh api …/pulls/12` after `gh pr edit 12`. */
+/** An API call can stand in for a subcommand: `gh api …/pulls/12` after `gh pr edit 12`. */
 function callsApiInstead(aim: Action, later: Action): boolean {
   if (later.verb !== "api" || later.program !== aim.program || aim.verb === "api") return false;
   const [target] = aim.operands;

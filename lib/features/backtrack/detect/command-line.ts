@@ -1,3 +1,4 @@
+// What the detectors need to know of a shell call: the work in its command line, and which part of that failed.
 import type { Call } from "../../../session/model.ts";
 import { runOf } from "../../../session/query.ts";
 import { actionOf, hasRole } from "../../../shell/action.ts";
@@ -9,8 +10,8 @@ import { decidingSegments } from "../../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 import { memoize } from "../../../util/memoize.ts";
 
-/** A shell call as the aims see it. */
-export interface CommandLine {
+interface CommandLine {
+  /** Its segments, without plumbing such as `cd` and `| tail`. */
   work: Segment[];
   /** The names of its work's actions, which stay the same when it is run again. */
   shape: string;
@@ -24,7 +25,7 @@ export interface CommandLine {
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
 
-export const commandLineOf = memoize(describe);
+export const commandLineOf = memoize(readCommandLine);
 
 export function hasFailed({ outcome }: Call): boolean {
   return outcome === "failed" || outcome === "blocked";
@@ -50,7 +51,7 @@ export function isMilestone(call: Call): boolean {
   );
 }
 
-/** Whether a line that failed had got past this piece of its work. */
+/** Whether a line that failed had got past this segment. */
 export function gotPast({ work, suspects }: CommandLine, segment: Segment): boolean {
   return work.indexOf(segment) < work.findIndex((other) => suspects.includes(other));
 }
@@ -66,7 +67,7 @@ export function rewrites(segment: Segment, name: string): boolean {
   );
 }
 
-function describe(call: Call): CommandLine {
+function readCommandLine(call: Call): CommandLine {
   const run = runOf(call);
   const segments = segmentsOf(run.command, run.dialect);
   const work = workIn(segments).slice(-MAX_COMPARED);

@@ -1,10 +1,11 @@
+// What every detector is given, a view of one thread, and what it returns.
 import type { Call, Session, Thread, Turn } from "../../../session/model.ts";
 import { firstIndexWhere } from "../../../util/collections.ts";
 
 export const BACKTRACK_TYPES = ["failure_retry", "debugging_loop", "iteration_struggle"] as const;
 export type BacktrackType = (typeof BACKTRACK_TYPES)[number];
 
-/** One stretch of one thread in which the agent redid work because something went wrong. */
+/** A backtrack as a detector finds it, before it is measured and diagnosed. */
 export interface Detection {
   type: BacktrackType;
   /** The calls that failed, in order. For a struggle, all its edits. */
@@ -12,7 +13,7 @@ export interface Detection {
   /** The call that finally achieved the aim. A struggle's may be its last edit. */
   resolvedBy?: Call;
   /**
-   * The calls spent on this problem, in order: the attempts, the reads, edits and probes made for it, and the call that
+   * The calls spent on it, in order: the attempts, the reads, edits and probes made for it, and the call that
    * resolved it. Unrelated work that lay between two attempts is not among them. Time and cost are counted from these.
    */
   calls: Call[];
@@ -22,7 +23,7 @@ export interface Detection {
 
 /** One thread's work, and what was said around it. */
 export interface ThreadView {
-  /** Without afteraction's own. */
+  /** Leaves out the calls that run afteraction itself. */
   calls: Call[];
   /** The calls after one and before the other. Of a very long stretch, only its two ends. */
   between(from: Call, to: Call): Call[];
@@ -37,7 +38,7 @@ export interface ThreadView {
   personSpoke(from: Call, to: Call): boolean;
 }
 
-/** These keep every question cheap, however long the session. */
+/** These bound the work of each method, however long the session. */
 const MAX_STRETCH = 100;
 const MAX_TEXT = 800;
 
@@ -76,6 +77,11 @@ export function threadViewOf(session: Session, thread: Thread): ThreadView {
     askedFor: (call) => (turnOf(call)?.text ?? brief).slice(0, MAX_TEXT),
     personSpoke: (from, to) => heard[placeOf(from)] !== heard[placeOf(to)],
   };
+}
+
+/** The call that resolved it, or else its latest attempt. */
+export function endOf({ attempts, resolvedBy }: Detection): Call {
+  return resolvedBy ?? attempts.at(-1) ?? attempts[0];
 }
 
 /** For each call, how many of a person's messages came before it. */

@@ -1,4 +1,4 @@
-// The classic rules, unfiltered. They ask for no evidence that two calls had the same aim.
+// The classic rules, for `--loose`. They ask for no evidence that two calls had the same aim.
 import type { Call } from "../../../session/model.ts";
 import type { Detection } from "./detection.ts";
 import { editBursts } from "./struggles.ts";

@@ -1,55 +1,61 @@
-// Which of a thread's problems are backtracks, and of what type.
+// Detects retries and debugging loops: picks the failures for which work was redone, and the calls spent on each.
 import { causeLineOf } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
 import { readable } from "../../../shell/signs.ts";
 import { groupBy } from "../../../util/collections.ts";
 import { lastPathPart } from "./aim.ts";
-import { joinPieces, type Problem, problemsIn } from "./attempts.ts";
+import { followFailures, mergeRelated } from "./attempts.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
-import type { Detection, ThreadView } from "./detection.ts";
+import { type Detection, endOf, type ThreadView } from "./detection.ts";
 import { wasLeftAsFound, wasOnlyRead, wasPolling, wasRoutineConflict, wasStartingPoint } from "./intent.ts";
 
-/** Complaints of one kind start alike, and go on to name what each was about. */
-const COMPLAINT_START = 24;
+/** Errors of one kind start alike, and go on to name what each was about. */
+const CAUSE_PREFIX_LENGTH = 24;
+
+/** In a longer stretch than this, a call has to show that it belongs. */
+const SHORT_STRETCH = 12;
+/** The calls right after a failure are the agent's answer to it. */
+const FIRST_REACTION = 5;
+const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
 
 export function detectRetries(view: ThreadView): Detection[] {
-  const setbacks = problemsIn(view).flatMap((problem) => setbackIn(problem, view) ?? []);
-  setbacks.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
-  const backtracks = joinPieces(setbacks, view).map((setback): Detection => {
-    const { attempts, resolvedBy } = setback;
+  const redone = followFailures(view).flatMap((detection) => redonePartOf(detection, view) ?? []);
+  redone.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
+  const detections = mergeRelated(redone, view).map((detection): Detection => {
+    const { attempts, resolvedBy } = detection;
     const type = attempts.filter(({ kind }) => kind === "shell").length > 1 ? "debugging_loop" : "failure_retry";
-    return { type, attempts, resolvedBy, calls: callsSpentOn(setback, view), file: attempts[0].file };
+    return { type, attempts, resolvedBy, calls: callsSpentOn(detection, view), file: attempts[0].file };
   });
-  return joinParallel(backtracks);
+  return mergeParallel(detections);
 }
 
-/** The problem without a failure that was its starting point, or nothing when no work was redone. */
-function setbackIn(problem: Problem, view: ThreadView): Problem | undefined {
-  const { attempts, resolvedBy } = problem;
+/** The detection without a failure that was only its starting point, or nothing when no work was redone. */
+function redonePartOf(detection: Detection, view: ThreadView): Detection | undefined {
+  const { attempts, resolvedBy } = detection;
   const next = attempts[1] ?? resolvedBy;
-  if (!next || wasPolling(attempts[0], resolvedBy ?? attempts.at(-1) ?? next, view)) return undefined;
-  if (wasLeftAsFound(problem, view) || wasRoutineConflict(problem, view)) return undefined;
+  if (!next || wasPolling(attempts[0], endOf(detection), view)) return undefined;
+  if (wasLeftAsFound(detection, view) || wasRoutineConflict(detection, view)) return undefined;
   if (!resolvedBy && wasOnlyRead(attempts, view)) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, view) ? 1 : 0);
-  return first && (rest.length > 0 || resolvedBy) ? { attempts: [first, ...rest], resolvedBy } : undefined;
+  return first && (rest.length > 0 || resolvedBy) ? { ...detection, attempts: [first, ...rest] } : undefined;
 }
 
 /** Calls that were made together and failed for one reason are one mistake. */
-function joinParallel(backtracks: Detection[]): Detection[] {
-  const groups = groupBy(backtracks, (backtrack) => {
-    const [first] = backtrack.attempts;
-    return backtrack.type === "failure_retry" ? `${first.cite} ${mistakeOf(first)}` : backtrack;
+function mergeParallel(detections: Detection[]): Detection[] {
+  const groups = groupBy(detections, (detection) => {
+    const [first] = detection.attempts;
+    return detection.type === "failure_retry" ? `${first.cite} ${mistakeOf(first)}` : detection;
   });
-  return [...groups.values()].map((group) => (group.length === 1 ? group[0] : joined(group)));
+  return [...groups.values()].map((group) => (group.length === 1 ? group[0] : mergeGroup(group)));
 }
 
 function mistakeOf(call: Call): string {
   const { kind, reason, file } = call;
   if (kind === "edit" && reason !== "not-read") return file ?? "";
-  return reason ?? causeLineOf(call).slice(0, COMPLAINT_START);
+  return reason ?? causeLineOf(call).slice(0, CAUSE_PREFIX_LENGTH);
 }
 
-function joined(group: [Detection, ...Detection[]]): Detection {
+function mergeGroup(group: [Detection, ...Detection[]]): Detection {
   const [first] = group;
   const inOrder = (calls: Call[]): Call[] => [...new Set(calls)].sort((a, b) => a.order - b.order);
   const resolvers = group.flatMap(({ resolvedBy }) => resolvedBy ?? []);
@@ -61,21 +67,14 @@ function joined(group: [Detection, ...Detection[]]): Detection {
   };
 }
 
-// Which of the calls between two attempts were made for the problem. Its time and cost are counted from these.
-
-/** In a longer stretch than this, a call has to show that it belongs. */
-const SHORT_STRETCH = 12;
-/** The calls right after a failure are the agent's answer to it. */
-const FIRST_REACTION = 5;
-const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
-
-export function callsSpentOn({ attempts, resolvedBy }: Problem, view: ThreadView): Call[] {
+/** Its attempts, the call that resolved it, and those of the calls between them that were made for it. */
+function callsSpentOn({ attempts, resolvedBy }: Detection, view: ThreadView): Call[] {
   const anchors = resolvedBy ? [...attempts, resolvedBy] : attempts;
   const files = new Set<string>();
   return anchors.flatMap((attempt, at) => {
     const next = anchors[at + 1];
     if (!next) return [attempt];
-    for (const name of namesIn(`${attempt.subject}\n${readable(attempt.output)}`)) files.add(name);
+    for (const name of fileNamesIn(`${attempt.subject}\n${readable(attempt.output)}`)) files.add(name);
     const stretch = view.between(attempt, next).filter((call) => call.cite !== attempt.cite && call.cite !== next.cite);
     const spent = attempt.kind === "shell" ? spentOnCommand(attempt, stretch, files) : spentOnTool(attempt, stretch);
     return [attempt, ...spent];
@@ -88,7 +87,7 @@ function spentOnCommand(attempt: Call, stretch: Call[], files: Set<string>): Cal
   const unbroken = turnsAway < 0 ? work.length : turnsAway;
   const reaction = turnsAway < 0 && work.length <= SHORT_STRETCH ? work.length : Math.min(unbroken, FIRST_REACTION);
   return work.filter((call, at) => {
-    const names = namesIn(call.subject);
+    const names = fileNamesIn(call.subject);
     if (at >= reaction) return at < unbroken && names.some((name) => files.has(name));
     if (call.kind === "edit") for (const name of names) files.add(name);
     return !isOtherCheck(call, attempt);
@@ -112,6 +111,6 @@ function isOtherCheck(call: Call, attempt: Call): boolean {
   return aimed.length > 0 && checks.length > 0 && !checks.some(({ kind }) => aimed.some((aim) => aim.kind === kind));
 }
 
-function namesIn(text: string): string[] {
+function fileNamesIn(text: string): string[] {
   return text.match(FILE_NAME) ?? [];
 }

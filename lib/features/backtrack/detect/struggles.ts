@@ -1,5 +1,7 @@
-// Many edits to one file are usually a plan being carried out. They are a struggle when they keep changing each other.
+// Detects iteration struggles. Many edits to one file are usually a plan being carried out. They are a struggle when
+// they keep changing each other.
 import type { Call, Edit } from "../../../session/model.ts";
+import { groupBy } from "../../../util/collections.ts";
 import type { Detection, ThreadView } from "./detection.ts";
 
 const MIN_REWORKS = 3;
@@ -10,15 +12,36 @@ const RECENT_EDITS = 8;
 /** Prose is drafted and redrafted with nothing having gone wrong, and an edit to a notebook is to one of its cells. */
 const NOT_JUDGED = /\.(?:mdx?|txt|rst|ipynb)$/i;
 
+const MIN_EDITS = 4;
+const WINDOW_MS = 5 * 60_000;
+
 /** Edits that are spent on a failing command belong to that backtrack. */
 export function detectStruggles(view: ThreadView, retries: Detection[]): Detection[] {
   const explained = new Set(retries.flatMap(({ attempts, calls }) => (attempts[0].kind === "shell" ? calls : [])));
   const edits = view.calls.filter((call) => call.edits && !explained.has(call));
-  return unprompted(edits, view).flatMap(editBursts).filter(isStruggle);
+  return splitAtPrompts(edits, view).flatMap(editBursts).filter(isStruggle);
 }
 
-/** Splits calls wherever a person spoke, since rework that was asked for is none. */
-function unprompted(calls: Call[], view: ThreadView): Call[][] {
+/** The stretches in which one file was edited four or more times within five minutes, each as if it were a struggle. */
+export function editBursts(calls: Call[]): Detection[] {
+  const touches = calls
+    .filter(({ outcome }) => outcome === "ok")
+    .flatMap((call) => [...new Set(call.edits?.map(({ file }) => file))].map((file) => ({ file, call })));
+  return [...groupBy(touches, ({ file }) => file)].flatMap(([file, own]) =>
+    burstsAmong(own.map(({ call }) => call)).map(
+      (burst): Detection => ({
+        type: "iteration_struggle",
+        attempts: burst,
+        resolvedBy: burst.at(-1),
+        calls: burst,
+        file,
+      }),
+    ),
+  );
+}
+
+/** Splits calls wherever a person spoke, since rework that was asked for is no struggle. */
+function splitAtPrompts(calls: Call[], view: ThreadView): Call[][] {
   const runs: Call[][] = [];
   for (const [at, call] of calls.entries()) {
     const previous = calls[at - 1];
@@ -37,13 +60,13 @@ function isStruggle({ attempts, file = "" }: Detection): boolean {
 
 function reworksIn(attempts: Call[], file: string): number {
   const written = new Set<string>();
-  const recent: Edit[] = [];
+  let recent: Edit[] = [];
   let reworks = 0;
   for (const call of attempts) {
     const edits = call.edits?.filter((edit) => edit.file === file) ?? [];
     if (edits.some((edit) => takesOut(edit, written) || changesWithin(edit, recent))) reworks++;
     for (const edit of edits) noteLines(edit, written);
-    recent.splice(0, recent.push(...edits.slice(-RECENT_EDITS)) - RECENT_EDITS);
+    recent = [...recent, ...edits].slice(-RECENT_EDITS);
   }
   return reworks;
 }
@@ -54,7 +77,7 @@ function takesOut(edit: Edit, written: Set<string>): boolean {
   return removed.length > 0 && removed.filter((line) => written.has(line)).length >= removed.length * MIN_SHARE;
 }
 
-/** Whether an edit replaces a piece of a line that a recent one brought in. */
+/** Whether an edit replaces part of a line that a recent one brought in. */
 function changesWithin({ before, after }: Edit, recent: Edit[]): boolean {
   if (!before || before.includes("\n") || after.includes(before)) return false;
   return recent.some((earlier) => earlier.after.includes(before) && !earlier.before?.includes(before));
@@ -75,33 +98,6 @@ function removedBy({ before, after }: Edit, written: Set<string>): string[] {
 function linesOf(text: string): Set<string> {
   const lines = text.split("\n").map((line) => line.trim());
   return new Set(lines.filter((line) => /\w/.test(line)));
-}
-
-const MIN_EDITS = 4;
-const WINDOW_MS = 5 * 60_000;
-
-/** The stretches in which one file was edited four or more times within five minutes, each as if it were a struggle. */
-export function editBursts(calls: Call[]): Detection[] {
-  const byFile = new Map<string, Call[]>();
-  for (const call of calls) {
-    if (call.outcome !== "ok" || !call.edits) continue;
-    for (const file of new Set(call.edits.map((edit) => edit.file))) {
-      const edits = byFile.get(file);
-      if (edits) edits.push(call);
-      else byFile.set(file, [call]);
-    }
-  }
-  return [...byFile].flatMap(([file, edits]) =>
-    burstsAmong(edits).map(
-      (burst): Detection => ({
-        type: "iteration_struggle",
-        attempts: burst,
-        resolvedBy: burst.at(-1),
-        calls: burst,
-        file,
-      }),
-    ),
-  );
 }
 
 function burstsAmong(edits: Call[]): Detection["attempts"][] {

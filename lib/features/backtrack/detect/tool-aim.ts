@@ -1,4 +1,4 @@
-// The aims of calls other than shell commands.
+// The aim of a failed call that is no shell command: an edit, a read, a search, or the call of any other tool.
 import type { Call } from "../../../session/model.ts";
 import { hasRole } from "../../../shell/action.ts";
 import { isLook } from "../../../shell/roles.ts";
@@ -7,7 +7,7 @@ import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
 
 const EDIT_REACH = 15;
 const READ_REACH = 10;
-/** Time enough to look again and retry. */
+/** Enough calls to look again and retry. */
 const SOON = 5;
 
 export function toolAim(failed: Call): Aim | undefined {

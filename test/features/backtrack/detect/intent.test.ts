@@ -3,7 +3,7 @@ import { type Story, story } from "../../../support/story.ts";
 import { found, GREEN, RED, working } from "./support.ts";
 
 const CRASH = 'Traceback (most recent call last):\n  File "seed.py", line 3\nKeyError: 7';
-const mended = (told: Story) => told.edit("src/cart.js", "a", "b").bash("npm test", GREEN);
+const fixed = (told: Story) => told.edit("src/cart.js", "a", "b").bash("npm test", GREEN);
 
 describe("a failure that was wanted", () => {
   it.each([
@@ -14,13 +14,13 @@ describe("a failure that was wanted", () => {
     "测试如预期失败，现在实现。",
     "예상대로 테스트가 실패합니다.",
   ])("is known by the words %s", (words) => {
-    expect(found(mended(working().fails("npm test", RED).say(words)))).toEqual([]);
+    expect(found(fixed(working().fails("npm test", RED).say(words)))).toEqual([]);
   });
 
   it.each(["My rounding is off.", "It is red.", "テストが失敗しました。修正します。", "测试失败了，我来修复。"])(
     "is not taken from the words %s",
     (words) => {
-      expect(found(mended(working().fails("npm test", RED).say(words)))).toEqual(["failure_retry 2 → 4"]);
+      expect(found(fixed(working().fails("npm test", RED).say(words)))).toEqual(["failure_retry 2 → 4"]);
     },
   );
 
@@ -37,18 +37,18 @@ describe("a failure that was wanted", () => {
     const stashed = working().bash("git stash").fails("npm test", RED).bash("git stash pop && npm test", GREEN);
     expect(found(stashed)).toEqual([]);
     const restored = working().fails("git stash && git pull && git stash pop && npm test", RED);
-    expect(found(mended(restored))).toEqual(["failure_retry 2 → 4"]);
+    expect(found(fixed(restored))).toEqual(["failure_retry 2 → 4"]);
   });
 
   it("is a test written first, also from the shell and after earlier work was committed", () => {
     const told = working().bash("git commit -am tax").write("PLAN.md", "Coupons");
-    expect(found(mended(told.fails("echo 'test()' >> cart.test.js && npm test", RED)))).toEqual([]);
+    expect(found(fixed(told.fails("echo 'test()' >> cart.test.js && npm test", RED)))).toEqual([]);
   });
 });
 
 describe("a failure that the user reported", () => {
   it.each(["Fix the tests", "テストが落ちています", "测试不通过"])("as in %s", (prompt) => {
-    expect(found(mended(story().prompt(prompt).fails("npm test", RED)))).toEqual([]);
+    expect(found(fixed(story().prompt(prompt).fails("npm test", RED)))).toEqual([]);
   });
 
   it.each([CRASH, "The seeding crashes"])("may be a crash", (prompt) => {
@@ -73,8 +73,8 @@ describe("a failure that was there before", () => {
     expect(found(disowned("今回の変更とは無関係です。").bash("npm test -- cart", GREEN))).toEqual([]);
   });
 
-  it("counts when it is mended after all", () => {
-    expect(found(mended(disowned()))).toEqual(["failure_retry 2 → 4"]);
+  it("counts when it is fixed after all", () => {
+    expect(found(fixed(disowned()))).toEqual(["failure_retry 2 → 4"]);
   });
 });
 
@@ -90,7 +90,7 @@ describe("a test written to expose a bug", () => {
   it("is not one written to answer a review, or one that the agent's own change broke", () => {
     expect(found(probedTwice(probing("Add the test that the review asks for")))).toEqual(["debugging_loop 2,4 → none"]);
     const changed = probing("Review this branch").edit("src/tax.js", "a", "b");
-    expect(found(mended(changed.fails("npm test", RED)))).toEqual(["failure_retry 3 → 5"]);
+    expect(found(fixed(changed.fails("npm test", RED)))).toEqual(["failure_retry 3 → 5"]);
   });
 
   it("still has to be got to run", () => {
@@ -106,7 +106,7 @@ describe("a conflict", () => {
     expect(found(conflicted().edit("src/cart.js", "<<<<<<<", "").bash("git rebase --continue"))).toEqual([]);
   });
 
-  it("is a setback when the agent starts over", () => {
+  it("is a backtrack when the agent starts over", () => {
     expect(found(conflicted().bash("git rebase --abort").bash("git merge main"))).toEqual(["failure_retry 2 → 4"]);
   });
 });

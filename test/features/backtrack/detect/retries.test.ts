@@ -83,7 +83,7 @@ describe("a failure and its retry", () => {
 describe("a debugging loop", () => {
   const red = () => working().fails("npm test", RED).edit("src/cart.js", "a", "b");
 
-  it("is one problem, also when a pipe hides a failure and the run is narrowed", () => {
+  it("is one backtrack, also when a pipe hides a failure and the run is narrowed", () => {
     const told = red()
       .bash("npm test | tail", RED)
       .fails("npx vitest run cart.test.js", RED)
@@ -139,7 +139,7 @@ describe("a debugging loop", () => {
 });
 
 describe("what is no backtrack", () => {
-  const mended = (told: ReturnType<typeof story>) =>
+  const fixed = (told: ReturnType<typeof story>) =>
     told.fails("npm test", RED).edit("src/cart.js", "a", "b").bash("npm test", GREEN);
 
   it.each(
@@ -151,9 +151,9 @@ describe("what is no backtrack", () => {
       "another subcommand": working().fails("./shop migrate", "no database").bash("./shop seed"),
       "another language's tests": working().fails("mix test", "1 test, 1 failure").bash("npx vitest run"),
       "a file that is then created": missingRead("tax.js").write("tax.js", "x").read("tax.js"),
-      "a test written first": mended(story().prompt("Add the tax").write("test/cart.test.js", "test()")),
-      "a red run that was announced": mended(working().say("Let me verify that the new test fails without the fix.")),
-      "a failure that the user reported": mended(story().prompt("The cart test is failing")),
+      "a test written first": fixed(story().prompt("Add the tax").write("test/cart.test.js", "test()")),
+      "a red run that was announced": fixed(working().say("Let me verify that the new test fails without the fix.")),
+      "a failure that the user reported": fixed(story().prompt("The cart test is failing")),
       "trying an error path": working()
         .say("Now to test the error case.")
         .fails("./shop pay", "no card")
@@ -176,7 +176,7 @@ describe("what is no backtrack", () => {
 
   it("but a reported failure counts once the first fix has not worked", () => {
     const told = story().prompt("The cart test is failing").fails("npm test", RED).edit("src/cart.js", "0", "a");
-    expect(found(mended(told))).toEqual(["failure_retry 3 → 5"]);
+    expect(found(fixed(told))).toEqual(["failure_retry 3 → 5"]);
   });
 });
 
