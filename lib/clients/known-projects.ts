@@ -30,6 +30,8 @@ const recordSchema = once(() =>
     /** The last time that every session had a kept summary. */
     scan: z.object({ at: z.number(), retentionDays: z.number() }).optional(),
     unseen: z.object({ until: z.number(), noticedAt: z.number() }).optional(),
+    /** Sessions forgotten since the last scan while they had a transcript: when each ended, by a checksum of its id. */
+    forgotten: z.record(z.string(), z.number()).optional(),
   }),
 );
 

@@ -185,7 +185,9 @@ function isOutputKept({ kind, outcome }: Call): boolean {
 }
 
 /** The causes and both ends of a failure, and the ends of a check, which show whether it passed. */
-function keptPartOf(output: string, { outcome, command, dialect }: Call): string | undefined {
+function keptPartOf(output: string, { outcome, reason, command, dialect }: Call): string | undefined {
+  // The further lines repeat the text of the edit.
+  if (reason === "text-not-found" || reason === "text-repeated") return output.split("\n", 1)[0];
   if (outcome === "ok" && !(command && checksIn(command, dialect).length)) return undefined;
   const end = outcome === "ok" ? END_OF_CHECK : END_OF_FAILURE;
   if (output.length <= 2 * end) return output;

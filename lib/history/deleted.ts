@@ -1,5 +1,6 @@
 // The sessions whose transcripts are gone. Claude Code deletes a transcript some days after its last write. A session
 // that a scan saw in time has a kept summary. Any other went unseen, and nothing can be claimed about that stretch.
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
@@ -7,6 +8,7 @@ import { holdsSession, membershipOf, type Project } from "../clients/project.ts"
 import { retentionOf } from "../instructions/settings.ts";
 import { ifWritable, readChecked, readUnchecked } from "../util/checked-file.ts";
 import { isWithin, realPath, statOf } from "../util/files.ts";
+import { checksumOf } from "../util/hash.ts";
 import { claudeFolder, type Host } from "../util/host.ts";
 import { once } from "../util/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";
@@ -22,6 +24,14 @@ interface KeptSummary {
   head?: SummaryHead;
 }
 
+export interface ForgottenSession {
+  id: string;
+  endedAt: number;
+  deleted: boolean;
+  /** Where it started. Empty where that is not known. */
+  folders: string[];
+}
+
 /** Sessions up to `until` may have been deleted unseen, and none since `noticedAt` was. */
 export type Unseen = NonNullable<ProjectRecord["unseen"]>;
 
@@ -30,31 +40,32 @@ export function keptPathsIn(scope: Scope, store: Store, project?: Project): stri
   return scope.from === undefined ? keptPaths(store, project && membershipOf(project)) : [];
 }
 
-/** Of the summaries at these paths, those in the scope whose transcripts are gone, the latest to be written first. */
+/**
+ * Of the summaries at these paths, those in the scope whose transcripts are gone, the latest to be written first.
+ * `unreadable` has the time at which each damaged one was written.
+ */
 export function deletedSummaries<Findings>(
   paths: string[],
   scope: Scope,
   store: Store,
   project: Project | undefined,
   summariser: Summariser<Findings>,
-): { summaries: (SummaryHead & Findings)[]; unreadable: number } {
-  const { latest = Infinity, since = 0 } = scope;
-  const found = { summaries: [] as (SummaryHead & Findings)[], unreadable: 0 };
+): { summaries: (SummaryHead & Findings)[]; unreadable: number[] } {
+  const { latest = Infinity } = scope;
+  const found = { summaries: [] as (SummaryHead & Findings)[], unreadable: [] as number[] };
   if (latest <= 0) return found;
   const validFindings = once(summariser.schema);
   const validated = (json: unknown): (SummaryHead & Findings) | undefined => {
     const [head, findings] = [headSchema().safeParse(json).data, validFindings().safeParse(json).data];
     return head && findings ? { ...head, ...findings } : undefined;
   };
-  const holds = project && holdsSession(project);
+  const isWanted = scopeTest(scope, project);
   const files = paths.map((path) => ({ file: `${path}.summary`, at: statOf(`${path}.summary`)?.mtimeMs ?? 0 }));
-  for (const { file } of files.sort((a, b) => b.at - a.at)) {
+  for (const { file, at } of files.sort((a, b) => b.at - a.at)) {
     if (found.summaries.length >= latest) break;
     const summary = readChecked<SummaryHead & Findings>(file, store.version) ?? validated(readUnchecked(file));
-    if (!summary) found.unreadable++;
-    if (!summary || summary.source.modifiedAt < since || isExcepted(scope, summary) || existsSync(summary.file))
-      continue;
-    if (!holds || holds(summary.source.folders, summary.endedAt)) found.summaries.push({ ...summary, deleted: true });
+    if (!summary) found.unreadable.push(at);
+    else if (isWanted(summary) && !existsSync(summary.file)) found.summaries.push({ ...summary, deleted: true });
   }
   return found;
 }
@@ -62,12 +73,11 @@ export function deletedSummaries<Findings>(
 /** Everything that is kept of the scope's sessions, whether or not their transcripts remain. */
 export function keptSummaries(scope: Scope, host: Host): KeptSummary[] {
   const project = projectIn(scope, host);
-  const holds = project && holdsSession(project);
+  const isWanted = scopeTest(scope, project);
   return keptPathsIn(scope, openStore(host), project).flatMap((path): KeptSummary[] => {
     const head = headSchema().safeParse(readUnchecked(`${path}.summary`)).data;
     if (!head) return [{ path }];
-    if (head.source.modifiedAt < (scope.since ?? 0) || holds?.(head.source.folders, head.endedAt) === false) return [];
-    return [{ path, head: { ...head, deleted: !existsSync(head.file) } }];
+    return isWanted(head) ? [{ path, head: { ...head, deleted: !existsSync(head.file) } }] : [];
   });
 }
 
@@ -103,22 +113,57 @@ export function noteScan(project: Project, summaries: SummaryHead[], isKept: boo
   );
   // Codex deletes nothing.
   const mayDelete = claudes.length > 0 || existsSync(join(claudeFolder(host), "projects"));
-  const unseen = mayDelete && until > (last?.at ?? 0) ? later(earlier, until, host) : earlier;
+  const expired = mayDelete && until > (last?.at ?? 0) ? [until] : [];
+  const unseen = extended(earlier, [...expired, ...forgottenAndGone(records, summaries)], host.now);
   rememberProject(project, host, isKept ? { unseen, scan: { at: host.now, retentionDays: days } } : {});
+  if (isKept && records.some(({ forgotten }) => forgotten)) {
+    for (const record of recordsOf(project, host)) writeRecord({ ...record, forgotten: undefined }, host);
+  }
   return unseen;
 }
 
-/** What was forgotten is as good as never seen: in a project, in those that had one of some folders, or in all. */
-export function noteForgotten(where: Project | string[], until: number, host: Host): void {
+/**
+ * Notes forgotten sessions in a project, in those that had one of some folders, or in all. One without a transcript
+ * counts as deleted unseen. So does any other, if the next scan no longer finds it.
+ */
+export function noteForgotten(where: Project | string[], sessions: ForgottenSession[], host: Host): void {
   const holds = (record: ProjectRecord, folder: string): boolean =>
     Object.keys(record.checkouts).some((checkout) => isWithin(checkout, realPath(folder)));
   if (!Array.isArray(where)) rememberProject(where, host);
   const records = Array.isArray(where)
     ? allRecords(host).filter((record) => where.length === 0 || where.some((folder) => holds(record, folder)))
     : recordsOf(where, host);
-  for (const record of records) writeRecord({ ...record, unseen: later(record.unseen, until, host) }, host);
+  const ends = sessions.flatMap(({ deleted, endedAt }) => (deleted ? endedAt : []));
+  for (const record of records) {
+    const isOwn = (folders: string[]): boolean => !Array.isArray(where) || folders.some((one) => holds(record, one));
+    const own = sessions.filter(({ deleted, folders }) => !deleted && isOwn(folders));
+    const awaited = Object.fromEntries(own.map(({ id, endedAt }) => [checksumOf(id), endedAt]));
+    const forgotten = { ...record.forgotten, ...awaited };
+    writeRecord({ ...record, forgotten, unseen: extended(record.unseen, ends, host.now) }, host);
+  }
 }
 
-function later(earlier: Unseen | undefined, until: number, { now }: Host): Unseen {
-  return { until: Math.max(until, earlier?.until ?? 0), noticedAt: Math.max(now, until) };
+/** A damaged summary may have held anything up to the time at which it was written. */
+export function withDamaged(unseen: Unseen | undefined, writtenAt: number[]): Unseen | undefined {
+  return extended(unseen, writtenAt, unseen?.noticedAt ?? 0);
+}
+
+function scopeTest(scope: Scope, project?: Project): (summary: SummaryHead) => boolean {
+  const holds = project ? holdsSession(project) : () => true;
+  return ({ id, file, source, endedAt }) =>
+    source.modifiedAt >= (scope.since ?? 0) && !isExcepted(scope, { id, file }) && holds(source.folders, endedAt);
+}
+
+/** When the sessions ended that were forgotten and whose transcripts went before they could be summarised again. */
+function forgottenAndGone(records: ProjectRecord[], summaries: SummaryHead[]): number[] {
+  const forgotten = records.flatMap((record) => Object.entries(record.forgotten ?? {}));
+  const found = new Set(forgotten.length ? summaries.map(({ id }) => checksumOf(id)) : []);
+  return forgotten.flatMap(([id, endedAt]) => (found.has(id) ? [] : endedAt));
+}
+
+/** The stretch, extended to take in sessions that may be missing up to these times. */
+function extended(unseen: Unseen | undefined, times: number[], noticedAt: number): Unseen | undefined {
+  if (times.length === 0) return unseen;
+  const until = times.reduce((a, b) => Math.max(a, b), unseen?.until ?? 0);
+  return { until, noticedAt: Math.max(noticedAt, until) };
 }

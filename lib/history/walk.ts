@@ -15,7 +15,7 @@ import { count } from "../util/format.ts";
 import type { Host } from "../util/host.ts";
 import { memoize, once } from "../util/memoize.ts";
 import { sessionFrom } from "./calls.ts";
-import { deletedSummaries, keptPathsIn, noteScan, type Unseen } from "./deleted.ts";
+import { deletedSummaries, keptPathsIn, noteScan, type Unseen, withDamaged } from "./deleted.ts";
 import { type HistoryEntry, originalsFirst, withOriginals } from "./forks.ts";
 import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
 import { keptNameOf, openStore, readKeptCalls, readPart, type Store, storedSummaries, sweepCache } from "./store.ts";
@@ -105,10 +105,11 @@ export function readHistory<Findings>(
   return {
     project,
     sessions: withOriginals(summaries),
-    unreadable: chosen.length - made.size + deleted.unreadable,
+    unreadable: chosen.length - made.size + deleted.unreadable.length,
     unread: missing.length - chosen.length,
     hasOlder: deleted.summaries.length > room,
-    unseen: project && isWhole ? noteScan(project, summaries, isKept, host) : undefined,
+    unseen:
+      project && isWhole ? withDamaged(noteScan(project, summaries, isKept, host), deleted.unreadable) : undefined,
     callsOf: (summary, part = "calls") => outside.get(summary) ?? keptSession(summary, part, store, summariser),
   };
 }

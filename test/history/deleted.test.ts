@@ -77,6 +77,19 @@ describe("a session whose transcript was deleted", () => {
     expect((await project.report({ all: true })).sessions).toHaveLength(2);
   });
 
+  it("leaves no text of a failed edit behind", async () => {
+    const project = projectHistory();
+
+    const error = "String to replace not found in file.\nString: salary = 90";
+    const file = project.session((session) => session.edit("a.ts", "salary = 90", "", error));
+    await project.report();
+    rmSync(file);
+    await project.report();
+    const texts = project.privateFiles().map((one) => readFileSync(one, "utf8"));
+    expect(texts.join()).toContain("String to replace not found");
+    expect(texts.join()).not.toContain("salary");
+  });
+
   it("is read from the files of format 1, whatever code wrote them", async () => {
     const project = projectHistory();
     cpSync(join(ROOT, "test", "fixtures", "state-1"), userStateFolder(project.host), { recursive: true });

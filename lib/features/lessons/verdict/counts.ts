@@ -21,7 +21,7 @@ import { replaceFile } from "../../../util/replace-file.ts";
 import { type PastSession, pastSessionReader } from "../../guards/recording.ts";
 import { type SessionSummary, SUMMARISER } from "../../patterns/summariser.ts";
 import type { Lesson } from "../lesson.ts";
-import { addSession, canJudge, needsOutputs, noSessions, observe } from "./observe.ts";
+import { addSession, canJudgeDeleted, needsOutputs, noSessions, observe } from "./observe.ts";
 import { baselineSchema } from "./watch.ts";
 
 const FORMAT = "afteraction.counts/1";
@@ -176,7 +176,8 @@ function countSession(
   const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
   const past = earlier && (isCurrent || lacksOriginal) ? undefined : readPast();
   const count = past && countOf(lesson, past);
-  if (count && (count.relapse || canJudge(lesson.watch, summary))) sessions.push({ ...count, source, version });
+  const isSure = count && (count.relapse || !summary.deleted || canJudgeDeleted(lesson.watch, past));
+  if (isSure) sessions.push({ ...count, source, version });
   else if (earlier) sessions.push(earlier);
   // What is left of it cannot show that nothing went wrong.
   else counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);

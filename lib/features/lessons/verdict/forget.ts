@@ -3,8 +3,9 @@
 import { rmSync } from "node:fs";
 import * as z from "zod";
 import { transcriptsWithPrefix } from "../../../clients/target.ts";
-import { keptSummaries, noteForgotten, removeKept } from "../../../history/deleted.ts";
+import { type ForgottenSession, keptSummaries, noteForgotten, removeKept } from "../../../history/deleted.ts";
 import { projectIn } from "../../../history/scope.ts";
+import type { SummaryHead } from "../../../history/summary.ts";
 import { legacyVerdictFiles } from "../../../history/upgrade.ts";
 import { documentText } from "../../../output/json.ts";
 import { blocks, code } from "../../../output/markdown.ts";
@@ -49,50 +50,29 @@ export function forget(choice: Choice, host: Host): Forgotten {
   if (!dryRun && !isWritable(userStateFolder(host))) {
     throw new UserError(`${userStateFolder(host)} cannot be written, as in a sandbox. Run this in your own terminal.`);
   }
-  // Counts from version 0.1 name no project until they are taken in, which only a checkout's lessons can do.
-  const here = projectIn({}, host);
-  if (here) {
-    const keptFor = keptCountsIn(here, host);
-    for (const { bySession, save } of listLessons(here.checkout).lessons.map(keptFor)) save([...bySession.values()]);
-  }
+  adoptLegacyCounts(host);
   const isWhole = prefix === "" && before === Infinity;
   const known = keptSummaries(scope, host);
   const kept = known.filter(({ head }) => (head ? head.id.startsWith(prefix) && head.endedAt < before : isWhole));
   const ends = new Map(known.flatMap(({ head }) => (head ? [[head.id, head.endedAt]] : [])));
-  const endOf = ({ session, startedAt }: SessionCount): number => ends.get(session) ?? startedAt;
-  const isChosen = (count: SessionCount): boolean => count.session.startsWith(prefix) && endOf(count) < before;
-
-  const sessions = new Map<string, { deleted: boolean; endedAt: number }>();
-  for (const { head } of kept) {
-    if (head)
-      sessions.set(head.id, {
-        endedAt: head.endedAt,
-        deleted: !!head.deleted && sessions.get(head.id)?.deleted !== false,
-      });
-  }
-  for (const count of forgetCounts(project, host, isChosen, true)) {
-    if (sessions.has(count.session)) continue;
-    sessions.set(count.session, { endedAt: endOf(count), deleted: !transcriptsWithPrefix(count.session, host).length });
-  }
-  if (prefix && sessions.size !== 1) throw notOneSession(prefix, [...sessions.keys()]);
+  const isChosen = ({ session, startedAt }: SessionCount): boolean =>
+    session.startsWith(prefix) && (ends.get(session) ?? startedAt) < before;
+  const heads = kept.flatMap(({ head }) => head ?? []);
+  const sessions = distinctSessions(heads, forgetCounts(project, host, isChosen, true), host);
+  if (prefix && sessions.length !== 1) throw notOneSession(prefix, sessions);
+  const unreadable = kept.length - heads.length;
   const forgotten = {
     project: project?.root,
-    sessions: [...sessions].map(([id, { deleted }]) => ({ id, deleted })),
-    unreadable: kept.filter(({ head }) => !head).length,
+    sessions: sessions.map(({ id, deleted }) => ({ id, deleted })),
+    unreadable,
   };
   if (dryRun) return forgotten;
 
   // Noted first: a verdict must not improve because its relapses were forgotten, even if this run is cut short.
-  const lost = [...sessions.values()].flatMap(({ deleted, endedAt }) => (deleted ? endedAt : []));
   const legacy = scope.all && isWhole ? legacyVerdictFiles(host) : [];
-  if (forgotten.unreadable || legacy.length) lost.push(host.now);
-  const owner = prefix ? kept.flatMap(({ head }) => head?.source.folders ?? []) : [];
-  if (lost.length)
-    noteForgotten(
-      project ?? owner,
-      lost.reduce((a, b) => Math.max(a, b)),
-      host,
-    );
+  const unknown = unreadable || legacy.length ? [{ id: "", endedAt: host.now, deleted: true, folders: [] }] : [];
+  const where = project ?? (prefix ? heads.flatMap(({ source }) => source.folders) : []);
+  noteForgotten(where, [...sessions, ...unknown], host);
   forgetCounts(project, host, isChosen);
   for (const { file } of legacy) rmSync(file, { force: true });
   removeKept(kept, host, scope.all && isWhole);
@@ -119,10 +99,31 @@ export function forgetMarkdown({ project, sessions, unreadable }: Forgotten, dry
   );
 }
 
-function notOneSession(prefix: string, ids: string[]): UserError {
+/** Counts from version 0.1 name no project until they are saved again, which takes the checkout's lessons. */
+function adoptLegacyCounts(host: Host): void {
+  const project = projectIn({}, host);
+  if (!project) return;
+  const counts = listLessons(project.checkout).lessons.map(keptCountsIn(project, host));
+  for (const { bySession, save } of counts) save([...bySession.values()]);
+}
+
+/** A session can have several summaries, or only a count. */
+function distinctSessions(heads: SummaryHead[], counts: SessionCount[], host: Host): ForgottenSession[] {
+  const sessions = new Map<string, ForgottenSession>();
+  for (const { id, endedAt, deleted = false, source } of heads) {
+    if (sessions.get(id)?.deleted !== false) sessions.set(id, { id, endedAt, deleted, folders: source.folders });
+  }
+  for (const { session: id, startedAt } of counts) {
+    if (sessions.has(id)) continue;
+    sessions.set(id, { id, endedAt: startedAt, deleted: transcriptsWithPrefix(id, host).length === 0, folders: [] });
+  }
+  return [...sessions.values()];
+}
+
+function notOneSession(prefix: string, sessions: ForgottenSession[]): UserError {
   return new UserError(
-    ids.length
-      ? `"${prefix}" starts ${ids.length} sessions' ids. Give more of the one you mean.`
+    sessions.length
+      ? `"${prefix}" starts ${sessions.length} sessions' ids. Give more of the one you mean.`
       : `Nothing is kept of a session whose id starts with "${prefix}". \`afteraction forget --dry-run --json\` lists this project's.`,
   );
 }

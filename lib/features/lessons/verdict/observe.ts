@@ -1,4 +1,5 @@
 // What one session shows of the thing that a lesson watches for: whether it had the chance to fail, and where it did.
+import { isCutFailure } from "../../../history/calls.ts";
 import { hasConditions, runsCommand } from "../../../match/command.ts";
 import { checkedEditsIn, matchesResult } from "../../../match/match.ts";
 import { editsIn, editsPath } from "../../../match/paths.ts";
@@ -39,9 +40,10 @@ export function needsOutputs(watch?: Watch): boolean {
   return watch?.on === "output" || watch?.on === "failure" || watch?.on === "unverified";
 }
 
-/** Text in the output of a call that worked goes with the transcript, so a session without one is not known to lack it. */
-export function canJudge(watch: Watch | undefined, { deleted }: { deleted?: boolean }): boolean {
-  return !deleted || watch?.on !== "output";
+/** Whether what is kept of a deleted session can show that the watched text was in none of its outputs. */
+export function canJudgeDeleted(watch: Watch | undefined, { session }: PastSession): boolean {
+  if (watch?.on !== "failure" || !watch.contains) return watch?.on !== "output";
+  return !workOf(session).some((call) => isCutFailure(call) && (!watch.command || runsCommand(watch.command, call)));
 }
 
 export function observe(watcher: Watcher, past: PastSession): Observation {

@@ -86,6 +86,50 @@ describe("a verdict", () => {
     expect(space.on(6)).toMatchObject({ verdict: { name: "too early" }, since: { chances: 3, failed: 0 } });
   });
 
+  it.each([
+    ["deleted before the next scan", true, "too early"],
+    ["still there", false, "working"],
+  ])("where a forgotten session's transcript is %s", (_, isDeleted, verdict) => {
+    const space = project();
+    const files = space.work(1, 1, isDeleted ? relapse : keepsTheRule);
+    space.work(3, 3, keepsTheRule);
+    space.on(4);
+    forget({}, space.hostOn(5));
+    if (isDeleted) space.expire(files);
+    for (const day of [6, 7]) expect(space.on(day).verdict.name).toBe(verdict);
+    space.work(6.5, 3, keepsTheRule);
+    expect(space.on(8).verdict.name).toBe("working");
+  });
+
+  it("is not working where the summaries of deleted sessions are damaged", () => {
+    const space = project();
+    const files = space.work(1, 4, relapse);
+    patternReport({}, space.hostOn(2));
+    space.expire(files);
+    for (const file of space.privateFiles().filter((one) => one.endsWith(".summary"))) {
+      writeFileSync(file, "");
+      utimesSync(file, new Date(space.timeOf(2)), new Date(space.timeOf(2)));
+    }
+    space.work(0.5, 3, keepsTheRule);
+    expect(space.on(3).verdict.name).toBe("too early");
+    space.work(4, 3, keepsTheRule);
+    expect(space.on(5).verdict.name).toBe("working");
+  });
+
+  it.each([
+    ["a long failure, whose middle is not kept", 200, "too early"],
+    ["a short one", 1, "not working"],
+  ])("on a text in %s, after the transcript is gone", (_, lines, verdict) => {
+    const space = project({ on: "failure", contains: "using the old lockfile" });
+    const padding = "copying a file\n".repeat(lines);
+    const output = `${padding}using the old lockfile\n${padding}Error: boom`;
+    const files = space.work(1, 4, (session) => session.fails("./deploy", output));
+    patternReport({}, space.hostOn(2));
+    space.expire(files);
+    space.work(0.5, 3, keepsTheRule);
+    expect(space.on(3).verdict.name).toBe(verdict);
+  });
+
   it("on output keeps what it counted, and takes no deleted session for a success that it could not check", () => {
     for (const [isCounted, verdict] of [
       [true, "not working"],
@@ -103,7 +147,7 @@ describe("a verdict", () => {
 });
 
 describe("what version 0.1 left in the cache", () => {
-  function released() {
+  function legacy() {
     const space = project();
     const key = JSON.stringify([space.project, "use-npm", "2026-03-01T00:00:00Z", YARN]);
     const counts = { sessions: 1, chances: 1, failed: 0 };
@@ -120,7 +164,7 @@ describe("what version 0.1 left in the cache", () => {
   }
 
   it("is moved out by any command, in any project, and its index is removed", () => {
-    const space = released();
+    const space = legacy();
     space.run(["doctor"], { cwd: space.home, env: { XDG_CACHE_HOME: dirname(space.cache) } });
     expect(readdirSync(space.cache)).not.toContain("index");
     rmSync(space.cache, { recursive: true });
@@ -129,11 +173,11 @@ describe("what version 0.1 left in the cache", () => {
   });
 
   it("is read where it lies until it can be moved", () => {
-    expect(released().on(50).since.chances).toBe(3);
+    expect(legacy().on(50).since.chances).toBe(3);
   });
 
   it("can be forgotten", () => {
-    const space = released();
+    const space = legacy();
     upgradeCache(space.host);
     expect(forget({}, space.hostOn(50)).sessions).toHaveLength(3);
     expect(space.on(50).since.chances).toBe(0);

@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { userStateFolder } from "../../lib/util/private-files.ts";
+import { landLesson } from "../features/guards/support.ts";
+import { story } from "../support/story.ts";
+import { workspace } from "../support/workspace.ts";
+import { bash, converse, say } from "./support/client.ts";
+
+test("a session in a project with lessons has the project's sessions summarised, with no command typed", async () => {
+  const shop = workspace();
+  const before = { sessions: 6, chances: 6, failed: 6 };
+  landLesson(shop, "use-npm", { watch: { on: "command", program: "touch" }, before });
+  const earlier = story({ cwd: shop.project, start: "2026-03-02" });
+  const transcript = shop.add(earlier.prompt("Add tax").bash("touch tax"));
+  const state = userStateFolder(shop.host);
+  const kept = (ending: string) =>
+    (existsSync(state) ? readdirSync(state, { recursive: true, encoding: "utf8" }) : [])
+      .filter((name) => name.endsWith(ending))
+      .map((name) => readFileSync(join(state, name), "utf8"))
+      .join();
+
+  // The session does not end before its start has had the earlier one summarised.
+  const awaitSummary = `until ls ${state}/history/*/${earlier.id}*.summary; do sleep 0.2; done`;
+  const run = await converse(shop, "Work for Jane Roe", {
+    replies: [bash(awaitSummary), bash("touch cart"), say("Done.")],
+    answer: "yes",
+  });
+  expect(run.results[0]!.text).toContain(".summary");
+
+  // Its end has the session itself summarised, after the client has exited.
+  await vi.waitUntil(() => kept(".calls").includes("touch cart") && kept(".json").includes(run.sessionId), 25_000);
+  expect(kept(".calls") + kept(".summary")).not.toMatch(/Jane Roe|Add tax/);
+  rmSync(transcript);
+  const [lesson] = JSON.parse(shop.run(["lessons", "--json"]).stdout).lessons;
+  expect(lesson.relapses.map(({ session }) => session)).toContain(earlier.id);
+});
