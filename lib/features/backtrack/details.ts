@@ -38,13 +38,14 @@ interface Surroundings {
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
 
-const WINDOW_MS = 30_000;
+/** Remarks are taken from this long before a backtrack to this long after it. */
+const REMARK_WINDOW_MS = 30_000;
 const MAX_REMARKS = 3;
 /** As much of a remark as a report shows, so that the intent describes the words beside it. */
 const MAX_REMARK_TEXT = 260;
 
 /** The first row that matches wins; a remark that matches none announces what comes next, which is `planning`. */
-const CUES: [Intent, RegExp][] = [
+const INTENT_CUES: [Intent, RegExp][] = [
   [
     "debugging",
     /\b(?:errors?|fail\w*|bug|fix\w*|wrong|broken?|issue|problem|missing|mismatch|assumed|n['o]t work\w*)\b/i,
@@ -53,11 +54,10 @@ const CUES: [Intent, RegExp][] = [
   ["research", /\b(?:look\w*|check|read|search|find|see|explor\w+|understand|investigat\w+|examin\w+|inspect)\b/i],
 ];
 
-const MAX_EVENT = 64;
+const MAX_ITEM_TEXT = 64;
 const MAX_PAUSES = 2;
 const MAX_TOOLS = 5;
-
-const EVENTS_EACH_SIDE = 2;
+const ITEMS_EACH_SIDE = 2;
 const LONG_PAUSE_MS = 2 * 60_000;
 
 export function detailText(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
@@ -78,7 +78,7 @@ export function detailText(report: BacktrackReport, backtrack: Backtrack, seenEl
 }
 
 export function timelineText(session: Session, backtrack: Backtrack): string {
-  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack.thread, backtrack);
+  const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack);
   const { attempts, last, calls, number } = backtrack;
   const [first] = attempts;
   const line = (item: TimelineItem, mark = "·"): string =>
@@ -148,7 +148,7 @@ function withoutSharedStart(before: string, after: string): [string, string] {
 }
 
 function reasoningText(backtrack: Backtrack): string {
-  const reasoning = reasoningAround(backtrack.thread, backtrack);
+  const reasoning = reasoningAround(backtrack);
   if (reasoning.length === 0) return "**Agent reasoning context:** none recorded from 30 s before to 30 s after.";
   const lines = reasoning.map(
     ({ remark, intent }) => `${remark.cite} ${remark.kind} (${intent}): ${code(remark.text, MAX_REMARK_TEXT)}`,
@@ -157,8 +157,8 @@ function reasoningText(backtrack: Backtrack): string {
 }
 
 /** What the agent thought around a backtrack, and what it said in the steps where no thinking was recorded. */
-function reasoningAround(thread: Thread, { attempts: [first], last, steps }: Backtrack): Reasoning[] {
-  const window = { from: first.at - WINDOW_MS, to: last.endedAt + WINDOW_MS };
+function reasoningAround({ thread, attempts: [first], last, steps }: Backtrack): Reasoning[] {
+  const window = { from: first.at - REMARK_WINDOW_MS, to: last.endedAt + REMARK_WINDOW_MS };
   const near = stepsNear(thread, first, last, window)
     .flatMap(({ remarks }) => (remarks.some(isThought) ? remarks.filter(isThought) : remarks))
     .filter(({ at }) => at >= window.from && at <= window.to)
@@ -195,36 +195,36 @@ function firstMiddleLast<Item>(items: Item[]): Item[] {
 
 function intentOf(text: string): Intent {
   const start = text.slice(0, MAX_REMARK_TEXT);
-  return CUES.find(([, cue]) => cue.test(start))?.[0] ?? "planning";
+  return INTENT_CUES.find(([, cue]) => cue.test(start))?.[0] ?? "planning";
 }
 
 function itemText(session: Session, item: TimelineItem): string {
   if ("tool" in item) {
     const { tool, file, subject, outcome } = item;
-    const what = excerpt(`${tool} ${file ? relativePath(session, file) : gistOf(subject)}`, MAX_EVENT);
+    const what = excerpt(`${tool} ${file ? relativePath(session, file) : gistOf(subject)}`, MAX_ITEM_TEXT);
     return outcome === "ok" ? what : `${what} [${outcome}]`;
   }
   const isHuman = session.human.some((message) => message === item);
-  return excerpt(`${isHuman ? "person" : item.kind}: ${item.text}`, MAX_EVENT).replace(/:$/, "");
+  return excerpt(`${isHuman ? "person" : item.kind}: ${item.text}`, MAX_ITEM_TEXT).replace(/:$/, "");
 }
 
 /** What happened in the backtrack's thread on either side of it. */
-function surroundingsOf(session: Session, thread: Thread, { attempts: [first], last, tries }: Backtrack): Surroundings {
+function surroundingsOf(session: Session, { thread, attempts: [first], last, tries }: Backtrack): Surroundings {
   const all = [
     ...near(thread.calls, first, last, ({ kind, own }) => kind !== "notes" && !own),
     ...near(session.human, first, last, ({ agentId }) => agentId === first.agentId),
     ...near(session.events, first, last, ({ agentId }) => agentId === first.agentId),
   ].sort((a, b) => a.order - b.order);
-  const before = all.filter(({ order }) => order < first.order).slice(-EVENTS_EACH_SIDE);
+  const before = all.filter(({ order }) => order < first.order).slice(-ITEMS_EACH_SIDE);
   const within = all.filter(({ order }) => order >= first.order && order <= last.order);
-  const after = all.filter(({ order }) => order > last.order).slice(0, EVENTS_EACH_SIDE);
+  const after = all.filter(({ order }) => order > last.order).slice(0, ITEMS_EACH_SIDE);
   const tools = tries.map(({ tool }) => tool).filter((tool, index, used) => tool !== used[index - 1]);
   const around = [...before, ...within, ...after];
   const [from, to] = [around[0]?.at ?? 0, around.at(-1)?.at ?? 0];
   const switched = session.imported?.toolSwitches.find(({ at }) => at >= first.at && at <= last.endedAt);
   return {
     before,
-    meanwhile: within.filter((item) => !("tool" in item) && item.kind !== "task-notice").slice(0, EVENTS_EACH_SIDE),
+    meanwhile: within.filter((item) => !("tool" in item) && item.kind !== "task-notice").slice(0, ITEMS_EACH_SIDE),
     after,
     pauses:
       session.imported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),
@@ -241,8 +241,8 @@ function near<Item extends TimelineItem>(
 ): Item[] {
   let start = firstIndexWhere(items, ({ order }) => order >= first.order);
   let end = firstIndexWhere(items, ({ order }) => order > last.order);
-  for (let found = 0; found < EVENTS_EACH_SIDE && start > 0; ) if (isShown(items[--start] as Item)) found++;
-  for (let found = 0; found < EVENTS_EACH_SIDE && end < items.length; ) if (isShown(items[end++] as Item)) found++;
+  for (let found = 0; found < ITEMS_EACH_SIDE && start > 0; ) if (isShown(items[--start] as Item)) found++;
+  for (let found = 0; found < ITEMS_EACH_SIDE && end < items.length; ) if (isShown(items[end++] as Item)) found++;
   return items.slice(start, end).filter(isShown);
 }
 

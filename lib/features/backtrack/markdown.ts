@@ -34,6 +34,9 @@ interface Detail {
 const MAX_DETAILED = 30;
 /** To keep this many details, the table is narrowed and then cut. */
 const MIN_DETAILED = 3;
+/** In the tables of files and of tools. */
+const MAX_ROWS = 12;
+const MAX_AIM_TEXT = 50;
 
 const FRAGILE_ADVICE =
   "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
@@ -43,10 +46,6 @@ const DURATION_NOTE = "A duration leaves out waits for the person, and other wor
 const CLOSING_NOTE =
   "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +
   "`afteraction view SESSION --at CITATION` shows the exchange behind any citation._";
-
-const MAX_ROWS = 12;
-
-const MAX_AIM = 50;
 
 export function backtrackMarkdown(context: ReportContext): string {
   const { report, comparison } = context;
@@ -264,7 +263,7 @@ function backtrackTable(session: Session, backtracks: Backtrack[]): string {
       const [first] = attempts;
       // A call with malformed input names nothing.
       const named = tries.map((call) => call.command ?? call.subject).find(Boolean);
-      const aim = file ? pathCode(session, file) : code(gistOf(named ?? ""), MAX_AIM);
+      const aim = file ? pathCode(session, file) : code(gistOf(named ?? ""), MAX_AIM_TEXT);
       const times =
         first.at > 0
           ? [duration(activeMs), `${timeText(first.at, session.startedAt)}–${timeText(last.endedAt, first.at)}`]
