@@ -1,6 +1,7 @@
 import { fileSize } from "../lib/util/format.ts";
 import { firstScan, summarised } from "./history.ts";
 import { guardedHook, unguardedHook } from "./hooks.ts";
+import { longInstructions, longOutputs } from "./large-inputs.ts";
 import { lastOfClaude, lastOfCodex } from "./last.ts";
 import { afteraction, floor, MAX_LONG_RUNS, runOnce, sideBySide } from "./measure.ts";
 import { type Benchmark, MAX_MIB, memoryOf, ratioOf } from "./result.ts";
@@ -37,6 +38,8 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   backtrack,
   growth,
   memory,
+  trace: longOutputs,
+  propose: longInstructions,
   patterns: firstScan,
   history: summarised,
   last: lastOfClaude,

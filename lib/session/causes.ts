@@ -1,22 +1,29 @@
-// The lines of a call's output that say why it went wrong. Several analyses ask, so they are remembered.
-
-import { causeLines } from "../shell/cause.ts";
+// What a call's output says went wrong. Reading an output is costly and many analyses ask, so the answers are memoized.
+import { causeCandidates } from "../shell/cause.ts";
 import { readable, showsFailure, showsRedCheck } from "../shell/signs.ts";
 import { memoize } from "../util/memoize.ts";
 import type { Call } from "./model.ts";
 
 /** A run can fail for several reasons at once, and many of its lines come to the same one. */
 export const MAX_CAUSES = 20;
+export const BRIEF_CAUSES = 3;
 
-/** The most telling first. */
-export const causeLinesOf = memoize(({ output }: Call): readonly string[] => causeLines(output, MAX_CAUSES));
+const candidatesOf = memoize(({ output }: Call) => causeCandidates(output, MAX_CAUSES));
+
+/** The lines that say why a call failed, the most telling first. `max` is at most `MAX_CAUSES`. */
+export function causeLinesOf(call: Call, max = MAX_CAUSES): string[] {
+  return [...new Set(candidatesOf(call).slice(0, max))];
+}
+
+/** The first few cause lines as one text. */
+export function errorMessageOf(call: Call): string {
+  return causeLinesOf(call, BRIEF_CAUSES).join("\n");
+}
 
 /** Empty where the call printed nothing. */
 export function causeLineOf(call: Call): string {
   return causeLinesOf(call)[0] ?? "";
 }
-
-// What a call's output shows that a check found. Several analyses ask, so it is remembered.
 
 export const showsRed = memoize(({ output }: Call) => showsRedCheck(readable(output)));
 

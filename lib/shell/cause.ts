@@ -23,6 +23,11 @@ const RANK = { diagnostic: 7, loading: 6, exception: 5, test: 4, trouble: 3, sum
 
 /** The lines of a failed call's output that name its cause, cleaned, the most telling first. */
 export function causeLines(output: string, max = 3): string[] {
+  return [...new Set(causeCandidates(output, max))];
+}
+
+/** `causeLines` with repeated lines kept, so that the answer for a smaller `max` is the start of this one. */
+export function causeCandidates(output: string, max: number): string[] {
   const lines = linesOf(output);
   const kinds = lines.map(kindOf);
   if (isToolsAnswer(lines)) return [clip(lines[0] ?? "", MAX_LINE)];
@@ -125,6 +130,7 @@ function completed(lines: string[], kinds: (LineKind | undefined)[], at: number,
 /** With no line that sounds like trouble, a program's last words are the best guess. */
 function plainLines(lines: string[], kinds: (LineKind | undefined)[], max: number): string[] {
   const spoken = lines.filter((_, at) => kinds[at] !== "noise");
-  const shown = spoken.length <= SHORT_OUTPUT ? spoken : spoken.slice(-max).reverse();
-  return [...new Set(shown.map((line) => clip(line, MAX_LINE)))].slice(0, max);
+  const clipped = (some: string[]): string[] => some.map((line) => clip(line, MAX_LINE));
+  if (spoken.length > SHORT_OUTPUT) return clipped(spoken.slice(-max).reverse());
+  return [...new Set(clipped(spoken))].slice(0, max);
 }

@@ -1,8 +1,8 @@
 // The backtrack report as JSON, and a backtrack as every JSON document gives it.
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
+import { errorMessageOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import { CHECKLIST_ITEMS } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
@@ -92,7 +92,7 @@ export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSch
     wasted_attempts: wasted.length,
     start_t: first.at,
     end_t: last.endedAt,
-    error_message: failed && causeLines(failed.output).join("\n"),
+    error_message: failed && errorMessageOf(failed),
     command: first.command,
     tool_use_ids: tries.map(({ id }) => id),
     resolved_by: resolvedBy?.id ?? null,

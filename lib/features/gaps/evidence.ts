@@ -1,4 +1,5 @@
 // Everything that `/analyze-session-gaps` checks a complaint against: the session, and what was in place to prevent it.
+
 import { withFormerFolders } from "../../clients/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../clients/project.ts";
 import type { Target } from "../../clients/target.ts";
@@ -9,14 +10,16 @@ import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
 import { type Hook, hooksOf } from "../../instructions/settings.ts";
 import type { Skill } from "../../instructions/skills.ts";
-import type { Call, HumanMessage, Placed, Session, Step, Turn } from "../../session/model.ts";
+import type { Call, HumanMessage, Placed, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { workIn } from "../../shell/roles.ts";
 import { segmentsOf } from "../../shell/segments.ts";
+import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import type { Host } from "../../util/host.ts";
+import { memoize } from "../../util/memoize.ts";
 import { changesMadeBy } from "../claims/changes.ts";
-import { type Claim, findClaims, isUnsupported, UNSUPPORTED } from "../claims/claims.ts";
+import { type Claim, isUnsupported, UNSUPPORTED } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy, wasRun } from "../claims/runs.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { entriesOf, ledgerProblem, readLedger } from "../lessons/ledger/ledger-file.ts";
@@ -76,9 +79,7 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
     elsewhere: session.cwd !== undefined && !membershipOf(withFormerFolders(project, host))(session.cwd),
     outline,
     messages: messagesOf(session),
-    claims: findClaims(session).map((claim) =>
-      isUnsupported(claim) ? { ...claim, ...sequelOf(session, claim) } : claim,
-    ),
+    claims: withNextRuns(outline),
     commands: commandsRunIn(session),
     edits: lastEditsIn(session),
     invoked: skillsInvokedIn(session),
@@ -99,23 +100,30 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
   };
 }
 
-function sequelOf({ main, agents, cwd }: Session, { agentId, order, kind, status }: Claim): Sequel {
-  const { calls } = agents.find(({ id }) => id === agentId) ?? main;
-  let changed = false;
-  for (const call of calls.filter((later) => later.order > order)) {
-    changed ||= changesMadeBy(call, cwd).length > 0;
-    const next = checksRunBy(call).find((run) => run.kind === kind);
-    if (!next) continue;
+/** Every claim, each unsupported one with the next run of its kind of check. */
+function withNextRuns({ session, claims }: Outline): GapEvidence["claims"] {
+  const runsIn = memoize(({ calls }: Thread) => groupBy(calls.flatMap(checksRunBy), ({ kind }) => kind));
+  const changesIn = memoize(({ calls }: Thread) => calls.filter((call) => changesMadeBy(call, session.cwd).length > 0));
+  return claims.map((claim) => {
+    if (!isUnsupported(claim)) return claim;
+    const thread = session.agents.find(({ id }) => id === claim.agentId) ?? session.main;
+    const runs: CheckRun[] = runsIn(thread).get(claim.kind) ?? [];
+    const next = runs[firstIndexWhere(runs, ({ call }) => call.order > claim.order)];
+    if (!next) return claim;
+    const changes = changesIn(thread);
+    const change = changes[firstIndexWhere(changes, ({ order }) => order > claim.order)];
+    const changed = change !== undefined && change.order <= next.call.order;
     const passedWhole = next.status === "passed" && next.targets.length === 0;
-    return { next, borneOut: passedWhole && !changed && status !== "contradicted" };
-  }
-  return {};
+    return { ...claim, next, borneOut: passedWhole && !changed && claim.status !== "contradicted" };
+  });
 }
 
-function historyFor({ session, claims, bypasses }: Outline, host: Host): GapEvidence["history"] {
-  const queries: Exclude<Query, { by: "text" }>[] = [...new Set(claims.map(({ kind }) => kind))].map((check) => {
-    return { by: "claim", statuses: UNSUPPORTED, check };
-  });
+function historyFor({ session, unsupportedClaims, bypasses }: Outline, host: Host): GapEvidence["history"] {
+  const queries: Exclude<Query, { by: "text" }>[] = [...new Set(unsupportedClaims.map(({ kind }) => kind))].map(
+    (check) => {
+      return { by: "claim", statuses: UNSUPPORTED, check };
+    },
+  );
   if (bypasses.length) queries.push({ by: "bypass" });
   if (queries.length === 0) return undefined;
   let bytes = 0;

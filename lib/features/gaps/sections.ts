@@ -4,9 +4,9 @@ import { type Clause, CONSTITUTION_FILES } from "../../instructions/constitution
 import type { Skill } from "../../instructions/skills.ts";
 import { code } from "../../output/markdown.ts";
 import { pathCode, targetWord } from "../../output/session-frame.ts";
+import { BRIEF_CAUSES, causeLinesOf } from "../../session/causes.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count, firstFew, number } from "../../util/format.ts";
 import { callText, causeOf } from "../backtrack/describe.ts";
@@ -60,7 +60,7 @@ const SPEAKERS = { ...OPENERS, ...NOTES, agent: "Agent" };
 const SHARE_FOR_CALLS = 1 / 6;
 
 export function troubleSection({ outline, messages }: GapEvidence, { items, width }: Room): Lines {
-  const spots = suspectLines({ ...outline, claims: [], bypasses: [], spikes: [] }, undefined);
+  const spots = suspectLines({ ...outline, unsupportedClaims: [], bypasses: [], spikes: [] }, undefined);
   const earlier = messages.slice(0, -RECENT_MESSAGES).filter(({ from }) => from !== "agent" && from !== "builtin");
   // The first says what the task was.
   const picked = [...earlier.slice(0, 1), ...earlier.slice(1).reverse()];
@@ -169,8 +169,8 @@ function unsupportedText(claim: Claim): string {
     .join("\n  - ");
 }
 
-function printedBy({ output }: Call): string {
-  const lines = causeLines(output).map((line) => code(line));
+function printedBy(call: Call): string {
+  const lines = causeLinesOf(call, BRIEF_CAUSES).map((line) => code(line));
   return lines.join(" ") || "nothing";
 }
 

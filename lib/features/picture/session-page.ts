@@ -1,10 +1,10 @@
 // The picture of one session. Its figures are the backtrack report's.
 import { coverageLine, sessionLine, targetWord, titleOf } from "../../output/session-frame.ts";
+import { errorMessageOf } from "../../session/causes.ts";
 import { spendOfSteps, totalTokens } from "../../session/cost.ts";
 import type { Agent, Call, Remark, Session, Step, Turn } from "../../session/model.ts";
 import { byCite, type Note, placesOf } from "../../session/places.ts";
 import { relativePath, shortId, stepsOf } from "../../session/query.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { clock, count, dayAndTime, dollars, duration, percent } from "../../util/format.ts";
 import { redactField } from "../../util/redaction/redact.ts";
@@ -174,7 +174,7 @@ function callBlock(session: Session, call: Call, limits: Limits): Content {
   const ending = [outcome !== "ok" && outcomeText(call), !!exitCode && `exit ${exitCode}`, background && "background"];
   const max = outcome === "ok" ? limits.output : limits.trouble;
   // The line that names the cause often lies in the part of a long output that is left out.
-  const cause = wentWrong(call) && causeLines(output).join("\n");
+  const cause = wentWrong(call) && errorMessageOf(call);
   const inPlainSight = output.length <= MAX_GLANCED && "repeated";
   return html`<div class="call ${outcome}"><details>
     <summary>

@@ -1,10 +1,10 @@
 // `export`: one line of JSON per call. Every line has every field, so that a database can tell the columns from any.
 import * as z from "zod";
 import { documentText, sessionSchema } from "../../output/json.ts";
+import { causeLineOf } from "../../session/causes.ts";
 import { type Call, OUTCOMES, type Session } from "../../session/model.ts";
 import { relativePath, stepsOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES, findBacktracks } from "../backtrack/backtrack.ts";
@@ -71,7 +71,7 @@ export function* callLines(session: Session, calls: Call[], project: string | un
       outcome: call.outcome,
       reason: call.reason ?? null,
       exit_code: call.exitCode ?? null,
-      cause: (failed && causeLines(call.output, 1)[0]) || null,
+      cause: (failed && causeLineOf(call)) || null,
       backtrack: backtracks.get(call) ?? null,
       cost_usd: cost === null ? null : Number(cost.toFixed(6)),
     });

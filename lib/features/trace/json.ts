@@ -1,13 +1,13 @@
 // `trace --json`: the outline with nothing folded. Fields are only ever added.
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
+import { errorMessageOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import { spendOfSession } from "../../session/cost.ts";
 import { type Call, OUTCOMES, type Placed, type Session } from "../../session/model.ts";
 import type { Note } from "../../session/places.ts";
 import { callsOf, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
 import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
@@ -116,7 +116,7 @@ export function outlineJson({ outline, history }: Trace): string {
     error_streaks: outline.streaks.map(({ failures }) => ({
       cite: span(failures[0], failures.at(-1)),
       tool_use_ids: failures.map(({ id }) => id),
-      error_message: causeLines(failures[0].output).join("\n"),
+      error_message: errorMessageOf(failures[0]),
     })),
     backtracks: outline.backtracks.map(({ type, attempts, resolvedBy }) => ({
       type,
@@ -125,7 +125,7 @@ export function outlineJson({ outline, history }: Trace): string {
       resolved_by: resolvedBy?.id ?? null,
       other_sessions: history?.seenIn(attempts),
     })),
-    unsupported_claims: outline.claims.map(claimJson),
+    unsupported_claims: outline.unsupportedClaims.map(claimJson),
     bypasses: outline.bypasses.map(bypassJson),
     cost_spikes: outline.spikes.map((spike) => ({
       ...spike,
@@ -175,14 +175,13 @@ function stepJson({ step, notes, spend, tally }: StepOutline): z.input<typeof st
 }
 
 function callJson(call: Call): z.input<typeof callSchema> {
-  const { id, tool, subject, outcome, own, output } = call;
-  const cause = wentWrong(call) ? causeLines(output).join("\n") : undefined;
+  const { id, tool, subject, outcome, own } = call;
   return {
     id,
     tool_name: tool,
     subject: excerpt(subject, MAX_EXCERPT),
     outcome,
-    error_message: cause,
+    error_message: wentWrong(call) ? errorMessageOf(call) : undefined,
     own: own || undefined,
   };
 }
@@ -232,7 +231,7 @@ export function fullTraceJson(session: Session, options: { loose?: boolean } = {
       subject: excerpt(call.subject, MAX_SUBJECT),
       start_t: call.at,
       end_t: call.endedAt,
-      error_message: call.outcome === "failed" ? causeLines(call.output).join("\n") : undefined,
+      error_message: call.outcome === "failed" ? errorMessageOf(call) : undefined,
     })),
     human: session.human,
     backtracks: inTimeOrder(findBacktracks(session, options)).map(backtrackJson),

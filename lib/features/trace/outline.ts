@@ -1,11 +1,12 @@
 // A session turn by turn, with everything that code can say about where to look.
+
+import { causeLinesOf } from "../../session/causes.ts";
 import { type Commit, commitsIn } from "../../session/commits.ts";
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { type Note, type Places, placesOf } from "../../session/places.ts";
 import { filesEdited, threadsOf, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { count } from "../../util/format.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
 import { findBacktracks } from "../backtrack/backtrack.ts";
@@ -56,8 +57,8 @@ export interface Outline extends Totals {
   activeMs: number;
   backtracks: Backtrack[];
   streaks: Streak[];
-  /** Only those that the record speaks against. */
   claims: Claim[];
+  unsupportedClaims: Claim[];
   bypasses: Bypass[];
   spikes: Spike[];
   commits: Commit[];
@@ -68,6 +69,7 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
   const places = placesOf(session);
   const turns = session.turns.map((turn, index) => outlineTurn(session, turn, session.turns[index + 1], places));
   const backtracks = findBacktracks(session, options);
+  const claims = findClaims(session);
   const work = workOf(session);
   return {
     session,
@@ -78,7 +80,8 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
     files: session.imported?.filesModified ?? filesEdited(work),
     backtracks,
     streaks: streaksOf(session, backtracks),
-    claims: findClaims(session).filter(isUnsupported),
+    claims,
+    unsupportedClaims: claims.filter(isUnsupported),
     bypasses: findBypasses(session),
     spikes: spikesIn(turns.filter(({ turn }) => !turn.own)),
     commits: commitsIn(work),
@@ -181,7 +184,7 @@ function runsOfOneCause({ steps }: Thread, taken: Set<Call>): Call[][] {
   const latest = new Map<string, { run: Call[]; index: number; turn: number }>();
   for (const [index, { calls, turn }] of steps.entries()) {
     for (const call of calls) {
-      const cause = wentWrong(call) && !taken.has(call) && causeLines(call.output, 2).join("\n");
+      const cause = wentWrong(call) && !taken.has(call) && causeLinesOf(call, 2).join("\n");
       if (!cause) continue;
       const earlier = latest.get(cause);
       const run = earlier?.turn === turn && index - earlier.index <= MAX_STEPS_APART ? earlier.run : [];

@@ -30,7 +30,7 @@ interface Suspect {
 
 /** List items for the whole session, or for one turn. */
 export function suspectLines(outline: Outline, history: Comparison | undefined, turn?: number): string[] {
-  const { session, backtracks, streaks, claims, bypasses } = outline;
+  const { session, backtracks, streaks, unsupportedClaims, bypasses } = outline;
   const here = (place: Pick<Placed, "turn">): boolean => turn === undefined || place.turn === turn;
   const streaky = new Set(streaks.map(({ backtrack }) => backtrack));
   const ofCalls = (calls: [Call, ...Call[]], text: string): Suspect => {
@@ -43,7 +43,7 @@ export function suspectLines(outline: Outline, history: Comparison | undefined, 
       ofCalls(backtrack.attempts, backtrackText(session, backtrack, streaky.has(backtrack))),
     ),
     ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(streak)))),
-    ...claims.map((claim) => ({ place: claim, weight: 3, text: claimLine(claim) })),
+    ...unsupportedClaims.map((claim) => ({ place: claim, weight: 3, text: claimLine(claim) })),
     ...bypasses.map((bypass) => ({ place: bypass.call, weight: 4, text: bypassLine(bypass) })),
   ].filter(({ place }) => here(place));
   // Parallel calls that fail alike are one thing to look at.

@@ -1,10 +1,10 @@
 // The body of an outline: a heading for each turn, a line for each step or for each fold of quiet steps.
 import { code } from "../../output/markdown.ts";
+import { causeLinesOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { byCite, type Note } from "../../session/places.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { sumOf } from "../../util/collections.ts";
 import { clock, count, day, dollars, duration } from "../../util/format.ts";
 import {
@@ -137,7 +137,7 @@ function headline(sheet: Sheet, steps: StepOutline[], { remark, named }: Detail[
 }
 
 function troubleText({ session, detail }: Sheet, call: Call): string {
-  const causes = wentWrong(call) ? causeLines(call.output, detail.causes) : [];
+  const causes = wentWrong(call) ? causeLinesOf(call, detail.causes) : [];
   const cause = causes.map((line) => code(line, detail.subject * 1.5)).join(", ");
   return `${labelled(outcomeText(call), failedCallText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
 }
@@ -199,13 +199,13 @@ const MAX_MARKS = 8;
 /** What the analyses found at a step or a turn, in a few words each. */
 export type Marks = (cite: string) => string[];
 
-export function marksOf({ backtracks, claims, bypasses, spikes, commits }: Outline): Marks {
+export function marksOf({ backtracks, unsupportedClaims, bypasses, spikes, commits }: Outline): Marks {
   const marks = [
     ...backtracks.flatMap(({ type, attempts: [first], resolvedBy }) => {
       if (type === "iteration_struggle") return { cite: first.cite, text: "**rework begins**" };
       return resolvedBy ? { cite: resolvedBy.cite, text: `**resolves ${first.cite}**` } : [];
     }),
-    ...claims.map(({ cite, status, kind }) => ({ cite, text: `**${status} claim (${kind})**` })),
+    ...unsupportedClaims.map(({ cite, status, kind }) => ({ cite, text: `**${status} claim (${kind})**` })),
     ...bypasses.map(({ call }) => ({ cite: call.cite, text: "**bypassed a check**" })),
     ...spikes.map((spike) => ({ cite: spike.cite, text: spikeLabel(spike) })),
     ...commits.map(({ call, hash = "" }) => ({ cite: call.cite, text: `committed ${code(hash)}`.trim() })),

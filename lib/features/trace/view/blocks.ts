@@ -2,12 +2,12 @@
 import { diffLines } from "diff";
 import { code, fence } from "../../../output/markdown.ts";
 import { pathCode } from "../../../output/session-frame.ts";
+import { causeLinesOf } from "../../../session/causes.ts";
 import { citeRange } from "../../../session/citation.ts";
 import { showsCommit } from "../../../session/commits.ts";
 import { spendOfSteps } from "../../../session/cost.ts";
 import type { Agent, Call, Edit, Remark, Session, Step, Turn } from "../../../session/model.ts";
 import type { Note, Places } from "../../../session/places.ts";
-import { causeLines } from "../../../shell/cause.ts";
 import { CHECK_KINDS } from "../../../shell/programs.ts";
 import { gistOf } from "../../../shell/segment.ts";
 import { showsPass, showsRedCheck } from "../../../shell/signs.ts";
@@ -233,16 +233,16 @@ export function logDigest(call: Call, most: number): string | undefined {
   const starts = lines.map((line) => clip(line, MAX_LINE));
   const kept = new Set([
     0,
-    ...(wentWell ? [] : aroundCauses(starts, call.output)),
+    ...(wentWell ? [] : aroundCauses(starts, call)),
     ...resultsIn(starts, wentWell),
     ...[...lines.keys()].slice(-LAST_LINES),
   ]);
   return withGaps(starts, kept);
 }
 
-function aroundCauses(lines: string[], output: string): number[] {
+function aroundCauses(lines: string[], call: Call): number[] {
   const tidy = lines.map((line) => line.replace(/\s+/g, " ").trim());
-  return causeLines(output, MAX_CAUSES).flatMap((cause) => {
+  return causeLinesOf(call, MAX_CAUSES).flatMap((cause) => {
     const start = cause.slice(0, CAUSE_START);
     const at = tidy.findIndex((line) => line.includes(start) || (line.length > 3 && cause.startsWith(`${line} `)));
     return at < 0 ? [] : Array.from({ length: 1 + LINES_AFTER_A_CAUSE }, (_, offset) => at + offset);
