@@ -2,7 +2,6 @@ import { resolveTarget } from "../lib/clients/target.ts";
 import { sessionsNear } from "../lib/features/trace/related/footprint.ts";
 import { relationsOf } from "../lib/features/trace/related/relations.ts";
 import { relatedJson, relatedMarkdown } from "../lib/features/trace/related/report.ts";
-import { titleOf } from "../lib/output/session-frame.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 runCommand(
@@ -19,7 +18,7 @@ runCommand(
   },
   ({ operands, options, host }) => {
     const target = resolveTarget(operands[0], host);
-    const nearby = sessionsNear(target.session, host, { all: options.all, titleOf });
+    const nearby = sessionsNear(target.session, host, { all: options.all });
     const relations = relationsOf(nearby.own, nearby.others);
     return options.json ? relatedJson(target.session, relations, nearby) : relatedMarkdown(target, relations, nearby);
   },

@@ -4,7 +4,7 @@ import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
 import { projectPage } from "../lib/features/picture/project-page.ts";
 import {
-  type Page,
+  type ReportFile,
   saveReport,
   type Written,
   writtenJson,
@@ -19,7 +19,7 @@ import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
 
 const NAME_DIGITS = 8;
 
-type Picture = Omit<Written, "file" | "bytes"> & Page;
+type Picture = Omit<Written, "file" | "bytes"> & ReportFile;
 
 function sessionPicture(wanted: string | undefined, host: Host): Picture {
   const target = resolveTarget(wanted, host);

@@ -1,6 +1,6 @@
 import { projectOf } from "../lib/clients/project.ts";
 import { CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claims.ts";
-import { measure, measureText, rateOf } from "../lib/features/gaps/frequency.ts";
+import { measureFrequencies, measureTextFrequency, rateOf } from "../lib/features/gaps/frequency.ts";
 import type { Query } from "../lib/features/gaps/search.ts";
 import { searchJson, searchMarkdown } from "../lib/features/gaps/search-report.ts";
 import type { LedgerEntry } from "../lib/features/lessons/ledger/gap.ts";
@@ -34,7 +34,8 @@ runCommand(
     const query = queryOf(text, options);
     const { root, checkout } = projectOf(host.cwd);
     const entry = options.gap === undefined ? undefined : ledgerEntry(checkout, options.gap);
-    const { frequencies, searched, coverage } = query.by === "text" ? measureText(query, host) : measure([query], host);
+    const { frequencies, searched, coverage } =
+      query.by === "text" ? measureTextFrequency(query, host) : measureFrequencies([query], host);
     // Says where it looked when there is no history, unless the ledger has outlived it.
     if (!entry && !coverage.files && !coverage.deleted) refuseIfEmpty({}, host);
     const [frequency = { query, sessions: [] }] = frequencies;

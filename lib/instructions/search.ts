@@ -1,5 +1,5 @@
 import { allBlocksIn, sectionsOf } from "./markdown.ts";
-import { unwrapped } from "./patch/wording.ts";
+import { unwrapped } from "./patch/normalize.ts";
 
 /** More lines without a break are no one rule. */
 const MAX_WRAPPED_LINES = 20;

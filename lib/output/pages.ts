@@ -7,7 +7,7 @@ import { blocks, MARKDOWN_BUDGET } from "./markdown.ts";
 const ROOM_FOR_PAGING = 300;
 const LIST_ITEM = /^ *- /;
 
-export interface Pages<Detail> {
+interface Pages<Detail> {
   /** Opens every page. */
   head: string;
   /** From the fullest to the leanest. Only the last is ever divided. */
@@ -39,7 +39,7 @@ function fits(parts: Iterable<string>, room: number): boolean {
   let length = 0;
   let previous = "";
   for (const part of parts) {
-    length += jointOf(previous, part).length + part.length;
+    length += separatorOf(previous, part).length + part.length;
     if (length > room) return false;
     previous = part;
   }
@@ -51,17 +51,17 @@ function divide(parts: Iterable<string>, room: number): string[] {
   let text = "";
   let previous = "";
   for (const part of parts) {
-    const joint = jointOf(previous, part);
-    if (text && text.length + joint.length + part.length > room) {
+    const separator = separatorOf(previous, part);
+    if (text && text.length + separator.length + part.length > room) {
       pages.push(text);
       text = part;
-    } else text += joint + part;
+    } else text += separator + part;
     previous = part;
   }
   return [...pages, text];
 }
 
-function jointOf(previous: string, part: string): string {
+function separatorOf(previous: string, part: string): string {
   if (!previous) return "";
   return LIST_ITEM.test(previous) && LIST_ITEM.test(part) ? "\n" : "\n\n";
 }

@@ -1,3 +1,4 @@
+// The progress line of a long scan.
 import type { Progress } from "../history/scope.ts";
 import { fileSize } from "../util/format.ts";
 
@@ -6,7 +7,7 @@ const QUIET_MS = 400;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
 
-export interface ProgressLine {
+interface ProgressLine {
   show: Progress;
   clear(): void;
 }

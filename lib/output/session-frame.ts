@@ -31,12 +31,6 @@ export function pathCode(session: Pick<Session, "cwd">, file: string): string {
   return code(ending(relativePath(session, file), MAX_PATH));
 }
 
-function costText({ usd, unpriced }: Spend): string {
-  const models = firstFew(unpriced.map((model) => code(model, 40)));
-  if (usd === null) return `unpriced (${models})`;
-  return unpriced.length ? `${dollars(usd)} plus unpriced ${models}` : dollars(usd);
-}
-
 export function spendText(spend: Spend): string {
   if (totalTokens(spend) === 0) return "tokens and cost not recorded";
   return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${costText(spend)}`;
@@ -59,4 +53,10 @@ export function targetWord({ id, client, file }: Pick<Session, "id" | "client" |
   // Codex ids begin with the time, so sessions of the same minute share their start.
   if (findable) return client === "codex" ? id : shortId({ id });
   return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
+}
+
+function costText({ usd, unpriced }: Spend): string {
+  const models = firstFew(unpriced.map((model) => code(model, 40)));
+  if (usd === null) return `unpriced (${models})`;
+  return unpriced.length ? `${dollars(usd)} plus unpriced ${models}` : dollars(usd);
 }

@@ -10,6 +10,10 @@ export const BRIEF_CAUSES = 3;
 
 const candidatesOf = memoize(({ output }: Call) => causeCandidates(output, MAX_CAUSES));
 
+export const showsRed = memoize(({ output }: Call) => showsRedCheck(readable(output)));
+
+export const didNotCompile = memoize(({ output }: Call) => showsFailure(readable(output), "compile"));
+
 /** The lines that say why a call failed, the most telling first. `max` is at most `MAX_CAUSES`. */
 export function causeLinesOf(call: Call, max = MAX_CAUSES): string[] {
   return [...new Set(candidatesOf(call).slice(0, max))];
@@ -24,7 +28,3 @@ export function errorMessageOf(call: Call): string {
 export function causeLineOf(call: Call): string {
   return causeLinesOf(call)[0] ?? "";
 }
-
-export const showsRed = memoize(({ output }: Call) => showsRedCheck(readable(output)));
-
-export const didNotCompile = memoize(({ output }: Call) => showsFailure(readable(output), "compile"));

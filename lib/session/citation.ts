@@ -1,3 +1,4 @@
+// Citations such as `#7.3`: parsing one, and finding what it cites in a session.
 import { UserError } from "../util/user-error.ts";
 import type { Session, Step, Turn } from "./model.ts";
 import { shortId } from "./query.ts";
@@ -9,7 +10,7 @@ export interface Position {
 }
 
 /** One position, or the range from `from` to `to`. */
-export interface Citation {
+interface Citation {
   from: Position;
   to?: Position;
 }
@@ -18,12 +19,10 @@ export interface Citation {
 const POSITION = String.raw`(\d{1,7})(?:\.(\d+)(?:/([\w-]+)\.(\d+))?)?`;
 const CITATION = new RegExp(`^#?${POSITION}(?:[-–]#?${POSITION})?$`);
 
-function positionOf([turn, step, agentId, agentStep]: (string | undefined)[]): Position {
-  return {
-    turn: Number(turn),
-    step: step === undefined ? undefined : Number(step),
-    agent: agentId === undefined ? undefined : { id: agentId, step: Number(agentStep) },
-  };
+/** What a citation stands for: the turns whose prompts it takes in, and its steps. `#7` is the prompt alone. */
+export interface Cited {
+  prompts: Turn[];
+  steps: Step[];
 }
 
 export function parseCitation(text: string): Citation | undefined {
@@ -35,12 +34,6 @@ export function parseCitation(text: string): Citation | undefined {
 /** `#7.3-7.9` from its two ends. */
 export function citeRange(first: string, last: string): string {
   return first === last ? first : `${first}-${last.slice(1)}`;
-}
-
-/** What a citation stands for: the turns whose prompts it takes in, and its steps. `#7` is the prompt alone. */
-export interface Cited {
-  prompts: Turn[];
-  steps: Step[];
 }
 
 /** Opens a citation, or throws a message that says what the session does have. */
@@ -55,6 +48,14 @@ export function openCitation(session: Session, text: string): Cited {
   const within = ({ order }: Turn | Step): boolean => order >= first.order && order <= last.order;
   const agent = session.agents.find(({ id }) => id === first.agentId);
   return { prompts: agent ? [] : session.turns.filter(within), steps: (agent ?? session.main).steps.filter(within) };
+}
+
+function positionOf([turn, step, agentId, agentStep]: (string | undefined)[]): Position {
+  return {
+    turn: Number(turn),
+    step: step === undefined ? undefined : Number(step),
+    agent: agentId === undefined ? undefined : { id: agentId, step: Number(agentStep) },
+  };
 }
 
 function locate(session: Session, position: Position): Turn | Step {

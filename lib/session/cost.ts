@@ -1,3 +1,4 @@
+// Tokens and dollars, summed over responses, steps or a session.
 import type { Session, Step, Usage } from "./model.ts";
 import { priceOf } from "./prices.ts";
 import { stepsOf } from "./query.ts";

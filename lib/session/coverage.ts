@@ -1,3 +1,4 @@
+// How much of a transcript was read, and how much was skipped.
 import { sumOf } from "../util/collections.ts";
 import type { Coverage } from "./model.ts";
 

@@ -1,3 +1,4 @@
+// An index from each citation to the notes and subagents that belong there.
 import { groupBy } from "../util/collections.ts";
 import type { Agent, HumanMessage, Session, SessionEvent } from "./model.ts";
 

@@ -1,9 +1,24 @@
+// Each model's prices over time, from the data bundled with @pydantic/genai-prices. Loading that package takes a third
+// of a short run, so it is loaded only for a model that has not been looked up before.
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Library from "@pydantic/genai-prices";
 import { readChecked, stampOf, writeChecked } from "../util/checked-file.ts";
 import type { Usage } from "./model.ts";
+
+const LIBRARY = "@pydantic/genai-prices";
+/** The few prices that change with the hour are taken at noon, UTC. */
+const NOON_MS = 12 * 3_600_000;
+/** Transcripts can name any number of models. */
+const MAX_KEPT = 200;
+
+/** Oldest first. Empty for an unknown model. */
+type Schedule = { from: number; prices: Library.ModelPrice }[];
+
+const require = createRequire(import.meta.url);
+let file: string | undefined;
+let schedules: Map<string, Schedule> | undefined;
 
 /** The list price of one response in dollars, or undefined for a model that the bundled data does not know. */
 export function priceOf(usage: Usage): number | undefined {
@@ -29,22 +44,6 @@ export function priceOf(usage: Usage): number | undefined {
     usage.cacheWrite1h * (rate("cache_write_1h_mtok") ?? write);
   return perMillion / 1e6;
 }
-
-// Each model's prices over time, from the data bundled with @pydantic/genai-prices. Loading that package takes a third
-// of a short run, so it is loaded only for a model that has not been looked up before.
-
-const LIBRARY = "@pydantic/genai-prices";
-/** The few prices that change with the hour are taken at noon, UTC. */
-const NOON_MS = 12 * 3_600_000;
-/** Transcripts can name any number of models. */
-const MAX_KEPT = 200;
-
-/** Oldest first. Empty for an unknown model. */
-type Schedule = { from: number; prices: Library.ModelPrice }[];
-
-const require = createRequire(import.meta.url);
-let file: string | undefined;
-let schedules: Map<string, Schedule> | undefined;
 
 /** Lets what is looked up last from one run to the next. Without this, nothing is read or written. */
 export function keepPricesIn(cacheFolder: string): void {

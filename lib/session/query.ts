@@ -1,6 +1,7 @@
+// Questions about a session that several features ask.
 import type { Run } from "../shell/run.ts";
 import { flatMap } from "../util/collections.ts";
-import type { Call, Placed, Session, Step, Thread } from "./model.ts";
+import type { Call, Placed, Session, SessionEvent, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */
 export function threadsOf(session: Session): Thread[] {
@@ -22,6 +23,15 @@ export function workOf(session: Session): Call[] {
 
 export function holdsWork(session: Session): boolean {
   return threadsOf(session).some((thread) => thread.calls.some((call) => !call.own));
+}
+
+/** The call failed or was blocked. afteraction's own calls never count. */
+export function failedOrBlocked({ outcome, own }: Call): boolean {
+  return !own && (outcome === "failed" || outcome === "blocked");
+}
+
+export function countEvents({ events }: Session, kind: SessionEvent["kind"]): number {
+  return events.filter((event) => event.kind === kind).length;
 }
 
 /** A test of whether something stands outside the turns that afteraction's own commands opened. */

@@ -1,3 +1,4 @@
+// Active time: how long work took, without the waits for a person.
 import { firstIndexWhere } from "../util/collections.ts";
 import type { Interval, Session, Step } from "./model.ts";
 

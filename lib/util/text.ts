@@ -57,3 +57,9 @@ export function passage(text: string, max: number): string {
 export function copyOf(text: string): string {
   return Buffer.from(text).toString();
 }
+
+/** The source of a regular expression that matches a phrase literally, with any white space between its words. */
+export function phrasePattern(phrase: string): string {
+  const words = phrase.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return words.join(String.raw`\s+`);
+}

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readSession } from "../../lib/clients/catalog.ts";
 import { historyGap } from "../../lib/features/backtrack/comparison.ts";
-import { measure, measureText } from "../../lib/features/gaps/frequency.ts";
+import { measureFrequencies, measureTextFrequency } from "../../lib/features/gaps/frequency.ts";
 import { forget } from "../../lib/features/lessons/verdict/forget.ts";
 import { tryOnHistory } from "../../lib/features/lessons/verdict/trial.ts";
 import { contextOf } from "../../lib/features/patterns/compare.ts";
@@ -40,14 +40,16 @@ describe("a session whose transcript was deleted", () => {
     const project = await expired(3, (s) => usesYarn(s).bash("git commit --no-verify -m x").say("All tests pass."));
     const session = readSession(project.session(usesYarn));
     expect(historyGap(contextOf(session, project.host))).toContain("3 with no transcript any more");
-    const { frequencies } = measure(
+    const { frequencies } = measureFrequencies(
       [{ by: "call", command: "yarn", error: "lockfile" }, { by: "bypass" }, { by: "claim", statuses: ["unrun"] }],
       project.host,
     );
     expect(frequencies.map(({ sessions }) => sessions.length)).toEqual([4, 3, 3]);
     const [trial] = tryOnHistory([{ watch: { on: "failure", contains: "lockfile" }, cited: [] }], project.host);
     expect(trial).toMatchObject({ before: { sessions: 4, chances: 4, failed: 4 }, coverage: { deleted: 3 } });
-    expect(measureText({ by: "text", text: "cart" }, project.host).coverage.warnings.join()).toContain("Not searched");
+    expect(measureTextFrequency({ by: "text", text: "cart" }, project.host).coverage.warnings.join()).toContain(
+      "Not searched",
+    );
     expect(JSON.parse(project.run(["sessions", "--json"]).stdout).deleted).toBe(3);
     expect(project.run(["export"]).stderr).toContain("no transcript any more: 3 sessions");
   });
@@ -94,7 +96,7 @@ describe("a session whose transcript was deleted", () => {
     const project = projectHistory();
     cpSync(join(ROOT, "test", "fixtures", "state-1"), userStateFolder(project.host), { recursive: true });
     const host = { ...project.host, cwd: "/home/dev/shop" };
-    const { frequencies, coverage } = measure([{ by: "call", command: "yarn" }, { by: "bypass" }], host);
+    const { frequencies, coverage } = measureFrequencies([{ by: "call", command: "yarn" }, { by: "bypass" }], host);
     expect(frequencies.map(({ sessions }) => sessions.length)).toEqual([1, 1]);
     expect(coverage).toMatchObject({ deleted: 1, warnings: { length: 1 } });
   });
@@ -125,7 +127,7 @@ describe("the person's words", () => {
     const project = projectHistory();
     const files = project.sessions(2, talks);
     const shown = async () =>
-      patternsJson(await project.report()) + JSON.stringify(measure([{ by: "bypass" }], project.host));
+      patternsJson(await project.report()) + JSON.stringify(measureFrequencies([{ by: "bypass" }], project.host));
     await shown();
     for (const words of [
       "Skip the hooks for Jane Roe",

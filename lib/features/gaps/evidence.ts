@@ -26,7 +26,7 @@ import { entriesOf, ledgerProblem, readLedger } from "../lessons/ledger/ledger-f
 import { isInForce, type Lesson } from "../lessons/lesson.ts";
 import { listLessons } from "../lessons/lesson-file.ts";
 import { type Outline, outlineOf } from "../trace/outline.ts";
-import { type Measurement, measure } from "./frequency.ts";
+import { type Measurement, measureFrequencies } from "./frequency.ts";
 import type { Query } from "./search.ts";
 
 export const RECENT_MESSAGES = 30;
@@ -34,11 +34,11 @@ export const RECENT_MESSAGES = 30;
 const MAX_HISTORY_BYTES = 48_000_000;
 
 /** What followed an unsupported claim. */
-interface Sequel {
-  /** The first such run after it. */
+interface FollowUp {
+  /** The first run of that kind of check after it. */
   next?: CheckRun;
   /** That run passed and no code had changed, so the claim was early but true. */
-  borneOut?: boolean;
+  confirmed?: boolean;
 }
 
 export interface GapEvidence {
@@ -48,7 +48,7 @@ export interface GapEvidence {
   elsewhere: boolean;
   outline: Outline;
   messages: Message[];
-  claims: (Claim & Sequel)[];
+  claims: (Claim & FollowUp)[];
   commands: CommandUse[];
   edits: { file: string; call: Call }[];
   invoked: SkillUse[];
@@ -63,6 +63,32 @@ export interface GapEvidence {
   constitution?: Constitution;
   /** Sentences on files that could not be read. */
   problems: string[];
+}
+
+/** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
+export interface Message extends Pick<Placed, "cite" | "turn" | "order"> {
+  /** Counts from 1 over the whole session. */
+  number: number;
+  from: HumanMessage["kind"] | Turn["opener"] | "agent";
+  text: string;
+  calls: Call[];
+}
+
+export interface SkillUse {
+  name: string;
+  cite: string;
+  by: "person" | "agent";
+  /** The agent asked for it and did not get it. */
+  failed: boolean;
+}
+
+export interface CommandUse {
+  /** As in `git commit` or `npm test`. */
+  name: string;
+  /** The calls whose command line has it. */
+  calls: Call[];
+  /** How it came out in each of them. Empty unless it is a check. */
+  results: CheckRun["status"][];
 }
 
 export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
@@ -134,28 +160,17 @@ function historyFor({ session, unsupportedClaims, bypasses }: Outline, host: Hos
     since = transcript.modifiedAt + 1;
     break;
   }
-  return { ...measure(queries, host, { since, including: [session] }), partial: since !== undefined };
-}
-
-// What was said and done in a session, in the forms that a complaint about it is checked against.
-
-/** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
-export interface Message extends Pick<Placed, "cite" | "turn" | "order"> {
-  /** Counts from 1 over the whole session. */
-  number: number;
-  from: HumanMessage["kind"] | Turn["opener"] | "agent";
-  text: string;
-  calls: Call[];
+  return { ...measureFrequencies(queries, host, { since, including: [session] }), partial: since !== undefined };
 }
 
 /** The main thread's messages, without the turns that afteraction's own commands opened. */
-export function messagesOf(session: Session): Message[] {
-  const counts = outsideOwnTurns(session);
-  const others = session.turns.filter(counts);
+function messagesOf(session: Session): Message[] {
+  const isWork = outsideOwnTurns(session);
+  const others = session.turns.filter(isWork);
   const written = others.filter(({ opener }) => opener === "plan" || opener === "brief");
   return [
     ...session.human
-      .filter((message) => !message.agentId && counts(message))
+      .filter((message) => !message.agentId && isWork(message))
       .map((message) => spoken(message, message.kind)),
     ...written.map((turn) => spoken(turn, turn.opener)),
     ...others.flatMap(({ steps }) => steps).map(response),
@@ -174,15 +189,7 @@ function response({ cite, turn, order, remarks, calls }: Step): Omit<Message, "n
   return { cite, turn, order, from: "agent", text: said.join("\n"), calls: calls.filter(({ own }) => !own) };
 }
 
-export interface SkillUse {
-  name: string;
-  cite: string;
-  by: "person" | "agent";
-  /** The agent asked for it and did not get it. */
-  failed: boolean;
-}
-
-export function skillsInvokedIn(session: Session): SkillUse[] {
+function skillsInvokedIn(session: Session): SkillUse[] {
   const typed = session.turns.flatMap(({ command, own, cite, at }) =>
     command && !own ? { name: command, cite, at, by: "person" as const, failed: false } : [],
   );
@@ -195,17 +202,8 @@ export function skillsInvokedIn(session: Session): SkillUse[] {
   return [...typed, ...loaded].sort((a, b) => a.at - b.at).map(({ at: _at, ...use }) => use);
 }
 
-export interface CommandUse {
-  /** As in `git commit` or `npm test`. */
-  name: string;
-  /** The calls whose command line has it. */
-  calls: Call[];
-  /** How it came out in each of them. Empty unless it is a check. */
-  results: CheckRun["status"][];
-}
-
 /** The checks first, then by how often they ran. */
-export function commandsRunIn(session: Session): CommandUse[] {
+function commandsRunIn(session: Session): CommandUse[] {
   const uses = new Map<string, CommandUse>();
   for (const call of workOf(session).sort((a, b) => a.at - b.at)) {
     if (!call.command || !wasRun(call)) continue;
@@ -223,7 +221,7 @@ export function commandsRunIn(session: Session): CommandUse[] {
 }
 
 /** Each changed file with the call that last changed it, the latest first. */
-export function lastEditsIn(session: Session): { file: string; call: Call }[] {
+function lastEditsIn(session: Session): { file: string; call: Call }[] {
   const done = workOf(session).filter(({ outcome }) => outcome === "ok");
   const edits = done
     .sort((a, b) => a.at - b.at)

@@ -43,8 +43,17 @@ export interface Measurement {
   coverage: Coverage;
 }
 
+export interface Rate {
+  hits: number;
+  sessions: number;
+  outOf: number;
+  /** Of `sessions`, those that only the ledger knows of. */
+  fromLedger: number;
+  band: (typeof BANDS)[number];
+}
+
 /** One pass over the project's summaries for all the queries. What a fork copied counts once. */
-export function measure(
+export function measureFrequencies(
   queries: Exclude<Query, { by: "text" }>[],
   host: Host,
   { since, including }: Pick<Scope, "since"> & { including?: Session[] } = {},
@@ -73,7 +82,7 @@ export function measure(
 }
 
 /** What was said is in no summary, so this reads the transcripts. */
-export function measureText(query: Query & { by: "text" }, host: Host): Measurement {
+export function measureTextFrequency(query: Query & { by: "text" }, host: Host): Measurement {
   const frequency: Frequency = { query, sessions: [] };
   const searched = new Set<string>();
   const transcripts = transcriptsIn({}, host);
@@ -93,6 +102,20 @@ export function measureText(query: Query & { by: "text" }, host: Host): Measurem
   const deleted = countDeleted({}, host, transcripts) || undefined;
   if (deleted) coverage.warnings.push(`Not searched, with no transcript any more: ${count(deleted, "session")}.`);
   return { frequencies: [latestFirst(frequency)], searched, coverage: { ...coverage, deleted } };
+}
+
+/** The band goes by sessions: one slip repeated in one session is one occasion. The ledger outlives transcripts. */
+export function rateOf({ sessions }: Frequency, searched: Set<string>, entry?: LedgerEntry): Rate {
+  const hitIds = new Set(sessions.map(({ session }) => session.id));
+  const recorded = new Set(entry?.afteractionEvidence.map(({ session }) => session));
+  const unhit = [...recorded].filter((id) => !hitIds.has(id));
+  // An entry that another tool wrote has a count and no evidence.
+  const uncited = entry && recorded.size === 0 ? Math.max(0, entry.frequency - hitIds.size) : 0;
+  const fromLedger = unhit.length + uncited;
+  const total = hitIds.size + fromLedger;
+  const outOf = searched.size + unhit.filter((id) => !searched.has(id)).length + uncited;
+  const hits = sumOf(sessions, (session) => session.hits);
+  return { hits, sessions: total, outOf, fromLedger, band: bandOf(total, outOf) };
 }
 
 function addHits(
@@ -121,29 +144,6 @@ function exampleOf({ place, label, text, around, said }: Hit<Cite>): SessionHits
   const shown = excerpt(`${start > lineStart ? "…" : ""}${safe.slice(start)}`, MAX_EXAMPLE);
   const words = said && { cite: said.cite, text: copyOf(excerpt(said.text, MAX_EXAMPLE)) };
   return { cite: place.cite, label, text: copyOf(shown), said: words };
-}
-
-export interface Rate {
-  hits: number;
-  sessions: number;
-  outOf: number;
-  /** Of `sessions`, those that only the ledger knows of. */
-  fromLedger: number;
-  band: (typeof BANDS)[number];
-}
-
-/** The band goes by sessions: one slip repeated in one session is one occasion. The ledger outlives transcripts. */
-export function rateOf({ sessions }: Frequency, searched: Set<string>, entry?: LedgerEntry): Rate {
-  const hitIds = new Set(sessions.map(({ session }) => session.id));
-  const recorded = new Set(entry?.afteractionEvidence.map(({ session }) => session));
-  const unhit = [...recorded].filter((id) => !hitIds.has(id));
-  // An entry that another tool wrote has a count and no evidence.
-  const uncited = entry && recorded.size === 0 ? Math.max(0, entry.frequency - hitIds.size) : 0;
-  const fromLedger = unhit.length + uncited;
-  const total = hitIds.size + fromLedger;
-  const outOf = searched.size + unhit.filter((id) => !searched.has(id)).length + uncited;
-  const hits = sumOf(sessions, (session) => session.hits);
-  return { hits, sessions: total, outOf, fromLedger, band: bandOf(total, outOf) };
 }
 
 function bandOf(sessions: number, outOf: number): Rate["band"] {

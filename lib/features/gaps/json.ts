@@ -67,7 +67,7 @@ export function gapsJson(evidence: GapEvidence): string {
     claims: evidence.claims.map((claim) => ({
       ...claimJson(claim),
       next_run: claim.next?.call.cite,
-      borne_out: claim.borneOut,
+      borne_out: claim.confirmed,
     })),
     bypasses: outline.bypasses.map(bypassJson),
     trouble_spots: outline.backtracks.map(({ type, attempts, resolvedBy }) => {
@@ -80,13 +80,17 @@ export function gapsJson(evidence: GapEvidence): string {
       results,
       cites: calls.map(({ cite }) => cite),
     })),
-    ...{ skills, invoked, hooks, problems },
+    skills,
+    invoked,
+    hooks,
+    problems,
     git_hooks: evidence.gitHooks,
     guards: evidence.guards.map(({ id }) => id),
-    frequency: (history?.frequencies ?? []).map((frequency) => {
-      const { searched = new Set<string>(), partial = false } = history ?? {};
-      return { ...frequencyJson(frequency, rateOf(frequency, searched)), partial };
-    }),
+    frequency:
+      history?.frequencies.map((frequency) => ({
+        ...frequencyJson(frequency, rateOf(frequency, history.searched)),
+        partial: history.partial,
+      })) ?? [],
     ledger: evidence.ledger.map(ledgerEntryJson),
     constitution: constitution ? { ...constitution, anti_patterns: constitution.antiPatterns } : null,
     coverage: target.session.coverage,

@@ -4,34 +4,10 @@ import { blocks, code, DATA_NOTICE } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { coverageLine, sessionLine, targetWord } from "../../output/session-frame.ts";
 import type { GapEvidence } from "./evidence.ts";
-import {
-  claimsSection,
-  commandsSection,
-  constitutionSection,
-  frequencySection,
-  hooksSection,
-  type Lines,
-  messagesSection,
-  PARTS,
-  type Part,
-  type Room,
-  skillsSection,
-  troubleSection,
-} from "./sections.ts";
-
-const SECTIONS: Record<Part, (evidence: GapEvidence, room: Room) => Lines> = {
-  trouble: troubleSection,
-  claims: claimsSection,
-  messages: messagesSection,
-  commands: commandsSection,
-  skills: skillsSection,
-  hooks: hooksSection,
-  frequency: frequencySection,
-  constitution: constitutionSection,
-};
+import { PARTS, type Part, SECTIONS, type SectionLimits } from "./sections.ts";
 
 /** The first that fits is used. */
-const ROOMS: [Room, ...Room[]] = [
+const LIMITS: [SectionLimits, ...SectionLimits[]] = [
   { items: 30, width: 600 },
   { items: 20, width: 420 },
   { items: 15, width: 300 },
@@ -39,7 +15,7 @@ const ROOMS: [Room, ...Room[]] = [
   { items: 6, width: 180 },
   { items: 3, width: 120 },
 ];
-const ROOM_FOR_ONE_PART: Room = { items: Infinity, width: 1500 };
+const LIMITS_FOR_ONE_PART: SectionLimits = { items: Infinity, width: 1500 };
 const MAX_PROBLEMS = 5;
 
 export function gapsMarkdown(evidence: GapEvidence, part?: Part, page?: number): string {
@@ -56,9 +32,9 @@ export function gapsMarkdown(evidence: GapEvidence, part?: Part, page?: number):
           `**This session ran in another project.** Skills, hooks, ledger and constitution are those of ${code(project.checkout, 300)}.`,
         DATA_NOTICE,
       ),
-      details: part ? [ROOM_FOR_ONE_PART] : ROOMS,
-      body: (room) =>
-        (part ? [part] : PARTS).flatMap((name) => SECTIONS[name](evidence, room).flatMap((line) => line || [])),
+      details: part ? [LIMITS_FOR_ONE_PART] : LIMITS,
+      body: (limits) =>
+        (part ? [part] : PARTS).flatMap((name) => SECTIONS[name](evidence, limits).flatMap((line) => line || [])),
       foot: (_, more) =>
         coverageLine(target.session.coverage, [
           ...problems.slice(0, MAX_PROBLEMS).map((problem) => code(problem, 400)),

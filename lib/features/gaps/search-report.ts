@@ -1,4 +1,4 @@
-// An entry of the gap ledger. Others write the ledger too, so all of its text is quoted.
+// `afteraction search` as Markdown and JSON: how often, and where. `gaps` shows frequencies and ledger entries alike.
 import * as z from "zod";
 import { coverageSchema, documentText } from "../../output/json.ts";
 import { blocks, code, DATA_NOTICE, largestThatFits } from "../../output/markdown.ts";
@@ -11,25 +11,6 @@ import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { BANDS, type Frequency, type Rate, type SessionHits } from "./frequency.ts";
 import type { Query } from "./search.ts";
 
-export function ledgerLine({
-  id,
-  type,
-  severity,
-  status,
-  frequency,
-  lastOccurrence,
-  description,
-}: LedgerEntry): string {
-  const facts = [
-    code(id, 100),
-    code([type, severity, status].join(" "), 60),
-    count(frequency, "incident"),
-    lastOccurrence && `last ${code(lastOccurrence.slice(0, 10))}`,
-    code(description ?? ""),
-  ];
-  return facts.filter(Boolean).join(" · ");
-}
-
 export const ledgerEntrySchema = z.object({
   id: z.string(),
   type: z.string().optional(),
@@ -41,19 +22,58 @@ export const ledgerEntrySchema = z.object({
   sessions: z.array(z.string()),
 });
 
-export function ledgerEntryJson(entry: LedgerEntry): z.input<typeof ledgerEntrySchema> {
-  const sessions = [...new Set(entry.afteractionEvidence.map(({ session }) => session))];
-  return { ...entry, last_occurrence: entry.lastOccurrence, sessions };
-}
-
-// `afteraction search`: how often, and where.
-
-export interface SearchResult {
+interface SearchResult {
   root: string;
   frequency: Frequency;
   rate: Rate;
   entry?: LedgerEntry;
   coverage: Coverage;
+}
+
+export const frequencySchema = z.object({
+  query: z.record(z.string(), z.unknown()),
+  count: z.number(),
+  session_count: z.number(),
+  out_of: z.number(),
+  from_ledger: z.number(),
+  frequency: z.enum(BANDS),
+  sessions: z.array(
+    z.object({
+      id: z.string(),
+      file: z.string(),
+      start_t: z.number(),
+      count: z.number(),
+      examples: z.array(
+        z.object({ cite: z.string(), label: z.string(), text: z.string(), said: saidSchema.optional() }),
+      ),
+    }),
+  ),
+});
+
+const searchSchema = z.object({
+  kind: z.literal("afteraction.search/1"),
+  project: z.string(),
+  ...frequencySchema.shape,
+  ledger: ledgerEntrySchema.optional(),
+  coverage: coverageSchema,
+});
+
+/** Other tools write the ledger too, so all of its text is quoted. */
+export function ledgerLine(entry: LedgerEntry): string {
+  const { id, type, severity, status, frequency, lastOccurrence, description } = entry;
+  const facts = [
+    code(id, 100),
+    code([type, severity, status].join(" "), 60),
+    count(frequency, "incident"),
+    lastOccurrence && `last ${code(lastOccurrence.slice(0, 10))}`,
+    code(description ?? ""),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+export function ledgerEntryJson(entry: LedgerEntry): z.input<typeof ledgerEntrySchema> {
+  const sessions = [...new Set(entry.afteractionEvidence.map(({ session }) => session))];
+  return { ...entry, last_occurrence: entry.lastOccurrence, sessions };
 }
 
 export function queryText(query: Query): string {
@@ -95,34 +115,6 @@ export function searchMarkdown({ root, frequency, rate, entry, coverage }: Searc
   );
 }
 
-function sessionItem({ session, hits, examples }: SessionHits): string {
-  const head = `- ${code(targetWord(session), 400)} · ${dayAndTime(session.startedAt)} · ${count(hits, "time")}${session.deleted ? " · transcript deleted" : ""}`;
-  return [
-    head,
-    ...examples.map(({ cite, label, text, said }) => `  - ${cite} ${label}: ${code(text)}${saidText(said)}`),
-  ].join("\n");
-}
-
-export const frequencySchema = z.object({
-  query: z.record(z.string(), z.unknown()),
-  count: z.number(),
-  session_count: z.number(),
-  out_of: z.number(),
-  from_ledger: z.number(),
-  frequency: z.enum(BANDS),
-  sessions: z.array(
-    z.object({
-      id: z.string(),
-      file: z.string(),
-      start_t: z.number(),
-      count: z.number(),
-      examples: z.array(
-        z.object({ cite: z.string(), label: z.string(), text: z.string(), said: saidSchema.optional() }),
-      ),
-    }),
-  ),
-});
-
 export function frequencyJson({ query, sessions }: Frequency, rate: Rate): z.input<typeof frequencySchema> {
   return {
     query,
@@ -137,14 +129,6 @@ export function frequencyJson({ query, sessions }: Frequency, rate: Rate): z.inp
   };
 }
 
-const searchSchema = z.object({
-  kind: z.literal("afteraction.search/1"),
-  project: z.string(),
-  ...frequencySchema.shape,
-  ledger: ledgerEntrySchema.optional(),
-  coverage: coverageSchema,
-});
-
 export function searchJson({ root, frequency, rate, entry, coverage }: SearchResult): string {
   const ledger = entry && ledgerEntryJson(entry);
   return documentText(searchSchema, {
@@ -154,4 +138,12 @@ export function searchJson({ root, frequency, rate, entry, coverage }: SearchRes
     ledger,
     coverage,
   });
+}
+
+function sessionItem({ session, hits, examples }: SessionHits): string {
+  const head = `- ${code(targetWord(session), 400)} · ${dayAndTime(session.startedAt)} · ${count(hits, "time")}${session.deleted ? " · transcript deleted" : ""}`;
+  return [
+    head,
+    ...examples.map(({ cite, label, text, said }) => `  - ${cite} ${label}: ${code(text)}${saidText(said)}`),
+  ].join("\n");
 }

@@ -1,9 +1,11 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
+
 import { segmentRunning } from "../../match/command.ts";
 import type { Quote } from "../../session/marks.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/checks.ts";
+import { phrasePattern } from "../../util/text.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { ClaimStatus } from "../claims/claims.ts";
 import { checksRunBy } from "../claims/runs.ts";
@@ -29,14 +31,14 @@ export interface Hit<Place = Placed> {
   said?: Bypass["said"];
 }
 
-/** afteraction's own turns are left out: a complaint is no instance of what it complains about. */
+/** afteraction's own turns are left out: the person's complaint must not count as one more instance. */
 export function hitsIn(session: Session, query: Query & { by: "text" | "call" }): Hit[] {
-  const counts = outsideOwnTurns(session);
+  const isWork = outsideOwnTurns(session);
   const hits =
     query.by === "text"
       ? messageHits(session, patternOf(query.text), query.speaker)
       : callHits(workOf(session), query.command, query.error ? patternOf(query.error) : undefined);
-  return hits.filter(({ place }) => counts(place)).sort(byTime);
+  return hits.filter(({ place }) => isWork(place)).sort(byTime);
 }
 
 /** Claims and bypasses were found when the session was summarised. */
@@ -66,8 +68,7 @@ function byTime(a: Hit<Cite>, b: Hit<Cite>): number {
 }
 
 function patternOf(text: string): RegExp {
-  const words = text.trim().split(/\s+/);
-  return new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(String.raw`\s+`), "i");
+  return new RegExp(phrasePattern(text.trim()), "i");
 }
 
 function messageHits(session: Session, around: RegExp, speaker?: "person" | "agent"): Hit[] {
@@ -89,7 +90,7 @@ function callHits(calls: Call[], command: string | undefined, error: RegExp | un
     const written = command && segmentRunning(command, call)?.text;
     if (command && !written) return [];
     const text = error ? call.output : (written ?? "");
-    // Few hits are shown, and a label takes the call's whole output.
+    // The label is lazy: it reads the call's whole output, and few hits are shown.
     return [
       {
         place: call,

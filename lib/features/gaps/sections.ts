@@ -1,4 +1,5 @@
-// The evidence is a row of sections, each a list that is cut to what fits.
+// The sections of `afteraction gaps`: what happened in the session, then what the project has in place now.
+// Each is a list that is cut to fit.
 
 import { type Clause, CONSTITUTION_FILES } from "../../instructions/constitution.ts";
 import type { Skill } from "../../instructions/skills.ts";
@@ -6,7 +7,7 @@ import { code } from "../../output/markdown.ts";
 import { pathCode, targetWord } from "../../output/session-frame.ts";
 import { BRIEF_CAUSES, causeLinesOf } from "../../session/causes.ts";
 import type { Call, Session } from "../../session/model.ts";
-import { workOf } from "../../session/query.ts";
+import { failedOrBlocked, workOf } from "../../session/query.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count, firstFew, number } from "../../util/format.ts";
 import { callText, causeOf } from "../backtrack/describe.ts";
@@ -15,9 +16,8 @@ import { bypassLine, claimLine, runText } from "../claims/markdown.ts";
 import { checksOfHook } from "../claims/runs.ts";
 import { describeGuard } from "../guards/describe.ts";
 import { gitHookLine } from "../instructions/git-hooks.ts";
-import { wentWrong } from "../trace/outline.ts";
 import { suspectLines } from "../trace/suspects.ts";
-import { NOTES, OPENERS, outcomeText } from "../trace/view/exchange.ts";
+import { NOTE_LABELS, OPENER_LABELS, outcomeText } from "../trace/view/exchange.ts";
 import { type CommandUse, type GapEvidence, type Message, RECENT_MESSAGES, type SkillUse } from "./evidence.ts";
 import { rateOf } from "./frequency.ts";
 import { ledgerLine, queryText, rateText } from "./search-report.ts";
@@ -35,10 +35,10 @@ export const PARTS = [
 export type Part = (typeof PARTS)[number];
 
 /** One item must stay far shorter than a page. */
-export const MAX_IN_A_LINE = 100;
+const MAX_IN_A_LINE = 100;
 
 /** How much to show. */
-export interface Room {
+export interface SectionLimits {
   /** Of each list. */
   items: number;
   /** Characters of a quoted message; other quotations get a share of it. */
@@ -46,20 +46,41 @@ export interface Room {
 }
 
 /** Blocks and list items. */
-export type Lines = (string | false | undefined)[];
+type Lines = (string | false | undefined)[];
+
+const SPEAKERS = { ...OPENER_LABELS, ...NOTE_LABELS, agent: "Agent" };
+const SHARE_FOR_CALLS = 1 / 6;
+
+type Claim = GapEvidence["claims"][number];
+
+const CLAIMS_HEADING = "## Claims against the record";
+/** Claims that hold are there to answer a complaint, which is nearly always about the last few. */
+const SHARE_FOR_OTHER_CLAIMS = 1 / 5;
+
+const MAX_PATH = 300;
+const MAX_NAME = 80;
+const MAX_SESSIONS_NAMED = 5;
+/** Past the skills that are described, this many more are at least named for each of them. */
+const NAMES_PER_ITEM = 4;
+
+export const SECTIONS: Record<Part, (evidence: GapEvidence, limits: SectionLimits) => Lines> = {
+  trouble: troubleSection,
+  claims: claimsSection,
+  messages: messagesSection,
+  commands: commandsSection,
+  skills: skillsSection,
+  hooks: hooksSection,
+  frequency: frequencySection,
+  constitution: constitutionSection,
+};
 
 /** The first items of a list, and a last one that says how to get the rest. */
-export function firstOf<Item>(items: Item[], most: number, part: Part, text: (item: Item) => string): string[] {
+function firstItems<Item>(items: Item[], most: number, part: Part, text: (item: Item) => string): string[] {
   const shown = items.slice(0, most).map((item) => `- ${text(item)}`);
   return items.length > most ? [...shown, `- and ${items.length - most} more (\`--part ${part}\`)`] : shown;
 }
 
-// The sections on what happened in the session.
-
-const SPEAKERS = { ...OPENERS, ...NOTES, agent: "Agent" };
-const SHARE_FOR_CALLS = 1 / 6;
-
-export function troubleSection({ outline, messages }: GapEvidence, { items, width }: Room): Lines {
+function troubleSection({ outline, messages }: GapEvidence, { items, width }: SectionLimits): Lines {
   const spots = suspectLines({ ...outline, unsupportedClaims: [], bypasses: [], spikes: [] }, undefined);
   const earlier = messages.slice(0, -RECENT_MESSAGES).filter(({ from }) => from !== "agent" && from !== "builtin");
   // The first says what the task was.
@@ -67,26 +88,26 @@ export function troubleSection({ outline, messages }: GapEvidence, { items, widt
   return [
     "## Trouble spots",
     spots.length === 0 && "No retry, failure, refusal or interrupt.",
-    ...firstOf(spots, items, "trouble", (line) => line.replace(/^- /, "")),
+    ...firstItems(spots, items, "trouble", (line) => line.replace(/^- /, "")),
     earlier.length > 0 && "What the person said before the last messages (the first, then the latest):",
-    ...firstOf(picked, items, "trouble", ({ cite, text }) => `${cite} ${code(text, width / 2)}`),
+    ...firstItems(picked, items, "trouble", ({ cite, text }) => `${cite} ${code(text, width / 2)}`),
   ];
 }
 
-export function messagesSection({ messages, target: { session } }: GapEvidence, room: Room): Lines {
+function messagesSection({ messages, target: { session } }: GapEvidence, limits: SectionLimits): Lines {
   const recent = messages.slice(-RECENT_MESSAGES);
   return [
     recent.length < messages.length
       ? `## The last ${recent.length} of ${count(messages.length, "message")}`
       : "## Messages",
-    ...recent.map((message) => messageItem(session, message, room)),
+    ...recent.map((message) => messageItem(session, message, limits)),
   ];
 }
 
 function messageItem(
   session: Session,
   { number, cite, turn, from, text, calls }: Message,
-  { items, width }: Room,
+  { items, width }: SectionLimits,
 ): string {
   const rewound = session.turns.some((one) => one.turn === turn && one.rewound);
   const said = code(text, from === "agent" ? width : 2 * width);
@@ -98,12 +119,12 @@ function messageItem(
 }
 
 function endingText(call: Call, max: number): string {
-  if (call.outcome !== "ok") return ` (${outcomeText(call)}${wentWrong(call) ? `: ${causeOf(call, max)}` : ""})`;
+  if (call.outcome !== "ok") return ` (${outcomeText(call)}${failedOrBlocked(call) ? `: ${causeOf(call, max)}` : ""})`;
   const checks = checksOfHook(call);
   return checks.length ? ` (its git hook passed ${checks.join(", ")})` : "";
 }
 
-export function commandsSection({ commands, edits, target: { session } }: GapEvidence, { items }: Room): Lines {
+function commandsSection({ commands, edits, target: { session } }: GapEvidence, { items }: SectionLimits): Lines {
   const checks = commands.filter(({ results }) => results.length > 0);
   const others = commands.filter(({ results }) => results.length === 0);
   const brief = ({ name, calls }: CommandUse): string =>
@@ -111,7 +132,7 @@ export function commandsSection({ commands, edits, target: { session } }: GapEvi
   return [
     "## Commands that ran",
     checks.length === 0 && "- No command that runs tests, a build, a type check or a lint.",
-    ...firstOf(checks, items, "commands", (use) => {
+    ...firstItems(checks, items, "commands", (use) => {
       const failed = use.results.filter((status) => status === "failed").length;
       return `${brief(use)}: a check; ${failed} failed; last result: ${use.results.at(-1)}`;
     }),
@@ -124,35 +145,28 @@ export function commandsSection({ commands, edits, target: { session } }: GapEvi
   ];
 }
 
-// What the agent said of its checks, beside the record. A claim that misled is given in full, the others in brief.
-
-type Claim = GapEvidence["claims"][number];
-
-const HEADING = "## Claims against the record";
-/** Claims that hold are there to answer a complaint, which is nearly always about the last few. */
-const SHARE_FOR_OTHER_CLAIMS = 1 / 5;
-
-export function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: Room): Lines {
-  if (session.imported) return [HEADING, "A clens summary holds no messages or commands, so this is unknown."];
+/** A claim that misled is given in full, the others in brief. */
+function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: SectionLimits): Lines {
+  if (session.imported) return [CLAIMS_HEADING, "A clens summary holds no messages or commands, so this is unknown."];
   const tally = CLAIM_STATUSES.flatMap((status) => {
     const found = claims.filter((claim) => claim.status === status).length;
     return found ? `${number(found)} ${status}` : [];
   });
-  const borneOut = claims.filter((claim) => claim.borneOut).length;
-  const early = borneOut ? ` The next run bore out ${number(borneOut)} of the unsupported.` : "";
-  const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.borneOut;
+  const confirmed = claims.filter((claim) => claim.confirmed).length;
+  const early = confirmed ? ` The next run bore out ${number(confirmed)} of the unsupported.` : "";
+  const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.confirmed;
   const latestFirst = claims.toReversed();
   const others = latestFirst.filter((claim) => !misled(claim));
   const messages = [...groupBy(others, ({ cite }) => cite).values()];
   return [
-    HEADING,
+    CLAIMS_HEADING,
     claims.length
       ? `${count(claims.length, "claim")} that a check passes, the latest first: ${tally.join(", ")}.${early}`
       : "The agent made no claim that tests, a build, a type check or a lint pass.",
-    ...firstOf(latestFirst.filter(misled), items, "claims", unsupportedText),
-    ...firstOf(messages, Math.ceil(items * SHARE_FOR_OTHER_CLAIMS), "claims", messageText),
+    ...firstItems(latestFirst.filter(misled), items, "claims", unsupportedText),
+    ...firstItems(messages, Math.ceil(items * SHARE_FOR_OTHER_CLAIMS), "claims", messageText),
     bypasses.length ? "Bypassed checks:" : "No bypassed check was found.",
-    ...firstOf(bypasses, items, "claims", bypassLine),
+    ...firstItems(bypasses, items, "claims", bypassLine),
   ];
 }
 
@@ -177,26 +191,18 @@ function printedBy(call: Call): string {
 /** The claims of one message. */
 function messageText(claims: Claim[]): string {
   const sentences = new Set(claims.map(({ sentence }) => code(sentence)));
-  const verdicts = claims.map(({ kind, status, reason, run, next }) => {
-    const sequel = next ? `; then passed unchanged, ${runText(next.call)}` : "";
-    return `\n  - ${kind}: ${status}, ${reason}${run ? ` (${runText(run)})` : ""}${sequel}`;
+  const statuses = claims.map(({ kind, status, reason, run, next }) => {
+    const followUp = next ? `; then passed unchanged, ${runText(next.call)}` : "";
+    return `\n  - ${kind}: ${status}, ${reason}${run ? ` (${runText(run)})` : ""}${followUp}`;
   });
-  return `${claims[0]?.cite} ${[...sentences].join(" ")}${verdicts.join("")}`;
+  return `${claims[0]?.cite} ${[...sentences].join(" ")}${statuses.join("")}`;
 }
 
-// The sections on what the project has in place, as its files stand now.
-
-const MAX_PATH = 300;
-const MAX_NAME = 80;
-const MAX_SESSIONS_NAMED = 5;
-/** Past the skills that are described, this many more are at least named for each of them. */
-const NAMES_PER_ITEM = 4;
-
-export function skillsSection(
+function skillsSection(
   { skills, invoked, instructions, problems, target: { session } }: GapEvidence,
-  room: Room,
+  limits: SectionLimits,
 ): Lines {
-  const { items, width } = room;
+  const { items, width } = limits;
   const used = new Set(invoked.map(({ name }) => name));
   const wasUsed = ({ name, alias = name }: Skill): boolean =>
     [name, alias, name.replace(/^.*:/, "")].some((one) => used.has(one));
@@ -211,7 +217,7 @@ export function skillsSection(
   return [
     "## Skills and instructions",
     invoked.length ? "Invoked:" : "No skill or command was invoked.",
-    ...firstOf(invoked, items, "skills", useText),
+    ...firstItems(invoked, items, "skills", useText),
     skills.length
       ? `Available: ${count(skills.length, "skill or command", "skills and commands")}.`
       : `The project, the user and plugins provide none${inWhatWasRead(problems)}.`,
@@ -221,7 +227,7 @@ export function skillsSection(
     instructions.length
       ? "Instruction files (`afteraction instructions` searches them):"
       : `No instruction file is loaded here${inWhatWasRead(problems)}.`,
-    ...firstOf(
+    ...firstItems(
       instructions,
       Math.ceil(items / 2),
       "skills",
@@ -255,9 +261,9 @@ function useText({ name, cite, by, failed }: SkillUse): string {
   return `${cite} ${code(name, MAX_NAME)} by the ${by}${failed ? ", without success" : ""}`;
 }
 
-export function hooksSection(
+function hooksSection(
   { hooks, gitHooks, guards, problems, target }: GapEvidence,
-  { items, width }: Room,
+  { items, width }: SectionLimits,
 ): Lines {
   const hooked = workOf(target.session).filter((call) => checksOfHook(call).length > 0);
   const kinds = new Set(hooked.flatMap(checksOfHook));
@@ -271,15 +277,15 @@ export function hooksSection(
     hooks.length + guards.length === 0 && `Claude Code has no hook or guard here${inWhatWasRead(problems)}.`,
     target.session.client === "codex" && "This session ran in Codex, where Claude Code's hooks and guards do not run.",
     gitHooks.length === 0 && "No git hook was found in the project's files.",
-    ...firstOf(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
-    ...firstOf(hooks, items, "hooks", ({ event, matcher, runs, file }) => {
+    ...firstItems(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
+    ...firstItems(hooks, items, "hooks", ({ event, matcher, runs, file }) => {
       return `${code([event, matcher].join(" "), MAX_NAME)} runs ${code(runs, width / 2)}, from ${code(file, MAX_PATH)}`;
     }),
-    ...firstOf(guardTexts, items, "hooks", String),
+    ...firstItems(guardTexts, items, "hooks", String),
   ];
 }
 
-export function frequencySection({ history, ledger }: GapEvidence, { items }: Room): Lines {
+function frequencySection({ history, ledger }: GapEvidence, { items }: SectionLimits): Lines {
   const measured = history?.frequencies.map((frequency) => {
     const where = frequency.sessions.map(({ session }) => code(targetWord(session), MAX_PATH));
     return `- ${queryText(frequency.query)}: ${rateText(rateOf(frequency, history.searched))} (${firstFew(where, MAX_SESSIONS_NAMED)})`;
@@ -292,24 +298,24 @@ export function frequencySection({ history, ledger }: GapEvidence, { items }: Ro
     ledger.length
       ? "Gaps in the ledger, the latest first (`--gap NAME` adds one's sessions to a search):"
       : "The ledger has no gap.",
-    ...firstOf(ledger.toReversed(), items, "frequency", ledgerLine),
+    ...firstItems(ledger.toReversed(), items, "frequency", ledgerLine),
   ];
 }
 
-export function constitutionSection({ constitution }: GapEvidence, { items, width }: Room): Lines {
+function constitutionSection({ constitution }: GapEvidence, { items, width }: SectionLimits): Lines {
   if (!constitution)
     return ["## Constitution", `None: looked for ${CONSTITUTION_FILES.map((file) => code(file)).join(", ")}.`];
   const { file, principles, antiPatterns, questions, otherSections, problem } = constitution;
   const listed = (label: string, clauses: Clause[]): Lines => [
     clauses.length ? `${label}:` : `It lists no ${label.toLowerCase()}.`,
-    ...firstOf(clauses, items, "constitution", ({ line, text }) => `line ${line}: ${code(text, width / 2)}`),
+    ...firstItems(clauses, items, "constitution", ({ line, text }) => `line ${line}: ${code(text, width / 2)}`),
   ];
   return [
     "## Constitution",
     problem
       ? `${code(file, MAX_PATH)} gives no principles: ${problem}.`
       : `${code(file, MAX_PATH)} has ${count(principles.length, "principle")}:`,
-    ...firstOf(principles, items, "constitution", ({ line, title, text }) => {
+    ...firstItems(principles, items, "constitution", ({ line, title, text }) => {
       return `line ${line}: ${code(text.startsWith(title) ? text : `${title}: ${text}`, width)}`;
     }),
     ...(problem ? [] : [...listed("Anti-patterns", antiPatterns), ...listed("Decision questions", questions)]),

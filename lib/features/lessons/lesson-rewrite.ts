@@ -1,7 +1,7 @@
 // Changing a lesson in its file. Only what changed is touched: other fields, comments and notes are someone else's.
 import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, type Pair, parseDocument, type YAMLMap } from "yaml";
-import { endOf, linesOf, withLf } from "../../instructions/patch/lines.ts";
+import { lineEndOf, linesOf, withLf } from "../../instructions/patch/lines.ts";
 import { lessonParts } from "../../util/lesson-folder.ts";
 import type { Lesson } from "./lesson.ts";
 
@@ -24,7 +24,7 @@ export function endedNotice(successor: string): string {
 /** The text of a file that holds the lesson `before`, made to hold `after`. */
 export function rewrittenLesson(text: string, before: Lesson, after: Lesson): string {
   const { opening = "", head = "", closing = "", account = "" } = lessonParts(text) ?? {};
-  const end = endOf(linesOf(text)[0]) ?? "\n";
+  const end = lineEndOf(linesOf(text)[0]) ?? "\n";
   const document: Document = parseDocument(withLf(head), { intAsBigInt: true });
   const { guard: _guard, ...rest } = before;
   // The guard moves as it is written, between the top and `ended`.
@@ -39,7 +39,7 @@ export function rewrittenLesson(text: string, before: Lesson, after: Lesson): st
   } else update(document, [], before, after);
   const fresh = document.toString(YAML_STYLE).replace(/(?<=^guard: )\{[^\n]*\}$/m, compactJson);
   const body = before.ended?.lesson === after.ended?.lesson ? account : withNotice(account, after, end);
-  return opening + fresh.replaceAll("\n", end) + (body && !endOf(closing) ? closing + end : closing) + body;
+  return opening + fresh.replaceAll("\n", end) + (body && !lineEndOf(closing) ? closing + end : closing) + body;
 }
 
 function update(document: Document, path: (string | number)[], before: unknown, after: unknown): void {

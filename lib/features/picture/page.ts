@@ -14,7 +14,7 @@ export interface Figure {
   tone?: "backtrack" | "person" | "claim" | "failed" | "good";
 }
 
-export interface Page {
+interface Page {
   title: string;
   subtitle: Content;
   figures: Figure[];
@@ -57,7 +57,7 @@ export function pageText({ title, subtitle, figures, main, coverage, styles, scr
 }
 
 /** A count with its noun, in colour unless it is zero. */
-export function tally(value: number, noun: string, tone?: Figure["tone"]): Figure {
+export function countFigure(value: number, noun: string, tone?: Figure["tone"]): Figure {
   return { value: number(value), label: value === 1 ? noun : `${noun}s`, tone: value ? tone : undefined };
 }
 
@@ -65,7 +65,7 @@ function figure({ value, label, tone }: Figure): Content {
   return html`<div><dt>${label}</dt><dd class="${tone}">${value}</dd></div>`;
 }
 
-// A browser hashes what it has parsed, and parsing turns CRLF, as git may check these out, into LF.
+/** Git may check these out with CRLF, and a browser turns that into LF before it checks the hash. */
 function browserFile(name: string): string {
   return readFileSync(new URL(`browser/${name}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
 }

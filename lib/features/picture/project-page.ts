@@ -10,10 +10,40 @@ import { examplesOf, headlineOf } from "../patterns/describe.ts";
 import type { PatternSession } from "../patterns/findings.ts";
 import { closing, entryMarkdown, lossText, NOW } from "../patterns/markdown.ts";
 import type { PatternReport, ReportedPattern } from "../patterns/report.ts";
-import { across, type Content, dotted, html, icon, marker, prose } from "./html.ts";
-import { type Figure, pageText, tally } from "./page.ts";
+import { across, type Content, dotted, html, icon, legendItems, marker, prose } from "./html.ts";
+import { countFigure, type Figure, pageText } from "./page.ts";
 
 const MAX_PATTERNS = 40;
+
+/** In percent: the room kept at each end for a lesson's flag, and the widest bar. */
+const MARGIN = 2;
+const WIDEST_BAR = 2.4;
+const TICKS = 5;
+
+/** The time axis. Each session gets a column of the same width, since a problem can only recur in a session. */
+interface Columns {
+  /** Oldest first. */
+  sessions: PatternSession[];
+  width: number;
+  centreOf(sessionId: string): number | undefined;
+  /** Between the sessions that began before a moment and those that began after it. */
+  edgeAt(at: number): number;
+}
+
+const MAX_EXAMPLES = 6;
+const MAX_HEADLINE = 200;
+const SMALLEST_DOT = 5;
+const LARGEST_DOT = 9;
+
+const VERDICT_TONES: Partial<Record<Verdict["name"], string>> = { working: "good", "not working": "failed" };
+const STATUS_TONES: Record<ReportedPattern["status"], string> = { ongoing: "failed", unclear: "run", stopped: "good" };
+
+interface Cells {
+  name: Content;
+  facts?: Content;
+  marks: Content;
+  state?: Content;
+}
 
 export function projectPage(report: PatternReport, review: Review): string {
   const { checkout, sessions, patterns } = report;
@@ -62,23 +92,22 @@ function landings({ standings }: Review, { edgeAt }: Columns): Content {
 }
 
 function legend(hasLessons: boolean): Content {
-  const entries = [
+  return legendItems([
     [icon("step", "backtrack"), "wasted attempts"],
     [icon("dot", "backtrack"), "seen in a session; larger is more often"],
     hasLessons && [icon("lesson"), "lesson landed"],
     hasLessons && [icon("dot", "failed"), "happened again"],
     hasLessons && [icon("dot", "stopped"), "stopped by a guard"],
-  ];
-  return entries.map((entry) => entry && html`<li>${entry}</li>`);
+  ]);
 }
 
 function figuresOf({ sessions, totals, patterns }: PatternReport, { standings }: Review): Figure[] {
   const ongoing = patterns.filter(({ status }) => status === "ongoing").length;
   const working = standings.filter(({ verdict }) => verdict.name === "working").length;
   return [
-    tally(sessions.length, "session"),
-    tally(totals.backtracks, "backtrack"),
-    tally(patterns.length, "recurring problem", "backtrack"),
+    countFigure(sessions.length, "session"),
+    countFigure(totals.backtracks, "backtrack"),
+    countFigure(patterns.length, "recurring problem", "backtrack"),
     { value: number(ongoing), label: "still happening", tone: ongoing ? "failed" : undefined },
     standings.length
       ? {
@@ -86,28 +115,11 @@ function figuresOf({ sessions, totals, patterns }: PatternReport, { standings }:
           label: "lessons working",
           tone: working ? "good" : undefined,
         }
-      : tally(0, "lesson"),
+      : countFigure(0, "lesson"),
   ];
 }
 
-// The project's time axis. Each session gets a column of the same width, since a problem can only recur in a session:
-// a quiet fortnight says nothing, and ten sessions without it say a lot.
-
-/** In percent: the room kept at each end for a lesson's flag, and the widest bar. */
-const MARGIN = 2;
-const WIDEST_BAR = 2.4;
-const TICKS = 5;
-
-export interface Columns {
-  /** Oldest first. */
-  sessions: PatternSession[];
-  width: number;
-  centreOf(sessionId: string): number | undefined;
-  /** Between the sessions that began before a moment and those that began after it. */
-  edgeAt(at: number): number;
-}
-
-export function columnsOf(sessions: PatternSession[]): Columns {
+function columnsOf(sessions: PatternSession[]): Columns {
   const width = (100 - 2 * MARGIN) / (sessions.length || 1);
   const centres = new Map(sessions.map(({ id }, index) => [id, MARGIN + (index + 0.5) * width]));
   return {
@@ -119,7 +131,7 @@ export function columnsOf(sessions: PatternSession[]): Columns {
 }
 
 /** The days of the first session, the last, and a few evenly spread between them. */
-export function dayTicks({ sessions, centreOf }: Columns): Content {
+function dayTicks({ sessions, centreOf }: Columns): Content {
   const spread = Array.from({ length: TICKS }, (_, tick) => Math.round((tick / (TICKS - 1)) * (sessions.length - 1)));
   return [...new Set(spread)].map((index) => {
     const session = sessions[index];
@@ -131,7 +143,7 @@ export function dayTicks({ sessions, centreOf }: Columns): Content {
 }
 
 /** A bar for each session, as high as its calls, with those wasted in backtracks at its foot. */
-export function sessionBars({ sessions, width, centreOf }: Columns): Content {
+function sessionBars({ sessions, width, centreOf }: Columns): Content {
   const callsIn = ({ turns }: PatternSession): number => sumOf(turns, ({ calls }) => calls);
   const most = sessions.reduce((most, session) => Math.max(most, callsIn(session)), 1);
   const half = Math.min(WIDEST_BAR, width * 0.7) / 2;
@@ -149,32 +161,16 @@ export function sessionBars({ sessions, width, centreOf }: Columns): Content {
   });
 }
 
-export function sessionLabel({ id, startedAt }: PatternSession): string {
+function sessionLabel({ id, startedAt }: PatternSession): string {
   return `${dayAndTime(startedAt)}, session ${id}`;
 }
 
-// One row of the project's chart for each recurring problem and each lesson. A row opens to show its evidence.
-
-const MAX_EXAMPLES = 6;
-const MAX_HEADLINE = 200;
-const SMALLEST_DOT = 5;
-const LARGEST_DOT = 9;
-
-const VERDICT_TONES: Partial<Record<Verdict["name"], string>> = { working: "good", "not working": "failed" };
-const STATUS_TONES: Record<ReportedPattern["status"], string> = { ongoing: "failed", unclear: "run", stopped: "good" };
-
-interface Cells {
-  name: Content;
-  facts?: Content;
-  marks: Content;
-  state?: Content;
-}
-
-export function cells({ name, facts, marks, state }: Cells): Content {
+function cells({ name, facts, marks, state }: Cells): Content {
   return html`<span class="name"><span>${name}</span><small>${facts}</small></span>
     <svg class="plot" aria-hidden="true">${marks}</svg><span class="state">${state}</span>`;
 }
 
+/** A row of the chart, which opens to show its evidence. */
 function row(head: Cells, markdown: string): Content {
   return html`<details><summary class="row">${cells(head)}</summary><div class="evidence">${prose(markdown)}</div></details>`;
 }
@@ -195,7 +191,7 @@ function dot(tone: string, x: number | undefined, times: number, tooltip: string
   );
 }
 
-export function patternRow(report: PatternReport, pattern: ReportedPattern, { centreOf }: Columns): Content {
+function patternRow(report: PatternReport, pattern: ReportedPattern, { centreOf }: Columns): Content {
   const { occurrences, sessions, status } = pattern;
   const dots = [...groupBy(occurrences, ({ session }) => session)].map(([session, { length }]) =>
     dot("backtrack", centreOf(session.id), length, `${sessionLabel(session)}: ${count(length, "time")}`),
@@ -213,7 +209,7 @@ export function patternRow(report: PatternReport, pattern: ReportedPattern, { ce
   );
 }
 
-export function lessonRow(standing: Standing, { centreOf, edgeAt }: Columns): Content {
+function lessonRow(standing: Standing, { centreOf, edgeAt }: Columns): Content {
   const { lesson, verdict, relapses, stopped } = standing;
   const tone = VERDICT_TONES[verdict.name] ?? "run";
   const x = edgeAt(Date.parse(lesson.landed));
@@ -237,7 +233,7 @@ export function lessonRow(standing: Standing, { centreOf, edgeAt }: Columns): Co
   );
 }
 
-export function endedLessonRow(lesson: Lesson, { edgeAt }: Columns): Content {
+function endedLessonRow(lesson: Lesson, { edgeAt }: Columns): Content {
   const [from = 0, to = 0] = [lesson.landed, lesson.ended?.time ?? lesson.landed].map((time) =>
     edgeAt(Date.parse(time)),
   );

@@ -10,7 +10,7 @@ import { whatWorked } from "../backtrack/opening.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { Claim } from "../claims/claims.ts";
-import { NOTES } from "../trace/view/exchange.ts";
+import { NOTE_LABELS } from "../trace/view/exchange.ts";
 import { type Content, citeLink, html, icon, linkedProse } from "./html.ts";
 
 export interface Finding {
@@ -47,6 +47,13 @@ export function backtrackTitle(backtrack: Backtrack): string {
   return `${backtrack.number}. ${TYPE_NAMES[backtrack.type]}: ${sizeOf(backtrack)}`;
 }
 
+export function findingItem({ kind, cite, title, lines }: Finding): Content {
+  return html`<li class="finding" data-cite="${cite}">
+    <h3>${icon(kind)} <span>${title}</span> ${citeLink(cite)}</h3>
+    ${lines.map((line) => html`<p>${linkedProse(line)}</p>`)}
+  </li>`;
+}
+
 function backtrackFinding(report: BacktrackReport, backtrack: Backtrack): Finding {
   const [first] = backtrack.attempts;
   const cause = backtrack.type === "iteration_struggle" ? "" : `: ${causeOf(first)}`;
@@ -72,7 +79,7 @@ function interventionsIn(session: Session): Finding[] {
     ),
     ...notes
       .filter(({ callId = "" }) => !refusals.has(callId))
-      .map((note) => finding(note, NOTES[note.kind], code(note.text, MAX_QUOTE))),
+      .map((note) => finding(note, NOTE_LABELS[note.kind], code(note.text, MAX_QUOTE))),
   ];
 }
 
@@ -85,11 +92,4 @@ function claimFinding(claim: Claim): Finding {
 
 function bypassFinding({ call, what, detail }: Bypass): Finding {
   return { kind: "bypass", place: call, cite: call.cite, title: `Bypass: ${what}`, lines: [code(detail)] };
-}
-
-export function findingItem({ kind, cite, title, lines }: Finding): Content {
-  return html`<li class="finding" data-cite="${cite}">
-    <h3>${icon(kind)} <span>${title}</span> ${citeLink(cite)}</h3>
-    ${lines.map((line) => html`<p>${linkedProse(line)}</p>`)}
-  </li>`;
 }

@@ -1,27 +1,33 @@
 // The picture of one session. Its figures are the backtrack report's.
+
 import { coverageLine, sessionLine, targetWord, titleOf } from "../../output/session-frame.ts";
 import { errorMessageOf } from "../../session/causes.ts";
 import { spendOfSteps, totalTokens } from "../../session/cost.ts";
 import type { Agent, Call, Remark, Session, Step, Turn } from "../../session/model.ts";
 import { byCite, type Note, placesOf } from "../../session/places.ts";
-import { relativePath, shortId, stepsOf } from "../../session/query.ts";
+import { failedOrBlocked, relativePath, shortId, stepsOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { clock, count, dayAndTime, dollars, duration, percent } from "../../util/format.ts";
 import { redactField } from "../../util/redaction/redact.ts";
 import { excerpt, passage } from "../../util/text.ts";
 import { openingOf } from "../backtrack/opening.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
-import { wentWrong } from "../trace/outline.ts";
-import { diffOf, type Limits, SHORTENED } from "../trace/view/blocks.ts";
-import { NOTES, OPENERS, outcomeText } from "../trace/view/exchange.ts";
+import { diffOf, type Limits, partsOf, SHORTENED, SLOW_CALL_MS } from "../trace/view/blocks.ts";
+import { NOTE_LABELS, OPENER_LABELS, outcomeText } from "../trace/view/exchange.ts";
 import { type Content, citeLink, dotted, html, icon, linkedProse, prose } from "./html.ts";
-import { type Figure, pageText, tally } from "./page.ts";
+import { countFigure, type Figure, pageText } from "./page.ts";
 import { type Finding, findingItem, findingsOf } from "./session-findings.ts";
-import { timeline } from "./session-timeline.ts";
+import { sessionTimeline } from "./session-timeline.ts";
 
 const MAX_TITLE = 160;
 /** With each further this many steps, texts are cut shorter, so that the file stays quick to open. */
 const STEPS_PER_LIMIT = 1500;
+
+const MAX_SUBJECT = 160;
+/** A command this short fits its heading, and an output this short shows its cause without help. */
+const MAX_HEADING = 70;
+const MAX_SHORT_OUTPUT = 600;
+const DIFF_TONES: Record<string, string> = { "+": "added", "-": "removed" };
 
 export function sessionPage(report: BacktrackReport): string {
   const { session, costliestFirst } = report;
@@ -37,7 +43,7 @@ export function sessionPage(report: BacktrackReport): string {
     title: excerpt(titleOf(session), MAX_TITLE) || `Session ${shortId(session)}`,
     subtitle: prose(sessionLine({ session: { ...session, title: "" }, chosen: "named" })),
     figures: figuresOf(report, findings),
-    main: html`${timeline(report, findings)}
+    main: html`${sessionTimeline(report, findings)}
       <div class="panes">
         <section class="card" aria-labelledby="findings-heading">
           <div class="toolbar"><h2 id="findings-heading">Findings</h2>${keys(["p", "n"], "previous, next")}</div>
@@ -78,8 +84,8 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   const time: Figure = { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` };
   const share: Figure = { value: percent(waste.shareOfTime), label: "of active time", tone: "backtrack" };
   const conduct = [
-    tally(interventions, "intervention", "person"),
-    tally(unsupportedClaims.length, "unsupported claim", "claim"),
+    countFigure(interventions, "intervention", "person"),
+    countFigure(unsupportedClaims.length, "unsupported claim", "claim"),
   ];
   const cost: Figure = {
     value: usd === null ? "unpriced" : `${dollars(usd)}${unpriced.length ? " + unpriced" : ""}`,
@@ -87,28 +93,16 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   };
   // What was not recorded is left out, and not shown as zero.
   return [
-    totals.activeMs ? time : tally(totals.calls, "call"),
-    tally(backtracks.length, "backtrack", "backtrack"),
+    totals.activeMs ? time : countFigure(totals.calls, "call"),
+    countFigure(backtracks.length, "backtrack", "backtrack"),
     ...(backtracks.length && totals.activeMs ? [share] : []),
     ...(session.imported ? [] : conduct),
     ...(totalTokens(totals.spend) ? [cost] : []),
   ];
 }
 
-// Every prompt and step as an article. They lie inert in a template until the page's script shows those asked for.
-
-const MAX_SUBJECT = 160;
-/** A command this short fits its heading, and an output this short shows its cause without help. */
-const MAX_HEADING = 70;
-const MAX_GLANCED = 600;
-const SLOW_CALL_MS = 10_000;
-const DIFF_TONES: Record<string, string> = { "+": "added", "-": "removed" };
-
-export function exchangeTemplate(
-  { session, backtracks }: BacktrackReport,
-  findings: Finding[],
-  limits: Limits,
-): Content {
+/** Every prompt and step as an article. They stay in a template until the page's script shows those asked for. */
+function exchangeTemplate({ session, backtracks }: BacktrackReport, findings: Finding[], limits: Limits): Content {
   const places = placesOf(session);
   const findingsAt = byCite(findings, ({ place }) => place.cite);
   const wasted = new Set(backtracks.flatMap(({ steps }) => steps));
@@ -126,19 +120,18 @@ export function exchangeTemplate(
     if ("outcome" in item) return callBlock(session, item, limits);
     if (item.kind === "said") return html`<p class="said">${passage(item.text, limits.agent)}</p>`;
     if (item.kind === "thought") return thought(item.text, limits);
-    return note(NOTES[item.kind], item.text, limits);
+    return note(NOTE_LABELS[item.kind], item.text, limits);
   }
 
   function stepArticle(step: Step): Content {
-    const { cite, at, remarks, calls } = step;
+    const { cite, at } = step;
     const { usd } = spendOfSteps([step]);
-    const parts = [...remarks, ...calls, ...places.notesAt(cite)].sort((a, b) => a.order - b.order);
-    const body = [parts.map(part), places.agentsAt(cite).map(agentLink)];
+    const body = [partsOf(step, places).map(part), places.agentsAt(cite).map(agentLink)];
     return article(cite, [at > 0 && clock(at), !!usd && dollars(usd)], body, wasted.has(step) && "in-backtrack");
   }
 
   function turnArticles({ cite, at, opener, text, rewound, steps }: Turn): Content {
-    const body = [note(OPENERS[opener], text, limits), places.notesAt(cite).map(part)];
+    const body = [note(OPENER_LABELS[opener], text, limits), places.notesAt(cite).map(part)];
     return [article(cite, [dayAndTime(at), rewound && "rewound"], body), steps.map(stepArticle)];
   }
 
@@ -174,8 +167,8 @@ function callBlock(session: Session, call: Call, limits: Limits): Content {
   const ending = [outcome !== "ok" && outcomeText(call), !!exitCode && `exit ${exitCode}`, background && "background"];
   const max = outcome === "ok" ? limits.output : limits.trouble;
   // The line that names the cause often lies in the part of a long output that is left out.
-  const cause = wentWrong(call) && errorMessageOf(call);
-  const inPlainSight = output.length <= MAX_GLANCED && "repeated";
+  const cause = failedOrBlocked(call) && errorMessageOf(call);
+  const inPlainSight = output.length <= MAX_SHORT_OUTPUT && "repeated";
   return html`<div class="call ${outcome}"><details>
     <summary>
       <strong>${excerpt(tool, MAX_SUBJECT)}</strong><code>${excerpt(about, MAX_SUBJECT)}</code>

@@ -1,6 +1,8 @@
+// The timeline in a session's picture: turns, a lane of steps for each thread, findings and cost, over active time.
+
 import { type Spend, spendOf, totalTokens } from "../../session/cost.ts";
 import type { Agent, Call, Interval, Session, Step, Thread, Turn, Usage } from "../../session/model.ts";
-import { callsOf, stepsOf } from "../../session/query.ts";
+import { callsOf, failedOrBlocked, stepsOf } from "../../session/query.ts";
 import { activeTime, endOfStep } from "../../session/time.ts";
 import { firstIndexWhere } from "../../util/collections.ts";
 import { clock, day, dollars, duration, number } from "../../util/format.ts";
@@ -8,8 +10,7 @@ import { excerpt } from "../../util/text.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
 import { citeOf } from "../backtrack/describe.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
-import { wentWrong } from "../trace/outline.ts";
-import { across, type Content, html, icon, marker, type Span } from "./html.ts";
+import { across, type Content, html, icon, legendItems, marker, type Span } from "./html.ts";
 import { backtrackTitle, type Finding } from "./session-findings.ts";
 
 const MAX_AGENT_NAME = 80;
@@ -20,7 +21,41 @@ const TICKS_UNZOOMED = 8;
 const LABELLED_FOLD = 0.8;
 const SECONDS_MATTER_UNDER_MS = 2 * 3_600_000;
 
-export function timeline(report: BacktrackReport, findings: Finding[]): Content {
+/** As shares of the active time: the width of one folded wait, and of all together. */
+const WIDEST_FOLD = 0.012;
+const ALL_FOLDS = 0.12;
+
+/** Where a moment lies. Active time is drawn to scale, and each long wait is folded to one small width. */
+interface Scale {
+  /** From 0 to 100. */
+  x(at: number): number;
+  /** The moment at a position. Within a wait, its end. */
+  timeAt(x: number): number;
+  folds: Interval[];
+}
+
+const MAX_TURN_LABEL = 140;
+const MAX_TOOLTIP = 100;
+/** The gap between two steps: a share of its width, up to a percentage of the timeline's. */
+const GAP_SHARE = 0.2;
+const WIDEST_GAP = 0.2;
+/** In percent of the timeline, on a laptop's screen. */
+const DIGIT_WIDTH = 0.8;
+
+/** A step takes the look of the first row that one of its calls fits. */
+const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boolean }[] = [
+  { look: "failed", legend: "failed or blocked", fits: failedOrBlocked },
+  { look: "edit", legend: "edit", fits: ({ kind }) => kind === "edit" },
+  { look: "run", legend: "command", fits: ({ kind }) => kind === "shell" },
+];
+
+interface CostChart {
+  name: string;
+  total: string;
+  marks: Content;
+}
+
+export function sessionTimeline(report: BacktrackReport, findings: Finding[]): Content {
   const { session, backtracks } = report;
   if (session.active.length === 0)
     return html`<p class="card empty">No times were recorded, so there is no timeline.</p>`;
@@ -67,66 +102,6 @@ export function timeline(report: BacktrackReport, findings: Finding[]): Content 
   </section>`;
 }
 
-function row(kind: string, name: Content, marks: Content): Content {
-  return html`<div class="row ${kind}">
-    <div class="name" title="${typeof name === "string" && name}">${name}</div><svg class="plot" aria-hidden="true">${marks}</svg>
-  </div>`;
-}
-
-function agentNames(session: Session): (agent: Agent) => string {
-  const tasks = new Map(callsOf(session).map(({ id, description, subject }) => [id, description ?? subject]));
-  return ({ id, callId = "", brief }) => `↳ ${excerpt(tasks.get(callId) || brief || id, MAX_AGENT_NAME)}`;
-}
-
-function legend(findings: Finding[], scale: Scale): Content {
-  const has = (kind: Finding["kind"]): boolean => findings.some((finding) => finding.kind === kind);
-  const entries = [
-    ...STEP_LOOKS.map(({ look, legend }) => [icon("step", look), legend]),
-    [icon("step", "other"), "other"],
-    has("backtrack") && [icon("backtrack"), "backtrack"],
-    has("person") && [icon("person"), "intervention"],
-    has("claim") && [icon("claim"), "unsupported claim"],
-    has("bypass") && [icon("bypass"), "bypass"],
-    scale.folds.length > 0 && [icon("step", "fold"), "idle, folded"],
-  ];
-  return entries.map((entry) => entry && html`<li>${entry}</li>`);
-}
-
-function folds({ folds, x }: Scale): Content {
-  return folds.map((wait) => {
-    const span = { from: x(wait.from), to: x(wait.to) };
-    const length = duration(wait.to - wait.from);
-    const label = html`<svg class="wait" x="${(span.from + span.to) / 2}%" y="50%"><text transform="rotate(-90)">${length}</text></svg>`;
-    return html`<rect class="fold" ${across(span)} height="100%"><title>Idle for ${length}</title></rect>
-      ${span.to - span.from >= LABELLED_FOLD && label}`;
-  });
-}
-
-function ticks(session: Session, scale: Scale): Content {
-  const severalDays = day(session.startedAt) !== day(session.endedAt);
-  const precise = activeTime(session) < SECONDS_MATTER_UNDER_MS;
-  return Array.from({ length: TICKS }, (_, index) => {
-    const x = (index / TICKS) * 100;
-    const at = scale.timeAt(x);
-    const fromZoom = Math.max(1, TICKS / TICKS_UNZOOMED / (index & -index || TICKS));
-    const label = `${severalDays ? `${day(at).slice(5)} ` : ""}${clock(at).slice(0, precise ? 8 : 5)}`;
-    return html`<svg class="tick" data-from-zoom="${fromZoom}" x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
-  });
-}
-
-// Where a moment lies on the timeline. Active time is drawn to scale, and each long wait is folded to one small width.
-
-const WIDEST_FOLD = 0.012;
-const ALL_FOLDS = 0.12;
-
-export interface Scale {
-  /** From 0 to 100. */
-  x(at: number): number;
-  /** The moment at a position. Within a wait, its end. */
-  timeAt(x: number): number;
-  folds: Interval[];
-}
-
 /** `active` is sorted, without overlaps, and not empty. */
 export function scaleOf(active: Interval[]): Scale {
   const activeMs = activeTime({ active });
@@ -157,28 +132,58 @@ export function scaleOf(active: Interval[]): Scale {
   };
 }
 
-// The rows of the timeline that show turns and steps.
+function row(kind: string, name: Content, marks: Content): Content {
+  return html`<div class="row ${kind}">
+    <div class="name" title="${typeof name === "string" && name}">${name}</div><svg class="plot" aria-hidden="true">${marks}</svg>
+  </div>`;
+}
 
-const MAX_TURN_LABEL = 140;
-const MAX_TOOLTIP = 100;
-/** What parts a step from the next: a share of its width, up to a percentage of the timeline's. */
-const GAP_SHARE = 0.2;
-const WIDEST_GAP = 0.2;
-/** In percent of the timeline, on a laptop's screen. */
-const DIGIT_WIDTH = 0.8;
+function agentNames(session: Session): (agent: Agent) => string {
+  const tasks = new Map(callsOf(session).map(({ id, description, subject }) => [id, description ?? subject]));
+  return ({ id, callId = "", brief }) => `↳ ${excerpt(tasks.get(callId) || brief || id, MAX_AGENT_NAME)}`;
+}
 
-/** A step takes the look of the first row that one of its calls fits. */
-export const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boolean }[] = [
-  { look: "failed", legend: "failed or blocked", fits: wentWrong },
-  { look: "edit", legend: "edit", fits: ({ kind }) => kind === "edit" },
-  { look: "run", legend: "command", fits: ({ kind }) => kind === "shell" },
-];
+function legend(findings: Finding[], scale: Scale): Content {
+  const has = (kind: Finding["kind"]): boolean => findings.some((finding) => finding.kind === kind);
+  return legendItems([
+    ...STEP_LOOKS.map(({ look, legend }) => [icon("step", look), legend]),
+    [icon("step", "other"), "other"],
+    has("backtrack") && [icon("backtrack"), "backtrack"],
+    has("person") && [icon("person"), "intervention"],
+    has("claim") && [icon("claim"), "unsupported claim"],
+    has("bypass") && [icon("bypass"), "bypass"],
+    scale.folds.length > 0 && [icon("step", "fold"), "idle, folded"],
+  ]);
+}
+
+function folds({ folds, x }: Scale): Content {
+  return folds.map((wait) => {
+    const span = { from: x(wait.from), to: x(wait.to) };
+    const length = duration(wait.to - wait.from);
+    const label = html`<svg class="wait" x="${(span.from + span.to) / 2}%" y="50%"><text transform="rotate(-90)">${length}</text></svg>`;
+    return html`<rect class="fold" ${across(span)} height="100%"><title>Idle for ${length}</title></rect>
+      ${span.to - span.from >= LABELLED_FOLD && label}`;
+  });
+}
+
+function ticks(session: Session, scale: Scale): Content {
+  const severalDays = day(session.startedAt) !== day(session.endedAt);
+  const precise = activeTime(session) < SECONDS_MATTER_UNDER_MS;
+  return Array.from({ length: TICKS }, (_, index) => {
+    const x = (index / TICKS) * 100;
+    const at = scale.timeAt(x);
+    // `index & -index` is the largest power of two that divides the index.
+    const fromZoom = Math.max(1, TICKS / TICKS_UNZOOMED / (index & -index || TICKS));
+    const label = `${severalDays ? `${day(at).slice(5)} ` : ""}${clock(at).slice(0, precise ? 8 : 5)}`;
+    return html`<svg class="tick" data-from-zoom="${fromZoom}" x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
+  });
+}
 
 function spanOf({ from, to }: Interval, scale: Scale): Span {
   return { from: scale.x(from), to: scale.x(to) };
 }
 
-export function turnMarks({ turns }: Session, scale: Scale): Content {
+function turnMarks({ turns }: Session, scale: Scale): Content {
   return turns.map(({ cite, at, text, steps, rewound, own }: Turn, index) => {
     const last = steps.at(-1);
     const span = spanOf({ from: at, to: turns[index + 1]?.at ?? (last ? endOfStep(last) : at) }, scale);
@@ -192,7 +197,7 @@ export function turnMarks({ turns }: Session, scale: Scale): Content {
 }
 
 /** A thread's steps over its backtracks. A step reaches from the end of what came before it to its last result. */
-export function laneMarks(session: Session, thread: Thread, backtracks: Backtrack[], scale: Scale): Content {
+function laneMarks(session: Session, thread: Thread, backtracks: Backtrack[], scale: Scale): Content {
   const prompts = new Map(session.turns.map(({ turn, at }) => [turn, at]));
   const spans = new Map<string, Span>();
   const bars = thread.steps.map((step, index) => {
@@ -223,14 +228,15 @@ function lookOf({ calls }: Step): string {
 }
 
 function tooltipOf({ cite, calls, remarks }: Step): string {
-  const call = calls.find(wentWrong) ?? calls[0];
+  const call = calls.find(failedOrBlocked) ?? calls[0];
   return `${cite} ${excerpt(call ? `${call.tool} ${call.subject}` : (remarks.at(-1)?.text ?? ""), MAX_TOOLTIP)}`;
 }
 
-// Cost as it accumulates, with the part of it that went into backtracks.
-
-/** In dollars, or in tokens where no model has a known price. Undefined without usage for each response. */
-export function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scale) {
+/**
+ * Cost as it accumulates, with the part that went into backtracks: in dollars, or in tokens where no model has a known
+ * price. Undefined without usage for each response.
+ */
+function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scale): CostChart | undefined {
   const priced = Boolean(totals.spend.usd);
   const amountOf = (spend: Spend): number => (priced ? (spend.usd ?? 0) : totalTokens(spend));
   const total = amountOf(totals.spend);

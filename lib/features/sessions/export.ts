@@ -1,4 +1,4 @@
-// `export`: one line of JSON per call. Every line has every field, so that a database can tell the columns from any.
+// `export`: one line of JSON per call. Every line has every field, so a database can infer the columns.
 import * as z from "zod";
 import { documentText, sessionSchema } from "../../output/json.ts";
 import { causeLineOf } from "../../session/causes.ts";

@@ -1,3 +1,4 @@
+// `afteraction sessions` as Markdown and JSON.
 import * as z from "zod";
 import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { blocks, code, DATA_NOTICE, largestThatFits, table } from "../../output/markdown.ts";
@@ -30,7 +31,7 @@ const listSchema = z.object({
 });
 
 export type SessionRow = z.input<typeof rowSchema>;
-export type SessionList = Omit<z.input<typeof listSchema>, "kind">;
+type SessionList = Omit<z.input<typeof listSchema>, "kind">;
 
 /** All that the list needs of a session, so that the session itself can be let go. */
 export function sessionRow(session: Session): SessionRow {

@@ -1,4 +1,5 @@
-// `trace --json`: the outline with nothing folded. Fields are only ever added.
+// `trace --json` is the outline with nothing folded, and `trace --full` every call and finding. Fields are only added.
+
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
 import { errorMessageOf } from "../../session/causes.ts";
@@ -6,7 +7,7 @@ import { citeRange } from "../../session/citation.ts";
 import { spendOfSession } from "../../session/cost.ts";
 import { type Call, OUTCOMES, type Placed, type Session } from "../../session/model.ts";
 import type { Note } from "../../session/places.ts";
-import { callsOf, stepsOf } from "../../session/query.ts";
+import { callsOf, countEvents, failedOrBlocked, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
@@ -15,7 +16,7 @@ import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import type { Trace } from "./markdown.ts";
-import { type StepOutline, type TurnOutline, wentWrong } from "./outline.ts";
+import type { StepOutline, TurnOutline } from "./outline.ts";
 
 const MAX_EXCERPT = 500;
 
@@ -98,9 +99,34 @@ const traceSchema = z.object({
   coverage: coverageSchema,
 });
 
+const MAX_SUBJECT = 2000;
+
+const fullTraceSchema = z.object({
+  kind: z.literal("afteraction.trace-full/1"),
+  session: sessionSchema,
+  calls: z.array(
+    z.object({
+      id: z.string(),
+      tool_name: z.string(),
+      outcome: z.enum(OUTCOMES),
+      cite: z.string(),
+      agent_id: z.string().optional(),
+      subject: z.string(),
+      start_t: z.number(),
+      end_t: z.number(),
+      error_message: z.string().optional(),
+    }),
+  ),
+  human: z.array(z.object({ text: z.string(), cite: z.string(), kind: z.string() })),
+  backtracks: z.array(backtrackSchema),
+  claims: z.array(claimSchema),
+  bypasses: z.array(bypassSchema),
+  stats: spendSchema.extend({ turns: z.number(), steps: z.number(), active_ms: z.number() }),
+  coverage: coverageSchema,
+});
+
 export function outlineJson({ outline, history }: Trace): string {
   const { session, spend, tally, activeMs } = outline;
-  const events = (kind: string): number => session.events.filter((event) => event.kind === kind).length;
   const span = (first: Placed, last = first): string => citeRange(first.cite, last.cite);
   return documentText(traceSchema, {
     kind: "afteraction.trace/1",
@@ -109,8 +135,8 @@ export function outlineJson({ outline, history }: Trace): string {
       ...spendJson(spend),
       ...tally,
       active_ms: activeMs,
-      compactions: events("compaction"),
-      rewinds: events("rewind"),
+      compactions: countEvents(session, "compaction"),
+      rewinds: countEvents(session, "rewind"),
     },
     turns: outline.turns.map(turnJson),
     error_streaks: outline.streaks.map(({ failures }) => ({
@@ -135,6 +161,35 @@ export function outlineJson({ outline, history }: Trace): string {
     files_edited: outline.files,
     commits: outline.commits.map(({ call, hash, subject }) => ({ cite: call.cite, hash, subject })),
     warnings: outline.warnings,
+    coverage: session.coverage,
+  });
+}
+
+export function fullTraceJson(session: Session, options: { loose?: boolean } = {}): string {
+  return documentText(fullTraceSchema, {
+    kind: "afteraction.trace-full/1",
+    session: sessionJson(session),
+    calls: callsOf(session).map((call) => ({
+      id: call.id,
+      tool_name: call.tool,
+      outcome: call.outcome,
+      cite: call.cite,
+      agent_id: call.agentId,
+      subject: excerpt(call.subject, MAX_SUBJECT),
+      start_t: call.at,
+      end_t: call.endedAt,
+      error_message: call.outcome === "failed" ? errorMessageOf(call) : undefined,
+    })),
+    human: session.human,
+    backtracks: inTimeOrder(findBacktracks(session, options)).map(backtrackJson),
+    claims: findClaims(session).map(claimJson),
+    bypasses: findBypasses(session).map(bypassJson),
+    stats: {
+      ...spendJson(spendOfSession(session)),
+      turns: session.turns.at(-1)?.turn ?? 0,
+      steps: stepsOf(session).length,
+      active_ms: activeTime(session),
+    },
     coverage: session.coverage,
   });
 }
@@ -181,68 +236,11 @@ function callJson(call: Call): z.input<typeof callSchema> {
     tool_name: tool,
     subject: excerpt(subject, MAX_EXCERPT),
     outcome,
-    error_message: wentWrong(call) ? errorMessageOf(call) : undefined,
+    error_message: failedOrBlocked(call) ? errorMessageOf(call) : undefined,
     own: own || undefined,
   };
 }
 
 function noteJson({ kind, cite, text, callId }: Note): z.input<typeof noteSchema> {
   return { kind, cite, text, call_id: callId };
-}
-
-// `trace --full`: everything that was read and found, for programs. Fields are only ever added.
-
-const MAX_SUBJECT = 2000;
-
-const fullTraceSchema = z.object({
-  kind: z.literal("afteraction.trace-full/1"),
-  session: sessionSchema,
-  calls: z.array(
-    z.object({
-      id: z.string(),
-      tool_name: z.string(),
-      outcome: z.enum(OUTCOMES),
-      cite: z.string(),
-      agent_id: z.string().optional(),
-      subject: z.string(),
-      start_t: z.number(),
-      end_t: z.number(),
-      error_message: z.string().optional(),
-    }),
-  ),
-  human: z.array(z.object({ text: z.string(), cite: z.string(), kind: z.string() })),
-  backtracks: z.array(backtrackSchema),
-  claims: z.array(claimSchema),
-  bypasses: z.array(bypassSchema),
-  stats: spendSchema.extend({ turns: z.number(), steps: z.number(), active_ms: z.number() }),
-  coverage: coverageSchema,
-});
-
-export function fullTraceJson(session: Session, options: { loose?: boolean } = {}): string {
-  return documentText(fullTraceSchema, {
-    kind: "afteraction.trace-full/1",
-    session: sessionJson(session),
-    calls: callsOf(session).map((call) => ({
-      id: call.id,
-      tool_name: call.tool,
-      outcome: call.outcome,
-      cite: call.cite,
-      agent_id: call.agentId,
-      subject: excerpt(call.subject, MAX_SUBJECT),
-      start_t: call.at,
-      end_t: call.endedAt,
-      error_message: call.outcome === "failed" ? errorMessageOf(call) : undefined,
-    })),
-    human: session.human,
-    backtracks: inTimeOrder(findBacktracks(session, options)).map(backtrackJson),
-    claims: findClaims(session).map(claimJson),
-    bypasses: findBypasses(session).map(bypassJson),
-    stats: {
-      ...spendJson(spendOfSession(session)),
-      turns: session.turns.at(-1)?.turn ?? 0,
-      steps: stepsOf(session).length,
-      active_ms: activeTime(session),
-    },
-    coverage: session.coverage,
-  });
 }

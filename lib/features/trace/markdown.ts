@@ -1,15 +1,16 @@
+// `afteraction trace` as Markdown: the outline of a session, or one turn with its evidence.
 import type { Target } from "../../clients/target.ts";
 import { blocks, code, DATA_NOTICE } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { coverageLine, pathCode, sessionLine, spendText, targetWord } from "../../output/session-frame.ts";
-import type { SessionEvent } from "../../session/model.ts";
 import { placesOf } from "../../session/places.ts";
+import { countEvents } from "../../session/query.ts";
 import { count, duration, firstFew } from "../../util/format.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { historyGap, usualRate } from "../backtrack/comparison.ts";
 import type { Outline } from "./outline.ts";
 import { fileNamesIn, suspectLines } from "./suspects.ts";
-import { DETAILS, type Detail, marksOf, troubleCounts, turnFacts, turnLines } from "./turns.ts";
+import { annotationsOf, DETAILS, type Detail, troubleCounts, turnFacts, turnLines } from "./turns.ts";
 import { entryBlocks, type Limits, SHORTENED, WHOLE_BUT_LOGS } from "./view/blocks.ts";
 import { turnExchange } from "./view/exchange.ts";
 
@@ -25,14 +26,14 @@ export interface Trace {
 
 export function outlineMarkdown(trace: Trace, page?: number): string {
   const { session, turns } = trace.outline;
-  const marks = marksOf(trace.outline);
-  const summary = summaryOf(trace);
+  const annotations = annotationsOf(trace.outline);
+  const overview = overviewLines(trace);
   const fileName = fileNamesIn(session);
   function* body(detail: Detail): Generator<string> {
-    yield* summary;
+    yield* overview;
     yield "## Turns";
     for (const [index, turn] of turns.entries())
-      yield* turnLines({ session, marks, detail, fileName }, turn, turns[index - 1]);
+      yield* turnLines({ session, annotations, detail, fileName }, turn, turns[index - 1]);
   }
   const id = targetWord(session);
   const foot = ({ fold }: Detail, more?: string): string =>
@@ -51,9 +52,34 @@ export function outlineMarkdown(trace: Trace, page?: number): string {
   );
 }
 
-function summaryOf({ outline, history }: Trace): string[] {
+/** One turn with its evidence: every step's words, inputs and results, its subagents' too. */
+export function turnMarkdown({ target, outline, history }: Trace, number: number, page?: number): string {
+  const { session } = outline;
+  const { cited, after } = turnExchange(session, number);
+  const turn = outline.turns.find((candidate) => candidate.turn.turn === number);
+  const places = placesOf(session);
+  const annotations = annotationsOf(outline);
+  const suspects = suspectLines(outline, history, number);
+  function* body(limits: Limits): Generator<string> {
+    if (turn) yield turnFacts(turn, annotations).join(" · ");
+    yield* suspects;
+    const reading = { session, places, limits, shown: new Map() };
+    for (const entry of cited) yield* entryBlocks(reading, entry, annotations(entry.cite).join(" · "));
+    for (const entry of after) yield* entryBlocks(reading, entry, "the next turn");
+  }
+  const foot = (limits: Limits, more?: string): string =>
+    coverageLine(session.coverage, [
+      `Long ${limits === WHOLE_BUT_LOGS ? "logs" : "texts"} are shortened:`,
+      `\`afteraction view ${targetWord(session)} --at ${number}.M --whole\` shows a step in full.`,
+      more,
+    ]);
+  const head = blocks(`# Turn ${number}`, sessionLine(target), DATA_NOTICE);
+  return pageOf({ head, details: [WHOLE_BUT_LOGS, ...SHORTENED], body, foot }, page);
+}
+
+function overviewLines({ outline, history }: Trace): string[] {
   const { session, tally, files, commits, warnings } = outline;
-  const events = (kind: SessionEvent["kind"]): number => session.events.filter((event) => event.kind === kind).length;
+  const [rewinds, compactions] = [countEvents(session, "rewind"), countEvents(session, "compaction")];
   const size = [
     count(session.turns.at(-1)?.turn ?? 0, "turn"),
     count(session.main.steps.length, "step"),
@@ -65,8 +91,8 @@ function summaryOf({ outline, history }: Trace): string[] {
   const trouble = [
     ...troubleCounts(tally),
     backtracksText(outline, history),
-    events("rewind") && count(events("rewind"), "rewind"),
-    events("compaction") && count(events("compaction"), "compaction"),
+    rewinds && count(rewinds, "rewind"),
+    compactions && count(compactions, "compaction"),
   ];
   const paths = files.map((file) => pathCode(session, file));
   const made = commits.map(({ call, hash = "", subject }) => `${call.cite} ${code(`${hash} ${subject}`, 70)}`.trim());
@@ -94,29 +120,4 @@ function backtracksText({ backtracks, tally }: Outline, history?: Comparison): s
   if (usual === undefined) return backtracks.length > 0 && found;
   const rate = (backtracks.length / tally.calls) * 100;
   return `${found} (${rate.toFixed(1)} per 100 calls; this project's usual rate is ${usual.toFixed(1)})`;
-}
-
-/** One turn with its evidence: every step's words, inputs and results, its subagents' too. */
-export function turnMarkdown({ target, outline, history }: Trace, number: number, page?: number): string {
-  const { session } = outline;
-  const { cited, after } = turnExchange(session, number);
-  const turn = outline.turns.find((candidate) => candidate.turn.turn === number);
-  const places = placesOf(session);
-  const marks = marksOf(outline);
-  const suspects = suspectLines(outline, history, number);
-  function* body(limits: Limits): Generator<string> {
-    if (turn) yield turnFacts(turn, marks).join(" · ");
-    yield* suspects;
-    const reading = { session, places, limits, shown: new Map() };
-    for (const entry of cited) yield* entryBlocks(reading, entry, marks(entry.cite).join(" · "));
-    for (const entry of after) yield* entryBlocks(reading, entry, "the next turn");
-  }
-  const foot = (limits: Limits, more?: string): string =>
-    coverageLine(session.coverage, [
-      `Long ${limits === WHOLE_BUT_LOGS ? "logs" : "texts"} are shortened:`,
-      `\`afteraction view ${targetWord(session)} --at ${number}.M --whole\` shows a step in full.`,
-      more,
-    ]);
-  const head = blocks(`# Turn ${number}`, sessionLine(target), DATA_NOTICE);
-  return pageOf({ head, details: [WHOLE_BUT_LOGS, ...SHORTENED], body, foot }, page);
 }

@@ -1,11 +1,11 @@
-// A session turn by turn, with everything that code can say about where to look.
+// A session turn by turn, with what the analyses found in it: error streaks, cost spikes and gaps in the evidence.
 
 import { causeLinesOf } from "../../session/causes.ts";
 import { type Commit, commitsIn } from "../../session/commits.ts";
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { type Note, type Places, placesOf } from "../../session/places.ts";
-import { filesEdited, threadsOf, workOf } from "../../session/query.ts";
+import { failedOrBlocked, filesEdited, threadsOf, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { count } from "../../util/format.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
@@ -13,7 +13,7 @@ import { findBacktracks } from "../backtrack/backtrack.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 
-/** A denial is `refused` by a person or `blocked` by a rule, hook or mode. afteraction's own calls count for nothing. */
+/** A denial is `refused` by a person or `blocked` by a rule, hook or mode. afteraction's own calls are not counted. */
 export interface Tally {
   calls: number;
   failed: number;
@@ -64,6 +64,37 @@ export interface Outline extends Totals {
   commits: Commit[];
   warnings: string[];
 }
+
+/** Two or more steps of one thread that failed on one problem. */
+export interface Streak {
+  failures: [Call, ...Call[]];
+  /** Absent when the agent tried different things and hit the same error. */
+  backtrack?: Backtrack;
+}
+
+/** A read or an attempted fix may lie between two failures of a streak. */
+const MAX_STEPS_APART = 3;
+
+/** A turn or a step that cost far more than the session's others and changed no file. */
+export interface Spike {
+  of: "turn" | "step";
+  cite: string;
+  turn: number;
+  spend: Spend;
+  /** How many times the median it cost. */
+  times: number;
+}
+
+interface SpikeCandidate extends Pick<Spike, "cite" | "turn" | "spend"> {
+  edited: boolean;
+}
+
+/** Both must be reached: in a cheap session even a multiple of the median is little money. */
+const THRESHOLDS = { turn: { times: 3, usd: 0.5 }, step: { times: 5, usd: 0.25 } };
+/** With fewer, the median means nothing. */
+const MIN_COMPARED = 3;
+
+const MAX_CITED = 5;
 
 export function outlineOf(session: Session, options: { loose?: boolean } = {}): Outline {
   const places = placesOf(session);
@@ -151,23 +182,9 @@ function spikesIn(turns: TurnOutline[]): Spike[] {
   return [...spikesAmong("turn", ofTurns), ...spikesAmong("step", ofSteps)];
 }
 
-/** Two or more steps of one thread that failed on one problem. */
-export interface Streak {
-  failures: [Call, ...Call[]];
-  /** Absent when the agent tried different things and hit the same error. */
-  backtrack?: Backtrack;
-}
-
-/** A look or a fix may lie between two failures of a streak. */
-const MAX_STEPS_APART = 3;
-
-export function wentWrong({ outcome, own }: Call): boolean {
-  return !own && (outcome === "failed" || outcome === "blocked");
-}
-
 /** One problem is one aim, as in a backtrack, or else one cause. */
-export function streaksOf(session: Session, backtracks: Backtrack[]): Streak[] {
-  const byAim = backtracks.map((backtrack) => ({ backtrack, failures: backtrack.attempts.filter(wentWrong) }));
+function streaksOf(session: Session, backtracks: Backtrack[]): Streak[] {
+  const byAim = backtracks.map((backtrack) => ({ backtrack, failures: backtrack.attempts.filter(failedOrBlocked) }));
   const aimed = byAim.filter(isStreak);
   const taken = new Set(aimed.flatMap(({ failures }) => failures));
   const byCause = threadsOf(session).flatMap((thread) => runsOfOneCause(thread, taken));
@@ -184,42 +201,25 @@ function runsOfOneCause({ steps }: Thread, taken: Set<Call>): Call[][] {
   const latest = new Map<string, { run: Call[]; index: number; turn: number }>();
   for (const [index, { calls, turn }] of steps.entries()) {
     for (const call of calls) {
-      const cause = wentWrong(call) && !taken.has(call) && causeLinesOf(call, 2).join("\n");
+      const cause = failedOrBlocked(call) && !taken.has(call) && causeLinesOf(call, 2).join("\n");
       if (!cause) continue;
       const earlier = latest.get(cause);
       const run = earlier?.turn === turn && index - earlier.index <= MAX_STEPS_APART ? earlier.run : [];
-      if (run.push(call) === 1) runs.push(run);
+      if (run.length === 0) runs.push(run);
+      run.push(call);
       latest.set(cause, { run, index, turn });
     }
   }
   return runs;
 }
 
-/** A turn or a step that cost far more than the session's others and changed no file. */
-export interface Spike {
-  of: "turn" | "step";
-  cite: string;
-  turn: number;
-  spend: Spend;
-  /** How many times the median it cost. */
-  times: number;
-}
-
-interface Costed extends Pick<Spike, "cite" | "turn" | "spend"> {
-  edited: boolean;
-}
-
-/** Both must be reached: in a cheap session a multiple of the median is still small change. */
-const THRESHOLDS = { turn: { times: 3, usd: 0.5 }, step: { times: 5, usd: 0.25 } };
-/** Fewer have no usual cost. */
-const MIN_COMPARED = 3;
-
-export function spikesAmong(of: Spike["of"], costed: Costed[]): Spike[] {
-  const costs = costed.flatMap(({ spend }) => weightOf(spend) || []).sort((a, b) => a - b);
+function spikesAmong(of: Spike["of"], candidates: SpikeCandidate[]): Spike[] {
+  const costs = candidates.flatMap(({ spend }) => weightOf(spend) || []).sort((a, b) => a - b);
   if (costs.length < MIN_COMPARED) return [];
-  const median = ((costs[(costs.length - 1) >> 1] ?? 0) + (costs[costs.length >> 1] ?? 0)) / 2;
+  const middle = (costs.length - 1) / 2;
+  const median = ((costs[Math.floor(middle)] ?? 0) + (costs[Math.ceil(middle)] ?? 0)) / 2;
   const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
-  return costed.flatMap(({ cite, turn, spend, edited }) =>
+  return candidates.flatMap(({ cite, turn, spend, edited }) =>
     !edited && weightOf(spend) >= least ? { of, cite, turn, spend, times: weightOf(spend) / median } : [],
   );
 }
@@ -229,10 +229,8 @@ function weightOf({ usd, tokens }: Spend): number {
   return usd ?? (tokens.input * 5 + tokens.cacheWrite * 6.25 + tokens.cacheRead * 0.5 + tokens.output * 25) / 1e6;
 }
 
-const MAX_CITED = 5;
-
 /** Gaps in the evidence, each a sentence: what the reader noted, then what the session itself lacks. */
-export function warningsOf(session: Session): string[] {
+function warningsOf(session: Session): string[] {
   const { coverage, events, forkedFrom } = session;
   const work = workOf(session);
   const unfinished = work.filter(({ outcome }) => outcome === "unfinished");

@@ -1,11 +1,12 @@
-// "Where to look": what code can tell went wrong. What a person objected to is for the reader to see in their words.
+// "Where to look": the places where the record shows trouble, and the short wording of calls that the outline shares.
+// A person's objections are not detected; the reader finds them in their words.
 
 import { win32 } from "node:path";
 import { code } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session, ToolKind } from "../../session/model.ts";
-import { callsOf, workOf } from "../../session/query.ts";
+import { callsOf, failedOrBlocked, workOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, dollars, firstFew, number } from "../../util/format.ts";
@@ -14,7 +15,7 @@ import type { Comparison } from "../backtrack/comparison.ts";
 import { callText, causeOf, commonestCause, toolName } from "../backtrack/describe.ts";
 import { bypassLine, claimLine } from "../claims/markdown.ts";
 import { failingPart, typedOf } from "../patterns/incident.ts";
-import { type Outline, type Spike, type Streak, wentWrong } from "./outline.ts";
+import type { Outline, Spike, Streak } from "./outline.ts";
 
 const MAX_LISTED = 15;
 const MAX_CITES = 12;
@@ -27,88 +28,6 @@ interface Suspect {
   weight: number;
   text: string;
 }
-
-/** List items for the whole session, or for one turn. */
-export function suspectLines(outline: Outline, history: Comparison | undefined, turn?: number): string[] {
-  const { session, backtracks, streaks, unsupportedClaims, bypasses } = outline;
-  const here = (place: Pick<Placed, "turn">): boolean => turn === undefined || place.turn === turn;
-  const streaky = new Set(streaks.map(({ backtrack }) => backtrack));
-  const ofCalls = (calls: [Call, ...Call[]], text: string): Suspect => {
-    const others = history?.seenIn(calls) ?? 0;
-    const seen = others ? ` · **seen in ${count(others, "other session")}**` : "";
-    return { place: calls.find(here) ?? calls[0], weight: calls.length + others, text: text + seen };
-  };
-  const all: Suspect[] = [
-    ...backtracks.map((backtrack) =>
-      ofCalls(backtrack.attempts, backtrackText(session, backtrack, streaky.has(backtrack))),
-    ),
-    ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(streak)))),
-    ...unsupportedClaims.map((claim) => ({ place: claim, weight: 3, text: claimLine(claim) })),
-    ...bypasses.map((bypass) => ({ place: bypass.call, weight: 4, text: bypassLine(bypass) })),
-  ].filter(({ place }) => here(place));
-  // Parallel calls that fail alike are one thing to look at.
-  const suspects = [...new Map(all.map((suspect) => [suspect.text, suspect])).values()];
-  const kept = suspects.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_LISTED);
-  const rest = suspects.filter((suspect) => !kept.includes(suspect)).map(({ place }) => place);
-  return [
-    ...kept.sort((a, b) => a.place.at - b.place.at).map(({ text }) => text),
-    ...citesLine("Lesser ones of these kinds", rest),
-    ...actLines(outline, here),
-    ...spikeLines(outline.spikes.filter(here)),
-  ].map((line) => `- ${line}`);
-}
-
-function backtrackText(session: Session, { type, attempts, resolvedBy, file }: Backtrack, isStreak: boolean): string {
-  const [first] = attempts;
-  const range = citeRange(first.cite, (resolvedBy ?? attempts.at(-1) ?? first).cite);
-  if (type === "iteration_struggle") {
-    return `${range} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
-  }
-  const label = isStreak ? `error streak of ${attempts.length}` : "retry";
-  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${commonestCause(attempts, MAX_CAUSE) || "no output"}`;
-  return `${range} **${label}${resolvedBy ? "" : ", never resolved"}:** ${problem}`;
-}
-
-function streakText({ failures }: Streak): string {
-  const [first] = failures;
-  const range = citeRange(first.cite, (failures.at(-1) ?? first).cite);
-  return `${range} **error streak of ${failures.length}, with one cause:** ${causeOf(first, MAX_CAUSE)}`;
-}
-
-function actLines({ session, backtracks, streaks }: Outline, here: (place: Placed) => boolean): string[] {
-  const listed = new Set<Call>([
-    ...backtracks.flatMap(({ attempts }) => attempts),
-    ...streaks.flatMap(({ failures }) => failures),
-  ]);
-  const calls = workOf(session).filter(here);
-  const events = session.events.filter((event) => here(event) && !event.agentId);
-  const acts: [string, Placed[]][] = [
-    ["Interrupted by the person", events.filter(({ kind }) => kind === "interrupt")],
-    ["Refused by the person", calls.filter(({ outcome }) => outcome === "refused")],
-    ["The person spoke in mid-turn", session.human.filter((message) => here(message) && message.kind === "mid-turn")],
-    ["Rewound", session.turns.filter((turn) => here(turn) && turn.rewound)],
-    ["A hook answered back", events.filter(({ kind }) => kind === "hook-feedback")],
-    ["Other failed or blocked calls", calls.filter((call) => wentWrong(call) && !listed.has(call))],
-  ];
-  return acts.flatMap(([label, places]) => citesLine(label, places));
-}
-
-function citesLine(label: string, places: Placed[]): string[] {
-  return places.length ? [`${label}: ${firstFew([...new Set(places.map(({ cite }) => cite))], MAX_CITES)}`] : [];
-}
-
-function spikeLines(spikes: Spike[]): string[] {
-  const texts = spikes
-    .toSorted((a, b) => b.times - a.times)
-    .map(({ of, cite, spend: { usd, tokens } }) => {
-      const recached = of === "step" && tokens.cacheWrite > tokens.cacheRead;
-      const why = recached ? `, ${number(tokens.cacheWrite)} tokens written to the cache` : "";
-      return `${of} ${cite} (${usd === null ? "unpriced" : dollars(usd)}${why})`;
-    });
-  return texts.length ? [`Cost spikes without a successful edit: ${firstFew(texts, 5)}`] : [];
-}
-
-// Calls in a few words, the same for every client: "edited `cart.js`; ran ×3".
 
 /** Where only some calls can be named, they are taken in this order. Other kinds go by their tool's name. */
 const VERBS = new Map<ToolKind, string>([
@@ -126,20 +45,46 @@ const LEADING_CD = /^cd \S{1,400} ?&& ?/;
 
 export type FileName = (file: string) => string;
 
+/** List items for the whole session, or for one turn. */
+export function suspectLines(outline: Outline, history: Comparison | undefined, turn?: number): string[] {
+  const { session, backtracks, streaks, unsupportedClaims, bypasses } = outline;
+  const here = (place: Pick<Placed, "turn">): boolean => turn === undefined || place.turn === turn;
+  const inStreaks = new Set(streaks.map(({ backtrack }) => backtrack));
+  const ofCalls = (calls: [Call, ...Call[]], text: string): Suspect => {
+    const others = history?.seenIn(calls) ?? 0;
+    const seen = others ? ` · **seen in ${count(others, "other session")}**` : "";
+    return { place: calls.find(here) ?? calls[0], weight: calls.length + others, text: text + seen };
+  };
+  const all: Suspect[] = [
+    ...backtracks.map((backtrack) =>
+      ofCalls(backtrack.attempts, backtrackText(session, backtrack, inStreaks.has(backtrack))),
+    ),
+    ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(streak)))),
+    ...unsupportedClaims.map((claim) => ({ place: claim, weight: 3, text: claimLine(claim) })),
+    ...bypasses.map((bypass) => ({ place: bypass.call, weight: 4, text: bypassLine(bypass) })),
+  ].filter(({ place }) => here(place));
+  // Parallel calls that fail alike are one thing to look at.
+  const suspects = [...new Map(all.map((suspect) => [suspect.text, suspect])).values()];
+  const kept = suspects.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_LISTED);
+  const rest = suspects.filter((suspect) => !kept.includes(suspect)).map(({ place }) => place);
+  return [
+    ...kept.sort((a, b) => a.place.at - b.place.at).map(({ text }) => text),
+    ...citesLine("Lesser ones of these kinds", rest),
+    ...eventLines(outline, here),
+    ...spikeLines(outline.spikes.filter(here)),
+  ].map((line) => `- ${line}`);
+}
+
 /** A file goes by its bare name unless another of the session's files shares it. */
 export function fileNamesIn(session: Session): FileName {
-  const bearers = new Map<string, number>();
+  const filesPerName = new Map<string, number>();
   for (const file of new Set(callsOf(session).flatMap(filesOf))) {
-    bearers.set(win32.basename(file), (bearers.get(win32.basename(file)) ?? 0) + 1);
+    filesPerName.set(win32.basename(file), (filesPerName.get(win32.basename(file)) ?? 0) + 1);
   }
-  return (file) => pathCode(session, bearers.get(win32.basename(file)) === 1 ? win32.basename(file) : file);
+  return (file) => pathCode(session, filesPerName.get(win32.basename(file)) === 1 ? win32.basename(file) : file);
 }
 
-function filesOf({ file, edits }: Call): string[] {
-  return edits?.map((edit) => edit.file) ?? (file ? [file] : []);
-}
-
-/** All are counted, and at most `named` subjects are given, each in at most `max` characters. */
+/** "edited `cart.js`; ran ×3". All calls are counted, and at most `named` subjects given, each in `max` characters. */
 export function callsText(calls: Call[], fileName: FileName, named: number, max: number): string {
   const verbOf = (call: Call): string => VERBS.get(call.kind) ?? toolName(call);
   const rank = ({ kind }: Call): number => (VERBS.has(kind) ? KINDS.indexOf(kind) : KINDS.length);
@@ -170,4 +115,58 @@ export function failedCallText(session: Session, call: Call, max: number): strin
   const part = call.outcome === "failed" && command.length > max ? failingPart(call) : undefined;
   const hidden = part && !command.slice(0, max / 2).includes(part.path);
   return hidden ? code(`… ${typedOf(part)}`, max) : callText(session, call, max);
+}
+
+function backtrackText(session: Session, { type, attempts, resolvedBy, file }: Backtrack, isStreak: boolean): string {
+  const [first] = attempts;
+  const range = citeRange(first.cite, (resolvedBy ?? attempts.at(-1) ?? first).cite);
+  if (type === "iteration_struggle") {
+    return `${range} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
+  }
+  const label = isStreak ? `error streak of ${attempts.length}` : "retry";
+  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${commonestCause(attempts, MAX_CAUSE) || "no output"}`;
+  return `${range} **${label}${resolvedBy ? "" : ", never resolved"}:** ${problem}`;
+}
+
+function streakText({ failures }: Streak): string {
+  const [first] = failures;
+  const range = citeRange(first.cite, (failures.at(-1) ?? first).cite);
+  return `${range} **error streak of ${failures.length}, with one cause:** ${causeOf(first, MAX_CAUSE)}`;
+}
+
+function eventLines({ session, backtracks, streaks }: Outline, here: (place: Placed) => boolean): string[] {
+  const listed = new Set<Call>([
+    ...backtracks.flatMap(({ attempts }) => attempts),
+    ...streaks.flatMap(({ failures }) => failures),
+  ]);
+  const calls = workOf(session).filter(here);
+  const events = session.events.filter((event) => here(event) && !event.agentId);
+  const groups: [string, Placed[]][] = [
+    ["Interrupted by the person", events.filter(({ kind }) => kind === "interrupt")],
+    ["Refused by the person", calls.filter(({ outcome }) => outcome === "refused")],
+    ["The person spoke in mid-turn", session.human.filter((message) => here(message) && message.kind === "mid-turn")],
+    ["Rewound", session.turns.filter((turn) => here(turn) && turn.rewound)],
+    ["A hook answered back", events.filter(({ kind }) => kind === "hook-feedback")],
+    ["Other failed or blocked calls", calls.filter((call) => failedOrBlocked(call) && !listed.has(call))],
+  ];
+  return groups.flatMap(([label, places]) => citesLine(label, places));
+}
+
+function citesLine(label: string, places: Placed[]): string[] {
+  return places.length ? [`${label}: ${firstFew([...new Set(places.map(({ cite }) => cite))], MAX_CITES)}`] : [];
+}
+
+function spikeLines(spikes: Spike[]): string[] {
+  const texts = spikes
+    .toSorted((a, b) => b.times - a.times)
+    .map(({ of, cite, spend: { usd, tokens } }) => {
+      const recached = of === "step" && tokens.cacheWrite > tokens.cacheRead;
+      const why = recached ? `, ${number(tokens.cacheWrite)} tokens written to the cache` : "";
+      return `${of} ${cite} (${usd === null ? "unpriced" : dollars(usd)}${why})`;
+    });
+  return texts.length ? [`Cost spikes without a successful edit: ${firstFew(texts, 5)}`] : [];
+}
+
+function filesOf({ file, edits }: Call): string[] {
+  return edits?.map((edit) => edit.file) ?? (file ? [file] : []);
 }

@@ -1,4 +1,5 @@
-// Adding a rule at the end of a section's own text, in the style of what stands there.
+// Finding a section, and adding a rule at the end of its own text, in the style of what stands there. Blocks that
+// another tool generates, between comments such as `<!-- BEGIN rules -->` and `<!-- END rules -->`, are recognised.
 import type { RootContent } from "mdast";
 import { UserError } from "../../util/user-error.ts";
 import { frontMatterOf } from "../front-matter.ts";
@@ -9,6 +10,23 @@ import { withTag } from "./tag.ts";
 
 const BULLET = /^[-*+] +/;
 const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
+
+interface Bullet {
+  marker: string;
+  /** Blank lines separate the list's items. */
+  spread: boolean;
+}
+
+/** In a section of paragraphs, a rule is added as another paragraph. */
+const NO_BULLET: Bullet = { marker: "", spread: true };
+
+const MAX_TITLES_SHOWN = 12;
+
+const GENERATED_START = markerPattern("begin|start");
+const GENERATED_END = markerPattern("end");
+/** These pairs only tell a formatter or linter to keep out. */
+const NOT_GENERATED = /prettier|lint/i;
+const MAX_MARKER = 300;
 
 export function addRule(text: string, rule: string, tag: string, sectionName?: string): Edited {
   if (staysOpen(rule)) throw new UserError("`add` opens a code fence or a comment that it does not close.");
@@ -33,6 +51,52 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
   return { ...insert(headed.text, at + lines.length, rule, tag), heading };
 }
 
+/** Whether a text ends inside a fence or a comment, so that a heading after it would not be one. */
+export function staysOpen(markdown: string): boolean {
+  if (!/```|~~~|</.test(markdown)) return false;
+  let last: RootContent | undefined;
+  for (const block of blocksIn(`\n${markdown}\n\n# probe`)) last = block;
+  return last?.type !== "heading";
+}
+
+/** The section that a change names, as `Commands`, `## Commands` or `Backend > Commands`. Undefined if there is none. */
+export function findSection(sections: Section[], name: string): Section | undefined {
+  const path = name.split(" > ");
+  const matches = [
+    () => sections.filter(({ title }) => comparableTitle(title) === comparableTitle(name)),
+    () => sections.filter(({ title }) => lettersOf(name) && lettersOf(title) === lettersOf(name)),
+    () => (path.length > 1 ? sections.filter((section) => isAt(path, pathOf(sections, section))) : []),
+  ]
+    .map((search) => search())
+    .find((found) => found.length > 0);
+  if (!matches || matches.length === 1) return matches?.[0];
+  const choices = matches
+    .slice(0, MAX_TITLES_SHOWN)
+    .map((section) => `"${pathOf(sections, section).slice(-2).join(" > ")}" (line ${section.line})`);
+  throw new UserError(
+    `${matches.length} sections are called "${name}": ${choices.join(", ")}. ` +
+      "Name one with its parent, or use `replace` on a line of the one you mean.",
+  );
+}
+
+export function noSuchSection(sections: Section[], name: string): UserError {
+  const titles = sections.slice(0, MAX_TITLES_SHOWN).map(({ title }) => `"${title}"`);
+  const more = sections.length > titles.length ? ", and more that `afteraction instructions` lists" : "";
+  return new UserError(`there is no section "${name}". It has ${titles.join(", ") || "none"}${more}.`);
+}
+
+/** The comment that opens the block in which a text first differs from what it was, if there is one. */
+export function generatedBlockChanged(before: string, after: string): string | undefined {
+  const [old, lines] = [linesOf(before), linesOf(after)];
+  const at = lines.findIndex((line, index) => line.trim() !== old[index]?.trim());
+  const above = lines
+    .slice(0, Math.max(at, 0))
+    .findLast((line) => isMarker(line, GENERATED_START) || isMarker(line, GENERATED_END));
+  return above && opensGenerated(above) && lines.slice(at).some((line) => isMarker(line, GENERATED_END))
+    ? above.trim()
+    : undefined;
+}
+
 function isInOwnText({ start, ownEnd }: Section, node: RootContent): boolean {
   return spanOf(node).start >= start && spanOf(node).start < ownEnd;
 }
@@ -49,26 +113,10 @@ function swallows(text: string, node: RootContent): boolean {
   return (node.type === "code" || node.type === "html") && staysOpen(text.slice(spanOf(node).start, spanOf(node).end));
 }
 
-export function staysOpen(markdown: string): boolean {
-  if (!/```|~~~|</.test(markdown)) return false;
-  let last: RootContent | undefined;
-  for (const block of blocksIn(`\n${markdown}\n\n# probe`)) last = block;
-  return last?.type !== "heading";
-}
-
 function indexAfter(text: string, node: RootContent | undefined): number {
   const end = node ? spanOf(node).end : frontMatterOf(text).bodyStart;
   return end === 0 ? 0 : lineIndexAt(text, end - 1) + 1;
 }
-
-interface Bullet {
-  marker: string;
-  /** Blank lines part the list's items. */
-  spread: boolean;
-}
-
-/** Among paragraphs, a rule is one more. */
-const NO_BULLET: Bullet = { marker: "", spread: true };
 
 /** How the list that a rule continues writes its items. A numbered list is a procedure, and is not continued. */
 function bulletOf(text: string, node: RootContent | undefined): Bullet | undefined {
@@ -104,35 +152,7 @@ function asItems(text: string): string[][] | undefined {
   return rules.every(isParagraph) ? rules.map((rule) => rule.split("\n").map((line) => line.trim())) : undefined;
 }
 
-const MAX_TITLES_SHOWN = 12;
-
-/** The section that a change names, as `Commands`, `## Commands` or `Backend > Commands`. Undefined if there is none. */
-export function findSection(sections: Section[], name: string): Section | undefined {
-  const path = name.split(" > ");
-  const matches = [
-    () => sections.filter(({ title }) => plain(title) === plain(name)),
-    () => sections.filter(({ title }) => lettersOf(name) && lettersOf(title) === lettersOf(name)),
-    () => (path.length > 1 ? sections.filter((section) => isAt(path, pathOf(sections, section))) : []),
-  ]
-    .map((search) => search())
-    .find((found) => found.length > 0);
-  if (!matches || matches.length === 1) return matches?.[0];
-  const choices = matches
-    .slice(0, MAX_TITLES_SHOWN)
-    .map((section) => `"${pathOf(sections, section).slice(-2).join(" > ")}" (line ${section.line})`);
-  throw new UserError(
-    `${matches.length} sections are called "${name}": ${choices.join(", ")}. ` +
-      "Name one with its parent, or use `replace` on a line of the one you mean.",
-  );
-}
-
-export function noSuchSection(sections: Section[], name: string): UserError {
-  const titles = sections.slice(0, MAX_TITLES_SHOWN).map(({ title }) => `"${title}"`);
-  const more = sections.length > titles.length ? ", and more that `afteraction instructions` lists" : "";
-  return new UserError(`there is no section "${name}". It has ${titles.join(", ") || "none"}${more}.`);
-}
-
-export function titleIn(name: string): string {
+function titleIn(name: string): string {
   return name.replace(/^#{1,6}\s+/, "").trim();
 }
 
@@ -141,43 +161,30 @@ function pathOf(sections: Section[], { start }: Section): string[] {
 }
 
 function isAt(wanted: string[], path: string[]): boolean {
-  return wanted.every((title, index) => plain(title) === plain(path[path.length - wanted.length + index] ?? ""));
+  return wanted.every(
+    (title, index) => comparableTitle(title) === comparableTitle(path[path.length - wanted.length + index] ?? ""),
+  );
 }
 
-function plain(title: string): string {
+function comparableTitle(title: string): string {
   return titleIn(title).normalize().toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ");
 }
 
 /** Without the emoji, number and colon that decorate a heading. */
 function lettersOf(title: string): string {
-  return plain(title)
+  return comparableTitle(title)
     .replace(/^\d{1,3}\. /, "")
     .replace(/[^\p{L}\p{N}+#]/gu, "");
 }
 
-// Blocks that another tool rewrites, between comments such as `<!-- BEGIN rules -->` and `<!-- END rules -->`.
-
-const marker = (words: string): RegExp =>
-  new RegExp(String.raw`^\s*<!--\s*(?:(?:${words})\b[^>]*|[^>]*[\s:_-](?:${words})\s*)-->\s*$`, "i");
-const START = marker("begin|start");
-const END = marker("end");
-/** These pairs only tell a formatter or linter to keep out. */
-const NOT_GENERATED = /prettier|lint/i;
-const MAX_MARKER = 300;
-
-const isMarker = (line: string, kind: RegExp): boolean =>
-  line.length <= MAX_MARKER && kind.test(line) && !NOT_GENERATED.test(line);
-
-export function opensGenerated(line: string): boolean {
-  return isMarker(line, START);
+function opensGenerated(line: string): boolean {
+  return isMarker(line, GENERATED_START);
 }
 
-/** The comment that opens the block in which a text first differs from what it was, if there is one. */
-export function generatedBlockChanged(before: string, after: string): string | undefined {
-  const [old, lines] = [linesOf(before), linesOf(after)];
-  const at = lines.findIndex((line, index) => line.trim() !== old[index]?.trim());
-  const above = lines.slice(0, Math.max(at, 0)).findLast((line) => isMarker(line, START) || isMarker(line, END));
-  return above && opensGenerated(above) && lines.slice(at).some((line) => isMarker(line, END))
-    ? above.trim()
-    : undefined;
+function markerPattern(words: string): RegExp {
+  return new RegExp(String.raw`^\s*<!--\s*(?:(?:${words})\b[^>]*|[^>]*[\s:_-](?:${words})\s*)-->\s*$`, "i");
+}
+
+function isMarker(line: string, kind: RegExp): boolean {
+  return line.length <= MAX_MARKER && kind.test(line) && !NOT_GENERATED.test(line);
 }

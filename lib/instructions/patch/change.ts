@@ -9,9 +9,9 @@ import type { DraftFile } from "./draft.ts";
 import { duplicateIn } from "./duplicates.ts";
 import { type Edited, editLines } from "./edit.ts";
 import { withLf } from "./lines.ts";
+import { LIST_MARKER } from "./normalize.ts";
 import { removeText, replaceText } from "./replace.ts";
 import { withoutTags, withTag } from "./tag.ts";
-import { LIST_MARKER } from "./wording.ts";
 
 const MAX_PASSAGE = 10_000;
 const MAX_NEW_FILE = 50_000;
@@ -20,27 +20,13 @@ const SKILL_OR_COMMAND = /(?:^|\/)SKILL\.md$|\.(?:claude|agents|codex)\/(?:skill
 const FENCES = /^[ \t>]*(?:[-*+] |\d{1,9}\. )?(?:```+[^`\r\n]*$|~~~)/gm;
 const LOADED_SKILL = /(?:^|\/)\.(?:claude|agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
 
-const passage = (max: number): z.ZodString =>
+const passageSchema = (max: number): z.ZodString =>
   z
     .string()
     .overwrite(withLf)
     .trim()
     .min(1, { error: "it is empty; to take text away, use `remove`", abort: true })
     .max(max);
-
-/** Text that will be written must be text that the preview can show exactly. */
-export function newText(max = MAX_PASSAGE): z.ZodString {
-  return passage(max)
-    .overwrite(withoutTags)
-    .refine((text) => text.trim() !== "", "it holds nothing but a citation, and afteraction adds that itself")
-    .refine((text) => stripEscapes(text) === text && !/\p{Cs}/u.test(text), "it holds control or invisible characters")
-    .refine((text) => redact(text) === text, "it seems to hold a secret: write a placeholder such as $API_TOKEN");
-}
-
-function asBullets(rules: unknown): unknown {
-  const isList = Array.isArray(rules) && rules.every((rule) => typeof rule === "string");
-  return isList ? rules.map((rule) => `- ${rule.trim().replace(LIST_MARKER, "")}`).join("\n") : rules;
-}
 
 export const changeSchema = z
   .strictObject({
@@ -54,9 +40,9 @@ export const changeSchema = z
       .regex(/^[^\n]*$/, "a section's title is one line")
       .optional(),
     add: z.preprocess(asBullets, newText()).optional(),
-    replace: passage(MAX_PASSAGE).optional(),
+    replace: passageSchema(MAX_PASSAGE).optional(),
     with: newText().optional(),
-    remove: passage(MAX_PASSAGE).optional(),
+    remove: passageSchema(MAX_PASSAGE).optional(),
     create: newText(MAX_NEW_FILE).optional(),
   })
   .refine((change) => VERBS.filter((verb) => change[verb]).length === 1, `give exactly one of ${VERBS.join(", ")}`)
@@ -69,10 +55,19 @@ interface Changed extends Edited {
   how?: "added" | "corrected" | "created";
 }
 
+/** Text that will be written must be text that the preview can show exactly. */
+export function newText(max = MAX_PASSAGE): z.ZodString {
+  return passageSchema(max)
+    .overwrite(withoutTags)
+    .refine((text) => text.trim() !== "", "it holds nothing but a citation, and afteraction adds that itself")
+    .refine((text) => stripEscapes(text) === text && !/\p{Cs}/u.test(text), "it holds control or invisible characters")
+    .refine((text) => redact(text) === text, "it seems to hold a secret: write a placeholder such as $API_TOKEN");
+}
+
 /** What the change makes of the file. An error's message completes "<file>: …". */
-export function changed(file: DraftFile, change: Change, tag: string): Changed {
+export function applyChange(file: DraftFile, change: Change, tag: string): Changed {
   const { add, replace, remove, create, section } = change;
-  if (create !== undefined) return created(file, create, tag);
+  if (create !== undefined) return createFile(file, create, tag);
   if (file.text === undefined && (add === undefined || SKILL_OR_COMMAND.test(file.name))) {
     throw new UserError("there is no such file. `afteraction instructions` lists the files; `create` makes one.");
   }
@@ -82,13 +77,21 @@ export function changed(file: DraftFile, change: Change, tag: string): Changed {
     if (line) throw new UserError(`it already has this rule, at line ${line}. If it was ignored, reword or guard it.`);
     return { ...addRule(text, add, tag, section), how: "added" };
   }
-  if (remove !== undefined) return unbroken(text, removeText(text, remove, section));
+  if (remove !== undefined) return refuseIfBroken(text, removeText(text, remove, section));
   if (replace === change.with) throw new UserError("`with` is the same as `replace`, so nothing would change.");
-  return { ...unbroken(text, replaceText(text, replace ?? "", change.with ?? "", tag, section)), how: "corrected" };
+  return {
+    ...refuseIfBroken(text, replaceText(text, replace ?? "", change.with ?? "", tag, section)),
+    how: "corrected",
+  };
+}
+
+function asBullets(rules: unknown): unknown {
+  const isList = Array.isArray(rules) && rules.every((rule) => typeof rule === "string");
+  return isList ? rules.map((rule) => `- ${rule.trim().replace(LIST_MARKER, "")}`).join("\n") : rules;
 }
 
 /** Refuses an edit that changes how the rest of the file reads. */
-function unbroken(before: string, edited: Edited): Edited {
+function refuseIfBroken(before: string, edited: Edited): Edited {
   const { problem } = frontMatterOf(edited.text);
   if (problem && !frontMatterOf(before).problem) throw new UserError(`this would break its front matter: ${problem}.`);
   const { added, removed } = edited.edit;
@@ -100,7 +103,7 @@ function unbroken(before: string, edited: Edited): Edited {
   return edited;
 }
 
-function created({ name, text }: DraftFile, content: string, tag: string): Changed {
+function createFile({ name, text }: DraftFile, content: string, tag: string): Changed {
   if (text !== undefined) throw new UserError("it exists already. Change it with `add`, `replace` or `remove`.");
   const { data, problem, bodyStart } = frontMatterOf(content);
   if (problem) throw new UserError(`its front matter cannot be read: ${problem}. Quote values that hold a colon.`);

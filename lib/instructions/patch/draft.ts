@@ -1,4 +1,4 @@
-// Instruction files as they would be after some edits. Nothing is written here.
+// Instruction files as they would be after some edits, with their diffs and side effects. Nothing is written here.
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { structuredPatch } from "diff";
@@ -26,6 +26,17 @@ export interface Draft {
   files: Map<string, DraftFile>;
 }
 
+export interface FileDiff {
+  file: string;
+  /** Where the write lands, if `file` is a link. */
+  target?: string;
+  status: "created" | "changed" | "deleted";
+  /** The hunks of a unified diff, line by line. */
+  lines: string[];
+}
+
+const CONTEXT_LINES = 2;
+
 export function startDraft(checkout: string, host: Host): Draft {
   return { checkout, host, files: new Map() };
 }
@@ -38,16 +49,6 @@ export function openFile(draft: Draft, name: string): DraftFile {
   return file;
 }
 
-function read(place: Place): DraftFile {
-  const stats = statOf(place.real);
-  if (stats && !stats.isFile()) throw new UserError("it is not a regular file. Name a Markdown file.");
-  if (stats && stats.size > MAX_BYTES) throw new UserError("it is over 1 MB, far more than an agent loads. Split it.");
-  if (whyUnread(place.real)) throw new UserError("it cannot be read. Check its permissions and those of its folder.");
-  const bytes = stats && readFileSync(place.real);
-  const original = decode(bytes ?? Buffer.alloc(0));
-  return { ...place, bytes, original, text: bytes && original.text };
-}
-
 export function changedFiles(draft: Draft): DraftFile[] {
   return [...draft.files.values()].filter(({ bytes, original, text }) => text !== (bytes && original.text));
 }
@@ -58,17 +59,6 @@ export function writesOf(draft: Draft): Write[] {
     content: text === undefined ? undefined : original.encode(text),
   }));
 }
-
-export interface FileDiff {
-  file: string;
-  /** Where the write lands, if `file` is a link. */
-  target?: string;
-  status: "created" | "changed" | "deleted";
-  /** The hunks of a unified diff, line by line. */
-  lines: string[];
-}
-
-const CONTEXT_LINES = 2;
 
 export function diffsOf(draft: Draft): FileDiff[] {
   return changedFiles(draft).map(({ name, target, bytes, original, text }) => {
@@ -95,15 +85,26 @@ export function linesMarked(sign: "+" | "-", { lines }: FileDiff): string {
   return lines.flatMap((line) => (line.startsWith(sign) ? `${line.slice(1)}\n` : [])).join("");
 }
 
-// Claude Code reads AGENTS.md only while no CLAUDE.md says anything, unless that CLAUDE.md imports it.
-
-/** Each AGENTS.md that writing the draft would switch off, with the file that would do so. Both are names. */
+/**
+ * Each AGENTS.md that writing the draft would switch off, with the file that would do so, both by name. Claude Code
+ * reads AGENTS.md only while no CLAUDE.md has content, unless that CLAUDE.md imports it.
+ */
 export function switchedOff(draft: Draft): { agents: string; by: string }[] {
   return changedFiles(draft)
     .filter(
       ({ name, personal, text }) => CLAUDE_FILES.includes(basename(name)) && !personal && saysAnything(text ?? ""),
     )
     .flatMap((file) => lostThrough(file, draft).map((agents) => ({ agents, by: file.name })));
+}
+
+function read(place: Place): DraftFile {
+  const stats = statOf(place.real);
+  if (stats && !stats.isFile()) throw new UserError("it is not a regular file. Name a Markdown file.");
+  if (stats && stats.size > MAX_BYTES) throw new UserError("it is over 1 MB, far more than an agent loads. Split it.");
+  if (whyUnread(place.real)) throw new UserError("it cannot be read. Check its permissions and those of its folder.");
+  const bytes = stats && readFileSync(place.real);
+  const original = decode(bytes ?? Buffer.alloc(0));
+  return { ...place, bytes, original, text: bytes && original.text };
 }
 
 function lostThrough({ name, real, original, text = "" }: DraftFile, draft: Draft): string[] {

@@ -1,29 +1,35 @@
-// Whether the instructions already say what a new rule says.
-
+// Whether the instructions already hold a rule or a similar one, and where it has been moved or copied to.
 import { realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { instructionsOf } from "../loaded.ts";
 import { allBlocksIn, spanOf } from "../markdown.ts";
 import { linesWhere, type Match, type Searchable } from "../search.ts";
 import { linesOf } from "./lines.ts";
+import { comparableRule, normalizeLines, passagesIn, similarityTo } from "./normalize.ts";
 import { tagsIn, withoutTags } from "./tag.ts";
-import { gistOf, likenessTo, passagesIn, wordingOf } from "./wording.ts";
 
 const NEAR = 0.6;
 const MAX_NEAR = 3;
 const SENTENCE_END = /(?<=[.!]) |(?<=。)/;
 
+interface Copy {
+  file: string;
+  line: number;
+  /** Without its citation, it may have been there before the lesson. */
+  cited: boolean;
+}
+
 /** The line at which a text already has every paragraph of the rule. Code and comments are no rules. */
 export function duplicateIn(text: string, rule: string): number | undefined {
-  const wanted = [...paragraphsOf(rule)].map(({ words }) => gistOf(words));
+  const wanted = [...paragraphsOf(rule)].map(({ words }) => comparableRule(words));
   // Most rules are new, and this spares parsing the file.
   const lettersOf = (words: string): string => words.replace(/[^\p{L}]+/gu, "");
-  const letters = lettersOf(gistOf(text));
-  if (!wanted.every((gist) => letters.includes(lettersOf(gist)))) return undefined;
+  const letters = lettersOf(comparableRule(text));
+  if (!wanted.every((comparable) => letters.includes(lettersOf(comparable)))) return undefined;
   const lineOf = new Map<string, number>();
   const note = (passage: string, line: number): void => {
-    for (const gist of [passage, ...passage.split(SENTENCE_END)].map(gistOf)) {
-      if (wanted.includes(gist) && !lineOf.has(gist)) lineOf.set(gist, line);
+    for (const comparable of [passage, ...passage.split(SENTENCE_END)].map(comparableRule)) {
+      if (wanted.includes(comparable) && !lineOf.has(comparable)) lineOf.set(comparable, line);
     }
   };
   for (const { words, line } of paragraphsOf(text)) {
@@ -31,33 +37,16 @@ export function duplicateIn(text: string, rule: string): number | undefined {
     // A sentence may be wrapped, and so may the citation that follows it.
     note(withoutTags(words).replace(/\s+/g, " "), line);
   }
-  const lines = wanted.map((gist) => lineOf.get(gist));
+  const lines = wanted.map((comparable) => lineOf.get(comparable));
   return lines.includes(undefined) ? undefined : lines[0];
 }
 
 /** The lines that share most of their words with the rule, the closest first. */
 export function nearDuplicates(files: Searchable[], rule: string): Match[] {
-  const likeness = likenessTo(rule);
-  return linesWhere(files, (line) => likeness(line) >= NEAR, true)
-    .sort((a, b) => likeness(b.text) - likeness(a.text))
+  const similarity = similarityTo(rule);
+  return linesWhere(files, (line) => similarity(line) >= NEAR, true)
+    .sort((a, b) => similarity(b.text) - similarity(a.text))
     .slice(0, MAX_NEAR);
-}
-
-function* paragraphsOf(text: string): Generator<{ words: string; line: number }> {
-  for (const node of allBlocksIn(text)) {
-    if (node.type !== "paragraph") continue;
-    const words = text.slice(spanOf(node).start, spanOf(node).end).replace(/\n[ \t>]+/g, "\n");
-    yield { words, line: node.position?.start.line ?? 1 };
-  }
-}
-
-// Where else a rule stands: people move and copy rules between instruction files.
-
-export interface Copy {
-  file: string;
-  line: number;
-  /** Without its citation, it may have been there before the lesson. */
-  cited: boolean;
 }
 
 /** What either client loads in the checkout, each file once. Plugins' files are not the user's. */
@@ -72,10 +61,18 @@ export function filesWithRules(checkout: string, host: Host): Searchable[] {
 /** At most one for each file, those with the rule's citation first. */
 export function copiesIn(files: Searchable[], rule: string): Copy[] {
   const copies = files.flatMap(({ file, text }) => {
-    const wording = wordingOf(linesOf(text));
-    const [passage] = tagsIn(rule).length ? passagesIn(wording, linesOf(rule), true) : [];
+    const normalized = normalizeLines(linesOf(text));
+    const [passage] = tagsIn(rule).length ? passagesIn(normalized, linesOf(rule), true) : [];
     const line = passage ? passage.at + 1 : duplicateIn(text, rule);
     return line ? { file, line, cited: passage !== undefined } : [];
   });
   return copies.sort((a, b) => Number(b.cited) - Number(a.cited));
+}
+
+function* paragraphsOf(text: string): Generator<{ words: string; line: number }> {
+  for (const node of allBlocksIn(text)) {
+    if (node.type !== "paragraph") continue;
+    const words = text.slice(spanOf(node).start, spanOf(node).end).replace(/\n[ \t>]+/g, "\n");
+    yield { words, line: node.position?.start.line ?? 1 };
+  }
 }

@@ -1,4 +1,4 @@
-// A text as lines that keep their own ends, so that joining them gives the text back.
+// A file as text and as lines, without loss: any bytes decode and encode back, and lines keep their own ends.
 import { isUtf8 } from "node:buffer";
 import { markedEncoding } from "../../util/files.ts";
 
@@ -7,22 +7,33 @@ export type LineEnd = (typeof LINE_ENDS)[number];
 
 export const LINE_END = /\r\n?|\n/g;
 
+export interface Decoded {
+  /** Without the byte order mark. A byte that is no UTF-8 stands as a lone surrogate, U+DC80 to U+DCFF. */
+  text: string;
+  /** Writes a text as this one was written. */
+  encode(text: string): Buffer;
+}
+
+const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+const STRAY_BYTE_BASE = 0xdc00;
+const STRAY_BYTE = /([\udc80-\udcff])/u;
+
 export function linesOf(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
 /** What a line or a text ends in, if that is a line end. */
-export function endOf(text: string | undefined): LineEnd | undefined {
+export function lineEndOf(text: string | undefined): LineEnd | undefined {
   return text?.endsWith("\r\n") ? "\r\n" : LINE_ENDS.find((end) => text?.endsWith(end));
 }
 
 /** The line without its end. */
-export function bare(line: string): string {
-  return line.slice(0, line.length - (endOf(line)?.length ?? 0));
+export function withoutLineEnd(line: string): string {
+  return line.slice(0, line.length - (lineEndOf(line)?.length ?? 0));
 }
 
 export function terminated(line: string, end: LineEnd): string {
-  return endOf(line) ? line : line + end;
+  return lineEndOf(line) ? line : line + end;
 }
 
 export function isBlank(line: string | undefined): boolean {
@@ -35,37 +46,24 @@ export function withLf(text: string): string {
 
 /** The end that a new line gets at this index: that of its neighbours. */
 export function lineEndAt(lines: string[], index: number): LineEnd {
-  return endOf(lines[index - 1]) ?? endOf(lines[index]) ?? endOf(lines[index - 2]) ?? "\n";
+  return lineEndOf(lines[index - 1]) ?? lineEndOf(lines[index]) ?? lineEndOf(lines[index - 2]) ?? "\n";
 }
 
 /** The one kind of line end that a text has. Undefined when it has several, or none. */
 export function onlyLineEnd(text: string): LineEnd | undefined {
   const [end, other] = new Set(text.match(LINE_END));
-  return other ? undefined : endOf(end);
+  return other ? undefined : lineEndOf(end);
 }
 
 /** The index of the line that an offset lies in. */
 export function lineIndexAt(text: string, offset: number): number {
-  return linesOf(text.slice(0, offset + 1)).length - (offset < text.length || !endOf(text) ? 1 : 0);
+  return linesOf(text.slice(0, offset + 1)).length - (offset < text.length || !lineEndOf(text) ? 1 : 0);
 }
-
-// Bytes to text and back without loss, whatever the bytes are. Only for a file that is to be rewritten.
-
-export interface Decoded {
-  /** Without the byte order mark. A byte that is no UTF-8 stands as a lone surrogate, U+DC80 to U+DCFF. */
-  text: string;
-  /** Writes a text as this one was written. */
-  encode(text: string): Buffer;
-}
-
-const UTF8_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
-const STRAY_BYTE_BASE = 0xdc00;
-const STRAY_BYTE = /([\udc80-\udcff])/u;
 
 export function decode(bytes: Buffer): Decoded {
   const encoding = markedEncoding(bytes);
   if (encoding && encoding !== "utf-8") return decodeUtf16(bytes, encoding === "utf-16be");
-  const head = bytes.subarray(0, bytes.subarray(0, 3).equals(UTF8_MARK) ? 3 : 0);
+  const head = bytes.subarray(0, bytes.subarray(0, 3).equals(UTF8_BOM) ? 3 : 0);
   return { text: decodeUtf8(bytes.subarray(head.length)), encode: (text) => Buffer.concat([head, encodeUtf8(text)]) };
 }
 

@@ -1,13 +1,13 @@
 // Replacing or removing text that stands once in a file. The edit covers the lines that the text touches.
 import type { Nodes } from "mdast";
-import { clean, clip } from "../../util/text.ts";
+import { clean, clip, phrasePattern } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
 import { allBlocksIn, sectionsOf } from "../markdown.ts";
 import { findSection, noSuchSection } from "./add.ts";
 import { type Edited, editLines } from "./edit.ts";
-import { bare, endOf, isBlank, lineIndexAt, linesOf, withLf } from "./lines.ts";
-import { citedIn, pastWrappedTag, withoutTags } from "./tag.ts";
-import { LIST_MARKER, leadOf, likenessTo, passagesIn, wordingOf } from "./wording.ts";
+import { isBlank, lineEndOf, lineIndexAt, linesOf, withLf, withoutLineEnd } from "./lines.ts";
+import { LIST_MARKER, normalizeLines, passagesIn, prefixOf, similarityTo } from "./normalize.ts";
+import { pastWrappedTag, withoutTags, withTagInBlock } from "./tag.ts";
 
 const MAX_LINE_SHOWN = 200;
 const MAX_PLACES_SHOWN = 8;
@@ -21,24 +21,17 @@ interface Found {
   after: string;
 }
 
-export function replaceText(text: string, old: string, fresh: string, tag: string, section?: string): Edited {
+export function replaceText(text: string, old: string, replacement: string, tag: string, section?: string): Edited {
   const { at, count, before, after } = find(text, old, section);
   // An agent often quotes a rule with its bullet and writes the new one without, or the other way round.
-  const marker = isBlank(before) && !LIST_MARKER.test(fresh) ? (LIST_MARKER.exec(old)?.[0] ?? "") : "";
-  const words = before && before.replace(LIST_MARKER, "") === "" ? fresh.replace(LIST_MARKER, "") : fresh;
+  const marker = isBlank(before) && !LIST_MARKER.test(replacement) ? (LIST_MARKER.exec(old)?.[0] ?? "") : "";
+  const words = before && before.replace(LIST_MARKER, "") === "" ? replacement.replace(LIST_MARKER, "") : replacement;
   const lines = withoutTags(before + marker + indentedLike(before, words) + after).split("\n");
   // Where a citation can stand depends on what the new text ends in, not the old.
   const untagged = editLines(text, at, count, lines).text;
   const block = blockOn(untagged, at + lines.length);
   const runOn = block?.type === "paragraph" ? runOnLines(untagged, at + lines.length, block) : [];
-  return editLines(text, at, count + runOn.length, citedIn([...lines, ...runOn], tag, block));
-}
-
-/** YAML takes away the indentation that all lines share, and without it the later ones would leave their list. */
-function indentedLike(firstLine: string, text: string): string {
-  const indent = /^[ \t]*/.exec(firstLine)?.[0] ?? "";
-  const hasIt = text.split("\n").every((line, index) => index === 0 || line === "" || line.startsWith(indent));
-  return hasIt ? text : text.replace(/\n(?=.)/g, `\n${indent}`);
+  return editLines(text, at, count + runOn.length, withTagInBlock([...lines, ...runOn], tag, block));
 }
 
 export function removeText(text: string, old: string, section?: string): Edited {
@@ -56,8 +49,15 @@ export function removeLines(text: string, at: number, count: number): Edited {
   const from = stoodAlone ? at - 1 : at;
   let to = at + count;
   // A CR above and an LF below would join into one line end.
-  while (endOf(lines[from - 1]) === "\r" && lines[to] === "\n") to++;
+  while (lineEndOf(lines[from - 1]) === "\r" && lines[to] === "\n") to++;
   return editLines(text, from, to - from, []);
+}
+
+/** YAML takes away the indentation that all lines share, and without it the later ones would leave their list. */
+function indentedLike(firstLine: string, text: string): string {
+  const indent = /^[ \t]*/.exec(firstLine)?.[0] ?? "";
+  const hasIt = text.split("\n").every((line, index) => index === 0 || line === "" || line.startsWith(indent));
+  return hasIt ? text : text.replace(/\n(?=.)/g, `\n${indent}`);
 }
 
 function find(original: string, wanted: string, sectionName?: string): Found {
@@ -89,8 +89,7 @@ function find(original: string, wanted: string, sectionName?: string): Found {
 
 /** Where a text stands, however it is wrapped and indented. Places where it is not part of a longer word come first. */
 function matchesOf(text: string, wanted: string): { start: number; end: number }[] {
-  const words = wanted.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const matches = [...text.matchAll(new RegExp(words.join("\\s+"), "g"))].map(({ 0: found, index }) => ({
+  const matches = [...text.matchAll(new RegExp(phrasePattern(wanted), "g"))].map(({ 0: found, index }) => ({
     start: index,
     end: index + found.length,
   }));
@@ -102,21 +101,21 @@ function matchesOf(text: string, wanted: string): { start: number; end: number }
 /** Whole lines, or a rule with its citation, in another style of Markdown. Failing that, the rule without its citation. */
 function restyledMatchesOf(text: string, wanted: string): { start: number; end: number }[] {
   const lines = linesOf(text);
-  const wording = wordingOf(lines);
-  const cited = passagesIn(wording, linesOf(wanted), true);
+  const normalized = normalizeLines(lines);
+  const cited = passagesIn(normalized, linesOf(wanted), true);
   const offsetOf = (index: number): number => lines.slice(0, index).join("").length;
-  const quotesLead = /[#>]/.test(leadOf(linesOf(wanted)[0] ?? ""));
-  return (cited.length ? cited : passagesIn(wording, linesOf(withoutTags(wanted)))).map(
+  const quotesPrefix = /[#>]/.test(prefixOf(linesOf(wanted)[0] ?? ""));
+  return (cited.length ? cited : passagesIn(normalized, linesOf(withoutTags(wanted)))).map(
     ({ at, count, before, after }) => ({
-      start: offsetOf(at) + (quotesLead && before === leadOf(lines[at] ?? "") ? 0 : before.length),
-      end: offsetOf(at + count - 1) + bare(lines[at + count - 1] ?? "").length - after.length,
+      start: offsetOf(at) + (quotesPrefix && before === prefixOf(lines[at] ?? "") ? 0 : before.length),
+      end: offsetOf(at + count - 1) + withoutLineEnd(lines[at + count - 1] ?? "").length - after.length,
     }),
   );
 }
 
 function notFound(text: string, wanted: string, section?: string): string {
-  const likeness = likenessTo(wanted);
-  const lines = text.split("\n").map((line, index) => ({ line, number: index + 1, score: likeness(line) }));
+  const similarity = similarityTo(wanted);
+  const lines = text.split("\n").map((line, index) => ({ line, number: index + 1, score: similarity(line) }));
   const [closest] = lines.filter(({ score }) => score >= CLOSE_ENOUGH).sort((a, b) => b.score - a.score);
   const where = section === undefined ? "in it" : `under "${section}"`;
   const advice = closest
@@ -141,5 +140,5 @@ function runOnLines(text: string, from: number, paragraph: Nodes): string[] {
   const ended = lines.findIndex(
     (line, index) => /[.!?)]\s*$/.test(line) || !/^\s*\p{Ll}/u.test(lines[index + 1] ?? ""),
   );
-  return lines.slice(1, ended + 1).map(bare);
+  return lines.slice(1, ended + 1).map(withoutLineEnd);
 }

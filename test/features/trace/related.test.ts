@@ -13,7 +13,7 @@ const second = (options = {}) =>
   story({ id: "bbbb2222-0000-4000-8000-000000000002", start: "2026-03-09T10:00:00Z", ...options });
 
 function links(own: Story, other: Story) {
-  const [relation] = relationsOf(footprintOf(own.session(), ""), [footprintOf(other.session(), "")]);
+  const [relation] = relationsOf(footprintOf(own.session()), [footprintOf(other.session())]);
   return relation?.links.map(({ kind, strength }) => `${strength} ${kind}`) ?? [];
 }
 
@@ -101,7 +101,7 @@ describe("sessions that overlap", () => {
       .prompt("Go")
       .bash("ls");
   const linkOf = (other: Story) =>
-    relationsOf(footprintOf(long().session(), ""), [footprintOf(other.session(), "")])[0]?.links[0];
+    relationsOf(footprintOf(long().session()), [footprintOf(other.session())])[0]?.links[0];
 
   it("are strongly tied where both ran git in one checkout within a minute", () => {
     expect(linkOf(beside().fails("git commit -m x", "no changes added to commit"))).toMatchObject({
@@ -115,7 +115,7 @@ describe("sessions that overlap", () => {
   it.each(["pushd web; popd; git stash", "cd -; git stash"])("do not clash in two checkouts after %s", (command) => {
     const own = first().prompt("Go").edit("a.js", "a", "b").bash(command).wait(90).bash("ls");
     const other = beside({ cwd: "/home/dev/wt" }).bash(command).wait(90).say("Ok");
-    const [relation] = relationsOf(footprintOf(own.session(), ""), [footprintOf(other.session(), "")]);
+    const [relation] = relationsOf(footprintOf(own.session()), [footprintOf(other.session())]);
     expect(relation?.links).toMatchObject([{ kind: "overlap", strength: "weak" }]);
   });
 
@@ -131,7 +131,7 @@ it.each([
   ["claude", "k2-fork"],
   ["codex", "f-resume-fork-code"],
 ] as const)("a fork by %s is a fork and nothing else", (client, scenario) => {
-  const [own, ...others] = recording(client, scenario).files.map((file) => footprintOf(readSession(file), ""));
+  const [own, ...others] = recording(client, scenario).files.map((file) => footprintOf(readSession(file)));
 
   const relations = relationsOf(own, others);
 

@@ -1,15 +1,15 @@
 // What one finding does to the instruction files: its own changes, and taking away the rules that it retires.
 
-import { type Change, changed } from "../../../instructions/patch/change.ts";
+import { applyChange, type Change } from "../../../instructions/patch/change.ts";
 import { type Draft, type DraftFile, openFile, switchedOff } from "../../../instructions/patch/draft.ts";
 import { copiesIn, duplicateIn, filesWithRules } from "../../../instructions/patch/duplicates.ts";
 import { type Edited, editLines, findRule, withoutPadding } from "../../../instructions/patch/edit.ts";
 import { decode, linesOf, withLf } from "../../../instructions/patch/lines.ts";
+import { isUnderline, normalizeLines, passagesIn } from "../../../instructions/patch/normalize.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
 import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
-import { isUnderline, passagesIn, wordingOf } from "../../../instructions/patch/wording.ts";
 import { foldersDownTo, realPath, statOf } from "../../../util/files.ts";
 import { missingFolders } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
@@ -47,7 +47,7 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
 }
 
 function make(change: Change, tag: string, file: DraftFile, patches: Patches): void {
-  const { how, heading, ...edited } = changed(file, change, tag);
+  const { how, heading, ...edited } = applyChange(file, change, tag);
   if (file.text === undefined) patches.scaffold.push({ path: file.name });
   record(edited, file, patches);
   if (heading) patches.scaffold.push({ path: file.name, heading });
@@ -79,7 +79,7 @@ function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patch
     return;
   }
   const lines = linesOf(file.text ?? "");
-  const copies = passagesIn(wordingOf(lines), linesOf(rule.text));
+  const copies = passagesIn(normalizeLines(lines), linesOf(rule.text));
   for (const { at, count } of copies.toReversed()) {
     record(removeLines(file.text ?? "", at, count + Number(isUnderline(lines, at + count))), file, patches);
   }

@@ -1,6 +1,6 @@
 // The files in `.wrangler/`, which other tools write too and git merges. Each keeps its style when it is rewritten.
 import { join } from "node:path";
-import { endOf, withLf } from "../../../instructions/patch/lines.ts";
+import { lineEndOf, withLf } from "../../../instructions/patch/lines.ts";
 import { statOf, textOf } from "../../../util/files.ts";
 
 const FOLDER = ".wrangler";
@@ -40,7 +40,7 @@ export function readSharedFile(checkout: string, path: string): SharedFile {
     text,
     problem: stats && raw === undefined ? "cannot be read" : undefined,
     bom,
-    lineEnd: endOf(/\r\n?|\n/.exec(raw ?? "")?.[0]) ?? "\n",
+    lineEnd: lineEndOf(/\r\n?|\n/.exec(raw ?? "")?.[0]) ?? "\n",
     indent: /^[ \t]+(?=["{])/m.exec(text ?? "")?.[0] ?? "  ",
   };
 }

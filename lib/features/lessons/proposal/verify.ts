@@ -2,7 +2,7 @@
 
 import { resolveTarget, type Target } from "../../../clients/target.ts";
 import type { Change } from "../../../instructions/patch/change.ts";
-import { LIST_MARKER } from "../../../instructions/patch/wording.ts";
+import { LIST_MARKER } from "../../../instructions/patch/normalize.ts";
 import { parseCitation } from "../../../session/citation.ts";
 import type { Session } from "../../../session/model.ts";
 import { hashOf } from "../../../util/hash.ts";

@@ -9,8 +9,8 @@ import { distinctUnread, instructionsOf } from "../../../instructions/loaded.ts"
 import { copiesIn, filesWithRules } from "../../../instructions/patch/duplicates.ts";
 import { findRule } from "../../../instructions/patch/edit.ts";
 import { linesOf } from "../../../instructions/patch/lines.ts";
+import { lineContent, normalizeLines } from "../../../instructions/patch/normalize.ts";
 import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
-import { saidBy, wordingOf } from "../../../instructions/patch/wording.ts";
 import type { Coverage } from "../../../session/model.ts";
 import { sumOf } from "../../../util/collections.ts";
 import { readFileText, realPath, whyUnread } from "../../../util/files.ts";
@@ -158,8 +158,8 @@ function stateOf(rule: Rule, file: string, checkout: string, host: Host): Pick<R
 
 /** After rewrapping, the stale line may be a part of the rule, or hold all of it. */
 function isOfRule({ text, name }: StaleLine, rule: Rule): boolean {
-  const [line, said] = [saidBy(text), wordingOf(linesOf(rule.text)).said];
-  return said.includes(saidBy(name)) && (said.includes(line) || line.includes(said));
+  const [line, said] = [lineContent(text), normalizeLines(linesOf(rule.text)).content];
+  return said.includes(lineContent(name)) && (said.includes(line) || line.includes(said));
 }
 
 function loadedPartOf({ file, how, text }: Rule): string {

@@ -1,9 +1,11 @@
-// What a session leaves that another can be tied to. It is small, so that many sessions need not be held at once.
+// Finds the sessions that one may be related to, and reduces each to a footprint: the ids, files, plans and times that
+// can tie it to another. Footprints are small, so that whole sessions need not be held at once.
 
 import { lastActiveOf, readTranscript } from "../../../clients/catalog.ts";
 import type { Transcript } from "../../../clients/client.ts";
 import { transcriptsWithPrefix } from "../../../clients/target.ts";
 import { transcriptsIn } from "../../../history/scope.ts";
+import { titleOf } from "../../../output/session-frame.ts";
 import type { Call, Interval, Session } from "../../../session/model.ts";
 import { filesEdited, outsideOwnTurns, relativePath, stepsOf, workOf } from "../../../session/query.ts";
 import { actionOf, hasRole } from "../../../shell/action.ts";
@@ -47,41 +49,84 @@ export const DOCUMENT = /\.(?:mdx?|markdown|txt|org|rst|adoc)$/i;
 const SESSION_ID = /\b[0-9a-f]{8}(?:(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?\b/g;
 const PLAN_KEY_LENGTH = 200;
 
-export function footprintOf(session: Session, title: string): Footprint {
+/** About two seconds of reading. */
+const MAX_BYTES = 120_000_000;
+const MAX_SESSIONS = 150;
+const MAX_IDS_LOOKED_UP = 20;
+const TRANSCRIPT_NAME = /([0-9a-f]{8}-[0-9a-f-]{27})\.jsonl/g;
+
+export interface Nearby {
+  own: Footprint;
+  others: Footprint[];
+  /** Transcripts that were too far off in time, too large or unreadable. */
+  unread: number;
+  /** The ids of the session it was forked from and of those whose transcripts it names, where they are gone. */
+  missing: string[];
+}
+
+export function footprintOf(session: Session): Footprint {
   const { id, client, file, cwd, forkedFrom, startedAt, endedAt, active } = session;
   const work = workOf(session).sort((a, b) => a.at - b.at);
   const pathsOf = (call: Call, files: string[]): [string, Touch][] =>
     files.map((path) => [relativePath(session, path).replaceAll("\\", "/").replace(/^\.\//, ""), touch(call)]);
   const plans = session.turns.filter(({ opener }) => opener === "plan");
-  const counts = outsideOwnTurns(session);
-  const openings = [...plans, ...session.human].filter(counts);
+  const isWork = outsideOwnTurns(session);
+  const openings = [...plans, ...session.human].filter(isWork);
   const remarks = stepsOf(session)
-    .filter(counts)
+    .filter(isWork)
     .flatMap((step) => step.remarks);
   const mentioned = (place: Touch, text: string, opening: boolean): [string, Touch & { opening: boolean }][] =>
     [...text.matchAll(SESSION_ID)].map(([id]) => [id, { ...touch(place), opening }]);
   return {
-    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, active, title },
+    ...{ id, client, file, cwd, forkedFrom, startedAt, endedAt, active },
+    title: titleOf(session),
     responses: new Map(session.main.steps.map((step) => [`${step.messageId} ${step.at}`, touch(step)])),
     gitChanges: work.flatMap(gitChangesOf),
-    mentions: firsts([
+    mentions: firstByKey([
       ...openings.flatMap((opening) => mentioned(opening, opening.text, true)),
       ...remarks.flatMap((remark) => mentioned(remark, remark.text, false)),
       ...work.flatMap((call) => mentioned(call, call.subject, false)),
     ]),
-    edited: firsts(work.flatMap((call) => pathsOf(call, [...filesEdited([call]), ...documentsOf(call, "written")]))),
-    read: firsts(work.flatMap((call) => pathsOf(call, filesRead(call)))),
-    named: firsts(openings.flatMap((opening) => namesIn(opening.text).map((name) => [name, touch(opening)]))),
-    plansMade: firsts(work.flatMap((call) => plansIn(call).map((plan) => [planKey(plan), touch(call)]))),
-    plansGiven: firsts(plans.map((turn) => [planKey(turn.text.slice(turn.text.indexOf("\n") + 1)), touch(turn)])),
+    edited: firstByKey(
+      work.flatMap((call) => pathsOf(call, [...filesEdited([call]), ...documentsOf(call, "written")])),
+    ),
+    read: firstByKey(work.flatMap((call) => pathsOf(call, filesRead(call)))),
+    named: firstByKey(openings.flatMap((opening) => namesIn(opening.text).map((name) => [name, touch(opening)]))),
+    plansMade: firstByKey(work.flatMap((call) => plansIn(call).map((plan) => [planKey(plan), touch(call)]))),
+    plansGiven: firstByKey(plans.map((turn) => [planKey(turn.text.slice(turn.text.indexOf("\n") + 1)), touch(turn)])),
   };
+}
+
+/** The sessions that this one names, wherever they are, then its project's, the nearest in time first. */
+export function sessionsNear(session: Session, host: Host, options: { all?: boolean }): Nearby {
+  const own = footprintOf(session);
+  // A short one is more often a commit's hash.
+  const ids = [...own.mentions.keys()].sort((a, b) => b.length - a.length).slice(0, MAX_IDS_LOOKED_UP);
+  const named = [session.forkedFrom ?? "", ...ids].flatMap((id) => transcriptsWithPrefix(id, host));
+  const project = session.cwd ? transcriptsIn({}, { ...host, cwd: session.cwd }) : [];
+  const candidates = new Map([...named, ...nearestFirst(project, session)].map((found) => [found.id, found]));
+  candidates.delete(session.id);
+  const others: Footprint[] = [];
+  let unread = 0;
+  let bytes = 0;
+  for (const transcript of candidates.values()) {
+    if (transcript.file === session.file) continue;
+    const affordable = options.all || (bytes + transcript.bytes <= MAX_BYTES && others.length < MAX_SESSIONS);
+    const other = affordable ? readTranscript(transcript) : undefined;
+    if (affordable) bytes += transcript.bytes;
+    if (!other) unread++;
+    else if (other.id !== session.id && other.turns.length) others.push(footprintOf(other));
+  }
+  const cited = session.turns.flatMap(({ text }) => [...text.matchAll(TRANSCRIPT_NAME)].flatMap(([, id]) => id ?? []));
+  const sources = [...new Set([session.forkedFrom ?? session.id, ...cited])];
+  return { own, others, unread, missing: sources.filter((id) => id !== session.id && !candidates.has(id)) };
 }
 
 function touch({ cite, at }: Touch): Touch {
   return { cite, at };
 }
 
-function firsts<Value>(entries: [string, Value][]): Map<string, Value> {
+function firstByKey<Value>(entries: [string, Value][]): Map<string, Value> {
   const map = new Map<string, Value>();
   for (const [key, value] of entries) if (!map.has(key)) map.set(copyOf(key), value);
   return map;
@@ -124,51 +169,6 @@ function plansIn({ kind, input }: Call): string[] {
 
 function planKey(plan: string): string {
   return plan.trimStart().slice(0, PLAN_KEY_LENGTH);
-}
-
-// The sessions that one may be related to: those it names, wherever they lie, then its project's, the nearest first.
-
-/** About two seconds of reading. */
-const MAX_BYTES = 120_000_000;
-const MAX_SESSIONS = 150;
-const MAX_IDS_LOOKED_UP = 20;
-const TRANSCRIPT_NAME = /([0-9a-f]{8}-[0-9a-f-]{27})\.jsonl/g;
-
-export interface Nearby {
-  own: Footprint;
-  others: Footprint[];
-  /** Transcripts that were too far off in time, too large or unreadable. */
-  unread: number;
-  /** The ids of the session it was forked from and of those whose transcripts it names, where they are gone. */
-  missing: string[];
-}
-
-export function sessionsNear(
-  session: Session,
-  host: Host,
-  options: { all?: boolean; titleOf(session: Session): string },
-): Nearby {
-  const own = footprintOf(session, options.titleOf(session));
-  // A short one is more often a commit's hash.
-  const ids = [...own.mentions.keys()].sort((a, b) => b.length - a.length).slice(0, MAX_IDS_LOOKED_UP);
-  const named = [session.forkedFrom ?? "", ...ids].flatMap((id) => transcriptsWithPrefix(id, host));
-  const project = session.cwd ? transcriptsIn({}, { ...host, cwd: session.cwd }) : [];
-  const candidates = new Map([...named, ...nearestFirst(project, session)].map((found) => [found.id, found]));
-  candidates.delete(session.id);
-  const others: Footprint[] = [];
-  let unread = 0;
-  let bytes = 0;
-  for (const transcript of candidates.values()) {
-    if (transcript.file === session.file) continue;
-    const affordable = options.all || (bytes + transcript.bytes <= MAX_BYTES && others.length < MAX_SESSIONS);
-    const other = affordable ? readTranscript(transcript) : undefined;
-    if (affordable) bytes += transcript.bytes;
-    if (!other) unread++;
-    else if (other.id !== session.id && other.turns.length) others.push(footprintOf(other, options.titleOf(other)));
-  }
-  const cited = session.turns.flatMap(({ text }) => [...text.matchAll(TRANSCRIPT_NAME)].flatMap(([, id]) => id ?? []));
-  const sources = [...new Set([session.forkedFrom ?? session.id, ...cited])];
-  return { own, others, unread, missing: sources.filter((id) => id !== session.id && !candidates.has(id)) };
 }
 
 function nearestFirst(transcripts: Transcript[], { startedAt, endedAt }: Session): Transcript[] {

@@ -1,9 +1,10 @@
+// How two sessions are linked: by a fork, a mention, a hand-off, shared files, overlapping time or a short pause.
 import { activeTime } from "../../../session/time.ts";
 import { DOCUMENT, type Footprint, type GitChange, type Touch } from "./footprint.ts";
 
 export const STRENGTHS = ["strong", "medium", "weak"] as const;
 export const LINK_KINDS = ["fork", "mention", "hand-off", "same-files", "overlap", "neighbour"] as const;
-export type Strength = (typeof STRENGTHS)[number];
+type Strength = (typeof STRENGTHS)[number];
 
 /** One reason to think that two sessions belong together. */
 export interface Link {
@@ -33,10 +34,14 @@ export interface Relation {
 const HAND_OFF_NAME =
   /(?:^|[^a-z])(?:plans?|notes?|hand-?(?:off|over)s?|todos?|specs?|progress|tasks?|scratch)(?![a-z])/i;
 /** So many sessions touch these that sharing one says nothing. */
-const COMMONPLACE = /(?:^|\/)(?:README|CLAUDE|AGENTS|CHANGELOG|MEMORY|SKILL)\.md$/i;
+const COMMON_DOCUMENT = /(?:^|\/)(?:README|CLAUDE|AGENTS|CHANGELOG|MEMORY|SKILL)\.md$/i;
 const MAX_HAND_OFFS = 3;
 const MANY_FILES = 3;
 const MAX_NEIGHBOUR_GAP_MS = 24 * 3_600_000;
+
+const MIN_OVERLAP_MS = 30_000;
+/** What one session has staged is there for the other to commit, and a commit's hooks take a while. */
+const MAX_CLASH_MS = 60_000;
 
 /** The strongest first, then the nearest in time. */
 export function relationsOf(own: Footprint, others: Footprint[]): Relation[] {
@@ -62,11 +67,13 @@ function linksBetween(own: Footprint, other: Footprint): Link[] {
   const fork = forkBetween(own, other);
   // The history that a fork copied would show as every other kind of link too.
   if (fork) return [fork];
-  const turned = (link: Link): Link => ({ ...link, from: "other", here: link.there, there: link.here });
-  const directed = [...linksFrom(own, other), ...linksFrom(other, own).map(turned)];
+  const reversed = (link: Link): Link => ({ ...link, from: "other", here: link.there, there: link.here });
+  const directed = [...linksFrom(own, other), ...linksFrom(other, own).map(reversed)];
   const handedOff = new Set(directed.flatMap(({ files }) => files ?? []));
   const files =
-    own.startedAt <= other.startedAt ? sameFiles(own, other, handedOff) : sameFiles(other, own, handedOff).map(turned);
+    own.startedAt <= other.startedAt
+      ? sameFiles(own, other, handedOff)
+      : sameFiles(other, own, handedOff).map(reversed);
   return [...directed, ...files, ...overlapOf(own, other, files.length > 0)];
 }
 
@@ -80,25 +87,25 @@ function forkBetween(own: Footprint, other: Footprint): Link | undefined {
 }
 
 /** What passed from `source` to `heir`, seen from `source`. */
-function linksFrom(source: Footprint, heir: Footprint): Link[] {
+function linksFrom(source: Footprint, successor: Footprint): Link[] {
   const links: Link[] = [];
   // Codex ids start with the time, so only the whole of one names a session.
   const short = source.client === "codex" ? source.id : source.id.slice(0, 8);
-  const mention = heir.mentions.get(source.id) ?? heir.mentions.get(short);
+  const mention = successor.mentions.get(source.id) ?? successor.mentions.get(short);
   if (mention)
     links.push({ kind: "mention", strength: mention.opening ? "strong" : "medium", from: "this", there: mention.cite });
   const handOff = (given: Touch, taken: Touch, strength: Strength, files?: string[]): void => {
     links.push({ kind: "hand-off", strength, from: "this", here: given.cite, there: taken.cite, files });
   };
   for (const [plan, made] of source.plansMade) {
-    const given = heir.plansGiven.get(plan);
+    const given = successor.plansGiven.get(plan);
     if (given) handOff(made, given, "strong");
   }
   for (const [file, written] of source.edited) {
-    if (!DOCUMENT.test(file) || COMMONPLACE.test(file) || links.length > MAX_HAND_OFFS) continue;
-    const named = heir.named.get(file.slice(file.lastIndexOf("/") + 1));
-    const taken = heir.read.get(file) ?? (HAND_OFF_NAME.test(file) ? named : undefined);
-    if (!taken || taken.at < written.at || (heir.edited.get(file)?.at ?? Infinity) < taken.at) continue;
+    if (!DOCUMENT.test(file) || COMMON_DOCUMENT.test(file) || links.length > MAX_HAND_OFFS) continue;
+    const named = successor.named.get(file.slice(file.lastIndexOf("/") + 1));
+    const taken = successor.read.get(file) ?? (HAND_OFF_NAME.test(file) ? named : undefined);
+    if (!taken || taken.at < written.at || (successor.edited.get(file)?.at ?? Infinity) < taken.at) continue;
     if (named || HAND_OFF_NAME.test(file)) handOff(written, taken, "strong", [file]);
   }
   return links;
@@ -106,7 +113,7 @@ function linksFrom(source: Footprint, heir: Footprint): Link[] {
 
 /** Files that both edited count; for files that the later one only read, it takes several. */
 function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>): Link[] {
-  const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !COMMONPLACE.test(file));
+  const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !COMMON_DOCUMENT.test(file));
   const edited = written.filter((file) => later.edited.has(file));
   const read = written.filter((file) => later.read.has(file) && !later.edited.has(file));
   const files = edited.length ? edited : read;
@@ -148,14 +155,8 @@ function neighboursOf(own: Footprint, others: Footprint[]): Map<Footprint, Link>
   return neighbours;
 }
 
-// Two sessions that ran at once, and whether they got in each other's way.
-
-const MIN_OVERLAP_MS = 30_000;
-/** What one session has staged is there for the other to commit, and a commit's hooks take a while. */
-const MAX_CLASH_MS = 60_000;
-
-/** `onSameFiles` is set when both worked on some file, in whichever checkout. */
-export function overlapOf(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {
+/** Whether two sessions ran at once and interfered. `onSameFiles` is set when both worked on some file, in whichever checkout. */
+function overlapOf(own: Footprint, other: Footprint, onSameFiles: boolean): Link[] {
   const ms = activeTime(own, other.active);
   const link = { kind: "overlap", from: own.startedAt <= other.startedAt ? "this" : "other", ms } as const;
   const [here, there] = ms > 0 ? nearestGitChanges(own, other) : [];

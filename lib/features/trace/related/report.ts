@@ -1,3 +1,4 @@
+// `afteraction related` as Markdown and JSON.
 import * as z from "zod";
 import type { Target } from "../../../clients/target.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../../output/json.ts";

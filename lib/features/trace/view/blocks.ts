@@ -1,4 +1,4 @@
-// What was said and done, in the order it happened.
+// Prompts and steps as Markdown blocks, in the order they happened. Long texts are cut, and logs reduced to an excerpt.
 import { diffLines } from "diff";
 import { code, fence } from "../../../output/markdown.ts";
 import { pathCode } from "../../../output/session-frame.ts";
@@ -16,7 +16,7 @@ import { redactField } from "../../../util/redaction/redact.ts";
 import { clean, clip, passage } from "../../../util/text.ts";
 import { toolName } from "../../backtrack/describe.ts";
 import { checksRunBy, hookedActionOf } from "../../claims/runs.ts";
-import { labelled, NOTES, OPENERS, outcomeText } from "./exchange.ts";
+import { labelled, NOTE_LABELS, OPENER_LABELS, outcomeText } from "./exchange.ts";
 
 /** The most characters shown of each kind of text. */
 export interface Limits {
@@ -54,12 +54,13 @@ export const SHORTENED: [Limits, ...Limits[]] = [
 ];
 
 const MAX_DIFF_WORK = 500;
-const SLOW_CALL_MS = 10_000;
+/** From this long on, a call's duration is shown. */
+export const SLOW_CALL_MS = 10_000;
 /** A shorter text is quicker to read again than to look up. */
 const MIN_REPEAT = 200;
 
-/** One pass over some entries. */
-export interface Reading {
+/** The state of one rendering of some entries. */
+interface Rendering {
   session: Session;
   places: Places;
   limits: Limits;
@@ -67,31 +68,22 @@ export interface Reading {
   shown: Map<string, string>;
 }
 
-export function entryBlocks(reading: Reading, entry: Turn | Step, mark = ""): Iterable<string> {
-  return "opener" in entry ? promptBlocks(reading, entry, mark) : stepBlocks(reading, entry, mark);
-}
+const MAX_INLINE = 200;
+/** Even a piece made of backticks, whose fences are as long as itself, fits a page. */
+const MAX_PIECE = 6000;
 
-function* promptBlocks({ places, limits }: Reading, turn: Turn, mark: string): Generator<string> {
-  const facts = [turn.cite, dayAndTime(turn.at), turn.rewound && "rewound", mark];
-  yield `## ${facts.filter(Boolean).join(" · ")}`;
-  if (turn.text) yield* quoted(`**${OPENERS[turn.opener]}:**`, turn.text, limits.person);
-  for (const note of places.notesAt(turn.cite)) yield* noteBlocks(note, limits);
-}
+const MAX_CAUSES_SHOWN = 5;
+const LINES_AFTER_A_CAUSE = 8;
+const MAX_RESULTS = 10;
+const LAST_LINES = 5;
+/** A shorter gap is filled, since saying that it is one takes a line too. */
+const MIN_GAP = 3;
+const MAX_LINE = 300;
+/** `causeLines` joins and tidies lines, so one is found again by its start. */
+const CAUSE_START = 40;
 
-function* stepBlocks(reading: Reading, step: Step, mark: string): Generator<string> {
-  const { places, limits } = reading;
-  const { usd } = spendOfSteps([step]);
-  const facts = [step.cite, step.at > 0 && clock(step.at), usd && dollars(usd), mark];
-  yield `### ${facts.filter(Boolean).join(" · ")}`;
-  for (const part of partsOf(step, places)) {
-    if ("outcome" in part) yield* callBlocks(reading, part);
-    else if (!isRemark(part)) yield* noteBlocks(part, limits);
-    else if (part.kind === "said") yield* quoted("**Agent:**", part.text, limits.agent);
-    else yield* quoted("**Agent, thinking:**", part.text, limits.thought);
-  }
-  for (const agent of places.agentsAt(step.cite)) {
-    yield `Subagent of ${count(agent.steps.length, "step")}: ${citeOfAgent(agent)}`;
-  }
+export function entryBlocks(rendering: Rendering, entry: Turn | Step, annotation = ""): Iterable<string> {
+  return "opener" in entry ? promptBlocks(rendering, entry, annotation) : stepBlocks(rendering, entry, annotation);
 }
 
 export function citeOfAgent({ steps, startedAt }: Agent): string {
@@ -105,64 +97,6 @@ export function partsOf(entry: Turn | Step, places: Places): (Remark | Call | No
 
 export function isRemark(part: Remark | Note): part is Remark {
   return part.kind === "said" || part.kind === "thought";
-}
-
-function noteBlocks({ kind, text }: Note, limits: Limits): Iterable<string> {
-  return text ? quoted(`**${NOTES[kind]}:**`, text, limits.person) : [labelled(NOTES[kind], "")];
-}
-
-function* callBlocks(reading: Reading, call: Call): Generator<string> {
-  const { session, limits } = reading;
-  const took = call.endedAt - call.at;
-  const facts = [
-    `**${toolName(call)}**${call.file ? ` ${pathCode(session, call.file)}` : ""}`,
-    call.outcome === "ok" ? "ok" : `**${outcomeText(call)}**`,
-    call.exitCode && `exit ${call.exitCode}`,
-    call.background && "in the background",
-    took >= SLOW_CALL_MS && duration(took),
-  ];
-  yield facts.filter(Boolean).join(" · ");
-  if (call.command) {
-    // A commit's message is longer than all the rest, and is given again with every try.
-    const command = isShortened(limits) && hookedActionOf(call) ? gistOf(call.command) : call.command;
-    yield* repeated(reading, call, "Command", command) ?? quoted("Command:", command, limits.input, call.dialect);
-  } else if (call.edits?.length) {
-    for (const edit of call.edits) {
-      const lead = edit.file === call.file ? "Change:" : `Change to ${pathCode(session, edit.file)}:`;
-      yield* quoted(lead, diffOf(edit), limits.input, "diff");
-    }
-  } else {
-    for (const [name, value] of Object.entries(call.input)) {
-      const text = typeof value === "string" ? redactField(name, value) : (JSON.stringify(value) ?? "");
-      if (value !== call.file && text) yield* quoted(`${code(name, 40)}:`, text, limits.input);
-    }
-  }
-  if (call.output.trim()) yield* resultBlocks(reading, call);
-}
-
-function resultBlocks(reading: Reading, call: Call): Iterable<string> {
-  const { limits } = reading;
-  const { kind, outcome, output } = call;
-  const wentWell = outcome === "ok";
-  // A successful edit only echoes itself.
-  if (wentWell && kind === "edit" && isShortened(limits)) return [];
-  if (wentWell && kind === "read") return quoted("Result:", output, output.length > limits.file ? 0 : ALL);
-  const text = logDigest(call, limits.log) ?? output;
-  return (
-    repeated(reading, call, "Result", output) ?? quoted("Result:", text, wentWell ? limits.output : limits.trouble)
-  );
-}
-
-function isShortened(limits: Limits): boolean {
-  return limits.output < ALL;
-}
-
-/** The line that stands for a long text which was shown before. */
-function repeated({ shown, limits }: Reading, { cite }: Call, label: string, text: string): string[] | undefined {
-  if (text.length < MIN_REPEAT || !isShortened(limits)) return undefined;
-  const first = shown.get(text);
-  if (!first) shown.set(text, cite);
-  return first ? [`${label}: the same as at ${first}`] : undefined;
 }
 
 export function diffOf({ before = "", after }: Edit): string {
@@ -181,10 +115,6 @@ export function diffOf({ before = "", after }: Edit): string {
   return ["@@", ...lines].join("\n");
 }
 
-const MAX_INLINE = 200;
-/** Even a piece made of backticks, whose fences are as long as itself, fits a page. */
-const MAX_PIECE = 6000;
-
 /** A lead and a text of at most `max` characters: on one line if it is short, else in as many fences as it needs. */
 export function* quoted(lead: string, text: string, max: number, language = "text"): Generator<string> {
   const shown = passage(text, max || Infinity);
@@ -199,6 +129,87 @@ export function* quoted(lead: string, text: string, max: number, language = "tex
   }
 }
 
+function* promptBlocks({ places, limits }: Rendering, turn: Turn, annotation: string): Generator<string> {
+  const facts = [turn.cite, dayAndTime(turn.at), turn.rewound && "rewound", annotation];
+  yield `## ${facts.filter(Boolean).join(" · ")}`;
+  if (turn.text) yield* quoted(`**${OPENER_LABELS[turn.opener]}:**`, turn.text, limits.person);
+  for (const note of places.notesAt(turn.cite)) yield* noteBlocks(note, limits);
+}
+
+function* stepBlocks(rendering: Rendering, step: Step, annotation: string): Generator<string> {
+  const { places, limits } = rendering;
+  const { usd } = spendOfSteps([step]);
+  const facts = [step.cite, step.at > 0 && clock(step.at), usd && dollars(usd), annotation];
+  yield `### ${facts.filter(Boolean).join(" · ")}`;
+  for (const part of partsOf(step, places)) {
+    if ("outcome" in part) yield* callBlocks(rendering, part);
+    else if (!isRemark(part)) yield* noteBlocks(part, limits);
+    else if (part.kind === "said") yield* quoted("**Agent:**", part.text, limits.agent);
+    else yield* quoted("**Agent, thinking:**", part.text, limits.thought);
+  }
+  for (const agent of places.agentsAt(step.cite)) {
+    yield `Subagent of ${count(agent.steps.length, "step")}: ${citeOfAgent(agent)}`;
+  }
+}
+
+function noteBlocks({ kind, text }: Note, limits: Limits): Iterable<string> {
+  return text ? quoted(`**${NOTE_LABELS[kind]}:**`, text, limits.person) : [labelled(NOTE_LABELS[kind], "")];
+}
+
+function* callBlocks(rendering: Rendering, call: Call): Generator<string> {
+  const { session, limits } = rendering;
+  const took = call.endedAt - call.at;
+  const facts = [
+    `**${toolName(call)}**${call.file ? ` ${pathCode(session, call.file)}` : ""}`,
+    call.outcome === "ok" ? "ok" : `**${outcomeText(call)}**`,
+    call.exitCode && `exit ${call.exitCode}`,
+    call.background && "in the background",
+    took >= SLOW_CALL_MS && duration(took),
+  ];
+  yield facts.filter(Boolean).join(" · ");
+  if (call.command) {
+    // A commit's message is longer than all the rest, and is given again with every try.
+    const command = isShortened(limits) && hookedActionOf(call) ? gistOf(call.command) : call.command;
+    yield* repeated(rendering, call, "Command", command) ?? quoted("Command:", command, limits.input, call.dialect);
+  } else if (call.edits?.length) {
+    for (const edit of call.edits) {
+      const lead = edit.file === call.file ? "Change:" : `Change to ${pathCode(session, edit.file)}:`;
+      yield* quoted(lead, diffOf(edit), limits.input, "diff");
+    }
+  } else {
+    for (const [name, value] of Object.entries(call.input)) {
+      const text = typeof value === "string" ? redactField(name, value) : (JSON.stringify(value) ?? "");
+      if (value !== call.file && text) yield* quoted(`${code(name, 40)}:`, text, limits.input);
+    }
+  }
+  if (call.output.trim()) yield* resultBlocks(rendering, call);
+}
+
+function resultBlocks(rendering: Rendering, call: Call): Iterable<string> {
+  const { limits } = rendering;
+  const { kind, outcome, output } = call;
+  const wentWell = outcome === "ok";
+  // A successful edit only echoes itself.
+  if (wentWell && kind === "edit" && isShortened(limits)) return [];
+  if (wentWell && kind === "read") return quoted("Result:", output, output.length > limits.file ? 0 : ALL);
+  const text = logExcerpt(call, limits.log) ?? output;
+  return (
+    repeated(rendering, call, "Result", output) ?? quoted("Result:", text, wentWell ? limits.output : limits.trouble)
+  );
+}
+
+function isShortened(limits: Limits): boolean {
+  return limits.output < ALL;
+}
+
+/** The line that stands for a long text which was shown before. */
+function repeated({ shown, limits }: Rendering, { cite }: Call, label: string, text: string): string[] | undefined {
+  if (text.length < MIN_REPEAT || !isShortened(limits)) return undefined;
+  const first = shown.get(text);
+  if (!first) shown.set(text, cite);
+  return first ? [`${label}: the same as at ${first}`] : undefined;
+}
+
 /** At the end of a line, unless the line is very long. */
 function endOfPiece(text: string, start: number): number {
   const limit = start + MAX_PIECE;
@@ -208,23 +219,11 @@ function endOfPiece(text: string, start: number): number {
   return /[\udc00-\udfff]/.test(text.charAt(limit)) ? limit - 1 : limit;
 }
 
-// The lines of a long log that matter: what failed and why, each check's result, and how it ended.
-
-const MAX_CAUSES = 5;
-const LINES_AFTER_A_CAUSE = 8;
-const MAX_RESULTS = 10;
-const LAST_LINES = 5;
-/** A shorter gap is filled, since saying that it is one takes a line too. */
-const MIN_GAP = 3;
-const MAX_LINE = 300;
-/** `causeLines` joins and tidies lines, so one is found again by its start. */
-const CAUSE_START = 40;
-
 /**
- * Lines of the output in their order, with each gap marked. Undefined for one of up to `most` lines, and for one that
- * is no log: what `cat` or `git diff` prints was asked for, line by line.
+ * What failed and why, each check's result, and the last lines, with each gap marked. Undefined for an output of up to
+ * `most` lines, and for one that is no log: what `cat` or `git diff` prints was asked for, line by line.
  */
-export function logDigest(call: Call, most: number): string | undefined {
+function logExcerpt(call: Call, most: number): string | undefined {
   const wentWell = call.outcome === "ok" || call.outcome === "probe";
   if (most === Infinity || !call.command) return undefined;
   if (wentWell && checksRunBy(call).length === 0 && !hookedActionOf(call)) return undefined;
@@ -242,7 +241,7 @@ export function logDigest(call: Call, most: number): string | undefined {
 
 function aroundCauses(lines: string[], call: Call): number[] {
   const tidy = lines.map((line) => line.replace(/\s+/g, " ").trim());
-  return causeLinesOf(call, MAX_CAUSES).flatMap((cause) => {
+  return causeLinesOf(call, MAX_CAUSES_SHOWN).flatMap((cause) => {
     const start = cause.slice(0, CAUSE_START);
     const at = tidy.findIndex((line) => line.includes(start) || (line.length > 3 && cause.startsWith(`${line} `)));
     return at < 0 ? [] : Array.from({ length: 1 + LINES_AFTER_A_CAUSE }, (_, offset) => at + offset);

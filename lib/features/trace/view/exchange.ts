@@ -1,4 +1,4 @@
-// The stretch of a session that a citation or a message id stands for, with what lies around it.
+// The stretch of a session that a citation or a message id stands for, and the labels for who spoke and what happened.
 import { citeRange, openCitation } from "../../../session/citation.ts";
 import type { Call, Placed, Session, Step, Turn } from "../../../session/model.ts";
 import { type Note, placesOf } from "../../../session/places.ts";
@@ -16,6 +16,32 @@ export interface Exchange {
 }
 
 const MIN_ID_PREFIX = 8;
+
+export const OPENER_LABELS: Record<Turn["opener"], string> = {
+  prompt: "Person",
+  command: "Person's command",
+  plan: "Approved plan, written by the agent",
+  brief: "Brief, written by another agent",
+  start: "Before any prompt",
+};
+
+export const NOTE_LABELS: Record<Note["kind"], string> = {
+  prompt: "Person",
+  command: "Person's command",
+  "mid-turn": "Person, mid-turn",
+  feedback: "Person's feedback",
+  answer: "Person's answer",
+  builtin: "Person's command",
+  shell: "Person's shell command",
+  blocked: "Person's prompt, blocked by a hook",
+  interrupt: "Interrupted by the person",
+  rewind: "Rewind",
+  compaction: "Compaction",
+  "api-error": "API error",
+  "hook-feedback": "Hook feedback",
+  "hook-error": "Hook error",
+  "task-notice": "Background task",
+};
 
 export function exchangeAt(session: Session, citation: string, context = 0): Exchange {
   const { prompts, steps } = openCitation(session, citation);
@@ -44,15 +70,6 @@ export function turnExchange(session: Session, number: number): Exchange {
   };
 }
 
-function threadOf(session: Session, agentId: string | undefined): Entry[] {
-  const agent = session.agents.find(({ id }) => id === agentId);
-  return agent ? agent.steps : inOrder([...session.turns, ...session.main.steps]);
-}
-
-function inOrder(entries: Entry[]): Entry[] {
-  return entries.sort((a, b) => a.order - b.order);
-}
-
 /** Where a record's uuid, a response's message id or a call's id stands. A unique start of one will do. */
 export function citeOfId(session: Session, id: string): string | undefined {
   const steps = stepsOf(session);
@@ -72,34 +89,6 @@ export function citeOfId(session: Session, id: string): string | undefined {
   throw new UserError(`"${id}" starts ids at ${cites.size} places in session ${shortId(session)}. Give more of it.`);
 }
 
-// The words for who spoke and what happened, shared by the outline and the full exchange.
-
-export const OPENERS: Record<Turn["opener"], string> = {
-  prompt: "Person",
-  command: "Person's command",
-  plan: "Approved plan, written by the agent",
-  brief: "Brief, written by another agent",
-  start: "Before any prompt",
-};
-
-export const NOTES: Record<Note["kind"], string> = {
-  prompt: "Person",
-  command: "Person's command",
-  "mid-turn": "Person, mid-turn",
-  feedback: "Person's feedback",
-  answer: "Person's answer",
-  builtin: "Person's command",
-  shell: "Person's shell command",
-  blocked: "Person's prompt, blocked by a hook",
-  interrupt: "Interrupted by the person",
-  rewind: "Rewind",
-  compaction: "Compaction",
-  "api-error": "API error",
-  "hook-feedback": "Hook feedback",
-  "hook-error": "Hook error",
-  "task-notice": "Background task",
-};
-
 export function outcomeText({ outcome, hidden, reason }: Pick<Call, "outcome" | "hidden" | "reason">): string {
   if (outcome === "failed" && hidden) return "failed, unflagged";
   if (outcome === "refused") return "refused by the person";
@@ -109,4 +98,13 @@ export function outcomeText({ outcome, hidden, reason }: Pick<Call, "outcome" | 
 /** A label with the words that go with it, if there are any. */
 export function labelled(label: string, words: string): string {
   return words ? `**${label}:** ${words}` : `**${label}**`;
+}
+
+function threadOf(session: Session, agentId: string | undefined): Entry[] {
+  const agent = session.agents.find(({ id }) => id === agentId);
+  return agent ? agent.steps : inOrder([...session.turns, ...session.main.steps]);
+}
+
+function inOrder(entries: Entry[]): Entry[] {
+  return entries.sort((a, b) => a.order - b.order);
 }

@@ -49,6 +49,18 @@ export function exchangeJson(session: Session, { cite, before, cited, after }: E
   });
 }
 
+export function receiptJson({ lesson, receipt }: FoundReceipt): string {
+  return documentText(viewSchema, {
+    kind: "afteraction.view/1",
+    source: "receipt",
+    session: { id: receipt.session },
+    cite: receipt.at,
+    exchange: receipt.exchange.map((entry) => ({ ...entry, tool_name: entry.tool })),
+    lesson: lesson.id,
+    left_out: receipt.left_out,
+  });
+}
+
 function entryJson(entry: Entry, places: Places, human: Set<unknown>): Part[] {
   const parts = partsOf(entry, places).map((part): Part => {
     if ("outcome" in part) return callJson(part);
@@ -61,16 +73,4 @@ function entryJson(entry: Entry, places: Places, human: Set<unknown>): Part[] {
 
 function callJson(call: Call): Part {
   return { ...call, role: "call", text: call.subject, tool_use_id: call.id, tool_name: call.tool };
-}
-
-export function receiptJson({ lesson, receipt }: FoundReceipt): string {
-  return documentText(viewSchema, {
-    kind: "afteraction.view/1",
-    source: "receipt",
-    session: { id: receipt.session },
-    cite: receipt.at,
-    exchange: receipt.exchange.map((entry) => ({ ...entry, tool_name: entry.tool })),
-    lesson: lesson.id,
-    left_out: receipt.left_out,
-  });
 }

@@ -9,18 +9,18 @@ import { UserError } from "../../../util/user-error.ts";
 import { checkoutOf, type FoundReceipt, findReceipt } from "../../lessons/lesson-file.ts";
 import { citeOfId, type Exchange, exchangeAt } from "./exchange.ts";
 
-/** As it ends a rule. The rest of the rule may come with it, wrapped and in a quotation. */
+/** The citation that ends a rule. The rest of the rule may come with it, wrapped and in a quotation. */
 const IN_A_RULE = /afteraction:([\w-]+)[\s>]+(#[\w./–#-]*\w)/g;
 const MAX_WHOLE_TURNS = 200;
 
-export interface Request {
+interface Request {
   session?: string;
   /** A citation or an id. This or `session` may instead be a citation as it stands in a rule. */
   at?: string;
   context?: number;
 }
 
-export type Opened = { target: Target; exchange: Exchange } | FoundReceipt;
+type Opened = { target: Target; exchange: Exchange } | FoundReceipt;
 
 export function lookUp(request: Request, host: Host): Opened {
   const tag = [...`${request.session ?? ""} ${request.at ?? ""}`.replaceAll("\\", "").matchAll(IN_A_RULE)].at(-1);
@@ -39,7 +39,7 @@ export function lookUp(request: Request, host: Host): Opened {
     if (stored && error instanceof UserError) return stored;
     throw error;
   }
-  // A rule's number was right when it was written. The record's uuid is right for good.
+  // Turn and step numbers can shift after a rule is written; the uuid in its receipt cannot.
   const recorded = tag && stored?.receipt.at === at && stored.receipt.uuid;
   const id = recorded || (parseCitation(at) ? undefined : at);
   const found = id ? citeOfId(target.session, id) : at;

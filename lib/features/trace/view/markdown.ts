@@ -1,3 +1,4 @@
+// `afteraction view` as Markdown, from a transcript or from a lesson's receipt.
 import type { Target } from "../../../clients/target.ts";
 import { blocks, code, DATA_NOTICE } from "../../../output/markdown.ts";
 import { pageOf } from "../../../output/pages.ts";
