@@ -140,7 +140,7 @@ function withNextRuns({ session, claims }: Outline): GapEvidence["claims"] {
     const change = changes[firstIndexWhere(changes, ({ order }) => order > claim.order)];
     const changed = change !== undefined && change.order <= next.call.order;
     const passedWhole = next.status === "passed" && next.targets.length === 0;
-    return { ...claim, next, borneOut: passedWhole && !changed && claim.status !== "contradicted" };
+    return { ...claim, next, confirmed: passedWhole && !changed && claim.status !== "contradicted" };
   });
 }
 
