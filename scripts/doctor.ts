@@ -1,7 +1,5 @@
-import { projectOf } from "../lib/clients/project.ts";
-import { doctorJson, doctorMarkdown } from "../lib/features/doctor/markdown.ts";
-import { surveySources } from "../lib/features/doctor/survey.ts";
-import { retentionOf } from "../lib/instructions/settings.ts";
+import { checkupOf } from "../lib/features/doctor/checkup.ts";
+import { doctorJson, doctorMarkdown } from "../lib/features/doctor/output.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
 import { installation } from "./cli/installation.ts";
 
@@ -14,13 +12,7 @@ runCommand(
     example: "afteraction doctor",
   },
   ({ options, host }) => {
-    const checkup = {
-      now: host.now,
-      project: projectOf(host.cwd).root,
-      installation: installation(),
-      sources: surveySources(host),
-      retention: retentionOf(host),
-    };
+    const checkup = checkupOf(host, installation());
     return options.json ? doctorJson(checkup) : doctorMarkdown(checkup);
   },
 );

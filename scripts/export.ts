@@ -32,7 +32,7 @@ runCommand(
     for (const { session, isNew } of readSessions(transcripts, stdout.isTTY ? undefined : progress.show)) {
       total[session ? "read" : "unreadable"]++;
       if (!session) continue;
-      const calls = session.imported
+      const calls = session.lacks?.details
         ? []
         : workOf(session).filter((call) => call.at >= (scope.since ?? 0) && isNew(call));
       total.calls += calls.length;

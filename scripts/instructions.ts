@@ -1,10 +1,13 @@
+import { codingAgents, DEFAULT_AGENT } from "../lib/clients/registry.ts";
 import { resolveTarget } from "../lib/clients/target.ts";
+import { inventoryOf, searchInventory } from "../lib/features/instructions/inventory.ts";
 import { instructionsJson } from "../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../lib/features/instructions/markdown.ts";
-import { searchSurvey, surveyOf } from "../lib/features/instructions/survey.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
+
+const AGENTS = codingAgents().map(({ id }) => id);
 
 runCommand(
   {
@@ -14,21 +17,21 @@ runCommand(
     options: {
       last: { help: "Take the current session if it holds work, else the project's latest" },
       search: { value: "TEXT", help: "Find the lines that hold TEXT, the most telling first" },
-      client: { value: "NAME", help: "claude or codex (default: the session's, else claude)" },
+      client: { value: "NAME", help: `${AGENTS.join(" or ")} (default: the session's, else ${DEFAULT_AGENT.id})` },
       page: { value: "N", help: "Show a later page of a long output" },
       ...JSON_OPTION,
     },
     example: 'afteraction instructions 19ce1f4c --search "npm test"',
   },
   ({ operands: [name], options, host }) => {
-    const client = oneOf("client", options.client, ["claude", "codex"]);
+    const client = oneOf("client", options.client, AGENTS);
     const phrase = options.search;
     if (phrase?.trim() === "") throw new UserError("--search needs some text to look for.");
     const target = name !== undefined || options.last ? resolveTarget(name, host) : undefined;
-    const survey = surveyOf(host, target?.session, client);
-    const search = phrase === undefined ? undefined : searchSurvey(survey, phrase);
-    if (options.json) return instructionsJson(survey, target?.session, search);
-    const listing = { survey, target, page: wholeNumber("page", options.page) };
+    const inventory = inventoryOf(host, target?.session, client);
+    const search = phrase === undefined ? undefined : searchInventory(inventory, phrase);
+    if (options.json) return instructionsJson(inventory, target?.session, search);
+    const listing = { inventory, target, page: wholeNumber("page", options.page) };
     return search ? searchMarkdown(listing, search) : instructionsMarkdown(listing);
   },
 );

@@ -1,5 +1,6 @@
 import { readTranscript, searchedFolders } from "../lib/clients/catalog.ts";
 import { projectOf } from "../lib/clients/project.ts";
+import { homeVariables } from "../lib/clients/registry.ts";
 import { byLastActivity } from "../lib/clients/target.ts";
 import { type SessionRow, sessionRow, sessionsJson, sessionsMarkdown } from "../lib/features/sessions/list.ts";
 import { countDeleted } from "../lib/history/deleted.ts";
@@ -46,7 +47,7 @@ runCommand(
     throw new UserError(
       `No session${project ? ` of ${project.root}` : ""} was found in ${searchedFolders(host).join(" or ")}. ` +
         `${project ? "Run this in the project's folder, add --all for every project, or set" : "Set"} ` +
-        "CLAUDE_CONFIG_DIR or CODEX_HOME if your transcripts lie elsewhere.",
+        `${homeVariables()} if your transcripts lie elsewhere.`,
     );
   },
 );

@@ -34,7 +34,7 @@ runCommand(
     const { loose } = options;
     if (options.full) return fullTraceJson(session, { loose });
     if (turn !== undefined && options.json) return exchangeJson(session, turnExchange(session, turn));
-    const history = session.imported ? undefined : contextOf(session, host, target.listing);
+    const history = session.lacks?.details ? undefined : contextOf(session, host, target.listing);
     const trace = { target, outline: outlineOf(session, { loose }), history };
     if (turn !== undefined) return turnMarkdown(trace, turn, page);
     return options.json ? outlineJson(trace) : outlineMarkdown(trace, page);

@@ -1,102 +1,58 @@
-// Every client's sessions behind one door.
-
+// Finds and reads the transcripts of every client, and says why a file that a user named cannot be read.
 import { closeSync, openSync } from "node:fs";
-import { basename } from "node:path";
-import type { Client, Session } from "../session/model.ts";
-import { flatMap } from "../util/collections.ts";
+import type { Session } from "../session/model.ts";
 import { statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
-import { once } from "../util/memoize.ts";
 import { UserError } from "../util/user-error.ts";
-import { claudeSource } from "./claude/transcripts.ts";
-import { clensSource } from "./clens/client.ts";
-import type { Glance, Listing, ReadOptions, Source, Transcript } from "./client.ts";
-import { codexSource } from "./codex/client.ts";
-import { idInName } from "./codex/transcripts.ts";
-import { startOf } from "./json-lines.ts";
+import type { Client, Header, ReadOptions, Transcript } from "./client.ts";
+import { earlyRecord, startOf } from "./json-lines.ts";
 import { withFormerFolders } from "./known-projects.ts";
-import { earlyRecord, timeOfNewest, transcriptsWhere, unlessUnreadable } from "./listing.ts";
+import { unlessUnreadable } from "./listing.ts";
 import { holdsSession, type Project } from "./project.ts";
 import { isMostlyUnread } from "./reader.ts";
+import { CLIENTS, clientOf, codingAgents, isSecondary } from "./registry.ts";
 
-const SORTED_AT_FIRST = 200;
-
-/** The glance at a transcript, where that is known without opening it. */
-export type Recall = (transcript: Transcript) => Glance | undefined;
+/** A transcript's header, where that is known without opening it. */
+export type KnownHeaders = (transcript: Transcript) => Header | undefined;
 
 export interface Transcripts extends Iterable<Transcript> {
   /** The same, with fewer files opened. */
-  recalling(recall?: Recall): Iterable<Transcript>;
+  using(known?: KnownHeaders): Iterable<Transcript>;
 }
 
-interface Batch {
-  newestFirst: Transcript[];
-  /** For each of their ids, the fullest transcript in any batch. */
-  fullest: Map<string, Transcript>;
-}
-
-export const SOURCES: Source[] = [claudeSource, codexSource, clensSource];
-
-function sourceOf(client: Client): Source {
-  const source = SOURCES.find((candidate) => candidate.client === client);
-  if (!source) throw new Error(`No source reads ${client} transcripts`);
-  return source;
-}
-
-/** Ruling a source out means parsing hundreds of records, so the one that a file is named for is asked first. */
-export function sourceRecognising(file: string): Source | undefined {
-  if (idInName(basename(file)) && codexSource.recognises(file)) return codexSource;
-  return SOURCES.find((candidate) => candidate.recognises(file));
-}
+const SEE_SESSIONS = "`afteraction sessions` lists this project's sessions.";
+const ARCHIVE_MARKS = ["1f8b", "504b0304", "425a68", "fd377a58"];
 
 export function searchedFolders(host: Host): string[] {
-  return SOURCES.flatMap((source) => source.folders(host));
+  return CLIENTS.flatMap((client) => client.folders(host));
 }
 
 /**
  * The transcripts of a person's sessions in a project, or in all, the most recently written first. The folders are
- * listed once, however often this is gone through, and a file is opened only when its turn comes.
+ * listed once, however often this is iterated, and a file is opened only when its turn comes.
  */
 export function transcriptsOf(host: Host, of?: Project): Transcripts {
   const project = of && withFormerFolders(of, host);
   const holds = project && holdsSession(project);
-  const listings = flatMap(SOURCES, (source) => source.listings(host, project));
-  // Most callers stop after a few, so the older ones are only sorted when their turn comes.
-  const recently = timeOfNewest(listings, SORTED_AT_FIRST);
-  const batches = [
-    once(() => batchOf(listings, (modifiedAt) => modifiedAt >= recently)),
-    once(() => batchOf(listings, (modifiedAt) => modifiedAt < recently)),
-  ];
-  function* recalling(recall?: Recall): Generator<Transcript> {
+  const listed = CLIENTS.flatMap((client) => client.list(host, { project }));
+  const fullest = fullestById(listed);
+  listed.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  function* using(known?: KnownHeaders): Generator<Transcript> {
     const isWanted = (transcript: Transcript): boolean => {
-      const glance = recall?.(transcript) ?? glanceAt(transcript);
-      return glance !== undefined && !glance.delegated && (!holds || holds(glance.folders, transcript.modifiedAt));
+      const header = known?.(transcript) ?? headerOf(transcript);
+      return header !== undefined && !header.delegated && (!holds || holds(header.folders, transcript.modifiedAt));
     };
-    for (const batch of batches) {
-      const { newestFirst, fullest } = batch();
-      for (const transcript of newestFirst) {
-        const better = fullest.get(transcript.id) ?? transcript;
-        if (isWanted(transcript) && (better.file === transcript.file || !isWanted(better))) yield transcript;
-      }
+    for (const transcript of listed) {
+      const better = fullest.get(transcript.id) ?? transcript;
+      if (isWanted(transcript) && (better.file === transcript.file || !isWanted(better))) yield transcript;
     }
   }
-  return { recalling, [Symbol.iterator]: recalling };
+  return { using, [Symbol.iterator]: using };
 }
 
-function batchOf(listings: Listing[], isInBatch: (modifiedAt: number) => boolean): Batch {
-  const parts = listings.map((listing) => ({ listing, chosen: transcriptsWhere(listing, isInBatch) }));
-  const inBatch = flatMap(parts, ({ chosen }) => chosen);
-  const ids = new Set(inBatch.map(({ id }) => id));
-  // A listing that gave the whole batch holds no further copy.
-  const copies = flatMap(parts, ({ listing, chosen }) =>
-    chosen.length === inBatch.length ? chosen : listing.withIds(ids),
-  );
-  return { newestFirst: inBatch.sort((a, b) => b.modifiedAt - a.modifiedAt), fullest: fullestById(copies) };
-}
-
-/** One session can have several files: a shorter copy left behind by a move to a worktree, or clens's summary. */
+/** One session can have several files: a shorter copy left behind by a move to a worktree, or a secondary source's. */
 export function fullestById(transcripts: Transcript[]): Map<string, Transcript> {
-  const fullness = ({ client, bytes }: Transcript): number => (client === "clens" ? 0 : bytes);
+  const fullness = (transcript: Transcript): number => (isSecondary(transcript) ? 0 : transcript.bytes);
   const fullest = new Map<string, Transcript>();
   for (const transcript of transcripts) {
     const other = fullest.get(transcript.id);
@@ -105,35 +61,36 @@ export function fullestById(transcripts: Transcript[]): Map<string, Transcript> 
   return fullest;
 }
 
-export function glanceAt({ client, file }: Transcript): Glance | undefined {
-  return unlessUnreadable(() => sourceOf(client).glance(file));
+/** Ruling a client out means parsing hundreds of records, so those that the path suggests are asked first. */
+export function clientThatWrote(file: string): Client | undefined {
+  const likelyFirst = CLIENTS.toSorted((a, b) => Number(b.isUsualPath(file)) - Number(a.isUsualPath(file)));
+  return likelyFirst.find((client) => client.recognises(file));
+}
+
+export function headerOf({ client, file }: Transcript): Header | undefined {
+  return unlessUnreadable(() => clientOf(client).readHeader(file));
+}
+
+export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
+  return unlessUnreadable(() => clientOf(client).lastActive(file)) ?? modifiedAt;
 }
 
 /** Reads a transcript that a search found. Undefined when the file has gone since, or cannot be opened. */
 export function readTranscript({ client, file }: Transcript, options?: ReadOptions): Session | undefined {
-  return unlessUnreadable(() => sourceOf(client).read(file, options));
-}
-
-export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
-  return unlessUnreadable(() => sourceOf(client).lastActive(file)) ?? modifiedAt;
+  return unlessUnreadable(() => clientOf(client).read(file, options));
 }
 
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */
 export function readSession(file: string, options?: ReadOptions): Session {
   refuseUnlessReadable(file);
-  const source = sourceRecognising(file);
-  if (!source) refuseAsForeign(file);
-  const session = source.read(file, options);
+  const client = clientThatWrote(file);
+  if (!client) throw new UserError(`${file} ${whyUnrecognised(file)}`);
+  const session = client.read(file, options);
   refuseUnlessConversation(session);
   return session;
 }
 
-// Why a file that a user named cannot be read as a session, and what to do about it.
-
-const SEE_SESSIONS = "`afteraction sessions` lists this project's sessions.";
-const ARCHIVE_MARKS = ["1f8b", "504b0304", "425a68", "fd377a58"];
-
-export function refuseUnlessReadable(file: string): void {
+function refuseUnlessReadable(file: string): void {
   const stats = statOf(file);
   if (stats?.isDirectory()) throw new UserError(`${file} is a folder. Name one transcript in it.`);
   // Opening a pipe would wait for its writer, and a transcript is read more than once.
@@ -149,12 +106,10 @@ export function refuseUnlessReadable(file: string): void {
   }
 }
 
-/** For a file that no source recognises. */
-export function refuseAsForeign(file: string): never {
-  throw new UserError(`${file} ${whatItIs(file)}`);
-}
-
-function whatItIs(file: string): string {
+function whyUnrecognised(file: string): string {
+  const agents = codingAgents()
+    .map(({ name }) => name)
+    .join(" or ");
   const start = startOf(file);
   if (!start) return "is compressed, but damaged or cut short. Name another session.";
   const text = start.toString().trim();
@@ -167,15 +122,16 @@ function whatItIs(file: string): string {
     return "is JSON, but not a transcript, which has one record on each line. `jq -c` undoes a reformatting.";
   }
   if (earlyRecord(file, ({ type }) => typeof type === "string")) {
-    return "is not a transcript that afteraction knows. If Claude Code or Codex wrote it, the client may be newer: update afteraction.";
+    return `is not a transcript that afteraction knows. If ${agents} wrote it, the client may be newer: update afteraction.`;
   }
   if (text.startsWith('{"') && !earlyRecord(file, () => true)) {
     return "holds no whole record: it is damaged, or has only just been begun. Name another session.";
   }
-  return `is not a transcript of Claude Code or Codex, nor a clens document. ${SEE_SESSIONS}`;
+  const others = CLIENTS.flatMap(({ kind, name }) => (kind === "secondary" ? `, nor a ${name} document` : []));
+  return `is not a transcript of ${agents}${others.join("")}. ${SEE_SESSIONS}`;
 }
 
-export function refuseUnlessConversation(session: Session): void {
+function refuseUnlessConversation(session: Session): void {
   const { file, turns, agents, coverage } = session;
   if (agents.length || turns.some(({ opener, steps }) => opener !== "start" || steps.length)) return;
   const why = isMostlyUnread(session) ? `that could be read. ${coverage.warnings[0]}` : undefined;

@@ -1,10 +1,67 @@
-import type { Client, Session } from "../session/model.ts";
+// What afteraction must be told about a client. Each folder here fills in one of these, and registry.ts lists them.
+import type { Session } from "../session/model.ts";
 import type { Host } from "../util/host.ts";
+import type { InstructionRules } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
+
+export type Client = CodingAgent | SecondarySource;
+
+/** A program that runs sessions and writes their transcripts. */
+export interface CodingAgent extends TranscriptSource {
+  kind: "agent";
+  /** Its folder of the user's own files. */
+  home: {
+    /** Stands for that folder in proposals and lessons, wherever it really is: `~/.claude`. */
+    alias: string;
+    /** The environment variable that moves it. */
+    variable: string;
+    path(host: Host): string;
+  };
+  instructions: InstructionRules;
+  /** Undefined if it never deletes a transcript. */
+  retention(host: Host): Retention | undefined;
+  /** Whether afteraction's hooks run in it, so that guards hold and the person can be asked for approval. */
+  runsGuards: boolean;
+  /** Undefined unless this process is one of its agent's commands. */
+  runningSession(host: Host): { sessionId?: string } | undefined;
+}
+
+/** A tool that keeps its own account of another client's sessions. The transcript is preferred while it exists. */
+export interface SecondarySource extends TranscriptSource {
+  kind: "secondary";
+  describes: CodingAgent;
+}
+
+interface TranscriptSource {
+  /** As in JSON, stored files and `--client`. */
+  id: string;
+  /** As users know it. */
+  name: string;
+  /** The shortest form of a session's id that tells it from others. */
+  shortId(sessionId: string): string;
+  /** The folders that `list` searches. */
+  folders(host: Host): string[];
+  /** It may return too many: `readHeader` settles which belong to a project. One id can have several files. */
+  list(host: Host, filter?: ListFilter): Transcript[];
+  /** Whether a path looks like one of its transcripts. `recognises` has the last word. */
+  isUsualPath(file: string): boolean;
+  /** Judges by the file's content. */
+  recognises(file: string): boolean;
+  readHeader(file: string): Header;
+  /** The time of the last record that has one. */
+  lastActive(file: string): number | undefined;
+  read(file: string, options?: ReadOptions): Session;
+}
+
+export interface ListFilter {
+  project?: Project;
+  idPrefix?: string;
+}
 
 /** A session's file, found but not yet read. */
 export interface Transcript {
-  client: Client;
+  /** The id of its client. */
+  client: string;
   file: string;
   /** As the file's name gives it. The records have the last word. */
   id: string;
@@ -12,17 +69,8 @@ export interface Transcript {
   modifiedAt: number;
 }
 
-/** Transcripts with different ids, in no order, each made only when it is asked for. */
-export interface Listing {
-  /** The `modifiedAt` of each. */
-  writeTimes: number[];
-  at(position: number): Transcript;
-  withIds(ids: Set<string>): Transcript[];
-}
-
-/** What a look at the start of a file tells. */
-export interface Glance {
-  /** As its first records give it. */
+/** What the first records of a transcript say. */
+export interface Header {
   id?: string;
   /** The folder the session started in, then the checkout its worktree was made from, where recorded. */
   folders: string[];
@@ -35,19 +83,15 @@ export interface ReadOptions {
   wholeTurns?: number[];
 }
 
-/** One client's transcripts: where they lie and how they are read into the model. */
-export interface Source {
-  client: Client;
-  /** The folders that are searched. */
-  folders(host: Host): string[];
-  /** The files that may hold a session of the project, or of any project. `glance` settles which do. */
-  list(host: Host, project?: Project): Transcript[];
-  /** The same files by folder. One id can be in several. */
-  listings(host: Host, project?: Project): Listing[];
-  withIdPrefix(host: Host, prefix: string): Transcript[];
-  recognises(file: string): boolean;
-  glance(file: string): Glance;
-  /** The time of the last record that has one. */
-  lastActive(file: string): number | undefined;
-  read(file: string, options?: ReadOptions): Session;
+/** How long a client keeps a transcript after it was last written. */
+export interface Retention {
+  days: number;
+  /** The name of the setting that changes it. */
+  setting: string;
+  /** The settings file that sets it. Absent when the client's default applies. */
+  setIn?: string;
+  /** Where to set it for every project. */
+  userSettings: string;
+  /** Settings files that were not read or are not valid, so that what they say is not known. */
+  unparsed: string[];
 }

@@ -3,13 +3,13 @@
 import * as z from "zod/mini";
 import { isObject, type JsonObject } from "./values.ts";
 
-export function maybe<Schema extends z.core.SomeType>(schema: Schema): z.ZodMiniCatch<z.ZodMiniOptional<Schema>> {
-  return z.catch(z.optional(schema), undefined);
-}
-
 export const anything = z.optional(z.unknown());
 export const text = maybe(z.string());
 export const flag = maybe(z.boolean());
 export const requiredAmount = z.number().check(z.nonnegative(), z.maximum(Number.MAX_SAFE_INTEGER));
 export const amount = maybe(requiredAmount);
 export const fields = maybe(z.custom<JsonObject>(isObject));
+
+export function maybe<Schema extends z.core.SomeType>(schema: Schema): z.ZodMiniCatch<z.ZodMiniOptional<Schema>> {
+  return z.catch(z.optional(schema), undefined);
+}

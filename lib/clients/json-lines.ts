@@ -1,20 +1,29 @@
-// Streams a JSON Lines file as people have them: half-written, with blank lines, with two records on a line.
+// Streams a JSON Lines file as people have them: half-written, with two records on a line, compressed, with a byte
+// order mark, or in the UTF-16 of a PowerShell redirect.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import type { Coverage } from "../session/model.ts";
 import { markedEncoding } from "../util/files.ts";
-import { type JsonObject, parseObject } from "./values.ts";
+import { type JsonObject, parseObject, timeOf } from "./values.ts";
 
 const CHUNK_BYTES = 1 << 16;
 const PEEK_CHUNK_BYTES = 4000;
 const NEWLINE = 0x0a;
 const PEEK_LINES = 2000;
+const EARLY_RECORDS = 200;
+const TAIL_BYTES = [16_384, 2_000_000];
 /** The longest real line seen is a few megabytes. A longer one than this counts as damaged and is never held. */
 export const MAX_LINE_BYTES = 64 << 20;
 /** How many places of one broken line are tried as the start of a record. */
 const MAX_SALVAGE_TRIES = 8;
 
+type ByteCounts = Pick<Coverage, "bytes" | "damaged">;
 type LineCounts = Pick<Coverage, "files" | "bytes" | "lines" | "damaged" | "warnings">;
+
+const START_BYTES = 8192;
+const ZSTD_MARK = "28b52ffd";
+/** Four compressed bytes can stand for 128 KiB, so they are fed in small pieces to keep the memory bounded. */
+const ZSTD_PIECE_BYTES = 2048;
 
 /** Each record of a file, in order. What cannot be parsed is counted in `counts` and skipped. */
 export function readRecords(file: string, counts: LineCounts): Generator<JsonObject> {
@@ -26,6 +35,39 @@ export function readRecords(file: string, counts: LineCounts): Generator<JsonObj
 export function peekRecords(file: string): Generator<JsonObject> {
   const counts = { files: 1, bytes: 0, lines: 0, damaged: 0, warnings: [] };
   return recordsIn(firstOf(utf8ChunksOf(file, counts, PEEK_CHUNK_BYTES), 2 * MAX_LINE_BYTES), counts, PEEK_LINES);
+}
+
+/** A file's content as pieces of UTF-8. Each piece may be overwritten by the next, so copy one to keep it. */
+export function utf8ChunksOf(file: string, counts: ByteCounts, chunkBytes: number): Generator<Buffer> {
+  return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
+}
+
+/** Enough of a file's content to tell what kind of file it is. Undefined when it does not decompress. */
+export function startOf(file: string): Buffer | undefined {
+  const counts = { bytes: 0, damaged: 0 };
+  const [start] = utf8ChunksOf(file, counts, START_BYTES);
+  return start?.subarray(0, START_BYTES) ?? (counts.damaged ? undefined : Buffer.alloc(0));
+}
+
+/** The first record near the start of a file that passes a test. */
+export function earlyRecord(file: string, passes: (record: JsonObject) => boolean): JsonObject | undefined {
+  let left = EARLY_RECORDS;
+  for (const record of peekRecords(file)) {
+    if (passes(record)) return record;
+    if (--left === 0) break;
+  }
+  return undefined;
+}
+
+/** The time of the last record that passes a test. The end of a compressed or UTF-16 file is not read. */
+export function lastTime(file: string, passes: (record: JsonObject) => boolean): number | undefined {
+  for (const bytes of TAIL_BYTES) {
+    for (const record of lastRecords(file, bytes)) {
+      const at = passes(record) ? timeOf(record.timestamp) : 0;
+      if (at > 0) return at;
+    }
+  }
+  return undefined;
 }
 
 function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {
@@ -60,7 +102,7 @@ function* firstOf(chunks: Iterable<Buffer>, bytes: number): Generator<Buffer> {
 }
 
 /** The whole records within the last `bytes` of a file, newest first. */
-export function* lastRecords(file: string, bytes: number): Generator<JsonObject> {
+function* lastRecords(file: string, bytes: number): Generator<JsonObject> {
   const descriptor = openSync(file, "r");
   let tail: string;
   try {
@@ -98,7 +140,7 @@ function* linesOf(chunks: Iterable<Buffer>): Generator<string | undefined> {
   if (pendingBytes) yield completed(Buffer.alloc(0));
 }
 
-/** Recovers the whole records of a line that holds several, or that holds the stump of one and then another. */
+/** Recovers the whole records of a line that holds several, or that holds the start of one and then another. */
 function* salvage(line: string, counts: LineCounts): Generator<JsonObject> {
   let start = 0;
   for (let end = objectEnd(line, 0); end > 0; end = objectEnd(line, start)) {
@@ -133,29 +175,8 @@ function objectEnd(text: string, from: number): number {
   return -1;
 }
 
-// A file's content as pieces of UTF-8, whether it is compressed, has a BOM or came from a PowerShell redirect.
-
-const START_BYTES = 8192;
-const ZSTD_MARK = "28b52ffd";
-/** Four compressed bytes can stand for 128 KiB, so they are fed in small pieces to keep the memory bounded. */
-const ZSTD_PIECE_BYTES = 2048;
-
-type Counts = Pick<Coverage, "bytes" | "damaged">;
-
-/** Each piece may be overwritten by the next, so one that is kept must be copied. */
-export function utf8ChunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
-  return asUtf8(decompressed(chunksOf(file, counts, chunkBytes), counts));
-}
-
-/** Enough of a file's content to tell what kind of file it is. Undefined when it does not decompress. */
-export function startOf(file: string): Buffer | undefined {
-  const counts = { bytes: 0, damaged: 0 };
-  const [start] = utf8ChunksOf(file, counts, START_BYTES);
-  return start?.subarray(0, START_BYTES) ?? (counts.damaged ? undefined : Buffer.alloc(0));
-}
-
 // Stops at the size the file had when it was opened, so that a session which is still being written has an end.
-function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<Buffer> {
+function* chunksOf(file: string, counts: ByteCounts, chunkBytes: number): Generator<Buffer> {
   const descriptor = openSync(file, "r");
   try {
     const { size } = fstatSync(descriptor);
@@ -173,7 +194,7 @@ function* chunksOf(file: string, counts: Counts, chunkBytes: number): Generator<
 }
 
 /** A compressed file that is cut short or damaged gives what came before the fault. */
-function* decompressed(chunks: Iterable<Buffer>, counts: Counts): Generator<Buffer> {
+function* decompressed(chunks: Iterable<Buffer>, counts: ByteCounts): Generator<Buffer> {
   const ready: Buffer[] = [];
   let stream: Decompress | false | undefined;
   const push = (piece: Uint8Array, isLast: boolean): boolean => {
@@ -189,9 +210,9 @@ function* decompressed(chunks: Iterable<Buffer>, counts: Counts): Generator<Buff
     stream ??= chunk.toString("hex", 0, 4) === ZSTD_MARK && new Decompress((data) => ready.push(Buffer.from(data)));
     if (!stream) yield chunk;
     for (let start = 0; stream && start < chunk.length; start += ZSTD_PIECE_BYTES) {
-      const sound = push(new Uint8Array(chunk.subarray(start, start + ZSTD_PIECE_BYTES)), false);
+      const isIntact = push(new Uint8Array(chunk.subarray(start, start + ZSTD_PIECE_BYTES)), false);
       yield* ready.splice(0);
-      if (!sound) return;
+      if (!isIntact) return;
     }
   }
   push(new Uint8Array(), true);

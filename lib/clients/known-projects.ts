@@ -62,11 +62,11 @@ export function recordsOf(project: Project, host: Host): ProjectRecord[] {
   const firstSeenAt = Math.min(host.now, ...here.map((record) => record.firstSeenAt));
   const traits = once(() => traitsOf(project));
   // A move to another disk, or a fresh clone in place of the old one. The other must be gone, and not merely renamed.
-  const isForerunner = (record: ProjectRecord): boolean =>
+  const isPredecessor = (record: ProjectRecord): boolean =>
     record.lastSeenAt <= firstSeenAt &&
     record.traits.some((trait) => traits().includes(trait)) &&
     !all.some((other) => (other === record || (record.inode && other.inode === record.inode)) && statOf(other.home));
-  return all.filter((record) => record.home === home || (inode && record.inode === inode) || isForerunner(record));
+  return all.filter((record) => record.home === home || (inode && record.inode === inode) || isPredecessor(record));
 }
 
 /** Notes that the project is here now, where that can be written. */
@@ -85,6 +85,15 @@ export function rememberProject(project: Project, host: Host, notes: Notes = {})
     lastSeenAt: host.now,
   };
   writeRecord(record, host);
+}
+
+export function allRecords(host: Host): ProjectRecord[] {
+  const names = namesIn(folderOf(host)).filter((name) => name.endsWith(".json"));
+  return names.flatMap((name) => readRecord(join(folderOf(host), name)) ?? []);
+}
+
+export function writeRecord(record: ProjectRecord, host: Host): void {
+  ifWritable(() => replaceFile(fileOf(record, host), JSON.stringify(record), { private: true }));
 }
 
 /** Empty where the file system keeps no birth times: an inode alone is soon used again. */
@@ -106,16 +115,7 @@ function fileOf({ home, inode }: Pick<ProjectRecord, "home" | "inode">, host: Ho
   return join(folderOf(host), `${checksumOf(home)}${checksumOf(inode)}.json`);
 }
 
-export function allRecords(host: Host): ProjectRecord[] {
-  const names = namesIn(folderOf(host)).filter((name) => name.endsWith(".json"));
-  return names.flatMap((name) => readRecord(join(folderOf(host), name)) ?? []);
-}
-
 function readRecord(file: string): ProjectRecord | undefined {
   const json = jsonOf(file);
   return json === undefined ? undefined : recordSchema().safeParse(json).data;
-}
-
-export function writeRecord(record: ProjectRecord, host: Host): void {
-  ifWritable(() => replaceFile(fileOf(record, host), JSON.stringify(record), { private: true }));
 }

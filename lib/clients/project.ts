@@ -35,17 +35,6 @@ export function projectOf(folder: string): Project {
   return { root: start, checkout: start, isRepository: false, repository: isBare ? start : undefined };
 }
 
-// `.git` is a file that points to a git directory. A worktree's has a `commondir`; a submodule's or a separate one has not.
-function linkedProject(checkout: string): Project {
-  const pointer = /^gitdir: (.+)$/m.exec(textOf(join(checkout, ".git")) ?? "")?.[1]?.trim();
-  const own = pointer && resolve(checkout, pointer);
-  if (!own || !statOf(own)) return { root: checkout, checkout, isRepository: true };
-  const common = textOf(join(own, "commondir"))?.trim();
-  const repository = realPath(resolve(own, common ?? "."));
-  const main = basename(repository) === ".git" ? dirname(repository) : repository;
-  return { root: common ? main : checkout, checkout, isRepository: true, repository };
-}
-
 /** What is the same from every folder of a project, and differs between projects. */
 export function homeOf({ repository, root }: Project): string {
   return repository ?? root;
@@ -73,6 +62,17 @@ export function membershipOf(project: Project): (folder: string) => boolean {
 export function holdsSession(project: Project): (folders: string[], at: number) => boolean {
   const until = belongsUntil(project);
   return (folders, at) => folders.some((folder) => until(folder) > Math.max(0, at));
+}
+
+// `.git` is a file that points to a git directory. A worktree's has a `commondir`; a submodule's or a separate one has not.
+function linkedProject(checkout: string): Project {
+  const pointer = /^gitdir: (.+)$/m.exec(textOf(join(checkout, ".git")) ?? "")?.[1]?.trim();
+  const own = pointer && resolve(checkout, pointer);
+  if (!own || !statOf(own)) return { root: checkout, checkout, isRepository: true };
+  const common = textOf(join(own, "commondir"))?.trim();
+  const repository = realPath(resolve(own, common ?? "."));
+  const main = basename(repository) === ".git" ? dirname(repository) : repository;
+  return { root: common ? main : checkout, checkout, isRepository: true, repository };
 }
 
 /** Zero for a folder that never belonged to the project, and infinite for one that does. */

@@ -1,4 +1,5 @@
-// Bounds the memory that a huge transcript takes. Outcomes are judged on the whole text before it is shortened here.
+// What every client's reader does alike: bound the text that it keeps, judge a shell call, and report what it could
+// not read.
 import { type CallResult, type SessionBuilder, warn } from "../session/builder.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Call, Coverage, Session } from "../session/model.ts";
@@ -17,12 +18,18 @@ const READ_PAST_CUT = 300;
 /** Far deeper than any tool's input, and shallow enough to walk by recursion. */
 const MAX_INPUT_DEPTH = 32;
 
-export interface Keeper {
+/** Bounds the memory that a huge transcript takes. Judge an outcome on the whole text before it passes through. */
+export interface TextLimiter {
   output(text: string, turn: number, failed: boolean): string;
   input(input: Record<string, unknown>, turn: number): Record<string, unknown>;
 }
 
-export function startKeeper(builder: SessionBuilder, { wholeTurns = [] }: ReadOptions): Keeper {
+type ShellEnd = Pick<Run, "output" | "exitedNonZero" | "exitCode"> & Pick<Call, "exitUnknown">;
+
+/** More kinds than any client has. Past this, a new kind is noise and counts as damage. */
+const MAX_UNKNOWN_TYPES = 200;
+
+export function textLimiter(builder: SessionBuilder, { wholeTurns = [] }: ReadOptions): TextLimiter {
   let kept = 0;
 
   function keep(text: string, turn: number, limit: number): string {
@@ -62,19 +69,12 @@ export function startKeeper(builder: SessionBuilder, { wholeTurns = [] }: ReadOp
   };
 }
 
-type Ending = Pick<Run, "output" | "exitedNonZero" | "exitCode"> & Pick<Call, "exitUnknown">;
-
 /** The result of a shell call that ran to its end. */
-export function shellResult({ command = "", dialect }: Call, ending: Ending): CallResult {
-  const { output, exitedNonZero, exitCode, exitUnknown } = ending;
+export function shellResult({ command = "", dialect }: Call, end: ShellEnd): CallResult {
+  const { output, exitedNonZero, exitCode, exitUnknown } = end;
   const outcome = judgeRun({ command, dialect, output, exitedNonZero, exitCode, exitUnknown });
   return { outcome, output, exitCode, exitUnknown, hidden: outcome === "failed" && !exitedNonZero && !exitUnknown };
 }
-
-// Records that could not be used, and when there are so many that nothing may be concluded from their absence.
-
-/** More kinds than any client has. Past this, a new kind is noise and counts as damage. */
-const MAX_UNKNOWN_TYPES = 200;
 
 /** Counts a record whose type the reader does not know. One without a type is damaged. */
 export function countUnknown(coverage: Coverage, type: unknown): void {

@@ -1,19 +1,19 @@
+// Finds the session that a user means: by its id, a prefix of that, its path, or as the last one.
+
 import { resolve } from "node:path";
 import type { Session } from "../session/model.ts";
 import { holdsWork } from "../session/query.ts";
 import { statOf } from "../util/files.ts";
 import { dayAndTime } from "../util/format.ts";
-import type { Host } from "../util/host.ts";
-import { expandHome } from "../util/host.ts";
+import { expandHome, type Host } from "../util/host.ts";
 import { excerpt } from "../util/text.ts";
 import { UserError } from "../util/user-error.ts";
 import {
   fullestById,
-  glanceAt,
+  headerOf,
   lastActiveOf,
   readSession,
   readTranscript,
-  SOURCES,
   searchedFolders,
   type Transcripts,
   transcriptsOf,
@@ -21,6 +21,7 @@ import {
 import type { ReadOptions, Transcript } from "./client.ts";
 import { projectOf } from "./project.ts";
 import { isMostlyUnread } from "./reader.ts";
+import { CLIENTS, codingAgents, homeVariables, isSecondary } from "./registry.ts";
 
 const MAX_CANDIDATES_SHOWN = 10;
 const MAX_FOLDER_SHOWN = 100;
@@ -35,7 +36,6 @@ export interface Target {
   listing?: Transcripts;
 }
 
-/** Finds and reads the session that a user means: an id, a unique prefix or a path; without one, the last. */
 export function resolveTarget(target: string | undefined, host: Host, options?: ReadOptions): Target {
   if (!target?.trim()) return lastSession(host, options);
   const path = resolve(host.cwd, expandHome(target, host.home));
@@ -44,16 +44,30 @@ export function resolveTarget(target: string | undefined, host: Host, options?: 
   return { session: originalOf(session, host, options), chosen: "named" };
 }
 
-/** The transcript that a clens document was made from can lie elsewhere than the document says. */
-function originalOf(session: Session, host: Host, options?: ReadOptions): Session {
-  const transcript = session.client === "clens" ? transcriptWithId(session.id, host) : undefined;
-  const original = transcript && transcript.client !== "clens" ? readTranscript(transcript, options) : undefined;
-  return original?.main.steps.length ? original : session;
-}
-
 /** By their files' names, one for each session. */
 export function transcriptsWithPrefix(prefix: string, host: Host): Transcript[] {
-  return prefix ? [...fullestById(SOURCES.flatMap((source) => source.withIdPrefix(host, prefix))).values()] : [];
+  return prefix ? [...fullestById(CLIENTS.flatMap((client) => client.list(host, { idPrefix: prefix }))).values()] : [];
+}
+
+/** Reorders by the time of the last record. A file can be touched long after that: by a title, a backup or a copy. */
+export function* byLastActivity(byLastWrite: Iterable<Transcript>): Generator<Transcript> {
+  const waiting: { transcript: Transcript; activeAt: number }[] = [];
+  for (const transcript of byLastWrite) {
+    while (waiting[0] && (waiting[0].activeAt >= transcript.modifiedAt || waiting.length >= MAX_COMPARED)) {
+      yield waiting[0].transcript;
+      waiting.shift();
+    }
+    waiting.push({ transcript, activeAt: lastActiveOf(transcript) });
+    waiting.sort((a, b) => b.activeAt - a.activeAt);
+  }
+  for (const { transcript } of waiting) yield transcript;
+}
+
+/** The transcript that a secondary source's document was made from can lie elsewhere than the document says. */
+function originalOf(session: Session, host: Host, options?: ReadOptions): Session {
+  const transcript = isSecondary(session) ? transcriptWithId(session.id, host) : undefined;
+  const original = transcript && !isSecondary(transcript) ? readTranscript(transcript, options) : undefined;
+  return original?.main.steps.length ? original : session;
 }
 
 function transcriptWithId(id: string, host: Host): Transcript | undefined {
@@ -62,8 +76,8 @@ function transcriptWithId(id: string, host: Host): Transcript | undefined {
 
 /** Opens every transcript, so it is for when no file's name matches. */
 function renamedWithPrefix(prefix: string, host: Host): Transcript[] {
-  const listed = SOURCES.flatMap((source) => source.list(host));
-  const named = listed.map((transcript) => ({ ...transcript, id: glanceAt(transcript)?.id ?? transcript.id }));
+  const listed = CLIENTS.flatMap((client) => client.list(host));
+  const named = listed.map((transcript) => ({ ...transcript, id: headerOf(transcript)?.id ?? transcript.id }));
   return [...fullestById(named).values()].filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
 }
 
@@ -71,7 +85,7 @@ function fileWithId(prefix: string, host: Host): string {
   const byName = transcriptsWithPrefix(prefix, host);
   const matches = byName.length ? byName : renamedWithPrefix(prefix, host);
   // A Codex session and the subagents that it starts within a minute have ids that begin alike.
-  const sessions = matches.length > 1 ? matches.filter((match) => !glanceAt(match)?.delegated) : matches;
+  const sessions = matches.length > 1 ? matches.filter((match) => !headerOf(match)?.delegated) : matches;
   const candidates = sessions.length ? sessions : matches;
   const only = matches.find(({ id }) => id === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (only) return only.file;
@@ -85,7 +99,7 @@ function fileWithId(prefix: string, host: Host): string {
 function ambiguity(prefix: string, candidates: Transcript[]): UserError {
   const shown = candidates.toSorted((a, b) => b.modifiedAt - a.modifiedAt).slice(0, MAX_CANDIDATES_SHOWN);
   const rows = shown.map((candidate) => {
-    const folder = excerpt(glanceAt(candidate)?.folders[0] ?? "", MAX_FOLDER_SHOWN);
+    const folder = excerpt(headerOf(candidate)?.folders[0] ?? "", MAX_FOLDER_SHOWN);
     return `  ${candidate.id}  ${dayAndTime(lastActiveOf(candidate))}  ${folder}`.trimEnd();
   });
   if (candidates.length > rows.length) rows.push(`  and ${candidates.length - rows.length} more`);
@@ -95,7 +109,8 @@ function ambiguity(prefix: string, candidates: Transcript[]): UserError {
 }
 
 function lastSession(host: Host, options?: ReadOptions): Target {
-  const current = transcriptWithId(host.env.CLAUDE_CODE_SESSION_ID ?? "", host);
+  const [currentId = ""] = codingAgents().flatMap((agent) => agent.runningSession(host)?.sessionId ?? []);
+  const current = transcriptWithId(currentId, host);
   const session = current && readTranscript(current, options);
   if (session && holdsWork(session)) return { session, chosen: "current" };
 
@@ -117,20 +132,6 @@ function lastSession(host: Host, options?: ReadOptions): Target {
     `No session of ${project.root} with any tool call was found in ${searchedFolders(host).join(" or ")}. ` +
       (unread ??
         "Run this in the project's folder, pick a session from `afteraction sessions --all`, " +
-          "or set CLAUDE_CONFIG_DIR or CODEX_HOME if your transcripts lie elsewhere."),
+          `or set ${homeVariables()} if your transcripts lie elsewhere.`),
   );
-}
-
-// A file is never written before its last record, but it can be touched long after: by a title, a backup or a copy.
-export function* byLastActivity(byLastWrite: Iterable<Transcript>): Generator<Transcript> {
-  const waiting: { transcript: Transcript; activeAt: number }[] = [];
-  for (const transcript of byLastWrite) {
-    while (waiting[0] && (waiting[0].activeAt >= transcript.modifiedAt || waiting.length >= MAX_COMPARED)) {
-      yield waiting[0].transcript;
-      waiting.shift();
-    }
-    waiting.push({ transcript, activeAt: lastActiveOf(transcript) });
-    waiting.sort((a, b) => b.activeAt - a.activeAt);
-  }
-  for (const { transcript } of waiting) yield transcript;
 }

@@ -1,8 +1,11 @@
-// Reading plain values out of records. The hooks load this on every tool call, so it imports no package.
-
+// Takes plain values out of records. The hooks load this on every tool call, so it imports no package.
+import { posix, win32 } from "node:path";
 import { flatMap } from "../util/collections.ts";
 
 export type JsonObject = Record<string, unknown>;
+
+/** The year 3000. A later time is damage, and could be more than a `Date` can show. */
+export const LATEST_TIME = 32_503_680_000_000;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -51,9 +54,6 @@ export function namesListedIn(listing: string): string[] {
   return [...listing.matchAll(/^- (\S{1,200}?)(?:: |$)/gm)].flatMap((match) => match[1] ?? []);
 }
 
-/** The year 3000. A later time is damage, and could be more than a `Date` can show. */
-export const LATEST_TIME = 32_503_680_000_000;
-
 /** A recorded time in milliseconds, or NaN. */
 export function timeOf(timestamp: unknown): number {
   const at = typeof timestamp === "string" ? Date.parse(timestamp) : Number.NaN;
@@ -64,4 +64,10 @@ export function timeOf(timestamp: unknown): number {
 export function byName<Key extends string>(table: Partial<Record<Key, string[]>>): Map<string, Key> {
   const rows = Object.entries(table) as [Key, string[]][];
   return new Map(rows.flatMap(([key, names]) => names.map((name) => [name, key] as const)));
+}
+
+/** A path as the recording machine would resolve it, whatever system this one runs. */
+export function locate(folder: string | undefined, path: string): string {
+  if (!folder || win32.isAbsolute(path)) return path;
+  return (/^(?:[A-Za-z]:|\\\\)/.test(folder) ? win32 : posix).join(folder, path);
 }

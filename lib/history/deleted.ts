@@ -1,15 +1,14 @@
-// The sessions whose transcripts are gone. Claude Code deletes a transcript some days after its last write. A session
+// The sessions whose transcripts are gone. A client may delete a transcript some days after its last write. A session
 // that a scan saw in time has a kept summary. Any other went unseen, and nothing can be claimed about that stretch.
 
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
 import { holdsSession, membershipOf, type Project } from "../clients/project.ts";
-import { retentionOf } from "../instructions/settings.ts";
+import { retentionsOf } from "../clients/registry.ts";
 import { ifWritable, readChecked, readUnchecked } from "../util/checked-file.ts";
 import { isWithin, realPath, statOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";
-import { claudeFolder, type Host } from "../util/host.ts";
+import type { Host } from "../util/host.ts";
 import { once } from "../util/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";
 import { keptPaths, openStore, removeParts, type Store } from "./store.ts";
@@ -104,18 +103,23 @@ export function noteScan(project: Project, summaries: SummaryHead[], isKept: boo
   const records = recordsOf(project, host);
   const [last] = records.flatMap(({ scan }) => scan ?? []).sort((a, b) => b.at - a.at);
   const [earlier] = records.flatMap(({ unseen }) => unseen ?? []).sort((a, b) => b.noticedAt - a.noticedAt);
-  const { days } = retentionOf({ ...host, cwd: project.checkout });
-  const claudes = summaries.filter(({ client }) => client === "claude");
-  // A transcript that is still there shows that the client has deleted none that is younger.
-  const until = claudes.reduce(
-    (oldest, { deleted, source }) => (deleted ? oldest : Math.min(oldest, source.modifiedAt)),
-    host.now - Math.min(days, last?.retentionDays ?? days) * DAY_MS,
-  );
-  // Codex deletes nothing.
-  const mayDelete = claudes.length > 0 || existsSync(join(claudeFolder(host), "projects"));
-  const expired = mayDelete && until > (last?.at ?? 0) ? [until] : [];
+  const retentions = retentionsOf({ ...host, cwd: project.checkout });
+  const expired = retentions.flatMap(({ agent, days }) => {
+    const own = summaries.filter(({ client }) => client === agent.id);
+    const isInUse = own.length > 0 || agent.folders(host).some((folder) => existsSync(folder));
+    // A transcript that is still there shows that the client has deleted none that is younger.
+    const until = own.reduce(
+      (oldest, { deleted, source }) => (deleted ? oldest : Math.min(oldest, source.modifiedAt)),
+      host.now - Math.min(days, last?.retentionDays ?? days) * DAY_MS,
+    );
+    return isInUse && until > (last?.at ?? 0) ? [until] : [];
+  });
   const unseen = extended(earlier, [...expired, ...forgottenAndGone(records, summaries)], host.now);
-  rememberProject(project, host, isKept ? { unseen, scan: { at: host.now, retentionDays: days } } : {});
+  rememberProject(
+    project,
+    host,
+    isKept ? { unseen, scan: { at: host.now, retentionDays: retentions[0]?.days ?? 0 } } : {},
+  );
   if (isKept && records.some(({ forgotten }) => forgotten)) {
     for (const record of recordsOf(project, host)) writeRecord({ ...record, forgotten: undefined }, host);
   }

@@ -1,4 +1,5 @@
 // A fork repeats its original's records. Each record counts once, for the session that made it.
+import { isSecondary } from "../clients/registry.ts";
 import type { Marked } from "../session/marks.ts";
 import { compareText } from "../util/collections.ts";
 import type { SummaryHead } from "./summary.ts";
@@ -51,7 +52,7 @@ export function* originalsFirst<Item, Opened extends { forkedFrom?: string } | u
 export function withOriginals<Summary extends SummaryHead>(summaries: Summary[]): HistoryEntry<Summary>[] {
   const fullestLast = summaries.toSorted(
     (a, b) =>
-      Number(b.client === "clens") - Number(a.client === "clens") ||
+      Number(isSecondary(b)) - Number(isSecondary(a)) ||
       a.endedAt - b.endedAt ||
       Number(!a.deleted) - Number(!b.deleted) ||
       a.coverage.bytes - b.coverage.bytes,

@@ -1,9 +1,10 @@
 // Which transcripts a look at history takes in.
+
 import { basename, join, resolve } from "node:path";
 import {
-  type Recall,
+  clientThatWrote,
+  type KnownHeaders,
   searchedFolders,
-  sourceRecognising,
   type Transcripts,
   transcriptsOf,
 } from "../clients/catalog.ts";
@@ -11,6 +12,7 @@ import type { Transcript } from "../clients/client.ts";
 import { withFormerFolders } from "../clients/known-projects.ts";
 import { transcriptOf } from "../clients/listing.ts";
 import { type Project, projectOf } from "../clients/project.ts";
+import { DEFAULT_AGENT } from "../clients/registry.ts";
 import { sumOf } from "../util/collections.ts";
 import { namesIn, realPath, statOf } from "../util/files.ts";
 import { expandHome, type Host } from "../util/host.ts";
@@ -43,11 +45,11 @@ export function projectIn({ all, from }: Scope, host: Host): Project | undefined
 }
 
 /** The most recently written first. */
-export function transcriptsIn(scope: Scope, host: Host, recall?: Recall): Transcript[] {
+export function transcriptsIn(scope: Scope, host: Host, known?: KnownHeaders): Transcript[] {
   const { from, since = 0, latest = Infinity, listing } = scope;
   const project = listing ? undefined : projectIn(scope, host);
   const listed =
-    from === undefined ? (listing ?? transcriptsOf(host, project)).recalling(recall) : transcriptsUnder(from, host);
+    from === undefined ? (listing ?? transcriptsOf(host, project)).using(known) : transcriptsUnder(from, host);
   const found: Transcript[] = [];
   for (const transcript of listed) {
     if (transcript.modifiedAt < since) break;
@@ -67,7 +69,7 @@ export function refuseIfEmpty({ all, from }: Scope, host: Host): void {
   throw new UserError(
     `No session${all ? "" : ` of ${projectOf(host.cwd).root}`} was found in ${searchedFolders(host).join(" or ")}. ` +
       `${all ? "Set" : "Run this in the project's folder, add --all for every project, or set"} ` +
-      "CLAUDE_CONFIG_DIR if your transcripts lie elsewhere.",
+      `${DEFAULT_AGENT.home.variable} if your transcripts lie elsewhere.`,
   );
 }
 
@@ -98,8 +100,8 @@ function transcriptsUnder(from: string, host: Host): Transcript[] {
 /** Undefined for any other file, and for a subagent's, which is read with its session. */
 function clientOfSession(file: string): Transcript["client"] | undefined {
   try {
-    const source = sourceRecognising(file);
-    return source?.glance(file).delegated ? undefined : source?.client;
+    const client = clientThatWrote(file);
+    return client?.readHeader(file).delegated ? undefined : client?.id;
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
-import { glanceAt, readTranscript } from "../clients/catalog.ts";
+import { headerOf, readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
 import { keepPricesIn } from "../session/prices.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";
@@ -44,7 +44,7 @@ export function summariseOne<Findings>(
   const readAt = Date.now();
   const session = readTranscript(transcript);
   if (!session) return undefined;
-  const summary = summaryOf(session, { transcript, folders: glanceAt(transcript)?.folders ?? [], readAt }, summariser);
+  const summary = summaryOf(session, { transcript, folders: headerOf(transcript)?.folders ?? [], readAt }, summariser);
   const json = JSON.stringify(summary);
   const parts = callPartsOf(session);
   return { ...parts, file: transcript.file, json, isKept: writeParts(store, summary, json, parts) };

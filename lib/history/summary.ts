@@ -6,7 +6,7 @@ import * as z from "zod";
 import { readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
 import { markOf, type Quote, type Quoter } from "../session/marks.ts";
-import type { Client, Session } from "../session/model.ts";
+import type { Session } from "../session/model.ts";
 import { stampOf } from "../util/checked-file.ts";
 import { statOf } from "../util/files.ts";
 import { once } from "../util/memoize.ts";
@@ -24,7 +24,7 @@ export const headSchema = once(() =>
   z.object({
     format: z.literal(FORMAT),
     id: z.string(),
-    client: z.string().transform((name) => name as Client),
+    client: z.string(),
     file: z.string(),
     cwd: z.string().optional(),
     forkedFrom: z.string().optional(),

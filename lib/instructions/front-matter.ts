@@ -1,3 +1,4 @@
+// The YAML front matter of a Markdown file.
 import matter from "gray-matter";
 
 export interface FrontMatter {
@@ -11,10 +12,6 @@ export interface FrontMatter {
 
 const OPENING = /^\uFEFF?---(\w*)[ \t]*\r?\n/;
 const CLOSING = /^---[ \t]*(?:\r?\n|$(?![\s\S]))/gm;
-
-function refuse(): never {
-  throw new Error("it is written in JavaScript, which is never run");
-}
 
 // gray-matter evaluates `---js`. Passing options also turns off its cache, which would hide an error the second time.
 const OPTIONS = { engines: { js: refuse, javascript: refuse } };
@@ -35,6 +32,10 @@ export function frontMatterOf(text: string): FrontMatter {
     const [reason = ""] = (error instanceof Error ? error.message : String(error)).split("\n");
     return { data: plainFieldsIn(inner), bodyStart, problem: reason.replace(/:$/, "") };
   }
+}
+
+function refuse(): never {
+  throw new Error("it is written in JavaScript, which is never run");
 }
 
 // The usual fault is an unquoted colon in a description, which leaves the meaning plain.

@@ -26,7 +26,7 @@ const PIECE_LENGTH = 8000;
 const MAX_BLOCK_LENGTH = 32_000;
 
 /** One command asks about the same files several times. */
-export const FILES_KEPT = 32;
+const FILES_KEPT = 32;
 
 const INLINE_CONSTRUCTS = [
   ...["attention", "autolink", "characterEscape", "characterReference", "codeText", "hardBreakEscape", "htmlText"],
@@ -41,6 +41,57 @@ const PARSERS = {
     .freeze(),
 };
 type Depth = keyof typeof PARSERS;
+
+/** The start of a line. */
+interface Cut {
+  offset: number;
+  line: number;
+}
+
+/** A `#` in a fence, a quotation or a list opens no section. */
+export const sectionsOf = memoizeLatest(FILES_KEPT, (text: string): Section[] => {
+  const sections: Section[] = [];
+  let open: Section[] = [];
+  for (const node of blocksIn(text)) {
+    if (node.type !== "heading") continue;
+    const { start, end } = spanOf(node);
+    const previous = sections.at(-1);
+    if (previous) previous.ownEnd = start;
+    for (const outer of open) if (outer.depth >= node.depth) outer.end = start;
+    const line = node.position?.start.line ?? 1;
+    const toTheEnd = { ownEnd: text.length, end: text.length };
+    const source = text.slice(start, end);
+    const title = wordsOf(INLINE_MARKUP.test(source) ? PARSERS.whole.parse(source) : node);
+    const section = { title, depth: node.depth, line, start, headingEnd: end, ...toTheEnd };
+    open = open.filter((outer) => outer.depth < node.depth).concat(section);
+    sections.push(section);
+  }
+  return sections;
+});
+
+/** The text with the comments that stand on their own lines blanked. Offsets stay. */
+export const withoutComments = memoizeLatest(FILES_KEPT, (text: string): string => {
+  if (!text.includes("<!--")) return text;
+  const pieces: string[] = [];
+  let done = 0;
+  for (const node of blocksIn(text)) {
+    if (node.type !== "html" || !node.value.trimStart().startsWith("<!--") || !node.value.includes("-->")) continue;
+    const { start } = spanOf(node);
+    const end = text.indexOf("-->", start) + "-->".length;
+    pieces.push(text.slice(done, start), text.slice(start, end).replace(/[^\r\n]/g, " "));
+    done = end;
+  }
+  return pieces.join("") + text.slice(done);
+});
+
+/** The runs of plain text that hold an `@`, which can import a file. Code and comments are left out. */
+export const proseWithAtSign = memoizeLatest(FILES_KEPT, (text: string): string[] => {
+  const prose = new Set<string>();
+  for (const block of blocksIn(text, "whole")) {
+    for (const node of nodesIn(block)) if (node.type === "text" && node.value.includes("@")) prose.add(node.value);
+  }
+  return [...prose];
+});
 
 /** The whole tree, which takes much memory for a long text. `blocksIn` does not. */
 export function parseMarkdown(text: string): Root {
@@ -80,10 +131,23 @@ export function* allBlocksIn(text: string): Generator<Nodes> {
   for (const block of blocksIn(text)) yield* nodesIn(block);
 }
 
-/** The start of a line. */
-interface Cut {
-  offset: number;
-  line: number;
+/** A node and everything in it, in the order of the text. */
+export function* nodesIn(root: Nodes): Generator<Nodes> {
+  const waiting = [root];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    yield node;
+    if ("children" in node) for (const child of node.children.toReversed()) waiting.push(child);
+  }
+}
+
+export function spanOf({ position }: Nodes): { start: number; end: number } {
+  return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
+}
+
+/** What a node says, without its markup. */
+export function wordsOf(node: Nodes): string {
+  const words = [...nodesIn(node)].map((inner) => ("value" in inner && inner.type !== "html" ? inner.value : ""));
+  return words.join("").replace(/\s+/g, " ").trim();
 }
 
 function endOfLine(text: string, offset: number): number {
@@ -138,58 +202,3 @@ function dropFrom(node: Nodes | undefined, offset: number): void {
   node.children.length = node.children.findLastIndex((child) => spanOf(child).start < offset) + 1;
   dropFrom(node.children.at(-1), offset);
 }
-
-/** A node and everything in it, in the order of the text. */
-export function* nodesIn(root: Nodes): Generator<Nodes> {
-  const waiting = [root];
-  for (let node = waiting.pop(); node; node = waiting.pop()) {
-    yield node;
-    if ("children" in node) for (const child of node.children.toReversed()) waiting.push(child);
-  }
-}
-
-export function spanOf({ position }: Nodes): { start: number; end: number } {
-  return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
-}
-
-/** What a node says, without its markup. */
-export function wordsOf(node: Nodes): string {
-  const words = [...nodesIn(node)].map((inner) => ("value" in inner && inner.type !== "html" ? inner.value : ""));
-  return words.join("").replace(/\s+/g, " ").trim();
-}
-
-/** A `#` in a fence, a quotation or a list opens no section. */
-export const sectionsOf = memoizeLatest(FILES_KEPT, (text: string): Section[] => {
-  const sections: Section[] = [];
-  let open: Section[] = [];
-  for (const node of blocksIn(text)) {
-    if (node.type !== "heading") continue;
-    const { start, end } = spanOf(node);
-    const previous = sections.at(-1);
-    if (previous) previous.ownEnd = start;
-    for (const outer of open) if (outer.depth >= node.depth) outer.end = start;
-    const line = node.position?.start.line ?? 1;
-    const toTheEnd = { ownEnd: text.length, end: text.length };
-    const source = text.slice(start, end);
-    const title = wordsOf(INLINE_MARKUP.test(source) ? PARSERS.whole.parse(source) : node);
-    const section = { title, depth: node.depth, line, start, headingEnd: end, ...toTheEnd };
-    open = open.filter((outer) => outer.depth < node.depth).concat(section);
-    sections.push(section);
-  }
-  return sections;
-});
-
-/** The text with the comments that stand on their own lines blanked, as Claude Code drops them. Offsets stay. */
-export const withoutComments = memoizeLatest(FILES_KEPT, (text: string): string => {
-  if (!text.includes("<!--")) return text;
-  const pieces: string[] = [];
-  let done = 0;
-  for (const node of blocksIn(text)) {
-    if (node.type !== "html" || !node.value.trimStart().startsWith("<!--") || !node.value.includes("-->")) continue;
-    const { start } = spanOf(node);
-    const end = text.indexOf("-->", start) + "-->".length;
-    pieces.push(text.slice(done, start), text.slice(start, end).replace(/[^\r\n]/g, " "));
-    done = end;
-  }
-  return pieces.join("") + text.slice(done);
-});

@@ -1,3 +1,4 @@
+// Finds the lines of instruction files that hold a phrase, and ranks them.
 import { allBlocksIn, sectionsOf } from "./markdown.ts";
 import { unwrapped } from "./patch/normalize.ts";
 
@@ -19,6 +20,11 @@ export interface Match {
   /** The heading that it stands under. */
   section?: string;
 }
+
+const FIRM =
+  /\b(?:always|never|must|do not|don['’]t|important|critical|required|forbidden)\b|必ず|禁止|必须|不要|始终/i;
+const ADVISING = /\b(?:use|run|prefer|avoid|should|only|before|after|instead)\b|ください|使用/i;
+const HEADING_OR_ROW = /^(?:#{1,6} |\|)/;
 
 /** The lines that pass a test, in the order of the files. With `unwrap`, a wrapped paragraph may pass as one line. */
 export function linesWhere(files: Searchable[], test: (line: string) => boolean, unwrap = false): Match[] {
@@ -52,34 +58,14 @@ export function searchWholeWords(files: Searchable[], phrase: string): Match[] {
   return spaced(phrase).trim() ? linesWhere(files, (line) => holdsWholeWords(line, phrase)) : [];
 }
 
-export function holdsWholeWords(line: string, phrase: string): boolean {
-  return spaced(line).includes(spaced(phrase));
-}
-
 /** The lines that hold every word of a phrase, in any order. */
 export function searchWords(files: Searchable[], phrase: string): Match[] {
   const words = plain(phrase).split(" ").filter(Boolean);
   return words.length ? linesWhere(files, (line) => words.every((word) => plain(line).includes(word))) : [];
 }
 
-function plain(text: string): string {
-  return text.normalize().toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ").trim();
-}
-
-function spaced(text: string): string {
-  const words = plain(text).replace(/[^\p{L}\p{N}]+/gu, " ");
-  return ` ${words.trim()} `;
-}
-
-// Which of the lines that hold a phrase say most about it: a rule before a remark, and a remark before an example.
-
-const FIRM =
-  /\b(?:always|never|must|do not|don['’]t|important|critical|required|forbidden)\b|必ず|禁止|必须|不要|始终/i;
-const ADVISING = /\b(?:use|run|prefer|avoid|should|only|before|after|instead)\b|ください|使用/i;
-const HEADING_OR_ROW = /^(?:#{1,6} |\|)/;
-
-/** The most telling first; lines that tell as much keep their order. */
-export function mostTellingFirst<Found extends Match>(matches: Found[], files: Searchable[], phrase: string): Found[] {
+/** A rule comes before a remark, and a remark before an example. Lines of the same rank keep their order. */
+export function rankMatches<Found extends Match>(matches: Found[], files: Searchable[], phrase: string): Found[] {
   const matched = new Set(matches.map(({ file }) => file));
   const examples = new Map(
     files.filter(({ file }) => matched.has(file)).map(({ file, text }) => [file, codeLinesIn(text)]),
@@ -93,6 +79,19 @@ export function mostTellingFirst<Found extends Match>(matches: Found[], files: S
     .map((match) => ({ match, whole: Number(holdsWholeWords(match.text, phrase)), weight: weightOf(match) }))
     .sort((a, b) => b.whole - a.whole || b.weight - a.weight)
     .map(({ match }) => match);
+}
+
+function holdsWholeWords(line: string, phrase: string): boolean {
+  return spaced(line).includes(spaced(phrase));
+}
+
+function plain(text: string): string {
+  return text.normalize().toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ").trim();
+}
+
+function spaced(text: string): string {
+  const words = plain(text).replace(/[^\p{L}\p{N}]+/gu, " ");
+  return ` ${words.trim()} `;
 }
 
 function codeLinesIn(text: string): Set<number> {

@@ -1,5 +1,7 @@
 // JSON output. Each document has a zod schema, which is its only definition, and a `kind` that carries its version.
+
 import * as z from "zod";
+import { clientIds } from "../clients/registry.ts";
 import type { Spend } from "../session/cost.ts";
 import type { Session } from "../session/model.ts";
 import { redactField } from "../util/redaction/redact.ts";
@@ -7,7 +9,7 @@ import { clean } from "../util/text.ts";
 
 export const sessionSchema = z.object({
   id: z.string(),
-  client: z.enum(["claude", "codex", "clens"]),
+  client: z.enum(clientIds()),
   file: z.string(),
   title: z.string().optional(),
   cwd: z.string().optional(),

@@ -1,15 +1,15 @@
 // The lines that every output about one session opens and ends with.
 
+import { CLIENTS, clientOf, findClient } from "../clients/registry.ts";
 import type { Target } from "../clients/target.ts";
 import { type Spend, totalTokens } from "../session/cost.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
-import { relativePath, shortId } from "../session/query.ts";
+import { relativePath } from "../session/query.ts";
 import { count, dayAndTime, dollars, firstFew, number } from "../util/format.ts";
 import { ending } from "../util/text.ts";
 import { code } from "./markdown.ts";
 
-export const CLIENT_NAMES = { claude: "Claude Code", codex: "Codex", clens: "clens" };
 const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
 const MAX_UNKNOWN_TYPES = 5;
 const MAX_PATH = 90;
@@ -21,7 +21,7 @@ export function titleOf(session: Session): string {
 }
 
 export function sessionLine({ session, chosen }: Target): string {
-  const client = [CLIENT_NAMES[session.client], /^[\w.-]{1,20}$/.exec(session.version ?? "")?.[0]].join(" ").trim();
+  const client = [clientOf(session.client).name, /^[\w.-]{1,20}$/.exec(session.version ?? "")?.[0]].join(" ").trim();
   const facts = [code(titleOf(session), 80), dayAndTime(session.startedAt), client, code(session.cwd ?? "", 120)];
   return `Session ${code(session.id)}${HOW_CHOSEN[chosen]} · ${facts.filter(Boolean).join(" · ")}`;
 }
@@ -48,10 +48,8 @@ export function coverageLine(coverage: Coverage, cut: (string | false | undefine
 
 /** How to name the session in a suggested command: the start of its id where that finds it, else its file. */
 export function targetWord({ id, client, file }: Pick<Session, "id" | "client" | "file">): string {
-  const findable =
-    /^[\w-]+$/.test(id) && file.includes(id) && /[\\/](?:projects|\w*sessions|distilled)[\\/]/.test(file);
-  // Codex ids begin with the time, so sessions of the same minute share their start.
-  if (findable) return client === "codex" ? id : shortId({ id });
+  const findable = /^[\w-]+$/.test(id) && file.includes(id) && CLIENTS.some(({ isUsualPath }) => isUsualPath(file));
+  if (findable) return findClient(client)?.shortId(id) ?? id;
   return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -1,10 +1,9 @@
-// A session while it is being read. Each source reports what its records say; numbering, citations and active time
-// are settled here, so that they mean the same for every client.
+// Builds a session while its transcript is read. Each reader reports what its records say; numbering, citations and
+// active time are decided here, so that they mean the same for every client.
 import type { Whole } from "../util/collections.ts";
 import type {
   Agent,
   Call,
-  Client,
   HumanMessage,
   Interval,
   Placed,
@@ -36,7 +35,7 @@ export interface Moment {
 export type NewCall = Omit<Call, keyof Placed | "outcome" | "output" | "endedAt" | "endOrder">;
 export type CallResult = Pick<Call, "outcome" | "output" | "reason" | "exitCode" | "hidden" | "exitUnknown">;
 
-export function startSession(client: Client, file: string): SessionBuilder {
+export function startSession(client: string, file: string): SessionBuilder {
   const session: Session = {
     id: "",
     client,
@@ -81,22 +80,6 @@ export function advanceClock(builder: SessionBuilder, { at, agent }: Moment, sta
   clocks.set(thread, { from: at, to: at });
 }
 
-/** Places something at the latest step of its thread, or at the turn's prompt when no step has followed that. */
-function place(builder: SessionBuilder, { uuid, at, agent }: Moment): Placed {
-  const { session } = builder;
-  const turn = session.turns.at(-1);
-  const latest = agent ? agent.steps.at(-1) : (turn?.steps.at(-1) ?? turn);
-  const cite = latest?.cite ?? agent?.startedAt ?? "#0";
-  return {
-    cite,
-    turn: latest?.turn ?? Number.parseInt(cite.slice(1), 10),
-    agentId: agent?.id,
-    at: at > 0 ? at : (builder.clocks.get(agent ?? session.main)?.to ?? 0),
-    order: ++builder.order,
-    uuid,
-  };
-}
-
 export function openTurn(
   builder: SessionBuilder,
   moment: Moment,
@@ -105,31 +88,12 @@ export function openTurn(
   const { turns } = builder.session;
   advanceClock(builder, moment, "waiting");
   const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn ?? 0) + 1;
-  const { agentId, at, order, uuid } = place(builder, moment);
-  const { opener, text, command, own } = opening;
-  const turn: Whole<Turn> = {
-    cite: `#${number}`,
-    turn: number,
-    agentId,
-    at,
-    order,
-    uuid,
-    opener,
-    text,
-    command,
-    own,
-    steps: [],
-    rewound: undefined,
-  };
+  const turn: Turn = { ...place(builder, moment), ...opening, cite: `#${number}`, turn: number, steps: [] };
   turns.push(turn);
   if (turn.opener === "prompt" || turn.opener === "command") {
     addHuman(builder, moment, { kind: turn.opener, text: turn.text });
   }
   return turn;
-}
-
-function currentTurn(builder: SessionBuilder, moment: Moment): Turn {
-  return builder.session.turns.at(-1) ?? openTurn(builder, moment, { opener: "start", text: "" });
 }
 
 /** The step of a model response. Its blocks come as separate records, which share one step. */
@@ -139,22 +103,10 @@ export function stepFor(builder: SessionBuilder, moment: Moment, messageId: stri
   const siblings = agent ? agent.steps : currentTurn(builder, moment).steps;
   const latest = siblings.at(-1);
   if (latest?.messageId === messageId) return latest;
-  const { turn, agentId, at, order, uuid } = place(builder, moment);
+  const placed = place(builder, moment);
   const number = siblings.length + 1;
-  const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${turn}.${number}`;
-  const step: Step = {
-    cite,
-    turn,
-    agentId,
-    at,
-    order,
-    uuid,
-    number,
-    messageId,
-    remarks: [],
-    calls: [],
-    usage: undefined,
-  };
+  const cite = agent ? `${agent.startedAt}/${agent.id}.${number}` : `#${placed.turn}.${number}`;
+  const step: Step = { ...placed, cite, number, messageId, remarks: [], calls: [], usage: undefined };
   siblings.push(step);
   if (!agent) builder.session.main.steps.push(step);
   return step;
@@ -168,8 +120,7 @@ export function addRemark(
   text: string,
 ): void {
   if (!text.trim()) return;
-  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
-  step.remarks.push({ cite, turn, agentId, at, order, uuid, kind, text });
+  step.remarks.push({ ...place(builder, moment), kind, text });
 }
 
 /** Adds a call, which is `unfinished` until it is settled. A repeated id is the same call. */
@@ -177,6 +128,7 @@ export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fie
   const known = builder.calls.get(fields.id);
   if (known) return known;
   const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
+  // Every field is written out, so that all calls have one shape: the analyses loop over them many times.
   const call: Whole<Call> = {
     cite,
     turn,
@@ -220,16 +172,12 @@ export function settleCall(builder: SessionBuilder, moment: Moment, call: Call, 
 
 export function addHuman(builder: SessionBuilder, moment: Moment, message: Omit<HumanMessage, keyof Placed>): void {
   if (!moment.agent) currentTurn(builder, moment);
-  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
-  const { kind, text, callId } = message;
-  builder.session.human.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
+  builder.session.human.push({ ...place(builder, moment), ...message });
 }
 
 export function addEvent(builder: SessionBuilder, moment: Moment, event: Omit<SessionEvent, keyof Placed>): void {
   if (!moment.agent) currentTurn(builder, moment);
-  const { cite, turn, agentId, at, order, uuid } = place(builder, moment);
-  const { kind, text, callId } = event;
-  builder.session.events.push({ cite, turn, agentId, at, order, uuid, kind, text, callId });
+  builder.session.events.push({ ...place(builder, moment), ...event });
 }
 
 /** Starts a subagent's thread. Without the call that started it, it hangs on the step that was running at the time. */
@@ -245,4 +193,24 @@ export function startAgent(builder: SessionBuilder, id: string, at: number, call
 
 export function warn({ session }: SessionBuilder, sentence: string): void {
   if (!session.coverage.warnings.includes(sentence)) session.coverage.warnings.push(sentence);
+}
+
+/** Places something at the latest step of its thread, or at the turn's prompt when no step has followed that. */
+function place(builder: SessionBuilder, { uuid, at, agent }: Moment): Placed {
+  const { session } = builder;
+  const turn = session.turns.at(-1);
+  const latest = agent ? agent.steps.at(-1) : (turn?.steps.at(-1) ?? turn);
+  const cite = latest?.cite ?? agent?.startedAt ?? "#0";
+  return {
+    cite,
+    turn: latest?.turn ?? Number.parseInt(cite.slice(1), 10),
+    agentId: agent?.id,
+    at: at > 0 ? at : (builder.clocks.get(agent ?? session.main)?.to ?? 0),
+    order: ++builder.order,
+    uuid,
+  };
+}
+
+function currentTurn(builder: SessionBuilder, moment: Moment): Turn {
+  return builder.session.turns.at(-1) ?? openTurn(builder, moment, { opener: "start", text: "" });
 }

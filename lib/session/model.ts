@@ -1,8 +1,6 @@
 // The one model that every client's transcript is read into. Times are Unix milliseconds.
 // Text in it is raw and untrusted: it is cleaned and redacted on the way out, by `lib/util/text.ts`.
 
-export type Client = "claude" | "codex" | "clens";
-
 export const OUTCOMES = [
   "ok",
   "failed",
@@ -184,11 +182,18 @@ export interface Interval {
   to: number;
 }
 
-/**
- * What another tool concluded, where only its summary of a session is left. The session then holds just the calls that
- * the summary names, mostly without command or output, and no step has usage: totals are to be taken from here.
- */
-export interface Imported {
+/** What a session's record does not hold, so that nothing may be concluded from its absence. */
+export interface Lacks {
+  /** Calls may be missing, and so are most commands, outputs and replies. */
+  details?: boolean;
+  /** Usage is known only for the session as a whole. */
+  stepUsage?: boolean;
+}
+
+/** Findings and totals that the record states itself. They take the place of those that would be worked out. */
+export interface Reported {
+  /** The name of the tool that worked them out. */
+  by: string;
   backtracks: {
     type: "failure_retry" | "debugging_loop" | "iteration_struggle";
     attempts: [Call, ...Call[]];
@@ -202,13 +207,12 @@ export interface Imported {
   pauses: { at: number; ms: number }[];
   /** Changes of tool that followed a failure. */
   toolSwitches: { at: number; from: string; to: string }[];
-  /** Calls are missing, so two that are next to each other here need not have been so in the session. */
-  sampled: boolean;
 }
 
 export interface Session {
   id: string;
-  client: Client;
+  /** The id of its client in `lib/clients/registry.ts`. */
+  client: string;
   file: string;
   /** The other files that were read for it, and the folders, present or not, that were searched for such files. */
   inputs: string[];
@@ -233,7 +237,8 @@ export interface Session {
   overhead: Usage[];
   /** The client's own total in dollars, where it wrote one. */
   recordedCost?: number;
-  imported?: Imported;
+  lacks?: Lacks;
+  reported?: Reported;
   context: LoadedContext;
   coverage: Coverage;
 }

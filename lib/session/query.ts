@@ -1,7 +1,8 @@
 // Questions about a session that several features ask.
 import type { Run } from "../shell/run.ts";
-import { flatMap } from "../util/collections.ts";
-import type { Call, Placed, Session, SessionEvent, Step, Thread } from "./model.ts";
+
+import { flatMap, groupBy } from "../util/collections.ts";
+import type { Call, Placed, Reported, Session, SessionEvent, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */
 export function threadsOf(session: Session): Thread[] {
@@ -44,6 +45,19 @@ export function outsideOwnTurns({ turns }: Session): (place: Pick<Placed, "turn"
 export function filesEdited(calls: Call[]): string[] {
   const edits = flatMap(calls, (call) => (call.outcome === "ok" ? (call.edits ?? []) : []));
   return [...new Set(edits.map((edit) => edit.file))];
+}
+
+/** As the record reports them, else as its calls show. */
+export function filesModified(session: Session): string[] {
+  return session.reported?.filesModified ?? filesEdited(workOf(session));
+}
+
+/** The calls and failures of each tool: as the record reports them, else counted. */
+export function toolCounts(session: Session): Reported["tools"] {
+  if (session.reported) return session.reported.tools;
+  return [...groupBy(workOf(session), ({ tool }) => tool)].map(([tool, calls]) => {
+    return { tool, calls: calls.length, failures: calls.filter(({ outcome }) => outcome === "failed").length };
+  });
 }
 
 export function shortId(session: Pick<Session, "id">): string {

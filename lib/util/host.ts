@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
 
 /** What a command knows of the machine it runs on. It is passed in, so that a test can make one up. */
 export interface Host {
@@ -16,12 +15,4 @@ export function currentHost(): Host {
 /** The path with a leading `~` replaced, as a shell would. */
 export function expandHome(path: string, home: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => home);
-}
-
-export function claudeFolder({ env, home }: Host): string {
-  return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
-}
-
-export function codexFolder({ env, home }: Host): string {
-  return env.CODEX_HOME || join(home, ".codex");
 }

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
-import type { Installation } from "../../lib/features/doctor/markdown.ts";
+import type { Installation } from "../../lib/features/doctor/checkup.ts";
 import { jsonOf, statOf } from "../../lib/util/files.ts";
 
 const manifestSchema = z.object({ version: z.string(), dependencies: z.record(z.string(), z.string()) });

@@ -1,7 +1,7 @@
 // The approval gate. Should it fail, nobody is asked, and `apply` and `undo` refuse to write.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { hookOutput, parseHookInput } from "../../lib/clients/claude/hooks.ts";
+import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { tidyPrivateFiles } from "../../lib/util/private-files.ts";

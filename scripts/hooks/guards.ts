@@ -1,6 +1,6 @@
 // The guard hook. Its argument lists, one to a line, the checkouts in which hooks/guards.sh found guards.
 import { readFileSync } from "node:fs";
-import { hookOutput, parseHookInput } from "../../lib/clients/claude/hooks.ts";
+import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { enforceGuards } from "../../lib/features/guards/enforce.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { excerpt } from "../../lib/util/text.ts";

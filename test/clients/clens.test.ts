@@ -104,7 +104,7 @@ describe("a document without its transcript", () => {
   });
 
   it("counts each failure in one backtrack, and follows a chain of retries to its end", () => {
-    const { backtracks } = read(distilled()).imported!;
+    const { backtracks } = read(distilled()).reported!;
     expect(backtracks.map(({ attempts, resolvedBy }) => [attempts.map(({ id }) => id), resolvedBy?.id])).toEqual([
       [["e1"], "e2"],
       [["t1"], "t3"],
@@ -114,7 +114,7 @@ describe("a document without its transcript", () => {
 
   it("takes totals from the statistics, less a refusal", () => {
     const session = read(distilled());
-    expect(session.imported).toMatchObject({
+    expect(session.reported).toMatchObject({
       tools: [
         { tool: "Read", calls: 1, failures: 0 },
         { tool: "Edit", calls: 2, failures: 1 },
@@ -123,7 +123,7 @@ describe("a document without its transcript", () => {
       filesModified: [CART],
       pauses: [{ at: at(50), ms: 300_000 }],
       toolSwitches: [{ from: "Edit", to: "Bash" }],
-      sampled: false,
+      by: "clens",
     });
     expect(spendOfSession(session).tokens).toEqual({ input: 10, output: 2000, cacheRead: 900_000, cacheWrite: 500 });
     expect(session.main.steps.filter(({ usage }) => usage)).toEqual([]);
@@ -136,7 +136,6 @@ describe("a document without its transcript", () => {
     expect(session.main.calls.map(({ id, outcome }) => `${id} ${outcome}`).join()).toBe(
       "e1 failed,e2 ok,t1 failed,t2 failed,t3 unfinished",
     );
-    expect(session.imported?.sampled).toBe(true);
     expect(session.coverage.warnings[1]).toContain("names 5 of 7 calls");
   });
 
@@ -147,7 +146,7 @@ describe("a document without its transcript", () => {
   it("loses only an entry that is damaged, and counts it", () => {
     const document = distilled();
     const session = read({ ...document, backtracks: [{ type: "failure_retry" }, ...document.backtracks] });
-    expect([session.imported?.backtracks.length, session.coverage.damaged]).toEqual([3, 1]);
+    expect([session.reported?.backtracks.length, session.coverage.damaged]).toEqual([3, 1]);
   });
 
   it("reads the same on one line and in UTF-16", () => {

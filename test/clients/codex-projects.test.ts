@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { transcriptsOf } from "../../lib/clients/catalog.ts";
-import { codexSource } from "../../lib/clients/codex/client.ts";
+import { codex } from "../../lib/clients/codex/client.ts";
 import { namesUnder, withoutOtherProjects } from "../../lib/clients/codex/transcripts.ts";
 import { projectOf } from "../../lib/clients/project.ts";
 import { transcriptsWithPrefix } from "../../lib/clients/target.ts";
@@ -27,7 +27,7 @@ function history() {
     own: add(project),
     stranger: add("/gone/secret-plan"),
     kept: join(env.XDG_CACHE_HOME, "afteraction", "codex-start-folders"),
-    listed: (folder = project) => codexSource.list(host, projectOf(folder)).map(({ file }) => file),
+    listed: (folder = project) => codex.list(host, { project: projectOf(folder) }).map(({ file }) => file),
   };
 }
 
@@ -43,7 +43,7 @@ it("lists each project's own rollouts from one private answer, which is not writ
 it("keeps a new rollout, even where its folder shows no change", () => {
   const { host, project, listed } = history();
   listed();
-  const names = namesUnder(codexSource.folders(host));
+  const names = namesUnder(codex.folders(host));
   // In the place of the stranger's.
   for (const inFolder of names.values()) inFolder[1] = "new.jsonl";
   const [left] = withoutOtherProjects(names, host, projectOf(project)).values();

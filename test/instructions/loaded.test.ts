@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, it } from "vitest";
+import { hooksOf } from "../../lib/clients/claude/settings.ts";
 import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
-import { hooksOf } from "../../lib/instructions/settings.ts";
 import { story } from "../support/story.ts";
 import { workspace } from "../support/workspace.ts";
 

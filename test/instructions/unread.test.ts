@@ -1,17 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { retention } from "../../lib/clients/claude/settings.ts";
 import { resolveTarget } from "../../lib/clients/target.ts";
 import { gapEvidenceOf } from "../../lib/features/gaps/evidence.ts";
 import { gapsMarkdown } from "../../lib/features/gaps/markdown.ts";
+import { inventoryOf, searchInventory } from "../../lib/features/instructions/inventory.ts";
 import { instructionsJson } from "../../lib/features/instructions/json.ts";
 import { instructionsMarkdown, searchMarkdown } from "../../lib/features/instructions/markdown.ts";
-import { searchSurvey, surveyOf } from "../../lib/features/instructions/survey.ts";
 import { lessonsMarkdown } from "../../lib/features/lessons/verdict/markdown.ts";
 import { reviewLessons } from "../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../lib/features/patterns/report.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
-import { retentionOf } from "../../lib/instructions/settings.ts";
 import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { story } from "../support/story.ts";
 
@@ -28,10 +28,14 @@ describe("a CLAUDE.md over 1 MB", () => {
   test("is listed and searched as not read, and still switches AGENTS.md off", () => {
     const { shop, unread } = outgrown();
     shop.write("AGENTS.md", "Be brief.\n");
-    const survey = surveyOf(shop.host);
-    expect(instructionsMarkdown({ survey })).toMatch(/MB, \*\*not read.*switched off.*Coverage: 1 instruction file /s);
-    expect(searchMarkdown({ survey }, searchSurvey(survey, "npm"))).toMatch(/No line that was read.*over 1 MB/s);
-    expect(JSON.parse(instructionsJson(survey)).coverage.unread).toEqual(unread);
+    const inventory = inventoryOf(shop.host);
+    expect(instructionsMarkdown({ inventory })).toMatch(
+      /MB, \*\*not read.*switched off.*Coverage: 1 instruction file /s,
+    );
+    expect(searchMarkdown({ inventory }, searchInventory(inventory, "npm"))).toMatch(
+      /No line that was read.*over 1 MB/s,
+    );
+    expect(JSON.parse(instructionsJson(inventory)).coverage.unread).toEqual(unread);
   });
 
   test("has not lost its rule", () => {
@@ -63,7 +67,7 @@ describe("a CLAUDE.md over 1 MB", () => {
 test("a skill and settings that were not read are not taken for absent", () => {
   const shop = yarnProject({ ".claude/skills/big/SKILL.md": FILLER, ".claude/settings.json": `{}${FILLER}` });
   expect(instructionsOf(shop.host).unread).toMatchObject([{ file: expect.stringContaining("big") }]);
-  expect(retentionOf(shop.host).unparsed).toHaveLength(1);
+  expect(retention(shop.host).unparsed).toHaveLength(1);
 });
 
 test("a walk that was cut short says so", () => {

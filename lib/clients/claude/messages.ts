@@ -1,3 +1,4 @@
+// The records of the conversation, by type: the model's replies, attachments and the client's own notices.
 import { addCall, addEvent, addHuman, addRemark, advanceClock, type Moment, stepFor } from "../../session/builder.ts";
 import type { Agent, Call, LoadedContext, ToolKind, Usage } from "../../session/model.ts";
 import { type JsonObject, namesListedIn, textOfContent, timeOf } from "../values.ts";
@@ -17,10 +18,12 @@ import type { ReaderState } from "./state.ts";
 import { describeCall } from "./tools.ts";
 import { commandLine, readUserText, typedText } from "./turns.ts";
 
-function momentOf({ builder }: ReaderState, envelope: Envelope, agent?: Agent): Moment {
-  const uuid = envelope.uuid ?? `line-${builder.session.coverage.lines}`;
-  return { uuid, at: timeOf(envelope.timestamp), agent };
-}
+/** What the agent does to carry out one of afteraction's commands. An edit or another program is work even there. */
+const FOLLOWS_A_COMMAND = new Set<ToolKind>(["read", "search", "question", "notes"]);
+
+const BLOCKED_PROMPT_LEAD = "Original prompt: ";
+/** Of skills, and of instruction files. Far more than a model can be given. */
+const MAX_LISTED = 2000;
 
 /** Reads one record of the conversation into the main thread, or into a subagent's. */
 export function readMessage(state: ReaderState, record: JsonObject, envelope: Envelope, agent?: Agent): void {
@@ -32,11 +35,29 @@ export function readMessage(state: ReaderState, record: JsonObject, envelope: En
     return;
   }
   if (state.seen.has(moment.uuid)) return;
-  state.cwd = envelope.cwd === state.cwd ? state.cwd : (envelope.cwd ?? state.cwd);
+  state.cwd = envelope.cwd ?? state.cwd;
   const { order } = state.builder;
   if (!readByType(state, moment, record, envelope)) state.builder.session.coverage.damaged++;
   else if (record.type === "user" || record.type === "assistant" || state.builder.order > order)
     state.seen.add(moment.uuid);
+}
+
+export function usageOf(recorded: RecordedUsage, model: string | undefined, at: number): Usage {
+  const cacheWrite = recorded.cache_creation_input_tokens ?? 0;
+  return {
+    model: model ?? "unknown model",
+    at,
+    input: recorded.input_tokens ?? 0,
+    output: recorded.output_tokens,
+    cacheRead: recorded.cache_read_input_tokens ?? 0,
+    cacheWrite,
+    cacheWrite1h: Math.min(cacheWrite, recorded.cache_creation?.ephemeral_1h_input_tokens ?? 0),
+  };
+}
+
+function momentOf({ builder }: ReaderState, envelope: Envelope, agent?: Agent): Moment {
+  const uuid = envelope.uuid ?? `line-${builder.session.coverage.lines}`;
+  return { uuid, at: timeOf(envelope.timestamp), agent };
 }
 
 /** False when the record lacks what its type must have. */
@@ -59,13 +80,8 @@ function readByType(state: ReaderState, moment: Moment, record: JsonObject, enve
   return true;
 }
 
-// The model's side of the conversation.
-
-/** What the agent does to carry out one of afteraction's commands. An edit or another program is work even there. */
-const FOLLOWS_A_COMMAND = new Set<ToolKind>(["read", "search", "question", "notes"]);
-
-export function readReply(state: ReaderState, moment: Moment, { message, isApiErrorMessage }: AssistantRecord): void {
-  const { builder, keeper } = state;
+function readReply(state: ReaderState, moment: Moment, { message, isApiErrorMessage }: AssistantRecord): void {
+  const { builder, limiter } = state;
   if (isApiErrorMessage) addEvent(builder, moment, { kind: "api-error", text: textOfContent(message.content) });
   // The client writes these itself.
   if (isApiErrorMessage || message.model === "<synthetic>") return;
@@ -79,7 +95,7 @@ export function readReply(state: ReaderState, moment: Moment, { message, isApiEr
     if (block.type === "text") addRemark(builder, moment, step, "said", block.text ?? "");
     if (block.type === "thinking") addRemark(builder, moment, step, "thought", block.thinking ?? "");
     if (block.type === "tool_use" && block.id && block.name) {
-      const call = describeCall(block.id, block.name, keeper.input(block.input ?? {}, step.turn));
+      const call = describeCall(block.id, block.name, limiter.input(block.input ?? {}, step.turn));
       call.cwd = state.cwd;
       if (!moment.agent && builder.session.turns.at(-1)?.own && FOLLOWS_A_COMMAND.has(call.kind)) call.own = true;
       noteBrief(state, addCall(builder, moment, step, call));
@@ -93,27 +109,8 @@ function noteBrief({ callsByBrief }: ReaderState, call: Call): void {
   if (!callsByBrief.get(brief)?.push(call)) callsByBrief.set(brief, [call]);
 }
 
-export function usageOf(recorded: RecordedUsage, model: string | undefined, at: number): Usage {
-  const cacheWrite = recorded.cache_creation_input_tokens ?? 0;
-  return {
-    model: model ?? "unknown model",
-    at,
-    input: recorded.input_tokens ?? 0,
-    output: recorded.output_tokens,
-    cacheRead: recorded.cache_read_input_tokens ?? 0,
-    cacheWrite,
-    cacheWrite1h: Math.min(cacheWrite, recorded.cache_creation?.ephemeral_1h_input_tokens ?? 0),
-  };
-}
-
-// `attachment` and `system` records: input that came in mid-turn, hooks, compaction, and what the model was given.
-
-const BLOCKED_PROMPT_LEAD = "Original prompt: ";
-/** Of skills, and of instruction files. Far more than a model can be given. */
-const MAX_LISTED = 2000;
-
 /** False when the record is damaged. */
-export function readAttachment(state: ReaderState, moment: Moment, record: JsonObject): boolean {
+function readAttachment(state: ReaderState, moment: Moment, record: JsonObject): boolean {
   const attachment = attachmentSchema.safeParse(record).data?.attachment;
   if (!attachment) return false;
   const { builder } = state;
@@ -149,8 +146,8 @@ export function readAttachment(state: ReaderState, moment: Moment, record: JsonO
 }
 
 function noteSkills(context: LoadedContext, names: string[]): void {
-  const isNews = names.some((name, at) => name !== context.skills[at]);
-  if (isNews && context.skills.length < MAX_LISTED) context.skills = [...new Set([...context.skills, ...names])];
+  const hasChanged = names.some((name, at) => name !== context.skills[at]);
+  if (hasChanged && context.skills.length < MAX_LISTED) context.skills = [...new Set([...context.skills, ...names])];
 }
 
 function noteInstructions(context: LoadedContext, file?: { path: string; type?: string; content?: string }): void {
@@ -159,7 +156,7 @@ function noteInstructions(context: LoadedContext, file?: { path: string; type?: 
   context.instructions.push({ file: file.path, scope: file.type ?? "", content: file.content ?? "" });
 }
 
-export function readSystem({ builder }: ReaderState, moment: Moment, record: JsonObject): void {
+function readSystem({ builder }: ReaderState, moment: Moment, record: JsonObject): void {
   const { subtype, content = "", compactMetadata, promptSubmitEnding } = systemSchema.parse(record);
   if (subtype === "compact_boundary") {
     // The record of the person's /compact comes after it.

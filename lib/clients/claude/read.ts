@@ -1,3 +1,4 @@
+// Reads a Claude Code transcript, with its subagents, into the model.
 import { basename } from "node:path";
 import { finishSession, warn } from "../../session/builder.ts";
 import type { Session } from "../../session/model.ts";
@@ -12,8 +13,8 @@ import {
   type Envelope,
   envelopeSchema,
   IGNORED_TYPES,
-  STATE_TYPES,
-  stateSchema,
+  METADATA_TYPES,
+  metadataSchema,
   typeOf,
 } from "./records.ts";
 import { isAtLeast, type ReaderState, startState } from "./state.ts";
@@ -21,7 +22,6 @@ import { agentFilesOf, inlineAgent, readAgentFiles, readAgentProgress, setHousek
 
 const FIRST_WITH_TRUE_OUTPUT_TOKENS = "2.1.69";
 
-/** Reads a Claude Code transcript, with its subagents, into the model. */
 export function readClaude(file: string, options: ReadOptions = {}): Session {
   const state = startState(file, options);
   const { session } = state.builder;
@@ -35,14 +35,14 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
       const inline = envelope.isSidechain && !session.parentId;
       readMessage(state, record, envelope, inline ? inlineAgent(state, record, envelope) : undefined);
       if (type === "progress" && !session.parentId) readAgentProgress(state, record, agentFiles);
-    } else if (STATE_TYPES.has(type)) readState(state, record);
+    } else if (METADATA_TYPES.has(type)) readMetadata(state, record);
     else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record.type);
   }
 
   if (session.parentId) warn(state.builder, `This is the transcript of a subagent of session ${session.parentId}.`);
   else readAgentFiles(state, agentFiles());
   setHousekeepingAside(state);
-  name(state);
+  setIdAndTitle(state);
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
     warn(state.builder, "This client version records too few output tokens, so tokens and cost are lower bounds.");
   }
@@ -66,15 +66,15 @@ function noteEnvelope(state: ReaderState, envelope: Envelope): void {
   if (origin && origin !== sessionId) session.forkedFrom = origin;
 }
 
-function readState({ builder: { session }, titles }: ReaderState, record: JsonObject): void {
-  const noted = stateSchema.parse(record);
-  titles.custom = noted.customTitle ?? titles.custom;
-  titles.generated = noted.aiTitle ?? titles.generated;
-  if (noted.summary && noted.leafUuid) titles.byLeaf.set(noted.leafUuid, noted.summary);
-  session.recordedCost = noted.totalCostUSD ?? session.recordedCost;
+function readMetadata({ builder: { session }, titles }: ReaderState, record: JsonObject): void {
+  const metadata = metadataSchema.parse(record);
+  titles.custom = metadata.customTitle ?? titles.custom;
+  titles.generated = metadata.aiTitle ?? titles.generated;
+  if (metadata.summary && metadata.leafUuid) titles.byLeaf.set(metadata.leafUuid, metadata.summary);
+  session.recordedCost = metadata.totalCostUSD ?? session.recordedCost;
 }
 
-function name({ builder: { session }, sessionIds, titles, seen }: ReaderState): void {
+function setIdAndTitle({ builder: { session }, sessionIds, titles, seen }: ReaderState): void {
   const ids = [...sessionIds];
   const fileName = basename(session.file).replace(/\.jsonl$/, "");
   session.id ||= sessionIds.has(fileName) ? fileName : (ids.at(-1) ?? fileName);

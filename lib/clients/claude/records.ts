@@ -114,7 +114,7 @@ export const progressSchema = z.object({
   data: z.object({ type: text, agentId, prompt: text, message: anything }),
 });
 
-export const stateSchema = z.object({
+export const metadataSchema = z.object({
   aiTitle: text,
   customTitle: text,
   summary: text,
@@ -134,7 +134,7 @@ export type ResultDetails = z.output<typeof resultDetailsSchema>;
 export type RecordedUsage = z.output<typeof usageSchema>;
 
 export const CONVERSATION_TYPES = new Set(["user", "assistant", "attachment", "system", "progress"]);
-export const STATE_TYPES = new Set(["ai-title", "custom-title", "summary", "cost-state", "worktree-state"]);
+export const METADATA_TYPES = new Set(["ai-title", "custom-title", "summary", "cost-state", "worktree-state"]);
 
 /** Known, and of no use here. */
 export const IGNORED_TYPES = new Set([

@@ -1,4 +1,5 @@
-// Tool results, the person's words that come with them, and the later news of calls that ran in the background.
+// Tool results, the person's words that come with them, and the later notices of calls that ran in the background.
+// `is_error` covers far more than failure and misses some, so each result is judged by its fields and its text.
 import {
   addEvent,
   addHuman,
@@ -17,116 +18,7 @@ import { isAtLeast, type ReaderState } from "./state.ts";
 const REFUSAL_LEAD = /^(?:The user doesn't want|Permission for this tool use)/;
 const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/i;
 
-export function readResults(state: ReaderState, moment: Moment, record: UserRecord, blocks: Block[]): void {
-  const { builder } = state;
-  // A call that the process died in gets its result when the person resumes.
-  advanceClock(builder, moment, record.toolCallEnded === "end_unknown" ? "waiting" : "working");
-  const details = isObject(record.toolUseResult) ? resultDetailsSchema.parse(record.toolUseResult) : {};
-  let callId: string | undefined;
-  for (const block of blocks) {
-    if (block.type === "text" && callId) addWords(state, moment, callId, "feedback", block.text);
-    if (block.type !== "tool_result") continue;
-    callId = block.tool_use_id ?? "";
-    const call = builder.calls.get(callId);
-    if (call) readResult(state, moment, call, block, record, details);
-    else warn(builder, "Some tool results have no call in the transcript and were left out.");
-
-    // What the person said is kept although the call's own line is lost.
-    const refusal = block.is_error ? textOfContent(block.content) : "";
-    const refused = call ? call.outcome === "refused" : record.userFeedback || REFUSAL_LEAD.test(refusal);
-    if (refused) addWords(state, moment, callId, "feedback", feedbackIn(record, refusal));
-    for (const answer of Object.values(details.answers ?? {})) addWords(state, moment, callId, "answer", answer);
-  }
-}
-
-function readResult(
-  state: ReaderState,
-  moment: Moment,
-  call: Call,
-  block: Block,
-  record: UserRecord,
-  details: ResultDetails,
-): void {
-  const text = textOfContent(block.content);
-  const result = judgeResult({
-    call,
-    text,
-    isError: block.is_error === true,
-    record,
-    details,
-    version: state.version,
-  });
-  settle(state, moment, call, result);
-
-  if (result.outcome === "interrupted") noteInterrupt(state, moment, call);
-  if (result.outcome === "refused") state.stoppedAt = call.cite;
-  if (details.agentId && call.kind === "agent") state.agentCalls.set(details.agentId, call);
-  if (result.outcome === "unfinished" && !block.is_error) {
-    call.background = true;
-    state.backgroundCalls.set(details.backgroundTaskId ?? details.agentId ?? call.id, call);
-  }
-  if (call.kind === "poll") readPoll(state, moment, text, details);
-}
-
-function settle(state: ReaderState, moment: Moment, call: Call, result: CallResult): void {
-  result.output = state.keeper.output(result.output, call.turn, result.outcome !== "ok");
-  settleCall(state.builder, moment, call, result);
-}
-
-function feedbackIn({ userFeedback, toolDenialKind, toolDenialByPerson }: UserRecord, refusal: string): string {
-  if (userFeedback !== undefined) return userFeedback;
-  // Early 2.0 clients record the person's words alone.
-  if (!toolDenialKind && !toolDenialByPerson && !REFUSAL_LEAD.test(refusal)) return refusal;
-  const lead = FEEDBACK_LEAD.exec(refusal);
-  const words = lead ? refusal.slice(lead.index + lead[0].length) : "";
-  return words.split("\n\nNote: The user's next message")[0] ?? "";
-}
-
-function addWords(state: ReaderState, moment: Moment, callId: string, kind: "feedback" | "answer", words = ""): void {
-  const text = words.trim();
-  if (!text || /^(?:<system-reminder>|\[Request interrupted|Tool loaded\.$)/.test(text)) return;
-  addHuman(state.builder, moment, { kind, text, callId });
-}
-
-/** Records a person's Esc once, however many calls it stopped and whatever markers follow it or a refusal. */
-export function noteInterrupt(state: ReaderState, moment: Moment, call?: Call): void {
-  const { session } = state.builder;
-  if (moment.agent) return;
-  const turn = session.turns.at(-1);
-  const cite = (turn?.steps.at(-1) ?? turn)?.cite;
-  if (state.stoppedAt === cite) return;
-  state.stoppedAt = cite;
-  addEvent(state.builder, moment, { kind: "interrupt", text: "", callId: call?.id });
-}
-
-function readPoll(state: ReaderState, moment: Moment, text: string, details: ResultDetails): void {
-  const call = state.backgroundCalls.get(details.task?.task_id ?? details.shellId ?? "");
-  const exitCode = details.task?.exitCode ?? details.exitCode;
-  if (call?.kind !== "shell" || typeof exitCode !== "number") return;
-  const output = details.task?.output ?? [tagged(text, "stdout"), tagged(text, "stderr")].join("\n").trim();
-  settle(state, moment, call, shellResult(call, { output, exitedNonZero: exitCode !== 0, exitCode }));
-}
-
-export function readTaskNotice(state: ReaderState, moment: Moment, notice: string): void {
-  const { builder, backgroundCalls } = state;
-  advanceClock(builder, moment, "working");
-  const call =
-    builder.calls.get(tagged(notice, "tool-use-id") ?? "") ?? backgroundCalls.get(tagged(notice, "task-id") ?? "");
-  const summary = tagged(notice, "summary") ?? "";
-  addEvent(builder, moment, { kind: "task-notice", text: summary, callId: call?.id });
-  const status = tagged(notice, "status");
-  if (call?.outcome !== "unfinished" || (status !== "completed" && status !== "failed")) return;
-  const exitCode = /exit code (\d+)/.exec(summary)?.[1];
-  settle(state, moment, call, {
-    outcome: status === "completed" ? "ok" : "failed",
-    output: tagged(notice, "result") ?? summary,
-    exitCode: exitCode === undefined ? undefined : Number(exitCode),
-  });
-}
-
-// What a tool result means. `is_error` covers far more than failure, and misses some.
-
-export interface ToolResult {
+interface ToolResult {
   call: Call;
   text: string;
   isError: boolean;
@@ -135,7 +27,7 @@ export interface ToolResult {
   version: string;
 }
 
-type Verdict = [Outcome, Reason?];
+type Stop = [Outcome, Reason?];
 
 const ENDINGS = new Map<unknown, Outcome>([
   ["end_unknown", "unfinished"],
@@ -144,7 +36,7 @@ const ENDINGS = new Map<unknown, Outcome>([
 ]);
 
 /** Older clients say these things only in words. */
-const STOPPED_IN_WORDS: [RegExp, ...Verdict][] = [
+const STOPPED_IN_WORDS: [RegExp, ...Stop][] = [
   [/^(?:Exit code \d+\n)?\[Request interrupted by user/, "interrupted"],
   [/^(?:The user doesn't want to proceed|Permission for this tool use was denied)/, "refused"],
   [/^The user doesn't want to take this action/, "cancelled"],
@@ -178,13 +70,128 @@ const REASON_IN_WORDS: [RegExp, Reason][] = [
 ];
 
 /** What the client itself says of a command that ran, or that it could not start. */
-const SHELL_TROUBLE = /^(?:Exit code|Command (?:timed out|failed|was)|spawn |Working directory |Shell |E[A-Z]{3,12}: )/;
+const SHELL_ERROR = /^(?:Exit code|Command (?:timed out|failed|was)|spawn |Working directory |Shell |E[A-Z]{3,12}: )/;
 /** Many servers answer with an error and do not flag it. */
 const OPENS_WITH_ERROR = /^(?:### (?:Result\n)?)?Error(?::|\n| executing | calling )/;
 const EXIT_LINE = /^Exit code (\d{1,10})\n?/;
 const FIRST_WITH_EXIT_CODE = "2.0.30";
 
-export function judgeResult(result: ToolResult): CallResult {
+export function readResults(state: ReaderState, moment: Moment, record: UserRecord, blocks: Block[]): void {
+  const { builder } = state;
+  // A call that the process died in gets its result when the person resumes.
+  advanceClock(builder, moment, record.toolCallEnded === "end_unknown" ? "waiting" : "working");
+  const details = isObject(record.toolUseResult) ? resultDetailsSchema.parse(record.toolUseResult) : {};
+  let callId: string | undefined;
+  for (const block of blocks) {
+    if (block.type === "text" && callId) addWords(state, moment, callId, "feedback", block.text);
+    if (block.type !== "tool_result") continue;
+    callId = block.tool_use_id ?? "";
+    const call = builder.calls.get(callId);
+    if (call) readResult(state, moment, call, block, record, details);
+    else warn(builder, "Some tool results have no call in the transcript and were left out.");
+
+    // What the person said is kept although the call's own line is lost.
+    const refusal = block.is_error ? textOfContent(block.content) : "";
+    const refused = call ? call.outcome === "refused" : record.userFeedback || REFUSAL_LEAD.test(refusal);
+    if (refused) addWords(state, moment, callId, "feedback", feedbackIn(record, refusal));
+    for (const answer of Object.values(details.answers ?? {})) addWords(state, moment, callId, "answer", answer);
+  }
+}
+
+/** Records a person's Esc once, however many calls it stopped and whatever markers follow it or a refusal. */
+export function noteInterrupt(state: ReaderState, moment: Moment, call?: Call): void {
+  const { session } = state.builder;
+  if (moment.agent) return;
+  const turn = session.turns.at(-1);
+  const cite = (turn?.steps.at(-1) ?? turn)?.cite;
+  if (state.stoppedAt === cite) return;
+  state.stoppedAt = cite;
+  addEvent(state.builder, moment, { kind: "interrupt", text: "", callId: call?.id });
+}
+
+export function readTaskNotice(state: ReaderState, moment: Moment, notice: string): void {
+  const { builder, backgroundCalls } = state;
+  advanceClock(builder, moment, "working");
+  const call =
+    builder.calls.get(tagged(notice, "tool-use-id") ?? "") ?? backgroundCalls.get(tagged(notice, "task-id") ?? "");
+  const summary = tagged(notice, "summary") ?? "";
+  addEvent(builder, moment, { kind: "task-notice", text: summary, callId: call?.id });
+  const status = tagged(notice, "status");
+  if (call?.outcome !== "unfinished" || (status !== "completed" && status !== "failed")) return;
+  const exitCode = /exit code (\d+)/.exec(summary)?.[1];
+  settle(state, moment, call, {
+    outcome: status === "completed" ? "ok" : "failed",
+    output: tagged(notice, "result") ?? summary,
+    exitCode: exitCode === undefined ? undefined : Number(exitCode),
+  });
+}
+
+/** The result of a call of which nothing is known but its error's text. */
+export function resultOfError(error: string): CallResult {
+  const text = unwrapped(error);
+  const [, outcome = "failed", reason = reasonInWords(text)] = STOPPED_IN_WORDS.find(([row]) => row.test(text)) ?? [];
+  const exit = EXIT_LINE.exec(text);
+  return { outcome, reason, output: text.slice(exit?.[0].length), exitCode: exit ? Number(exit[1]) : undefined };
+}
+
+function readResult(
+  state: ReaderState,
+  moment: Moment,
+  call: Call,
+  block: Block,
+  record: UserRecord,
+  details: ResultDetails,
+): void {
+  const text = textOfContent(block.content);
+  const result = judgeResult({
+    call,
+    text,
+    isError: block.is_error === true,
+    record,
+    details,
+    version: state.version,
+  });
+  settle(state, moment, call, result);
+
+  if (result.outcome === "interrupted") noteInterrupt(state, moment, call);
+  if (result.outcome === "refused") state.stoppedAt = call.cite;
+  if (details.agentId && call.kind === "agent") state.agentCalls.set(details.agentId, call);
+  if (result.outcome === "unfinished" && !block.is_error) {
+    call.background = true;
+    state.backgroundCalls.set(details.backgroundTaskId ?? details.agentId ?? call.id, call);
+  }
+  if (call.kind === "poll") readPoll(state, moment, text, details);
+}
+
+function settle(state: ReaderState, moment: Moment, call: Call, result: CallResult): void {
+  result.output = state.limiter.output(result.output, call.turn, result.outcome !== "ok");
+  settleCall(state.builder, moment, call, result);
+}
+
+function feedbackIn({ userFeedback, toolDenialKind, toolDenialByPerson }: UserRecord, refusal: string): string {
+  if (userFeedback !== undefined) return userFeedback;
+  // Early 2.0 clients record the person's words alone.
+  if (!toolDenialKind && !toolDenialByPerson && !REFUSAL_LEAD.test(refusal)) return refusal;
+  const lead = FEEDBACK_LEAD.exec(refusal);
+  const words = lead ? refusal.slice(lead.index + lead[0].length) : "";
+  return words.split("\n\nNote: The user's next message")[0] ?? "";
+}
+
+function addWords(state: ReaderState, moment: Moment, callId: string, kind: "feedback" | "answer", words = ""): void {
+  const text = words.trim();
+  if (!text || /^(?:<system-reminder>|\[Request interrupted|Tool loaded\.$)/.test(text)) return;
+  addHuman(state.builder, moment, { kind, text, callId });
+}
+
+function readPoll(state: ReaderState, moment: Moment, text: string, details: ResultDetails): void {
+  const call = state.backgroundCalls.get(details.task?.task_id ?? details.shellId ?? "");
+  const exitCode = details.task?.exitCode ?? details.exitCode;
+  if (call?.kind !== "shell" || typeof exitCode !== "number") return;
+  const output = details.task?.output ?? [tagged(text, "stdout"), tagged(text, "stderr")].join("\n").trim();
+  settle(state, moment, call, shellResult(call, { output, exitedNonZero: exitCode !== 0, exitCode }));
+}
+
+function judgeResult(result: ToolResult): CallResult {
   const { call, isError, record, details } = result;
   const text = unwrapped(result.text);
   const stopped = isError ? (stoppedByFields(record) ?? stoppedByWords(result, text)) : undefined;
@@ -205,19 +212,11 @@ export function judgeResult(result: ToolResult): CallResult {
   return answered && run.outcome === "ok" ? { ...run, outcome: "probe" } : run;
 }
 
-/** The result of a call of which nothing is known but its error's text. */
-export function resultOfError(error: string): CallResult {
-  const text = unwrapped(error);
-  const [, outcome = "failed", reason = reasonInWords(text)] = STOPPED_IN_WORDS.find(([row]) => row.test(text)) ?? [];
-  const exit = EXIT_LINE.exec(text);
-  return { outcome, reason, output: text.slice(exit?.[0].length), exitCode: exit ? Number(exit[1]) : undefined };
-}
-
 function unwrapped(text: string): string {
   return text.replace(/^<tool_use_error>/, "").replace(/<\/tool_use_error>$/, "");
 }
 
-function stoppedByFields(record: UserRecord): Verdict | undefined {
+function stoppedByFields(record: UserRecord): Stop | undefined {
   const ending = ENDINGS.get(record.toolCallEnded);
   if (ending) return [ending];
   const rejection = record.permissionDecision?.decision === "reject" ? record.permissionDecision : undefined;
@@ -228,17 +227,17 @@ function stoppedByFields(record: UserRecord): Verdict | undefined {
   return undefined;
 }
 
-function stoppedByWords({ call, text: raw, record, version }: ToolResult, text: string): Verdict | undefined {
+function stoppedByWords({ call, text: raw, record, version }: ToolResult, text: string): Stop | undefined {
   const row = STOPPED_IN_WORDS.find(([pattern]) => pattern.test(text));
   if (row) return [row[1], row[2]];
   if (record.toolDenialKind) return record.toolDenialKind === "user-rejected" ? ["refused"] : ["blocked", "rule"];
-  if (call.kind !== "shell" || raw !== text || SHELL_TROUBLE.test(text)) return undefined;
+  if (call.kind !== "shell" || raw !== text || SHELL_ERROR.test(text)) return undefined;
   // Where a command that ran would have an exit code, one without never ran: the text is a hook's.
   if (isAtLeast(version, FIRST_WITH_EXIT_CODE)) return record.permissionDecision ? undefined : ["blocked", "hook"];
   return version.startsWith("2.0.") && isPlainSentence(text) ? ["refused"] : undefined;
 }
 
-/** Early 2.0 clients record a refusal as the person's words alone. No program's complaint looks like these. */
+/** Early 2.0 clients record a refusal as the person's words alone. No program's error message looks like these. */
 function isPlainSentence(text: string): boolean {
   return (
     /^[A-Za-z']+,? [A-Za-z']+,? \S/.test(text) &&

@@ -1,12 +1,12 @@
+// What the reader of a Claude Code transcript remembers from one record to the next.
 import { type SessionBuilder, startSession } from "../../session/builder.ts";
 import type { Agent, Call, Turn } from "../../session/model.ts";
 import type { ReadOptions } from "../client.ts";
-import { type Keeper, startKeeper } from "../reader.ts";
+import { type TextLimiter, textLimiter } from "../reader.ts";
 
-/** What must be remembered from one record to the next while a Claude Code session is read. */
 export interface ReaderState {
   builder: SessionBuilder;
-  keeper: Keeper;
+  limiter: TextLimiter;
   /** Of the messages read. Resumed sessions and subagent files can repeat them. */
   seen: Set<string>;
   sessionIds: Set<string>;
@@ -17,7 +17,7 @@ export interface ReaderState {
   /** The turn that follows each record. A second one there means a rewind. */
   turnAfter: Map<string, Turn>;
   /** The turns that no rewind has taken back. */
-  standing: Turn[];
+  liveTurns: Turn[];
   /** A command in an old transcript, until the next record shows whether it is built in or opens a turn. */
   openCommand?: () => void;
   backgroundCalls: Map<string, Call>;
@@ -36,13 +36,13 @@ export function startState(file: string, options: ReadOptions): ReaderState {
   const builder = startSession("claude", file);
   return {
     builder,
-    keeper: startKeeper(builder, options),
+    limiter: textLimiter(builder, options),
     seen: new Set(),
     sessionIds: new Set(),
     version: "",
     titles: { byLeaf: new Map() },
     turnAfter: new Map(),
-    standing: [],
+    liveTurns: [],
     backgroundCalls: new Map(),
     agentCalls: new Map(),
     callsByBrief: new Map(),

@@ -4,8 +4,8 @@ import { startAgent, warn } from "../../session/builder.ts";
 import type { Agent, Call, Outcome } from "../../session/model.ts";
 import { entriesIn, jsonOf, namesIn, statOf } from "../../util/files.ts";
 import { count } from "../../util/format.ts";
-import { readRecords } from "../json-lines.ts";
-import { earlyRecord, unlessUnreadable } from "../listing.ts";
+import { earlyRecord, readRecords } from "../json-lines.ts";
+import { unlessUnreadable } from "../listing.ts";
 import { countUnknown } from "../reader.ts";
 import { isObject, type JsonObject, textOfContent, timeOf } from "../values.ts";
 import { readMessage, usageOf } from "./messages.ts";
@@ -17,8 +17,8 @@ import {
   type Envelope,
   envelopeSchema,
   IGNORED_TYPES,
+  METADATA_TYPES,
   progressSchema,
-  STATE_TYPES,
   typeOf,
 } from "./records.ts";
 import type { ReaderState } from "./state.ts";
@@ -28,24 +28,19 @@ const HOUSEKEEPING_ID = /^a(?:compact|prompt_suggestion)-/;
 const HOUSEKEEPING_BRIEF = "Warmup";
 const NEVER_STARTED = new Set<Outcome>(["blocked", "cancelled"]);
 
-function briefOf(record: JsonObject | undefined): string {
-  return isObject(record?.message) ? textOfContent(record.message.content) : "";
-}
+const MAX_DEPTH = 4;
+/** A session that was continued carries its predecessors' ids. */
+const MAX_SESSION_IDS = 20;
+const AGENT_FILE = /^agent-([\w-]+)\.jsonl$/;
 
-function unclaimedCalls({ builder, claimed }: ReaderState): Call[] {
-  return [...builder.calls.values()].filter((call) => call.kind === "agent" && !claimed.has(call));
-}
-
-/** The earliest call with this brief that can still be waiting for its subagent. */
-function callWithBrief({ callsByBrief, claimed }: ReaderState, brief: string): Call | undefined {
-  const calls = callsByBrief.get(brief) ?? [];
-  while (calls[0] && (claimed.has(calls[0]) || NEVER_STARTED.has(calls[0].outcome))) calls.shift();
-  return calls[0];
-}
-
-function start(state: ReaderState, id: string, at: number, call?: Call): Agent {
-  if (call) state.claimed.add(call);
-  return startAgent(state.builder, id, at, call);
+interface AgentFiles {
+  /** The `subagents` folders found so far. */
+  folders: string[];
+  byId: Map<string, string>;
+  /** Looks further afield if it must. */
+  find(id: string): string | undefined;
+  /** Adds every file beside the session that names it. This opens them all, so it is for when an id is unknown. */
+  addNeighbours(): void;
 }
 
 export function inlineAgent(state: ReaderState, record: JsonObject, envelope: Envelope): Agent {
@@ -110,36 +105,6 @@ export function readAgentFiles(state: ReaderState, files: AgentFiles): void {
   for (const folder of files.folders) readModelCalls(state, join(folder, "model-calls", "calls.jsonl.record"));
 }
 
-function firstMessage(file: string): JsonObject | undefined {
-  if (!statOf(file)?.isFile()) return undefined;
-  return unlessUnreadable(() => earlyRecord(file, (record) => CONVERSATION_TYPES.has(typeOf(record))));
-}
-
-function readAgentFile(state: ReaderState, file: string, agent: Agent): void {
-  const { coverage, inputs } = state.builder.session;
-  inputs.push(file);
-  for (const record of readRecords(file, coverage)) {
-    const type = typeOf(record);
-    if (CONVERSATION_TYPES.has(type)) readMessage(state, record, envelopeSchema.parse(record), agent);
-    else if (!IGNORED_TYPES.has(type) && !STATE_TYPES.has(type)) countUnknown(coverage, record.type);
-  }
-}
-
-function readModelCalls({ builder: { session } }: ReaderState, file: string): void {
-  if (!statOf(file)?.isFile()) return;
-  session.inputs.push(file);
-  for (const record of readRecords(file, session.coverage)) {
-    const came = attachmentSchema.safeParse(record).data?.attachment.came;
-    const model = came?.model ?? session.main.steps.at(-1)?.usage?.model;
-    if (came?.usage) session.overhead.push(usageOf(came.usage, model, timeOf(record.timestamp) || 0));
-  }
-}
-
-// Some clients record a warm-up as its reply alone.
-function isHousekeeping({ id, brief, callId, calls }: Agent): boolean {
-  return HOUSEKEEPING_ID.test(id) || brief === HOUSEKEEPING_BRIEF || (!brief && !callId && calls.length === 0);
-}
-
 /** Takes the client's own helpers out of the session, keeping what they spent. */
 export function setHousekeepingAside({ builder }: ReaderState): void {
   const { session } = builder;
@@ -150,25 +115,10 @@ export function setHousekeepingAside({ builder }: ReaderState): void {
   session.events = session.events.filter(({ agentId }) => !ids.has(agentId));
 }
 
-// Where subagent files lie: in `<session>/subagents/`, at any depth and sometimes under another project's folder, or,
-// for 2.0 clients, beside the sessions.
-
-const MAX_DEPTH = 4;
-/** A session that was continued carries its predecessors' ids. */
-const MAX_SESSION_IDS = 20;
-const AGENT_FILE = /^agent-([\w-]+)\.jsonl$/;
-
-export interface AgentFiles {
-  /** The `subagents` folders found so far. */
-  folders: string[];
-  byId: Map<string, string>;
-  /** Looks further afield if it must. */
-  find(id: string): string | undefined;
-  /** Adds every file beside the session that names it. This opens them all, so it is for when an id is unknown. */
-  addNeighbours(): void;
-}
-
-/** Adds to `searched` the folders where a new subagent's file would appear. */
+/**
+ * They lie in `<session>/subagents/`, at any depth and sometimes under another project's folder, or, for 2.0 clients,
+ * beside the sessions. Adds to `searched` the folders where a new one would appear.
+ */
 export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>, searched: string[]): AgentFiles {
   const home = dirname(sessionFile);
   const names = new Set([basename(sessionFile, ".jsonl"), ...[...sessionIds].slice(-MAX_SESSION_IDS)]);
@@ -215,4 +165,54 @@ export function agentFilesOf(sessionFile: string, sessionIds: Iterable<string>, 
 
   addProjectFolder(home);
   return { folders, byId, find, addNeighbours };
+}
+
+function briefOf(record: JsonObject | undefined): string {
+  return isObject(record?.message) ? textOfContent(record.message.content) : "";
+}
+
+function unclaimedCalls({ builder, claimed }: ReaderState): Call[] {
+  return [...builder.calls.values()].filter((call) => call.kind === "agent" && !claimed.has(call));
+}
+
+/** The earliest call with this brief that can still be waiting for its subagent. */
+function callWithBrief({ callsByBrief, claimed }: ReaderState, brief: string): Call | undefined {
+  const calls = callsByBrief.get(brief) ?? [];
+  while (calls[0] && (claimed.has(calls[0]) || NEVER_STARTED.has(calls[0].outcome))) calls.shift();
+  return calls[0];
+}
+
+function start(state: ReaderState, id: string, at: number, call?: Call): Agent {
+  if (call) state.claimed.add(call);
+  return startAgent(state.builder, id, at, call);
+}
+
+function firstMessage(file: string): JsonObject | undefined {
+  if (!statOf(file)?.isFile()) return undefined;
+  return unlessUnreadable(() => earlyRecord(file, (record) => CONVERSATION_TYPES.has(typeOf(record))));
+}
+
+function readAgentFile(state: ReaderState, file: string, agent: Agent): void {
+  const { coverage, inputs } = state.builder.session;
+  inputs.push(file);
+  for (const record of readRecords(file, coverage)) {
+    const type = typeOf(record);
+    if (CONVERSATION_TYPES.has(type)) readMessage(state, record, envelopeSchema.parse(record), agent);
+    else if (!IGNORED_TYPES.has(type) && !METADATA_TYPES.has(type)) countUnknown(coverage, record.type);
+  }
+}
+
+function readModelCalls({ builder: { session } }: ReaderState, file: string): void {
+  if (!statOf(file)?.isFile()) return;
+  session.inputs.push(file);
+  for (const record of readRecords(file, session.coverage)) {
+    const came = attachmentSchema.safeParse(record).data?.attachment.came;
+    const model = came?.model ?? session.main.steps.at(-1)?.usage?.model;
+    if (came?.usage) session.overhead.push(usageOf(came.usage, model, timeOf(record.timestamp) || 0));
+  }
+}
+
+// Some clients record a warm-up as its reply alone.
+function isHousekeeping({ id, brief, callId, calls }: Agent): boolean {
+  return HOUSEKEEPING_ID.test(id) || brief === HOUSEKEEPING_BRIEF || (!brief && !callId && calls.length === 0);
 }

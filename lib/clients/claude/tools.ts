@@ -1,3 +1,4 @@
+// Claude Code's tools in the model's terms. The hooks load this, so it imports no schema.
 import type { NewCall } from "../../session/builder.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";

@@ -40,6 +40,20 @@ export function readUserText(state: ReaderState, moment: Moment, record: UserRec
   } else readPerson(state, moment, record, text, parent ?? (record.turnPosition ? "start" : undefined));
 }
 
+/** `/name arguments`, as it was typed. */
+export function commandLine(record: string): string {
+  const name = (tagged(record, "command-name") ?? tagged(record, "command-message") ?? "").replace(/^\//, "");
+  // The arguments are not escaped, so they run to the last closing tag.
+  const start = record.indexOf("<command-args>");
+  const args = start < 0 ? "" : record.slice(start + "<command-args>".length, record.lastIndexOf("</command-args>"));
+  return `/${name} ${args}`.trim();
+}
+
+/** The text of a message without what the editor or the client put in front of it. */
+export function typedText(content: Content): string {
+  return textsOfContent(content).map(withoutPreambles).filter(Boolean).join("\n").replace(PASTE_MARKS, "");
+}
+
 function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text: string, parent?: string): void {
   const { builder } = state;
   state.openCommand = undefined;
@@ -57,15 +71,6 @@ function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text
     beginTurn(state, moment, { opener: "plan", text: plan }, parent);
     if (feedback) addHuman(builder, moment, { kind: "feedback", text: feedback.trim() });
   } else beginTurn(state, moment, { opener: builder.session.parentId ? "brief" : "prompt", text }, parent);
-}
-
-/** `/name arguments`, as it was typed. */
-export function commandLine(record: string): string {
-  const name = (tagged(record, "command-name") ?? tagged(record, "command-message") ?? "").replace(/^\//, "");
-  // The arguments are not escaped, so they run to the last closing tag.
-  const start = record.indexOf("<command-args>");
-  const args = start < 0 ? "" : record.slice(start + "<command-args>".length, record.lastIndexOf("</command-args>"));
-  return `/${name} ${args}`.trim();
 }
 
 function readCommand(state: ReaderState, moment: Moment, record: string, isPrompt: boolean, parent?: string): void {
@@ -97,25 +102,20 @@ function beginTurn(
   const sibling = parent === undefined ? undefined : state.turnAfter.get(parent);
   if (sibling) abandon(state, moment, sibling);
   const turn = openTurn(state.builder, moment, opening);
-  state.standing.push(turn);
+  state.liveTurns.push(turn);
   if (parent !== undefined) state.turnAfter.set(parent, turn);
 }
 
 /** A second prompt under one parent: the first was rewound, or stopped before any reply. */
 function abandon(state: ReaderState, moment: Moment, first: Turn): void {
-  const { standing } = state;
-  const abandoned = standing.splice(standing.findLastIndex(({ order }) => order < first.order) + 1);
+  const { liveTurns } = state;
+  const abandoned = liveTurns.splice(liveTurns.findLastIndex(({ order }) => order < first.order) + 1);
   if (abandoned.every((turn) => turn.steps.length === 0)) {
     noteInterrupt(state, moment);
     return;
   }
   for (const turn of abandoned) turn.rewound = true;
   addEvent(state.builder, moment, { kind: "rewind", text: `back to before ${first.cite}` });
-}
-
-/** The text of a message without what the editor or the client put in front of it. */
-export function typedText(content: Content): string {
-  return textsOfContent(content).map(withoutPreambles).filter(Boolean).join("\n").replace(PASTE_MARKS, "");
 }
 
 function withoutPreambles(block: string): string {

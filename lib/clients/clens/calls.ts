@@ -1,6 +1,6 @@
-// A clens document has no list of calls. Its timeline, edit chains, backtracks and file map each tell part of one.
-
-import type { Call, Imported } from "../../session/model.ts";
+// A clens document has no list of calls: its timeline, edit chains, backtracks and file map each tell part of one.
+// This puts the calls together, and ties clens's own conclusions to them.
+import type { Call, Reported } from "../../session/model.ts";
 import type { JsonObject } from "../values.ts";
 import { type Distilled, type DistilledBacktrack, present } from "./records.ts";
 
@@ -13,6 +13,8 @@ export interface KnownCall {
   failure?: { at: number; text: string };
   succeeded?: boolean;
 }
+
+type ReportedBacktrack = Reported["backtracks"][number];
 
 export function knownCalls(document: Distilled, locate: (path: string) => string): KnownCall[] {
   const calls = new Map<string, KnownCall>();
@@ -54,6 +56,22 @@ export function knownCalls(document: Distilled, locate: (path: string) => string
   return [...calls.values()];
 }
 
+export function reportedOf(document: Distilled, calls: Map<string, Call>, locate: (path: string) => string): Reported {
+  const decisions = present(document.decisions);
+  const modified = present(document.file_map.files).filter(({ edits, writes }) => edits || writes);
+  return {
+    by: "clens",
+    backtracks: backtracksOf(present(document.backtracks), calls),
+    tools: toolsOf(document, [...calls.values()]),
+    filesModified: modified.map(({ file_path }) => locate(file_path)),
+    // A gap is dated by its end.
+    pauses: decisions.flatMap(({ type, t, gap_ms: ms }) => (type === "timing_gap" && ms ? { at: t - ms, ms } : [])),
+    toolSwitches: decisions.flatMap(({ t, from_tool: from, to_tool: to, after_failure }) =>
+      from && to && after_failure ? { at: t, from, to } : [],
+    ),
+  };
+}
+
 /** Only a backtrack's two ends have a time. A call between them that the timeline lacks follows the one before it. */
 function callsOfBacktrack(
   { tool_use_ids: ids, tool_name: tool, start_t, end_t }: DistilledBacktrack,
@@ -67,29 +85,8 @@ function callsOfBacktrack(
   });
 }
 
-// clens's own conclusions, tied to the calls that could be rebuilt.
-
-type ImportedBacktrack = Imported["backtracks"][number];
-
-export function importedOf(document: Distilled, calls: Map<string, Call>, locate: (path: string) => string): Imported {
-  const { stats } = document;
-  const decisions = present(document.decisions);
-  const modified = present(document.file_map.files).filter(({ edits, writes }) => edits || writes);
-  return {
-    backtracks: backtracksOf(present(document.backtracks), calls),
-    tools: toolsOf(document, [...calls.values()]),
-    filesModified: modified.map(({ file_path }) => locate(file_path)),
-    // A gap is dated by its end.
-    pauses: decisions.flatMap(({ type, t, gap_ms: ms }) => (type === "timing_gap" && ms ? { at: t - ms, ms } : [])),
-    toolSwitches: decisions.flatMap(({ t, from_tool: from, to_tool: to, after_failure }) =>
-      from && to && after_failure ? { at: t, from, to } : [],
-    ),
-    sampled: calls.size < (stats.tool_call_count ?? 0),
-  };
-}
-
 /** clens counts a refusal or a block as a failure. Those that its document shows for what they are come off. */
-function toolsOf({ stats }: Distilled, calls: Call[]): Imported["tools"] {
+function toolsOf({ stats }: Distilled, calls: Call[]): Reported["tools"] {
   const tools = new Map(
     Object.entries(stats.tools_by_name).map(([tool, calls]) => [tool, { tool, calls, failures: 0 }]),
   );
@@ -108,10 +105,10 @@ function toolsOf({ stats }: Distilled, calls: Call[]): Imported["tools"] {
 
 // clens reports each failure with the call after it, so a try that failed again opens the next backtrack. It is an
 // attempt of that one alone, and what resolved that one resolved both.
-function backtracksOf(recorded: DistilledBacktrack[], callsById: Map<string, Call>): ImportedBacktrack[] {
-  const openedBy = new Map<Call, ImportedBacktrack>();
+function backtracksOf(recorded: DistilledBacktrack[], callsById: Map<string, Call>): ReportedBacktrack[] {
+  const openedBy = new Map<Call, ReportedBacktrack>();
   const latestFirst = recorded.toSorted((a, b) => b.start_t - a.start_t);
-  const backtracks = latestFirst.flatMap(({ type, tool_use_ids, file_path: file }): ImportedBacktrack[] => {
+  const backtracks = latestFirst.flatMap(({ type, tool_use_ids, file_path: file }): ReportedBacktrack[] => {
     const calls = present([...new Set(tool_use_ids)].map((id) => callsById.get(id)));
     const [first, ...later] = calls;
     const last = calls.at(-1);
@@ -120,7 +117,7 @@ function backtracksOf(recorded: DistilledBacktrack[], callsById: Map<string, Cal
     if (type === "iteration_struggle") return [{ type, attempts: [first, ...later], resolvedBy: worked, calls, file }];
     const resolvedBy = worked ?? openedBy.get(last)?.resolvedBy;
     const failedAgain = later.filter((call) => call.outcome === "failed" && !openedBy.has(call));
-    const backtrack: ImportedBacktrack = {
+    const backtrack: ReportedBacktrack = {
       type,
       attempts: [first, ...failedAgain],
       resolvedBy,

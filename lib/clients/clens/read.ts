@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+// Reads a clens document into the model, where the transcript that it was made from is gone.
 import { addCall, addRemark, advanceClock, finishSession, settleCall, stepFor, warn } from "../../session/builder.ts";
 import type { Session } from "../../session/model.ts";
 import { statOf } from "../../util/files.ts";
@@ -9,11 +9,12 @@ import { type ReaderState, startState } from "../claude/state.ts";
 import { describeCall } from "../claude/tools.ts";
 import { readUserText } from "../claude/turns.ts";
 import type { ReadOptions } from "../client.ts";
-import { locate, unlessUnreadable } from "../listing.ts";
+import { unlessUnreadable } from "../listing.ts";
 import { warnOfGaps } from "../reader.ts";
-import { LATEST_TIME } from "../values.ts";
-import { importedOf, type KnownCall, knownCalls } from "./calls.ts";
-import { type Distilled, present, readDistilled } from "./records.ts";
+import { locate } from "../values.ts";
+import { type KnownCall, knownCalls, reportedOf } from "./calls.ts";
+import { type Distilled, endOf, present, readDistilled } from "./records.ts";
+import { projectFolderOf } from "./transcripts.ts";
 
 const SKILL_BODY_LEAD = "Base directory for this skill:";
 
@@ -25,17 +26,6 @@ export function readClens(file: string, options: ReadOptions = {}): Session {
   return original?.id === document.session_id && original.turns.length ? original : rebuild(file, document, options);
 }
 
-/** The project that a document lies in, if it lies where clens put it. */
-export function projectFolderOf(file: string): string | undefined {
-  const clens = dirname(dirname(file));
-  return basename(clens) === ".clens" ? dirname(clens) : undefined;
-}
-
-export function endOf({ start_time, stats, timeline }: Distilled): number | undefined {
-  const end = start_time && stats.wall_duration_ms ? start_time + stats.wall_duration_ms : Infinity;
-  return end < LATEST_TIME ? end : present(timeline).at(-1)?.t;
-}
-
 function rebuild(file: string, document: Distilled, options: ReadOptions): Session {
   // What was typed and what was called are in Claude Code's terms.
   const state = startState(file, options);
@@ -45,27 +35,28 @@ function rebuild(file: string, document: Distilled, options: ReadOptions): Sessi
   const inProject = (path: string): string => locate(cwd, path);
   Object.assign(session, { client: "clens", id: document.session_id, title: document.session_name, cwd });
   replay(state, document, knownCalls(document, inProject));
-  session.imported = importedOf(document, builder.calls, inProject);
+  session.lacks = { details: true, stepUsage: true };
+  session.reported = reportedOf(document, builder.calls, inProject);
   session.startedAt = Math.min(session.startedAt || Infinity, document.start_time ?? session.startedAt);
   session.endedAt = Math.max(session.endedAt, endOf(document) ?? 0);
   addUsage(session, document);
 
-  const entries = [
+  const lists = [
     document.timeline,
     document.backtracks,
     document.decisions,
     document.reasoning,
     document.user_messages,
   ];
-  const lines = entries.flat().length;
-  const damaged = lines - present<unknown>(entries.flat()).length;
+  const lines = lists.flat().length;
+  const damaged = lines - present<unknown>(lists.flat()).length;
   Object.assign(session.coverage, { files: 1, bytes: statOf(file)?.size ?? 0, lines, damaged });
   warn(
     builder,
     "The transcript was not found, so this rests on clens's summary, which lacks most commands and outputs. " +
       "The detections are clens's: it takes any next call of the same tool for a retry.",
   );
-  if (session.imported.sampled) {
+  if (builder.calls.size < (document.stats.tool_call_count ?? 0)) {
     const all = count(document.stats.tool_call_count ?? 0, "call");
     warn(
       builder,
@@ -91,24 +82,24 @@ function recordedFolder({ file_map, stats }: Distilled): string | undefined {
 /** Goes through what the document names in the order of time. Each call is a step. */
 function replay(state: ReaderState, document: Distilled, calls: KnownCall[]): void {
   const { builder } = state;
-  const happenings: { at: number; read: () => void }[] = [];
+  const entries: { at: number; read: () => void }[] = [];
   let commandAt: number | undefined;
   for (const { t: at, content, is_tool_result, message_type } of present(document.user_messages)) {
     // clens takes the body of a skill or of a command for a prompt. A command's is written in the same instant as it.
     const isBody = content.startsWith(SKILL_BODY_LEAD) || (message_type === "prompt" && at === commandAt);
     if (message_type === "command") commandAt = at;
     const record = { message: { content }, isMeta: isBody || message_type === "system" };
-    if (!is_tool_result) happenings.push({ at, read: () => readUserText(state, { uuid: `said-${at}`, at }, record) });
+    if (!is_tool_result) entries.push({ at, read: () => readUserText(state, { uuid: `said-${at}`, at }, record) });
   }
   for (const { t: at, thinking, tool_use_id } of present(document.reasoning)) {
     const moment = { uuid: `thought-${at}`, at };
     const read = () =>
       addRemark(builder, moment, stepFor(builder, moment, tool_use_id ?? moment.uuid), "thought", thinking);
-    happenings.push({ at, read });
+    entries.push({ at, read });
   }
   const unlisted = toolsWithUnlistedFailures(document, calls);
-  for (const known of calls) happenings.push({ at: known.at, read: () => addKnown(state, known, unlisted) });
-  for (const { read } of happenings.sort((a, b) => a.at - b.at)) read();
+  for (const known of calls) entries.push({ at: known.at, read: () => addKnown(state, known, unlisted) });
+  for (const { read } of entries.sort((a, b) => a.at - b.at)) read();
 }
 
 function toolsWithUnlistedFailures({ stats }: Distilled, calls: KnownCall[]): Set<string> {

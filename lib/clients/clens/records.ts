@@ -15,11 +15,6 @@ const id = z.string().check(z.minLength(1));
 const time = z.number().check(z.positive(), z.lt(LATEST_TIME));
 const counts = z.catch(z.record(z.string(), z.number().check(z.nonnegative())), {});
 
-/** An entry of another shape becomes undefined, so that it costs that entry alone and can be counted. */
-function listOf<Schema extends z.ZodMiniType>(schema: Schema) {
-  return z.catch(z.array(maybe(schema)), []);
-}
-
 const editStepSchema = z.lazy(() =>
   z.object({
     tool_use_id: z.string(),
@@ -113,4 +108,14 @@ export function readDistilled(file: string): Distilled {
   const document = documentSchema.safeParse(parseObject(Buffer.concat(pieces).toString())).data;
   if (document) return document;
   throw new UserError(`${file} is a clens document that is damaged or cut short. Run \`clens distill\` again.`);
+}
+
+export function endOf({ start_time, stats, timeline }: Distilled): number | undefined {
+  const end = start_time && stats.wall_duration_ms ? start_time + stats.wall_duration_ms : Infinity;
+  return end < LATEST_TIME ? end : present(timeline).at(-1)?.t;
+}
+
+/** An entry of another shape becomes undefined, so that it costs that entry alone and can be counted. */
+function listOf<Schema extends z.ZodMiniType>(schema: Schema) {
+  return z.catch(z.array(maybe(schema)), []);
 }

@@ -1,10 +1,10 @@
-// Tool calls and what came back from them.
+// Tool calls, their outputs, and the client's own record that one has ended, which can come turns after the call.
 import { addHuman, advanceClock, type CallResult, type Moment, type NewCall, warn } from "../../session/builder.ts";
 import type { Call, Edit } from "../../session/model.ts";
 import { isObject, type JsonObject, parseObject, textOfContent, textsOfContent } from "../values.ts";
 import { addCallTo, currentStep } from "./messages.ts";
 import { callSchema, type Ending, endingSchema, idSchema } from "./records.ts";
-import { mishapIn, readPrinted, readRun, unwrap } from "./results.ts";
+import { readRun, readToolOutput, toolErrorIn, unwrap } from "./results.ts";
 import { addScriptedCall, readScriptOutput, startScript } from "./scripts.ts";
 import { isOpen, type ReaderState, settle } from "./state.ts";
 import { commandOf, describeCall, editsOfHunks, withEdits } from "./tools.ts";
@@ -46,13 +46,11 @@ export function readOutput(state: ReaderState, moment: Moment, { call_id, output
   if (call) {
     const text = parts.join("\n");
     const printed = unwrap(text);
-    const mishap = printed ? undefined : mishapIn(text);
-    if (mishap) settle(state, moment, call, mishap);
-    else readPrinted(state, moment, call, printed ?? { output: text });
+    const error = printed ? undefined : toolErrorIn(text);
+    if (error) settle(state, moment, call, error);
+    else readToolOutput(state, moment, call, printed ?? { output: text });
   } else if (!script) warn(builder, "Some tool results have no call in the transcript and were left out.");
 }
-
-// The client's own record that a command, a patch or an MCP call has ended. It can come turns after the call.
 
 export function readCommandEnd(state: ReaderState, moment: Moment, payload: JsonObject): void {
   const ending = endingSchema.parse(payload);
@@ -67,7 +65,7 @@ export function readCommandEnd(state: ReaderState, moment: Moment, payload: Json
     directCall(state, ending) ??
     take(state.processes, ending.process_id) ??
     state.latestScript?.planned.find((planned) => planned.command === command && isOpen(planned)) ??
-    take(state.lingering, command) ??
+    take(state.processesByCommand, command) ??
     unplannedCall(state, moment, ending, describeCall("", "exec_command", { cmd: ending.command }, state));
   if (call?.kind !== "shell" || !isOpen(call)) return;
   // This has the whole of what was seen in parts.

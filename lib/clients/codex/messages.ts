@@ -10,14 +10,18 @@ import {
   stepFor,
 } from "../../session/builder.ts";
 import type { Call, Remark, Step, Usage } from "../../session/model.ts";
-import { locate } from "../listing.ts";
-import { type JsonObject, namesListedIn, tagged } from "../values.ts";
+import { type JsonObject, locate, namesListedIn, tagged } from "../values.ts";
 import { type RecordedUsage, tokenCountSchema, usageRecordSchema } from "./records.ts";
 import { processOf } from "./results.ts";
 import { latestStep, type ReaderState } from "./state.ts";
 import { dialectOf } from "./tools.ts";
 
 const CTRL_C = "\u0003";
+
+const INSTRUCTIONS_LEAD = /^# AGENTS\.md instructions(?: for (.+))?/;
+/** It stands between the user's own AGENTS.md and the project's. */
+const PROJECT_PART = "--- project-doc ---";
+const SKILLS_LEAD = "### Available skills";
 
 export function currentStep(state: ReaderState, moment: Moment): Step {
   const step = stepFor(state.builder, moment, state.step?.messageId ?? moment.uuid);
@@ -34,14 +38,14 @@ export function readRemark(state: ReaderState, moment: Moment, kind: Remark["kin
 
 /** Adds a call to a step, which need not be the latest: a script can go on making calls for a long time. */
 export function addCallTo(state: ReaderState, moment: Moment, step: Step, described: NewCall): Call {
-  const { builder, keeper } = state;
+  const { builder, limiter } = state;
   const call = Object.assign(addCall(builder, moment, step, described), { cite: step.cite, turn: step.turn });
   if (call.kind === "agent") state.mayHaveChildren = true;
   const typedInto = call.input.chars === CTRL_C ? processOf(state, call) : undefined;
   if (typedInto) state.stopped.add(typedInto);
-  keeper.input(call.input, step.turn);
+  limiter.input(call.input, step.turn);
   for (const edit of call.edits ?? []) {
-    Object.assign(edit, keeper.input({ before: edit.before, after: edit.after }, step.turn));
+    Object.assign(edit, limiter.input({ before: edit.before, after: edit.after }, step.turn));
   }
   return call;
 }
@@ -66,23 +70,6 @@ export function readTokenCount(state: ReaderState, moment: Moment, payload: Json
   if (!state.inherited) charge(state, moment, usageOf(info.last_token_usage, state.model, moment));
 }
 
-function usageOf(recorded: RecordedUsage, model: string | undefined, { at }: Moment): Usage {
-  const cacheRead = recorded.cached_input_tokens ?? 0;
-  const cacheWrite = recorded.cache_write_input_tokens ?? 0;
-  const input = Math.max(0, recorded.input_tokens - cacheRead - cacheWrite);
-  const output = recorded.output_tokens ?? 0;
-  return { model: model ?? "unknown model", at: at || 0, input, output, cacheRead, cacheWrite, cacheWrite1h: 0 };
-}
-
-// The oldest clients write a response's usage before the response.
-function charge(state: ReaderState, moment: Moment, usage: Usage): void {
-  const step = latestStep(state, moment);
-  state.step = undefined;
-  setEarlyUsageAside(state);
-  if (step && !step.usage) step.usage = usage;
-  else state.usage.early = usage;
-}
-
 /** Usage that no response followed, such as a compaction's, belongs to no step. */
 export function setEarlyUsageAside({ builder, usage }: ReaderState): void {
   if (usage.early) builder.session.overhead.push(usage.early);
@@ -101,13 +88,7 @@ export function readCompaction(state: ReaderState, moment: Moment, { message }: 
   addEvent(builder, moment, { kind: "compaction", text: "" });
 }
 
-// What the client put before the model: the shell, AGENTS.md and the skills.
-
-const INSTRUCTIONS_LEAD = /^# AGENTS\.md instructions(?: for (.+))?/;
-/** It stands between the user's own AGENTS.md and the project's. */
-const PROJECT_PART = "--- project-doc ---";
-const SKILLS_LEAD = "### Available skills";
-
+/** What the client put before the model: the shell, AGENTS.md and the skills. */
 export function readContext(state: ReaderState, text: string): void {
   if (text.startsWith("<environment_context>")) {
     state.dialect = dialectOf(tagged(text, "shell")) ?? state.dialect;
@@ -124,4 +105,21 @@ export function readContext(state: ReaderState, text: string): void {
   }
   const skills = text.indexOf(SKILLS_LEAD);
   if (skills >= 0) context.skills = namesListedIn(text.slice(skills + SKILLS_LEAD.length).split("\n#", 1)[0] ?? "");
+}
+
+function usageOf(recorded: RecordedUsage, model: string | undefined, { at }: Moment): Usage {
+  const cacheRead = recorded.cached_input_tokens ?? 0;
+  const cacheWrite = recorded.cache_write_input_tokens ?? 0;
+  const input = Math.max(0, recorded.input_tokens - cacheRead - cacheWrite);
+  const output = recorded.output_tokens ?? 0;
+  return { model: model ?? "unknown model", at: at || 0, input, output, cacheRead, cacheWrite, cacheWrite1h: 0 };
+}
+
+// The oldest clients write a response's usage before the response.
+function charge(state: ReaderState, moment: Moment, usage: Usage): void {
+  const step = latestStep(state, moment);
+  state.step = undefined;
+  setEarlyUsageAside(state);
+  if (step && !step.usage) step.usage = usage;
+  else state.usage.early = usage;
 }

@@ -1,3 +1,4 @@
+// Reads a Codex rollout, with the threads that it started, into the model.
 import { basename, dirname, join, sep } from "node:path";
 import { addEvent, finishSession, type Moment, startAgent, startSession, warn } from "../../session/builder.ts";
 import type { Agent, Session } from "../../session/model.ts";
@@ -5,7 +6,7 @@ import { count } from "../../util/format.ts";
 import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
-import { countUnknown, startKeeper, warnOfGaps } from "../reader.ts";
+import { countUnknown, textLimiter, warnOfGaps } from "../reader.ts";
 import { firstText, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
 import { readCall, readCommandEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
 import {
@@ -18,7 +19,7 @@ import {
 } from "./messages.ts";
 import { contextSchema, type Entry, entryOf, IGNORED_TYPES, metaSchema, parentOf } from "./records.ts";
 import { type ReaderState, startState } from "./state.ts";
-import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS, rolloutsIn } from "./transcripts.ts";
+import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS } from "./transcripts.ts";
 import { endTask, readAbort, readAgentMessage, readPrompt, readRollback, startReview, startTask } from "./turns.ts";
 
 /** A subagent can start one of its own after the session's last record. */
@@ -26,72 +27,10 @@ const CHILD_GRACE_MS = 3_600_000;
 /** A day's length, and the most that a time zone can add to it. */
 const DAY_MARGIN_MS = (24 + 14) * 3_600_000;
 
-/** Reads a Codex rollout, with the threads that it started, into the model. */
-export function readCodex(file: string, options: ReadOptions = {}): Session {
-  const builder = startSession("codex", file);
-  const { session } = builder;
-  const state = startState(builder, startKeeper(builder, options));
-  readThread(state, file);
-  session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
-  if (session.parentId) warn(builder, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
-  if (state.mayHaveChildren) readChildren(state);
-  warnOfGaps(session);
-  return finishSession(builder);
-}
-
-function readChildren({ builder, keeper, spawned }: ReaderState): void {
-  const { session } = builder;
-  const family = new Set([session.id]);
-  const last = session.endedAt + CHILD_GRACE_MS;
-  const near = rolloutsNear(session.file, startOf(session.id), last);
-  const candidates = [...near].filter(([id]) => id > session.id && startOf(id) <= last);
-  session.inputs.push(dirname(session.file));
-  // In the order they began, so that a thread is read before those that it started.
-  for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
-    unlessUnreadable(() => {
-      const meta = metaOf(file);
-      // The client's own judge of approval requests is no delegated work.
-      if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
-      family.add(id);
-      session.inputs.push(file);
-      readThread({ ...startState(builder, keeper), spawned }, file, agentFor(id));
-    });
-  }
-  const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
-  const reviews = session.turns.filter(({ command }) => command === "review").length;
-  const unseen = missing + Math.max(0, reviews - session.agents.filter(({ callId }) => !callId).length);
-  if (unseen) {
-    warn(builder, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
-  }
-
-  // A reviewer has no call. It hangs on the step that reports its findings.
-  function agentFor(id: string): Agent {
-    const report = session.main.steps.find(({ at }) => at >= startOf(id));
-    return startAgent(builder, id, report?.at ?? Infinity, spawned.get(id));
-  }
-}
-
-/** The rollouts of the Codex home that a file lies in, but for those of other days, or else those beside it. */
-function rolloutsNear(file: string, first: number, last: number): Map<string, string> {
-  const parts = file.split(sep);
-  const index = parts.findLastIndex((part) => ROLLOUT_FOLDERS.includes(part));
-  if (index < 0 || index < parts.length - 5) return rolloutsIn([dirname(file)], 0);
-  const folders = ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder));
-  const isOtherDay = (day: number): boolean => day < first - DAY_MARGIN_MS || day > last + DAY_MARGIN_MS;
-  return filesById(namesUnder(folders, { skips: (folder) => isOtherDay(dayOf(folder)) }));
-}
-
-/** A thread's id is a UUID of version 7, which begins with the time. */
-function startOf(id: string): number {
-  return Number.parseInt(id.slice(0, 13).replace("-", ""), 16);
-}
-
-// Reads one rollout file, record by record, into the main thread or into a subagent's.
-
 /** Returns false when the record lacks what its type must have. */
-type Reader = (state: ReaderState, moment: Moment, payload: JsonObject) => unknown;
+type RecordReader = (state: ReaderState, moment: Moment, payload: JsonObject) => unknown;
 
-const READERS = new Map<string, Reader>(
+const READERS = new Map<string, RecordReader>(
   Object.entries({
     session_meta: readMeta,
     turn_context: readTurnContext,
@@ -133,7 +72,67 @@ const READERS = new Map<string, Reader>(
   }),
 );
 
-export function readThread(state: ReaderState, file: string, agent?: Agent): void {
+export function readCodex(file: string, options: ReadOptions = {}): Session {
+  const builder = startSession("codex", file);
+  const { session } = builder;
+  const state = startState(builder, textLimiter(builder, options));
+  readThread(state, file);
+  session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
+  if (session.parentId) warn(builder, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
+  if (state.mayHaveChildren) readChildren(state);
+  warnOfGaps(session);
+  return finishSession(builder);
+}
+
+function readChildren({ builder, limiter, spawned }: ReaderState): void {
+  const { session } = builder;
+  const family = new Set([session.id]);
+  const last = session.endedAt + CHILD_GRACE_MS;
+  const near = rolloutsNear(session.file, startOf(session.id), last);
+  const candidates = [...near].filter(([id]) => id > session.id && startOf(id) <= last);
+  session.inputs.push(dirname(session.file));
+  // In the order they began, so that a thread is read before those that it started.
+  for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
+    unlessUnreadable(() => {
+      const meta = metaOf(file);
+      // The client's own judge of approval requests is no delegated work.
+      if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
+      family.add(id);
+      session.inputs.push(file);
+      readThread({ ...startState(builder, limiter), spawned }, file, agentFor(id));
+    });
+  }
+  const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
+  const reviews = session.turns.filter(({ command }) => command === "review").length;
+  const unseen = missing + Math.max(0, reviews - session.agents.filter(({ callId }) => !callId).length);
+  if (unseen) {
+    warn(builder, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
+  }
+
+  // A reviewer has no call. It hangs on the step that reports its findings.
+  function agentFor(id: string): Agent {
+    const report = session.main.steps.find(({ at }) => at >= startOf(id));
+    return startAgent(builder, id, report?.at ?? Infinity, spawned.get(id));
+  }
+}
+
+/** The rollouts of the Codex home that a file lies in, but for those of other days, or else those beside it. */
+function rolloutsNear(file: string, first: number, last: number): Map<string, string> {
+  const parts = file.split(sep);
+  const index = parts.findLastIndex((part) => ROLLOUT_FOLDERS.includes(part));
+  if (index < 0 || index < parts.length - 5) return filesById(namesUnder([dirname(file)], { depth: 0 }));
+  const folders = ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder));
+  const isOtherDay = (day: number): boolean => day < first - DAY_MARGIN_MS || day > last + DAY_MARGIN_MS;
+  return filesById(namesUnder(folders, { skips: (folder) => isOtherDay(dayOf(folder)) }));
+}
+
+/** A thread's id is a UUID of version 7, which begins with the time. */
+function startOf(id: string): number {
+  return Number.parseInt(id.slice(0, 13).replace("-", ""), 16);
+}
+
+/** Reads one file into the main thread or into a subagent's. */
+function readThread(state: ReaderState, file: string, agent?: Agent): void {
   const { coverage } = state.builder.session;
   let position = 0;
   for (const record of readRecords(file, coverage)) {

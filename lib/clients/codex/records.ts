@@ -87,13 +87,6 @@ export type Meta = z.output<typeof metaSchema>;
 export type RecordedUsage = z.output<typeof usageSchema>;
 export type Ending = z.output<typeof endingSchema>;
 
-/** The thread that started this one. Undefined for a person's session. */
-export function parentOf({ source, parent_thread_id }: Meta): string | undefined {
-  if (!isObject(source)) return undefined;
-  if (!("subagent" in source || "internal" in source)) return undefined;
-  return parent_thread_id ?? spawnSchema.safeParse(source).data?.subagent.thread_spawn.parent_thread_id ?? "unknown";
-}
-
 /** Known, and of no use here. */
 export const IGNORED_TYPES = new Set([
   "inter_agent_communication_metadata",
@@ -122,6 +115,13 @@ export interface Entry {
   /** `session_meta`, `response_item/message`, `event_msg/task_started`, `item/UserMessage`. */
   type: string;
   payload: JsonObject;
+}
+
+/** The thread that started this one. Undefined for a person's session. */
+export function parentOf({ source, parent_thread_id }: Meta): string | undefined {
+  if (!isObject(source)) return undefined;
+  if (!("subagent" in source || "internal" in source)) return undefined;
+  return parent_thread_id ?? spawnSchema.safeParse(source).data?.subagent.thread_spawn.parent_thread_id ?? "unknown";
 }
 
 /** A record by its full type. Undefined when it has none. */

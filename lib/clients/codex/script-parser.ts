@@ -38,13 +38,13 @@ export function callsInScript(source: string): ScriptedCall[] {
     for (const child of childrenOf(node)) visit(child, certain && !BRANCHES.test(node.type));
     if (node.type === "VariableDeclaration" && node.kind === "const") {
       for (const { id, init } of node.declarations) {
-        if (id.type === "Identifier" && init) scope.constants.set(id.name, workOut(scope, init));
+        if (id.type === "Identifier" && init) scope.constants.set(id.name, evaluate(scope, init));
       }
     }
-    const hasRoom = calls.length < MAX_CALLS && scope.built <= MAX_BUILT_CHARACTERS;
-    const tool = node.type === "CallExpression" && hasRoom && methodOf(node, "tools");
+    const isWithinLimits = calls.length < MAX_CALLS && scope.built <= MAX_BUILT_CHARACTERS;
+    const tool = node.type === "CallExpression" && isWithinLimits && methodOf(node, "tools");
     if (!tool) return;
-    const { value, exact } = node.arguments[0] ? workOut(scope, node.arguments[0]) : { value: {}, exact: true };
+    const { value, exact } = node.arguments[0] ? evaluate(scope, node.arguments[0]) : { value: {}, exact: true };
     calls.push({ tool, input: isObject(value) ? { ...value } : { input: value }, certain: certain && exact });
   };
   if (source.length > MAX_SCRIPT_CHARACTERS) return [];
@@ -92,7 +92,7 @@ function keyOf(key: AnyNode, computed: boolean): string | undefined {
   return key.type === "Identifier" && !computed ? key.name : undefined;
 }
 
-function workOut(scope: Scope, node: AnyNode): { value: unknown; exact: boolean } {
+function evaluate(scope: Scope, node: AnyNode): { value: unknown; exact: boolean } {
   scope.exact = true;
   const value = valueIn(scope, node);
   return { value, exact: scope.exact };

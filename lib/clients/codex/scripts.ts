@@ -3,7 +3,7 @@
 import { type CallResult, type Moment, type NewCall, warn } from "../../session/builder.ts";
 import type { Call } from "../../session/model.ts";
 import { addCallTo, currentStep } from "./messages.ts";
-import { mishapIn, readPrinted, unwrap } from "./results.ts";
+import { readToolOutput, toolErrorIn, unwrap } from "./results.ts";
 import { callsInScript } from "./script-parser.ts";
 import { isOpen, type ReaderState, type Script, settle } from "./state.ts";
 import { describeCall } from "./tools.ts";
@@ -44,11 +44,12 @@ export function readScriptOutput(
   }
   const printed = script.printed.splice(0);
   const error = status === "completed" || status === "terminated" ? undefined : errorOf(printed.pop() ?? "");
-  const ran = error ? blame(state, moment, script, error) : script.planned;
-  share(state, moment, ran, printed, status === "completed");
+  const ran = error ? assignError(state, moment, script, error) : script.planned;
+  assignOutput(state, moment, ran, printed, status === "completed");
   if (script.callCount === 0) settleItself(state, moment, script, { outcome: "ok", output: printed.join("\n") });
   for (const call of script.planned) {
-    if (call.command && (isOpen(call) || call.outcome === "interrupted")) state.lingering.set(call.command, call);
+    if (call.command && (isOpen(call) || call.outcome === "interrupted"))
+      state.processesByCommand.set(call.command, call);
   }
   script.source = "";
 }
@@ -56,26 +57,26 @@ export function readScriptOutput(
 function errorOf(text: string): CallResult {
   const output = text.startsWith(ERROR_LEAD) ? text.slice(ERROR_LEAD.length) : text;
   return (
-    mishapIn(output) ?? { outcome: "failed", output, reason: /^SyntaxError/.test(output) ? "bad-input" : undefined }
+    toolErrorIn(output) ?? { outcome: "failed", output, reason: /^SyntaxError/.test(output) ? "bad-input" : undefined }
   );
 }
 
 /** Gives the error that ended a script to the call that raised it. Returns the calls that came before. */
-function blame(state: ReaderState, moment: Moment, script: Script, error: CallResult): Call[] {
+function assignError(state: ReaderState, moment: Moment, script: Script, error: CallResult): Call[] {
   const { planned } = script;
   const open = planned.filter(isOpen);
   const start = error.output.slice(0, 2000);
-  const suspects = error.outcome === "failed" ? open.filter(({ tool }) => start.startsWith(tool)) : open;
-  const culprit =
+  const candidates = error.outcome === "failed" ? open.filter(({ tool }) => start.startsWith(tool)) : open;
+  const thrower =
     planned.find(({ outcome }) => outcome === "refused") ??
-    suspects.find(({ command }) => command && start.includes(command.slice(0, 200))) ??
-    suspects[0];
-  if (!culprit) {
+    candidates.find(({ command }) => command && start.includes(command.slice(0, 200))) ??
+    candidates[0];
+  if (!thrower) {
     if (error.outcome !== "interrupted" || script.callCount === 0) settleItself(state, moment, script, error);
     return planned;
   }
-  settle(state, moment, culprit, error);
-  const index = planned.indexOf(culprit);
+  settle(state, moment, thrower, error);
+  const index = planned.indexOf(thrower);
   for (const call of planned.slice(index + 1)) settle(state, moment, call, { outcome: "cancelled", output: "" });
   return planned.slice(0, index);
 }
@@ -95,7 +96,7 @@ function settleItself(state: ReaderState, moment: Moment, script: Script, result
 }
 
 /** Shares out what was printed. Scripts nearly always print each result once, in order; a patch has none to print. */
-function share(state: ReaderState, moment: Moment, calls: Call[], printed: string[], completed: boolean): void {
+function assignOutput(state: ReaderState, moment: Moment, calls: Call[], printed: string[], completed: boolean): void {
   const printers = calls.length === printed.length ? calls : calls.filter(({ kind }) => kind !== "edit");
   const results = printed.filter(unwrap);
   const one = printed.length ? [printed.join("\n")] : [];
@@ -104,8 +105,8 @@ function share(state: ReaderState, moment: Moment, calls: Call[], printed: strin
     const part = parts[printers.indexOf(call)];
     const result = part === undefined ? undefined : unwrap(part);
     if (call.kind !== "shell") {
-      if (completed || part !== undefined) readPrinted(state, moment, call, result ?? { output: part ?? "" });
-    } else if (result) readPrinted(state, moment, call, result);
+      if (completed || part !== undefined) readToolOutput(state, moment, call, result ?? { output: part ?? "" });
+    } else if (result) readToolOutput(state, moment, call, result);
     else if (state.hasItems) call.background = true;
     else {
       warn(
@@ -113,9 +114,9 @@ function share(state: ReaderState, moment: Moment, calls: Call[], printed: strin
         "Some scripts did not print their commands' exit codes, so failures among those may be missed.",
       );
       call.background = undefined;
-      if (part !== undefined) readPrinted(state, moment, call, { output: part });
+      if (part !== undefined) readToolOutput(state, moment, call, { output: part });
       // What cannot be shared out stays with the first command, unjudged.
-      else if (call === printers[0]) call.output = state.keeper.output(one.join(), call.turn, false);
+      else if (call === printers[0]) call.output = state.limiter.output(one.join(), call.turn, false);
     }
   }
 }

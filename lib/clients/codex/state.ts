@@ -1,7 +1,8 @@
+// What the reader of a Codex thread remembers from one record to the next.
 import { type CallResult, type Moment, type SessionBuilder, settleCall } from "../../session/builder.ts";
 import type { Call, Step, Turn, Usage } from "../../session/model.ts";
-import type { Keeper } from "../reader.ts";
-import type { Place } from "./tools.ts";
+import type { TextLimiter } from "../reader.ts";
+import type { ShellContext } from "./tools.ts";
 
 /** A piece of JavaScript that calls tools, from its call until its last output. */
 export interface Script {
@@ -15,10 +16,9 @@ export interface Script {
   printed: string[];
 }
 
-/** What must be remembered from one record to the next while one Codex thread is read. */
-export interface ReaderState extends Place {
+export interface ReaderState extends ShellContext {
   builder: SessionBuilder;
-  keeper: Keeper;
+  limiter: TextLimiter;
   threadId?: string;
   /** It is a subagent's or a reviewer's, so nothing in it was typed by a person. */
   delegated?: boolean;
@@ -38,14 +38,14 @@ export interface ReaderState extends Place {
   /** The step at which the person last interrupted. */
   aborted?: Step;
   /** The turns that no rollback has taken back. */
-  standing: Turn[];
+  liveTurns: Turn[];
   usage: { early?: Usage; total?: string; responses: Set<string> };
   /** By call id, and by `cell <id>` once the client has named one that is still running. */
   scripts: Map<string, Script>;
   latestScript?: Script;
   /** Commands that outlived their call: by process id, and for those in scripts by command line. */
   processes: Map<string, Call>;
-  lingering: Map<string, Call>;
+  processesByCommand: Map<string, Call>;
   /** Commands that the agent ended itself with Ctrl-C. */
   stopped: Set<Call>;
   /** The calls that started other threads, by thread id, and whether any may exist. */
@@ -53,17 +53,17 @@ export interface ReaderState extends Place {
   mayHaveChildren?: boolean;
 }
 
-export function startState(builder: SessionBuilder, keeper: Keeper): ReaderState {
+export function startState(builder: SessionBuilder, limiter: TextLimiter): ReaderState {
   return {
     builder,
-    keeper,
+    limiter,
     dialect: "bash",
     task: "idle",
-    standing: [],
+    liveTurns: [],
     usage: { responses: new Set() },
     scripts: new Map(),
     processes: new Map(),
-    lingering: new Map(),
+    processesByCommand: new Map(),
     stopped: new Set(),
     spawned: new Map(),
   };
@@ -74,14 +74,14 @@ export function isOpen({ outcome }: Call): boolean {
 }
 
 /** Gives a call its result. Many are recorded twice, and the first stands. */
-export function settle({ builder, keeper }: ReaderState, moment: Moment, call: Call, result: CallResult): void {
+export function settle({ builder, limiter }: ReaderState, moment: Moment, call: Call, result: CallResult): void {
   if (!isOpen(call)) return;
-  const output = keeper.output(result.output, call.turn, result.outcome !== "ok");
+  const output = limiter.output(result.output, call.turn, result.outcome !== "ok");
   settleCall(builder, moment, call, { ...result, output });
   if (result.outcome !== "failed" || !call.edits) return;
   // Of a patch's files, the one that the error names is what the attempt failed at.
-  const complaint = result.output.split("\n", 1)[0]?.slice(0, 1000) ?? "";
-  call.file = call.edits.find(({ file }) => complaint.includes(file))?.file ?? call.file;
+  const firstLine = result.output.split("\n", 1)[0]?.slice(0, 1000) ?? "";
+  call.file = call.edits.find(({ file }) => firstLine.includes(file))?.file ?? call.file;
 }
 
 /** The latest step of the thread, unless a new turn has begun since. */

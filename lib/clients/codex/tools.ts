@@ -1,9 +1,9 @@
+// Codex's tools in the model's terms, with its `*** Begin Patch` format and unified diffs as edits.
 import type { NewCall } from "../../session/builder.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
 import type { Dialect } from "../../shell/segments.ts";
-import { locate } from "../listing.ts";
-import { byName, firstText, type JsonObject } from "../values.ts";
+import { byName, firstText, type JsonObject, locate } from "../values.ts";
 
 const KIND_OF_TOOL = byName<ToolKind>({
   shell: ["exec_command", "shell", "shell_command", "local_shell", "container.exec"],
@@ -26,16 +26,18 @@ const POWERSHELL = /(?:^|[\\/])(?:pwsh|powershell)(?:\.exe)?$/i;
 const PATCH_COMMAND = /^(?:cd [^\n&]{1,500}&& )?apply_?patch\b[^\n]{0,40}\n?\*\*\* Begin Patch/;
 
 /** Where a thread's tools run. */
-export interface Place {
+export interface ShellContext {
   cwd?: string;
   dialect: Dialect;
 }
 
+const FILE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
+
 /** A tool call in the model's terms. The text of a patch is the input `input`. */
-export function describeCall(id: string, tool: string, input: JsonObject, place: Place): NewCall {
+export function describeCall(id: string, tool: string, input: JsonObject, shell: ShellContext): NewCall {
   const kind = KIND_OF_TOOL.get(tool) ?? "other";
   const workdir = firstText(input, ["workdir", "working_directory"]);
-  const cwd = workdir ? locate(place.cwd, workdir) : place.cwd;
+  const cwd = workdir ? locate(shell.cwd, workdir) : shell.cwd;
   const call: NewCall = { id, tool, kind, input, cwd, subject: firstText(input, SUBJECT_FIELDS) ?? "" };
   if (kind === "edit") return asPatch(call, firstText(input, ["input", "patch"]) ?? "");
   if (kind === "read") return { ...call, file: locate(cwd, call.subject) };
@@ -50,14 +52,9 @@ export function describeCall(id: string, tool: string, input: JsonObject, place:
     const patch = command.slice(command.indexOf("*** Begin Patch"));
     return asPatch({ ...call, cwd: folder ? locate(cwd, folder) : cwd }, patch);
   }
-  const dialect = dialectOf(input.shell ?? words[0]) ?? place.dialect;
+  const dialect = dialectOf(input.shell ?? words[0]) ?? shell.dialect;
   const description = firstText(input, ["justification"]);
   return { ...call, subject: command, command, dialect, description, own: runsAfteraction(command, dialect) };
-}
-
-function asPatch(call: NewCall, patch: string): NewCall {
-  const edits = editsOfPatch(patch, (path) => locate(call.cwd, path));
-  return withEdits(call, edits);
 }
 
 export function withEdits(call: NewCall, edits: Edit[]): NewCall {
@@ -80,26 +77,6 @@ export function dialectOf(shell: unknown): Dialect | undefined {
   return POSIX_SHELL.test(shell) ? "bash" : undefined;
 }
 
-// The `*** Begin Patch` format, and the unified diffs that items show, as edits.
-
-const FILE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
-
-/** One edit for each hunk, with its lines of context. An added or a deleted file is written whole. */
-export function editsOfPatch(patch: string, locate: (path: string) => string): Edit[] {
-  const sections: { action: string; file: string; lines: string[] }[] = [];
-  for (const line of patch.split(/\r?\n/)) {
-    const [, action, path] = FILE_HEADER.exec(line) ?? [];
-    const section = sections.at(-1);
-    if (line.startsWith("*** End Patch")) break;
-    if (action === "Move to" && path && section) section.file = locate(path.trim());
-    else if (action && path) sections.push({ action, file: locate(path.trim()), lines: [] });
-    else if (!line.startsWith("*** ")) section?.lines.push(line);
-  }
-  return sections.flatMap(({ action, file, lines }) =>
-    action === "Update File" ? editsOfHunks(file, lines) : [{ file, after: side(lines, "-") }],
-  );
-}
-
 export function editsOfHunks(file: string, lines: string[]): Edit[] {
   const hunks: string[][] = [[]];
   for (const line of lines) {
@@ -109,6 +86,26 @@ export function editsOfHunks(file: string, lines: string[]): Edit[] {
   const changes = hunks.filter((hunk) => hunk.some((line) => /^[+-]/.test(line)));
   // A file that is only moved has no hunk, and has changed all the same.
   return (changes.length ? changes : [[]]).map((hunk) => ({ file, before: side(hunk, "+"), after: side(hunk, "-") }));
+}
+
+function asPatch(call: NewCall, patch: string): NewCall {
+  return withEdits(call, editsOfPatch(patch, call.cwd));
+}
+
+/** One edit for each hunk, with its lines of context. An added or a deleted file is written whole. */
+function editsOfPatch(patch: string, cwd: string | undefined): Edit[] {
+  const sections: { action: string; file: string; lines: string[] }[] = [];
+  for (const line of patch.split(/\r?\n/)) {
+    const [, action, path] = FILE_HEADER.exec(line) ?? [];
+    const section = sections.at(-1);
+    if (line.startsWith("*** End Patch")) break;
+    if (action === "Move to" && path && section) section.file = locate(cwd, path.trim());
+    else if (action && path) sections.push({ action, file: locate(cwd, path.trim()), lines: [] });
+    else if (!line.startsWith("*** ")) section?.lines.push(line);
+  }
+  return sections.flatMap(({ action, file, lines }) =>
+    action === "Update File" ? editsOfHunks(file, lines) : [{ file, after: side(lines, "-") }],
+  );
 }
 
 function side(lines: string[], without: "+" | "-"): string {

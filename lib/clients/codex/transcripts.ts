@@ -6,9 +6,12 @@ import { flatMap, groupBy } from "../../util/collections.ts";
 import { namesIn } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";
-import { earlyRecord, unlessUnreadable } from "../listing.ts";
+import type { Header, ListFilter, Transcript } from "../client.ts";
+import { earlyRecord, lastTime } from "../json-lines.ts";
+import { transcriptAt, unlessUnreadable } from "../listing.ts";
 import { membershipOf, type Project } from "../project.ts";
-import { type Meta, metaSchema } from "./records.ts";
+import { isObject, type JsonObject, timeOf } from "../values.ts";
+import { type Meta, metaSchema, parentOf } from "./records.ts";
 
 export const ROLLOUT_FOLDERS = ["sessions", "archived_sessions"];
 const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([\w-]+)\.jsonl(?:\.zst)?$/;
@@ -16,15 +19,48 @@ const DAY_FOLDER = /[\\/](\d{4})[\\/](\d\d)[\\/](\d\d)$/;
 const MAX_DEPTH = 3;
 
 /** The names of the rollouts in each folder that has any, sorted. */
-export type NamesByFolder = Map<string, string[]>;
+type NamesByFolder = Map<string, string[]>;
+
+const DISTINCTIVE_TYPES = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
+
+/** A folder that threads were started in, with their files' positions among the names, which are far shorter to store. */
+type Start = [folder: string, positions: number[]];
+
+export function folders(host: Host): string[] {
+  return ROLLOUT_FOLDERS.map((folder) => join(codexFolder(host), folder));
+}
+
+export function codexFolder({ env, home }: Host): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}
+
+export function list(host: Host, { project, idPrefix = "" }: ListFilter = {}): Transcript[] {
+  const listed = namesUnder(folders(host));
+  return [...(project ? withoutOtherProjects(listed, host, project) : listed)].flatMap(([folder, names]) =>
+    names.flatMap((name) => {
+      const id = idInName(name);
+      return id?.startsWith(idPrefix) ? transcriptAt("codex", folder + sep + name, id) : [];
+    }),
+  );
+}
+
+export function recognises(file: string): boolean {
+  return earlyRecord(file, isCodexRecord) !== undefined;
+}
+
+export function readHeader(file: string): Header {
+  const meta = metaOf(file);
+  return { id: meta.id, folders: meta.cwd ? [meta.cwd] : [], delegated: parentOf(meta) !== undefined };
+}
+
+/** A compressed rollout's end cannot be read cheaply, and its file dates from the compression, so its start is used. */
+export function lastActive(file: string): number | undefined {
+  const last = file.endsWith(".zst") ? undefined : lastTime(file, ({ type }) => type === "response_item");
+  return last ?? (timeOf(earlyRecord(file, isCodexRecord)?.timestamp) || undefined);
+}
 
 export function idInName(name: string): string | undefined {
   return ROLLOUT_NAME.exec(name)?.[1];
-}
-
-/** Each thread's file by its id. */
-export function rolloutsIn(folders: string[], depth = MAX_DEPTH): Map<string, string> {
-  return filesById(namesUnder(folders, { depth }));
 }
 
 /** `skips` is asked about whatever may be a subfolder. */
@@ -43,11 +79,6 @@ export function namesUnder(
   };
   for (const folder of folders) search(folder, depth);
   return found;
-}
-
-/** While a rollout is being compressed both forms exist. The plain one, which is sorted just before, is taken. */
-function isNotSecondForm(name: string, position: number, sorted: string[]): boolean {
-  return !name.endsWith(".zst") || name !== `${sorted[position - 1]}.zst`;
 }
 
 /** Of an id that is in several folders, a plain file is taken before a compressed one. */
@@ -73,12 +104,10 @@ export function metaOf(file: string): Meta {
   return metaSchema.safeParse(first?.payload).data ?? {};
 }
 
-// Codex files the threads of all projects together, and only a file's first line says whose it is. So that is kept.
-
-/** A folder that threads were started in, with their files' positions among the names, which take far less room. */
-type Start = [folder: string, positions: number[]];
-
-/** Leaves out what is known to belong elsewhere. A file that names no folder yet stays. */
+/**
+ * Leaves out what is known to belong elsewhere; a file that names no folder yet stays. All projects' threads lie
+ * together and only a file's first line says whose it is, so the answers are cached.
+ */
 export function withoutOtherProjects(listed: NamesByFolder, host: Host, project: Project): NamesByFolder {
   const namesIn = (folder: string): string[] => listed.get(folder) ?? [];
   const starts = keptByFolder(
@@ -96,6 +125,15 @@ export function withoutOtherProjects(listed: NamesByFolder, host: Host, project:
     remaining.set(folder, left);
   }
   return remaining;
+}
+
+function isCodexRecord({ type, payload }: JsonObject): boolean {
+  return DISTINCTIVE_TYPES.has(type) && isObject(payload);
+}
+
+/** While a rollout is being compressed both forms exist. The plain one, which is sorted just before, is taken. */
+function isNotSecondForm(name: string, position: number, sorted: string[]): boolean {
+  return !name.endsWith(".zst") || name !== `${sorted[position - 1]}.zst`;
 }
 
 function startsOf(folder: string, names: string[]): Start[] {

@@ -29,19 +29,6 @@ export function readPrompt(state: ReaderState, moment: Moment, payload: JsonObje
   beginTurn(state, moment, { opener: state.delegated ? "brief" : opener, text });
 }
 
-function typedText(message: string): string {
-  const text = message.trim();
-  const lead = EDITOR_CONTEXT.test(text) ? text.lastIndexOf(REQUEST_LEAD) : -1;
-  return lead < 0 ? text : text.slice(lead + REQUEST_LEAD.length).trim();
-}
-
-function beginTurn(state: ReaderState, moment: Moment, opening: Pick<Turn, "opener" | "text" | "command">): void {
-  if (state.task === "started") state.task = "running";
-  setEarlyUsageAside(state);
-  if (moment.agent) moment.agent.brief ||= opening.text;
-  else state.standing.push(openTurn(state.builder, moment, opening));
-}
-
 /** A task for this thread, or a report from one that it started. */
 export function readAgentMessage(state: ReaderState, moment: Moment, { content }: JsonObject): void {
   const text = textOfContent(content);
@@ -76,8 +63,8 @@ export function readAbort(state: ReaderState, moment: Moment, { reason }: JsonOb
   addEvent(state.builder, moment, { kind: "interrupt", text: "", callId });
 }
 
-export function readRollback({ builder, standing }: ReaderState, moment: Moment, { num_turns }: JsonObject): void {
-  const abandoned = typeof num_turns === "number" && num_turns >= 1 ? standing.splice(-num_turns) : [];
+export function readRollback({ builder, liveTurns }: ReaderState, moment: Moment, { num_turns }: JsonObject): void {
+  const abandoned = typeof num_turns === "number" && num_turns >= 1 ? liveTurns.splice(-num_turns) : [];
   for (const turn of abandoned) turn.rewound = true;
   const [first] = abandoned;
   if (first) addEvent(builder, moment, { kind: "rewind", text: `back to before ${first.cite}` });
@@ -89,4 +76,17 @@ export function startReview(state: ReaderState, moment: Moment, payload: JsonObj
   beginTurn(state, moment, { opener: "command", command: "review", text });
   state.reviewing = true;
   state.mayHaveChildren = true;
+}
+
+function typedText(message: string): string {
+  const text = message.trim();
+  const lead = EDITOR_CONTEXT.test(text) ? text.lastIndexOf(REQUEST_LEAD) : -1;
+  return lead < 0 ? text : text.slice(lead + REQUEST_LEAD.length).trim();
+}
+
+function beginTurn(state: ReaderState, moment: Moment, opening: Pick<Turn, "opener" | "text" | "command">): void {
+  if (state.task === "started") state.task = "running";
+  setEarlyUsageAside(state);
+  if (moment.agent) moment.agent.brief ||= opening.text;
+  else state.liveTurns.push(openTurn(state.builder, moment, opening));
 }

@@ -47,7 +47,7 @@ interface Origin {
 
 /** A session's backtracks, thread by thread, each thread's in the order they began. `loose` applies the classic rules. */
 export function findBacktracks(session: Session, { loose = false }: { loose?: boolean } = {}): Backtrack[] {
-  if (session.imported) return measureBacktracks(session, session.imported.backtracks);
+  if (session.reported) return measureBacktracks(session, session.reported.backtracks);
   const detections = threadsOf(session).flatMap((thread) => {
     const view = threadViewOf(session, thread);
     const found = loose ? detectLoosely(view.calls) : detect(view);
@@ -70,7 +70,7 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
     const wasted = attempts.filter((call) => call !== resolvedBy);
     const steps = [...new Set(calls.flatMap((call) => origins.get(call)?.step ?? []))];
     const stretches = calls.map((call) => stretchOf(call, first, origins.get(call)));
-    const hasRemedy = type !== "iteration_struggle" && !session.imported;
+    const hasRemedy = type !== "iteration_struggle" && !session.lacks?.details;
     const remedy = hasRemedy ? remedyOf({ resolvedBy, wasted, calls }) : undefined;
     const fault = faultOf(detection, remedy);
     return {

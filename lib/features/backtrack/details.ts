@@ -221,13 +221,13 @@ function surroundingsOf(session: Session, { thread, attempts: [first], last, tri
   const tools = tries.map(({ tool }) => tool).filter((tool, index, used) => tool !== used[index - 1]);
   const around = [...before, ...within, ...after];
   const [from, to] = [around[0]?.at ?? 0, around.at(-1)?.at ?? 0];
-  const switched = session.imported?.toolSwitches.find(({ at }) => at >= first.at && at <= last.endedAt);
+  const switched = session.reported?.toolSwitches.find(({ at }) => at >= first.at && at <= last.endedAt);
   return {
     before,
     meanwhile: within.filter((item) => !("tool" in item) && item.kind !== "task-notice").slice(0, ITEMS_EACH_SIDE),
     after,
     pauses:
-      session.imported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),
+      session.reported?.pauses.filter(({ at, ms }) => at >= from && at < to && ms >= LONG_PAUSE_MS) ?? pausesIn(around),
     toolSwitch: tools.length > 1 ? tools : switched && [switched.from, switched.to],
   };
 }

@@ -1,5 +1,7 @@
 // The backtrack report as JSON, and a backtrack as every JSON document gives it.
+
 import * as z from "zod";
+import { clientIds } from "../../clients/registry.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
 import { errorMessageOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
@@ -35,7 +37,7 @@ const level = z.enum(SEVERITIES);
 const reportSchema = z.object({
   kind: z.literal("afteraction.backtrack/1"),
   session: sessionSchema,
-  detector: z.enum(["default", "loose", "clens"]),
+  detector: z.enum(["default", "loose", ...clientIds()]),
   totals: spendSchema.extend({
     calls: z.number(),
     failures: z.number(),
@@ -107,7 +109,7 @@ export function backtrackReportJson({ report, comparison }: ReportContext): stri
   return documentText(reportSchema, {
     kind: "afteraction.backtrack/1",
     session: sessionJson(session),
-    detector: session.imported ? "clens" : report.loose ? "loose" : "default",
+    detector: session.reported ? session.client : report.loose ? "loose" : "default",
     totals: {
       ...spendJson(totals.spend),
       calls: totals.calls,

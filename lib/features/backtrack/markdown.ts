@@ -133,10 +133,10 @@ function heading({ report: { session, loose }, target }: ReportContext): string 
   return blocks(
     `# Backtrack Analysis: ${shortId(session).replace(/[^\w-]/g, "_")}`,
     sessionLine(target),
-    session.imported &&
-      "**The detections are clens's**, since the transcript is gone. They were not checked against the evidence.",
+    session.reported &&
+      `**The detections are ${session.reported.by}'s**, since the transcript is gone. They were not checked against the evidence.`,
     loose &&
-      !session.imported &&
+      !session.reported &&
       "**These are the classic rules, unfiltered.** About half of what they report is no backtrack.",
     DATA_NOTICE,
   );
@@ -240,7 +240,7 @@ function toolsText({ session, tools, notRetried }: BacktrackReport): string {
     table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
     moreRows(tools.length, "tool"),
     callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
-    !session.imported &&
+    !session.reported &&
       "Probes and refused, blocked, interrupted or cancelled calls are not failures." +
         (notRetried.length ? ` Failures in no backtrack: ${firstFew(citesOf(notRetried), 5)}.` : ""),
   );

@@ -36,8 +36,10 @@ export function openingOf(report: BacktrackReport): string {
 export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Backtrack): string {
   if (remedy) return `${remedyText(session, remedy)}.`;
   if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
-  if (session.imported) {
-    return resolvedBy ? `The try at ${resolvedBy.cite} did not fail; clens keeps no more.` : "Not recorded.";
+  if (session.reported) {
+    return resolvedBy
+      ? `The try at ${resolvedBy.cite} did not fail; ${session.reported.by} keeps no more.`
+      : "Not recorded.";
   }
   if (loose) return "Not known: the classic rules do not follow a problem to its end.";
   return "Nothing in this session: no later try achieved it.";
@@ -45,7 +47,7 @@ export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolv
 
 /** Whether endings are known: the classic rules do not look for them, and unread records hide them. */
 function knowsEndings({ session, loose }: BacktrackReport): boolean {
-  return !loose && !session.imported && !isMostlyUnread(session);
+  return !loose && !session.reported && !isMostlyUnread(session);
 }
 
 /** A path that was never found is not something broken; a command or an edit that never went through is. */

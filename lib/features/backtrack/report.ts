@@ -1,7 +1,8 @@
 // Every figure of the backtrack report: totals, waste, severity, hot files, tools, and how the checks stood in the end.
+
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Outcome, Session } from "../../session/model.ts";
-import { filesEdited, workOf } from "../../session/query.ts";
+import { filesModified, toolCounts, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { groupBy, sumOf } from "../../util/collections.ts";
@@ -100,7 +101,7 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
     failures: sumOf(tools, ({ failures }) => failures),
     activeMs: activeTime(session),
     spend: spendOfSession(session),
-    filesModified: session.imported?.filesModified ?? filesEdited(work),
+    filesModified: filesModified(session),
   };
   const waste = wasteOf(session, backtracks, totals);
   const inBacktracks = new Set(backtracks.flatMap(({ calls, tries }) => [...calls, ...tries]));
@@ -156,7 +157,7 @@ function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Was
     // Rounded as it is shown, so that the severity never contradicts the figure beside it.
     shareOfTime: totals.activeMs ? Math.round((activeMs / totals.activeMs) * 1000) / 1000 : 0,
     per100Calls: totals.calls ? Math.round((backtracks.length / totals.calls) * 1000) / 10 : 0,
-    spend: session.imported ? undefined : spendOfSteps([...new Set(backtracks.flatMap(({ steps }) => steps))]),
+    spend: session.lacks?.stepUsage ? undefined : spendOfSteps([...new Set(backtracks.flatMap(({ steps }) => steps))]),
   };
 }
 
@@ -183,11 +184,8 @@ function hotFilesOf(backtracks: Backtrack[]): HotFile[] {
 
 /** Highest failure rate first. */
 function toolStatsOf(session: Session, backtracks: Backtrack[]): ToolStats[] {
-  const recorded = [...groupBy(workOf(session), ({ tool }) => tool)].map(([tool, calls]) => {
-    const failed = calls.filter(({ outcome }) => outcome === "failed");
-    return { tool, calls: calls.length, failures: failed.length, failed };
-  });
-  const records = (session.imported?.tools ?? recorded).map(({ tool, calls, failures }) => {
+  const failed = workOf(session).filter(({ outcome }) => outcome === "failed");
+  const records = toolCounts(session).map(({ tool, calls, failures }) => {
     const rate = failures / (calls || 1);
     return {
       tool,
@@ -196,7 +194,7 @@ function toolStatsOf(session: Session, backtracks: Backtrack[]): ToolStats[] {
       rate,
       backtracks: backtracks.filter(({ attempts }) => attempts[0].tool === tool).length,
       unreliable: rate > UNRELIABLE_ABOVE,
-      failed: recorded.find((record) => record.tool === tool)?.failed ?? [],
+      failed: failed.filter((call) => call.tool === tool),
     };
   });
   return records.sort((a, b) => b.rate - a.rate || b.calls - a.calls);

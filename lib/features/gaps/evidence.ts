@@ -1,15 +1,15 @@
 // Everything that `/analyze-session-gaps` checks a complaint against: the session, and what was in place to prevent it.
 
+import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { withFormerFolders } from "../../clients/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../clients/project.ts";
+import { agentOf, DEFAULT_AGENT } from "../../clients/registry.ts";
 import type { Target } from "../../clients/target.ts";
 import { transcriptsIn } from "../../history/scope.ts";
 import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
-import type { InstructionFile } from "../../instructions/files.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
+import type { Skill } from "../../instructions/loaded.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
-import { type Hook, hooksOf } from "../../instructions/settings.ts";
-import type { Skill } from "../../instructions/skills.ts";
 import type { Call, HumanMessage, Placed, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
@@ -96,7 +96,7 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
   const project = projectOf(host.cwd);
   const outline = outlineOf(session);
   const { files, skills, unread } = instructionsOf(host, session.client);
-  const { hooks, broken } = hooksOf(host);
+  const { hooks, broken } = DEFAULT_AGENT.instructions.hooks(host);
   const { lessons, unreadable } = listLessons(project.checkout);
   const ledger = readLedger(project.checkout);
   return {
@@ -193,9 +193,9 @@ function skillsInvokedIn(session: Session): SkillUse[] {
   const typed = session.turns.flatMap(({ command, own, cite, at }) =>
     command && !own ? { name: command, cite, at, by: "person" as const, failed: false } : [],
   );
-  // Codex has no tool for skills: the agent reads the file.
+  const readsSkillFiles = agentOf(session.client).instructions.skills.loadedBy === "file";
   const loaded = workOf(session).flatMap(({ kind, subject, cite, at, outcome }) => {
-    const read = session.client === "codex" ? /([\w.-]{1,80})[\\/]SKILL\.md\b/.exec(subject)?.[1] : undefined;
+    const read = readsSkillFiles ? /([\w.-]{1,80})[\\/]SKILL\.md\b/.exec(subject)?.[1] : undefined;
     const name = kind === "skill" ? /[^\s/]\S*/.exec(subject)?.[0] : kind === "edit" ? undefined : read;
     return name ? { name, cite, at, by: "agent" as const, failed: outcome !== "ok" } : [];
   });

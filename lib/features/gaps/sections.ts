@@ -1,8 +1,9 @@
 // The sections of `afteraction gaps`: what happened in the session, then what the project has in place now.
 // Each is a list that is cut to fit.
 
+import { agentOf, clientOf, DEFAULT_AGENT } from "../../clients/registry.ts";
 import { type Clause, CONSTITUTION_FILES } from "../../instructions/constitution.ts";
-import type { Skill } from "../../instructions/skills.ts";
+import type { Skill } from "../../instructions/loaded.ts";
 import { code } from "../../output/markdown.ts";
 import { pathCode, targetWord } from "../../output/session-frame.ts";
 import { BRIEF_CAUSES, causeLinesOf } from "../../session/causes.ts";
@@ -147,7 +148,10 @@ function commandsSection({ commands, edits, target: { session } }: GapEvidence, 
 
 /** A claim that misled is given in full, the others in brief. */
 function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: SectionLimits): Lines {
-  if (session.imported) return [CLAIMS_HEADING, "A clens summary holds no messages or commands, so this is unknown."];
+  if (session.lacks?.details) {
+    const { name } = clientOf(session.client);
+    return [CLAIMS_HEADING, `A ${name} summary holds no messages or commands, so this is unknown.`];
+  }
   const tally = CLAIM_STATUSES.flatMap((status) => {
     const found = claims.filter((claim) => claim.status === status).length;
     return found ? `${number(found)} ${status}` : [];
@@ -274,8 +278,9 @@ function hooksSection(
     "## Hooks and guards",
     hooked.length > 0 &&
       `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${firstFew(hooked.map(({ cite }) => cite))}.`,
-    hooks.length + guards.length === 0 && `Claude Code has no hook or guard here${inWhatWasRead(problems)}.`,
-    target.session.client === "codex" && "This session ran in Codex, where Claude Code's hooks and guards do not run.",
+    hooks.length + guards.length === 0 && `${DEFAULT_AGENT.name} has no hook or guard here${inWhatWasRead(problems)}.`,
+    !agentOf(target.session.client).runsGuards &&
+      `This session ran in ${agentOf(target.session.client).name}, where ${DEFAULT_AGENT.name}'s hooks and guards do not run.`,
     gitHooks.length === 0 && "No git hook was found in the project's files.",
     ...firstItems(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
     ...firstItems(hooks, items, "hooks", ({ event, matcher, runs, file }) => {

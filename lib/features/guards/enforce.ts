@@ -1,7 +1,7 @@
 // Answers one hook: which guards fire now, and what the agent and the person are told.
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { HookAnswer, HookInput } from "../../clients/claude/hooks.ts";
+import type { HookAnswer, HookInput } from "../../clients/hooks.ts";
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
 import { fires, type Memory, type Occasion } from "../../match/match.ts";
 import { MAX_MESSAGE, signed } from "../../session/guard-signature.ts";

@@ -1,12 +1,14 @@
 // `instructions --json`. Fields are only ever added.
+
 import * as z from "zod";
-import { TOO_MANY_FOLDERS } from "../../instructions/files.ts";
+import { TOO_MANY_FOLDERS } from "../../clients/instruction-files.ts";
+import { codingAgents } from "../../clients/registry.ts";
 import { sectionsOf } from "../../instructions/markdown.ts";
 import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
 import type { Session } from "../../session/model.ts";
 import { gitHookSchema } from "./git-hooks.ts";
-import type { Search, Survey } from "./survey.ts";
+import type { Inventory, Search } from "./inventory.ts";
 
 const fileSchema = z.object({
   file: z.string(),
@@ -35,7 +37,7 @@ const skillSchema = z.object({
 
 const instructionsSchema = z.object({
   kind: z.literal("afteraction.instructions/1"),
-  client: z.enum(["claude", "codex"]),
+  client: z.enum(codingAgents().map(({ id }) => id)),
   folder: z.string(),
   session: sessionSchema.optional(),
   files: z.array(fileSchema),
@@ -64,26 +66,26 @@ const instructionsSchema = z.object({
   coverage: z.object({ all_folders: z.boolean(), broken_settings: z.array(z.string()), unread: unreadSchema }),
 });
 
-export function instructionsJson(survey: Survey, session?: Session, search?: Search): string {
+export function instructionsJson(inventory: Inventory, session?: Session, search?: Search): string {
   return documentText(instructionsSchema, {
-    ...survey,
+    ...inventory,
     kind: "afteraction.instructions/1",
-    client: survey.reader,
+    client: inventory.agent.id,
     session: session && sessionJson(session),
-    files: [...survey.files, ...survey.ignored].map((file) => ({
+    files: [...inventory.files, ...inventory.ignored].map((file) => ({
       ...file,
       imported_by: file.importedBy,
       lines_loaded: file.linesLoaded,
       sections: sectionsOf(file.text),
     })),
-    git_hooks: survey.gitHooks,
-    memory_folder: survey.memory,
+    git_hooks: inventory.gitHooks,
+    memory_folder: inventory.memory,
     recorded_skills: session?.context.skills ?? [],
     search: search && { ...search, matches: search.hits },
     coverage: {
-      all_folders: survey.unread.every(({ why }) => why !== TOO_MANY_FOLDERS),
-      broken_settings: survey.broken,
-      unread: survey.unread,
+      all_folders: inventory.unread.every(({ why }) => why !== TOO_MANY_FOLDERS),
+      broken_settings: inventory.broken,
+      unread: inventory.unread,
     },
   });
 }

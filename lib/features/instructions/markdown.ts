@@ -1,10 +1,11 @@
+// `instructions` and `instructions --search` as Markdown.
+
 import { relative } from "node:path";
+import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { projectOf } from "../../clients/project.ts";
 import type { Target } from "../../clients/target.ts";
-import type { InstructionFile } from "../../instructions/files.ts";
+import type { Skill } from "../../instructions/loaded.ts";
 import { type Section, sectionsOf } from "../../instructions/markdown.ts";
-import type { Hook } from "../../instructions/settings.ts";
-import type { Skill } from "../../instructions/skills.ts";
 import { blocks, code, titled } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { sessionLine } from "../../output/session-frame.ts";
@@ -13,9 +14,8 @@ import { groupBy } from "../../util/collections.ts";
 import { isWithin, realPath } from "../../util/files.ts";
 import { count, fileSize, firstFew } from "../../util/format.ts";
 import { gitHookLine } from "./git-hooks.ts";
-import type { Hit, Search, Survey } from "./survey.ts";
+import type { Hit, Inventory, Search } from "./inventory.ts";
 
-const READERS = { claude: "Claude Code", codex: "Codex" };
 const SOURCES = {
   loaded: "",
   skill: "skill or command",
@@ -46,36 +46,96 @@ interface Detail {
   description: number;
 }
 
-export interface Listing {
-  survey: Survey;
+interface Listing {
+  inventory: Inventory;
   target?: Target;
   page?: number;
 }
 
 type PathText = (file: string, line?: number) => string;
 
+export function instructionsMarkdown(listing: Listing): string {
+  const { inventory, target } = listing;
+  const path = pathsIn(inventory);
+  const sections = new Map(inventory.files.map((file) => [file, sectionsOf(file.text)]));
+  function* body(detail: Detail): Generator<string> {
+    const lines = (files: InstructionFile[]): string[] =>
+      files.map((file) => fileLine(file, path) + sectionsText(sections.get(file) ?? [], detail.sections));
+    const always = inventory.files.filter(({ loads }) => loads === "always");
+    yield* titled(
+      "Loaded in every session",
+      always.length ? lines(always) : [inventory.unread.length ? "Nothing was found." : "Nothing."],
+    );
+    yield* titled("Loaded on demand", lines(inventory.files.filter(({ loads }) => loads === "on-demand")));
+    yield* titled("Not loaded", lines(inventory.ignored));
+    yield* titled("Loaded in that session, as its transcript records", recordedLines(inventory, path, target));
+    yield* titled(
+      "Skills and commands",
+      inventory.skills.map((skill) => skillLine(skill, inventory.agent.name, path, detail.description)),
+    );
+    yield* titled("Hooks", [
+      ...inventory.hooks.map((hook) => hookLine(hook, path)),
+      ...inventory.gitHooks.map((hook) => gitHookLine(hook, path(hook.file))),
+    ]);
+    if (inventory.memory) yield `Memory is kept in ${path(inventory.memory)}.`;
+  }
+  const foot = (detail: Detail, more?: string): string =>
+    coverageOf(
+      listing,
+      detail !== DETAILS[0] && "Sections and descriptions are cut to fit: `--json` has all.",
+      "`--search TEXT` finds a line.",
+      more,
+    );
+  return pageOf({ head: headOf("Instructions", listing), details: DETAILS, body, foot }, listing.page);
+}
+
+export function searchMarkdown(listing: Listing, { phrase, by, found, hits }: Search): string {
+  const path = pathsIn(listing.inventory);
+  const hitLine = ({ file, line, section, source, text }: Hit): string => {
+    const place = [path(file, line), section && `under ${code(section, 80)}`, SOURCES[source]];
+    return `- ${place.filter(Boolean).join(" ")}: ${code(text, MAX_LINE)}`;
+  };
+  const lines = `${count(hits.length, "line holds", "lines hold")}`;
+  const instead = hits.length ? `, but ${lines} ${by === "words" ? "its words" : code(found)}:` : ".";
+  const none = listing.inventory.unread.length ? "No line that was read holds" : "No line holds";
+  const lead = by === "phrase" && hits.length ? `${lines} ${code(phrase)}:` : `${none} ${code(phrase)}${instead}`;
+  const lesser = hits.slice(MAX_HITS);
+  const lesserLine = ([file, inFile]: [string, Hit[]]): string => {
+    const numbers = inFile.map(({ line }) => line);
+    return `- Also in ${path(file)} at ${firstFew(numbers.sort((a, b) => a - b).map(String), MAX_LINE_NUMBERS)}`;
+  };
+  const lesserFiles = [...groupBy(lesser, ({ file }) => file)];
+  const body = (): string[] => [lead, ...hits.slice(0, MAX_HITS).map(hitLine), ...lesserFiles.map(lesserLine)];
+  const foot = (_: Detail, more?: string): string =>
+    coverageOf(listing, lesser.length > 0 && "Rules come before examples; `--json` has the text of every line.", more);
+  return pageOf(
+    { head: headOf("Search of the instructions", listing), details: [DETAILS[0]], body, foot },
+    listing.page,
+  );
+}
+
 // From the top of the checkout, as a proposal names a file.
-function pathsIn({ folder }: Survey): PathText {
+function pathsIn({ folder }: Inventory): PathText {
   const { checkout } = projectOf(folder);
   return (file, line) =>
     code((isWithin(checkout, file) ? relative(checkout, file) : file) + (line ? `:${line}` : ""), MAX_PATH);
 }
 
-function headOf(title: string, { survey, target }: Listing): string {
+function headOf(title: string, { inventory, target }: Listing): string {
   const ranIn = target?.session.cwd;
-  const elsewhere = target && (!ranIn || realPath(ranIn) !== survey.folder);
+  const elsewhere = target && (!ranIn || realPath(ranIn) !== inventory.folder);
   return blocks(
     `# ${title}`,
     target && sessionLine(target),
-    `What ${READERS[survey.reader]} loads in ${code(survey.folder, MAX_PATH)} today.` +
+    `What ${inventory.agent.name} loads in ${code(inventory.folder, MAX_PATH)} today.` +
       (elsewhere ? " **The session's own folder is not on this machine**, so these may not be its instructions." : ""),
     NOTICE,
   );
 }
 
-function coverageOf({ survey, target }: Listing, ...more: (string | false | undefined)[]): string {
-  const { files, ignored, skills, recorded, unread, broken } = survey;
-  const path = pathsIn(survey);
+function coverageOf({ inventory, target }: Listing, ...more: (string | false | undefined)[]): string {
+  const { files, ignored, skills, recorded, unread, broken } = inventory;
+  const path = pathsIn(inventory);
   const sentences = [
     `Coverage: ${count([...files, ...ignored].filter((file) => !file.unread).length, "instruction file")} and ${count(skills.length, "skill or command", "skills and commands")} read.`,
     "An organisation's managed policy is not looked at.",
@@ -86,41 +146,6 @@ function coverageOf({ survey, target }: Listing, ...more: (string | false | unde
       "The transcript does not record what was loaded, so a line may be newer than the session.",
   ];
   return [...sentences, ...more].filter(Boolean).join(" ");
-}
-
-export function instructionsMarkdown(listing: Listing): string {
-  const { survey, target } = listing;
-  const path = pathsIn(survey);
-  const sections = new Map(survey.files.map((file) => [file, sectionsOf(file.text)]));
-  function* body(detail: Detail): Generator<string> {
-    const lines = (files: InstructionFile[]): string[] =>
-      files.map((file) => fileLine(file, path) + sectionsText(sections.get(file) ?? [], detail.sections));
-    const always = survey.files.filter(({ loads }) => loads === "always");
-    yield* titled(
-      "Loaded in every session",
-      always.length ? lines(always) : [survey.unread.length ? "Nothing was found." : "Nothing."],
-    );
-    yield* titled("Loaded on demand", lines(survey.files.filter(({ loads }) => loads === "on-demand")));
-    yield* titled("Not loaded", lines(survey.ignored));
-    yield* titled("Loaded in that session, as its transcript records", recordedLines(survey, path, target));
-    yield* titled(
-      "Skills and commands",
-      survey.skills.map((skill) => skillLine(skill, path, detail.description)),
-    );
-    yield* titled("Hooks", [
-      ...survey.hooks.map((hook) => hookLine(hook, path)),
-      ...survey.gitHooks.map((hook) => gitHookLine(hook, path(hook.file))),
-    ]);
-    if (survey.memory) yield `Memory is kept in ${path(survey.memory)}.`;
-  }
-  const foot = (detail: Detail, more?: string): string =>
-    coverageOf(
-      listing,
-      detail !== DETAILS[0] && "Sections and descriptions are cut to fit: `--json` has all.",
-      "`--search TEXT` finds a line.",
-      more,
-    );
-  return pageOf({ head: headOf("Instructions", listing), details: DETAILS, body, foot }, listing.page);
 }
 
 function fileLine(
@@ -151,7 +176,7 @@ function sectionsText(sections: Section[], most: number): string {
   return named.length ? `\n  - Sections by line: ${named.join(", ")}${rest}` : "";
 }
 
-function recordedLines({ recorded, files }: Survey, path: PathText, target?: Target): string[] {
+function recordedLines({ recorded, files }: Inventory, path: PathText, target?: Target): string[] {
   const then = new Set(recorded.map(({ file }) => realPath(file)));
   const missed = recorded.length
     ? files.filter(({ file, loads }) => loads === "always" && !then.has(realPath(file)))
@@ -173,6 +198,7 @@ function recordedLines({ recorded, files }: Survey, path: PathText, target?: Tar
 
 function skillLine(
   { name, scope, kind, file, bytes, manual, unlisted, problem, description }: Skill,
+  client: string,
   path: PathText,
   max: number,
 ): string {
@@ -182,7 +208,7 @@ function skillLine(
     // A plugin's files are replaced by its next update, so nobody should patch them.
     scope !== "plugin" && path(file),
     fileSize(bytes),
-    unlisted && "**not loaded:** Claude Code finds only `skills/<name>/SKILL.md`",
+    unlisted && `**not loaded:** ${client} finds only \`skills/<name>/SKILL.md\``,
     manual && "only a person can invoke it",
     problem && `**broken front matter:** ${code(problem)}`,
     max && code(description, max),
@@ -192,29 +218,4 @@ function skillLine(
 
 function hookLine({ event, matcher, runs, file }: Hook, path: PathText): string {
   return `${code(event, 40)}${matcher ? ` on ${code(matcher, 60)}` : ""} runs ${code(runs, 120)} · ${path(file)}`;
-}
-
-export function searchMarkdown(listing: Listing, { phrase, by, found, hits }: Search): string {
-  const path = pathsIn(listing.survey);
-  const hitLine = ({ file, line, section, source, text }: Hit): string => {
-    const place = [path(file, line), section && `under ${code(section, 80)}`, SOURCES[source]];
-    return `- ${place.filter(Boolean).join(" ")}: ${code(text, MAX_LINE)}`;
-  };
-  const lines = `${count(hits.length, "line holds", "lines hold")}`;
-  const instead = hits.length ? `, but ${lines} ${by === "words" ? "its words" : code(found)}:` : ".";
-  const none = listing.survey.unread.length ? "No line that was read holds" : "No line holds";
-  const lead = by === "phrase" && hits.length ? `${lines} ${code(phrase)}:` : `${none} ${code(phrase)}${instead}`;
-  const lesser = hits.slice(MAX_HITS);
-  const lesserLine = ([file, inFile]: [string, Hit[]]): string => {
-    const numbers = inFile.map(({ line }) => line);
-    return `- Also in ${path(file)} at ${firstFew(numbers.sort((a, b) => a - b).map(String), MAX_LINE_NUMBERS)}`;
-  };
-  const lesserFiles = [...groupBy(lesser, ({ file }) => file)];
-  const body = (): string[] => [lead, ...hits.slice(0, MAX_HITS).map(hitLine), ...lesserFiles.map(lesserLine)];
-  const foot = (_: Detail, more?: string): string =>
-    coverageOf(listing, lesser.length > 0 && "Rules come before examples; `--json` has the text of every line.", more);
-  return pageOf(
-    { head: headOf("Search of the instructions", listing), details: [DETAILS[0]], body, foot },
-    listing.page,
-  );
 }

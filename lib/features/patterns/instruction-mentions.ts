@@ -1,9 +1,9 @@
 // Which lines of the instructions bear on a pattern: those that name its command, its path or what fixed it.
 
-import type { Unread } from "../../instructions/files.ts";
+import type { Unread } from "../../clients/instruction-files.ts";
+import { findClient } from "../../clients/registry.ts";
 import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../../instructions/search.ts";
-import type { Client } from "../../session/model.ts";
 import { programNamed } from "../../shell/programs.ts";
 import { commonest, flatMap } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
@@ -36,7 +36,7 @@ export function instructionLinesFor(
   host: Host,
   projects?: Map<string | undefined, string>,
 ): { mentions: Map<Pattern, InstructionMention[]>; unread: Unread[] } {
-  const byPlace = new Map<string, { cwd: string; clients: Client[]; terms: Map<Pattern, Spellings[]> }>();
+  const byPlace = new Map<string, { cwd: string; clients: string[]; terms: Map<Pattern, Spellings[]> }>();
   for (const pattern of patterns) {
     const [root] = commonest(pattern.sessions.flatMap(({ cwd }) => projects?.get(cwd) ?? []));
     const cwd = root?.text ?? host.cwd;
@@ -147,8 +147,8 @@ function sharedFolder(lines: string[]): string {
   return shared.length > 1 ? shared.join("/") : "";
 }
 
-function filesFor(host: Host, clients: Client[], unread: Unread[]): Searchable[] {
-  const files = clients.flatMap((client) => {
+function filesFor(host: Host, clients: string[], unread: Unread[]): Searchable[] {
+  const files = clients.filter(findClient).flatMap((client) => {
     const { files, skills, unread: skipped } = instructionsOf(host, client);
     unread.push(...skipped);
     return [...files, ...skills.filter(({ scope }) => scope !== "plugin")];

@@ -1,11 +1,11 @@
 // Everything that `afteraction patterns` reports, gathered from the summaries and the instruction files.
 
+import type { Unread } from "../../clients/instruction-files.ts";
 import { projectOf } from "../../clients/project.ts";
 import { type HistoryEntry, uncopied } from "../../history/forks.ts";
 import { refuseIfEmpty, type Scope } from "../../history/scope.ts";
 import { quoteReader } from "../../history/summary.ts";
 import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts";
-import type { Unread } from "../../instructions/files.ts";
 import type { Coverage } from "../../session/model.ts";
 import { commonest, flatMap } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";

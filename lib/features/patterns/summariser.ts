@@ -59,9 +59,10 @@ export const SUMMARISER: Summariser<Findings> = {
   workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
 };
 
-/** Another tool's account of a session lacks the commands and outputs, so it counts as a session without work. */
+/** A record that lacks the commands and outputs counts as a session without work. */
 function findingsOf(session: Session, quote: Quoter): Findings {
-  if (session.imported) return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
+  if (session.lacks?.details)
+    return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
   const work = workOf(session);
   const backtracks = findBacktracks(session);
   const classified = new Map(work.filter(wentWrong).map((call) => [call, classifyCall(session, call)]));

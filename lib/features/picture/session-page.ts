@@ -96,7 +96,7 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
     totals.activeMs ? time : countFigure(totals.calls, "call"),
     countFigure(backtracks.length, "backtrack", "backtrack"),
     ...(backtracks.length && totals.activeMs ? [share] : []),
-    ...(session.imported ? [] : conduct),
+    ...(session.lacks?.details ? [] : conduct),
     ...(totalTokens(totals.spend) ? [cost] : []),
   ];
 }

@@ -240,7 +240,7 @@ function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scal
   const priced = Boolean(totals.spend.usd);
   const amountOf = (spend: Spend): number => (priced ? (spend.usd ?? 0) : totalTokens(spend));
   const total = amountOf(totals.spend);
-  if (!total || session.imported) return undefined;
+  if (!total || session.lacks?.stepUsage) return undefined;
 
   function area(tone: string, tooltip: string, usages: Usage[]): Content {
     let sum = 0;

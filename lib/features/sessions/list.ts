@@ -5,7 +5,7 @@ import { blocks, code, DATA_NOTICE, largestThatFits, table } from "../../output/
 import { pathCode, targetWord, titleOf } from "../../output/session-frame.ts";
 import { unknownRecords } from "../../session/coverage.ts";
 import type { Session } from "../../session/model.ts";
-import { workOf } from "../../session/query.ts";
+import { toolCounts } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, dayAndTime, duration, fileSize, number } from "../../util/format.ts";
@@ -35,9 +35,8 @@ type SessionList = Omit<z.input<typeof listSchema>, "kind">;
 
 /** All that the list needs of a session, so that the session itself can be let go. */
 export function sessionRow(session: Session): SessionRow {
-  const { coverage, imported } = session;
-  const tools =
-    imported?.tools ?? workOf(session).map(({ outcome }) => ({ calls: 1, failures: Number(outcome === "failed") }));
+  const { coverage } = session;
+  const tools = toolCounts(session);
   return {
     ...sessionJson(session),
     title: excerpt(titleOf(session), MAX_TITLE),

@@ -5,7 +5,9 @@ import { type Commit, commitsIn } from "../../session/commits.ts";
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { type Note, type Places, placesOf } from "../../session/places.ts";
-import { failedOrBlocked, filesEdited, threadsOf, workOf } from "../../session/query.ts";
+
+import { failedOrBlocked, filesEdited, filesModified, threadsOf, workOf } from "../../session/query.ts";
+
 import { activeTime } from "../../session/time.ts";
 import { count } from "../../util/format.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
@@ -108,7 +110,7 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
     activeMs: activeTime(session),
     spend: spendOfSession(session),
     tally: tallyOf(work, session.events),
-    files: session.imported?.filesModified ?? filesEdited(work),
+    files: filesModified(session),
     backtracks,
     streaks: streaksOf(session, backtracks),
     claims,

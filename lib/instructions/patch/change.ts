@@ -1,5 +1,7 @@
 // The four changes that a proposal can ask for, and making one in a draft.
+
 import * as z from "zod";
+import { isSkillOrCommand, isWellPlacedSkill } from "../../clients/instruction-paths.ts";
 import { redact } from "../../util/redaction/redact.ts";
 import { stripEscapes } from "../../util/text.ts";
 import { UserError } from "../../util/user-error.ts";
@@ -16,9 +18,7 @@ import { withoutTags, withTag } from "./tag.ts";
 const MAX_PASSAGE = 10_000;
 const MAX_NEW_FILE = 50_000;
 const VERBS = ["add", "replace", "remove", "create"] as const;
-const SKILL_OR_COMMAND = /(?:^|\/)SKILL\.md$|\.(?:claude|agents|codex)\/(?:skills|commands|agents)\//;
 const FENCES = /^[ \t>]*(?:[-*+] |\d{1,9}\. )?(?:```+[^`\r\n]*$|~~~)/gm;
-const LOADED_SKILL = /(?:^|\/)\.(?:claude|agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
 
 const passageSchema = (max: number): z.ZodString =>
   z
@@ -68,7 +68,7 @@ export function newText(max = MAX_PASSAGE): z.ZodString {
 export function applyChange(file: DraftFile, change: Change, tag: string): Changed {
   const { add, replace, remove, create, section } = change;
   if (create !== undefined) return createFile(file, create, tag);
-  if (file.text === undefined && (add === undefined || SKILL_OR_COMMAND.test(file.name))) {
+  if (file.text === undefined && (add === undefined || isSkillOrCommand(file.name))) {
     throw new UserError("there is no such file. `afteraction instructions` lists the files; `create` makes one.");
   }
   const text = file.text ?? "";
@@ -108,12 +108,12 @@ function createFile({ name, text }: DraftFile, content: string, tag: string): Ch
   const { data, problem, bodyStart } = frontMatterOf(content);
   if (problem) throw new UserError(`its front matter cannot be read: ${problem}. Quote values that hold a colon.`);
   if (content.slice(bodyStart).trim() === "") throw new UserError("it has nothing below its front matter.");
-  if (name.endsWith("SKILL.md") && !LOADED_SKILL.test(name)) {
+  if (name.endsWith("SKILL.md") && !isWellPlacedSkill(name)) {
     throw new UserError("no agent would load a skill from there. Create .claude/skills/<name>/SKILL.md.");
   }
   if (name.endsWith("SKILL.md") && !data.description) {
     throw new UserError("a skill needs front matter with a `description`, which is how the agent knows to load it.");
   }
   const lines = content.split("\n");
-  return { ...editLines("", 0, 0, SKILL_OR_COMMAND.test(name) ? lines : withTag(lines, tag)), how: "created" };
+  return { ...editLines("", 0, 0, isSkillOrCommand(name) ? lines : withTag(lines, tag)), how: "created" };
 }

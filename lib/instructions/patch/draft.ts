@@ -1,13 +1,14 @@
 // Instruction files as they would be after some edits, with their diffs and side effects. Nothing is written here.
+
 import { readFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
 import { structuredPatch } from "diff";
-import { destinationOf, MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
+import type { SwitchOff } from "../../clients/instruction-files.ts";
+import { codingAgents } from "../../clients/registry.ts";
+import { MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import type { Write } from "../../util/transaction.ts";
 import { UserError } from "../../util/user-error.ts";
-import { CLAUDE_FILES, importsOf, saysAnything } from "../claude-files.ts";
-import { instructionsOf } from "../loaded.ts";
+import { instructionsOf, MARKDOWN_PARSER } from "../loaded.ts";
 import { type Decoded, decode, withLf } from "./lines.ts";
 import { instructionPlace, nameOf, type Place, placeOf } from "./place.ts";
 
@@ -85,16 +86,27 @@ export function linesMarked(sign: "+" | "-", { lines }: FileDiff): string {
   return lines.flatMap((line) => (line.startsWith(sign) ? `${line.slice(1)}\n` : [])).join("");
 }
 
-/**
- * Each AGENTS.md that writing the draft would switch off, with the file that would do so, both by name. Claude Code
- * reads AGENTS.md only while no CLAUDE.md has content, unless that CLAUDE.md imports it.
- */
-export function switchedOff(draft: Draft): { agents: string; by: string }[] {
-  return changedFiles(draft)
-    .filter(
-      ({ name, personal, text }) => CLAUDE_FILES.includes(basename(name)) && !personal && saysAnything(text ?? ""),
-    )
-    .flatMap((file) => lostThrough(file, draft).map((agents) => ({ agents, by: file.name })));
+/** Each file that writing the draft would stop a client from loading, with the file that would do so. Both are names. */
+export function switchedOff(draft: Draft): { lost: string; by: string; rule: SwitchOff }[] {
+  const { checkout, host } = draft;
+  const changed = changedFiles(draft);
+  const created = changed.filter(({ bytes }) => !bytes).map(({ real }) => real);
+  return codingAgents().flatMap(({ id, instructions: { switchOff: rule } }) =>
+    changed.flatMap(({ name, real, personal, original, text = "" }) => {
+      if (!rule || personal) return [];
+      const loadedIn = (cwd: string) => instructionsOf({ ...host, cwd }, id).files;
+      const write = {
+        path: placeOf(name, checkout, host),
+        real,
+        before: original.text,
+        after: text,
+        created,
+        loadedIn,
+      };
+      const lost = rule.filesLost(write, host, MARKDOWN_PARSER);
+      return lost.map((file) => ({ lost: nameOf(file, checkout, host), by: name, rule }));
+    }),
+  );
 }
 
 function read(place: Place): DraftFile {
@@ -105,20 +117,4 @@ function read(place: Place): DraftFile {
   const bytes = stats && readFileSync(place.real);
   const original = decode(bytes ?? Buffer.alloc(0));
   return { ...place, bytes, original, text: bytes && original.text };
-}
-
-function lostThrough({ name, real, original, text = "" }: DraftFile, draft: Draft): string[] {
-  const { checkout, host } = draft;
-  const path = placeOf(name, checkout, host);
-  const folder = basename(dirname(path)) === ".claude" ? dirname(dirname(path)) : dirname(path);
-  const kept = new Set([real, ...importsOf(path, text, host.home).map((file) => destinationOf(file))]);
-  const created = changedFiles(draft).filter(({ bytes, real: other }) => !bytes && dirname(other) === folder);
-  const loaded: { file: string; importedBy?: string }[] = [
-    ...instructionsOf({ ...host, cwd: folder }).files,
-    ...created.map((file) => ({ file: file.real })),
-  ];
-  return loaded
-    .filter(({ file }) => basename(file) === "AGENTS.md" && !kept.has(destinationOf(file)))
-    .filter(({ importedBy }) => (importedBy ? destinationOf(importedBy) === real : !saysAnything(original.text)))
-    .map(({ file }) => nameOf(file, checkout, host));
 }

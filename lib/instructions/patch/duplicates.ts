@@ -1,4 +1,6 @@
 // Whether the instructions already hold a rule or a similar one, and where it has been moved or copied to.
+import { codingAgents } from "../../clients/registry.ts";
+
 import { realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { instructionsOf } from "../loaded.ts";
@@ -49,10 +51,10 @@ export function nearDuplicates(files: Searchable[], rule: string): Match[] {
     .slice(0, MAX_NEAR);
 }
 
-/** What either client loads in the checkout, each file once. Plugins' files are not the user's. */
+/** What any client loads in the checkout, each file once. Plugins' files are not the user's. */
 export function filesWithRules(checkout: string, host: Host): Searchable[] {
-  const found = (["claude", "codex"] as const).flatMap((client) => {
-    const { files, skills } = instructionsOf({ ...host, cwd: checkout }, client);
+  const found = codingAgents().flatMap(({ id }) => {
+    const { files, skills } = instructionsOf({ ...host, cwd: checkout }, id);
     return [...files, ...skills.filter(({ scope }) => scope !== "plugin")];
   });
   return [...new Map(found.toReversed().map((one) => [realPath(one.file), one])).values()].reverse();

@@ -1,9 +1,11 @@
 // Which files afteraction may write. A path is judged by where it really leads, and that place is what gets written.
+
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { isProjectInstructions, isUserInstructions } from "../../clients/instruction-paths.ts";
+import { codingAgents } from "../../clients/registry.ts";
 import { destinationOf, isWithin, realPath } from "../../util/files.ts";
-import { claudeFolder, codexFolder, type Host } from "../../util/host.ts";
+import type { Host } from "../../util/host.ts";
 import { UserError } from "../../util/user-error.ts";
-import { memoryFolder } from "../claude-files.ts";
 import { CONSTITUTION_FILES } from "../constitution.ts";
 import { instructionsOf } from "../loaded.ts";
 
@@ -18,25 +20,14 @@ export interface Place {
   personal: boolean;
 }
 
-const PROJECT_FILES = [
-  /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|SKILL)\.md$/,
-  /(?:^|\/)\.(?:claude\/(?:rules|skills|commands|agents)|(?:agents|codex)\/skills)\/.+\.md$/,
-];
-const USER_FILES = [
-  /^~\/\.claude\/(?:CLAUDE|(?:rules|skills|commands|agents)\/.+)\.md$/,
-  /^~\/\.codex\/(?:AGENTS(?:\.override)?|skills\/.+)\.md$/,
-];
 /** What a link may lead to: Markdown, or another agent's rules. */
 const PROSE = /\.(?:md|mdc|markdown)$|^\.(?:cursor|windsurf|cline)?rules$/i;
 const OFF_LIMITS = /(?:^|\/)(?:\.git|node_modules|\.claude\/afteraction)(?:\/|$)/i;
 
-/** `~/.claude` and `~/.codex` stand for the clients' folders, wherever those are. */
+/** An alias such as `~/.claude` stands for a client's folder, wherever that is. */
 function userFolders(host: Host): [string, string][] {
-  return [
-    ["~/.claude/", claudeFolder(host)],
-    ["~/.codex/", codexFolder(host)],
-    ["~/", host.home],
-  ];
+  const homes = codingAgents().map(({ home }): [string, string] => [`${home.alias}/`, home.path(host)]);
+  return [...homes, ["~/", host.home]];
 }
 
 /** The absolute path that a name in a proposal or a lesson stands for. It says nothing of whether it may be written. */
@@ -71,8 +62,10 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
       ({ file, importedBy, scope }) => importedBy && scopes.test(scope) && realPath(file) === real,
     );
   if (PROSE.test(basename(real)) && !inProject) {
-    const isMemory = dirname(path) === memoryFolder({ ...host, cwd: checkout });
-    if (USER_FILES.some((files) => files.test(name)) || isMemory || isImported(/^user$/)) {
+    const isMemory = codingAgents().some(
+      ({ instructions }) => dirname(path) === instructions.memoryFolder({ ...host, cwd: checkout }),
+    );
+    if (isUserInstructions(name) || isMemory || isImported(/^user$/)) {
       return { name, real, target, personal: true };
     }
   }
@@ -107,5 +100,5 @@ export function storePlace(path: string, checkout: string): string {
 }
 
 function isProjectFile(name: string): boolean {
-  return CONSTITUTION_FILES.includes(name) || PROJECT_FILES.some((files) => files.test(name));
+  return CONSTITUTION_FILES.includes(name) || isProjectInstructions(name);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { doctorMarkdown } from "../../../lib/features/doctor/markdown.ts";
+import { doctorMarkdown } from "../../../lib/features/doctor/output.ts";
 import { rollout } from "../../support/rollout.ts";
 import { story } from "../../support/story.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -67,8 +67,8 @@ it("gives the command that installs missing packages", () => {
     now: 0,
     project: "/srv/shop",
     installation: { version: "1.0.0", node: "20.0.0", folder: "/opt/afteraction", packages: 3, missing: ["yaml"] },
-    sources: [],
-    retention: { days: 30, userSettings: "/srv/settings.json", unparsed: [] },
+    clients: [],
+    retentions: [],
   });
   expect(text).toContain("Missing packages: yaml. Run `npm ci --ignore-scripts` in `/opt/afteraction`.");
   expect(text).toContain("Packages: 2 of 3 installed");

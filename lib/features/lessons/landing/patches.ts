@@ -37,11 +37,8 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
   }
   for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
   if (earlier && !retires) carryOn(earlier.rules, patches);
-  for (const { agents, by } of patches.files.size ? switchedOff(draft) : []) {
-    patches.problems.push(
-      `Finding ${finding.finding}, ${by}: this would switch off ${agents}, which Claude Code reads only while no ` +
-        "CLAUDE.md says anything or one imports it. Put the rule in that file, or keep a line `@AGENTS.md` in this one.",
-    );
+  for (const { lost, by, rule } of patches.files.size ? switchedOff(draft) : []) {
+    patches.problems.push(`Finding ${finding.finding}, ${by}: this would switch off ${lost}, ${rule.explanation}`);
   }
   return patches;
 }

@@ -71,9 +71,7 @@ export function planUndo(name: string, host: Host, { keepEdited }: UndoOptions =
     `${lesson.id} was not undone. With --keep-edited, undo leaves this as it is and does the rest:`,
   );
   for (const file of draft.files.values()) clearScaffold(file, lesson);
-  for (const { agents, by } of switchedOff(draft)) {
-    notes.push(`Without a line \`@AGENTS.md\` in ${by}, Claude Code stops reading ${agents}.`);
-  }
+  for (const { lost, by, rule } of switchedOff(draft)) notes.push(rule.warning(by, lost));
 
   const earlier = others.find(({ ended }) => ended?.lesson === lesson.id);
   const revived = earlier && { ...earlier, guard: earlier.ended?.guard, ended: undefined };

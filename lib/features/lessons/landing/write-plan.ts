@@ -1,6 +1,6 @@
 // Writing a plan: under the locks, after any killed run has been cleared up, with a yes, and all of it or nothing.
 import { join } from "node:path";
-import { runningAgent } from "../../../clients/agent.ts";
+import { runningAgent } from "../../../clients/registry.ts";
 import { instructionPlace, nameOf } from "../../../instructions/patch/place.ts";
 import { destinationOf, isWithin, isWritable, namesIn } from "../../../util/files.ts";
 import { hashOf } from "../../../util/hash.ts";

@@ -1,6 +1,8 @@
 // The paths and scripts that an instruction file tells the agent to use. Whatever may be an example, a prohibition or
 // something yet to be made is left out: a missed line costs little, and a false report costs trust.
+
 import type { Nodes } from "mdast";
+import { usualFileNames } from "../../../clients/instruction-paths.ts";
 import { nodesIn, parseMarkdown } from "../../../instructions/markdown.ts";
 import { hasRole, operandsOf } from "../../../shell/action.ts";
 import { programNamed } from "../../../shell/programs.ts";
@@ -23,7 +25,7 @@ const LEADS_TO_DOUBT = anyOf(
 /** Right after a name, these tell its history. */
 const PAST = /^[*_]{0,3} (?:was|were|had|used to)\b/;
 /** Instructions speak of such files in general. */
-const GENERIC_FILE = /(?:^|\/)(?:CLAUDE|AGENTS|SKILL)\.md$/;
+const GENERIC_FILES = ["SKILL.md", ...usualFileNames()];
 const MAX_LINE = 2000;
 const SHELL_FENCE = /^(?:(?:ba|z)?sh|shell|console)?$/;
 const PLAIN_PATH = /^(?![-@])[\p{L}\p{N}_.@+-]+(?:\/[\p{L}\p{N}_.@+-]+)*\/?$/u;
@@ -102,7 +104,9 @@ function inlineReferences(node: Nodes): Omit<Reference, "line">[] {
   if (node.type !== "inlineCode" || node.value.length > MAX_CODE) return [];
   const path = node.value.replace(/:\d+(?:-\d+)?$/, "");
   const run = commandReferences(node.value);
-  return run.length === 0 && PLAIN_PATH.test(path) && !GENERIC_FILE.test(path) ? [{ kind: "path", name: path }] : run;
+  return run.length === 0 && PLAIN_PATH.test(path) && !GENERIC_FILES.includes(path.split("/").at(-1) ?? "")
+    ? [{ kind: "path", name: path }]
+    : run;
 }
 
 function commandReferences(command: string): Omit<Reference, "line">[] {

@@ -1,9 +1,12 @@
 // Every lesson of a checkout with its standing: its verdict, what has become of its rules, and the step to take next.
 // The project is not written.
+
 import { isDeepStrictEqual } from "node:util";
+import type { InstructionFile, Unread } from "../../../clients/instruction-files.ts";
+import { isListedByDescription } from "../../../clients/instruction-paths.ts";
 import { projectOf } from "../../../clients/project.ts";
+import { codingAgents } from "../../../clients/registry.ts";
 import type { Progress } from "../../../history/scope.ts";
-import type { InstructionFile, Unread } from "../../../instructions/files.ts";
 import { frontMatterOf } from "../../../instructions/front-matter.ts";
 import { distinctUnread, instructionsOf } from "../../../instructions/loaded.ts";
 import { copiesIn, filesWithRules } from "../../../instructions/patch/duplicates.ts";
@@ -24,8 +27,6 @@ import { countSince, type FirstHit, type SessionCount } from "./counts.ts";
 import { type Verdict, verdictOf } from "./decide.ts";
 import { findStaleLines, type StaleLine } from "./stale-lines.ts";
 import { type Baseline, watchOf } from "./watch.ts";
-
-const LISTED_BY_DESCRIPTION = /(?:^|\/)SKILL\.md$|(?:^|\/)\.claude\/(?:commands|agents)\//;
 
 /** About a month of daily work. */
 const IDLE_SESSIONS = 30;
@@ -81,7 +82,7 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
   const { checkout } = projectOf(checkoutOf(host));
   const { lessons, unreadable } = listLessons(checkout);
   const { counted, coverage } = countSince(lessons.filter(isInForce), { ...host, cwd: checkout }, onProgress);
-  const { files, unread } = filesOfBothClients({ ...host, cwd: checkout });
+  const { files, unread } = filesOfAllClients({ ...host, cwd: checkout });
   const staleLines = findStaleLines(files, checkout, unread);
   const standings = counted.map(({ lesson, sessions, completeFrom }): Standing => {
     const since = totalOf(sessions);
@@ -128,12 +129,12 @@ function hitsIn(sessions: SessionCount[], field: "relapse" | "stopped"): FirstHi
   return sessions.flatMap((session) => session[field] ?? []).sort((a, b) => a.at - b.at);
 }
 
-function filesOfBothClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
-  const both = (["claude", "codex"] as const).map((client) => instructionsOf(host, client));
-  const files = both.flatMap((one) => one.files);
+function filesOfAllClients(host: Host): { files: InstructionFile[]; unread: Unread[] } {
+  const all = codingAgents().map(({ id }) => instructionsOf(host, id));
+  const files = all.flatMap((one) => one.files);
   return {
     files: [...new Map(files.toReversed().map((file) => [realPath(file.file), file])).values()].reverse(),
-    unread: distinctUnread(both.flatMap(({ unread }) => unread)),
+    unread: distinctUnread(all.flatMap(({ unread }) => unread)),
   };
 }
 
@@ -163,7 +164,7 @@ function isOfRule({ text, name }: StaleLine, rule: Rule): boolean {
 }
 
 function loadedPartOf({ file, how, text }: Rule): string {
-  if (how !== "created" || !LISTED_BY_DESCRIPTION.test(file)) return text;
+  if (how !== "created" || !isListedByDescription(file)) return text;
   const { name = "", description = "" } = frontMatterOf(text).data;
   return [name, description].filter((field) => typeof field === "string").join(": ");
 }

@@ -1,4 +1,8 @@
 // How two sessions are linked: by a fork, a mention, a hand-off, shared files, overlapping time or a short pause.
+
+import { usualFileNames } from "../../../clients/instruction-paths.ts";
+import { findClient } from "../../../clients/registry.ts";
+
 import { activeTime } from "../../../session/time.ts";
 import { DOCUMENT, type Footprint, type GitChange, type Touch } from "./footprint.ts";
 
@@ -34,7 +38,7 @@ export interface Relation {
 const HAND_OFF_NAME =
   /(?:^|[^a-z])(?:plans?|notes?|hand-?(?:off|over)s?|todos?|specs?|progress|tasks?|scratch)(?![a-z])/i;
 /** So many sessions touch these that sharing one says nothing. */
-const COMMON_DOCUMENT = /(?:^|\/)(?:README|CLAUDE|AGENTS|CHANGELOG|MEMORY|SKILL)\.md$/i;
+const COMMON_DOCUMENTS = ["README.md", "CHANGELOG.md", "MEMORY.md", "SKILL.md", ...usualFileNames()];
 const MAX_HAND_OFFS = 3;
 const MANY_FILES = 3;
 const MAX_NEIGHBOUR_GAP_MS = 24 * 3_600_000;
@@ -86,11 +90,10 @@ function forkBetween(own: Footprint, other: Footprint): Link | undefined {
   return { kind: "fork", strength: "strong", from: isParent ? "this" : "other", ...places };
 }
 
-/** What passed from `source` to `heir`, seen from `source`. */
+/** What passed from `source` to `successor`, seen from `source`. */
 function linksFrom(source: Footprint, successor: Footprint): Link[] {
   const links: Link[] = [];
-  // Codex ids start with the time, so only the whole of one names a session.
-  const short = source.client === "codex" ? source.id : source.id.slice(0, 8);
+  const short = findClient(source.client)?.shortId(source.id) ?? source.id;
   const mention = successor.mentions.get(source.id) ?? successor.mentions.get(short);
   if (mention)
     links.push({ kind: "mention", strength: mention.opening ? "strong" : "medium", from: "this", there: mention.cite });
@@ -102,7 +105,7 @@ function linksFrom(source: Footprint, successor: Footprint): Link[] {
     if (given) handOff(made, given, "strong");
   }
   for (const [file, written] of source.edited) {
-    if (!DOCUMENT.test(file) || COMMON_DOCUMENT.test(file) || links.length > MAX_HAND_OFFS) continue;
+    if (!DOCUMENT.test(file) || isCommonDocument(file) || links.length > MAX_HAND_OFFS) continue;
     const named = successor.named.get(file.slice(file.lastIndexOf("/") + 1));
     const taken = successor.read.get(file) ?? (HAND_OFF_NAME.test(file) ? named : undefined);
     if (!taken || taken.at < written.at || (successor.edited.get(file)?.at ?? Infinity) < taken.at) continue;
@@ -113,7 +116,7 @@ function linksFrom(source: Footprint, successor: Footprint): Link[] {
 
 /** Files that both edited count; for files that the later one only read, it takes several. */
 function sameFiles(earlier: Footprint, later: Footprint, handedOff: Set<string>): Link[] {
-  const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !COMMON_DOCUMENT.test(file));
+  const written = [...earlier.edited.keys()].filter((file) => !handedOff.has(file) && !isCommonDocument(file));
   const edited = written.filter((file) => later.edited.has(file));
   const read = written.filter((file) => later.read.has(file) && !later.edited.has(file));
   const files = edited.length ? edited : read;
@@ -188,4 +191,8 @@ function firstStepBeside({ responses }: Footprint, other: Footprint): string | u
   const steps = [...responses.values()];
   const beside = steps.find(({ at }) => activeTime(other, [{ from: at, to: at + 1 }]) > 0);
   return (beside ?? steps.findLast(({ at }) => at <= other.startedAt))?.cite;
+}
+
+function isCommonDocument(file: string): boolean {
+  return COMMON_DOCUMENTS.some((name) => `/${file}`.toLowerCase().endsWith(`/${name.toLowerCase()}`));
 }

@@ -1,6 +1,6 @@
 import { remark } from "remark";
 import { describe, expect, test } from "vitest";
-import { searchSurvey, surveyOf } from "../../../../lib/features/instructions/survey.ts";
+import { inventoryOf, searchInventory } from "../../../../lib/features/instructions/inventory.ts";
 import { isInForce } from "../../../../lib/features/lessons/lesson.ts";
 import { listLessons } from "../../../../lib/features/lessons/lesson-file.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
@@ -158,7 +158,10 @@ describe.each(Object.entries(FORMATTERS))("in a file that was %s", (_, format) =
   test("a rule is found by a search, and as a near-duplicate", () => {
     const add = "Use npm for all of the installs in this project, never yarn.";
     const { shop } = landed(at({ section: "Commands", add }));
-    expect(searchSurvey(surveyOf(shop.host), add)).toMatchObject({ by: "phrase", hits: [{ section: "Commands" }] });
+    expect(searchInventory(inventoryOf(shop.host), add)).toMatchObject({
+      by: "phrase",
+      hits: [{ section: "Commands" }],
+    });
     const [similar] = shop.propose(finding({ change: at({ add: add.replace("yarn", "pnpm") }) })).findings;
     expect(similar!.nearDuplicates).not.toEqual([]);
   });

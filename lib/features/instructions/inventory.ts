@@ -1,33 +1,34 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
 
+import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { projectOf } from "../../clients/project.ts";
-import { memoryFolder } from "../../instructions/claude-files.ts";
-import type { InstructionFile, Reader } from "../../instructions/files.ts";
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
 import { type Instructions, instructionsOf } from "../../instructions/loaded.ts";
 import { withoutComments } from "../../instructions/markdown.ts";
 import {
   type Match,
-  mostTellingFirst,
+  rankMatches,
   type Searchable,
   searchInstructions,
   searchWholeWords,
   searchWords,
 } from "../../instructions/search.ts";
-import { hooksOf } from "../../instructions/settings.ts";
-import type { Client, Session } from "../../session/model.ts";
+import type { Session } from "../../session/model.ts";
 import { readFileText, realPath, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 
 const MAX_START_WORDS = 8;
 
-export interface Recorded extends Searchable {
+interface Recorded extends Searchable {
   /** How the file compares today. */
   now: "same" | "changed" | "gone" | "unread";
 }
 
-export interface Survey extends Instructions, ReturnType<typeof hooksOf> {
+export interface Inventory extends Instructions {
+  hooks: Hook[];
+  /** Settings files that could not be parsed. */
+  broken: string[];
   folder: string;
   memory?: string;
   gitHooks: GitHook[];
@@ -45,44 +46,40 @@ export interface Search {
   /** What the lines hold: the phrase, else all its words, else the longest `start` of it that any line does. */
   by: "phrase" | "words" | "start";
   found: string;
-  /** What is loaded comes first, and within it the most telling. */
+  /** What is loaded comes first, and within it the best ranked. */
   hits: Hit[];
 }
 
 /** Of the session's own folder where that still exists, else of the current one. */
-export function surveyOf(current: Host, session?: Session, client: Client | undefined = session?.client): Survey {
+export function inventoryOf(current: Host, session?: Session, client: string | undefined = session?.client): Inventory {
   const host = session?.cwd && statOf(session.cwd)?.isDirectory() ? { ...current, cwd: session.cwd } : current;
   const instructions = instructionsOf(host, client);
-  const isClaude = instructions.reader === "claude";
+  const rules = instructions.agent.instructions;
   return {
     ...instructions,
-    ...(isClaude ? hooksOf(host) : { hooks: [], broken: [] }),
+    ...rules.hooks(host),
     folder: realPath(host.cwd),
     gitHooks: gitHooksOf(projectOf(host.cwd), host.home),
-    memory: isClaude ? memoryFolder(host) : undefined,
+    memory: rules.memoryFolder(host),
     recorded: (session?.context.instructions ?? []).map(({ file, content }) => {
       const today = readFileText(file)?.text;
       if (today === undefined) return { file, text: content, now: whyUnread(file) ? "unread" : "gone" };
-      return { file, text: content, now: gist(today) === gist(content) ? "same" : "changed" };
+      return { file, text: content, now: comparable(today) === comparable(content) ? "same" : "changed" };
     }),
   };
 }
 
-/** A client records a file as it passed it on: without front matter and comments. */
-function gist(text: string): string {
-  return withoutComments(text).slice(frontMatterOf(text).bodyStart).replace(/\s+/g, "");
-}
-
-export function searchSurvey(survey: Survey, phrase: string): Search {
+export function searchInventory(inventory: Inventory, phrase: string): Search {
+  const { dropsComments } = inventory.agent.instructions;
   const texts: [Hit["source"], Searchable[]][] = [
-    ["loaded", survey.files.map((file) => partOf(file, survey.reader, true))],
-    ["recorded", survey.recorded.filter(({ now }) => now !== "same")],
-    ["not-loaded", [...survey.files.map((file) => partOf(file, survey.reader, false)), ...survey.ignored]],
-    ["skill", survey.skills],
+    ["loaded", inventory.files.map((file) => partOf(file, dropsComments, true))],
+    ["recorded", inventory.recorded.filter(({ now }) => now !== "same")],
+    ["not-loaded", [...inventory.files.map((file) => partOf(file, dropsComments, false)), ...inventory.ignored]],
+    ["skill", inventory.skills],
   ];
   const hitsBy = (search: typeof searchWords, text: string): Hit[] =>
     texts.flatMap(([source, files]) =>
-      mostTellingFirst(search(files, text), files, text).map((match) => ({ ...match, source })),
+      rankMatches(search(files, text), files, text).map((match) => ({ ...match, source })),
     );
   const exact = hitsBy(searchInstructions, phrase);
   if (exact.length) return { phrase, by: "phrase", found: phrase, hits: exact };
@@ -98,13 +95,18 @@ export function searchSurvey(survey: Survey, phrase: string): Search {
   return { phrase, by: "phrase", found: phrase, hits: [] };
 }
 
+/** A client records a file as it passed it on: without front matter and comments. */
+function comparable(text: string): string {
+  return withoutComments(text).slice(frontMatterOf(text).bodyStart).replace(/\s+/g, "");
+}
+
 /** The file with only the lines that reach the agent, or only those that do not. The others are left empty. */
 function partOf(
   { file, text, linesLoaded = Infinity }: InstructionFile,
-  reader: Reader,
+  dropsComments: boolean,
   reaching: boolean,
 ): Searchable {
-  const passedOn = (reader === "claude" ? withoutComments(text) : text).split("\n");
+  const passedOn = (dropsComments ? withoutComments(text) : text).split("\n");
   const reaches = (index: number): boolean => index < linesLoaded && Boolean(passedOn[index]?.trim());
   return {
     file,

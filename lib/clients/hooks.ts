@@ -1,7 +1,8 @@
-// What Claude Code writes to a hook's standard input, in the model's terms. No zod here: hooks run on every call.
-import type { CallResult, NewCall } from "../../session/builder.ts";
-import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "../values.ts";
-import { describeCall } from "./tools.ts";
+// What a hook reads on its standard input and what it prints, in the model's terms. The protocol is Claude Code's,
+// which Codex has adopted. Hooks run on every call, so this imports neither zod nor the registry.
+import type { CallResult, NewCall } from "../session/builder.ts";
+import { describeCall } from "./claude/tools.ts";
+import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "./values.ts";
 
 export interface HookInput {
   /** The client's name for the event, which the answer must repeat. */
@@ -36,6 +37,16 @@ const MOMENTS = new Map<unknown, HookInput["moment"]>([
   ["Stop", "stop"],
 ]);
 
+/** There is no way to allow a call, on purpose. */
+export interface HookAnswer {
+  /** The person reads the reason of an `ask`; the agent reads that of a `deny`. A stop can only be denied. */
+  objection?: { decision: "ask" | "deny"; reason: string };
+  /** For the agent, beside the call's result. */
+  context?: string;
+  /** For the person only. */
+  notice?: string;
+}
+
 /** Undefined for text that is no payload. */
 export function parseHookInput(text: string): HookInput | undefined {
   const payload = parseObject(text);
@@ -65,7 +76,22 @@ export function hasResultOf(callId: string, transcript: string): boolean {
   return transcript.includes(`"tool_use_id":${JSON.stringify(callId)}`);
 }
 
-/** The client hands the main agent its news of background calls as a prompt. */
+/** Empty when there is nothing to say. */
+export function hookOutput(event: string, { objection, context, notice }: HookAnswer): string {
+  if (!objection && !context && !notice) return "";
+  if (event === "Stop") {
+    return JSON.stringify({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
+  }
+  const specific = {
+    hookEventName: event,
+    permissionDecision: objection?.decision,
+    permissionDecisionReason: objection?.reason,
+    additionalContext: context,
+  };
+  return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
+}
+
+/** The client hands the main agent its notices of background calls as a prompt. */
 function endedIn(prompt: string): HookInput["ended"] {
   const notices = prompt.startsWith(TASK_NOTICE) ? prompt.split(TASK_NOTICE) : [];
   return notices.flatMap((notice) => {
@@ -93,30 +119,4 @@ function resultOf({ hook_event_name: event, tool_response: response, ...payload 
 function outputOf(response: unknown): string {
   if (!isObject(response)) return textOfContent(response);
   return [response.content, response.stdout, response.stderr].map(textOfContent).filter(Boolean).join("\n");
-}
-
-// What a hook prints for Claude Code. There is no way to allow a call here, on purpose.
-
-export interface HookAnswer {
-  /** The person reads the reason of an `ask`; the agent reads that of a `deny`. A stop can only be denied. */
-  objection?: { decision: "ask" | "deny"; reason: string };
-  /** For the agent, beside the call's result. */
-  context?: string;
-  /** For the person only. */
-  notice?: string;
-}
-
-/** Empty when there is nothing to say. */
-export function hookOutput(event: string, { objection, context, notice }: HookAnswer): string {
-  if (!objection && !context && !notice) return "";
-  if (event === "Stop") {
-    return JSON.stringify({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
-  }
-  const specific = {
-    hookEventName: event,
-    permissionDecision: objection?.decision,
-    permissionDecisionReason: objection?.reason,
-    additionalContext: context,
-  };
-  return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
 }

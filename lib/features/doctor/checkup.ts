@@ -1,0 +1,101 @@
+// What `doctor` looks at: what each client has left on this machine, and how well the latest of it reads.
+
+import { headerOf, readTranscript, transcriptsOf } from "../../clients/catalog.ts";
+import type { Client, Transcript } from "../../clients/client.ts";
+import { projectOf } from "../../clients/project.ts";
+import { isMostlyUnread } from "../../clients/reader.ts";
+import { type AgentRetention, CLIENTS, retentionsOf } from "../../clients/registry.ts";
+import { sumOf } from "../../util/collections.ts";
+import { statOf } from "../../util/files.ts";
+import type { Host } from "../../util/host.ts";
+
+/** A client's newest files are those that a new format shows in. The limits keep the checkup to a few seconds. */
+const MAX_READ = 100;
+const MAX_BYTES_READ = 100_000_000;
+
+export interface Installation {
+  version: string;
+  folder: string;
+  node: string;
+  packages: number;
+  missing: string[];
+}
+
+export interface Checkup {
+  now: number;
+  project: string;
+  installation: Installation;
+  clients: ClientStatus[];
+  /** Of the clients that delete transcripts, the soonest first. */
+  retentions: AgentRetention[];
+}
+
+export interface ClientStatus {
+  client: Client;
+  folders: { path: string; exists: boolean }[];
+  sessions: number;
+  inProject: number;
+  bytes: number;
+  /** When the oldest transcript was last written. */
+  oldestWrite?: number;
+  /** The rest describes this many of the latest sessions. */
+  read: number;
+  versions: Map<string, number>;
+  unknown: Map<string, number>;
+  damaged: number;
+  /** Files that cannot be opened, or of which too little is understood. */
+  unreadable: string[];
+}
+
+export function checkupOf(host: Host, installation: Installation): Checkup {
+  const project = projectOf(host.cwd).root;
+  return { now: host.now, project, installation, clients: clientStatuses(host), retentions: retentionsOf(host) };
+}
+
+function clientStatuses(host: Host): ClientStatus[] {
+  // A file that names no folder is empty or holds only titles.
+  const all = [...transcriptsOf(host)].filter((transcript) => headerOf(transcript)?.folders.length);
+  const inProject = [...transcriptsOf(host, projectOf(host.cwd))];
+  return CLIENTS.map((client) => {
+    const own = all.filter((transcript) => transcript.client === client.id);
+    const status: ClientStatus = {
+      client,
+      folders: client.folders(host).map((path) => ({ path, exists: statOf(path)?.isDirectory() === true })),
+      sessions: own.length,
+      inProject: inProject.filter((transcript) => transcript.client === client.id).length,
+      bytes: sumOf(own, ({ bytes }) => bytes),
+      oldestWrite: own.at(-1)?.modifiedAt,
+      read: 0,
+      versions: new Map(),
+      unknown: new Map(),
+      damaged: 0,
+      unreadable: unopenable(client, host, new Set(own.map(({ id }) => id))),
+    };
+    readLatest(status, own);
+    return status;
+  });
+}
+
+// Listing sessions passes over these without a word.
+function unopenable(client: Client, host: Host, found: Set<string>): string[] {
+  return client.list(host).flatMap((listed) => (found.has(listed.id) || headerOf(listed) ? [] : listed.file));
+}
+
+function readLatest(status: ClientStatus, latestFirst: Transcript[]): void {
+  let bytesLeft = MAX_BYTES_READ;
+  for (const transcript of latestFirst.slice(0, MAX_READ)) {
+    if (transcript.bytes > bytesLeft) continue;
+    bytesLeft -= transcript.bytes;
+    status.read++;
+    const session = readTranscript(transcript);
+    if (!session || isMostlyUnread(session)) status.unreadable.push(transcript.file);
+    if (!session) continue;
+    if (session.version) add(status.versions, session.version, 1);
+    for (const [type, records] of Object.entries(session.coverage.unknown)) add(status.unknown, type, records);
+    status.damaged += session.coverage.damaged;
+  }
+}
+
+function add(counts: Map<string, number>, key: string, more: number): void {
+  counts.set(key, (counts.get(key) ?? 0) + more);
+}
