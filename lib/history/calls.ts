@@ -65,7 +65,7 @@ type KeptCall = CallLog["calls"][number];
 
 export interface CallParts {
   calls: CallLog;
-  /** The log cut down to its commands, which is all that most questions need. It is only cached. */
+  /** The commands alone, with outputs only for failures and checks: all that most questions need. Only cached. */
   commands: CallLog;
   /** Only cached, so they go with the transcript. */
   outputs: WholeOutput[];
@@ -104,7 +104,8 @@ export function callPartsOf(session: Session): CallParts {
   };
   const commands = calls.flatMap((call) => {
     if (!call.command) return [];
-    return call.outcome === "blocked" || call.outcome === "refused" ? call : { ...call, output: undefined };
+    if (call.outcome === "blocked" || call.outcome === "refused") return call;
+    return { ...call, output: undefined, whole: call.output === undefined ? undefined : call.whole };
   });
   return { calls: log, commands: { ...log, calls: commands, replies: [], events: [] }, outputs };
 }

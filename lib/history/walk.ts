@@ -45,7 +45,7 @@ export interface History<Summary> {
   unseen?: Unseen;
   /**
    * The session as its kept calls give it. Once its transcript is gone, most outputs are empty or cut.
-   * `commands` is faster, and may leave out every step that ran no command.
+   * `commands` is faster, and may hold only the commands, with outputs only for failures and checks.
    */
   callsOf(summary: Summary, part?: "calls" | "commands"): Session | undefined;
 }

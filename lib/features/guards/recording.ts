@@ -1,4 +1,5 @@
 // A recorded session as the moments at which the live hook would have been called, and a matcher's run through them.
+
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
 import type { HistoryEntry } from "../../history/forks.ts";
 import { type History, placesIn } from "../../history/walk.ts";
@@ -9,6 +10,7 @@ import { stoppedBy } from "../../session/guard-signature.ts";
 import { markOf } from "../../session/marks.ts";
 import type { Call, Placed, Session, Thread } from "../../session/model.ts";
 import { runOf, threadsOf, workOf } from "../../session/query.ts";
+import { flatMap } from "../../util/collections.ts";
 
 import type { SessionSummary } from "../patterns/summariser.ts";
 
@@ -41,14 +43,14 @@ export interface PastSession extends Recording {
 }
 
 export function recordingOf(session: Session, checkouts: string[]): Recording {
-  const threads = threadsOf(session).map((thread) => inOrder(momentsOf(thread, session)));
+  const moments = flatMap(threadsOf(session), (thread) => inOrder(momentsOf(thread, session)));
   // It ran in a worktree that git has forgotten, or on another machine.
   const { cwd } = session;
   const elsewhere = cwd && pathWithin(`${cwd}/`, checkouts) === undefined ? [projectOf(cwd).checkout] : [];
   return {
     session,
     checkouts: [...checkouts, ...elsewhere],
-    moments: threads.flat().sort((a, b) => a.at - b.at),
+    moments: moments.sort((a, b) => a.at - b.at),
   };
 }
 
