@@ -65,8 +65,12 @@ export function recordsOf(project: Project, host: Host): ProjectRecord[] {
   const isPredecessor = (record: ProjectRecord): boolean =>
     record.lastSeenAt <= firstSeenAt &&
     record.traits.some((trait) => traits().includes(trait)) &&
-    !all.some((other) => (other === record || (record.inode && other.inode === record.inode)) && statOf(other.home));
-  return all.filter((record) => record.home === home || (inode && record.inode === inode) || isPredecessor(record));
+    !statOf(record.home) &&
+    !all.some((other) => record.inode && other.inode === record.inode && inodeOf(other.home) === record.inode);
+  const predecessors = all.filter(isPredecessor);
+  // A predecessor may have been renamed before it was moved.
+  const inodes = new Set([inode, ...predecessors.map((record) => record.inode)].filter(Boolean));
+  return all.filter((record) => record.home === home || inodes.has(record.inode) || predecessors.includes(record));
 }
 
 /** Notes that the project is here now, where that can be written. */

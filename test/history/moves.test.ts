@@ -57,6 +57,19 @@ describe("a project that is moved", () => {
     expect([seenFrom("disk"), seenFrom("clone")]).toEqual([[1], []]);
   });
 
+  it("is followed to another disk after a rename, although its first place has been taken", () => {
+    const { at, git, work, seenFrom } = machine();
+    work("origin");
+    seenFrom("origin");
+    renameSync(at("origin"), at("renamed"));
+    git("", "init origin");
+    work("renamed");
+    seenFrom("renamed");
+    cpSync(at("renamed"), at("disk"), { recursive: true });
+    rmSync(at("renamed"), { recursive: true });
+    expect(seenFrom("disk")).toEqual([1, 2]);
+  });
+
   it("does not take the later sessions of another project in its old place", () => {
     const space = projectHistory();
     space.session((session) => session.bash("ls"));
