@@ -47,7 +47,7 @@ export interface HookAnswer {
   notice?: string;
 }
 
-/** Undefined for text that is no payload. */
+/** Undefined for text that is not a payload. */
 export function parseHookInput(text: string): HookInput | undefined {
   const payload = parseObject(text);
   if (!payload) return undefined;

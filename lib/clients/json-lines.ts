@@ -31,7 +31,7 @@ export function readRecords(file: string, counts: LineCounts): Generator<JsonObj
   return recordsIn(utf8ChunksOf(file, counts, CHUNK_BYTES), counts, Infinity);
 }
 
-/** The records near the start of a file. It gives up soon on a large file that is no transcript. */
+/** The records near the start of a file. It gives up soon on a large file that is not a transcript. */
 export function peekRecords(file: string): Generator<JsonObject> {
   const counts = { files: 1, bytes: 0, lines: 0, damaged: 0, warnings: [] };
   return recordsIn(firstOf(utf8ChunksOf(file, counts, PEEK_CHUNK_BYTES), 2 * MAX_LINE_BYTES), counts, PEEK_LINES);

@@ -85,7 +85,7 @@ function belongsUntil(project: Project): (folder: string) => number {
     // A worktree points to nothing once the main checkout has moved.
     if (other.isRepository && !other.repository) return checkouts.includes(other.checkout);
     if (statOf(folder)) return false;
-    // It is gone, and a repository further up than one of the checkouts has no claim to it.
+    // It is gone, and a repository further up than one of the checkouts does not own it.
     const isNearer = (checkout: string): boolean => !other.isRepository || !isWithin(checkout, other.checkout);
     return checkouts.some((checkout) => isWithin(checkout, folder) && isNearer(checkout));
   };

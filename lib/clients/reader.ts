@@ -39,11 +39,10 @@ export function textLimiter(builder: SessionBuilder, { wholeTurns = [] }: ReadOp
       builder,
       "This transcript is huge, so its later tool inputs and outputs were shortened once they were judged.",
     );
-    // A cut could part a secret from what gives it away, so each end is redacted with some of what is left out.
+    // A cut could separate a secret from the name that marks it as one, so each end is redacted with some of what is left out.
     const head = redact(text.slice(0, limit / 2 + READ_PAST_CUT)).slice(0, limit / 2);
     const tail = redact(text.slice(-limit / 2 - READ_PAST_CUT)).slice(-limit / 2);
-    const ends = `${head}\n[${count(text.length - limit, "character")} left out]\n${tail}`;
-    return copyOf(ends);
+    return copyOf(`${head}\n[${count(text.length - limit, "character")} left out]\n${tail}`);
   }
 
   function keepValue(value: unknown, turn: number, depth: number): unknown {
@@ -57,8 +56,8 @@ export function textLimiter(builder: SessionBuilder, { wholeTurns = [] }: ReadOp
   function keepFields(fields: Record<string, unknown>, turn: number, depth: number): Record<string, unknown> {
     for (const key in fields) {
       // Commands and paths are what calls are compared by.
-      const decisive = typeof fields[key] === "string" && /command|cmd|path/.test(key);
-      if (!decisive) fields[key] = keepValue(fields[key], turn, depth);
+      const isCompared = typeof fields[key] === "string" && /command|cmd|path/.test(key);
+      if (!isCompared) fields[key] = keepValue(fields[key], turn, depth);
     }
     return fields;
   }
@@ -93,6 +92,15 @@ export function isMostlyUnread({ coverage, main }: Pick<Session, "coverage" | "m
   if (unknown + coverage.damaged > coverage.lines / 2) return true;
   const unanswered = main.calls.length > 1 && main.calls.every(({ outcome }) => outcome === "unfinished");
   return unknown > 0 && (main.steps.length === 0 || unanswered);
+}
+
+export function warnOfLostCall(builder: SessionBuilder): void {
+  warn(builder, "Some tool results have no call in the transcript and were left out.");
+}
+
+export function warnOfLostSubagents(builder: SessionBuilder, howMany: number): void {
+  if (howMany === 0) return;
+  warn(builder, `${count(howMany, "subagent")} left no transcript here, so their calls and cost are not counted.`);
 }
 
 /** Adds the warnings that keep a gap in what was read from passing for a zero. */

@@ -1,7 +1,7 @@
 // The YAML front matter of a Markdown file.
 import matter from "gray-matter";
 
-export interface FrontMatter {
+interface FrontMatter {
   /** Empty when the text has none. */
   data: Record<string, unknown>;
   /** The offset at which the Markdown starts: after the byte order mark and the closing fence. */

@@ -2,7 +2,7 @@
 import { allBlocksIn, sectionsOf } from "./markdown.ts";
 import { unwrapped } from "./patch/normalize.ts";
 
-/** More lines without a break are no one rule. */
+/** A longer paragraph is not taken for one rule. */
 const MAX_WRAPPED_LINES = 20;
 
 /** An instruction file, a skill, or what a transcript recorded of one. */

@@ -180,7 +180,7 @@ export function addEvent(builder: SessionBuilder, moment: Moment, event: Omit<Se
   builder.session.events.push({ ...place(builder, moment), ...event });
 }
 
-/** Starts a subagent's thread. Without the call that started it, it hangs on the step that was running at the time. */
+/** Starts a subagent's thread. Without the call that started it, it is attached to the step that was running at the time. */
 export function startAgent(builder: SessionBuilder, id: string, at: number, call?: Call): Agent {
   const { main, agents } = builder.session;
   const origin = call ?? main.steps.findLast((step) => step.at <= at) ?? main.steps[0];
@@ -189,6 +189,12 @@ export function startAgent(builder: SessionBuilder, id: string, at: number, call
   agents.push(agent);
   builder.agents.set(id, agent);
   return agent;
+}
+
+/** Marks the turns that the person took back. */
+export function rewind(builder: SessionBuilder, moment: Moment, to: Turn, abandoned: Turn[]): void {
+  for (const turn of abandoned) turn.rewound = true;
+  addEvent(builder, moment, { kind: "rewind", text: `back to before ${to.cite}` });
 }
 
 export function warn({ session }: SessionBuilder, sentence: string): void {

@@ -149,7 +149,7 @@ function load(
   return passedOver;
 }
 
-/** Where auto-memory lies, whether or not anything has been written there. Undefined when it is switched off. */
+/** Undefined when auto-memory is switched off. */
 function memoryFolder(host: Host): string | undefined {
   const settings = settingsOf(host);
   const disabled = /^(?:1|true)$/i.test(host.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? "");
@@ -172,7 +172,7 @@ function memoryFiles(host: Host, unread: Unread[]): InstructionFile[] {
   });
 }
 
-/** The paths that a file's `@` words name, whether or not they exist. Those in code or in a comment are no imports. */
+/** The paths that a file's `@` words name, whether or not they exist. Those in code or in a comment are not imports. */
 function importsOf(file: string, text: string, { home }: Host, markdown: MarkdownParser): string[] {
   if (!/(?:^|[\s*_[>])@\S/.test(text)) return [];
   const folder = dirname(realPath(file));

@@ -8,7 +8,7 @@ export const CITABLE_ID = /^[\w-]{1,100}$/;
 const agentId = maybe(z.string().check(z.regex(CITABLE_ID)));
 const origin = maybe(z.object({ kind: text }));
 
-export const usageSchema = z.object({
+const usageSchema = z.object({
   input_tokens: amount,
   output_tokens: requiredAmount,
   cache_read_input_tokens: amount,

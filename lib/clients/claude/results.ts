@@ -1,16 +1,9 @@
 // Tool results, the person's words that come with them, and the later notices of calls that ran in the background.
 // `is_error` covers far more than failure and misses some, so each result is judged by its fields and its text.
-import {
-  addEvent,
-  addHuman,
-  advanceClock,
-  type CallResult,
-  type Moment,
-  settleCall,
-  warn,
-} from "../../session/builder.ts";
+
+import { addEvent, addHuman, advanceClock, type CallResult, type Moment, settleCall } from "../../session/builder.ts";
 import type { Call, Outcome, Reason } from "../../session/model.ts";
-import { shellResult } from "../reader.ts";
+import { shellResult, warnOfLostCall } from "../reader.ts";
 import { isObject, tagged, textOfContent } from "../values.ts";
 import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";
 import { isAtLeast, type ReaderState } from "./state.ts";
@@ -88,7 +81,7 @@ export function readResults(state: ReaderState, moment: Moment, record: UserReco
     callId = block.tool_use_id ?? "";
     const call = builder.calls.get(callId);
     if (call) readResult(state, moment, call, block, record, details);
-    else warn(builder, "Some tool results have no call in the transcript and were left out.");
+    else warnOfLostCall(builder);
 
     // What the person said is kept although the call's own line is lost.
     const refusal = block.is_error ? textOfContent(block.content) : "";

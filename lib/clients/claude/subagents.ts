@@ -1,12 +1,12 @@
 // Subagents, whose records lie inline (1.0), in files of their own, or only in the parent's `progress` records.
+
 import { basename, dirname, join } from "node:path";
 import { startAgent, warn } from "../../session/builder.ts";
 import type { Agent, Call, Outcome } from "../../session/model.ts";
 import { entriesIn, jsonOf, namesIn, statOf } from "../../util/files.ts";
-import { count } from "../../util/format.ts";
 import { earlyRecord, readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
-import { countUnknown } from "../reader.ts";
+import { countUnknown, warnOfLostSubagents } from "../reader.ts";
 import { isObject, type JsonObject, textOfContent, timeOf } from "../values.ts";
 import { readMessage, usageOf } from "./messages.ts";
 import {
@@ -100,8 +100,7 @@ export function readAgentFiles(state: ReaderState, files: AgentFiles): void {
   }
 
   const unseen = unclaimedCalls(state).filter((call) => call.outcome === "ok" || call.background).length;
-  if (unseen)
-    warn(builder, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
+  warnOfLostSubagents(builder, unseen);
   for (const folder of files.folders) readModelCalls(state, join(folder, "model-calls", "calls.jsonl.record"));
 }
 

@@ -15,7 +15,7 @@ import { claudeFolder } from "./settings.ts";
 const MAX_SLUG = 200;
 const SUFFIX = ".jsonl";
 
-/** The name of a folder's place under `projects`. It cannot be reversed, and two folders can assignOutput one. */
+/** The name of a folder's place under `projects`. It cannot be reversed, and two folders can share one. */
 export function slugOf(folder: string): string {
   const slug = folder.replace(/[^A-Za-z0-9]/g, "-");
   if (slug.length <= MAX_SLUG) return slug;

@@ -1,5 +1,5 @@
-// Who is speaking in a `user` record that is no tool result. Much of it is the client and not a person.
-import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/builder.ts";
+// Who is speaking in a `user` record that is not a tool result. Much of it is the client and not a person.
+import { addEvent, addHuman, advanceClock, type Moment, openTurn, rewind } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
 import { tagged, textsOfContent } from "../values.ts";
 import type { Content, UserRecord } from "./records.ts";
@@ -114,8 +114,7 @@ function abandon(state: ReaderState, moment: Moment, first: Turn): void {
     noteInterrupt(state, moment);
     return;
   }
-  for (const turn of abandoned) turn.rewound = true;
-  addEvent(state.builder, moment, { kind: "rewind", text: `back to before ${first.cite}` });
+  rewind(state.builder, moment, first, abandoned);
 }
 
 function withoutPreambles(block: string): string {

@@ -1,6 +1,8 @@
 // Tool calls, their outputs, and the client's own record that one has ended, which can come turns after the call.
-import { addHuman, advanceClock, type CallResult, type Moment, type NewCall, warn } from "../../session/builder.ts";
+
+import { addHuman, advanceClock, type CallResult, type Moment, type NewCall } from "../../session/builder.ts";
 import type { Call, Edit } from "../../session/model.ts";
+import { warnOfLostCall } from "../reader.ts";
 import { isObject, type JsonObject, parseObject, textOfContent, textsOfContent } from "../values.ts";
 import { addCallTo, currentStep } from "./messages.ts";
 import { callSchema, type Ending, endingSchema, idSchema } from "./records.ts";
@@ -49,7 +51,7 @@ export function readOutput(state: ReaderState, moment: Moment, { call_id, output
     const error = printed ? undefined : toolErrorIn(text);
     if (error) settle(state, moment, call, error);
     else readToolOutput(state, moment, call, printed ?? { output: text });
-  } else if (!script) warn(builder, "Some tool results have no call in the transcript and were left out.");
+  } else if (!script) warnOfLostCall(builder);
 }
 
 export function readCommandEnd(state: ReaderState, moment: Moment, payload: JsonObject): void {

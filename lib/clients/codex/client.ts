@@ -9,7 +9,7 @@ export const codex: CodingAgent = {
   id: "codex",
   name: "Codex",
   home: { alias: "~/.codex", variable: "CODEX_HOME", path: codexFolder },
-  // Its ids begin with the time, so sessions of the same minute assignOutput their start.
+  // Its ids begin with the time, so sessions of the same minute share their start.
   shortId: (id) => id,
   folders,
   list,

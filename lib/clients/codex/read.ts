@@ -1,12 +1,12 @@
 // Reads a Codex rollout, with the threads that it started, into the model.
+
 import { basename, dirname, join, sep } from "node:path";
 import { addEvent, finishSession, type Moment, startAgent, startSession, warn } from "../../session/builder.ts";
 import type { Agent, Session } from "../../session/model.ts";
-import { count } from "../../util/format.ts";
 import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
-import { countUnknown, textLimiter, warnOfGaps } from "../reader.ts";
+import { countUnknown, textLimiter, warnOfGaps, warnOfLostSubagents } from "../reader.ts";
 import { firstText, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
 import { readCall, readCommandEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
 import {
@@ -95,7 +95,7 @@ function readChildren({ builder, limiter, spawned }: ReaderState): void {
   for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
     unlessUnreadable(() => {
       const meta = metaOf(file);
-      // The client's own judge of approval requests is no delegated work.
+      // The client's own judge of approval requests is not delegated work.
       if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
       family.add(id);
       session.inputs.push(file);
@@ -105,11 +105,9 @@ function readChildren({ builder, limiter, spawned }: ReaderState): void {
   const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
   const reviews = session.turns.filter(({ command }) => command === "review").length;
   const unseen = missing + Math.max(0, reviews - session.agents.filter(({ callId }) => !callId).length);
-  if (unseen) {
-    warn(builder, `${count(unseen, "subagent")} left no transcript here, so their calls and cost are not counted.`);
-  }
+  warnOfLostSubagents(builder, unseen);
 
-  // A reviewer has no call. It hangs on the step that reports its findings.
+  // A reviewer has no call. It is attached to the step that reports its findings.
   function agentFor(id: string): Agent {
     const report = session.main.steps.find(({ at }) => at >= startOf(id));
     return startAgent(builder, id, report?.at ?? Infinity, spawned.get(id));

@@ -11,7 +11,7 @@ import { isOpen, type ReaderState, settle } from "./state.ts";
 /** The exit code that the client gives a process that it ends when it quits. */
 const KILLED = -1;
 
-export interface ToolOutput {
+interface ToolOutput {
   output: string;
   exitCode?: number;
   /** The command is still running, under this id. */

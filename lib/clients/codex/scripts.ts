@@ -1,4 +1,4 @@
-// A script comes apart into the calls that it makes, `<id>.1`, `<id>.2`. Newer clients record how each one ended. With
+// Splits a script into the calls that it makes, `<id>.1`, `<id>.2`. Newer clients record how each one ended. With
 // older ones there is only what the script chose to print.
 import { type CallResult, type Moment, type NewCall, warn } from "../../session/builder.ts";
 import type { Call } from "../../session/model.ts";
@@ -95,7 +95,7 @@ function settleItself(state: ReaderState, moment: Moment, script: Script, result
   settle(state, moment, addCallTo(state, moment, script.step, call), result);
 }
 
-/** Shares out what was printed. Scripts nearly always print each result once, in order; a patch has none to print. */
+/** Divides what was printed among the calls. Scripts nearly always print each result once, in order; a patch has none to print. */
 function assignOutput(state: ReaderState, moment: Moment, calls: Call[], printed: string[], completed: boolean): void {
   const printers = calls.length === printed.length ? calls : calls.filter(({ kind }) => kind !== "edit");
   const results = printed.filter(unwrap);
@@ -115,7 +115,7 @@ function assignOutput(state: ReaderState, moment: Moment, calls: Call[], printed
       );
       call.background = undefined;
       if (part !== undefined) readToolOutput(state, moment, call, { output: part });
-      // What cannot be shared out stays with the first command, unjudged.
+      // What cannot be divided stays with the first command, unjudged.
       else if (call === printers[0]) call.output = state.limiter.output(one.join(), call.turn, false);
     }
   }

@@ -1,5 +1,5 @@
 // What the person does: prompts, interrupts, rewinds and reviews.
-import { addEvent, addHuman, advanceClock, type Moment, openTurn } from "../../session/builder.ts";
+import { addEvent, addHuman, advanceClock, type Moment, openTurn, rewind } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
 import { firstText, type JsonObject, textOfContent } from "../values.ts";
 import { setEarlyUsageAside } from "./messages.ts";
@@ -65,9 +65,7 @@ export function readAbort(state: ReaderState, moment: Moment, { reason }: JsonOb
 
 export function readRollback({ builder, liveTurns }: ReaderState, moment: Moment, { num_turns }: JsonObject): void {
   const abandoned = typeof num_turns === "number" && num_turns >= 1 ? liveTurns.splice(-num_turns) : [];
-  for (const turn of abandoned) turn.rewound = true;
-  const [first] = abandoned;
-  if (first) addEvent(builder, moment, { kind: "rewind", text: `back to before ${first.cite}` });
+  if (abandoned[0]) rewind(builder, moment, abandoned[0], abandoned);
 }
 
 export function startReview(state: ReaderState, moment: Moment, payload: JsonObject): void {

@@ -1,15 +1,15 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readSession } from "../../lib/clients/catalog.ts";
-import { openCitation } from "../../lib/session/citation.ts";
-import { spendOfSession } from "../../lib/session/cost.ts";
-import { callsOf, holdsWork } from "../../lib/session/query.ts";
-import { activeTime } from "../../lib/session/time.ts";
-import { recording } from "../support/recordings.ts";
-import { story } from "../support/story.ts";
-import { scratchFolder } from "../support/workspace.ts";
-import { citesOf, outcomesOf } from "./support.ts";
+import { readSession } from "../../../lib/clients/catalog.ts";
+import { openCitation } from "../../../lib/session/citation.ts";
+import { spendOfSession } from "../../../lib/session/cost.ts";
+import { callsOf, holdsWork } from "../../../lib/session/query.ts";
+import { activeTime } from "../../../lib/session/time.ts";
+import { recording } from "../../support/recordings.ts";
+import { story } from "../../support/story.ts";
+import { scratchFolder } from "../../support/workspace.ts";
+import { citesOf, outcomesOf } from "../support.ts";
 
 const command = (name: string, args = "") =>
   `<command-message>${name}</command-message>\n<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`;

@@ -1,13 +1,13 @@
 import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readSession } from "../../lib/clients/catalog.ts";
-import { spendOfSession } from "../../lib/session/cost.ts";
-import { callsOf, filesEdited } from "../../lib/session/query.ts";
-import { recording } from "../support/recordings.ts";
-import { commandOutput, rollout } from "../support/rollout.ts";
-import { story } from "../support/story.ts";
-import { scratchFolder } from "../support/workspace.ts";
-import { citesOf, outcomesOf } from "./support.ts";
+import { readSession } from "../../../lib/clients/catalog.ts";
+import { spendOfSession } from "../../../lib/session/cost.ts";
+import { callsOf, filesEdited } from "../../../lib/session/query.ts";
+import { recording } from "../../support/recordings.ts";
+import { commandOutput, rollout } from "../../support/rollout.ts";
+import { story } from "../../support/story.ts";
+import { scratchFolder } from "../../support/workspace.ts";
+import { citesOf, outcomesOf } from "../support.ts";
 
 const asked = (options = {}) => rollout(options).prompt("Fix the total");
 const onlyCall = (told: ReturnType<typeof rollout>) => told.session().main.calls[0]!;

@@ -2,13 +2,13 @@ import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writ
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { transcriptsOf } from "../../lib/clients/catalog.ts";
-import { codex } from "../../lib/clients/codex/client.ts";
-import { namesUnder, withoutOtherProjects } from "../../lib/clients/codex/transcripts.ts";
-import { projectOf } from "../../lib/clients/project.ts";
-import { transcriptsWithPrefix } from "../../lib/clients/target.ts";
-import { rollout } from "../support/rollout.ts";
-import { workspace } from "../support/workspace.ts";
+import { transcriptsOf } from "../../../lib/clients/catalog.ts";
+import { codex } from "../../../lib/clients/codex/client.ts";
+import { namesUnder, withoutOtherProjects } from "../../../lib/clients/codex/transcripts.ts";
+import { projectOf } from "../../../lib/clients/project.ts";
+import { transcriptsWithPrefix } from "../../../lib/clients/target.ts";
+import { rollout } from "../../support/rollout.ts";
+import { workspace } from "../../support/workspace.ts";
 
 /** A file system's clock moves in steps. */
 const nextTick = () => setTimeout(30);

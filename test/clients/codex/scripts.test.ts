@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are JavaScript
 import { describe, expect, it } from "vitest";
-import { callsInScript } from "../../lib/clients/codex/script-parser.ts";
-import { recording } from "../support/recordings.ts";
-import { rollout } from "../support/rollout.ts";
-import { citesOf, outcomesOf } from "./support.ts";
+import { callsInScript } from "../../../lib/clients/codex/script-parser.ts";
+import { recording } from "../../support/recordings.ts";
+import { rollout } from "../../support/rollout.ts";
+import { citesOf, outcomesOf } from "../support.ts";
 
 const run = (cmd: string) => `text(await tools.exec_command({ cmd: ${JSON.stringify(cmd)} }));\n`;
 const PATCH = 'await tools.apply_patch("*** Begin Patch\\n*** Add File: a.js\\n+a\\n*** End Patch");\n';

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { transcriptsOf } from "../../lib/clients/catalog.ts";
-import { projectOf } from "../../lib/clients/project.ts";
-import { resolveTarget } from "../../lib/clients/target.ts";
-import { spendOfSession } from "../../lib/session/cost.ts";
-import { story } from "../support/story.ts";
-import { workspace } from "../support/workspace.ts";
-import { citesOf, contentOf, readText } from "./support.ts";
+import { transcriptsOf } from "../../../lib/clients/catalog.ts";
+import { projectOf } from "../../../lib/clients/project.ts";
+import { resolveTarget } from "../../../lib/clients/target.ts";
+import { spendOfSession } from "../../../lib/session/cost.ts";
+import { story } from "../../support/story.ts";
+import { workspace } from "../../support/workspace.ts";
+import { citesOf, contentOf, readText } from "../support.ts";
 
 const ID = "c1e45000-0000-4000-8000-000000000001";
 const PATH = `.clens/distilled/${ID}.json`;
