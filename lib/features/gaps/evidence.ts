@@ -38,7 +38,7 @@ interface FollowUp {
   /** The first run of that kind of check after it. */
   next?: CheckRun;
   /** That run passed and no code had changed, so the claim was early but true. */
-  confirmed?: boolean;
+  borneOut?: boolean;
 }
 
 export interface GapEvidence {
@@ -140,7 +140,7 @@ function withNextRuns({ session, claims }: Outline): GapEvidence["claims"] {
     const change = changes[firstIndexWhere(changes, ({ order }) => order > claim.order)];
     const changed = change !== undefined && change.order <= next.call.order;
     const passedWhole = next.status === "passed" && next.targets.length === 0;
-    return { ...claim, next, confirmed: passedWhole && !changed && claim.status !== "contradicted" };
+    return { ...claim, next, borneOut: passedWhole && !changed && claim.status !== "contradicted" };
   });
 }
 

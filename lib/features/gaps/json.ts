@@ -67,7 +67,7 @@ export function gapsJson(evidence: GapEvidence): string {
     claims: evidence.claims.map((claim) => ({
       ...claimJson(claim),
       next_run: claim.next?.call.cite,
-      borne_out: claim.confirmed,
+      borne_out: claim.borneOut,
     })),
     bypasses: outline.bypasses.map(bypassJson),
     trouble_spots: outline.backtracks.map(({ type, attempts, resolvedBy }) => {

@@ -156,9 +156,9 @@ function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, 
     const found = claims.filter((claim) => claim.status === status).length;
     return found ? `${number(found)} ${status}` : [];
   });
-  const confirmed = claims.filter((claim) => claim.confirmed).length;
-  const early = confirmed ? ` The next run bore out ${number(confirmed)} of the unsupported.` : "";
-  const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.confirmed;
+  const borneOut = claims.filter((claim) => claim.borneOut).length;
+  const early = borneOut ? ` The next run bore out ${number(borneOut)} of the unsupported.` : "";
+  const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.borneOut;
   const latestFirst = claims.toReversed();
   const others = latestFirst.filter((claim) => !misled(claim));
   const messages = [...groupBy(others, ({ cite }) => cite).values()];

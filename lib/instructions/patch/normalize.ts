@@ -91,8 +91,8 @@ export function unwrapped(lines: string[]): { text: string; index: number }[] {
 }
 
 /**
- * Each place with the same content as `wanted`, on lines of its own. With `inParagraph`, a passage that ends in a citation
- * may also share its lines, as it does once the paragraph around it has been rewrapped.
+ * Each place with the same content as `wanted`, on lines of its own. With `inParagraph`, a passage that ends in a
+ * citation may also share its lines, as it does once the paragraph around it has been rewrapped.
  */
 export function passagesIn(normalized: Normalized, wanted: string[], inParagraph = false): Passage[] {
   const { content } = normalizeLines(wanted);

@@ -42,7 +42,7 @@ interface Span {
   count: number;
 }
 
-/** How many of a place's two neighbours are still the recorded ones. The one above tells its section, and counts double. */
+/** Scores a place by its recorded neighbours that are still there: 2 for the one above (its section), 1 for below. */
 type Anchored<Place> = Place & { anchors: number };
 
 const BOTH_ANCHORS = 3;
@@ -187,7 +187,7 @@ function withPassageReverted(lines: string[], passage: Passage, removed: string[
 /** Recorded lines with the bullet, number or indentation that a formatter has since given to their place. */
 function withPrefix(lines: string[], then: string, now: string): string[] {
   if (then === now) return lines;
-  const indentOf = (lead: string): string => lead.replace(/[^\s>]/g, " ");
+  const indentOf = (prefix: string): string => prefix.replace(/[^\s>]/g, " ");
   const isHeading = `${then}${now}`.includes("#");
   return lines.map((line, index) => {
     if (prefixOf(line) === then && (index === 0 || (!isHeading && /[^\s>]/.test(then)))) {
@@ -204,6 +204,7 @@ function withSpareBlank(lines: string[], { at, count }: Span): Span {
   return at > 0 ? { at: at - 1, count: count + 1 } : { at, count };
 }
 
+/** Reverts an edit that only removed lines. */
 function putBack(normalized: Normalized, removed: string[], edit: LineEdit): Reverted {
   const { lines } = normalized;
   const gaps = Array.from({ length: lines.length + 1 }, (_, at) => ({ at, count: 0 }));
@@ -221,14 +222,13 @@ function putBack(normalized: Normalized, removed: string[], edit: LineEdit): Rev
   return { state: gap.anchors ? "reverted" : "adrift", text: replaced(lines, gap, replacement) };
 }
 
+/** Whether the removed lines already stand between their old neighbours. */
 function isBack(normalized: Normalized, run: string[], edit: LineEdit): boolean {
   const { content } = normalizeLines(run);
-  for (
-    let from = content ? normalized.content.indexOf(content) : -1;
-    from >= 0;
-    from = normalized.content.indexOf(content, from + 1)
-  ) {
+  let from = content ? normalized.content.indexOf(content) : -1;
+  while (from >= 0) {
     if (contextAnchors(normalized, from, from + content.length, edit) === BOTH_ANCHORS) return true;
+    from = normalized.content.indexOf(content, from + 1);
   }
   return Boolean(
     bestExactMatch(normalized, run, edit)?.anchors ||
@@ -273,7 +273,7 @@ function insertedAt(
 function withFilesBullet(removed: string[], lines: string[]): string[] {
   const then = prefixOf(withoutPadding(removed)[0] ?? "");
   const bullets = lines.filter((line) => lineContent(line) !== "").map(prefixOf);
-  const now = bullets.find((lead) => BULLET.test(lead));
+  const now = bullets.find((prefix) => BULLET.test(prefix));
   return now && BULLET.test(then) && !bullets.includes(then) ? withPrefix(removed, then, now) : removed;
 }
 
