@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { addRule } from "../../../../lib/instructions/patch/add.ts";
-import { removeText, replaceText } from "../../../../lib/instructions/patch/replace.ts";
+import { addRule } from "../../lib/instructions/patch/add.ts";
+import { removeText, replaceText } from "../../lib/instructions/patch/replace.ts";
 
 const T = "(afteraction:s #1)";
 
