@@ -7,7 +7,7 @@ import { bash, converse, say } from "./support/client.ts";
 
 const EXAMPLE = /```sh\n([^`]+)```/.exec(readFileSync(join(ROOT, "commands", "patterns.md"), "utf8"))![1]!;
 
-test("/patterns finds the wrong instruction, and the command's own example mends it after a yes", async () => {
+test("/patterns finds the wrong instruction, and the command's own example fixes it after a yes", async () => {
   const shop = workspace();
   shop.write("CLAUDE.md", "# Shop\n\n- Before you finish, run `make e2e`.\n");
   for (const [day, id] of ["19ce1f4c", "77ab01c2"].entries()) {

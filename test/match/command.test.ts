@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { runsCommand, segmentRunning } from "../../lib/match/command.ts";
+import { matchesSegment, mayRun, runsCommand, segmentRunning } from "../../lib/match/command.ts";
 import { commandPatternSchema } from "../../lib/match/schema.ts";
-import type { Dialect } from "../../lib/shell/segments.ts";
+import { PROGRAM_TABLE } from "../../lib/shell/program-table.ts";
+import { type Dialect, segmentsOf } from "../../lib/shell/segments.ts";
 
 /** A pattern, the commands that it matches, and look-alikes that it must not. */
 type Case = [object, string[], string[]];
@@ -239,3 +240,29 @@ it.each(["python -m python ", "pnpm pnpm ", "sudo ", "find -exec ", "export A=1;
     expect(runsCommand({ program: "yarn", flags: "-x" }, { command: `${piece.repeat(20_000)}x` })).toBe(false);
   },
 );
+
+it("never rules out a line that the matcher accepts, for any two spellings in the table", () => {
+  const rows = PROGRAM_TABLE.flatMap(({ rows }) => Object.entries(rows));
+  const spellings = rows.flatMap(([names, row]) =>
+    [names, row.aliases, row.variants].flatMap((list) => list?.split(", ") ?? []),
+  );
+  const commands = [...spellings, "nodejs --run lint", "npm run lint", "python3.12 -m pip install", "pip3 install"];
+  const missed = commands.flatMap((written) => {
+    const [program = "", ...args] = written.split(" ");
+    const pattern = { program, args, exact: false };
+    const ruledOut = commands.filter((command) => !runsCommand(pattern, { command }));
+    const accepted = ruledOut.filter((line) => segmentsOf(line).some((segment) => matchesSegment(pattern, segment)));
+    return accepted.map((line) => `${written} / ${line}`);
+  });
+  expect(missed).toEqual([]);
+});
+
+it.each([
+  ['g"i"t pu\\sh', true],
+  ["gi\\\nt push", true],
+  ["$'\\x67it' push", true],
+  ["git status", false],
+  ["docker push", false],
+])("says of %j whether it may run git push", (command, may) => {
+  expect(mayRun([{ program: "git", args: ["push"] }], { command })).toBe(may);
+});

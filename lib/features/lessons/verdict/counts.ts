@@ -174,13 +174,18 @@ function countSession(
     earlier?.source === source && (earlier.version === version || (summary.deleted && needsOutputs(lesson.watch)));
   // A fork starts when its original did. With no summary of that, what it copied would count a second time.
   const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
-  const past = earlier && (isCurrent || lacksOriginal) ? undefined : readPast();
+  if (earlier && (isCurrent || lacksOriginal)) {
+    sessions.push(earlier);
+    return;
+  }
+  const past = readPast();
   const count = past && countOf(lesson, past);
   const isSure = count && (count.relapse || !summary.deleted || canJudgeDeleted(lesson.watch, past));
   if (isSure) sessions.push({ ...count, source, version });
   else if (earlier) sessions.push(earlier);
-  // What is left of it cannot show that nothing went wrong.
-  else counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);
+  // What is left of it cannot show that nothing went wrong, and neither can a count from before it went on.
+  const isCounted = earlier && (earlier.relapse || (earlier.source ?? source) === source);
+  if (!isSure && !isCounted) counting.completeFrom = Math.max(counting.completeFrom ?? 0, summary.endedAt);
 }
 
 function countOf(lesson: Lesson, past: PastSession): SessionCount {

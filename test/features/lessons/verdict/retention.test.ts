@@ -130,6 +130,17 @@ describe("a verdict", () => {
     expect(space.on(3).verdict.name).toBe(verdict);
   });
 
+  it("on output does not rest on the count of a session that went on afterwards", () => {
+    const space = project({ on: "output", contains: "deprecated" });
+    const sessions = [1, 2, 3].map(() => keepsTheRule(space.next()));
+    for (const session of sessions) space.add(session);
+    expect(space.on(4).verdict.name).toBe("working");
+    const files = sessions.map((session) => space.add(session.bash("./deploy", "this is deprecated")));
+    patternReport({}, space.hostOn(5));
+    space.expire(files);
+    expect(space.on(6).verdict.name).toBe("too early");
+  });
+
   it("on output keeps what it counted, and takes no deleted session for a success that it could not check", () => {
     for (const [isCounted, verdict] of [
       [true, "not working"],
