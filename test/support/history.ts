@@ -33,7 +33,7 @@ export function projectHistory() {
       [join(host.env.XDG_CACHE_HOME, "afteraction"), userStateFolder(host)]
         .filter(existsSync)
         .flatMap((top) => readdirSync(top, { recursive: true, encoding: "utf8" }).map((name) => join(top, name)))
-        .filter((file) => statSync(file).isFile() && !file.includes("compiled")),
+        .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !file.includes("compiled")),
     patterns: async (scope: Scope = {}) => (await self.report(scope)).patterns,
   };
   return self;
