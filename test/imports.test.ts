@@ -27,6 +27,17 @@ const LAYERS = [
   "util",
 ];
 
+/** What other features may import of each. Scripts may import any file. */
+const PUBLIC_FILES = {
+  claims: "claims bypasses changes runs markdown json",
+  backtrack: "backtrack report comparison describe opening json",
+  patterns: "summariser findings incident aftermath report describe markdown",
+  guards: "schema recording replay describe markdown",
+  lessons: "lesson lesson-file ledger/gap ledger/ledger-file verdict/decide verdict/review verdict/markdown",
+  instructions: "git-hooks",
+  trace: "outline suspects view/exchange view/blocks",
+};
+
 const imports = ["lib", "scripts"]
   .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true, encoding: "utf8" }).map((file) => join(top, file)))
   .filter((file) => file.endsWith(".ts"))
@@ -47,6 +58,34 @@ it("has a layer for every folder", () => {
 
 it("imports one way only, so the core imports no feature", () => {
   expect(imports.filter(({ file, target }) => layerOf(target) >= 0 && layerOf(target) < layerOf(file))).toEqual([]);
+});
+
+it("lets a feature import only the public files of another", () => {
+  const featureOf = (file: string) => /^lib\/features\/(\w+)\//.exec(file)?.[1];
+  const allowed = Object.entries(PUBLIC_FILES).flatMap(([feature, names]) =>
+    names.split(" ").map((name) => `lib/features/${feature}/${name}.ts`),
+  );
+  const across = imports.filter(
+    ({ file, target }) => featureOf(file) && featureOf(target) && featureOf(file) !== featureOf(target),
+  );
+  expect([...new Set(across.map(({ target }) => target))].sort()).toEqual(allowed.sort());
+});
+
+it("has no circle of imports, not even of types", () => {
+  // Whatever imports nothing that is left is taken away, until only circles and their importers remain.
+  let left = imports;
+  for (let size = Infinity; left.length < size; ) {
+    size = left.length;
+    const importing = new Set(left.map(({ file }) => file));
+    left = left.filter(({ target }) => importing.has(target));
+  }
+  expect(left).toEqual([]);
+});
+
+it("keeps detection free of input and output", () => {
+  const pure = /^lib\/(?:features\/(?:backtrack\/detect|claims)|shell)\//;
+  const impure = /^(?:node:(?:fs|os|child_process)|lib\/(?:clients|history|util\/files))/;
+  expect(imports.filter(({ file, target }) => pure.test(file) && impure.test(target))).toEqual([]);
 });
 
 it("has no way to reach the network", () => {
