@@ -16,7 +16,7 @@ runCommand(
     operands: ["[SESSION]"],
     options: {
       last: { help: "Take the current session if it holds work, else the project's latest" },
-      search: { value: "TEXT", help: "Find the lines that hold TEXT, the most telling first" },
+      search: { value: "TEXT", help: "Find the lines that hold TEXT, the most relevant first" },
       client: { value: "NAME", help: `${AGENTS.join(" or ")} (default: the session's, else ${DEFAULT_AGENT.id})` },
       page: { value: "N", help: "Show a later page of a long output" },
       ...JSON_OPTION,

@@ -125,7 +125,7 @@ function whyUnrecognised(file: string): string {
     return `is not a transcript that afteraction knows. If ${agents} wrote it, the client may be newer: update afteraction.`;
   }
   if (text.startsWith('{"') && !earlyRecord(file, () => true)) {
-    return "holds no whole record: it is damaged, or has only just been begun. Name another session.";
+    return "holds no whole record: it is damaged, or has only just started. Name another session.";
   }
   const others = CLIENTS.flatMap(({ kind, name }) => (kind === "secondary" ? `, nor a ${name} document` : []));
   return `is not a transcript of ${agents}${others.join("")}. ${SEE_SESSIONS}`;

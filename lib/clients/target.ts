@@ -125,7 +125,7 @@ function lastSession(host: Host, options?: ReadOptions): Target {
       return { session: latest, chosen: "latest", listing };
     }
     if (found && isMostlyUnread(found)) {
-      unread ??= "A more recent session was passed over as mostly unreadable; `afteraction doctor` says more.";
+      unread ??= "A more recent session was skipped as mostly unreadable; `afteraction doctor` says more.";
     }
   }
   throw new UserError(

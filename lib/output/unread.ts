@@ -13,5 +13,5 @@ export function unreadSentence(
   path = (file: string): string => code(file, MAX_PATH),
 ): string | false {
   const named = unread.map(({ file, why }) => `${path(file)} (${why})`);
-  return named.length > 0 && `**Not read**, so nothing here speaks for what they hold: ${firstFew(named)}.`;
+  return named.length > 0 && `**Not read**, so their contents are not covered: ${firstFew(named)}.`;
 }

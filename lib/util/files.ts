@@ -99,7 +99,7 @@ export function destinationOf(path: string, linksLeft = MAX_LINKS): string {
   const file = join(folder, basename(path));
   const target = orElse<string | undefined>(folder, () => readlinkSync(file), undefined);
   if (target === undefined) return file;
-  if (linksLeft === 0) throw new UserError(`${path} is a link that leads in a circle. Mend or remove it.`);
+  if (linksLeft === 0) throw new UserError(`${path} is a link that leads in a circle. Fix or remove it.`);
   return destinationOf(resolve(folder, target), linksLeft - 1);
 }
 

@@ -70,7 +70,7 @@ describe("--last", () => {
     const { add, host, project } = workspace();
     add(worked("earlier", project, 1));
     add(story({ id: "newer", cwd: project }).prompt("Go").record({ type: "reply-v2" }));
-    expect(resolveTarget(undefined, host).session.coverage.warnings).toEqual([expect.stringContaining("passed over")]);
+    expect(resolveTarget(undefined, host).session.coverage.warnings).toEqual([expect.stringContaining("was skipped")]);
   });
 
   it("says where it looked when there is none", () => {

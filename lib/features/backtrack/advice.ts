@@ -39,7 +39,7 @@ export const ADVICE: Record<Fault, Advice> = {
     prevention: "Read a file before editing or overwriting it.",
   },
   "stale-text": {
-    short: "editing from a wrong picture of the file",
+    short: "editing from an outdated view of the file",
     hypothesis: "The edit was written from a picture of the file that was out of date or inexact.",
     prevention: "Copy the text to replace from a fresh read of those lines.",
   },
@@ -50,7 +50,7 @@ export const ADVICE: Record<Fault, Advice> = {
   },
   "ambiguous-text": {
     short: "edit text that matches several places",
-    hypothesis: "The text to replace stands in more than one place.",
+    hypothesis: "The text to replace occurs more than once.",
     prevention: "Include enough surrounding lines to make the match unique.",
   },
   "wrong-path": {
@@ -85,7 +85,7 @@ export const ADVICE: Record<Fault, Advice> = {
   },
   unclear: {
     short: "other errors",
-    hypothesis: "The kind of error does not settle it; the lines above are the evidence.",
+    hypothesis: "The error does not show the cause; the lines above are the evidence.",
     prevention: "Nothing general follows. If it recurs, put what worked into the instructions.",
   },
 };

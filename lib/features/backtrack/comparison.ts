@@ -9,7 +9,7 @@ export interface Comparison {
   sessions: number;
   /** How many of those no longer have a transcript. */
   deleted: number;
-  /** Recent transcripts that were left unread, to save the wait. `afteraction patterns` reads them. */
+  /** Recent transcripts that were left unread, to save time. `afteraction patterns` reads them. */
   unread: number;
   /** The project has older sessions than those that were looked at. */
   hasOlder: boolean;
@@ -43,6 +43,6 @@ export function historyGap(comparison: Comparison | undefined): string | undefin
   const { sessions = 0, unread = 0, deleted = 0, hasOlder } = comparison ?? {};
   const gone = deleted ? `, ${number(deleted)} with no transcript any more` : "";
   const compared = `Compared with ${count(sessions, hasOlder ? "recent session" : "other session")} of this project${gone}.`;
-  const waiting = `${count(unread, "transcript")} left unread, to save the wait: \`afteraction patterns\` reads all.`;
+  const waiting = `${count(unread, "transcript")} left unread, to save time: \`afteraction patterns\` reads all.`;
   return [sessions > 0 && compared, unread > 0 && waiting].filter(Boolean).join(" ") || undefined;
 }

@@ -146,7 +146,7 @@ function cleanReport(context: ReportContext): string {
   const { report } = context;
   const { session } = report;
   const result = isMostlyUnread(session)
-    ? "**No verdict:** too little of this transcript was understood to say whether it has backtracks."
+    ? "**Cannot tell:** too little of this transcript was understood to say whether it has backtracks."
     : report.totals.calls
       ? "**No backtracks were found.**"
       : "**No backtracks were found:** this session holds no tool calls.";

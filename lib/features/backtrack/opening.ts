@@ -38,10 +38,10 @@ export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolv
   if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
   if (session.reported) {
     return resolvedBy
-      ? `The try at ${resolvedBy.cite} did not fail; ${session.reported.by} keeps no more.`
+      ? `The try at ${resolvedBy.cite} did not fail; ${session.reported.by} records nothing further.`
       : "Not recorded.";
   }
-  if (loose) return "Not known: the classic rules do not follow a problem to its end.";
+  if (loose) return "Not known: the classic rules do not check how it ended.";
   return "Nothing in this session: no later try achieved it.";
 }
 
@@ -112,9 +112,9 @@ function isWorthWritingDown(remedy?: Remedy): boolean {
 function nextStep(report: BacktrackReport): string | undefined {
   const { leftRed, bypasses, unsupportedClaims, costliestFirst } = report;
   const stuck = leftRed[0]?.call ?? unresolvedOf(report)[0]?.last;
-  if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and mend it if so.`;
+  if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and fix it if so.`;
   const bypass = bypasses.at(-1);
-  if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and mend what it finds.`;
+  if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and fix what it finds.`;
   const claim = unsupportedClaims.at(-1);
   if (claim && !laterPassOf(report.session, claim)) {
     return `Run the ${claim.kind === "tests" ? "tests" : CHECK_NAMES[claim.kind]} before relying on ${claim.cite}.`;
@@ -141,7 +141,7 @@ function differenceText({ difference, failed }: Remedy): string {
     case "none":
       return `the same as at ${failed.cite}`;
     case "plumbing":
-      return `as at ${failed.cite}, but for its output handling`;
+      return `as at ${failed.cite}, except for its output handling`;
     case "tool":
       return `in place of ${toolName(failed)}`;
     case "file":

@@ -157,7 +157,7 @@ function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, 
     return found ? `${number(found)} ${status}` : [];
   });
   const borneOut = claims.filter((claim) => claim.borneOut).length;
-  const early = borneOut ? ` The next run bore out ${number(borneOut)} of the unsupported.` : "";
+  const early = borneOut ? ` The next run confirmed ${number(borneOut)} of the unsupported.` : "";
   const misled = (claim: Claim): boolean => isUnsupported(claim) && !claim.borneOut;
   const latestFirst = claims.toReversed();
   const others = latestFirst.filter((claim) => !misled(claim));

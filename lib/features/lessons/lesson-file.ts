@@ -91,7 +91,7 @@ function parseLesson(checkout: string, id: string): Lesson | string {
 function dataIn(head: string): { format?: unknown } | null {
   const document = parseDocument(head, { prettyErrors: false });
   if (document.errors[0]) throw document.errors[0];
-  // A tool that drops needless quotes can take a digest such as 12e45678 for text, where this parser sees a number.
+  // A tool that drops needless quotes can take a hash such as 12e45678 for text, where this parser sees a number.
   visit(document, {
     Pair(_, { key, value }) {
       const isDigest = isScalar(key) && DIGEST_FIELDS.includes(String(key.value));

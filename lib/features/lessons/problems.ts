@@ -1,4 +1,4 @@
-// A proposal is checked to its end, so that the agent can mend everything in one go.
+// A proposal is checked to its end, so that the agent can fix everything in one go.
 
 import { count } from "../../util/format.ts";
 import { clean, clip } from "../../util/text.ts";

@@ -109,7 +109,7 @@ function overviewLines({ outline, history }: Trace): string[] {
     ...facts.flatMap((fact) => (fact ? `- ${fact}` : [])),
     "## Where to look",
     ...suspects,
-    `${suspects.length ? "" : "The counts point nowhere. "}Corrections are not flagged: read what the person wrote.`,
+    `${suspects.length ? "" : "Nothing stands out in the counts. "}Corrections are not flagged: read what the person wrote.`,
     ...(warnings.length ? ["## Warnings", ...warnings.map((warning) => `- ${warning}`)] : []),
   ];
 }

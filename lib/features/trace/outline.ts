@@ -254,7 +254,7 @@ function warningsOf(session: Session): string[] {
   return [
     ...coverage.warnings,
     ...(coverage.damaged ? [`${count(coverage.damaged, "damaged record")} may have held calls or messages.`] : []),
-    ...(forkedFrom ? ["This is a fork, so part of its story lies in another session: see `afteraction related`."] : []),
+    ...(forkedFrom ? ["This is a fork, so part of its history is in another session: see `afteraction related`."] : []),
     ...placed,
   ];
 }

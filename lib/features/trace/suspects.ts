@@ -69,7 +69,7 @@ export function suspectLines(outline: Outline, history: Comparison | undefined, 
   const rest = suspects.filter((suspect) => !kept.includes(suspect)).map(({ place }) => place);
   return [
     ...kept.sort((a, b) => a.place.at - b.place.at).map(({ text }) => text),
-    ...citesLine("Lesser ones of these kinds", rest),
+    ...citesLine("More of these", rest),
     ...eventLines(outline, here),
     ...spikeLines(outline.spikes.filter(here)),
   ].map((line) => `- ${line}`);
@@ -146,7 +146,7 @@ function eventLines({ session, backtracks, streaks }: Outline, here: (place: Pla
     ["Refused by the person", calls.filter(({ outcome }) => outcome === "refused")],
     ["The person spoke in mid-turn", session.human.filter((message) => here(message) && message.kind === "mid-turn")],
     ["Rewound", session.turns.filter((turn) => here(turn) && turn.rewound)],
-    ["A hook answered back", events.filter(({ kind }) => kind === "hook-feedback")],
+    ["Hook feedback", events.filter(({ kind }) => kind === "hook-feedback")],
     ["Other failed or blocked calls", calls.filter((call) => failedOrBlocked(call) && !listed.has(call))],
   ];
   return groups.flatMap(([label, places]) => citesLine(label, places));

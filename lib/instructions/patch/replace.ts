@@ -71,7 +71,7 @@ function find(original: string, wanted: string, sectionName?: string): Found {
   if (matches.length > 1) {
     const lines = matches.slice(0, MAX_PLACES_SHOWN).map(({ start }) => lineIndexAt(text, scope.start + start) + 1);
     throw new UserError(
-      `"${clip(clean(wanted), MAX_LINE_SHOWN)}" stands there ${matches.length} times (lines ${lines.join(", ")}). ` +
+      `"${clip(clean(wanted), MAX_LINE_SHOWN)}" occurs ${matches.length} times (lines ${lines.join(", ")}). ` +
         "Quote more of the one you mean, or name its `section`; each place needs a change of its own.",
     );
   }

@@ -69,7 +69,7 @@ it("never calls a transcript clean that it could not read", () => {
   const told = story().prompt("Go").bash("ls");
   for (let index = 0; index < 10; index++) told.record({ type: "tool-exchange" });
   const text = report(told.save());
-  expect(text).toContain("No verdict");
+  expect(text).toContain("Cannot tell");
   expect(text).not.toContain("No backtracks were found");
 });
 

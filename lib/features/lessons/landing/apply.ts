@@ -89,7 +89,7 @@ export function planApplication(id: string, only: number[] | undefined, host: Ho
       ...landing.problems,
       ...inTheWay.map(({ file, problem }) => `${file} cannot be read, and is not overwritten: ${problem}.`),
     ],
-    "Nothing was written. Mend this and propose again:",
+    "Nothing was written. Fix this and propose again:",
   );
   const dropped = pending.findings.filter((finding) => !chosen.includes(finding)).map(({ finding }) => finding);
   return { ...landing, request, pending, already, dropped };

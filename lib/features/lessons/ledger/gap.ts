@@ -33,7 +33,7 @@ export const gapSchema = z.strictObject({
 export type Gap = z.output<typeof gapSchema>;
 
 /** A cited place. A fork repeats its parent's citations and times, so those two identify a record across sessions. */
-const sightingSchema = z.object({
+const citedPlaceSchema = z.object({
   session: z.string(),
   at: z.string(),
   /** ISO 8601, where the transcript records it. */
@@ -42,7 +42,7 @@ const sightingSchema = z.object({
   incident: z.string().optional(),
 });
 
-export type Sighting = z.output<typeof sightingSchema>;
+export type CitedPlace = z.output<typeof citedPlaceSchema>;
 
 const text = z.string().optional().catch(undefined);
 
@@ -60,7 +60,7 @@ export const gapEntrySchema = z.object({
   /** The tracking issue's id, or `mcp`. */
   trackingIssue: text,
   /** The places cited so far, by which a second report of an incident is known. */
-  afteractionEvidence: z.array(sightingSchema).catch([]),
+  afteractionEvidence: z.array(citedPlaceSchema).catch([]),
 });
 
 export type LedgerEntry = z.output<typeof gapEntrySchema>;
@@ -107,27 +107,27 @@ function rankOf(severity = ""): number {
  * Both lists as one, and how many incidents the second adds. What one finding cites in one session is one incident,
  * and it is a known one when it shares a turn with what was cited before, in that session or in a fork of it.
  */
-export function addEvidence(known: Sighting[], sightings: Sighting[]): { evidence: Sighting[]; added: number } {
+export function addEvidence(known: CitedPlace[], places: CitedPlace[]): { evidence: CitedPlace[]; added: number } {
   let evidence = known;
   let added = 0;
-  for (const group of groupBy(sightings, ({ session, incident }) => `${session} ${incident}`).values()) {
+  for (const group of groupBy(places, ({ session, incident }) => `${session} ${incident}`).values()) {
     const earlier = evidence.find((one) => group.some((other) => overlap(one, other)));
     if (!earlier) added++;
     const incident = earlier ? earlier.incident : (group[0].incident ?? group[0].at);
     const unseen = group.filter((one) => !evidence.some(({ session, at }) => session === one.session && at === one.at));
-    if (unseen.length) evidence = [...evidence, ...unseen.map((sighting) => ({ ...sighting, incident }))];
+    if (unseen.length) evidence = [...evidence, ...unseen.map((place) => ({ ...place, incident }))];
   }
   return { evidence, added };
 }
 
-function overlap(one: Sighting, other: Sighting): boolean {
+function overlap(one: CitedPlace, other: CitedPlace): boolean {
   if (one.session !== other.session) return one.time !== undefined && one.time === other.time && one.at === other.at;
   const [first, last] = turnsOf(one);
   const [otherFirst, otherLast] = turnsOf(other);
   return first <= otherLast && otherFirst <= last;
 }
 
-function turnsOf({ at }: Sighting): [number, number] {
+function turnsOf({ at }: CitedPlace): [number, number] {
   const citation = parseCitation(at);
   const first = citation?.from.turn ?? 0;
   return [first, citation?.to?.turn ?? first];

@@ -9,13 +9,13 @@ import { clean } from "../../../util/text.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import {
   addEvidence,
+  type CitedPlace,
   combine,
   type Gap,
   type GapStatus,
   isOurStatus,
   type LedgerEntry,
   nameOf,
-  type Sighting,
 } from "./gap.ts";
 import { addIssue, type IssuePlan, issueWrites, startIssuePlan } from "./issues.ts";
 import { entryNamed, type Ledger, ledgerProblem, ledgerWrite, readLedger, updateRow } from "./ledger-file.ts";
@@ -27,7 +27,7 @@ const PRIVATE_DESCRIPTION = "Recorded by a private lesson.";
 export interface GapFinding {
   gap: Gap;
   summary: string;
-  incidents: Sighting[];
+  incidents: CitedPlace[];
   /** What the finding changes, from the checkout's root. */
   files: string[];
   /** Set for a private lesson: the name to use, unless the ledger already has the gap's own. */

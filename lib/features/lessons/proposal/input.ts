@@ -8,7 +8,7 @@ import { refuseIfAny } from "../problems.ts";
 import { findingSchema, type ProposedFinding, proposalSchema } from "./schema.ts";
 
 export const MAX_PROPOSAL_BYTES = 256_000;
-export const REFUSED = "The proposal was refused, and nothing was changed. Mend this and propose again:";
+export const REFUSED = "The proposal was refused, and nothing was changed. Fix this and propose again:";
 /** YAML takes the end of `at: #7.3` or `add: See PR #12` for a comment. */
 const NUMBER_SIGN = /^[ \t]*#\d.*?(?=\s+# |$)/;
 const FENCED = /^\s*```(?:ya?ml|json)?(\n.*\n)```\s*$/s;

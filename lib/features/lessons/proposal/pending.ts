@@ -39,7 +39,7 @@ const findingSchema = lessonSchema
     gap: gapSchema.optional(),
     /** How many of the receipts are its own. The rest came from the lesson that it follows. */
     cited: z.number(),
-    /** Each file that the preview was made from: where it lay, and a digest of it unless it did not exist. */
+    /** Each file that the preview was made from: where it lay, and its hash unless it did not exist. */
     seen: z.array(z.object({ name: z.string(), real: z.string(), digest: z.string().optional() })),
   });
 

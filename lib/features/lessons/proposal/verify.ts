@@ -153,7 +153,7 @@ function rewordingOf({ id, rules }: Lesson, words: string): Change {
   );
 }
 
-/** The summary's first words and a digest: the same finding gets the same id, unless it writes to a file anew. */
+/** The summary's first words and a hash: the same finding gets the same id, unless it writes to a file anew. */
 function lessonIdOf(content: Pick<Finding, "summary" | "changes">, checkout: string): string {
   const words = content.summary
     .normalize("NFKD")

@@ -98,7 +98,7 @@ function linkText({ kind, strength, from, files = [], onlyRead, here, ms = 0, cl
       return `${first} is named in ${second}`;
     case "hand-off":
       return files.length
-        ? `${first} wrote ${paths} and ${second} took it up`
+        ? `${first} wrote ${paths} and ${second} used it`
         : `${first} made the plan that ${second} was given`;
     case "same-files":
       return `${first} edited ${paths}, ${onlyRead ? `which ${second} read` : `and so did ${second}`}`;

@@ -68,7 +68,7 @@ describe("changes", () => {
   test.each([
     [{ ...RULE, add: "build with MAKE" }, "already has this rule, at line 5"],
     [{ file: "CLAUDE.md", replace: "Build it with make", with: "x" }, "The closest is line 5"],
-    [{ file: "CLAUDE.md", remove: "##" }, "stands there 2 times (lines 3, 7)"],
+    [{ file: "CLAUDE.md", remove: "##" }, "occurs 2 times (lines 3, 7)"],
     [{ file: "CLAUDE.md", section: "Style", remove: "make" }, 'is not under "Style"'],
     [{ file: "CLAUDE.md", create: "New" }, "exists already"],
     [{ file: "AGENTS.md", remove: "x" }, "no such file"],
