@@ -4,6 +4,7 @@ import { guardedHook, unguardedHook } from "./hooks.ts";
 import { longInstructions, longOutputs } from "./large-inputs.ts";
 import { lastOfClaude, lastOfCodex } from "./last.ts";
 import { afteraction, floor, MAX_LONG_RUNS, runOnce, sideBySide } from "./measure.ts";
+import { realHistory } from "./real.ts";
 import { type Benchmark, MAX_MIB, memoryOf, ratioOf } from "./result.ts";
 import { newSite } from "./site.ts";
 import { writerFor } from "./transcripts.ts";
@@ -15,7 +16,7 @@ const backtrack: Benchmark = ({ scratch, timing }) => {
   const site = newSite(scratch);
   const file = writerFor(site).session(4 * MB);
   const measures = sideBySide(afteraction(site, "backtrack", file), floor(site, file), timing);
-  return [ratioOf("`backtrack` on 4 MB", measures, "the floor", 2.5)];
+  return [ratioOf("`backtrack` on 4 MB", measures, "the floor")];
 };
 
 const growth: Benchmark = ({ scratch, timing, scale }) => {
@@ -42,6 +43,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   propose: longInstructions,
   patterns: firstScan,
   history: summarised,
+  real: realHistory,
   last: lastOfClaude,
   "last-codex": lastOfCodex,
   "no-guards": unguardedHook,

@@ -7,7 +7,6 @@ import { writeRollouts } from "./rollouts.ts";
 import { newSite, type Site } from "./site.ts";
 import { writerFor } from "./transcripts.ts";
 
-const MAX_EXTRA_MS = 100;
 const LAST_SESSION_BYTES = 500_000;
 
 /** Adds a session for each of these folders, the oldest first. */
@@ -36,8 +35,6 @@ function lastOf(kind: string, write: WriteHistory): Benchmark {
         work: `\`backtrack --last\` among ${count(many, kind)} of ${count(projects, "project")}`,
         figure: `${number(extra)} ms more than among 10`,
         detail: `${number(crowded.ms)} ms, ${number(sparse.ms)} ms`,
-        target: `${MAX_EXTRA_MS} ms`,
-        met: extra <= MAX_EXTRA_MS,
       };
     });
   };

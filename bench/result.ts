@@ -9,23 +9,27 @@ export interface Setting {
   timing: Timing;
   /** What the large inputs' sizes are multiplied by. */
   scale: number;
+  /** A Claude Code config folder with real transcripts, and a checkout of another version to compare with. */
+  history?: string;
+  against?: string;
 }
 
 export interface Result {
   work: string;
   figure: string;
   detail: string;
-  /** The most that the figure may be. */
-  target: string;
-  met: boolean;
+  /** The most that the figure may be, where there is a target. */
+  target?: string;
+  met?: boolean;
 }
 
 export type Benchmark = (setting: Setting) => Result[];
 
-export function ratioOf(work: string, [subject, base]: [Measure, Measure], baseName: string, most: number): Result {
+export function ratioOf(work: string, [subject, base]: [Measure, Measure], baseName: string, most?: number): Result {
   const ratio = subject.ms / base.ms;
   const detail = `${number(subject.ms)} ms, ${number(base.ms)} ms`;
-  return { work, figure: `${ratio.toFixed(2)}× ${baseName}`, detail, target: `${most}×`, met: ratio <= most };
+  const result = { work, figure: `${ratio.toFixed(2)}× ${baseName}`, detail };
+  return most ? { ...result, target: `${most}×`, met: ratio <= most } : result;
 }
 
 export function memoryOf(work: string, { mib, ms }: Measure, most: number): Result {

@@ -1,3 +1,4 @@
+import { halfMadeWarning } from "../lib/features/lessons/landing/write-plan.ts";
 import { setGapStatuses } from "../lib/features/lessons/ledger/plan.ts";
 import { checkoutOf, readLesson } from "../lib/features/lessons/lesson-file.ts";
 import { lessonsJson } from "../lib/features/lessons/verdict/json.ts";
@@ -22,7 +23,11 @@ runCommand(
     const progress = progressOn(process.stderr);
     const review = reviewLessons(host, progress.show);
     progress.clear();
-    const view = { only, page, ledgerNotes: setGapStatuses(review.checkout, gapStatusesOf(review)) };
+    const halfMade = halfMadeWarning(review.checkout, host);
+    review.coverage.warnings.unshift(...halfMade);
+    // Writing the ledger now would keep that half from being taken back.
+    const ledgerNotes = halfMade.length ? [] : setGapStatuses(review.checkout, gapStatusesOf(review));
+    const view = { only, page, ledgerNotes };
     return options.json ? lessonsJson(review, view) : lessonsMarkdown(review, view);
   },
 );

@@ -33,7 +33,8 @@ const PUBLIC_FILES = {
   backtrack: "backtrack report comparison describe opening json",
   patterns: "summariser findings incident aftermath report describe markdown",
   guards: "schema recording replay describe markdown",
-  lessons: "lesson lesson-file ledger/gap ledger/ledger-file verdict/decide verdict/review verdict/markdown",
+  lessons:
+    "lesson lesson-file landing/write-plan ledger/gap ledger/ledger-file verdict/decide verdict/review verdict/markdown",
   instructions: "git-hooks",
   trace: "outline suspects view/exchange view/blocks",
 };

@@ -12,7 +12,7 @@ import type { Transcript } from "../clients/client.ts";
 import { withFormerFolders } from "../clients/known-projects.ts";
 import { transcriptOf } from "../clients/listing.ts";
 import { type Project, projectOf } from "../clients/project.ts";
-import { DEFAULT_AGENT } from "../clients/registry.ts";
+import { homeVariables } from "../clients/registry.ts";
 import { sumOf } from "../util/collections.ts";
 import { namesIn, realPath, statOf } from "../util/files.ts";
 import { expandHome, type Host } from "../util/host.ts";
@@ -69,7 +69,7 @@ export function refuseIfEmpty({ all, from }: Scope, host: Host): void {
   throw new UserError(
     `No session${all ? "" : ` of ${projectOf(host.cwd).root}`} was found in ${searchedFolders(host).join(" or ")}. ` +
       `${all ? "Set" : "Run this in the project's folder, add --all for every project, or set"} ` +
-      `${DEFAULT_AGENT.home.variable} if your transcripts lie elsewhere.`,
+      `${homeVariables()} if your transcripts lie elsewhere.`,
   );
 }
 

@@ -8,6 +8,8 @@ import { type AgentRetention, CLIENTS, retentionsOf } from "../../clients/regist
 import { sumOf } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import { halfMadeWarning } from "../lessons/landing/write-plan.ts";
+import { checkoutOf } from "../lessons/lesson-file.ts";
 
 /** A client's newest files are those that a new format shows in. The limits keep the checkup to a few seconds. */
 const MAX_READ = 100;
@@ -28,6 +30,7 @@ export interface Checkup {
   clients: ClientStatus[];
   /** Of the clients that delete transcripts, the soonest first. */
   retentions: AgentRetention[];
+  halfMade: string[];
 }
 
 export interface ClientStatus {
@@ -49,7 +52,15 @@ export interface ClientStatus {
 
 export function checkupOf(host: Host, installation: Installation): Checkup {
   const project = projectOf(host.cwd).root;
-  return { now: host.now, project, installation, clients: clientStatuses(host), retentions: retentionsOf(host) };
+  const halfMade = halfMadeWarning(checkoutOf(host), host);
+  return {
+    now: host.now,
+    project,
+    installation,
+    clients: clientStatuses(host),
+    retentions: retentionsOf(host),
+    halfMade,
+  };
 }
 
 function clientStatuses(host: Host): ClientStatus[] {

@@ -99,10 +99,11 @@ function listed(items: string[]): string {
   return firstFew(items, MAX_LISTED);
 }
 
-function problemsOf({ installation: { missing, folder }, clients, retentions }: Checkup): string[] {
+function problemsOf({ installation: { missing, folder }, clients, retentions, halfMade }: Checkup): string[] {
   const unparsed = retentions.flatMap((retention) => retention.unparsed);
   const unreadable = clients.flatMap((status) => status.unreadable);
   const problems: (string | false)[] = [
+    ...halfMade,
     missing.length > 0 &&
       `Missing packages: ${missing.join(", ")}. Run \`npm ci --ignore-scripts\` in ${path(folder)}.`,
     clients.every(({ sessions }) => sessions === 0)

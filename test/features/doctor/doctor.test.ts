@@ -68,6 +68,7 @@ it("gives the command that installs missing packages", () => {
     project: "/srv/shop",
     installation: { version: "1.0.0", node: "20.0.0", folder: "/opt/afteraction", packages: 3, missing: ["yaml"] },
     clients: [],
+    halfMade: [],
     retentions: [],
   });
   expect(text).toContain("Missing packages: yaml. Run `npm ci --ignore-scripts` in `/opt/afteraction`.");

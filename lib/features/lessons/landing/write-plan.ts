@@ -87,6 +87,12 @@ export function recoveryNeeded(checkout: string, host: Host): { files: string[];
   return files.length ? { files: names, request: { checkout, args: [], content: files } } : undefined;
 }
 
+/** For reports, whose view of the project is off until then. */
+export function halfMadeWarning(checkout: string, host: Host): string[] {
+  const warning = "An `apply` or `undo` here was cut off half-way. Run it again, and it first takes that half back.";
+  return recoveryNeeded(checkout, host) ? [warning] : [];
+}
+
 /** Every transaction writes or deletes a lesson, which tells whose it is. */
 function journalsOf(checkout: string, host: Host): string[] {
   const lessons = destinationOf(join(checkout, LESSONS_FOLDER));

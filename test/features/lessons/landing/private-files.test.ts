@@ -53,6 +53,7 @@ describe("after a kill", () => {
     const killed = shop.tree();
     mkdirSync(join(shop.home, "other/.git"), { recursive: true });
     expect(shop.run(["undo", "x"], { cwd: join(shop.home, "other") }).stderr).not.toContain("cut off");
+    for (const report of ["doctor", "lessons"]) expect(shop.run([report]).stdout).toContain("cut off half-way");
     expect(shop.tree()).toEqual(killed);
     expect(shop.run(["undo", "x"]).stderr).toMatch(/cut off half-way\. Its writes to \.claude.* were taken back/);
     expect(shop.tree()).toEqual(clean);
