@@ -31,7 +31,7 @@ const LAYERS = [
 const PUBLIC_FILES = {
   claims: "claims bypasses changes runs markdown json",
   backtrack: "backtrack report comparison describe opening json",
-  patterns: "summariser findings incident aftermath report describe markdown",
+  patterns: "summariser facts fork-work incident aftermath report describe markdown",
   guards: "schema recording replay describe markdown",
   lessons:
     "lesson lesson-file landing/write-plan ledger/gap ledger/ledger-file verdict/decide verdict/review verdict/markdown",

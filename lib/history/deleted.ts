@@ -43,26 +43,26 @@ export function keptPathsIn(scope: Scope, store: Store, project?: Project): stri
  * Of the summaries at these paths, those in the scope whose transcripts are gone, the latest to be written first.
  * `unreadable` has the time at which each damaged one was written.
  */
-export function deletedSummaries<Findings>(
+export function deletedSummaries<Facts>(
   paths: string[],
   scope: Scope,
   store: Store,
   project: Project | undefined,
-  summariser: Summariser<Findings>,
-): { summaries: (SummaryHead & Findings)[]; unreadable: number[] } {
+  summariser: Summariser<Facts>,
+): { summaries: (SummaryHead & Facts)[]; unreadable: number[] } {
   const { latest = Infinity } = scope;
-  const found = { summaries: [] as (SummaryHead & Findings)[], unreadable: [] as number[] };
+  const found = { summaries: [] as (SummaryHead & Facts)[], unreadable: [] as number[] };
   if (latest <= 0) return found;
-  const validFindings = once(summariser.schema);
-  const validated = (json: unknown): (SummaryHead & Findings) | undefined => {
-    const [head, findings] = [headSchema().safeParse(json).data, validFindings().safeParse(json).data];
-    return head && findings ? { ...head, ...findings } : undefined;
+  const validFacts = once(summariser.schema);
+  const validated = (json: unknown): (SummaryHead & Facts) | undefined => {
+    const [head, facts] = [headSchema().safeParse(json).data, validFacts().safeParse(json).data];
+    return head && facts ? { ...head, ...facts } : undefined;
   };
   const isWanted = scopeTest(scope, project);
   const files = paths.map((path) => ({ file: `${path}.summary`, at: statOf(`${path}.summary`)?.mtimeMs ?? 0 }));
   for (const { file, at } of files.sort((a, b) => b.at - a.at)) {
     if (found.summaries.length >= latest) break;
-    const summary = readChecked<SummaryHead & Findings>(file, store.version) ?? validated(readUnchecked(file));
+    const summary = readChecked<SummaryHead & Facts>(file, store.version) ?? validated(readUnchecked(file));
     if (!summary) found.unreadable.push(at);
     else if (isWanted(summary) && !existsSync(summary.file)) found.summaries.push({ ...summary, deleted: true });
   }

@@ -36,10 +36,10 @@ interface Job {
 }
 
 /** Undefined when the file cannot be read. */
-export function summariseOne<Findings>(
+export function summariseOne<Facts>(
   transcript: Transcript,
   store: Store,
-  summariser: Summariser<Findings>,
+  summariser: Summariser<Facts>,
 ): (NewSummary & CallParts) | undefined {
   const readAt = Date.now();
   const session = readTranscript(transcript);
@@ -51,10 +51,10 @@ export function summariseOne<Findings>(
 }
 
 /** By file. Those that cannot be read are left out. */
-export function summariseAll<Findings>(
+export function summariseAll<Facts>(
   transcripts: Transcript[],
   store: Store,
-  summariser: Summariser<Findings>,
+  summariser: Summariser<Facts>,
   onProgress?: Progress,
 ): Map<string, NewSummary> {
   const largestFirst = transcripts.toSorted((a, b) => b.bytes - a.bytes);
@@ -90,7 +90,7 @@ export function summariseAll<Findings>(
 }
 
 /** What each extra thread runs. */
-export function summariseInWorker<Findings>(summariser: Summariser<Findings>): void {
+export function summariseInWorker<Facts>(summariser: Summariser<Facts>): void {
   const { job, port } = workerData as { job: Job; port: MessagePort };
   keepPricesIn(dirname(job.store.caches[0] ?? ""));
   for (const transcript of takeFrom(job)) {

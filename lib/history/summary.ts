@@ -1,4 +1,4 @@
-// What is kept of a session. The head is the same for every use; the findings are the summariser's to define.
+// What is kept of a session. The head is the same for every use; the facts are the summariser's to define.
 // The person's words are never stored: a quote is their position in the transcript, and is read when it is shown.
 // This is a stored format (docs/formats.md): add optional fields freely, and change none.
 import { closeSync, openSync, readSync } from "node:fs";
@@ -53,11 +53,11 @@ export const headSchema = once(() =>
 );
 
 /** What the features want of each session. History knows none of them, so its caller passes this in. */
-export interface Summariser<Findings> {
+export interface Summariser<Facts> {
   /** Short, redacted texts only, and none of the person's: for those there is `quote`. */
-  findingsOf(session: Session, quote: Quoter): Findings;
-  /** Checks findings that another version wrote. */
-  schema(): z.ZodType<Findings>;
+  factsOf(session: Session, quote: Quoter): Facts;
+  /** Checks facts that another version wrote. */
+  schema(): z.ZodType<Facts>;
 
   /** The path of a script that calls `summariseInWorker` with this summariser. */
   workerScript: string;
@@ -69,13 +69,13 @@ export interface SummaryHead extends z.output<ReturnType<typeof headSchema>> {
 }
 
 /** `folders` say which project it belongs to, and `readAt` is when the reading of the transcript began. */
-export function summaryOf<Findings>(
+export function summaryOf<Facts>(
   session: Session,
   source: { transcript: Transcript; folders: string[]; readAt: number },
-  { findingsOf }: Summariser<Findings>,
-): SummaryHead & Findings {
+  { factsOf }: Summariser<Facts>,
+): SummaryHead & Facts {
   const head = headOf(session, source.transcript, source.folders, source.readAt);
-  return { ...head, ...withQuotes(session, (quote) => findingsOf(session, quote)) };
+  return { ...head, ...withQuotes(session, (quote) => factsOf(session, quote)) };
 }
 
 export function isUpToDate({ file, source }: SummaryHead, transcript: Transcript): boolean {

@@ -58,13 +58,13 @@ interface ReadSession {
 }
 
 /** The summary of every session in the scope, those whose transcripts were deleted included. */
-export function readHistory<Findings>(
+export function readHistory<Facts>(
   scope: Scope,
   host: Host,
-  summariser: Summariser<Findings>,
+  summariser: Summariser<Facts>,
   options: WalkOptions = {},
-): History<SummaryHead & Findings> {
-  type Summary = SummaryHead & Findings;
+): History<SummaryHead & Facts> {
+  type Summary = SummaryHead & Facts;
   const store = openStore(host, scope.from === undefined);
   const project = projectIn(scope, host);
   const paths = keptPathsIn(scope, store, project);
@@ -158,11 +158,11 @@ export function coverageOf(
 }
 
 /** Summaries, which are not stored, of those sessions that the scope did not take in. */
-function summariseUnlisted<Findings>(
+function summariseUnlisted<Facts>(
   sessions: Session[],
   listed: SummaryHead[],
-  summariser: Summariser<Findings>,
-): Map<SummaryHead & Findings, Session> {
+  summariser: Summariser<Facts>,
+): Map<SummaryHead & Facts, Session> {
   const outside = sessions.filter(({ file }) => !listed.some((summary) => summary.file === file));
   return new Map(
     outside.flatMap((session) =>
@@ -175,11 +175,11 @@ function summariseUnlisted<Findings>(
 }
 
 /** Undefined where the calls can neither be read nor made again. */
-function keptSession<Findings>(
+function keptSession<Facts>(
   summary: SummaryHead,
   part: "calls" | "commands",
   store: Store,
-  summariser: Summariser<Findings>,
+  summariser: Summariser<Facts>,
 ): Session | undefined {
   if (summary.deleted) {
     const log = readKeptCalls(store, summary);

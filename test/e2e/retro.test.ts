@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { LAUNCHER } from "../support/workspace.ts";
+import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "../support/yarn-project.ts";
 import { bash, converse, say } from "./support/client.ts";
 
 const LANDED = `Use npm, not yarn. ${TAG}`;

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { finding, GUIDE, proposalOf, RULE, yarnProject } from "../features/lessons/landing/project.ts";
+import { finding, GUIDE, proposalOf, RULE, yarnProject } from "../support/yarn-project.ts";
 import { bash, converse } from "./support/client.ts";
 
 const hasSandbox =

@@ -12,8 +12,8 @@ import { lessonsMarkdown } from "../../lib/features/lessons/verdict/markdown.ts"
 import { reviewLessons } from "../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../lib/features/patterns/report.ts";
 import { instructionsOf } from "../../lib/instructions/loaded.ts";
-import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../features/lessons/landing/project.ts";
 import { story } from "../support/story.ts";
+import { finding, GUIDE, RULE, SESSION, TAG, yarnProject } from "../support/yarn-project.ts";
 
 const FILLER = " ".repeat(1_000_001);
 

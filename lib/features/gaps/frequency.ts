@@ -11,8 +11,8 @@ import { sumOf } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
 import { clean, copyOf, excerpt } from "../../util/text.ts";
-import { holdsNewWork, isNewIn } from "../guards/recording.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
+import { holdsNewWork, isNewIn } from "../patterns/fork-work.ts";
 import { SUMMARISER } from "../patterns/summariser.ts";
 import { type Cite, type Hit, hitsIn, type Query, summaryHits } from "./search.ts";
 

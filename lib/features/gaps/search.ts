@@ -9,7 +9,7 @@ import { phrasePattern } from "../../util/text.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { ClaimStatus } from "../claims/claims.ts";
 import { checksRunBy } from "../claims/runs.ts";
-import type { Findings } from "../patterns/findings.ts";
+import type { Findings } from "../patterns/facts.ts";
 
 /** Texts match literally, in any case and with any white space. */
 export type Query =

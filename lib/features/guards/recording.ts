@@ -2,16 +2,16 @@
 
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
 import type { HistoryEntry } from "../../history/forks.ts";
-import { type History, placesIn } from "../../history/walk.ts";
+import type { History } from "../../history/walk.ts";
 import { EDITED, fires, type Memory, type Occasion } from "../../match/match.ts";
 import { pathWithin } from "../../match/paths.ts";
 import type { Matcher } from "../../match/schema.ts";
 import { stoppedBy } from "../../session/guard-signature.ts";
-import { markOf } from "../../session/marks.ts";
 import type { Call, Placed, Session, Thread } from "../../session/model.ts";
-import { runOf, threadsOf, workOf } from "../../session/query.ts";
+import { runOf, threadsOf } from "../../session/query.ts";
 import { flatMap } from "../../util/collections.ts";
 
+import { holdsNewWork, isNewIn } from "../patterns/fork-work.ts";
 import type { SessionSummary } from "../patterns/summariser.ts";
 
 export interface Fire {
@@ -86,28 +86,6 @@ export function pastSessionReader(
     const holdsWork = holdsNewWork(history, entry, isNew);
     return { ...recordingOf(session, checkouts), claims: entry.summary.claims, isNew, holdsWork };
   };
-}
-
-export function holdsNewWork(
-  history: History<SessionSummary>,
-  entry: HistoryEntry<SessionSummary>,
-  isNew: PastSession["isNew"],
-): boolean {
-  const fork = entry.originals.length > 0 ? history.callsOf(entry.summary) : undefined;
-  return fork ? workOf(fork).some(isNew) : entry.summary.turns.length > 0;
-}
-
-/** A test that is false for what a fork copied from its originals. */
-export function isNewIn(
-  history: History<SessionSummary>,
-  { originals }: HistoryEntry<SessionSummary>,
-): PastSession["isNew"] {
-  const places = originals.flatMap((original) => {
-    const session = history.callsOf(original);
-    return [...original.claims, ...(session ? placesIn(session) : [])];
-  });
-  const copied = new Set(places.map((place) => markOf(place)));
-  return (place) => copied.size === 0 || !copied.has(markOf(place));
 }
 
 function momentsOf(thread: Thread, session: Session): Moment[] {

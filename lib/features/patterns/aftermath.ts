@@ -14,7 +14,7 @@ import {
   type Retry,
   remedyOf,
 } from "../backtrack/backtrack.ts";
-import type { Fix, Incident } from "./findings.ts";
+import type { Fix, Incident } from "./facts.ts";
 import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
 
 const MAX_LISTED = 3;

@@ -10,8 +10,8 @@ import { workOf } from "../../session/query.ts";
 import { compareText } from "../../util/collections.ts";
 import type { Host } from "../../util/host.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
+import type { Incident, PatternSession } from "./facts.ts";
 import { groupIncidents, sessionsOf } from "./find.ts";
-import type { Incident, PatternSession } from "./findings.ts";
 import { classifyCall, wentWrong } from "./incident.ts";
 import { incidentOf, SUMMARISER } from "./summariser.ts";
 

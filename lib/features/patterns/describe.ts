@@ -3,8 +3,8 @@ import { runsCommand } from "../../match/command.ts";
 import { code } from "../../output/markdown.ts";
 import { commonest } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";
+import type { Fix, IncidentKind, Trouble } from "./facts.ts";
 import type { Occurrence, Pattern } from "./find.ts";
-import type { Fix, IncidentKind, Trouble } from "./findings.ts";
 
 const CLAIMED: Record<string, string> = {
   stale: "Said that a check passes, after changing code since its last run",

@@ -2,7 +2,7 @@
 // happens, and ranks the groups by what fixing each would save.
 import { commonest, compareText, flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import { splitFinding } from "./cause-key.ts";
-import type { Incident, IncidentKind, PatternSession, Symptom } from "./findings.ts";
+import type { Incident, IncidentKind, PatternSession, Symptom } from "./facts.ts";
 
 const MINUTE_MS = 60_000;
 

@@ -13,7 +13,7 @@ import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
 import { commandLineOf } from "../backtrack/backtrack.ts";
 import { causeKeyOf } from "./cause-key.ts";
-import type { Incident, Symptom } from "./findings.ts";
+import type { Incident, Symptom } from "./facts.ts";
 
 /** A run can fail for several reasons at once, and the one that recurs need not come first. */
 const MAX_SYMPTOMS = 8;

@@ -3,8 +3,8 @@ import * as z from "zod";
 import { coverageSchema, documentText } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
 import { examplesOf, fixesOf, headlineOf, watchFor } from "./describe.ts";
+import { INCIDENT_KINDS, TROUBLES } from "./facts.ts";
 import { STATUSES } from "./find.ts";
-import { INCIDENT_KINDS, TROUBLES } from "./findings.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_EXAMPLES = 10;

@@ -16,8 +16,8 @@ import {
   statusText,
   watchFor,
 } from "./describe.ts";
+import { type PatternSession, TROUBLES } from "./facts.ts";
 import type { Occurrence } from "./find.ts";
-import { type PatternSession, TROUBLES } from "./findings.ts";
 import { termsOf } from "./instruction-mentions.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 

@@ -1,4 +1,4 @@
-// What the features keep of each session. A feature that looks across sessions adds its findings here.
+// What the features keep of each session. A feature that looks across sessions adds its facts here.
 import { fileURLToPath } from "node:url";
 import type { Summariser, SummaryHead } from "../../history/summary.ts";
 import { markOf, placeOf, type Quote, type Quoter } from "../../session/marks.ts";
@@ -16,14 +16,14 @@ import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import {
-  type Findings,
-  findingsSchema,
+  type Facts,
+  factsSchema,
   type Incident,
   type Reaction,
   TROUBLES,
   type Trouble,
   type TurnTally,
-} from "./findings.ts";
+} from "./facts.ts";
 import {
   type Classification,
   classifyCall,
@@ -51,16 +51,16 @@ const END_LINES = 2;
 const MAY_BE_A_CAUSE =
   /error|exception|fail|fatal|panic|warn|not |no such|can't|unable|denied|refused|missing|invalid|timed out/i;
 
-export type SessionSummary = SummaryHead & Findings;
+export type SessionSummary = SummaryHead & Facts;
 
-export const SUMMARISER: Summariser<Findings> = {
-  findingsOf,
-  schema: findingsSchema,
+export const SUMMARISER: Summariser<Facts> = {
+  factsOf,
+  schema: factsSchema,
   workerScript: fileURLToPath(new URL("worker.ts", import.meta.url)),
 };
 
 /** A record that lacks the commands and outputs counts as a session without work. */
-function findingsOf(session: Session, quote: Quoter): Findings {
+function factsOf(session: Session, quote: Quoter): Facts {
   if (session.lacks?.details)
     return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
   const work = workOf(session);

@@ -7,7 +7,7 @@ import type { Verdict } from "../lessons/verdict/decide.ts";
 import { endedLine, lessonFacts, NO_EXPERIMENT, verdictReason } from "../lessons/verdict/markdown.ts";
 import type { FirstHit, Review, Standing } from "../lessons/verdict/review.ts";
 import { examplesOf, headlineOf } from "../patterns/describe.ts";
-import type { PatternSession } from "../patterns/findings.ts";
+import type { PatternSession } from "../patterns/facts.ts";
 import { closing, entryMarkdown, lossText, NOW } from "../patterns/markdown.ts";
 import type { PatternReport, ReportedPattern } from "../patterns/report.ts";
 import { across, type Content, dotted, html, icon, legendItems, marker, prose } from "./html.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findReceipt, listLessons, readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
 import { guardLine, lessonHead, lessonPath } from "../../../../lib/util/lesson-folder.ts";
-import { finding, GUIDE, RULE, SESSION, TAG, YARN_GUARD, yarnProject } from "./project.ts";
+import { finding, GUIDE, RULE, SESSION, TAG, YARN_GUARD, yarnProject } from "../../../support/yarn-project.ts";
 
 const STYLE = finding({
   summary: "Wrote unwanted prose",

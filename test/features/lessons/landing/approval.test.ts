@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../../../support/workspace.ts";
-import { finding, GUIDE, RULE, yarnProject } from "./project.ts";
+import { finding, GUIDE, RULE, yarnProject } from "../../../support/yarn-project.ts";
 
 const CLAUDE = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s1" };
 const NOT_ASKED = "the person was not asked";

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
 import { LAUNCHER } from "../../../support/workspace.ts";
-import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "./project.ts";
+import { finding, GUIDE, proposalOf, RULE, TAG, yarnProject } from "../../../support/yarn-project.ts";
 
 const EXAMPLE = `session: 19ce1f4c
 findings:

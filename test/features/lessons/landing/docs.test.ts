@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseProposal } from "../../../../lib/features/lessons/proposal/input.ts";
 import { ROOT } from "../../../support/workspace.ts";
-import { GUIDE, TAG, yarnProject } from "./project.ts";
+import { GUIDE, TAG, yarnProject } from "../../../support/yarn-project.ts";
 
 const examplesIn = (page: string) =>
   [...readFileSync(join(ROOT, "docs", page), "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml!);

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { previewMarkdown } from "../../../../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
-import { finding, GUIDE, RULE, TAG, yarnProject } from "./project.ts";
+import { finding, GUIDE, RULE, TAG, yarnProject } from "../../../support/yarn-project.ts";
 
 describe("a proposal", () => {
   test("needs only evidence, and no kind is made up for it", () => {

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { gatedCalls } from "../../../../lib/features/lessons/landing/gate.ts";
 import { gateQuestion } from "../../../../lib/features/lessons/landing/question.ts";
 import { ROOT, scratchFolder } from "../../../support/workspace.ts";
-import { finding, RULE, YARN_GUARD, yarnProject } from "./project.ts";
+import { finding, RULE, YARN_GUARD, yarnProject } from "../../../support/yarn-project.ts";
 
 const host = { cwd: "/home/dev/shop", home: "/home/dev", env: {}, now: 0 };
 const verbsIn = (command: string, dialect?: "powershell") =>

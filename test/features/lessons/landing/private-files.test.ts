@@ -17,7 +17,7 @@ import { noteQuestion } from "../../../../lib/features/lessons/landing/approval.
 import { gateQuestion } from "../../../../lib/features/lessons/landing/question.ts";
 import { undoLesson } from "../../../../lib/features/lessons/landing/undo.ts";
 import { hashOf } from "../../../../lib/util/hash.ts";
-import { finding, GUIDE, proposalOf, RULE, yarnProject } from "./project.ts";
+import { finding, GUIDE, proposalOf, RULE, yarnProject } from "../../../support/yarn-project.ts";
 
 function project(files?: Record<string, string>) {
   const shop = yarnProject(files);

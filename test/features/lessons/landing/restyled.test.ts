@@ -6,7 +6,7 @@ import { listLessons } from "../../../../lib/features/lessons/lesson-file.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { lookUp } from "../../../../lib/features/trace/view/look-up.ts";
 import { parseMarkdown } from "../../../../lib/instructions/markdown.ts";
-import { finding, RULE, SESSION, TAG, yarnProject } from "./project.ts";
+import { finding, RULE, SESSION, TAG, yarnProject } from "../../../support/yarn-project.ts";
 
 const GUIDE = `# Shop
 

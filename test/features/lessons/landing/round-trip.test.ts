@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../../../lib/instructions/patch/lines.ts";
-import { TAG, yarnProject } from "./project.ts";
+import { TAG, yarnProject } from "../../../support/yarn-project.ts";
 
 const SEED = 20260401;
 const MARKED = "Prefer the marked line";

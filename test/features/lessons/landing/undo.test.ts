@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { isInForce } from "../../../../lib/features/lessons/lesson.ts";
 import { lessonText, listLessons, readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
-import { GUIDE, RULE, TAG, YARN_GUARD, yarnProject } from "./project.ts";
+import { GUIDE, RULE, TAG, YARN_GUARD, yarnProject } from "../../../support/yarn-project.ts";
 
 const REPLACE = { file: "CLAUDE.md", replace: "`make`", with: "`just`" };
 const REMOVE = { file: "CLAUDE.md", remove: "Build with `make`." };

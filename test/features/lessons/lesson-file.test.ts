@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { listLessons, readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
-import { decode } from "../../../../lib/instructions/patch/lines.ts";
-import { LESSONS_FOLDER, lessonParts } from "../../../../lib/util/lesson-folder.ts";
-import { SAVED_AS } from "../../../support/saved-lessons.ts";
-import { GUIDE, RULE, YARN_GUARD, yarnProject } from "./project.ts";
+import { listLessons, readLesson } from "../../../lib/features/lessons/lesson-file.ts";
+import { decode } from "../../../lib/instructions/patch/lines.ts";
+import { LESSONS_FOLDER, lessonParts } from "../../../lib/util/lesson-folder.ts";
+import { SAVED_AS } from "../../support/saved-lessons.ts";
+import { GUIDE, RULE, YARN_GUARD, yarnProject } from "../../support/yarn-project.ts";
 
 function landed(save: (text: string) => string | Buffer, guide = GUIDE) {
   const shop = yarnProject({ "CLAUDE.md": guide });

@@ -22,7 +22,7 @@ export const INCIDENT_KINDS = [
 export const TROUBLES = ["refused", "interrupted", "rewound", "claim", "bypass", "failure"] as const;
 
 /** Built on demand: only a summary that another version wrote needs checking. */
-export function findingsSchema() {
+export function factsSchema() {
   const texts = z.array(z.string());
   const quote = quoteSchema();
   const marked = { mark: z.string(), cite: z.string(), at: z.number() };
@@ -103,21 +103,21 @@ export function findingsSchema() {
   });
 }
 
-export type Findings = z.output<ReturnType<typeof findingsSchema>>;
+export type Facts = z.output<ReturnType<typeof factsSchema>>;
 
 /** `said` is the text of its quote, which is read from the transcript for a report and never stored. */
-export type Incident = Findings["incidents"][number] & { said?: string };
+export type Incident = Facts["incidents"][number] & { said?: string };
 export type IncidentKind = Incident["kind"];
 export type Symptom = Incident["signs"][number];
 export type Fix = NonNullable<Incident["fix"]>;
-export type Reaction = Findings["reactions"][number];
+export type Reaction = Facts["reactions"][number];
 export type Trouble = Reaction["after"];
-export type TurnTally = Findings["turns"][number];
+export type TurnTally = Facts["turns"][number];
 
 /** The part of a session's summary in which patterns are found. */
 export interface PatternSession
   extends Pick<Session, "id" | "client" | "file" | "cwd" | "startedAt" | "endedAt">,
-    Pick<Findings, "turns" | "harmless"> {
+    Pick<Facts, "turns" | "harmless"> {
   incidents: Incident[];
   deleted?: boolean;
 }

@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readLesson } from "../../../../lib/features/lessons/lesson-file.ts";
-import { homePattern, withoutHome } from "../../../../lib/features/lessons/privacy.ts";
-import { story } from "../../../support/story.ts";
-import { finding, GUIDE, proposalOf, RULE, YARN_GUARD, yarnProject } from "./project.ts";
+import { readLesson } from "../../../lib/features/lessons/lesson-file.ts";
+import { homePattern, withoutHome } from "../../../lib/features/lessons/privacy.ts";
+import { story } from "../../support/story.ts";
+import { finding, GUIDE, proposalOf, RULE, YARN_GUARD, yarnProject } from "../../support/yarn-project.ts";
 
 const TOKEN = `ghp_${"Zq7".repeat(12)}`;
 

@@ -2,11 +2,11 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { stringify } from "yaml";
-import { applyProposal } from "../../../../lib/features/lessons/landing/apply.ts";
-import { undoLesson } from "../../../../lib/features/lessons/landing/undo.ts";
-import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
-import { story } from "../../../support/story.ts";
-import { workspace } from "../../../support/workspace.ts";
+import { applyProposal } from "../../lib/features/lessons/landing/apply.ts";
+import { undoLesson } from "../../lib/features/lessons/landing/undo.ts";
+import { propose } from "../../lib/features/lessons/proposal/propose.ts";
+import { story } from "./story.ts";
+import { workspace } from "./workspace.ts";
 
 export const SESSION = "19ce1f4c-0000-4000-8000-000000000001";
 export const TAG = `(afteraction:${SESSION} #2)`;

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { previewMarkdown } from "../../../../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../../../../lib/features/lessons/proposal/propose.ts";
 import { story } from "../../../support/story.ts";
-import { finding, GUIDE, RULE, SESSION, YARN_GUARD, yarnProject } from "./project.ts";
+import { finding, GUIDE, RULE, SESSION, YARN_GUARD, yarnProject } from "../../../support/yarn-project.ts";
 
 describe("evidence", () => {
   test.each([
