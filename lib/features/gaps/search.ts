@@ -9,7 +9,7 @@ import { phrasePattern } from "../../util/text.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { ClaimStatus } from "../claims/claims.ts";
 import { checksRunBy } from "../claims/runs.ts";
-import type { Findings } from "../patterns/facts.ts";
+import type { Facts } from "../patterns/facts.ts";
 
 /** Texts match literally, in any case and with any white space. */
 export type Query =
@@ -43,7 +43,7 @@ export function hitsIn(session: Session, query: Query & { by: "text" | "call" })
 
 /** Claims and bypasses were found when the session was summarised. */
 export function summaryHits(
-  { claims, bypasses }: Pick<Findings, "claims" | "bypasses">,
+  { claims, bypasses }: Pick<Facts, "claims" | "bypasses">,
   query: Query & { by: "claim" | "bypass" },
   read: (quote: Quote) => string | undefined,
 ): Hit<Cite>[] {
