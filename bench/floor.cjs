@@ -11,7 +11,11 @@ function parseLines(file) {
     const bytes = Buffer.concat([rest, chunk.subarray(0, length)]);
     let start = 0;
     for (let end = bytes.indexOf(10); end >= 0; end = bytes.indexOf(10, start)) {
-      JSON.parse(bytes.toString("utf8", start, end));
+      try {
+        JSON.parse(bytes.toString("utf8", start, end));
+      } catch {
+        // Real transcripts have damaged lines.
+      }
       start = end + 1;
     }
     rest = bytes.subarray(start);
