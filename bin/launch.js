@@ -16,7 +16,7 @@ async function launch(script, { tuned = false, sandboxed = false } = {}) {
     );
   }
   const { compiledCopy } = require("./launcher/compiled.js");
-  if (tuned) require("./launcher/v8-flags.js").setV8Flags();
+  if (tuned) require("./launcher/v8-flags.js").setV8Flags(script);
   // A stack trace from the compiled copy would name no source file.
   let run = process.env.AFTERACTION_DEBUG ? undefined : await compiledCopy(script);
   if (!run && sandboxed && !process.env.AFTERACTION_DEBUG) run = await compiledCopy(script, { sandboxed: true });

@@ -20,7 +20,10 @@ const FLAGS = [
   "--heap-growing-percent=15",
 ];
 
-function setV8Flags() {
+/** These hold one whole session, which may be huge. A scan drops each session, and is quicker without the limit below. */
+const HOLD_A_SESSION = /[\\/](?:backtrack|trace|view|gaps|related)\.ts$/;
+
+function setV8Flags(script) {
   const node = Number.parseInt(process.versions.node, 10);
   if (node > NEWEST_TRIED_NODE) return;
   // Node's own modules come precompiled for the default flags only, so those that every command uses are loaded first.
@@ -29,6 +32,8 @@ function setV8Flags() {
   for (const flag of FLAGS) setFlagsFromString(flag);
   // Only the hottest functions are optimised. Later versions have a cheaper compiler for the rest.
   if (node === 20) setFlagsFromString("--interrupt-budget=200000");
+  // Node 24's young generation would grow to take 140 MiB more than that of Node 20 and 22.
+  if (node === 24 && HOLD_A_SESSION.test(script)) setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 module.exports = { setV8Flags };

@@ -1,8 +1,9 @@
 // What a command does, in a form that is the same however it is spelled: `python3 -m pytest -q` is `pytest`.
-import { memoize } from "../util/memoize.ts";
+
+import { memoize, memoizeLatest } from "../util/memoize.ts";
 import { argumentsOf } from "./arguments.ts";
 import { type Program, programNamed, type Role } from "./programs.ts";
-import { type Invocation, programName } from "./segment.ts";
+import { type Invocation, MAX_MEMOIZED_SEGMENTS, programName } from "./segment.ts";
 
 export interface Action {
   /** The program with its subcommand, task or script: `git commit`, `npm test`, `python seed.py`. */
@@ -20,7 +21,7 @@ export interface Action {
 /** Far more programs inside one another than anyone writes. */
 const MAX_INNER = 4;
 
-export const actionOf = memoize(describe);
+export const actionOf = memoizeLatest(MAX_MEMOIZED_SEGMENTS, describe);
 
 function describe(invocation: Invocation): Action {
   const [first, ...others] = innerInvocations(invocation);

@@ -1,7 +1,8 @@
 // Reads a command's arguments by its row in the table: which are subcommands, options, values and operands.
-import { memoize } from "../util/memoize.ts";
+
+import { memoizeLatest } from "../util/memoize.ts";
 import { CMDLET, lists, type Program, programNamed, subcommandNamed } from "./programs.ts";
-import { ASSIGNMENT, type Invocation } from "./segment.ts";
+import { ASSIGNMENT, type Invocation, MAX_MEMOIZED_SEGMENTS } from "./segment.ts";
 
 export interface Option {
   /** `-r` and `-f` for `-rf`; `--env` for `--env=prod`. */
@@ -55,7 +56,7 @@ const RUNS_NO_FILE = "-c -e -p -r --eval --check";
 const SHELL_RUNS_NO_FILE = "-c -n";
 
 /** Callers share the result, so it must not be changed. */
-export const argumentsOf = memoize(({ program, args, dialect }: Invocation): Arguments => {
+export const argumentsOf = memoizeLatest(MAX_MEMOIZED_SEGMENTS, ({ program, args, dialect }: Invocation): Arguments => {
   const row = programNamed(program, dialect);
   const reading: Reading = {
     row,

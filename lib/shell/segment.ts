@@ -1,5 +1,8 @@
 import type { Whole } from "../util/collections.ts";
 
+/** A huge session keeps all its segments, and would double their size if it kept what was read from each. */
+export const MAX_MEMOIZED_SEGMENTS = 10_000;
+
 export type Dialect = "bash" | "powershell";
 
 /** A new line counts as `;`. */

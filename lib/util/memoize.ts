@@ -21,18 +21,18 @@ export function once<Value>(compute: () => Value): () => Value {
 }
 
 /**
- * Works a function out once for each of the latest texts. The older half is forgotten at a time, since forgetting all
+ * Works a function out once for each of the latest keys. The older half is forgotten at a time, since forgetting all
  * would lose what the session at hand is about to ask for again.
  */
-export function memoizeLatest<Value>(howMany: number, compute: (text: string) => Value): (text: string) => Value {
-  let newer = new Map<string, Value>();
-  let older = new Map<string, Value>();
-  return (text) => {
-    const known = newer.get(text) ?? older.get(text);
+export function memoizeLatest<Value, Key = string>(howMany: number, compute: (key: Key) => Value): (key: Key) => Value {
+  let newer = new Map<Key, Value>();
+  let older = new Map<Key, Value>();
+  return (key) => {
+    const known = newer.get(key) ?? older.get(key);
     if (known !== undefined) return known;
     if (newer.size >= howMany / 2) [older, newer] = [newer, new Map()];
-    const value = compute(text);
-    newer.set(text, value);
+    const value = compute(key);
+    newer.set(key, value);
     return value;
   };
 }
