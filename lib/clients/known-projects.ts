@@ -2,8 +2,7 @@
 // by which it is recognised after a move, and which remembers its worktrees after git has forgotten them.
 import { join } from "node:path";
 import * as z from "zod";
-import { ifWritable } from "../util/checked-file.ts";
-import { jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
+import { ifWritable, jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";
 import type { Host } from "../util/host.ts";
 import { lessonIdsIn } from "../util/lesson-folder.ts";

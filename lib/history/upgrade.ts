@@ -2,8 +2,7 @@
 // cannot be made again, which move to the state folder.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ifWritable } from "../util/checked-file.ts";
-import { namesIn, statOf } from "../util/files.ts";
+import { ifWritable, namesIn, statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { userCacheFolder, userStateFolder } from "../util/private-files.ts";
 import { replaceFile } from "../util/replace-file.ts";

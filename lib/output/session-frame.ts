@@ -7,7 +7,7 @@ import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
 import { relativePath } from "../session/query.ts";
 import { count, dayAndTime, dollars, firstFew, number } from "../util/format.ts";
-import { ending } from "../util/text.ts";
+import { ending, singleQuoted } from "../util/text.ts";
 import { code } from "./markdown.ts";
 
 const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
@@ -50,7 +50,7 @@ export function coverageLine(coverage: Coverage, cut: (string | false | undefine
 export function targetWord({ id, client, file }: Pick<Session, "id" | "client" | "file">): string {
   const findable = /^[\w-]+$/.test(id) && file.includes(id) && CLIENTS.some(({ isUsualPath }) => isUsualPath(file));
   if (findable) return findClient(client)?.shortId(id) ?? id;
-  return /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
+  return /^[\w./-]+$/.test(file) ? file : singleQuoted(file);
 }
 
 function costText({ usd, unpriced }: Spend): string {

@@ -1,7 +1,7 @@
 // JSON files whose first line is a hash of the rest and of a version. A match shows that the file is whole and
 // was written under that version, so it needs no further validation.
 
-import { bytesOf, statOf, textOf } from "./files.ts";
+import { bytesOf, ifWritable, statOf, textOf } from "./files.ts";
 import { hashOf } from "./hash.ts";
 import { replaceFile } from "./replace-file.ts";
 
@@ -49,16 +49,6 @@ export function writeChecked(file: string, version: string, json: string): boole
 
 function firstLineFor(version: string, json: Buffer): string {
   return `${hashOf(version + hashOf(json), FIRST_LINE_BYTES - 1)}\n`;
-}
-
-/** Makes a change to a folder that may be read-only or on a full disk, and says whether it could. */
-export function ifWritable(change: () => void): boolean {
-  try {
-    change();
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /**

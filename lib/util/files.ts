@@ -74,6 +74,16 @@ export function isWritable(folder: string): boolean {
   }
 }
 
+/** Makes a change to a folder that may be read-only or on a full disk, and says whether it could. */
+export function ifWritable(change: () => void): boolean {
+  try {
+    change();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function textOf(file: string): string | undefined {
   return orElse<string | undefined>(file, () => readFileSync(file, "utf8"), undefined);
 }

@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { foldersDownTo, isWithin, isWritable, jsonOf, namesIn, realPath, statOf } from "./files.ts";
+import { foldersDownTo, ifWritable, isWithin, isWritable, jsonOf, namesIn, realPath, statOf } from "./files.ts";
 import type { Host } from "./host.ts";
 import { replaceFile } from "./replace-file.ts";
 import { UserError } from "./user-error.ts";
@@ -105,21 +105,15 @@ export function removeQuotingFile(file: string): void {
 
 /** Every run starts with this: it moves an earlier version's files, and deletes those that quote a deleted transcript. */
 export function tidyPrivateFiles(host: Host): void {
-  const attempt = (chore: () => void): void => {
-    try {
-      chore();
-    } catch {
-      // In a sandbox these folders are read-only. The next run outside it, such as a hook's, does the chore.
-    }
-  };
-  attempt(() => moveStateOutOfCache(host));
+  // In a sandbox these folders are read-only. The next run outside it, such as a hook's, does the work.
+  ifWritable(() => moveStateOutOfCache(host));
   for (const folder of new Set([userCacheFolder(host), cacheFolder(host)])) {
-    attempt(() => sweep(join(folder, "reports"), /\.html$/, (file) => !existsSync(file + SOURCES)));
+    ifWritable(() => sweep(join(folder, "reports"), /\.html$/, (file) => !existsSync(file + SOURCES)));
   }
   const isExpired = (file: string): boolean => host.now - (statOf(file)?.mtimeMs ?? host.now) > PROPOSAL_LIFE_MS;
   for (const folder of stateFolders(host))
-    attempt(() => sweep(join(folder, "proposals"), /^[0-9a-f]{12}\.json$/, isExpired));
-  attempt(() => removeEmptyStandIns(host));
+    ifWritable(() => sweep(join(folder, "proposals"), /^[0-9a-f]{12}\.json$/, isExpired));
+  ifWritable(() => removeEmptyStandIns(host));
 }
 
 function sweep(folder: string, names: RegExp, isObsolete: (file: string) => boolean): void {

@@ -63,3 +63,8 @@ export function phrasePattern(phrase: string): string {
   const words = phrase.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   return words.join(String.raw`\s+`);
 }
+
+/** The text as one word of a POSIX shell. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

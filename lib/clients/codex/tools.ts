@@ -1,8 +1,10 @@
 // Codex's tools in the model's terms, with its `*** Begin Patch` format and unified diffs as edits.
+
 import type { NewCall } from "../../session/builder.ts";
 import type { Edit, ToolKind } from "../../session/model.ts";
 import { runsAfteraction } from "../../shell/own.ts";
 import type { Dialect } from "../../shell/segments.ts";
+import { singleQuoted } from "../../util/text.ts";
 import { byName, firstText, type JsonObject, locate } from "../values.ts";
 
 const KIND_OF_TOOL = byName<ToolKind>({
@@ -68,7 +70,7 @@ export function commandOf(given: unknown): string {
   const words = given.filter((word) => typeof word === "string");
   const wrapped = dialectOf(words[0]) && /^-(?:l?c|command)$/i.test(words.at(-2) ?? "");
   if (wrapped) return words.at(-1) ?? "";
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word))).join(" ");
 }
 
 export function dialectOf(shell: unknown): Dialect | undefined {

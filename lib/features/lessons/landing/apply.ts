@@ -63,7 +63,7 @@ export function checkoutOfProposal(id: string, host: Host): string {
 
 export function planApplication(id: string, only: number[] | undefined, host: Host): Application {
   const pending = readPending(id, host);
-  const checkout = checkoutOfProposal(id, host);
+  const checkout = pending?.checkout ?? checkoutOf(host);
   const { lessons, unreadable } = listLessons(checkout);
   const setting = { checkout, host, lessons, proposal: id };
   const chosen = pending ? chosenFrom(pending, only) : [];

@@ -1,6 +1,7 @@
 // An agent's `apply` or `undo` writes only a change that the gate has put to the person. The gate notes its question
 // in the user's state folder, and the client runs the command only after a yes. After a no the note must not serve
 // another command: hooks/gate.sh deletes it at the session's next call, and it lapses once its own call has a result.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,6 +13,7 @@ import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import { userStateFolder } from "../../../util/private-files.ts";
 import { replaceFile } from "../../../util/replace-file.ts";
+import { singleQuoted } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
 
 const QUESTION_LIFE_MS = 24 * 3600_000;
@@ -64,11 +66,7 @@ export function requireApproval(request: Request, host: Host, args = request.arg
 /** A person's terminal does not have the plugin on its PATH. */
 export function howToRunByHand(args: string[], { cwd }: Host): string {
   const quoted = (word: string): string =>
-    /^[\w./,:=@+-]+$/.test(word)
-      ? word
-      : process.platform === "win32"
-        ? `"${word}"`
-        : `'${word.replaceAll("'", "'\\''")}'`;
+    /^[\w./,:=@+-]+$/.test(word) ? word : process.platform === "win32" ? `"${word}"` : singleQuoted(word);
   const command = `cd ${quoted(cwd)} && node ${[LAUNCHER, ...args].map(quoted).join(" ")}`;
   return `Do not work around this. The person can run it in a terminal of their own:\n\n  ${command}\n`;
 }

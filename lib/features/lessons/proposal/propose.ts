@@ -19,6 +19,7 @@ import { linesOf } from "../../../instructions/patch/lines.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
 import type { Match } from "../../../instructions/search.ts";
 import type { Coverage } from "../../../session/model.ts";
+import { sumOf } from "../../../util/collections.ts";
 import { isWritable, realPath, statOf } from "../../../util/files.ts";
 import { tokensIn } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
@@ -99,7 +100,7 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const instructions = instructionsOf(host, sessions[0]?.session.client);
   const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
   const pending = findings.map(({ finding }) => finding);
-  if (pending.flatMap(keptTexts).reduce((sum, { text }) => sum + text.length + KEPT_TEXT_LABEL, 0) > MAX_KEPT_TEXT) {
+  if (sumOf(pending.flatMap(keptTexts), ({ text }) => text.length + KEPT_TEXT_LABEL) > MAX_KEPT_TEXT) {
     throw new UserError("Its lessons would hold more text than one preview can show. Cite less, or propose in parts.");
   }
   const transcripts = sessions.map(({ session }) => session.file);
