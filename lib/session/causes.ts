@@ -1,5 +1,5 @@
 // What a call's output says went wrong. Reading an output is costly and many analyses ask, so the answers are memoized.
-import { causeCandidates } from "../shell/cause.ts";
+import { causesIn } from "../shell/cause.ts";
 import { readable, showsFailure, showsRedCheck } from "../shell/signs.ts";
 import { memoize } from "../util/memoize.ts";
 import type { Call } from "./model.ts";
@@ -8,7 +8,7 @@ import type { Call } from "./model.ts";
 export const MAX_CAUSES = 20;
 export const BRIEF_CAUSES = 3;
 
-const candidatesOf = memoize(({ output }: Call) => causeCandidates(output, MAX_CAUSES));
+const causesOf = memoize(({ output }: Call) => causesIn(output, MAX_CAUSES));
 
 export const showsRed = memoize(({ output }: Call) => showsRedCheck(readable(output)));
 
@@ -16,7 +16,7 @@ export const didNotCompile = memoize(({ output }: Call) => showsFailure(readable
 
 /** The lines that say why a call failed, the most telling first. `max` is at most `MAX_CAUSES`. */
 export function causeLinesOf(call: Call, max = MAX_CAUSES): string[] {
-  return [...new Set(candidatesOf(call).slice(0, max))];
+  return [...new Set(causesOf(call).lines.slice(0, max))];
 }
 
 /** The first few cause lines as one text. */
@@ -27,4 +27,14 @@ export function errorMessageOf(call: Call): string {
 /** Empty where the call printed nothing. */
 export function causeLineOf(call: Call): string {
   return causeLinesOf(call)[0] ?? "";
+}
+
+/** How well its cause line explains a failure, to choose among attempts. 0 where the line is only the best there is. */
+export function causeRankOf(call: Call): number {
+  return causesOf(call).rank;
+}
+
+/** Whether its cause line says why it failed, and not merely that it did. */
+export function namesCause(call: Call): boolean {
+  return causeRankOf(call) > 0;
 }

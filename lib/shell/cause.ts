@@ -23,18 +23,24 @@ const RANK = { diagnostic: 7, loading: 6, exception: 5, test: 4, trouble: 3, sum
 
 /** The lines of a failed call's output that name its cause, cleaned, the most telling first. */
 export function causeLines(output: string, max = 3): string[] {
-  return [...new Set(causeCandidates(output, max))];
+  return [...new Set(causesIn(output, max).lines)];
 }
 
-/** `causeLines` with repeated lines kept, so that the answer for a smaller `max` is the start of this one. */
-export function causeCandidates(output: string, max: number): string[] {
+export interface Causes {
+  /** Repeated lines are kept, so that the answer for a smaller `max` is the start of this one. */
+  lines: string[];
+  /** How well the first line explains the failure. 0 for a verdict, a count, a log line or a program's last words. */
+  rank: number;
+}
+
+export function causesIn(output: string, max: number): Causes {
   const lines = linesOf(output);
   const kinds = lines.map(kindOf);
-  if (isToolsAnswer(lines)) return [clip(lines[0] ?? "", MAX_LINE)];
+  if (isToolsAnswer(lines)) return { lines: [clip(lines[0] ?? "", MAX_LINE)], rank: RANK.diagnostic };
   const ranks = ranksOf(lines, kinds);
   const ranked = [...lines.keys()].filter((at) => ranks[at]).sort((a, b) => (ranks[b] ?? 0) - (ranks[a] ?? 0));
   const [best] = ranked;
-  if (best === undefined) return plainLines(lines, kinds, max);
+  if (best === undefined) return { lines: plainLines(lines, kinds, max), rank: RANK.none };
 
   // Beside a cause, what the output merely logged would mislead. The failed test's name says more than a second cause.
   const hasCause = (ranks[best] ?? 0) >= RANK.test;
@@ -51,7 +57,8 @@ export function causeCandidates(output: string, max: number): string[] {
     const fault = line.replace(PLACE, "");
     if (!chosen.has(fault)) chosen.set(fault, line);
   }
-  return [...chosen.values()];
+  const rank = ranks[best] ?? 0;
+  return { lines: [...chosen.values()], rank: rank >= RANK.trouble ? rank : RANK.none };
 }
 
 function linesOf(output: string): string[] {
