@@ -4,18 +4,23 @@ import { type Spend, spendOfSteps } from "../../session/cost.ts";
 import type { Call, Interval, Session, Step, Thread } from "../../session/model.ts";
 import { filesEdited, threadsOf } from "../../session/query.ts";
 import { activeTime, endOfStep, GAP_CAP_MS } from "../../session/time.ts";
+import { findBypasses } from "../claims/bypasses.ts";
+import { type Cause, causeAmong } from "./cause.ts";
 import { type Detection, type ThreadView, threadViewOf } from "./detect/detection.ts";
 import { detectLoosely } from "./detect/loose.ts";
 import { detectRetries } from "./detect/retries.ts";
 import { detectStruggles } from "./detect/struggles.ts";
 import { type Fault, faultOf, type Remedy, remedyOf, runsCheck } from "./diagnosis.ts";
+import { type End, endingOf } from "./ending.ts";
 
+export type { Cause } from "./cause.ts";
 export { commandLineOf, hasFailed } from "./detect/command-line.ts";
 export { BACKTRACK_TYPES, type BacktrackType, type Detection } from "./detect/detection.ts";
 export { type Retry, remedyOf } from "./diagnosis.ts";
+export { ENDINGS, type Ending, type Sidestep } from "./ending.ts";
 
 /** Its time and cost are those of its `calls`, not of other work that lay between its attempts. */
-export interface Backtrack extends Detection {
+export interface Backtrack extends Detection, End {
   /** Counts from 1, in the order in which the session's backtracks began. */
   number: number;
   thread: Thread;
@@ -32,6 +37,7 @@ export interface Backtrack extends Detection {
   stretches: Interval[];
   activeMs: number;
   spend: Spend;
+  cause?: Cause;
   fault: Fault;
   remedy?: Remedy;
   /** Edits made since the last check before its first attempt. */
@@ -62,6 +68,7 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
   const origins = originsOfCalls(session);
   const threads = new Map(threadsOf(session).flatMap((thread) => thread.calls.map((call) => [call, thread] as const)));
   const numbers = new Map(inTimeOrder(detections).map((detection, index) => [detection, index + 1]));
+  const bypasses = findBypasses(session);
   return detections.map((detection) => {
     const { type, attempts, resolvedBy, calls, file } = detection;
     const [first] = attempts;
@@ -71,10 +78,12 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
     const steps = [...new Set(calls.flatMap((call) => origins.get(call)?.step ?? []))];
     const stretches = calls.map((call) => stretchOf(call, first, origins.get(call)));
     const hasRemedy = type !== "iteration_struggle" && !session.lacks?.details;
-    const remedy = hasRemedy ? remedyOf({ resolvedBy, wasted, calls }) : undefined;
+    const end = endingOf(detection, bypasses);
+    const remedy = hasRemedy ? remedyOf({ resolvedBy: end.resolvedBy, wasted, calls }) : undefined;
     const fault = faultOf(detection, remedy);
     return {
       ...detection,
+      ...end,
       number: numbers.get(detection) ?? 0,
       thread,
       tries,
@@ -85,6 +94,7 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
       stretches,
       activeMs: activeTime(session, stretches),
       spend: spendOfSteps(steps),
+      cause: causeAmong(detection),
       fault,
       remedy,
       uncheckedEdits: fault === "failing-check" ? editsSinceCheck(thread, first) : 0,
