@@ -98,6 +98,26 @@ export interface Usage extends Tokens {
   at: number;
   /** The total of many responses, so its size says nothing of any one prompt's price tier. */
   summed?: boolean;
+  /** These four change the price, and are absent at their standard value. */
+  fast?: boolean;
+  /** Where inference was pinned, such as `us`. */
+  geography?: string;
+  /** Such as `priority`, `flex` or `batch`. */
+  serviceTier?: string;
+  /** Made by the vendor's server, which bills for each. */
+  webSearches?: number;
+}
+
+/** The client's own account of what was spent, with titles, compaction and subagents. */
+export interface CostRecord {
+  byModel: (Tokens & { model: string; usd: number; webSearches: number })[];
+  /** It covers no reply before `from` or after `until`. A process that was killed in between is missing too. */
+  from: number;
+  until: number;
+  /** It is a fork's, and takes in what the original spent before the fork. */
+  includesParent: boolean;
+  /** The client did not know some model's price either. */
+  guessed: boolean;
 }
 
 /** Something the agent said or thought. */
@@ -233,10 +253,11 @@ export interface Session {
   events: SessionEvent[];
   /** Sorted, and without overlaps. */
   active: Interval[];
-  /** Usage that belongs to no step, such as compaction. */
+  /** Usage that belongs to no step, such as compaction or an advisor model's. */
   overhead: Usage[];
   /** The client's own total in dollars, where it wrote one. */
   recordedCost?: number;
+  costRecord?: CostRecord;
   lacks?: Lacks;
   reported?: Reported;
   context: LoadedContext;

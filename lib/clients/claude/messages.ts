@@ -1,6 +1,6 @@
 // The records of the conversation, by type: the model's replies, attachments and the client's own notices.
 import { addCall, addEvent, addHuman, addRemark, advanceClock, type Moment, stepFor } from "../../session/builder.ts";
-import type { Agent, Call, LoadedContext, ToolKind, Usage } from "../../session/model.ts";
+import type { Agent, Call, LoadedContext, ToolKind } from "../../session/model.ts";
 import { type JsonObject, namesListedIn, textOfContent, timeOf } from "../values.ts";
 import {
   type AssistantRecord,
@@ -9,7 +9,6 @@ import {
   blocksOf,
   type Envelope,
   nestedMemorySchema,
-  type RecordedUsage,
   systemSchema,
   userSchema,
 } from "./records.ts";
@@ -17,6 +16,7 @@ import { readResults, readTaskNotice } from "./results.ts";
 import type { ReaderState } from "./state.ts";
 import { describeCall } from "./tools.ts";
 import { commandLine, readUserText, typedText } from "./turns.ts";
+import { readUsage } from "./usage.ts";
 
 /** What the agent does to carry out one of afteraction's commands. An edit or another program is work even there. */
 const FOLLOWS_A_COMMAND = new Set<ToolKind>(["read", "search", "question", "notes"]);
@@ -40,19 +40,6 @@ export function readMessage(state: ReaderState, record: JsonObject, envelope: En
   if (!readByType(state, moment, record, envelope)) state.builder.session.coverage.damaged++;
   else if (record.type === "user" || record.type === "assistant" || state.builder.order > order)
     state.seen.add(moment.uuid);
-}
-
-export function usageOf(recorded: RecordedUsage, model: string | undefined, at: number): Usage {
-  const cacheWrite = recorded.cache_creation_input_tokens ?? 0;
-  return {
-    model: model ?? "unknown model",
-    at,
-    input: recorded.input_tokens ?? 0,
-    output: recorded.output_tokens,
-    cacheRead: recorded.cache_read_input_tokens ?? 0,
-    cacheWrite,
-    cacheWrite1h: Math.min(cacheWrite, recorded.cache_creation?.ephemeral_1h_input_tokens ?? 0),
-  };
 }
 
 function momentOf({ builder }: ReaderState, envelope: Envelope, agent?: Agent): Moment {
@@ -87,9 +74,7 @@ function readReply(state: ReaderState, moment: Moment, { message, isApiErrorMess
   if (isApiErrorMessage || message.model === "<synthetic>") return;
 
   const step = stepFor(builder, moment, message.id ?? moment.uuid);
-  const usage = message.usage && usageOf(message.usage, message.model, step.at);
-  // Every line of a reply repeats its usage, and old clients put a placeholder on the early ones.
-  if (usage && usage.output >= (step.usage?.output ?? 0)) step.usage = usage;
+  if (message.usage) readUsage(state, step, message.usage, message.model);
 
   for (const block of blocksOf(message.content)) {
     if (block.type === "text") addRemark(builder, moment, step, "said", block.text ?? "");

@@ -6,7 +6,7 @@ import { once } from "../../util/memoize.ts";
 import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
 import { countUnknown, warnOfGaps } from "../reader.ts";
-import type { JsonObject } from "../values.ts";
+import { type JsonObject, timeOf } from "../values.ts";
 import { readMessage } from "./messages.ts";
 import {
   CONVERSATION_TYPES,
@@ -19,6 +19,7 @@ import {
 } from "./records.ts";
 import { isAtLeast, type ReaderState, startState } from "./state.ts";
 import { agentFilesOf, inlineAgent, readAgentFiles, readAgentProgress, setHousekeepingAside } from "./subagents.ts";
+import { readCostState } from "./usage.ts";
 
 const FIRST_WITH_TRUE_OUTPUT_TOKENS = "2.1.69";
 
@@ -35,13 +36,15 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
       const inline = envelope.isSidechain && !session.parentId;
       readMessage(state, record, envelope, inline ? inlineAgent(state, record, envelope) : undefined);
       if (type === "progress" && !session.parentId) readAgentProgress(state, record, agentFiles);
-    } else if (METADATA_TYPES.has(type)) readMetadata(state, record);
+    } else if (type === "cost-state") readCostState(state, record);
+    else if (METADATA_TYPES.has(type)) readMetadata(state, record);
     else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record.type);
   }
 
   if (session.parentId) warn(state.builder, `This is the transcript of a subagent of session ${session.parentId}.`);
   else readAgentFiles(state, agentFiles());
   setHousekeepingAside(state);
+  session.overhead.push(...[...state.advice.values()].flat());
   setIdAndTitle(state);
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
     warn(state.builder, "This client version records too few output tokens, so tokens and cost are lower bounds.");
@@ -63,15 +66,16 @@ function noteEnvelope(state: ReaderState, envelope: Envelope): void {
   session.cwd ??= envelope.cwd;
   session.branch = envelope.gitBranch || session.branch;
   const origin = envelope.forkedFrom?.sessionId ?? envelope.requestSessionId;
-  if (origin && origin !== sessionId) session.forkedFrom = origin;
+  if (!origin || origin === sessionId) return;
+  session.forkedFrom = origin;
+  state.copiedUntil = timeOf(envelope.timestamp) || state.copiedUntil;
 }
 
-function readMetadata({ builder: { session }, titles }: ReaderState, record: JsonObject): void {
+function readMetadata({ titles }: ReaderState, record: JsonObject): void {
   const metadata = metadataSchema.parse(record);
   titles.custom = metadata.customTitle ?? titles.custom;
   titles.generated = metadata.aiTitle ?? titles.generated;
   if (metadata.summary && metadata.leafUuid) titles.byLeaf.set(metadata.leafUuid, metadata.summary);
-  session.recordedCost = metadata.totalCostUSD ?? session.recordedCost;
 }
 
 function setIdAndTitle({ builder: { session }, sessionIds, titles, seen }: ReaderState): void {

@@ -8,13 +8,25 @@ export const CITABLE_ID = /^[\w-]{1,100}$/;
 const agentId = maybe(z.string().check(z.regex(CITABLE_ID)));
 const origin = maybe(z.object({ kind: text }));
 
-const usageSchema = z.object({
+const tokenFields = {
   input_tokens: amount,
   output_tokens: requiredAmount,
   cache_read_input_tokens: amount,
   cache_creation_input_tokens: amount,
   cache_creation: maybe(z.object({ ephemeral_1h_input_tokens: amount })),
+};
+
+const usageSchema = z.object({
+  ...tokenFields,
+  speed: text,
+  inference_geo: text,
+  service_tier: text,
+  server_tool_use: maybe(z.object({ web_search_requests: amount })),
+  iterations: anything,
 });
+
+/** One of a response's `iterations`. The response's own figures leave it out. */
+export const adviceSchema = z.object({ ...tokenFields, model: text });
 
 const blockSchema = z.object({
   type: z.string(),
@@ -119,9 +131,30 @@ export const metadataSchema = z.object({
   customTitle: text,
   summary: text,
   leafUuid: text,
-  totalCostUSD: maybe(z.number()),
   worktreeSession: maybe(z.object({ originalCwd: text })),
 });
+
+export const costStateSchema = z.lazy(() =>
+  z.object({
+    totalCostUSD: amount,
+    startTime: amount,
+    hasUnknownModelCost: flag,
+    modelUsage: maybe(
+      z.record(
+        z.string(),
+        z.object({
+          costUSD: requiredAmount,
+          inputTokens: amount,
+          outputTokens: amount,
+          cacheReadInputTokens: amount,
+          cacheCreationInputTokens: amount,
+          cacheCreationEphemeral1hInputTokens: amount,
+          webSearchRequests: amount,
+        }),
+      ),
+    ),
+  }),
+);
 
 export const agentMetaSchema = z.object({ toolUseId: text });
 

@@ -1,6 +1,6 @@
 // What the reader of a Claude Code transcript remembers from one record to the next.
 import { type SessionBuilder, startSession } from "../../session/builder.ts";
-import type { Agent, Call, Turn } from "../../session/model.ts";
+import type { Agent, Call, Turn, Usage } from "../../session/model.ts";
 import type { ReadOptions } from "../client.ts";
 import { type TextLimiter, textLimiter } from "../reader.ts";
 
@@ -20,6 +20,10 @@ export interface ReaderState {
   liveTurns: Turn[];
   /** A command in an old transcript, until the next record shows whether it is built in or opens a turn. */
   openCommand?: () => void;
+  /** The time of the last record that a fork copied from its original. */
+  copiedUntil?: number;
+  /** What advisor models used, by the reply that consulted them. */
+  advice: Map<string, Usage[]>;
   backgroundCalls: Map<string, Call>;
   /** Calls that start a subagent, by its id once that is known. */
   agentCalls: Map<string, Call>;
@@ -43,6 +47,7 @@ export function startState(file: string, options: ReadOptions): ReaderState {
     titles: { byLeaf: new Map() },
     turnAfter: new Map(),
     liveTurns: [],
+    advice: new Map(),
     backgroundCalls: new Map(),
     agentCalls: new Map(),
     callsByBrief: new Map(),

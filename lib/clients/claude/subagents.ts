@@ -8,7 +8,7 @@ import { earlyRecord, readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
 import { countUnknown, warnOfLostSubagents } from "../reader.ts";
 import { isObject, type JsonObject, textOfContent, timeOf } from "../values.ts";
-import { readMessage, usageOf } from "./messages.ts";
+import { readMessage } from "./messages.ts";
 import {
   agentMetaSchema,
   attachmentSchema,
@@ -22,6 +22,7 @@ import {
   typeOf,
 } from "./records.ts";
 import type { ReaderState } from "./state.ts";
+import { usageOf } from "./usage.ts";
 
 /** The client's own helpers. What they spent counts, but they are not delegated work. */
 const HOUSEKEEPING_ID = /^a(?:compact|prompt_suggestion)-/;

@@ -56,7 +56,7 @@ export function readUsageRecord(state: ReaderState, moment: Moment, payload: Jso
   const response = record?.response_id ?? moment.uuid;
   if (record && !state.usage.responses.has(response)) {
     state.usage.responses.add(response);
-    charge(state, moment, usageOf(record.usage, record.model ?? state.model, moment));
+    charge(state, moment, usageOf(record.usage, state, moment, record.model));
   }
   return record !== undefined;
 }
@@ -67,7 +67,7 @@ export function readTokenCount(state: ReaderState, moment: Moment, payload: Json
   const total = info && `${info.total_token_usage.input_tokens} ${info.total_token_usage.output_tokens}`;
   if (!info || total === state.usage.total) return;
   state.usage.total = total;
-  if (!state.inherited) charge(state, moment, usageOf(info.last_token_usage, state.model, moment));
+  if (!state.inherited) charge(state, moment, usageOf(info.last_token_usage, state, moment));
 }
 
 /** Usage that no response followed, such as a compaction's, belongs to no step. */
@@ -107,12 +107,13 @@ export function readContext(state: ReaderState, text: string): void {
   if (skills >= 0) context.skills = namesListedIn(text.slice(skills + SKILLS_LEAD.length).split("\n#", 1)[0] ?? "");
 }
 
-function usageOf(recorded: RecordedUsage, model: string | undefined, { at }: Moment): Usage {
+function usageOf(recorded: RecordedUsage, state: ReaderState, { at }: Moment, model = state.model): Usage {
   const cacheRead = recorded.cached_input_tokens ?? 0;
   const cacheWrite = recorded.cache_write_input_tokens ?? 0;
   const input = Math.max(0, recorded.input_tokens - cacheRead - cacheWrite);
   const output = recorded.output_tokens ?? 0;
-  return { model: model ?? "unknown model", at: at || 0, input, output, cacheRead, cacheWrite, cacheWrite1h: 0 };
+  const usage = { model: model ?? "unknown model", at: at || 0, input, output, cacheRead, cacheWrite, cacheWrite1h: 0 };
+  return state.serviceTier ? { ...usage, serviceTier: state.serviceTier } : usage;
 }
 
 // The oldest clients write a response's usage before the response.

@@ -7,7 +7,7 @@ import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
 import { countUnknown, textLimiter, warnOfGaps, warnOfLostSubagents } from "../reader.ts";
-import { firstText, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
+import { firstText, isObject, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
 import { readCall, readCommandEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
 import {
   readCompaction,
@@ -61,6 +61,7 @@ const READERS = new Map<string, RecordReader>(
     "event_msg/sub_agent_activity": readSpawn,
     "event_msg/collab_agent_spawn_end": readSpawn,
     "event_msg/thread_name_updated": readName,
+    "event_msg/thread_settings_applied": readSettings,
     "event_msg/error": readError,
     "item/UserMessage": readPromptItem,
     "item/CommandExecution": readCommandEnd,
@@ -178,6 +179,11 @@ function readTurnContext(state: ReaderState, _: Moment, payload: JsonObject): vo
   const { cwd = state.cwd, model = state.model, approvals_reviewer = "user" } = contextSchema.parse(payload);
   Object.assign(state, { cwd, model, autoReview: approvals_reviewer !== "user" });
   state.builder.session.cwd ??= cwd;
+}
+
+function readSettings(state: ReaderState, _: Moment, { thread_settings }: JsonObject): void {
+  const tier = isObject(thread_settings) ? firstText(thread_settings, ["service_tier"]) : undefined;
+  state.serviceTier = tier === "default" || tier === "auto" ? undefined : tier;
 }
 
 function readMessage(state: ReaderState, moment: Moment, { role, content }: JsonObject): void {

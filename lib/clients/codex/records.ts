@@ -101,7 +101,6 @@ export const IGNORED_TYPES = new Set([
   "event_msg/collab_close_end",
   "event_msg/collab_waiting_end",
   "event_msg/context_compacted",
-  "event_msg/thread_settings_applied",
   "event_msg/view_image_tool_call",
   "event_msg/web_search_end",
   "item/AgentMessage",

@@ -25,6 +25,8 @@ export interface ReaderState extends ShellContext {
   /** Within the copy of its parent's history that a subagent's file can open with. */
   inherited?: boolean;
   model?: string;
+  /** Absent for the standard one. */
+  serviceTier?: string;
   /** A model, and not the person, answers requests for approval. */
   autoReview?: boolean;
   /** The client writes an item for each command that ends, those in scripts included. */
