@@ -33,3 +33,17 @@ export function activeTime({ active }: Pick<Session, "active">, within?: Interva
 export function endOfStep({ at, calls }: Step): number {
   return calls.reduce((latest, call) => (call.background ? latest : Math.max(latest, call.endedAt)), at);
 }
+
+/** What is left of sorted intervals once the `cuts` are taken out. */
+export function withoutIntervals(intervals: Interval[], cuts: Interval[]): Interval[] {
+  const sorted = mergeIntervals(cuts);
+  const left: Interval[] = [];
+  for (let { from, to } of intervals) {
+    for (let index = firstIndexWhere(sorted, (cut) => cut.to > from); from < to; index++) {
+      const cut = sorted[index] ?? { from: to, to };
+      if (cut.from > from) left.push({ from, to: Math.min(cut.from, to) });
+      from = cut.to;
+    }
+  }
+  return left;
+}

@@ -1,0 +1,78 @@
+// Rebuilds of the prompt cache: responses that paid to cache again a context which had not shrunk.
+import { flatMap } from "../util/collections.ts";
+import type { Session, Step, Thread, Tokens, Usage } from "./model.ts";
+import { priceOf } from "./prices.ts";
+import { threadsOf } from "./query.ts";
+import { endOfStep } from "./time.ts";
+
+export const REBUILD_CAUSES = ["pause", "model-switch", "other"] as const;
+
+export interface Rebuild {
+  step: Step;
+  cause: (typeof REBUILD_CAUSES)[number];
+  /** Written to the cache again: what the response before had in its context, and this one did not read from there. */
+  tokens: number;
+  /** Those tokens as they were billed. */
+  rewritten: Usage;
+  /** Since the response before. */
+  pauseMs: number;
+  /** The pause fell inside a turn, while a call ran or waited. Otherwise the agent was waiting for a prompt. */
+  duringCall: boolean;
+  /** What writing them cost beyond reading them from the cache. Null where the model has no known price. */
+  addedUsd: number | null;
+}
+
+const LEAST_TOKENS = 20_000;
+const CACHE_LIFE_MS = 5 * 60_000;
+const LONG_CACHE_LIFE_MS = 60 * 60_000;
+
+/** The whole prompt of one response. */
+export function contextOf({ input, cacheRead, cacheWrite }: Tokens): number {
+  return input + cacheRead + cacheWrite;
+}
+
+export function rebuildsIn(session: Session): Rebuild[] {
+  return flatMap(threadsOf(session), rebuildsOfThread);
+}
+
+export function rebuildsOfThread({ steps }: Pick<Thread, "steps">): Rebuild[] {
+  const rebuilds: Rebuild[] = [];
+  let last: { step: Step; usage: Usage } | undefined;
+  let life = CACHE_LIFE_MS;
+  for (const step of steps) {
+    const { usage } = step;
+    if (!usage || usage.summed || contextOf(usage) === 0) continue;
+    if (last && isRebuild(usage, contextOf(last.usage))) {
+      const tokens = Math.min(usage.cacheWrite, contextOf(last.usage) - usage.cacheRead);
+      const cacheWrite1h = Math.round((tokens * usage.cacheWrite1h) / usage.cacheWrite);
+      const pauseMs = Math.max(0, step.at - last.step.at);
+      rebuilds.push({
+        step,
+        cause: usage.model !== last.usage.model ? "model-switch" : pauseMs > life ? "pause" : "other",
+        tokens,
+        rewritten: { ...usage, input: 0, output: 0, cacheRead: 0, cacheWrite: tokens, cacheWrite1h },
+        pauseMs,
+        duringCall: endOfStep(last.step) - last.step.at > pauseMs / 2,
+        addedUsd: addedBy(usage, tokens, cacheWrite1h),
+      });
+    }
+    if (usage.cacheWrite > 0) life = usage.cacheWrite1h > 0 ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS;
+    last = { step, usage };
+  }
+  return rebuilds;
+}
+
+function isRebuild(usage: Usage, before: number): boolean {
+  return usage.cacheRead < before / 2 && contextOf(usage) >= 0.8 * before && usage.cacheWrite >= LEAST_TOKENS;
+}
+
+function addedBy(usage: Usage, tokens: number, keptAnHour: number): number | null {
+  const paid = priceOf(usage);
+  const ifCached = priceOf({
+    ...usage,
+    cacheRead: usage.cacheRead + tokens,
+    cacheWrite: usage.cacheWrite - tokens,
+    cacheWrite1h: usage.cacheWrite1h - keptAnHour,
+  });
+  return paid === undefined || ifCached === undefined ? null : paid - ifCached;
+}
