@@ -15,6 +15,7 @@ import type {
   Thread,
   Turn,
 } from "./model.ts";
+import { activeWithoutStalls } from "./stalls.ts";
 import { GAP_CAP_MS, mergeIntervals } from "./time.ts";
 
 export interface SessionBuilder {
@@ -60,6 +61,7 @@ export function startSession(client: string, file: string): SessionBuilder {
 export function finishSession({ session, clocks }: SessionBuilder): Session {
   session.active = mergeIntervals([...session.active, ...clocks.values()]);
   session.agents = session.agents.filter((agent) => agent.steps.length > 0);
+  session.active = activeWithoutStalls(session);
   return session;
 }
 
@@ -177,6 +179,7 @@ export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fie
     cwd: fields.cwd,
     background: fields.background,
     own: fields.own,
+    timeLimitMs: fields.timeLimitMs,
     reason: fields.reason,
     exitCode: fields.exitCode,
     hidden: fields.hidden,

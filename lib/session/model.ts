@@ -77,6 +77,8 @@ export interface Call extends Placed {
   exitUnknown?: boolean;
   /** It ran on while the agent did other things, so its outcome came later or never. */
   background?: boolean;
+  /** How long the client lets it run, where the call sets that. */
+  timeLimitMs?: number;
   /** When its outcome became known, and that moment's `order`. */
   endedAt: number;
   endOrder: number;
@@ -106,6 +108,8 @@ export interface Usage extends Tokens {
   serviceTier?: string;
   /** Made by the vendor's server, which bills for each. */
   webSearches?: number;
+  /** Its share, by tokens, of the dollars that the client itself recorded for its model. */
+  recordedUsd?: number;
 }
 
 /** The client's own account of what was spent, with titles, compaction and subagents. */

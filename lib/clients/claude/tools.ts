@@ -47,6 +47,7 @@ export function describeCall(id: string, tool: string, input: JsonObject): NewCa
     call.command = firstText(input, ["command"]) ?? "";
     call.dialect = tool === "PowerShell" ? "powershell" : "bash";
     call.own = runsAfteraction(call.command, call.dialect);
+    if (typeof input.timeout === "number") call.timeLimitMs = input.timeout;
   }
   if (kind === "skill") call.own = isOwnCommand(subject);
   if (kind === "read" || kind === "edit") call.file = firstText(input, ["file_path", "notebook_path"]);

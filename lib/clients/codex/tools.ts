@@ -56,7 +56,9 @@ export function describeCall(id: string, tool: string, input: JsonObject, shell:
   }
   const dialect = dialectOf(input.shell ?? words[0]) ?? shell.dialect;
   const description = firstText(input, ["justification"]);
-  return { ...call, subject: command, command, dialect, description, own: runsAfteraction(command, dialect) };
+  const timeLimitMs = typeof input.timeout_ms === "number" ? input.timeout_ms : undefined;
+  const own = runsAfteraction(command, dialect);
+  return { ...call, subject: command, command, dialect, description, timeLimitMs, own };
 }
 
 export function withEdits(call: NewCall, edits: Edit[]): NewCall {
