@@ -2,6 +2,7 @@
 // backtrack calls for. The agent makes both specific with what the quoted evidence shows.
 import { bullets } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
+import { causeLineOf } from "../../session/causes.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { firstFew } from "../../util/format.ts";
 import type { Backtrack } from "./backtrack.ts";
@@ -11,8 +12,9 @@ import { type Fault, faultOfCall } from "./diagnosis.ts";
 interface Advice {
   /** A few words, to follow "likely". */
   short: string;
-  hypothesis: string;
-  prevention: string;
+  /** Only where the error settles it. */
+  hypothesis?: string;
+  prevention?: string;
 }
 
 export const CHECKLIST_ITEMS = [
@@ -74,20 +76,14 @@ export const ADVICE: Record<Fault, Advice> = {
     prevention: "State in the instructions what the hook or rule demands.",
   },
   "failing-check": {
-    short: "checks that found real faults",
-    hypothesis: "A check did not pass on the code as it stood.",
+    short: "checks that did not pass",
     prevention: "Run the narrowest check after each small change, and read the whole error before the next fix.",
   },
   rework: {
     short: "rework",
-    hypothesis: "The agent began editing before it had settled what the file should become.",
     prevention: "Agree on the intended result first, then make the change in small verified steps.",
   },
-  unclear: {
-    short: "other errors",
-    hypothesis: "The error does not show the cause; the lines above are the evidence.",
-    prevention: "Nothing general follows. If it recurs, put what worked into the instructions.",
-  },
+  unclear: { short: "other errors" },
 };
 
 const MANY_UNCHECKED_EDITS = 4;
@@ -95,15 +91,21 @@ const LARGE_EDIT_LINES = 15;
 
 const SELECTS_ITEM: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
   "read-before-editing": ({ attempts }) => attempts.some(({ reason }) => reason === "not-read"),
-  "verify-paths": ({ fault }) => fault === "wrong-path",
-  "test-incrementally": ({ type, fault, uncheckedEdits }) =>
-    type === "debugging_loop" && fault === "failing-check" && uncheckedEdits >= MANY_UNCHECKED_EDITS,
+  "verify-paths": (backtrack) => shows(backtrack, "wrong-path"),
+  "test-incrementally": (backtrack) =>
+    isLoop(backtrack) &&
+    shows(backtrack, "failing-check") &&
+    // Each run found another fault, so they had piled up.
+    (backtrack.uncheckedEdits >= MANY_UNCHECKED_EDITS || !metOneErrorAgain(backtrack)),
   "make-smaller-edits": ({ fault, attempts }) =>
     fault === "rework" || (fault === "stale-text" && attempts.some(isLargeEdit)),
-  "check-command-syntax": ({ fault }) => fault === "wrong-syntax",
-  "re-read-after-failure": editsAgainUnread,
+  "check-command-syntax": (backtrack) => shows(backtrack, "wrong-syntax") || triedSeveralForms(backtrack),
+  "re-read-after-failure": (backtrack) =>
+    editsAgainUnread(backtrack) || (isLoop(backtrack) && (metOneErrorAgain(backtrack) || backtrack.fault === "unclear")),
   "state-requirements": ({ fault }) => fault === "rework",
-  "document-environment": (backtrack) => commandToDocument(backtrack) !== undefined,
+  "document-environment": (backtrack) =>
+    commandToDocument(backtrack) !== undefined ||
+    (isLoop(backtrack) && (shows(backtrack, "environment") || shows(backtrack, "forbidden"))),
 };
 
 const MAX_NUMBERS = 8;
@@ -132,6 +134,27 @@ export function checklistText(session: Session, checklist: ChecklistEntry[]): st
       return `[ ] **${ITEM_TITLES[selected.item]}** (no. ${firstFew(numbers, MAX_NUMBERS)})${itemDetail(session, selected)}`;
     }),
   );
+}
+
+function isLoop({ type }: Backtrack): boolean {
+  return type === "debugging_loop";
+}
+
+/** A loop can meet several kinds of fault in turn. */
+function shows(backtrack: Backtrack, fault: Fault): boolean {
+  return backtrack.fault === fault || (isLoop(backtrack) && backtrack.wasted.some((call) => faultOfCall(call) === fault));
+}
+
+/** A try ended in the same error as the one before it, so what was done in between had missed the cause. */
+function metOneErrorAgain({ wasted }: Backtrack): boolean {
+  return wasted.map(causeLineOf).some((line, index, lines) => line === lines[index - 1]);
+}
+
+/** Only the command changed from try to try, and no error says why it failed. */
+function triedSeveralForms(backtrack: Backtrack): boolean {
+  const { fault, files, wasted } = backtrack;
+  const forms = new Set(wasted.map(({ command }) => command));
+  return isLoop(backtrack) && fault === "unclear" && files.length === 0 && forms.size > 1;
 }
 
 function isLargeEdit({ edits = [] }: Call): boolean {

@@ -5,7 +5,6 @@ import { causeLineOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { gistOf } from "../../shell/segment.ts";
-import { commonest } from "../../util/collections.ts";
 import { count, duration } from "../../util/format.ts";
 import type { Backtrack } from "./backtrack.ts";
 
@@ -23,9 +22,9 @@ export function causeOf(call: Call, max = 200): string {
   return code(causeLineOf(call), max) || "no output";
 }
 
-/** The error that held the attempts up most often, which in a long loop is seldom the first. */
-export function commonestCause(attempts: Call[], max = 200): string {
-  return code(commonest(attempts.map(causeLineOf).filter(Boolean))[0]?.text ?? "", max);
+/** The cause that every output gives for a backtrack. Empty where no attempt printed anything. */
+export function causeText({ cause }: Backtrack, max = 200): string {
+  return code(cause?.line ?? "", max);
 }
 
 export function citeOf({ attempts: [first], last }: Backtrack): string {

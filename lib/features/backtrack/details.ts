@@ -11,7 +11,7 @@ import { clock, count, duration, firstFew } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
 import { ADVICE } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
-import { callText, citesOf, inTime, toolName } from "./describe.ts";
+import { callText, causeText, citesOf, inTime, toolName } from "./describe.ts";
 import { whatWorked } from "./opening.ts";
 import type { BacktrackReport } from "./report.ts";
 
@@ -62,7 +62,7 @@ const LONG_PAUSE_MS = 2 * 60_000;
 
 export function detailText(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
   const { session } = report;
-  const { number, type, attempts, fault } = backtrack;
+  const { number, type, attempts, cause, fault } = backtrack;
   const { hypothesis, prevention } = ADVICE[fault];
   return blocks(
     `### ${number}. ${type}: ${callText(session, attempts[0])}`,
@@ -70,8 +70,9 @@ export function detailText(report: BacktrackReport, backtrack: Backtrack, seenEl
     fence(attemptLines(backtrack).join("\n"), Infinity),
     reasoningText(backtrack),
     bullets([
-      `**Root cause hypothesis:** ${hypothesis}`,
-      `**Prevention recommendation:** ${prevention}`,
+      cause && `**Cause:** ${causeText(backtrack)} at ${cause.call.cite}`,
+      hypothesis && `**Root cause hypothesis:** ${hypothesis}`,
+      prevention && `**Prevention recommendation:** ${prevention}`,
       `**What worked:** ${whatWorked(report, backtrack)}`,
     ]),
   );

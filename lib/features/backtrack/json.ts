@@ -3,12 +3,12 @@
 import * as z from "zod";
 import { clientIds } from "../../clients/registry.ts";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
-import { errorMessageOf } from "../../session/causes.ts";
+import { BRIEF_CAUSES, causeLinesOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import { CHECKLIST_ITEMS } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
-import { BACKTRACK_TYPES } from "./backtrack.ts";
+import { BACKTRACK_TYPES, ENDINGS } from "./backtrack.ts";
 import { usualRate } from "./comparison.ts";
 import type { ReportContext } from "./markdown.ts";
 import { SEVERITIES } from "./report.ts";
@@ -25,7 +25,9 @@ export const backtrackSchema = z.object({
   error_message: z.string().optional(),
   command: z.string().optional(),
   tool_use_ids: z.array(z.string()),
+  ending: z.enum(ENDINGS),
   resolved_by: z.string().nullable(),
+  sidestep: z.object({ cite: z.string(), what: z.string() }).optional(),
   cite: z.string(),
   agent_id: z.string().optional(),
   files: z.array(z.string()),
@@ -82,9 +84,8 @@ const reportSchema = z.object({
 });
 
 export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSchema> {
-  const { number, type, file, attempts, tries, wasted, last, resolvedBy, files } = backtrack;
+  const { number, type, file, attempts, tries, wasted, last, cause, ending, resolvedBy, sidestep, files } = backtrack;
   const [first] = attempts;
-  const failed = attempts.find(({ outcome }) => outcome !== "ok");
   return {
     number,
     type,
@@ -94,14 +95,21 @@ export function backtrackJson(backtrack: Backtrack): z.input<typeof backtrackSch
     wasted_attempts: wasted.length,
     start_t: first.at,
     end_t: last.endedAt,
-    error_message: failed && errorMessageOf(failed),
+    error_message: cause && errorMessageFrom(cause),
     command: first.command,
     tool_use_ids: tries.map(({ id }) => id),
+    ending,
     resolved_by: resolvedBy?.id ?? null,
+    sidestep: sidestep && { cite: sidestep.call.cite, what: sidestep.what },
     cite: citeRange(first.cite, last.cite),
     agent_id: first.agentId,
     files,
   };
+}
+
+/** The cause line, and what else its call says went wrong. */
+function errorMessageFrom({ line, call }: NonNullable<Backtrack["cause"]>): string {
+  return [...new Set([line, ...causeLinesOf(call, BRIEF_CAUSES)])].slice(0, BRIEF_CAUSES).join("\n");
 }
 
 export function backtrackReportJson({ report, comparison }: ReportContext): string {

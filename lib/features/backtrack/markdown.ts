@@ -201,7 +201,7 @@ function cleanSummaryText(report: BacktrackReport): string {
 function severityText({ severity, backtracks, waste, totals }: BacktrackReport): string {
   const byCount = `${count(backtracks.length, "backtrack")} (${severity?.byCount} by count)`;
   const byTime = totals.activeMs
-    ? `${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
+    ? `${duration(waste.activeMs)}, ${percent(waste.shareOfTime)} of active time (${severity?.byTime} by time)`
     : "no time on record";
   return `**${severity?.level}**: ${byCount} and ${byTime}, which is ${waste.per100Calls} per 100 calls over ${count(totals.calls, "call")}.`;
 }

@@ -7,7 +7,7 @@ import { groupBy } from "../../util/collections.ts";
 import { firstFew } from "../../util/format.ts";
 import { ADVICE } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
-import { callText, causeOf, citeOf, citesOf, commonestCause, sizeOf, toolName } from "./describe.ts";
+import { callText, causeOf, causeText, citeOf, citesOf, sizeOf, toolName } from "./describe.ts";
 import type { Remedy } from "./diagnosis.ts";
 import { type BacktrackReport, laterPassOf, passedOtherwise } from "./report.ts";
 
@@ -28,21 +28,25 @@ export function openingOf(report: BacktrackReport): string {
     bypassed.length > 0 && `**Bypassed or unverified:** ${bypassed.join("; ")}.`,
     worst && endedWell && "**Nothing was left broken or bypassed**, as far as the record shows.",
     worst && `**Worst backtrack:** ${worstText(report, worst)}`,
-    worst && `**What finally worked:** ${whatWorked(report, worst)}${bypassNote(report, worst)}`,
+    worst && `**${worst.remedy ? "What finally worked" : "How it ended"}:** ${whatWorked(report, worst)}`,
     next && `**Next:** ${next}`,
   ]);
 }
 
-export function whatWorked({ session, loose }: BacktrackReport, { remedy, resolvedBy, last, type }: Backtrack): string {
+export function whatWorked({ session, loose }: BacktrackReport, backtrack: Backtrack): string {
+  const { remedy, resolvedBy, sidestep, ending, last, type } = backtrack;
   if (remedy) return `${remedyText(session, remedy)}.`;
-  if (type === "iteration_struggle") return `The edits settled at ${last.cite}.`;
+  if (sidestep) return `It was got around and not fixed: ${sidestep.what} at ${sidestep.call.cite}.`;
+  if (type === "iteration_struggle") return `The last of these edits was at ${last.cite}.`;
   if (session.reported) {
     return resolvedBy
       ? `The try at ${resolvedBy.cite} did not fail; ${session.reported.by} records nothing further.`
       : "Not recorded.";
   }
   if (loose) return "Not known: the classic rules do not check how it ended.";
-  return "Nothing in this session: no later try achieved it.";
+  return ending === "open"
+    ? "Nothing in this session: no later try achieved it."
+    : `The record does not show whether it was fixed. The last try was at ${last.cite}.`;
 }
 
 /** Whether endings are known: the classic rules do not look for them, and unread records hide them. */
@@ -54,8 +58,8 @@ function knowsEndings({ session, loose }: BacktrackReport): boolean {
 function unresolvedOf(report: BacktrackReport): Backtrack[] {
   if (!knowsEndings(report)) return [];
   return report.costliestFirst.filter(
-    ({ resolvedBy, type, last }) =>
-      !resolvedBy &&
+    ({ ending, type, last }) =>
+      ending === "open" &&
       type !== "iteration_struggle" &&
       /shell|edit/.test(last.kind) &&
       !passedOtherwise(report.session, last),
@@ -93,14 +97,9 @@ function claimTexts({ session, unsupportedClaims }: BacktrackReport): string[] {
   ];
 }
 
-function bypassNote({ bypasses }: BacktrackReport, { resolvedBy }: Backtrack): string {
-  return bypasses.some(({ call }) => call === resolvedBy) ? " That got around the check and did not satisfy it." : "";
-}
-
 function worstText({ session }: BacktrackReport, worst: Backtrack): string {
-  const { number, type, attempts } = worst;
-  const line = commonestCause(attempts);
-  const cause = type === "iteration_struggle" || !line ? "" : `: ${line}`;
+  const { number, attempts } = worst;
+  const cause = worst.cause ? `: ${causeText(worst)}` : "";
   return `no. ${number}, ${callText(session, attempts[0], 70)}, ${sizeOf(worst)} (${citeOf(worst)})${cause}.`;
 }
 
@@ -129,7 +128,7 @@ function nextStep(report: BacktrackReport): string | undefined {
   if (!worst) return undefined;
   // Advice about a slip of a few seconds must not displace that about a loop of minutes.
   const costly = costliestFirst.filter(({ activeMs }) => activeMs >= worst.activeMs * LEAST_SHARE_OF_WORST);
-  const diagnosed = costly.filter(({ fault }) => fault !== "unclear");
+  const diagnosed = costly.filter(({ fault }) => ADVICE[fault].prevention);
   const chosen = diagnosed.find(({ fault }) => fault !== "failing-check") ?? diagnosed[0];
   if (chosen) return `${ADVICE[chosen.fault].prevention} (no. ${chosen.number})`;
   return `Nothing for now. If no. ${worst.number} recurs, put what worked into the instructions.`;

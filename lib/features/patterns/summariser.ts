@@ -136,11 +136,11 @@ function talliesOf(work: Call[], backtracks: Backtrack[]): TurnTally[] {
     tally.calls++;
     tallies.set(call.turn, tally);
   }
-  for (const { attempts, resolvedBy } of backtracks) {
+  for (const { attempts, wasted } of backtracks) {
     const tally = tallies.get(attempts[0].turn);
     if (!tally) continue;
     tally.backtracks++;
-    tally.wastedCalls += attempts.filter((call) => call !== resolvedBy).length;
+    tally.wastedCalls += wasted.length;
   }
   return [...tallies.values()];
 }

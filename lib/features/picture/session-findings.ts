@@ -5,7 +5,7 @@ import type { Placed, Session } from "../../session/model.ts";
 import type { Note } from "../../session/places.ts";
 import { workOf } from "../../session/query.ts";
 import type { Backtrack, BacktrackType } from "../backtrack/backtrack.ts";
-import { callText, causeOf, citeOf, sizeOf } from "../backtrack/describe.ts";
+import { callText, causeText, citeOf, sizeOf } from "../backtrack/describe.ts";
 import { whatWorked } from "../backtrack/opening.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
 import type { Bypass } from "../claims/bypasses.ts";
@@ -56,7 +56,7 @@ export function findingItem({ kind, cite, title, lines }: Finding): Content {
 
 function backtrackFinding(report: BacktrackReport, backtrack: Backtrack): Finding {
   const [first] = backtrack.attempts;
-  const cause = backtrack.type === "iteration_struggle" ? "" : `: ${causeOf(first)}`;
+  const cause = backtrack.cause ? `: ${causeText(backtrack)}` : "";
   const lines = [`${callText(report.session, first, 80)}${cause}`, `What worked: ${whatWorked(report, backtrack)}`];
   return { kind: "backtrack", place: first, cite: citeOf(backtrack), title: backtrackTitle(backtrack), lines };
 }

@@ -10,7 +10,7 @@ import type { Note } from "../../session/places.ts";
 import { callsOf, countEvents, failedOrBlocked, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { excerpt } from "../../util/text.ts";
-import { BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
+import { ENDINGS, BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
 import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
 import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";
@@ -78,6 +78,7 @@ const traceSchema = z.object({
     z.object({
       type: z.enum(BACKTRACK_TYPES),
       cite: z.string(),
+      ending: z.enum(ENDINGS),
       tool_use_ids: z.array(z.string()),
       resolved_by: z.string().nullable(),
       other_sessions: z.number().optional(),
@@ -144,9 +145,10 @@ export function outlineJson({ outline, history }: Trace): string {
       tool_use_ids: failures.map(({ id }) => id),
       error_message: errorMessageOf(failures[0]),
     })),
-    backtracks: outline.backtracks.map(({ type, attempts, resolvedBy }) => ({
+    backtracks: outline.backtracks.map(({ type, attempts, last, ending, resolvedBy }) => ({
       type,
-      cite: span(attempts[0], resolvedBy ?? attempts.at(-1)),
+      cite: span(attempts[0], last),
+      ending,
       tool_use_ids: attempts.map(({ id }) => id),
       resolved_by: resolvedBy?.id ?? null,
       other_sessions: history?.seenIn(attempts),

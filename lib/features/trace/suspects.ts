@@ -10,9 +10,9 @@ import { callsOf, failedOrBlocked, workOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, dollars, firstFew, number } from "../../util/format.ts";
-import type { Backtrack } from "../backtrack/backtrack.ts";
+import type { Backtrack, Ending } from "../backtrack/backtrack.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
-import { callText, causeOf, commonestCause, toolName } from "../backtrack/describe.ts";
+import { callText, causeOf, causeText, citeOf, toolName } from "../backtrack/describe.ts";
 import { bypassLine, claimLine } from "../claims/markdown.ts";
 import { failingPart, typedOf } from "../patterns/incident.ts";
 import type { Outline, Spike, Streak } from "./outline.ts";
@@ -21,6 +21,13 @@ const MAX_LISTED = 15;
 const MAX_CITES = 12;
 const MAX_SUBJECT = 80;
 const MAX_CAUSE = 140;
+
+const ENDING_NOTES: Record<Ending, string> = {
+  fixed: "",
+  sidestepped: ", got around",
+  open: ", never resolved",
+  unclear: ", ending unclear",
+};
 
 interface Suspect {
   place: Placed;
@@ -117,15 +124,15 @@ export function failedCallText(session: Session, call: Call, max: number): strin
   return hidden ? code(`… ${typedOf(part)}`, max) : callText(session, call, max);
 }
 
-function backtrackText(session: Session, { type, attempts, resolvedBy, file }: Backtrack, isStreak: boolean): string {
+function backtrackText(session: Session, backtrack: Backtrack, isStreak: boolean): string {
+  const { type, attempts, ending, file } = backtrack;
   const [first] = attempts;
-  const range = citeRange(first.cite, (resolvedBy ?? attempts.at(-1) ?? first).cite);
   if (type === "iteration_struggle") {
-    return `${range} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
+    return `${citeOf(backtrack)} **rework:** ${count(attempts.length, "edit")} of ${pathCode(session, file ?? first.subject)}`;
   }
   const label = isStreak ? `error streak of ${attempts.length}` : "retry";
-  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${commonestCause(attempts, MAX_CAUSE) || "no output"}`;
-  return `${range} **${label}${resolvedBy ? "" : ", never resolved"}:** ${problem}`;
+  const problem = `${failedCallText(session, first, MAX_SUBJECT)} → ${causeText(backtrack, MAX_CAUSE) || "no output"}`;
+  return `${citeOf(backtrack)} **${label}${ENDING_NOTES[ending]}:** ${problem}`;
 }
 
 function streakText({ failures }: Streak): string {
