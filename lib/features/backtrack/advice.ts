@@ -101,7 +101,8 @@ const SELECTS_ITEM: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
     fault === "rework" || (fault === "stale-text" && attempts.some(isLargeEdit)),
   "check-command-syntax": (backtrack) => shows(backtrack, "wrong-syntax") || triedSeveralForms(backtrack),
   "re-read-after-failure": (backtrack) =>
-    editsAgainUnread(backtrack) || (isLoop(backtrack) && (metOneErrorAgain(backtrack) || backtrack.fault === "unclear")),
+    editsAgainUnread(backtrack) ||
+    (isLoop(backtrack) && (metOneErrorAgain(backtrack) || backtrack.fault === "unclear")),
   "state-requirements": ({ fault }) => fault === "rework",
   "document-environment": (backtrack) =>
     commandToDocument(backtrack) !== undefined ||
@@ -142,7 +143,9 @@ function isLoop({ type }: Backtrack): boolean {
 
 /** A loop can meet several kinds of fault in turn. */
 function shows(backtrack: Backtrack, fault: Fault): boolean {
-  return backtrack.fault === fault || (isLoop(backtrack) && backtrack.wasted.some((call) => faultOfCall(call) === fault));
+  return (
+    backtrack.fault === fault || (isLoop(backtrack) && backtrack.wasted.some((call) => faultOfCall(call) === fault))
+  );
 }
 
 /** A try ended in the same error as the one before it, so what was done in between had missed the cause. */

@@ -6,6 +6,7 @@ import type { Session } from "../../session/model.ts";
 import { CHECK_KINDS } from "../../shell/programs.ts";
 import { BYPASS_KINDS } from "../claims/bypasses.ts";
 import { CLAIM_STATUSES } from "../claims/claims.ts";
+import { typedSchema } from "../said/facts.ts";
 
 /** `slip` is a mistake in the use of a file tool, such as editing text that is not there. */
 export const INCIDENT_KINDS = [
@@ -90,6 +91,8 @@ export function factsSchema() {
         sentence: z.string(),
       }),
     ),
+    /** Every message that the person typed, outside afteraction's own turns. */
+    typed: typedSchema().optional(),
     /** Outside afteraction's own turns. */
     bypasses: z.array(
       z.object({

@@ -14,6 +14,7 @@ import { excerpt } from "../../util/text.ts";
 import { type Backtrack, commandLineOf, findBacktracks, hasFailed } from "../backtrack/backtrack.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
+import { typedIn } from "../said/facts.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import {
   type Facts,
@@ -100,6 +101,7 @@ function factsOf(session: Session, quote: Quoter): Facts {
       const mark = markOf(claim, kind);
       return { ...placeOf(claim), mark, kind, status, reason, sentence: excerpt(sentence, MAX_KEPT_TEXT) };
     }),
+    typed: typedIn(session, quote, claims),
     bypasses: bypasses
       .filter(({ call }) => isOutsideOwnTurns(call))
       .map(({ call, kind, what, detail, said }) => ({

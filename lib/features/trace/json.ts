@@ -10,7 +10,7 @@ import type { Note } from "../../session/places.ts";
 import { callsOf, countEvents, failedOrBlocked, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import { excerpt } from "../../util/text.ts";
-import { ENDINGS, BACKTRACK_TYPES, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
+import { BACKTRACK_TYPES, ENDINGS, findBacktracks, inTimeOrder } from "../backtrack/backtrack.ts";
 import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
 import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";

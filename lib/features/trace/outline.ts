@@ -2,11 +2,11 @@
 
 import { causeLinesOf } from "../../session/causes.ts";
 import { type Commit, commitsIn } from "../../session/commits.ts";
-import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
+import { type Spend, spendOf, spendOfSession, spendOfSteps } from "../../session/cost.ts";
 import type { Agent, Call, Session, Step, Thread, Turn } from "../../session/model.ts";
 import { type Note, type Places, placesOf } from "../../session/places.ts";
-
 import { failedOrBlocked, filesEdited, filesModified, threadsOf, workOf } from "../../session/query.ts";
+import { type Rebuild, rebuildsIn } from "../../session/rebuilds.ts";
 
 import { activeTime } from "../../session/time.ts";
 import { count } from "../../util/format.ts";
@@ -89,6 +89,8 @@ export interface Spike {
 
 interface SpikeCandidate extends Pick<Spike, "cite" | "turn" | "spend"> {
   edited: boolean;
+  /** What it paid to rebuild the prompt cache, which is no sign of spinning. */
+  rebuilds: Rebuild[];
 }
 
 /** Both must be reached: in a cheap session even a multiple of the median is little money. */
@@ -116,7 +118,10 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
     claims,
     unsupportedClaims: claims.filter(isUnsupported),
     bypasses: findBypasses(session),
-    spikes: spikesIn(turns.filter(({ turn }) => !turn.own)),
+    spikes: spikesIn(
+      turns.filter(({ turn }) => !turn.own),
+      rebuildsIn(session),
+    ),
     commits: commitsIn(work),
     warnings: warningsOf(session),
   };
@@ -164,12 +169,13 @@ function tallyOf(calls: Call[], notes: Note[]): Tally {
   };
 }
 
-function spikesIn(turns: TurnOutline[]): Spike[] {
+function spikesIn(turns: TurnOutline[], rebuilds: Rebuild[]): Spike[] {
   const ofTurns = turns.map(({ turn, spend, files }) => ({
     cite: turn.cite,
     turn: turn.turn,
     spend,
     edited: files.length > 0,
+    rebuilds: rebuilds.filter(({ step }) => step.turn === turn.turn),
   }));
   const ofSteps = turns
     .flatMap(({ steps }) => steps)
@@ -180,6 +186,7 @@ function spikesIn(turns: TurnOutline[]): Spike[] {
       turn: step.turn,
       spend,
       edited: filesEdited(step.calls).length > 0,
+      rebuilds: rebuilds.filter((rebuild) => rebuild.step === step),
     }));
   return [...spikesAmong("turn", ofTurns), ...spikesAmong("step", ofSteps)];
 }
@@ -221,9 +228,10 @@ function spikesAmong(of: Spike["of"], candidates: SpikeCandidate[]): Spike[] {
   const middle = (costs.length - 1) / 2;
   const median = ((costs[Math.floor(middle)] ?? 0) + (costs[Math.ceil(middle)] ?? 0)) / 2;
   const least = Math.max(THRESHOLDS[of].usd, THRESHOLDS[of].times * median);
-  return candidates.flatMap(({ cite, turn, spend, edited }) =>
-    !edited && weightOf(spend) >= least ? { of, cite, turn, spend, times: weightOf(spend) / median } : [],
-  );
+  return candidates.flatMap(({ cite, turn, spend, edited, rebuilds }) => {
+    const weight = weightOf(spend) - weightOf(spendOf(rebuilds.map(({ rewritten }) => rewritten)));
+    return !edited && weight >= least ? { of, cite, turn, spend, times: weightOf(spend) / median } : [];
+  });
 }
 
 /** Tokens without a price are weighed at typical prices, to compare them with each other. That figure is never shown. */

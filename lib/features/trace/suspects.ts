@@ -9,7 +9,7 @@ import type { Call, Placed, Session, ToolKind } from "../../session/model.ts";
 import { callsOf, failedOrBlocked, workOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { sumOf } from "../../util/collections.ts";
-import { count, dollars, firstFew, number } from "../../util/format.ts";
+import { count, dollars, firstFew } from "../../util/format.ts";
 import type { Backtrack, Ending } from "../backtrack/backtrack.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { callText, causeOf, causeText, citeOf, toolName } from "../backtrack/describe.ts";
@@ -166,11 +166,7 @@ function citesLine(label: string, places: Placed[]): string[] {
 function spikeLines(spikes: Spike[]): string[] {
   const texts = spikes
     .toSorted((a, b) => b.times - a.times)
-    .map(({ of, cite, spend: { usd, tokens } }) => {
-      const recached = of === "step" && tokens.cacheWrite > tokens.cacheRead;
-      const why = recached ? `, ${number(tokens.cacheWrite)} tokens written to the cache` : "";
-      return `${of} ${cite} (${usd === null ? "unpriced" : dollars(usd)}${why})`;
-    });
+    .map(({ of, cite, spend }) => `${of} ${cite} (${spend.usd === null ? "unpriced" : dollars(spend.usd)})`);
   return texts.length ? [`Cost spikes without a successful edit: ${firstFew(texts, 5)}`] : [];
 }
 
