@@ -4,7 +4,7 @@ import { memoize, once } from "../util/memoize.ts";
 import { actionOf, hasRole, innerInvocations } from "./action.ts";
 import { judgeChecks, type Status } from "./check-status.ts";
 import { type CheckKind, checkerNames, lists, programNamed } from "./programs.ts";
-import { memoizeByRun, type Run } from "./run.ts";
+import { type Learnt, memoizeByRun, type Run } from "./run.ts";
 import { type Dialect, type Invocation, type Segment, segmentsOf } from "./segments.ts";
 
 export type { CheckKind } from "./programs.ts";
@@ -17,7 +17,7 @@ export interface Check {
   /** The files, packages and test names that it was narrowed to. */
   targets: string[];
   narrowed: boolean;
-  /** It comes from a catch-all task such as `make check`, which may not make this kind of check at all. */
+  /** It is one of several that a task such as `make check` makes or may make, so the task can fail without it. */
   presumed: boolean;
 }
 
@@ -49,21 +49,48 @@ const CHECK_SCRIPT = /^(lint|build|typecheck|check|ci)\.(?:sh|ps1)$/;
 const GOALS_WITH_TESTS = /^(?:package|install|verify|build)$/;
 const SKIPS_TESTS = /skipTests|test\.skip|^-x$/;
 
-export function checksIn(command: string, dialect?: Dialect): Check[] {
-  return flatMap(segmentsOf(command, dialect), checksOf);
+/** A first operand that is a subcommand, and no file or customary folder. */
+const SUBCOMMAND = /^(?!(?:src|lib|apps?|tests|docs|packages|scripts|source|content)$)[a-z][a-z:-]*$/;
+
+/** Given a call's `learnt`, it knows the project's own checks too. */
+export function checksIn(command: string, dialect?: Dialect, learnt?: Learnt): Check[] {
+  return flatMap(segmentsOf(command, dialect), (segment) => checksAmong(learnt, segment));
 }
 
-export const checksOf = memoize(describe);
-
-function describe(segment: Segment): Check[] {
+/** By the table of programs and the names of tasks alone. Where there is a call, `checksAmong` knows more. */
+export const checksOf = memoize((segment: Segment): Check[] => {
   const kinds = checkKindsOf(segment);
-  if (kinds.length === 0) return [];
-  const { name, operands } = actionOf(segment);
-  const isGoal = runsGoals(segment);
-  const files = isGoal ? [] : operands.filter((operand) => !EVERYTHING.test(operand));
+  const presumed = kinds.length > 1 && !runsGoals(segment);
+  const made = kinds.map((kind) => ({ kind, presumed }));
+  return describe(segment, made);
+});
+
+/** The checks that a segment makes, given the `learnt` of its call. */
+export function checksAmong(learnt: Learnt | undefined, segment: Segment): Check[] {
+  const made = learnt?.find(({ command }) => command === signatureOf(segment))?.checks;
+  return made && !runsNothing(segment) ? describe(segment, made) : checksOf(segment);
+}
+
+/** What a project's check is known by: a task's name, or a program with its subcommand and any `--check`. */
+export function signatureOf(invocation: Invocation): string {
+  const { name, isTask, operands } = actionOf(invocation);
+  if (isTask) return name;
+  const subcommand = operands.slice(0, 1).filter((operand) => SUBCOMMAND.test(operand));
+  return [name, ...subcommand, ...invocation.args.filter((arg) => CHANGES_NOTHING.test(arg))].join(" ");
+}
+
+export function runsNothing({ args }: Invocation): boolean {
+  return args.some((arg) => RUNS_NOTHING.test(arg));
+}
+
+function describe(segment: Segment, made: Pick<Check, "kind" | "presumed">[]): Check[] {
+  if (made.length === 0) return [];
+  const { name, operands, row } = actionOf(segment);
+  const own = row.check ? [] : signatureOf(segment).split(" ");
+  const isTarget = (operand: string): boolean => !EVERYTHING.test(operand) && !own.includes(operand);
+  const files = hasRole(segment, "goals") ? [] : operands.filter(isTarget);
   const targets = [...new Set([...files, ...selectedBy(segment)])];
-  const presumed = kinds.length > 1 && !isGoal;
-  return kinds.map((kind) => ({ kind, name, segment, targets, narrowed: targets.length > 0, presumed }));
+  return made.map(({ kind, presumed }) => ({ kind, name, segment, targets, narrowed: targets.length > 0, presumed }));
 }
 
 function selectedBy(segment: Segment): string[] {
@@ -77,7 +104,7 @@ function selectedBy(segment: Segment): string[] {
 /** The kinds of check that a command makes. A catch-all task such as `make check` may make any of several. */
 function checkKindsOf(invocation: Invocation): CheckKind[] {
   const { args } = invocation;
-  if (args.some((arg) => RUNS_NOTHING.test(arg))) return [];
+  if (runsNothing(invocation)) return [];
   const { name, program, verb, isTask, operands, row } = actionOf(invocation);
   if (isFormatter(name)) return args.some((arg) => CHANGES_NOTHING.test(arg)) ? ["lint"] : [];
   if (row.buildsOnly && args.includes(row.buildsOnly)) return ["build"];
@@ -87,10 +114,17 @@ function checkKindsOf(invocation: Invocation): CheckKind[] {
   const tool = isTask ? { program: verb ?? "", args: operands } : innerInvocations(invocation).at(-1);
   const kind = tool && actionOf(tool).row.check;
   if (kind) return [kind];
-  if (isTask) return kindsInName(verb?.replace(/^.*\//, "") ?? "");
+  if (isTask) return [...new Set(tasksOf(invocation).flatMap((task) => kindsInName(task.replace(/^.*\//, ""))))];
   if (row.tasks) return verb ? [] : kindsInName(row.tasks.byDefault ?? "");
   const script = verb && /\.\w{1,4}$/.test(verb) ? verb : program;
   return TEST_SCRIPT.test(script) ? ["tests"] : kindsInName(CHECK_SCRIPT.exec(script)?.[1] ?? "");
+}
+
+/** The project's tasks that a command names. `make` takes several. */
+export function tasksOf(invocation: Invocation): string[] {
+  const { isTask, verb = "", operands } = actionOf(invocation);
+  if (!isTask) return [];
+  return hasRole(invocation, "goals") ? [verb, ...operands.filter((operand) => !operand.includes("="))] : [verb];
 }
 
 /** Whether the action of this name rewrites the code's layout, unless it is asked only to check. */
@@ -108,7 +142,8 @@ function kindsOfGoal(goal: string, args: string[]): CheckKind[] {
   return args.some((arg) => SKIPS_TESTS.test(arg)) ? ["build"] : ["build", "tests"];
 }
 
-function kindsInName(task: string): CheckKind[] {
+/** The kinds of check that the name of a task speaks of: several for a catch-all such as `validate`. */
+export function kindsInName(task: string): CheckKind[] {
   if (!task) return [];
   const words = ` ${task.replace(/(?<=[a-z])(?=[A-Z])|[^A-Za-z\d]+/g, " ").toLowerCase()} `;
   return taskWords().find(([pattern]) => pattern.test(words))?.[1] ?? [];
@@ -117,11 +152,11 @@ function kindsInName(task: string): CheckKind[] {
 /** Callers share the result, so it must not be changed. */
 export function checkResults(run: Run): CheckResult[] {
   const segments = segmentsOf(run.command, run.dialect);
-  return segments.some((segment) => checksOf(segment).length > 0) ? judged(run, segments) : [];
+  return segments.some((segment) => checksAmong(run.learnt, segment).length > 0) ? judged(run, segments) : [];
 }
 
 const judged = memoizeByRun((run, segments) => {
-  const results = flatMap(segments, checksOf).map(unjudged);
+  const results = flatMap(segments, (segment) => checksAmong(run.learnt, segment)).map(unjudged);
   judgeChecks(results, segments, run);
   return results;
 });

@@ -4,6 +4,8 @@ import type { Dialect } from "./segment.ts";
 export const CHECK_KINDS = ["tests", "build", "types", "lint"] as const;
 export type CheckKind = (typeof CHECK_KINDS)[number];
 
+export type TaskSource = "package" | "deno" | "composer" | "make" | "just" | "taskfile" | "mise" | "pyproject";
+
 export type Role =
   | "setup" // Prepares or announces the real work
   | "environment" // Changes what later commands see
@@ -21,6 +23,8 @@ export type Role =
   | "text" // Prints text that the agent chose, so sending that to a file is an edit
   | "tee" // Writes its input to the files that it is given
   | "remover"
+  | "housekeeping" // Makes room for a task's work, or copies what it made
+  | "runsScripts" // Its operands are scripts of package.json, or command lines
   | "swapsFiles" // After it, the files may be as they were at any earlier time
   | "changesCheckout" // Changes git's index, work tree or branch
   | "integrates" // Brings in other commits, and may stop at conflicts
@@ -90,6 +94,8 @@ export interface Row {
 }
 
 export interface Tasks {
+  /** The kind of file that defines them, if afteraction reads it. */
+  from?: TaskSource;
   /** The words that may stand before a task's name. */
   run?: string;
   /** Its own subcommands, which are tasks only after such a word. */

@@ -62,7 +62,8 @@ const FILES_AND_PROCESSES: Section = {
     "ag, which, whereis, where, pgrep, pkill, killall, lsof, ping, nc, nslookup, pg_isready": { roles: ["question"] },
     rm: { roles: ["remover"], synonyms: "-r -R --recursive, -f --force" },
     "cp, mv, patch": { roles: ["swapsFiles"] },
-    "chmod, chown": { synonyms: "-R --recursive" },
+    "mkdir, touch, rimraf, shx, cpx, copyfiles, ln": { roles: ["housekeeping"] },
+    "chmod, chown": { roles: ["housekeeping"], synonyms: "-R --recursive" },
     "ssh, tmux, act": { roles: ["opaque"] },
     curl: { roles: ["opaque", "triesOut"], synonyms: "-k --insecure, -X --request" },
     psql: { roles: ["carriesOn"] },
@@ -263,12 +264,17 @@ const ANY_LANGUAGE: Section = {
     make: {
       variants: "gmake",
       roles: ["goals"],
-      tasks: { byDefault: "build" },
+      tasks: { from: "make", byDefault: "build" },
       valued: "-C --directory -f --file",
     },
-    just: { tasks: {}, valued: "-f --justfile -d" },
-    "task, poe, invoke": { tasks: {} },
-    mise: { tasks: { run: "run r", builtins: "exec install use ls list trust upgrade" }, valued: "-C -E" },
+    just: { tasks: { from: "just" }, valued: "-f --justfile -d" },
+    task: { tasks: { from: "taskfile" }, valued: "-d --dir -t --taskfile" },
+    poe: { tasks: { from: "pyproject" } },
+    invoke: { tasks: {} },
+    mise: {
+      tasks: { from: "mise", run: "run r", builtins: "exec install use ls list trust upgrade" },
+      valued: "-C -E",
+    },
     "mise exec": { aliases: "mise x", wraps: { after: "--" } },
     "turbo, nx, lerna": { tasks: { run: "run" }, valued: "-F --filter" },
     bazel: { subcommands: 1, roles: ["opaque"] },
@@ -303,7 +309,7 @@ const JAVASCRIPT: Section = {
     "node --test, tsx --test": { check: "tests", fails: /[#ℹ] fail [1-9]|✖ failing tests/, passes: /[#ℹ] fail 0/ },
     npm: {
       job: "node packages",
-      tasks: { run: "run run-script", builtins: `${PACKAGE_COMMANDS} ci uninstall view config cache` },
+      tasks: { from: "package", run: "run run-script", builtins: `${PACKAGE_COMMANDS} ci uninstall view config cache` },
       valued: `${WORKSPACE} -w -t?`,
       synonyms: GLOBAL,
     },
@@ -316,6 +322,7 @@ const JAVASCRIPT: Section = {
     pnpm: {
       job: "node packages",
       tasks: {
+        from: "package",
         run: "run run-script",
         builtins: `${PACKAGE_COMMANDS} dlx view config store deploy prune`,
         runsPrograms: true,
@@ -330,7 +337,12 @@ const JAVASCRIPT: Section = {
     yarn: {
       aliases: "yarnpkg",
       job: "node packages",
-      tasks: { run: "run", builtins: `${PACKAGE_COMMANDS} dlx npm upgrade config cache`, runsPrograms: true },
+      tasks: {
+        from: "package",
+        run: "run",
+        builtins: `${PACKAGE_COMMANDS} dlx npm upgrade config cache`,
+        runsPrograms: true,
+      },
       leading: "workspace",
       valued: `${WORKSPACE} -t?`,
       synonyms: GLOBAL,
@@ -338,7 +350,7 @@ const JAVASCRIPT: Section = {
     bun: {
       job: "node packages",
       roles: ["runsFile"],
-      tasks: { run: "run", builtins: `${PACKAGE_COMMANDS} ci pm test build`, runsPrograms: true },
+      tasks: { from: "package", run: "run", builtins: `${PACKAGE_COMMANDS} ci pm test build`, runsPrograms: true },
       valued: `${WORKSPACE} -t? --timeout`,
       synonyms: GLOBAL,
     },
@@ -356,10 +368,14 @@ const JAVASCRIPT: Section = {
     },
     bunx: { aliases: "bun x", job: "run package", valued: `${WORKSPACE} -p --package`, wraps: {} },
     "pnpm exec, yarn exec, yarn dlx": { valued: "-p --package", wraps: {} },
+    "npm-run-all, run-s, run-p, concurrently": { roles: ["runsScripts"], valued: "-n --names -c --prefix-colors" },
     corepack: { wraps: { unless: "--version" } },
     "fnm exec, volta run": { valued: "--using --node", wraps: {} },
     "nvm exec": { wraps: { operands: 1 } },
-    deno: { roles: ["runsFile"], tasks: { run: "task run", builtins: "install add remove info test check lint fmt" } },
+    deno: {
+      roles: ["runsFile"],
+      tasks: { from: "deno", run: "task run", builtins: "install add remove info test check lint fmt" },
+    },
     "deno test": { check: "tests", passes: /ok \| \d+ passed/ },
     "next, vite, astro, ng, nuxt, prisma, playwright, cypress, biome": { subcommands: 1 },
 
@@ -432,7 +448,7 @@ const PYTHON: Section = {
     "poetry run, pipenv run, pdm run, rye run, pyenv exec": { wraps: {} },
     "pipx run": { valued: "--spec", wraps: {} },
     "conda run, mamba run, micromamba run": { valued: "-n --name -p --prefix", wraps: {} },
-    hatch: { tasks: { run: "run" } },
+    hatch: { tasks: { from: "pyproject", run: "run" } },
 
     pytest: {
       aliases: "py.test",
@@ -612,7 +628,9 @@ const PHP: Section = {
   files: /\.php$/,
   rows: {
     php: { roles: ["interpreter", "opaque", "triesOut"], valued: "-d" },
-    composer: { tasks: { run: "run run-script", builtins: `${PACKAGE_COMMANDS} require show validate` } },
+    composer: {
+      tasks: { from: "composer", run: "run run-script", builtins: `${PACKAGE_COMMANDS} require show validate` },
+    },
     "composer exec": { wraps: {} },
     sail: { tasks: { runsPrograms: true } },
     artisan: { subcommands: 1 },

@@ -4,7 +4,7 @@ import type { CheckKind, Role, Row } from "./program-row.ts";
 import { PROGRAM_TABLE } from "./program-table.ts";
 import type { Dialect } from "./segment.ts";
 
-export { CHECK_KINDS, type CheckKind, type Role } from "./program-row.ts";
+export { CHECK_KINDS, type CheckKind, type Role, type TaskSource } from "./program-row.ts";
 
 /** A program or a subcommand under its usual name, with what it inherits. */
 export interface Program extends Row {

@@ -1,6 +1,13 @@
 import { flatMap } from "../util/collections.ts";
 import { hasRole } from "./action.ts";
+import type { CheckKind } from "./programs.ts";
 import { type Dialect, MAX_MEMOIZED_LENGTH, type Segment } from "./segments.ts";
+
+/**
+ * What the project's files and its runners' echoes tell of the checks in one command line, where that is more than the
+ * table of programs does. `command` is a segment's signature.
+ */
+export type Learnt = { command: string; checks: { kind: CheckKind; presumed: boolean }[] }[];
 
 /** A finished command line. */
 export interface Run {
@@ -12,6 +19,7 @@ export interface Run {
   exitCode?: number;
   /** The exit status was not recorded, so only the output can tell. */
   exitUnknown?: boolean;
+  learnt?: Learnt;
 }
 
 /**
@@ -79,5 +87,5 @@ export function memoizeByRun<Result>(judge: Judge<Result>): Judge<Result> {
 
 function endedAlike(a: Run, b: Run): boolean {
   const sameExit = a.exitedNonZero === b.exitedNonZero && a.exitCode === b.exitCode && a.exitUnknown === b.exitUnknown;
-  return sameExit && a.output === b.output;
+  return sameExit && a.output === b.output && a.learnt === b.learnt;
 }
