@@ -32,6 +32,10 @@ export const spendSchema = z.object({
   tokens: z.object({ input: z.number(), output: z.number(), cache_read: z.number(), cache_write: z.number() }),
   cost_usd: z.number().nullable(),
   unpriced_models: z.array(z.string()),
+  /** The part of `cost_usd` that is a share, by tokens, of the client's own total. */
+  client_share_usd: z.number().optional(),
+  /** What has no rate and makes `cost_usd` a lower bound. */
+  missing_rates: z.array(z.string()).optional(),
 });
 
 export function sessionJson(session: Session): z.input<typeof sessionSchema> {
@@ -39,7 +43,7 @@ export function sessionJson(session: Session): z.input<typeof sessionSchema> {
   return { id, client, file, title, cwd, version, start_t: session.startedAt, end_t: session.endedAt };
 }
 
-export function spendJson({ tokens, usd, unpriced }: Spend): z.input<typeof spendSchema> {
+export function spendJson({ tokens, usd, unpriced, recorded, missingRates }: Spend): z.input<typeof spendSchema> {
   return {
     tokens: {
       input: tokens.input,
@@ -47,9 +51,15 @@ export function spendJson({ tokens, usd, unpriced }: Spend): z.input<typeof spen
       cache_read: tokens.cacheRead,
       cache_write: tokens.cacheWrite,
     },
-    cost_usd: usd === null ? null : Math.round(usd * 1e6) / 1e6,
+    cost_usd: usd === null ? null : usdJson(usd),
     unpriced_models: unpriced,
+    client_share_usd: recorded && usdJson(recorded.usd),
+    missing_rates: missingRates,
   };
+}
+
+export function usdJson(usd: number): number {
+  return Math.round(usd * 1e6) / 1e6;
 }
 
 /** A document checked against its schema, as one line of JSON with every string cleaned and redacted. */

@@ -6,8 +6,9 @@ import { type Spend, totalTokens } from "../session/cost.ts";
 import { unknownRecords } from "../session/coverage.ts";
 import type { Coverage, Session } from "../session/model.ts";
 import { relativePath } from "../session/query.ts";
-import { count, dayAndTime, dollars, firstFew, number } from "../util/format.ts";
+import { count, dayAndTime, firstFew, number } from "../util/format.ts";
 import { ending, singleQuoted } from "../util/text.ts";
+import { explainedCost } from "./cost.ts";
 import { code } from "./markdown.ts";
 
 const HOW_CHOSEN = { named: "", current: " (the current session)", latest: " (the project's latest with work in it)" };
@@ -33,7 +34,7 @@ export function pathCode(session: Pick<Session, "cwd">, file: string): string {
 
 export function spendText(spend: Spend): string {
   if (totalTokens(spend) === 0) return "tokens and cost not recorded";
-  return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${costText(spend)}`;
+  return `${count(totalTokens(spend), "token")} (${number(spend.tokens.output)} output), ${explainedCost(spend)}`;
 }
 
 /** What was read and what was not. `cut` holds sentences on what this output left out and how to get it. */
@@ -51,10 +52,4 @@ export function targetWord({ id, client, file }: Pick<Session, "id" | "client" |
   const findable = /^[\w-]+$/.test(id) && file.includes(id) && CLIENTS.some(({ isUsualPath }) => isUsualPath(file));
   if (findable) return findClient(client)?.shortId(id) ?? id;
   return /^[\w./-]+$/.test(file) ? file : singleQuoted(file);
-}
-
-function costText({ usd, unpriced }: Spend): string {
-  const models = firstFew(unpriced.map((model) => code(model, 40)));
-  if (usd === null) return `unpriced (${models})`;
-  return unpriced.length ? `${dollars(usd)} plus unpriced ${models}` : dollars(usd);
 }

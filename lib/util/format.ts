@@ -2,6 +2,13 @@ export function number(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** `950`, `48k`, `1.2M`. */
+export function roughly(value: number): string {
+  if (value < 1000) return number(value);
+  if (value < 999_500) return `${Math.round(value / 1e3)}k`;
+  return value < 999_950_000 ? `${(value / 1e6).toFixed(1)}M` : `${(value / 1e9).toFixed(1)}B`;
+}
+
 /** `1 call`, `2 calls`. */
 export function count(value: number, one: string, many = `${one}s`): string {
   return `${number(value)} ${value === 1 ? one : many}`;

@@ -1,7 +1,8 @@
 // What every subcommand shares: its arguments and its help.
 import { parseArgs } from "node:util";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
-import { keepPricesIn } from "../../lib/session/prices.ts";
+import { keepPricesIn, setUserPrices } from "../../lib/session/prices.ts";
+import { readConfig } from "../../lib/util/config.ts";
 import { currentHost, type Host } from "../../lib/util/host.ts";
 import { cacheFolder, tidyPrivateFiles } from "../../lib/util/private-files.ts";
 import { UserError } from "../../lib/util/user-error.ts";
@@ -48,6 +49,7 @@ export function runCommand<const Options extends Record<string, Option>>(
     tidyPrivateFiles(invocation.host);
     upgradeCache(invocation.host);
     keepPricesIn(cacheFolder(invocation.host));
+    setUserPrices(readConfig(invocation.host).prices);
     return run(invocation);
   });
 }
