@@ -27,7 +27,9 @@ export function explainedCost(spend: Spend): string {
   const { usd, unpriced, recorded, missingRates } = spend;
   if (usd === null) return `unpriced (${named(unpriced)})`;
   return [
-    recorded ? `about ${dollars(usd)} (a share, by tokens, of the client's own total)` : dollarText({ ...spend, unpriced: [] }),
+    recorded
+      ? `about ${dollars(usd)} (a share, by tokens, of the client's own total)`
+      : dollarText({ ...spend, unpriced: [] }),
     missingRates && `(no rate for ${named(missingRates)})`,
     unpriced.length > 0 && `plus unpriced ${named(unpriced)}`,
   ]

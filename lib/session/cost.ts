@@ -75,7 +75,12 @@ export function sumSpends(spends: Spend[]): Spend {
   const missingRates = names((spend) => spend.missingRates ?? []);
   const usd = sumOf(spends, (spend) => spend.usd ?? 0);
   return {
-    tokens: { input: total("input"), output: total("output"), cacheRead: total("cacheRead"), cacheWrite: total("cacheWrite") },
+    tokens: {
+      input: total("input"),
+      output: total("output"),
+      cacheRead: total("cacheRead"),
+      cacheWrite: total("cacheWrite"),
+    },
     usd: usd === 0 && spends.some((spend) => spend.usd === null) ? null : usd,
     unpriced: names(({ unpriced }) => unpriced),
     unpricedTokens: sumOf(spends, (spend) => spend.unpricedTokens ?? 0) || undefined,
@@ -131,7 +136,19 @@ export function pricingKeyOf(usage: Billed): string {
 export function emptyTotalLike(usage: Billed): UsageTotal {
   const { at, fast, geography, serviceTier } = usage;
   const [model, prompt] = [excerpt(usage.model, MAX_NAME), tierOf(usage)];
-  return { model, at, prompt, fast, geography, serviceTier, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
+  return {
+    model,
+    at,
+    prompt,
+    fast,
+    geography,
+    serviceTier,
+    input: 0,
+    output: 0,
+    cacheRead: 0,
+    cacheWrite: 0,
+    cacheWrite1h: 0,
+  };
 }
 
 /** A stored format: add optional fields freely, and change none. */
@@ -160,7 +177,11 @@ function tierOf(usage: Billed): number {
 
 function scaled(total: UsageTotal, share: number): UsageTotal {
   const { webSearches, recordedUsd } = total;
-  const part = { ...total, webSearches: webSearches && webSearches * share, recordedUsd: recordedUsd && recordedUsd * share };
+  const part = {
+    ...total,
+    webSearches: webSearches && webSearches * share,
+    recordedUsd: recordedUsd && recordedUsd * share,
+  };
   for (const kind of ["input", "output", "cacheRead", "cacheWrite", "cacheWrite1h"] as const) {
     part[kind] = Math.round(total[kind] * share);
   }

@@ -42,10 +42,11 @@ export function stallsOfStep({ calls }: Pick<Step, "calls">): Stall[] {
   for (const call of calls) {
     if (call.background || call.endedAt - call.at < LEAST_STALL_MS) continue;
     const kind = kindOf(call);
-    if (!kind) continue;
+    // Any other command can have run for as long as its time limit, and no longer.
+    const to = kind ? call.endedAt : call.endedAt - (call.timeLimitMs ?? Infinity);
+    if (to <= call.at) continue;
     const from = Math.max(startOf(call, calls), stalls.at(-1)?.to ?? 0);
-    const ms = call.endedAt - from;
-    if (ms >= LEAST_STALL_MS) stalls.push({ kind, call, from, to: call.endedAt, ms });
+    if (to - from >= LEAST_STALL_MS) stalls.push({ kind: kind ?? "permission", call, from, to, ms: to - from });
   }
   return stalls;
 }

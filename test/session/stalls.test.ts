@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { activeWithoutStalls, stallsIn } from "../../lib/session/stalls.ts";
+import { stallsIn } from "../../lib/session/stalls.ts";
 import { activeTime, withoutIntervals } from "../../lib/session/time.ts";
 import { story } from "../support/story.ts";
 
@@ -53,8 +53,13 @@ it("does not take a read that queued behind a test run for a prompt", () => {
   expect(stallsIn(waiting(["Bash", { command: "npm test" }, 600], read(2)))).toEqual([]);
 });
 
+it("takes what a command lasted beyond its time limit for a wait", () => {
+  const stalls = stallsIn(waiting(["Bash", { command: "npm test", timeout: 120_000 }, 600]));
+  expect(stalls).toMatchObject([{ kind: "permission", ms: 480_000 }]);
+});
+
 it("leaves a stall out of the active time", () => {
-  expect(activeTime({ active: activeWithoutStalls(waiting(read(960))) })).toBe(4000);
+  expect(activeTime(waiting(read(960)))).toBe(4000);
 });
 
 it("cuts intervals", () => {
