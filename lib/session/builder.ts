@@ -21,6 +21,8 @@ import { GAP_CAP_MS, mergeIntervals } from "./time.ts";
 export interface SessionBuilder {
   session: Session;
   calls: Map<string, Call>;
+  /** For a recorded id that several calls share, the id that the latest of them was given. */
+  reissued: Map<string, string>;
   agents: Map<string, Agent>;
   /** Each thread's latest moment, and the stretch of activity that ends there. */
   clocks: Map<Thread, Interval>;
@@ -55,7 +57,7 @@ export function startSession(client: string, file: string): SessionBuilder {
     context: { instructions: [], skills: [] },
     coverage: { files: 0, bytes: 0, lines: 0, damaged: 0, unknown: {}, warnings: [] },
   };
-  return { session, calls: new Map(), agents: new Map(), clocks: new Map(), order: 0 };
+  return { session, calls: new Map(), reissued: new Map(), agents: new Map(), clocks: new Map(), order: 0 };
 }
 
 export function finishSession({ session, clocks }: SessionBuilder): Session {
@@ -193,6 +195,18 @@ export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fie
   (moment.agent ?? builder.session.main).calls.push(call);
   builder.calls.set(call.id, call);
   return call;
+}
+
+/** Some models number their calls afresh in every reply. Gives the next call with this recorded id one of its own. */
+export function reissueCallId({ calls, reissued }: SessionBuilder, recorded: string): string {
+  const id = `${recorded}~${calls.size}`;
+  reissued.set(recorded, id);
+  return id;
+}
+
+/** The latest call that was recorded under an id. */
+export function findCall({ calls, reissued }: SessionBuilder, recorded = ""): Call | undefined {
+  return calls.get(reissued.get(recorded) ?? recorded);
 }
 
 export function settleCall(builder: SessionBuilder, moment: Moment, call: Call, result: CallResult): void {

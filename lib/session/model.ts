@@ -151,7 +151,7 @@ export interface HumanMessage extends Placed {
 }
 
 export interface Turn extends Placed {
-  /** `plan` and `brief` are model-written; `start` is turn 0, the steps before any prompt. */
+  /** `plan` and `brief` are not a person's, and a host's or a teammate's `brief` has no text. `start` is turn 0, the steps before any prompt. */
   opener: "prompt" | "command" | "plan" | "brief" | "start";
   text: string;
   /** The slash command's name, without the slash. */
@@ -248,6 +248,8 @@ export interface Session {
   forkedFrom?: string;
   /** Set when the file is a subagent's or a reviewer's thread and not a person's session. */
   parentId?: string;
+  /** It was run without a terminal, as by `claude -p` or `codex exec`, so a program may have written its prompts. */
+  scripted?: boolean;
   startedAt: number;
   endedAt: number;
   turns: Turn[];

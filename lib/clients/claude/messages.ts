@@ -1,6 +1,17 @@
 // The records of the conversation, by type: the model's replies, attachments and the client's own notices.
-import { addCall, addEvent, addHuman, addRemark, advanceClock, type Moment, stepFor } from "../../session/builder.ts";
-import type { Agent, Call, LoadedContext, ToolKind } from "../../session/model.ts";
+import {
+  addCall,
+  addEvent,
+  addHuman,
+  addRemark,
+  advanceClock,
+  findCall,
+  type Moment,
+  reissueCallId,
+  type SessionBuilder,
+  stepFor,
+} from "../../session/builder.ts";
+import type { Agent, Call, LoadedContext, Step, ToolKind } from "../../session/model.ts";
 import { type JsonObject, namesListedIn, textOfContent, timeOf } from "../values.ts";
 import {
   type AssistantRecord,
@@ -15,12 +26,14 @@ import {
 import { readResults, readTaskNotice } from "./results.ts";
 import type { ReaderState } from "./state.ts";
 import { describeCall } from "./tools.ts";
-import { commandLine, readUserText, typedText } from "./turns.ts";
+import { commandLine, readMidTurn, readUserText } from "./turns.ts";
+import { typedText } from "./typed-text.ts";
 import { readUsage } from "./usage.ts";
 
 /** What the agent does to carry out one of afteraction's commands. An edit or another program is work even there. */
 const FOLLOWS_A_COMMAND = new Set<ToolKind>(["read", "search", "question", "notes"]);
 
+const PERSONS_ORIGINS = new Set<unknown>(["human", "channel"]);
 const BLOCKED_PROMPT_LEAD = "Original prompt: ";
 /** Of skills, and of instruction files. Far more than a model can be given. */
 const MAX_LISTED = 2000;
@@ -80,12 +93,25 @@ function readReply(state: ReaderState, moment: Moment, { message, isApiErrorMess
     if (block.type === "text") addRemark(builder, moment, step, "said", block.text ?? "");
     if (block.type === "thinking") addRemark(builder, moment, step, "thought", block.thinking ?? "");
     if (block.type === "tool_use" && block.id && block.name) {
-      const call = describeCall(block.id, block.name, limiter.input(block.input ?? {}, step.turn));
+      const call = describeCall(
+        idOfCall(builder, step, block.id),
+        block.name,
+        limiter.input(block.input ?? {}, step.turn),
+      );
       call.cwd = state.cwd;
       if (!moment.agent && builder.session.turns.at(-1)?.own && FOLLOWS_A_COMMAND.has(call.kind)) call.own = true;
       noteBrief(state, addCall(builder, moment, step, call));
     }
   }
+}
+
+/** An id that an earlier reply used is a new call's. Within one reply, or a copy of it, it is the same call's. */
+function idOfCall(builder: SessionBuilder, step: Step, id: string): string {
+  const known = findCall(builder, id);
+  if (!known) return id;
+  const thread = builder.agents.get(known.agentId ?? "") ?? builder.session.main;
+  const earlier = thread.steps.findLast(({ calls }) => calls.includes(known));
+  return earlier?.messageId === step.messageId ? known.id : reissueCallId(builder, id);
 }
 
 function noteBrief({ callsByBrief }: ReaderState, call: Call): void {
@@ -100,13 +126,15 @@ function readAttachment(state: ReaderState, moment: Moment, record: JsonObject):
   if (!attachment) return false;
   const { builder } = state;
   const { context } = builder.session;
-  const callId = builder.calls.get(attachment.toolUseID ?? "")?.id;
+  const callId = findCall(builder, attachment.toolUseID)?.id;
   switch (attachment.type) {
     case "queued_command": {
       const text = typedText(attachment.prompt ?? "");
-      const byPerson = attachment.origin ? attachment.origin.kind === "human" : attachment.commandMode === "prompt";
+      const byPerson = attachment.origin
+        ? PERSONS_ORIGINS.has(attachment.origin.kind)
+        : attachment.commandMode === "prompt";
       if (text.startsWith("<task-notification>")) readTaskNotice(state, moment, text);
-      else if (byPerson && text && !moment.agent) addHuman(builder, moment, { kind: "mid-turn", text });
+      else if (!moment.agent) readMidTurn(state, moment, text, byPerson);
       break;
     }
     case "hook_blocking_error":

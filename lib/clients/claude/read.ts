@@ -8,6 +8,7 @@ import { readRecords } from "../json-lines.ts";
 import { countUnknown, warnOfGaps } from "../reader.ts";
 import { type JsonObject, timeOf } from "../values.ts";
 import { readMessage } from "./messages.ts";
+import { readQueueOperation } from "./queue.ts";
 import {
   CONVERSATION_TYPES,
   type Envelope,
@@ -22,6 +23,7 @@ import { agentFilesOf, inlineAgent, readAgentFiles, readAgentProgress, setHousek
 import { readCostState } from "./usage.ts";
 
 const FIRST_WITH_TRUE_OUTPUT_TOKENS = "2.1.69";
+const MAX_TITLE = 200;
 
 export function readClaude(file: string, options: ReadOptions = {}): Session {
   const state = startState(file, options);
@@ -37,6 +39,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
       readMessage(state, record, envelope, inline ? inlineAgent(state, record, envelope) : undefined);
       if (type === "progress" && !session.parentId) readAgentProgress(state, record, agentFiles);
     } else if (type === "cost-state") readCostState(state, record);
+    else if (type === "queue-operation") readQueueOperation(state, record);
     else if (METADATA_TYPES.has(type)) readMetadata(state, record);
     else if (!IGNORED_TYPES.has(type)) countUnknown(session.coverage, record.type);
   }
@@ -63,6 +66,7 @@ function noteEnvelope(state: ReaderState, envelope: Envelope): void {
   if (sessionId) state.sessionIds.add(sessionId);
   state.version = envelope.version ?? state.version;
   session.version ??= envelope.version;
+  if (envelope.entrypoint) session.scripted = session.scripted !== false && envelope.entrypoint === "sdk-cli";
   session.cwd ??= envelope.cwd;
   session.branch = envelope.gitBranch || session.branch;
   const origin = envelope.forkedFrom?.sessionId ?? envelope.requestSessionId;
@@ -87,4 +91,7 @@ function setIdAndTitle({ builder: { session }, sessionIds, titles, seen }: Reade
   // A `summary` record often describes another session.
   const summary = [...titles.byLeaf].findLast(([leaf]) => seen.has(leaf))?.[1];
   session.title = titles.custom ?? titles.generated ?? summary;
+  // A session that is run from a chat has no prompt to be named after.
+  if (!session.turns.some(({ text }) => text))
+    session.title ??= session.human.find(({ kind }) => kind === "mid-turn")?.text.slice(0, MAX_TITLE);
 }

@@ -50,6 +50,7 @@ export const envelopeSchema = z.object({
   cwd: text,
   gitBranch: text,
   version: text,
+  entrypoint: text,
   isSidechain: flag,
   agentId,
   forkedFrom: maybe(z.object({ sessionId: text })),
@@ -112,6 +113,8 @@ export const attachmentSchema = z.object({
   }),
 });
 
+export const queueSchema = z.object({ operation: text, content: maybe(contentSchema), timestamp: text, reason: text });
+
 export const nestedMemorySchema = z.object({ path: z.string(), type: text, content: text });
 
 export const systemSchema = z.object({
@@ -167,7 +170,14 @@ export type ResultDetails = z.output<typeof resultDetailsSchema>;
 export type RecordedUsage = z.output<typeof usageSchema>;
 
 export const CONVERSATION_TYPES = new Set(["user", "assistant", "attachment", "system", "progress"]);
-export const METADATA_TYPES = new Set(["ai-title", "custom-title", "summary", "cost-state", "worktree-state"]);
+export const METADATA_TYPES = new Set([
+  "ai-title",
+  "custom-title",
+  "summary",
+  "cost-state",
+  "worktree-state",
+  "queue-operation",
+]);
 
 /** Known, and of no use here. */
 export const IGNORED_TYPES = new Set([
@@ -188,7 +198,6 @@ export const IGNORED_TYPES = new Set([
   "mode",
   "permission-mode",
   "pr-link",
-  "queue-operation",
   "relocated",
   "tag",
   "tools-used",

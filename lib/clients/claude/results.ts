@@ -1,15 +1,28 @@
 // Tool results, the person's words that come with them, and the later notices of calls that ran in the background.
 // `is_error` covers far more than failure and misses some, so each result is judged by its fields and its text.
 
-import { addEvent, addHuman, advanceClock, type CallResult, type Moment, settleCall } from "../../session/builder.ts";
+import {
+  addEvent,
+  addHuman,
+  advanceClock,
+  type CallResult,
+  findCall,
+  type Moment,
+  settleCall,
+} from "../../session/builder.ts";
 import type { Call, Outcome, Reason } from "../../session/model.ts";
 import { shellResult, warnOfLostCall } from "../reader.ts";
+import { REFUSED_BY_PERSON, UNANSWERED, wordsInRefusal } from "../refusals.ts";
 import { isObject, tagged, textOfContent } from "../values.ts";
+import { personsWords } from "../wrappers.ts";
 import { type Block, type ResultDetails, resultDetailsSchema, type UserRecord } from "./records.ts";
 import { isAtLeast, type ReaderState } from "./state.ts";
 
 const REFUSAL_LEAD = /^(?:The user doesn't want|Permission for this tool use)/;
 const FEEDBACK_LEAD = /the user said:|following reason for the rejection:/i;
+/** The client's words for a person who would rather talk than answer. It lists the answers that were given until then. */
+const CLARIFY_LEAD = "The user wants to clarify these questions";
+const ANSWER_SO_FAR = /(?<=^ {2}(?:Answer|User notes): ).+/gm;
 
 interface ToolResult {
   call: Call;
@@ -35,6 +48,8 @@ const STOPPED_IN_WORDS: [RegExp, ...Stop][] = [
   [/^The user doesn't want to take this action/, "cancelled"],
   [/^(?:Sibling tool call errored|Cancelled: parallel tool call)/, "cancelled"],
   [/^(?:PreToolUse:\S+ hook |\S+ operation blocked by hook|Hook PreToolUse)/, "blocked", "hook"],
+  [REFUSED_BY_PERSON, "refused"],
+  [UNANSWERED, "blocked", "mode"],
   [/^(?:Permission (?:to use|for this)|File is in a directory that is denied|Blocked: )/, "blocked", "rule"],
   [/^[^\n]{0,300} was blocked\. For security/, "blocked", "rule"],
   [
@@ -78,16 +93,19 @@ export function readResults(state: ReaderState, moment: Moment, record: UserReco
   for (const block of blocks) {
     if (block.type === "text" && callId) addWords(state, moment, callId, "feedback", block.text);
     if (block.type !== "tool_result") continue;
-    callId = block.tool_use_id ?? "";
-    const call = builder.calls.get(callId);
+    const call = findCall(builder, block.tool_use_id);
+    callId = call?.id ?? block.tool_use_id ?? "";
     if (call) readResult(state, moment, call, block, record, details);
     else warnOfLostCall(builder);
 
     // What the person said is kept although the call's own line is lost.
     const refusal = block.is_error ? textOfContent(block.content) : "";
     const refused = call ? call.outcome === "refused" : record.userFeedback || REFUSAL_LEAD.test(refusal);
-    if (refused) addWords(state, moment, callId, "feedback", feedbackIn(record, refusal));
-    for (const answer of Object.values(details.answers ?? {})) addWords(state, moment, callId, "answer", answer);
+    const feedback = refused ? feedbackIn(record, unwrapped(refusal)).trim() : "";
+    const wantsToTalk = feedback.startsWith(CLARIFY_LEAD);
+    if (!wantsToTalk) addWords(state, moment, callId, "feedback", feedback);
+    const answers = wantsToTalk ? (feedback.match(ANSWER_SO_FAR) ?? []) : Object.values(details.answers ?? {});
+    for (const answer of answers) addWords(state, moment, callId, "answer", answer);
   }
 }
 
@@ -105,8 +123,7 @@ export function noteInterrupt(state: ReaderState, moment: Moment, call?: Call): 
 export function readTaskNotice(state: ReaderState, moment: Moment, notice: string): void {
   const { builder, backgroundCalls } = state;
   advanceClock(builder, moment, "working");
-  const call =
-    builder.calls.get(tagged(notice, "tool-use-id") ?? "") ?? backgroundCalls.get(tagged(notice, "task-id") ?? "");
+  const call = findCall(builder, tagged(notice, "tool-use-id")) ?? backgroundCalls.get(tagged(notice, "task-id") ?? "");
   const summary = tagged(notice, "summary") ?? "";
   addEvent(builder, moment, { kind: "task-notice", text: summary, callId: call?.id });
   const status = tagged(notice, "status");
@@ -161,17 +178,17 @@ function settle(state: ReaderState, moment: Moment, call: Call, result: CallResu
   settleCall(state.builder, moment, call, result);
 }
 
-function feedbackIn({ userFeedback, toolDenialKind, toolDenialByPerson }: UserRecord, refusal: string): string {
+function feedbackIn({ userFeedback, toolDenialByPerson }: UserRecord, refusal: string): string {
   if (userFeedback !== undefined) return userFeedback;
-  // Early 2.0 clients record the person's words alone.
-  if (!toolDenialKind && !toolDenialByPerson && !REFUSAL_LEAD.test(refusal)) return refusal;
+  // Early 2.0 clients record the person's words alone, and so can a host.
+  if (!toolDenialByPerson && !REFUSAL_LEAD.test(refusal)) return wordsInRefusal(refusal);
   const lead = FEEDBACK_LEAD.exec(refusal);
   const words = lead ? refusal.slice(lead.index + lead[0].length) : "";
   return words.split("\n\nNote: The user's next message")[0] ?? "";
 }
 
 function addWords(state: ReaderState, moment: Moment, callId: string, kind: "feedback" | "answer", words = ""): void {
-  const text = words.trim();
+  const text = personsWords(words);
   if (!text || /^(?:<system-reminder>|\[Request interrupted|Tool loaded\.$)/.test(text)) return;
   addHuman(state.builder, moment, { kind, text, callId });
 }
@@ -187,7 +204,7 @@ function readPoll(state: ReaderState, moment: Moment, text: string, details: Res
 function judgeResult(result: ToolResult): CallResult {
   const { call, isError, record, details } = result;
   const text = unwrapped(result.text);
-  const stopped = isError ? (stoppedByFields(record) ?? stoppedByWords(result, text)) : undefined;
+  const stopped = isError ? (stoppedByFields(record, text) ?? stoppedByWords(result, text)) : undefined;
   if (stopped) return { outcome: stopped[0], reason: stopped[1], output: text };
   if (details.interrupted && !isError) return { outcome: "interrupted", output: text };
   if (details.backgroundTaskId || details.status === "async_launched") return { outcome: "unfinished", output: text };
@@ -209,13 +226,16 @@ function unwrapped(text: string): string {
   return text.replace(/^<tool_use_error>/, "").replace(/<\/tool_use_error>$/, "");
 }
 
-function stoppedByFields(record: UserRecord): Stop | undefined {
+function stoppedByFields(record: UserRecord, text: string): Stop | undefined {
   const ending = ENDINGS.get(record.toolCallEnded);
   if (ending) return [ending];
   const rejection = record.permissionDecision?.decision === "reject" ? record.permissionDecision : undefined;
   if (rejection?.source === "hook") return ["blocked", "hook"];
   if (rejection?.ruleSource) return ["blocked", "rule"];
   if (record.toolDenialByPerson || record.userFeedback) return ["refused"];
+  // A host's permission tool answered for the person.
+  if (rejection?.source?.startsWith("user_") && rejection.reasonType !== "rule" && !UNANSWERED.test(text))
+    return ["refused"];
   if (rejection) return ["blocked", "mode"];
   return undefined;
 }

@@ -4,6 +4,14 @@ import type { Agent, Call, Turn, Usage } from "../../session/model.ts";
 import type { ReadOptions } from "../client.ts";
 import { type TextLimiter, textLimiter } from "../reader.ts";
 
+export interface Queued {
+  text: string;
+  /** The person's part of it, while no other record has given that. */
+  words: string;
+  uuid: string;
+  at: number;
+}
+
 export interface ReaderState {
   builder: SessionBuilder;
   limiter: TextLimiter;
@@ -20,6 +28,13 @@ export interface ReaderState {
   liveTurns: Turn[];
   /** A command in an old transcript, until the next record shows whether it is built in or opens a turn. */
   openCommand?: () => void;
+  queue: {
+    waiting: Queued[];
+    /** Messages that only the queue has shown so far, each with its `order` among the person's. */
+    given: { text: string; order: number }[];
+    /** The next prompt comes from the queue. */
+    dequeued?: boolean;
+  };
   /** The time of the last record that a fork copied from its original. */
   copiedUntil?: number;
   /** What advisor models used, by the reply that consulted them. */
@@ -47,6 +62,7 @@ export function startState(file: string, options: ReadOptions): ReaderState {
     titles: { byLeaf: new Map() },
     turnAfter: new Map(),
     liveTurns: [],
+    queue: { waiting: [], given: [] },
     advice: new Map(),
     backgroundCalls: new Map(),
     agentCalls: new Map(),

@@ -1,7 +1,7 @@
 // Subagents, whose records lie inline (1.0), in files of their own, or only in the parent's `progress` records.
 
 import { basename, dirname, join } from "node:path";
-import { startAgent, warn } from "../../session/builder.ts";
+import { findCall, startAgent, warn } from "../../session/builder.ts";
 import type { Agent, Call, Outcome } from "../../session/model.ts";
 import { entriesIn, jsonOf, namesIn, statOf } from "../../util/files.ts";
 import { earlyRecord, readRecords } from "../json-lines.ts";
@@ -65,7 +65,7 @@ export function readAgentProgress(state: ReaderState, record: JsonObject, files:
   if (!isObject(record.data) || record.data.type !== "agent_progress") return;
   const { builder } = state;
   const { data, parentToolUseID } = progressSchema.parse(record);
-  const call = builder.calls.get(parentToolUseID ?? "");
+  const call = findCall(builder, parentToolUseID);
   if (!data.agentId) builder.session.coverage.damaged++;
   if (!data.agentId || !isObject(data.message)) return;
   if (call && !state.agentCalls.has(data.agentId)) state.agentCalls.set(data.agentId, call);
@@ -95,8 +95,7 @@ export function readAgentFiles(state: ReaderState, files: AgentFiles): void {
   });
   for (const { id, file, first, at } of starts.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id))) {
     const meta = agentMetaSchema.safeParse(jsonOf(file.replace(/\.jsonl$/, ".meta.json"))).data;
-    const call =
-      builder.calls.get(meta?.toolUseId ?? "") ?? state.agentCalls.get(id) ?? callWithBrief(state, briefOf(first));
+    const call = state.agentCalls.get(id) ?? findCall(builder, meta?.toolUseId) ?? callWithBrief(state, briefOf(first));
     readAgentFile(state, file, start(state, id, at, call));
   }
 

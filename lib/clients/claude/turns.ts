@@ -1,28 +1,32 @@
 // Who is speaking in a `user` record that is not a tool result. Much of it is the client and not a person.
 import { addEvent, addHuman, advanceClock, type Moment, openTurn, rewind } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
-import { tagged, textsOfContent } from "../values.ts";
-import type { Content, UserRecord } from "./records.ts";
+import { tagged } from "../values.ts";
+import { personsWords } from "../wrappers.ts";
+import { notePrompt, noteRecorded } from "./queue.ts";
+import type { UserRecord } from "./records.ts";
 import { noteInterrupt, readTaskNotice } from "./results.ts";
 import type { ReaderState } from "./state.ts";
 import { isOwnCommand } from "./tools.ts";
+import { isClientText, typedText } from "./typed-text.ts";
 
-const CLIENT_TEXT =
-  /^(?:<(?:local-command-|bash-std|system-reminder>|user-prompt-submit-hook>|teammate-message)|Caveat: The messages below|Unknown (?:skill|slash command): |Tool loaded\.$)/;
 const COMPACTION_SUMMARY = "This session is being continued from a previous conversation";
 const PLAN_LEAD = "Implement the following plan:";
 const PLAN_FEEDBACK_LEAD = "\n\nUser feedback on this plan:";
-const PASTE_MARKS = /\n{0,2}<pasted_content\b[^<>\n]{0,60}>\n?|\n?<\/pasted_content\b[^<>\n]{0,60}>/g;
-/** The client puts these before a person's words. */
-const PREAMBLES = ["ide_opened_file", "ide_selection", "system-reminder"];
 
 export function readUserText(state: ReaderState, moment: Moment, record: UserRecord, parent?: string | null): void {
   const { builder } = state;
   const text = typedText(record.message.content);
+  if (!moment.agent && isFromChannel(record, text)) {
+    // It opens no turn, so that the numbers in stored citations hold.
+    advanceClock(builder, moment, "waiting");
+    readMidTurn(state, moment, text, true);
+    return;
+  }
   if (record.isMeta) {
     if (text.startsWith("Stop hook feedback")) addEvent(builder, moment, { kind: "hook-feedback", text });
     // The body of a custom command follows it. A built-in command has none.
-    else if (!CLIENT_TEXT.test(text)) state.openCommand?.();
+    else if (!isClientText(text)) state.openCommand?.();
     return;
   }
   if (text.startsWith("<task-notification>")) readTaskNotice(state, moment, text);
@@ -40,6 +44,13 @@ export function readUserText(state: ReaderState, moment: Moment, record: UserRec
   } else readPerson(state, moment, record, text, parent ?? (record.turnPosition ? "start" : undefined));
 }
 
+/** A message that the model was given within a turn. */
+export function readMidTurn(state: ReaderState, moment: Moment, text: string, mayBePersons: boolean): void {
+  noteRecorded(state, text);
+  const words = mayBePersons && !isClientText(text) ? personsWords(text) : "";
+  if (words) addHuman(state.builder, moment, { kind: "mid-turn", text: words });
+}
+
 /** `/name arguments`, as it was typed. */
 export function commandLine(record: string): string {
   const name = (tagged(record, "command-name") ?? tagged(record, "command-message") ?? "").replace(/^\//, "");
@@ -49,9 +60,9 @@ export function commandLine(record: string): string {
   return `/${name} ${args}`.trim();
 }
 
-/** The text of a message without what the editor or the client put in front of it. */
-export function typedText(content: Content): string {
-  return textsOfContent(content).map(withoutPreambles).filter(Boolean).join("\n").replace(PASTE_MARKS, "");
+/** The client files a message from a chat with its own text, though a person may have written it. */
+function isFromChannel({ origin, isMeta }: UserRecord, text: string): boolean {
+  return (origin ? origin.kind === "channel" : isMeta === true) && text.slice(0, 300).includes("<channel ");
 }
 
 function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text: string, parent?: string): void {
@@ -59,8 +70,9 @@ function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text
   state.openCommand = undefined;
   const kind = record.origin?.kind;
   if (kind !== undefined && kind !== "human") return;
-  if (!text || (kind !== "human" && CLIENT_TEXT.test(text))) return;
+  if (!text || (kind !== "human" && isClientText(text))) return;
   advanceClock(builder, moment, "waiting");
+  notePrompt(state, moment, text);
 
   if (text.startsWith("<bash-input>")) {
     addHuman(builder, moment, { kind: "shell", text: tagged(text, "bash-input") ?? "" });
@@ -70,7 +82,12 @@ function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text
     const [plan = "", feedback] = text.split(PLAN_FEEDBACK_LEAD);
     beginTurn(state, moment, { opener: "plan", text: plan }, parent);
     if (feedback) addHuman(builder, moment, { kind: "feedback", text: feedback.trim() });
-  } else beginTurn(state, moment, { opener: builder.session.parentId ? "brief" : "prompt", text }, parent);
+  } else if (builder.session.parentId) beginTurn(state, moment, { opener: "brief", text }, parent);
+  else {
+    const words = personsWords(text) || (record.promptSource === "typed" ? text : "");
+    // A machine's message keeps its turn, so that the numbers in stored citations hold.
+    beginTurn(state, moment, { opener: words ? "prompt" : "brief", text: words }, parent);
+  }
 }
 
 function readCommand(state: ReaderState, moment: Moment, record: string, isPrompt: boolean, parent?: string): void {
@@ -115,14 +132,4 @@ function abandon(state: ReaderState, moment: Moment, first: Turn): void {
     return;
   }
   rewind(state.builder, moment, first, abandoned);
-}
-
-function withoutPreambles(block: string): string {
-  let text = block.trim();
-  for (;;) {
-    const name = PREAMBLES.find((candidate) => text.startsWith(`<${candidate}>`));
-    const end = name ? text.indexOf(`</${name}>`) : -1;
-    if (!name || end < 0) return text;
-    text = text.slice(end + name.length + 3).trimStart();
-  }
 }

@@ -1,8 +1,17 @@
 // Tool calls, their outputs, and the client's own record that one has ended, which can come turns after the call.
 
-import { addHuman, advanceClock, type CallResult, type Moment, type NewCall } from "../../session/builder.ts";
+import {
+  addHuman,
+  advanceClock,
+  type CallResult,
+  findCall,
+  type Moment,
+  type NewCall,
+  reissueCallId,
+} from "../../session/builder.ts";
 import type { Call, Edit } from "../../session/model.ts";
 import { warnOfLostCall } from "../reader.ts";
+import { REFUSED_BY_PERSON } from "../refusals.ts";
 import { isObject, type JsonObject, parseObject, textOfContent, textsOfContent } from "../values.ts";
 import { addCallTo, currentStep } from "./messages.ts";
 import { callSchema, type Ending, endingSchema, idSchema } from "./records.ts";
@@ -17,9 +26,12 @@ export function readCall(state: ReaderState, moment: Moment, payload: JsonObject
   // A built-in tool is named by its record's type, as in `web_search_call`. The server runs some, which get no output.
   const isBuiltIn = !/^(?:function|custom_tool)_call$/.test(String(payload.type));
   const tool = isBuiltIn ? String(payload.type).replace(/_call$/, "") : name;
-  const id = call_id ?? (isBuiltIn ? moment.uuid : undefined);
-  if (!tool || !id) return false;
-  if (state.builder.calls.has(id) || state.scripts.has(id)) return true;
+  const recorded = call_id ?? (isBuiltIn ? moment.uuid : undefined);
+  if (!tool || !recorded) return false;
+  const known = findCall(state.builder, recorded);
+  const isRepeat = known && (isOpen(known) || !(moment.at > known.endedAt));
+  if (isRepeat || state.scripts.has(recorded)) return true;
+  const id = known ? reissueCallId(state.builder, recorded) : recorded;
   if (tool === "exec" && input !== undefined) {
     startScript(state, moment, id, input);
     return true;
@@ -27,7 +39,8 @@ export function readCall(state: ReaderState, moment: Moment, payload: JsonObject
   const parsed = typeof given === "string" ? (parseObject(given) ?? { input: given }) : given;
   const inputs = isObject(parsed) ? parsed : (action ?? { input });
   const fullName = namespace?.startsWith("mcp__") ? `${namespace}__${tool.replace(/^_+/, "")}` : tool;
-  const call = addCallTo(state, moment, currentStep(state, moment), describeCall(id, fullName, inputs, state));
+  const step = currentStep(state, known ? { ...moment, uuid: id } : moment);
+  const call = addCallTo(state, moment, step, describeCall(id, fullName, inputs, state));
   if (!call_id) settle(state, moment, call, { outcome: status === "failed" ? "failed" : "ok", output: "" });
   return true;
 }
@@ -35,7 +48,7 @@ export function readCall(state: ReaderState, moment: Moment, payload: JsonObject
 export function readOutput(state: ReaderState, moment: Moment, { call_id, output }: JsonObject): void {
   const { builder, scripts } = state;
   const id = idSchema.parse(call_id) ?? "";
-  const call = builder.calls.get(id);
+  const call = findCall(builder, id);
   const cell = call?.tool === "wait" ? `cell ${idSchema.parse(call.input.cell_id)}` : id;
   const script = scripts.get(cell);
   const parts = textsOfContent(isObject(output) ? output.content : output);
@@ -99,7 +112,7 @@ export function readMcpEnd(state: ReaderState, moment: Moment, payload: JsonObje
   const open = state.latestScript?.planned.filter((call) => call.tool.startsWith("mcp__") && isOpen(call));
   const call = directCall(state, ending) ?? (open?.length === 1 ? open[0] : undefined);
   const output = result?.Err ?? error?.message ?? textOfContent(result?.Ok?.content);
-  if (call) settle(state, moment, call, { outcome: "failed", output });
+  if (call) settle(state, moment, call, { outcome: REFUSED_BY_PERSON.test(output) ? "refused" : "failed", output });
 }
 
 function declined({ autoReview }: ReaderState, output: string): CallResult {
@@ -107,7 +120,7 @@ function declined({ autoReview }: ReaderState, output: string): CallResult {
 }
 
 function directCall({ builder }: ReaderState, { call_id, id }: Ending): Call | undefined {
-  return builder.calls.get(call_id ?? id ?? "");
+  return findCall(builder, call_id ?? id);
 }
 
 function take(calls: Map<string, Call>, key = ""): Call | undefined {

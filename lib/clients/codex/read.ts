@@ -171,6 +171,7 @@ function readMeta(state: ReaderState, { agent }: Moment, payload: JsonObject): b
   if (agent) return true;
   const { session } = state.builder;
   Object.assign(session, { id: meta.id, cwd: meta.cwd, version: meta.cli_version, branch: meta.git?.branch, parentId });
+  session.scripted = meta.source === "exec";
   if (!parentId) session.forkedFrom = meta.forked_from_id;
   return true;
 }

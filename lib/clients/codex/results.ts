@@ -33,6 +33,7 @@ const HEADER_END = /^Output:(?:\n|$)/m;
 const TOOL_ERRORS: [RegExp, Outcome, Reason?][] = [
   [/^(?:Wall time: [\d.]+ seconds\n)?aborted(?: by user|$)/, "interrupted"],
   [/^(?:exec command |patch |[\w.]+ failed\b.*)?rejected by user/i, "refused"],
+  [/^user (?:rejected|cancelled) MCP tool call/, "refused"],
   [/^(?:[\w ]+ )?blocked by \w+ hook/i, "blocked", "hook"],
   [/^(?:[\w.]+ failed\b|`).*(?:blocked by policy|policy forbids|` rejected: )/, "blocked", "rule"],
   [/^(?:[\w.]+ failed\b.*Rejected\(|patch rejected|approval policy is|This action was rejected)/s, "blocked", "mode"],

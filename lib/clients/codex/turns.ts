@@ -2,6 +2,7 @@
 import { addEvent, addHuman, advanceClock, type Moment, openTurn, rewind } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
 import { firstText, type JsonObject, textOfContent } from "../values.ts";
+import { personsWords } from "../wrappers.ts";
 import { setEarlyUsageAside } from "./messages.ts";
 import { latestStep, type ReaderState, settle } from "./state.ts";
 
@@ -11,21 +12,24 @@ const MODEL_WRITTEN: [string, Turn["opener"]][] = [
   ["<codex_delegation>", "brief"],
 ];
 /** An editor puts its context before the person's words. Comments on a diff, which it wraps too, are the person's. */
-const EDITOR_CONTEXT = /^#{1,2} (?:Context from my IDE|Files mentioned|Code review guidelines|In app browser|Selected)/;
-const REQUEST_LEAD = "## My request for Codex:";
+const EDITOR_CONTEXT = /^#{1,2} (?![^\n]{0,40}comments)/i;
+const REQUEST_LEAD = /^#{1,2} My request(?: for \w+)?:/m;
 
 export function readPrompt(state: ReaderState, moment: Moment, payload: JsonObject): void {
   const { builder } = state;
-  const text = typedText(firstText(payload, ["message"]) ?? textOfContent(payload.content));
+  const message = (firstText(payload, ["message"]) ?? textOfContent(payload.content)).trim();
+  const written = MODEL_WRITTEN.find(([lead]) => message.startsWith(lead))?.[1];
+  const text = written ? message : typedText(message);
   // The oldest clients announce their own context as a message too.
   if (state.reviewing || (payload.kind ?? "plain") !== "plain") return;
   state.step = undefined;
   if (state.task === "running" && !state.delegated) {
     advanceClock(builder, moment, "working");
-    addHuman(builder, moment, { kind: "mid-turn", text });
+    if (text && !written) addHuman(builder, moment, { kind: "mid-turn", text });
     return;
   }
-  const opener = MODEL_WRITTEN.find(([lead]) => text.startsWith(lead))?.[1] ?? "prompt";
+  // A machine's message keeps its turn, so that the numbers in stored citations hold.
+  const opener = written ?? (message && !text ? "brief" : "prompt");
   beginTurn(state, moment, { opener: state.delegated ? "brief" : opener, text });
 }
 
@@ -77,9 +81,8 @@ export function startReview(state: ReaderState, moment: Moment, payload: JsonObj
 }
 
 function typedText(message: string): string {
-  const text = message.trim();
-  const lead = EDITOR_CONTEXT.test(text) ? text.lastIndexOf(REQUEST_LEAD) : -1;
-  return lead < 0 ? text : text.slice(lead + REQUEST_LEAD.length).trim();
+  const text = personsWords(message);
+  return EDITOR_CONTEXT.test(text) ? (text.split(REQUEST_LEAD).at(-1) ?? "").trim() : text;
 }
 
 function beginTurn(state: ReaderState, moment: Moment, opening: Pick<Turn, "opener" | "text" | "command">): void {
