@@ -9,6 +9,7 @@ import { earlyRecord, startOf } from "./json-lines.ts";
 import { withFormerFolders } from "./known-projects.ts";
 import { unlessUnreadable } from "./listing.ts";
 import { holdsSession, type Project } from "./project.ts";
+import { learnChecks } from "./project-checks.ts";
 import { isMostlyUnread } from "./reader.ts";
 import { CLIENTS, clientOf, codingAgents, isSecondary } from "./registry.ts";
 
@@ -77,7 +78,7 @@ export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
 
 /** Reads a transcript that a search found. Undefined when the file has gone since, or cannot be opened. */
 export function readTranscript({ client, file }: Transcript, options?: ReadOptions): Session | undefined {
-  return unlessUnreadable(() => clientOf(client).read(file, options));
+  return unlessUnreadable(() => learnChecks(clientOf(client).read(file, options)));
 }
 
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */
@@ -85,7 +86,7 @@ export function readSession(file: string, options?: ReadOptions): Session {
   refuseUnlessReadable(file);
   const client = clientThatWrote(file);
   if (!client) throw new UserError(`${file} ${whyUnrecognised(file)}`);
-  const session = client.read(file, options);
+  const session = learnChecks(client.read(file, options));
   refuseUnlessConversation(session);
   return session;
 }

@@ -7,7 +7,7 @@ import { idTail, placeFields, placeOf } from "../session/marks.ts";
 import { type Call, OUTCOMES, type Placed, type Session, type Step, type Thread } from "../session/model.ts";
 import { callsOf, stepsOf } from "../session/query.ts";
 import { causeLines } from "../shell/cause.ts";
-import { checksIn } from "../shell/checks.ts";
+import { type CheckKind, checksIn } from "../shell/checks.ts";
 import { groupBy } from "../util/collections.ts";
 import { once } from "../util/memoize.ts";
 import { clean, excerpt } from "../util/text.ts";
@@ -35,6 +35,15 @@ export const callLogSchema = once(() => {
     endOrder: z.number(),
     reason: named<NonNullable<Call["reason"]>>().optional(),
     command: text,
+    learnt: z
+      .array(
+        z.object({
+          command: z.string(),
+          checks: z.array(z.object({ kind: named<CheckKind>(), presumed: z.boolean() })),
+        }),
+      )
+      .optional(),
+    watched: text,
     dialect: named<NonNullable<Call["dialect"]>>().optional(),
     /** Absent where it is the session's. */
     cwd: text,
@@ -103,7 +112,7 @@ export function callPartsOf(session: Session): CallParts {
     ),
   };
   const commands = calls.flatMap((call) => {
-    if (!call.command) return [];
+    if (!call.command && !call.watched) return [];
     if (call.outcome === "blocked" || call.outcome === "refused") return call;
     return { ...call, output: undefined, whole: call.output === undefined ? undefined : call.whole };
   });
@@ -158,6 +167,8 @@ function keptCall(call: Call, session: Session): KeptCall {
     endOrder: call.endOrder,
     reason: call.reason,
     command: own ? undefined : command && clean(command),
+    learnt: call.learnt?.map(({ command, checks }) => ({ command: clean(command), checks })),
+    watched: call.watched && clean(call.watched),
     dialect: call.dialect,
     cwd: call.cwd === session.cwd ? undefined : call.cwd && clean(call.cwd),
     subject: needsSubject ? excerpt(call.subject, MAX_SUBJECT) : undefined,
@@ -186,10 +197,10 @@ function isOutputKept({ kind, outcome }: Call): boolean {
 }
 
 /** The causes and both ends of a failure, and the ends of a check, which show whether it passed. */
-function keptPartOf(output: string, { outcome, reason, command, dialect }: Call): string | undefined {
+function keptPartOf(output: string, { outcome, reason, command, dialect, learnt }: Call): string | undefined {
   // The further lines repeat the text of the edit.
   if (reason === "text-not-found" || reason === "text-repeated") return output.split("\n", 1)[0];
-  if (outcome === "ok" && !(command && checksIn(command, dialect).length)) return undefined;
+  if (outcome === "ok" && !(command && checksIn(command, dialect, learnt).length)) return undefined;
   const end = outcome === "ok" ? END_OF_CHECK : END_OF_FAILURE;
   if (output.length <= 2 * end) return output;
   const causes = outcome === "ok" ? [] : causeLines(output, MAX_CAUSES);
@@ -214,6 +225,8 @@ function callFrom(kept: KeptCall, cwd: string | undefined, outputs?: () => Whole
     endOrder,
     reason,
     command,
+    learnt: kept.learnt,
+    watched: kept.watched,
     dialect: kept.dialect,
     cwd: kept.cwd ?? cwd,
     subject: kept.subject ?? command ?? "",

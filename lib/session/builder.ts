@@ -15,6 +15,7 @@ import type {
   Thread,
   Turn,
 } from "./model.ts";
+import { shareRecordedCost } from "./recorded-cost.ts";
 import { activeWithoutStalls } from "./stalls.ts";
 import { GAP_CAP_MS, mergeIntervals } from "./time.ts";
 
@@ -64,6 +65,7 @@ export function finishSession({ session, clocks }: SessionBuilder): Session {
   session.active = mergeIntervals([...session.active, ...clocks.values()]);
   session.agents = session.agents.filter((agent) => agent.steps.length > 0);
   session.active = activeWithoutStalls(session);
+  shareRecordedCost(session);
   return session;
 }
 
@@ -174,6 +176,8 @@ export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fie
     subject: fields.subject,
     input: fields.input,
     command: fields.command,
+    learnt: undefined,
+    watched: fields.watched,
     dialect: fields.dialect,
     description: fields.description,
     file: fields.file,

@@ -1,5 +1,6 @@
 // The one model that every client's transcript is read into. Times are Unix milliseconds.
 // Text in it is raw and untrusted: it is cleaned and redacted on the way out, by `lib/util/text.ts`.
+import type { Learnt } from "../shell/run.ts";
 
 export const OUTCOMES = [
   "ok",
@@ -61,6 +62,10 @@ export interface Call extends Placed {
   /** As the model gave it, for display and quoting. Its shape is the vendor's. */
   input: Record<string, unknown>;
   command?: string;
+  /** The project's own checks that its command runs. */
+  learnt?: Learnt;
+  /** A command line that it starts in order to watch it. Its outcome is not that command's. */
+  watched?: string;
   dialect?: "bash" | "powershell";
   /** The model's own words for what the call is for. */
   description?: string;

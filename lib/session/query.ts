@@ -72,9 +72,9 @@ export function relativePath({ cwd }: Pick<Session, "cwd">, file: string): strin
 
 /** The run of a shell call that came to an end: one that is `ok`, `failed` or a `probe`. */
 export function runOf(
-  call: Pick<Call, "command" | "dialect" | "output" | "outcome" | "hidden" | "exitCode" | "exitUnknown">,
+  call: Pick<Call, "command" | "dialect" | "output" | "outcome" | "hidden" | "exitCode" | "exitUnknown" | "learnt">,
 ): Run {
-  const { command = "", dialect, output, outcome, hidden, exitCode, exitUnknown } = call;
+  const { command = "", dialect, output, outcome, hidden, exitCode, exitUnknown, learnt } = call;
   const exitedNonZero = exitCode === undefined ? outcome !== "ok" && !hidden : exitCode !== 0;
-  return { command, dialect, output, exitedNonZero, exitCode, exitUnknown };
+  return { command, dialect, output, exitedNonZero, exitCode, exitUnknown, learnt };
 }

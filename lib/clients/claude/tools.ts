@@ -49,6 +49,7 @@ export function describeCall(id: string, tool: string, input: JsonObject): NewCa
     call.own = runsAfteraction(call.command, call.dialect);
     if (typeof input.timeout === "number") call.timeLimitMs = input.timeout;
   }
+  if (tool === "Monitor") call.watched = firstText(input, ["command"]);
   if (kind === "skill") call.own = isOwnCommand(subject);
   if (kind === "read" || kind === "edit") call.file = firstText(input, ["file_path", "notebook_path"]);
   if (kind === "edit" && call.file) call.edits = editsOf(call.file, input);

@@ -67,7 +67,7 @@ export function* callLines(session: Session, calls: Call[], project: string | un
       tool_kind: call.kind,
       subject: excerpt(call.file ? relativePath(session, call.file) : call.subject, MAX_SUBJECT),
       action: part ? excerpt(actionOf(part).name, MAX_SUBJECT) : null,
-      checks: [...new Set(checksIn(call.command ?? "", call.dialect).map(({ kind }) => kind))],
+      checks: [...new Set(checksIn(call.command ?? "", call.dialect, call.learnt).map(({ kind }) => kind))],
       outcome: call.outcome,
       reason: call.reason ?? null,
       exit_code: call.exitCode ?? null,
