@@ -6,7 +6,7 @@ import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { listOf } from "../util/collections.ts";
 import { realPath, statOf } from "../util/files.ts";
-
+import { memoizeLatest } from "../util/memoize.ts";
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";
 
@@ -15,6 +15,10 @@ const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 /** No file system takes a longer path. */
 const MAX_PATH = 4096;
 const DRIVE = /^[A-Za-z]:/;
+/** How Git Bash, Cygwin and WSL spell a drive. */
+const MOUNTED_DRIVE = /^(?:\/cygdrive|\/mnt)?\/([A-Za-z])(?=\/)/;
+const LONG_PATH_MARK = /^\\\\\?\\/;
+const MAX_CHECKOUTS = 200;
 
 type EditingCall = Pick<Call, "command" | "dialect" | "edits" | "cwd">;
 
@@ -23,7 +27,7 @@ export interface PathEdit {
   path: string;
   /** The part of a command line that makes it. Absent for an edit tool. */
   segment?: Segment;
-  /** It is on a Windows drive, where the case of a name does not matter. */
+  /** Its file system ignores the case of a name, as those of Windows and macOS do. */
   anyCase: boolean;
 }
 
@@ -37,8 +41,8 @@ export function editsIn(call: EditingCall, checkouts: string[]): PathEdit[] {
   const byHand = writesIn(segmentsIn(call), folder).filter((write) => write.byHand);
   return [...byTool, ...byHand].flatMap(({ file, segment }) => {
     if (file.length > MAX_PATH) return [];
-    const path = pathWithin(file, checkouts) ?? pathWithin(throughLinks(file), checkouts);
-    return path === undefined ? [] : { path, segment, anyCase: DRIVE.test(file) };
+    const place = placeOf(file, checkouts) ?? placeOf(throughLinks(file), checkouts);
+    return place ? { ...place, segment } : [];
   });
 }
 
@@ -47,12 +51,7 @@ export function editsPath(pattern: PathPattern, call: EditingCall, checkouts: st
 }
 
 export function pathWithin(file: string, checkouts: string[]): string | undefined {
-  const path = withSlashes(file);
-  const holds = (root: string): boolean =>
-    DRIVE.test(root) ? path.toLowerCase().startsWith(root.toLowerCase()) : path.startsWith(root);
-  const roots = checkouts.map((checkout) => withSlashes(`${checkout}/`)).filter(holds);
-  if (roots.length === 0) return undefined;
-  return path.slice(Math.max(...roots.map((root) => root.length))).replace(NESTED_WORKTREE, "");
+  return placeOf(file, checkouts)?.path;
 }
 
 export function coversPath({ paths = "**", except }: PathPattern, { path, anyCase }: PathEdit): boolean {
@@ -61,8 +60,32 @@ export function coversPath({ paths = "**", except }: PathPattern, { path, anyCas
   return listOf(paths).some(matches) && !listOf(except).some(matches);
 }
 
+function placeOf(file: string, checkouts: string[]): Omit<PathEdit, "segment"> | undefined {
+  const places = checkouts.flatMap((checkout) => {
+    const spellings = [file, `${checkout}/`].map(withSlashes);
+    // `/c/shop` is a drive only beside a path that names one.
+    const isOnDrive = spellings.some((one) => DRIVE.test(one));
+    const [path = "", root = ""] = isOnDrive ? spellings.map((one) => one.replace(MOUNTED_DRIVE, "$1:")) : spellings;
+    const start = path.slice(0, root.length);
+    if (start.toLowerCase() !== root.toLowerCase()) return [];
+    const anyCase = isOnDrive || ignoresCase(checkout);
+    return anyCase || start === root ? { path: path.slice(root.length), anyCase } : [];
+  });
+  const [innermost] = places.sort((a, b) => a.path.length - b.path.length);
+  return innermost && { ...innermost, path: innermost.path.replace(NESTED_WORKTREE, "") };
+}
+
+/** A Windows share does. Of a folder on this machine, the file system is asked. */
+const ignoresCase = memoizeLatest(MAX_CHECKOUTS, (folder: string): boolean => {
+  if (folder.startsWith("\\\\")) return !/^\\\\wsl/i.test(folder);
+  const name = basename(folder);
+  const otherName = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  const other = otherName === name ? undefined : statOf(join(dirname(folder), otherName));
+  return other !== undefined && other.ino === statOf(folder)?.ino;
+});
+
 function withSlashes(path: string): string {
-  return posix.normalize(path.replaceAll("\\", "/"));
+  return posix.normalize(path.replace(LONG_PATH_MARK, "").replaceAll("\\", "/"));
 }
 
 /** The real path of a file that may not exist yet. */

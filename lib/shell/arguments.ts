@@ -105,7 +105,7 @@ function splitOption(reading: Reading, arg: string, at: number): Option[] {
   if (!isCmdlet && !reading.row.oneDash) {
     // The rest of a cluster is the value of its first letter that takes one: `-nmfix` is `-n -m fix`.
     const letters = [...(/^-([A-Za-z]{1,8})/.exec(arg)?.[1] ?? "")].map((letter) => `-${letter}`);
-    const valued = letters.findIndex((name) => takesValue(reading, name, ""));
+    const valued = letters.findIndex((name) => takesValue(reading, name, "") || lists(reading.row.attached, name));
     const value = arg.slice(valued + 2).replace(/^=/, "") || undefined;
     if (valued >= 0)
       return letters.slice(0, valued + 1).map((name, n) => ({ name, value: n === valued ? value : undefined, at }));

@@ -1,7 +1,9 @@
 // How each check of a finished command line came out.
+import { hasRole } from "./action.ts";
+import { optionValue } from "./arguments.ts";
 import { complaintsIn } from "./complaints.ts";
 import type { CheckKind } from "./programs.ts";
-import { isLook, workIn } from "./roles.ts";
+import { isFilter, isLook, workIn } from "./roles.ts";
 import { decidingSegments, echoedSuccess, type Run } from "./run.ts";
 import type { Segment } from "./segment.ts";
 import { readable, type Sign, showsFailure, showsPass, showsRedCheck } from "./signs.ts";
@@ -27,6 +29,13 @@ const OWN_SIGNS: Record<CheckKind, Sign[]> = {
   lint: ["lint"],
 };
 
+/** Printed only once the build is through: by the compiler as it ends well, or by `go vet`. */
+const PAST_THE_BUILD = /^ *(?:Finished \S+ (?:profile|\[)|Build succeeded|vet: |# \[\S+\]$)/m;
+/** Whatever a check that found something might print: a word of trouble, or a place in a file. */
+const MAY_BE_TROUBLE =
+  /err|fail|fatal|panic|exception|cannot|can't|could ?n|unable|not found|no such|missing|invalid|denied|killed|abort|exit|timed? ?out|problem|issue|violation|offense|would|[✖✗×❌]|\w[:(]\d+[:,)]|^Background command|[\u0400-\u04ff\u3040-\ud7af]|fehler/im;
+const LINES_BY_DEFAULT = 10;
+
 /** Sets the status of each check: by the exit status where that is its own, else by what it and its neighbours printed. */
 export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): void {
   const text = readable(run.output);
@@ -38,7 +47,8 @@ export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): vo
     const { kind, segment, presumed } = check;
     at = segments.indexOf(segment, at);
     const succeeded = (!run.exitedNonZero && deciding.has(segment)) || echoedSuccess(segment, segments[at + 1], text);
-    if (succeeded) {
+    const isPast = compiles(kind) && segment.after === "&&" && checks.at(-1)?.segment !== segment;
+    if (succeeded || (isPast && check === checks[0] && PAST_THE_BUILD.test(text))) {
       check.status = kind === "tests" && endsRed(text) ? "failed" : "passed";
       continue;
     }
@@ -52,7 +62,27 @@ export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): vo
   if (broken) broken.status = "failed";
   else if (!run.exitedNonZero && isQuiet(text)) {
     for (const check of checks) if (passesQuietly(check)) check.status = "passed";
+  } else if (!run.exitedNonZero && !run.exitUnknown) {
+    const silent = checks.filter((check) => check.status === "unknown" && !check.presumed && passesQuietly(check));
+    if (silent.length === 0 || MAY_BE_TROUBLE.test(text)) return;
+    for (const check of silent) if (showsItsEnd(check.segment, segments, text)) check.status = "passed";
   }
+}
+
+export function compiles(kind: CheckKind): boolean {
+  return kind === "build" || kind === "types";
+}
+
+/** Whether the last of all that a segment printed is in the output, though it was piped into `tail` or `head`. */
+function showsItsEnd(segment: Segment, segments: Segment[], text: string): boolean {
+  const filter = segments[segments.indexOf(segment) + 1];
+  if (!filter || !isFilter(filter) || filter.after === "|" || filter.writesTo) return false;
+  if (!segment.text.includes("2>&1") || segment.wrappers.some((wrapper) => hasRole(wrapper, "timeLimit"))) return false;
+  const given = optionValue(filter, "-n") ?? filter.args[0]?.slice(1);
+  const lines = given === undefined ? LINES_BY_DEFAULT : Number(given);
+  // A line or two may be no more than a footer.
+  if (filter.program === "tail") return lines > 2;
+  return filter.program === "head" && text.split("\n", lines).length < lines;
 }
 
 export function segmentsWith(status: Status, checks: Pick<Judged, "segment" | "status">[]): Set<Segment> {

@@ -29,7 +29,7 @@ export interface CheckResult extends Check {
 const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|all|run|check|analy[sz]e|discover|tests?\/?|spec\/?|src\/?|\w+=.*)$/;
 /** The options by which runners customarily select tests. A task passes them on to a runner that the line does not name. */
 const SELECTS = "-k -t -run --grep --filter --tests --only -Dtest --testNamePattern --test-name-pattern --package -pl";
-const RUNS_NOTHING = /^(?:--help|-h|--version|--init|--list|--listTests|--collect-only|--co|--showConfig|--watch)$/;
+const RUNS_NOTHING = /^(?:--help|-h|--version|--init|--list|--listTests|--collect-only|--co|--showConfig|--watch|-list|-version|-show[A-Za-z]+s)$/;
 /** With one of these a formatter is a check. */
 const CHANGES_NOTHING = /^(?:--check(?:-\w+)?|--verify-no-changes|--dry-run|--test)$/;
 
@@ -45,8 +45,6 @@ const taskWords = once((): [RegExp, CheckKind[]][] => [
 const TEST_SCRIPT = /^(?:run[-_]?(?:all[-_])?tests?|tests?)\.\w+$|[._](?:test|spec)\.\w+$/;
 const CHECK_SCRIPT = /^(lint|build|typecheck|check|ci)\.(?:sh|ps1)$/;
 
-/** The later goals of the JVM's build tools run the tests too. */
-const GOALS_WITH_TESTS = /^(?:package|install|verify|build)$/;
 const SKIPS_TESTS = /skipTests|test\.skip|^-x$/;
 
 /** A first operand that is a subcommand, and no file or customary folder. */
@@ -96,7 +94,7 @@ function describe(segment: Segment, made: Pick<Check, "kind" | "presumed">[]): C
 function selectedBy(segment: Segment): string[] {
   const { selects = SELECTS } = actionOf(segment).row;
   return segment.args.flatMap((arg, at) => {
-    const [option = "", value] = arg.split(/=(.*)/s);
+    const [option = "", value] = arg.split(/[=:](.*)/s);
     return lists(selects, option) ? (value ?? segment.args[at + 1] ?? []) : [];
   });
 }
@@ -108,7 +106,9 @@ function checkKindsOf(invocation: Invocation): CheckKind[] {
   const { name, program, verb, isTask, operands, row } = actionOf(invocation);
   if (isFormatter(name)) return args.some((arg) => CHANGES_NOTHING.test(arg)) ? ["lint"] : [];
   if (row.buildsOnly && args.includes(row.buildsOnly)) return ["build"];
-  if (runsGoals(invocation)) return [...new Set([verb ?? "", ...operands].flatMap((goal) => kindsOfGoal(goal, args)))];
+  if (runsGoals(invocation) && verb) {
+    return [...new Set([verb, ...operands].flatMap((goal) => kindsOfGoal(goal, invocation)))];
+  }
   if (row.check) return [row.check];
   // A task or a script may be named after a tool: `npm run vitest`, `php artisan test`.
   const tool = isTask ? { program: verb ?? "", args: operands } : innerInvocations(invocation).at(-1);
@@ -137,9 +137,11 @@ function runsGoals(invocation: Invocation): boolean {
   return hasRole(invocation, "goals") && !actionOf(invocation).row.tasks;
 }
 
-function kindsOfGoal(goal: string, args: string[]): CheckKind[] {
-  if (!GOALS_WITH_TESTS.test(goal)) return kindsInName(goal);
-  return args.some((arg) => SKIPS_TESTS.test(arg)) ? ["build"] : ["build", "tests"];
+function kindsOfGoal(goal: string, invocation: Invocation): CheckKind[] {
+  // A setting such as `ENABLE_TESTS=YES` is no goal.
+  if (goal.includes("=")) return [];
+  if (!lists(actionOf(invocation).row.buildsAndTests, goal)) return kindsInName(goal);
+  return invocation.args.some((arg) => SKIPS_TESTS.test(arg)) ? ["build"] : ["build", "tests"];
 }
 
 /** The kinds of check that the name of a task speaks of: several for a catch-all such as `validate`. */

@@ -44,7 +44,7 @@ export type Role =
   | "timeLimit"
   | "everyday"; // Instructions mention it for many reasons
 
-/** A subcommand adds to its program's `valued` and `synonyms`. It has its `roles`, `check`, `selects` and `oneDash` unless it gives its own. */
+/** A subcommand adds to its program's `valued` and `synonyms`. It has its `roles`, `check`, `selects`, `attached` and `oneDash` unless it gives its own. */
 export interface Row {
   /** Other spellings, in full: `pip3` for `pip`, `npm i` for `npm install`. */
   aliases?: string;
@@ -62,6 +62,8 @@ export interface Row {
   tasks?: Tasks;
   /** The options that take a value. One marked `?` goes without it before another option. */
   valued?: string;
+  /** Further short options that take the rest of their word as a value, so that `-uno` is not `-u -n -o`. */
+  attached?: string;
   /** The options that take a value only before the subcommand: `-f` in `docker compose -f x.yml logs -f`. */
   leading?: string;
   /** Options that mean the same: `-f --force, -n --dry-run`. */
@@ -91,6 +93,8 @@ export interface Row {
   selects?: string;
   /** The option with which it only compiles its tests. */
   buildsOnly?: string;
+  /** The goals that build and then run the tests too. */
+  buildsAndTests?: string;
 }
 
 export interface Tasks {

@@ -27,20 +27,24 @@ const FILES_AND_PROCESSES: Section = {
     "head, tail": { roles: ["filter", "reader"], valued: "-n -c" },
     "less, nl": { roles: ["filter", "reader"] },
     bat: { roles: ["viewer", "reader"] },
-    "cut, sort, uniq, wc, tr, more, column, fold, paste, tac, base64, json.tool": { roles: ["filter"] },
+    "cut, sort": { roles: ["filter"], attached: "-d -k -t -o" },
+"uniq, wc, tr, more, column, fold, paste, tac, base64, json.tool, xcpretty, xcbeautify": { roles: ["filter"] },
     "awk, jq, yq": { roles: ["filter", "text"] },
     tee: { roles: ["filter", "tee"] },
     sed: {
       variants: "gsed",
+      attached: "-i -e -f",
       roles: ["filter", "reader", "text"],
       edits: { inPlace: /^(?:-[bnrsuzE]{0,4}i|--in-place)/, script: /^(?:-[bnrsuzE]{0,4}[ef]|--expression|--file\b)/ },
     },
     perl: {
+      attached: "-i -I -M -m -F",
       roles: ["interpreter", "opaque"],
       edits: { inPlace: /^-[\dalnpsw]{0,8}i/, script: /^-[\dalnpsw]{0,8}[eE]/ },
     },
     grep: {
       variants: "egrep, fgrep, ggrep",
+      attached: "-f -d -D",
       job: "search",
       roles: ["filter", "question", "search"],
       valued: "-A -B -C -m -e --regexp --include --exclude",
@@ -64,9 +68,13 @@ const FILES_AND_PROCESSES: Section = {
     "cp, mv, patch": { roles: ["swapsFiles"] },
     "mkdir, touch, rimraf, shx, cpx, copyfiles, ln": { roles: ["housekeeping"] },
     "chmod, chown": { roles: ["housekeeping"], synonyms: "-R --recursive" },
-    "ssh, tmux, act": { roles: ["opaque"] },
-    curl: { roles: ["opaque", "triesOut"], synonyms: "-k --insecure, -X --request" },
-    psql: { roles: ["carriesOn"] },
+    ssh: { roles: ["opaque"], attached: "-o -i -p -l -F -J -L -R" },
+    "tmux, act": { roles: ["opaque"] },
+    "scp, rsync": { attached: "-e" },
+    tar: { attached: "-C" },
+    "mysql, mysqldump, mariadb": { attached: "-u -p -h -P -D -e" },
+    curl: { roles: ["opaque", "triesOut"], attached: "-X -H -d -o -u -A -F -T -b -c -e -w -x", synonyms: "-k --insecure, -X --request" },
+    psql: { roles: ["carriesOn"], attached: "-U -d -h -p -c -f -v" },
     "ffmpeg, openssl": { oneDash: true },
     "brew, apt, apt-get, winget, choco, systemctl": { subcommands: 1 },
     "brew list, systemctl status, systemctl is-active, systemctl is-enabled, systemctl is-failed": {
@@ -165,7 +173,8 @@ const VERSION_CONTROL: Section = {
     "git add": { roles: ["changesCheckout"], synonyms: "-A --all, -f --force, -u --update" },
     "git commit": {
       roles: ["changesCheckout", "hooked", "milestone"],
-      valued: `${MESSAGE} -C -c`,
+      valued: `${MESSAGE} -C -c -t`,
+      attached: "-u -S",
       synonyms: "-n --no-verify, -a --all, -m --message, -s --signoff",
     },
     "git push": {
@@ -173,12 +182,13 @@ const VERSION_CONTROL: Section = {
       valued: "-o --push-option",
       synonyms: "-f --force, -n --dry-run, -u --set-upstream, -d --delete",
     },
-    "git merge": { roles: ["changesCheckout", "hooked", "integrates"], valued: `${MESSAGE} -s -X` },
-    "git rebase, git pull": { roles: ["changesCheckout", "hooked", "integrates"], valued: "-s -X" },
-    "git cherry-pick": { roles: ["hooked", "integrates"], valued: "-m" },
+    "git merge": { roles: ["changesCheckout", "hooked", "integrates"], valued: `${MESSAGE} -s -X`, attached: "-S" },
+    "git rebase, git pull": { roles: ["changesCheckout", "hooked", "integrates"], valued: "-s -X", attached: "-S -x -C" },
+    "git cherry-pick": { roles: ["hooked", "integrates"], valued: "-m", attached: "-S -X" },
     "git am": { roles: ["hooked"] },
     "git checkout, git switch": {
       job: "switch branch",
+      attached: "-b -B -c -C",
       roles: ["changesCheckout", "swapsFiles"],
       synonyms: "-f --force",
     },
@@ -189,12 +199,12 @@ const VERSION_CONTROL: Section = {
     "git stash drop, git stash clear": { roles: [] },
     "git worktree": { subcommands: 1, roles: ["swapsFiles"] },
     "git submodule": { subcommands: 1 },
-    "git tag, git notes": { valued: MESSAGE },
-    "git branch": { synonyms: "-d --delete, -f --force" },
-    "git clean": { synonyms: "-f --force, -n --dry-run" },
+    "git tag, git notes": { valued: MESSAGE, attached: "-u" },
+    "git branch": { attached: "-u", synonyms: "-d --delete, -f --force" },
+    "git clean": { valued: "-e --exclude", synonyms: "-f --force, -n --dry-run" },
     "git rm": { roles: ["remover"] },
-    "git log, git reflog": { roles: ["viewer"], valued: "-n" },
-    "git status, git diff, git show, git blame, git ls-files, git ls-tree": { roles: ["viewer"] },
+    "git log, git reflog": { roles: ["viewer"], valued: "-n", attached: "-S -G -L -U" },
+    "git status, git diff, git show, git blame, git ls-files, git ls-tree": { roles: ["viewer"], attached: "-u -S -G -L -U" },
     "git grep": { roles: ["viewer", "question"] },
     "git check-ignore, git fsck, git check-ref-format, git rev-parse, git show-ref": { roles: ["question"] },
     "git merge-base, git ls-remote, git cat-file, git describe": { roles: ["question"] },
@@ -246,6 +256,7 @@ const INFRASTRUCTURE: Section = {
     kubectl: {
       roles: ["opaque"],
       subcommands: 2,
+      attached: "-l -c",
       valued: "-n --namespace --context --cluster --kubeconfig -o",
       synonyms: "-n --namespace, -A --all-namespaces",
     },
@@ -266,6 +277,7 @@ const ANY_LANGUAGE: Section = {
       roles: ["goals"],
       tasks: { from: "make", byDefault: "build" },
       valued: "-C --directory -f --file",
+      attached: "-j -l -I -O",
     },
     just: { tasks: { from: "just" }, valued: "-f --justfile -d" },
     task: { tasks: { from: "taskfile" }, valued: "-d --dir -t --taskfile" },
@@ -288,7 +300,10 @@ const ANY_LANGUAGE: Section = {
       passes: /All matched files use/,
     },
     shellcheck: { check: "lint", fails: /In \S+ line \d+:$/ },
-    "stylelint, markdownlint, yamllint, hadolint, actionlint": { check: "lint" },
+    "stylelint, markdownlint, markdownlint-cli2, yamllint, hadolint, actionlint, prek, lint-staged": { check: "lint" },
+    "tflint, ansible-lint, helm lint, terraform validate, tofu validate, sqlfluff lint, buf lint": { check: "lint" },
+    "terraform test, tofu test, buck2 test, pants test": { check: "tests" },
+    "buck2 build, mkdocs build, sphinx-build": { check: "build" },
   },
 };
 
@@ -395,12 +410,13 @@ const JAVASCRIPT: Section = {
     },
     "vitest run, vitest watch, vitest related": {},
     mocha: { job: "node tests", check: "tests", called: "mocha" },
-    "ava, tap, jasmine, karma, playwright test, cypress run, ng test": { check: "tests" },
+    "nyc, c8": { valued: "-r --reporter", wraps: {} },
+    "ava, tap, uvu, jasmine, karma, wdio, testcafe, hardhat test, playwright test, cypress run, ng test": { check: "tests" },
     webpack: { check: "build", passes: /webpack .{0,40}compiled successfully/ },
-    "rollup, esbuild, tsup, bun build, vite build, next build, nuxt build, astro build, ng build": { check: "build" },
+    "rollup, esbuild, tsup, tsdown, parcel build, bun build, vite build, next build, nuxt build, astro build, ng build": { check: "build" },
     tsc: { check: "types", called: "tsc", valued: "-p --project" },
     "svelte-check": { check: "types", fails: /svelte-check found [1-9]/ },
-    "tsgo, vue-tsc, astro check, deno check": { check: "types" },
+    "tsgo, vue-tsc, flow check, nuxi typecheck, astro check, deno check": { check: "types" },
     eslint: {
       check: "lint",
       called: "eslint",
@@ -415,7 +431,7 @@ const JAVASCRIPT: Section = {
       passes: /Checked \d+ files? in /,
     },
     oxlint: { check: "lint", fails: /Found \d+ warnings? and [1-9]/, passes: /Found 0 warnings and 0/ },
-    "next lint, ng lint, deno lint": { check: "lint" },
+    "xo, knip, next lint, ng lint, deno lint": { check: "lint" },
   },
 };
 
@@ -427,6 +443,7 @@ const PYTHON: Section = {
       job: "python",
       roles: ["interpreter", "opaque", "triesOut"],
       valued: "-W -X",
+      attached: "-c",
       module: "-m",
     },
     "coverage run": { valued: "--source --rcfile", module: "-m" },
@@ -435,6 +452,7 @@ const PYTHON: Section = {
       job: "python packages",
       subcommands: 1,
       leading: "--python --proxy --cache-dir",
+      attached: "-r -c -i -t",
       synonyms: "-U --upgrade, -e --editable",
     },
     "pip show": { roles: ["question"] },
@@ -454,6 +472,8 @@ const PYTHON: Section = {
       aliases: "py.test",
       check: "tests",
       called: "pytest",
+      attached: "-r",
+      passes: /[.sx]{1,200} +\[100%\]\s*$(?![\s\S])/,
       valued: "-k -m -n -p -c -o -W --tb --maxfail --cov? --timeout --ignore --deselect",
       fails:
         /ERROR (?:collecting |\S+\.py\b)|!+ Interrupted: \d+ errors? |\S+::\S+ (?:FAILED|ERROR)\b|E {3,}(?:assert |\w+Error: )|ERROR: (?:file or directory )?not found: /,
@@ -465,10 +485,11 @@ const PYTHON: Section = {
       fails: /[\w.-]{1,40}: FAIL code \d|evaluation failed :\(/,
       passes: /congratulations :\)/,
     },
-    "nose2, manage.py test": { check: "tests" },
+    "nose2, behave, manage.py test, django-admin test": { check: "tests" },
     "py_compile, compileall": { check: "build" },
     mypy: { check: "types", called: "mypy", passes: /Success: no issues/ },
     "pyright, basedpyright": { check: "types", called: "pyright", fails: /\S+:\d+:\d+ - error\b/ },
+    "pyrefly, pytype": { check: "types" },
     ty: { check: "types", passes: /All checks passed/ },
     ruff: { subcommands: 1 },
     "ruff check": {
@@ -494,7 +515,7 @@ const GO: Section = {
     "go mod, golangci-lint": { subcommands: 1 },
     "go run": { roles: ["opaque", "triesOut"] },
     "go test": { check: "tests", buildsOnly: "-c", passes: /ok {2}\s*\S+\s+(?:\d|\(cached)/ },
-    gotestsum: { check: "tests" },
+    "gotestsum, ginkgo": { check: "tests" },
     "go build, go install": { check: "build" },
     "go vet, staticcheck": { check: "lint" },
     "golangci-lint run": { check: "lint", called: "golangci-lint", fails: /[1-9]\d* issues:$/, passes: /0 issues\./ },
@@ -528,6 +549,7 @@ const RUST: Section = {
       passes: /Summary \[.{1,12}\] \d+ tests? run: \d+ passed/,
     },
     "cargo build": { aliases: "cargo b", check: "build", passes: /Finished \S+ (?:profile|\[)/ },
+    "cargo tarpaulin, cargo llvm-cov, wasm-pack test": { check: "tests" },
     rustc: { check: "build" },
     "cargo check": { aliases: "cargo c", check: "types", passes: /Finished \S+ profile/ },
     "cargo clippy": { check: "lint", called: "clippy", passes: /Finished \S+ profile/ },
@@ -562,7 +584,7 @@ const ELIXIR: Section = {
   },
 };
 
-const JVM_BUILD: Row = { roles: ["goals", "compilesFirst", "opaque"], subcommands: 1 };
+const JVM_BUILD: Row = { roles: ["goals", "compilesFirst", "opaque"], subcommands: 1, buildsAndTests: "package install verify build" };
 
 const JVM: Section = {
   files: /\.(?:java|kt|scala|groovy)$/,
@@ -571,6 +593,7 @@ const JVM: Section = {
     mvn: { ...JVM_BUILD, variants: "mvnw", job: "maven", oneDash: true, valued: "-f --file -pl -P -s -T" },
     gradle: { ...JVM_BUILD, variants: "gradlew", job: "gradle", valued: "-p -x --tests" },
     sbt: JVM_BUILD,
+    "ant, mill, lein": { ...JVM_BUILD, buildsAndTests: undefined },
     junit: {
       check: "tests",
       called: "junit",
@@ -650,7 +673,8 @@ const DART: Section = {
   files: /\.dart$/,
   rows: {
     "dart, flutter": { subcommands: 1 },
-    "dart test, flutter test": { check: "tests", fails: /\S+ \+\d+.{0,20}: Some tests failed/ },
+    "dart test, flutter test": { check: "tests", fails: /\S+ \+\d+.{0,20}: Some tests failed/, passes: /\S+ \+\d+.{0,20}: All tests passed!/ },
+    "flutter build, dart compile": { check: "build" },
     "dart analyze, flutter analyze": {
       check: "lint",
       fails: /error [•-] .{1,300}\.dart:\d|[1-9]\d* issues? found\./,
@@ -662,7 +686,20 @@ const DART: Section = {
 const NATIVE: Section = {
   files: /\.(?:c|cc|cpp|cxx|h|hpp|mm?|swift|zig)$/,
   rows: {
-    "gcc, g++, cc, c++, clang, clang++, xcodebuild": { check: "build", oneDash: true },
+    "gcc, g++, cc, c++, clang, clang++, swiftc": { check: "build", oneDash: true },
+    xcodebuild: {
+      roles: ["goals", "compilesFirst"],
+      subcommands: 1,
+      oneDash: true,
+      valued:
+        "-scheme -project -workspace -target -destination -configuration -sdk -arch -testPlan -derivedDataPath -resultBundlePath -archivePath -xcconfig -only-testing -skip-testing -enableCodeCoverage -parallel-testing-enabled",
+      selects: "-only-testing -testPlan",
+      check: "build",
+      passes: /\*\* (?:TEST )?BUILD SUCCEEDED \*\*/,
+    },
+    "meson, fastlane": { subcommands: 1, valued: "-C" },
+    "meson test": { check: "tests", fails: /Fail: +[1-9]/, passes: /Fail: +0/ },
+    "fastlane scan, zig test, zig build test, ninja test": { check: "tests" },
     "cmake --build": { check: "build", valued: "--build --config", passes: /\[100%\] Built target/ },
     ctest: {
       check: "tests",
@@ -674,16 +711,28 @@ const NATIVE: Section = {
     "swift test": {
       check: "tests",
       fails: /\*\* TEST FAILED \*\*|Executed \d+ tests?, with [1-9]|✘ Test run with .{1,60} failed/,
-      passes: /✔ Test run with .{1,60} passed/,
+      passes: /✔ Test run with .{1,60} passed|\*\* TEST (?:EXECUTE )?SUCCEEDED \*\*|Test Suite 'All tests' passed/,
     },
     zig: { subcommands: 1 },
-    "ninja, swift build, zig build": { check: "build" },
+    "ninja, swift build, zig build, meson compile": { check: "build" },
     "swiftlint, clang-tidy, cppcheck": { check: "lint" },
-    "clang-format": { roles: ["formatter"] },
+    "clang-format, swiftformat": { roles: ["formatter"] },
+  },
+};
+
+const OTHER_LANGUAGES: Section = {
+  files: /\.(?:hs|mli?|gleam|cr|nim|lua|p[lm]|sol|erl)$/,
+  rows: {
+    "cabal, stack, dune, gleam, crystal, nimble, rebar3": { roles: ["compilesFirst"], subcommands: 1 },
+    "cabal test, stack test, dune test, dune runtest, gleam test, crystal spec, nimble test": { check: "tests" },
+    "rebar3 eunit, rebar3 ct, forge test, busted, prove": { check: "tests" },
+    "cabal build, stack build, dune build, gleam build, crystal build, nimble build, rebar3 compile": { check: "build" },
+    "gleam check": { check: "types" },
+    "hlint, luacheck, perlcritic, solhint": { check: "lint" },
   },
 };
 
 export const PROGRAM_TABLE: Section[] = [
   ...[SHELL_BUILTINS, FILES_AND_PROCESSES, WRAPPERS, WINDOWS, VERSION_CONTROL, INFRASTRUCTURE, ANY_LANGUAGE],
-  ...[JAVASCRIPT, PYTHON, GO, RUST, ELIXIR, JVM, DOTNET, RUBY, PHP, DART, NATIVE],
+  ...[JAVASCRIPT, PYTHON, GO, RUST, ELIXIR, JVM, DOTNET, RUBY, PHP, DART, NATIVE, OTHER_LANGUAGES],
 ];

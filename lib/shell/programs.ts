@@ -93,6 +93,7 @@ function inherit({ name, row, files }: Entry): Program {
     valued: [parent?.valued, row.valued].filter(Boolean).join(" "),
     synonyms: [parent?.synonyms, row.synonyms].filter(Boolean).join(", "),
     selects: row.selects ?? parent?.selects,
+    attached: row.attached ?? parent?.attached,
     oneDash: row.oneDash ?? parent?.oneDash,
   };
 }

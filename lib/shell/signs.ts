@@ -3,6 +3,7 @@
 // A pattern for failure must not fit what a passing run may log, such as `0 failed` or `Error: expected`. Patterns are
 // matched against the start of each line, without its indent.
 import { stripEscapes } from "../util/text.ts";
+import { COLON, dotnetSummary, ERROR, errorCount, FATAL } from "./languages.ts";
 import { type CheckKind, checkers } from "./programs.ts";
 
 /** `compile` is a compiler's complaint, which any kind of check can end in. `task` is a task runner's. */
@@ -17,6 +18,7 @@ const FAILING: Record<Sign, RegExp[]> = {
     /not ok \d+ (?!.*# TODO)/, // TAP
     /(?:\d+ \w+, )+(?:[1-9]\d* failures?|0 failures, [1-9]\d* (?:errors?|invalid))/, // RSpec, Minitest, ExUnit, bats
     /(?:(?:Results?|Summary|Total|RESULTS?)\b.{0,60}|\d+ passed[,;|] +)\b[1-9]\d* failed|(?:Tests )?[Ff]ailed: +[1-9]\d*$/, // home-made runners
+    new RegExp(dotnetSummary("[1-9]\\d*")),
   ],
   compile: [
     /(?:vet: )?\S+\.go:\d+:\d+: |go: (?:cannot|go\.mod file not found|updates to go\.mod needed)/,
@@ -29,6 +31,8 @@ const FAILING: Record<Sign, RegExp[]> = {
     /== Compilation error|Compilation failed due to warnings/, // Elixir
     /Failed to compile|Type error: |\*\* BUILD FAILED \*\*|error during build|✘ \[ERROR\]|ERROR in \S+|(?:> )?Build (?:error occurred|failed|FAILED)/,
     /(?:PHP )?Parse error: |ERROR: failed to (?:solve|build)/,
+    new RegExp(`\\S+(?::\\d+(?::\\d+)?|\\(\\d+,\\d+\\))${COLON} ?(?:${ERROR}|${FATAL})(?: [A-Z]+\\d+)?${COLON}`),
+    new RegExp(errorCount("[1-9]\\d*")),
   ],
   types: [
     /Found [1-9]\d* (?:errors? in |diagnostics?)|[1-9]\d* errors?, \d+ warnings?/, // tsc, mypy, ty, pyright
@@ -36,7 +40,7 @@ const FAILING: Record<Sign, RegExp[]> = {
   lint: [/Found [1-9]\d* errors?\.$/], // Biome, Ruff
   task: [
     /npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|error Command failed with exit code|error: script ".{1,80}" exited/,
-    /g?make(?:\[\d+\])?: \*\*\* |error: Recipe \S+ failed|task: Failed to run task|rake aborted!/,
+    /(?:g|mingw32-)?make(?:\[\d+\])?[ \u00a0]?[:：] ?\*\*\* |error: Recipe \S+ failed|task: Failed to run task|rake aborted!/,
     /(?:mise |\[\S+\] )?ERROR (?:task failed|no task|\S+ exited with)|ERROR +run failed|Script \S.{0,200} returned with error/,
     /(?:\[INFO\] )?BUILD FAIL(?:URE|ED)|FAILURE: Build failed|\[ERROR\] (?:Failed to execute goal|\[Help 1\])|\*\* \(Mix\) /,
   ],
@@ -55,8 +59,9 @@ const PASSING: Record<CheckKind, RegExp[]> = {
   tests: [
     /PASS$|OK(?: \(.{1,80}\))?$|(?:\d+ \w+, )+0 failures|(?:\[INFO\] )?BUILD SUCCESS/,
     /(?:Tests?:? +|=+ )?(?:\d+ skipped, )?[1-9]\d* (?:passed|passing)\b/,
+    new RegExp(dotnetSummary("0")),
   ],
-  build: [/(?:\[INFO\] )?BUILD SUCCESS|(?:✓ )?(?:built in \d|Compiled successfully)/],
+  build: [/(?:\[INFO\] )?BUILD SUCCESS|(?:✓ )?(?:built in \d|Compiled successfully)/, new RegExp(errorCount("0"))],
   types: [/0 errors, |Found 0 errors/],
   lint: [],
 };
