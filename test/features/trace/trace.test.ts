@@ -117,6 +117,19 @@ describe("the outline", () => {
     expect(json(told.session()).cost_spikes).toMatchObject([{ of: "turn", cite: "#6", times_median: 60 }]);
   });
 
+  it("takes a rebuild of the prompt cache for no spike", () => {
+    const told = story();
+    for (let turn = 0; turn < 12; turn++) told.prompt("Hello").say("Hi");
+    told.wait(3600).prompt("One more thing").say("Yes");
+    const replies = (told.records as any[]).filter(({ type }) => type === "assistant");
+    for (const { message } of replies) message.usage.cache_read_input_tokens = 150_000;
+    Object.assign(replies.at(-1).message.usage, { cache_read_input_tokens: 0, cache_creation_input_tokens: 150_000 });
+
+    expect(json(told.session()).cost_spikes).toEqual([]);
+    replies.at(-1).message.usage.output_tokens = 60_000;
+    expect(json(told.session()).cost_spikes).toMatchObject([{ of: "turn" }, { of: "step" }]);
+  });
+
   it("counts none of afteraction's own calls as trouble", () => {
     const session = story()
       .prompt("Go")
