@@ -38,15 +38,21 @@ export function explainedCost(spend: Spend): string {
 }
 
 /** What explains `costText` for this cost and its parts, for the coverage line. Empty where all is priced. */
-export function costNote({ unpriced, recorded, missingRates }: Spend, host?: Host): string {
+export function costNote(spend: Spend, host?: Host): string {
+  const unknown = whatIsUnknown(spend);
+  if (!unknown) return "";
+  const file = host ? code(configFile(host), MAX_PATH) : "afteraction's `config.yaml`";
+  return `${unknown} You can give prices in ${file}; \`afteraction spend\` shows how.`;
+}
+
+export function whatIsUnknown({ unpriced, recorded, missingRates }: Spend): string {
   const notes = [
     recorded &&
       `No price is known for ${named(recorded.models)}: a cost marked "about" is a share, by tokens, of the client's own total.`,
     unpriced.length > 0 && `Unpriced, and so counted in tokens only: ${named(unpriced)}.`,
     missingRates && `No rate is known for ${named(missingRates)}, so costs are lower bounds.`,
-  ].filter(Boolean);
-  const file = host ? code(configFile(host), MAX_PATH) : "afteraction's `config.yaml`";
-  return notes.length ? `${notes.join(" ")} You can give prices in ${file}; \`afteraction spend\` shows how.` : "";
+  ];
+  return notes.filter(Boolean).join(" ");
 }
 
 function dollarText({ usd, unpriced, recorded, missingRates }: Spend): string {

@@ -1,7 +1,7 @@
 // Rebuilds of the prompt cache: responses that paid to cache again a context which had not shrunk.
 import { flatMap } from "../util/collections.ts";
 import type { Session, Step, Thread, Tokens, Usage } from "./model.ts";
-import { priceOf } from "./prices.ts";
+import { type Billed, priceOf } from "./prices.ts";
 import { threadsOf } from "./query.ts";
 import { endOfStep } from "./time.ts";
 
@@ -13,7 +13,7 @@ export interface Rebuild {
   /** Written to the cache again: what the response before had in its context, and this one did not read from there. */
   tokens: number;
   /** Those tokens as they were billed. */
-  rewritten: Usage;
+  rewritten: Billed;
   /** Since the response before. */
   pauseMs: number;
   /** The pause fell inside a turn, while a call ran or waited. Otherwise the agent was waiting for a prompt. */
@@ -44,16 +44,19 @@ export function rebuildsOfThread({ steps }: Pick<Thread, "steps">): Rebuild[] {
     if (!usage || usage.summed || contextOf(usage) === 0) continue;
     if (last && isRebuild(usage, contextOf(last.usage))) {
       const tokens = Math.min(usage.cacheWrite, contextOf(last.usage) - usage.cacheRead);
-      const cacheWrite1h = Math.round((tokens * usage.cacheWrite1h) / usage.cacheWrite);
+      const { model, at, fast, geography, serviceTier } = usage;
+      const written = { cacheWrite: tokens, cacheWrite1h: Math.min(tokens, usage.cacheWrite1h) };
+      const pricing = { model, at, fast, geography, serviceTier, prompt: contextOf(usage) };
+      const rewritten = { ...pricing, input: 0, output: 0, cacheRead: 0, ...written };
       const pauseMs = Math.max(0, step.at - last.step.at);
       rebuilds.push({
         step,
         cause: usage.model !== last.usage.model ? "model-switch" : pauseMs > life ? "pause" : "other",
         tokens,
-        rewritten: { ...usage, input: 0, output: 0, cacheRead: 0, cacheWrite: tokens, cacheWrite1h },
+        rewritten,
         pauseMs,
         duringCall: endOfStep(last.step) - last.step.at > pauseMs / 2,
-        addedUsd: addedBy(usage, tokens, cacheWrite1h),
+        addedUsd: addedUsdOf(rewritten),
       });
     }
     if (usage.cacheWrite > 0) life = usage.cacheWrite1h > 0 ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS;
@@ -66,13 +69,9 @@ function isRebuild(usage: Usage, before: number): boolean {
   return usage.cacheRead < before / 2 && contextOf(usage) >= 0.8 * before && usage.cacheWrite >= LEAST_TOKENS;
 }
 
-function addedBy(usage: Usage, tokens: number, keptAnHour: number): number | null {
-  const paid = priceOf(usage);
-  const ifCached = priceOf({
-    ...usage,
-    cacheRead: usage.cacheRead + tokens,
-    cacheWrite: usage.cacheWrite - tokens,
-    cacheWrite1h: usage.cacheWrite1h - keptAnHour,
-  });
+/** What these tokens cost beyond reading them from the cache. Null where the model has no known price. */
+export function addedUsdOf(rewritten: Billed): number | null {
+  const paid = priceOf(rewritten);
+  const ifCached = priceOf({ ...rewritten, cacheRead: rewritten.cacheWrite, cacheWrite: 0, cacheWrite1h: 0 });
   return paid === undefined || ifCached === undefined ? null : paid - ifCached;
 }
