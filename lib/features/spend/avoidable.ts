@@ -51,7 +51,11 @@ const REBUILDS: (Wording & { holds(rebuild: PricedRebuild): boolean })[] = [
 /** The costliest first, and those that cost only time last. */
 export function avoidableCostsOf(report: SpendReport): AvoidableCost[] {
   const { total, longContexts } = report;
-  const costOf = (wording: Wording, unit: string, cases: (AvoidableCost["cases"][number] & { spend?: Spend })[]): AvoidableCost => {
+  const costOf = (
+    wording: Wording,
+    unit: string,
+    cases: (AvoidableCost["cases"][number] & { spend?: Spend })[],
+  ): AvoidableCost => {
     const spend = sumSpends(cases.map((one) => one.spend ?? spendOf([])));
     const { id, title, fix } = wording;
     const counts = { count: cases.length, unit, sessions: sessionsIn(cases) };

@@ -44,10 +44,18 @@ export function spendFactsSchema() {
       }),
     ),
     rebuilds: z.array(
-      z.object({ ...placed, cause: z.enum(REBUILD_CAUSES), pauseMs: amount, duringCall: z.boolean(), rewritten: total }),
+      z.object({
+        ...placed,
+        cause: z.enum(REBUILD_CAUSES),
+        pauseMs: amount,
+        duringCall: z.boolean(),
+        rewritten: total,
+      }),
     ),
     /** `action` is the tool, or a command's program with its subcommand. */
-    stalls: z.array(z.object({ ...placed, kind: z.enum(STALL_KINDS), ms: amount, action: z.string(), subject: z.string() })),
+    stalls: z.array(
+      z.object({ ...placed, kind: z.enum(STALL_KINDS), ms: amount, action: z.string(), subject: z.string() }),
+    ),
     /** The client's own totals, by model. */
     recorded: z.array(total).optional(),
   });

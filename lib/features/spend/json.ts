@@ -1,5 +1,13 @@
 import * as z from "zod";
-import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema, usdJson } from "../../output/json.ts";
+import {
+  coverageSchema,
+  documentText,
+  sessionJson,
+  sessionSchema,
+  spendJson,
+  spendSchema,
+  usdJson,
+} from "../../output/json.ts";
 import { type Spend, shareOf, totalTokens } from "../../session/cost.ts";
 import { REBUILD_CAUSES } from "../../session/rebuilds.ts";
 import { STALL_KINDS } from "../../session/stalls.ts";
@@ -14,7 +22,9 @@ const amount = z.number();
 const cost = { usd: amount.nullable(), tokens: amount };
 const place = { session: z.string(), cite: z.string(), t: amount };
 const slices = z.array(z.object({ name: z.string(), sessions: amount, ...cost }));
-const stretches = z.array(z.object({ ...place, cite: z.string().optional(), ...cost, active_ms: amount, largest_context: amount }));
+const stretches = z.array(
+  z.object({ ...place, cite: z.string().optional(), ...cost, active_ms: amount, largest_context: amount }),
+);
 
 export const spendReportSchema = z.object({
   kind: z.literal("afteraction.spend/1"),
@@ -25,7 +35,9 @@ export const spendReportSchema = z.object({
   active_ms: amount,
   typical_start_tokens: amount,
   /** `usd` is of the priced tokens. `unsplit` holds the dollars that are known only from the client's total. */
-  parts: z.array(z.object({ name: z.enum([...PARTS, "unsplit"]), usd: amount, tokens: amount, unpriced_tokens: amount })),
+  parts: z.array(
+    z.object({ name: z.enum([...PARTS, "unsplit"]), usd: amount, tokens: amount, unpriced_tokens: amount }),
+  ),
   avoidable: z.array(
     z.object({
       ...{ id: z.string(), title: z.string(), count: amount, sessions: amount, ...cost, share: amount },
@@ -39,7 +51,9 @@ export const spendReportSchema = z.object({
     }),
   ),
   long_contexts: stretches,
-  stalls: z.array(z.object({ ...place, kind: z.enum(STALL_KINDS), ms: amount, action: z.string(), subject: z.string() })),
+  stalls: z.array(
+    z.object({ ...place, kind: z.enum(STALL_KINDS), ms: amount, action: z.string(), subject: z.string() }),
+  ),
   sessions: stretches,
   costliest_turns: stretches,
   by_model: slices,
@@ -54,7 +68,12 @@ type Document = z.input<typeof spendReportSchema>;
 export function spendReportJson({ report, coverage, target, project }: SpendSubject): string {
   const { total } = report;
   const parts: Document["parts"] = report.parts.map(({ name, spend }) => {
-    return { name, usd: usdJson(spend.usd ?? 0), tokens: totalTokens(spend), unpriced_tokens: spend.unpricedTokens ?? 0 };
+    return {
+      name,
+      usd: usdJson(spend.usd ?? 0),
+      tokens: totalTokens(spend),
+      unpriced_tokens: spend.unpricedTokens ?? 0,
+    };
   });
   if (total.recorded) parts.push({ name: "unsplit", usd: usdJson(total.recorded.usd), tokens: 0, unpriced_tokens: 0 });
   return documentText(spendReportSchema, {

@@ -64,9 +64,27 @@ function chargesOf(session: SpendSession, block: Block): Charge[] {
     const pricing = session.spend?.pricings[index];
     if (!pricing) return [];
     const { model, at, prompt, fast, geography, serviceTier } = pricing;
-    const recordedUsd = pricing.recordedUsd && pricing.recordedUsd * tokenCount({ input, output, cacheRead, cacheWrite });
+    const recordedUsd =
+      pricing.recordedUsd && pricing.recordedUsd * tokenCount({ input, output, cacheRead, cacheWrite });
     return [
-      { session, block, part: PARTS[part] ?? "other", model, at, prompt, fast, geography, serviceTier, input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches, recordedUsd },
+      {
+        session,
+        block,
+        part: PARTS[part] ?? "other",
+        model,
+        at,
+        prompt,
+        fast,
+        geography,
+        serviceTier,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cacheWrite1h,
+        webSearches,
+        recordedUsd,
+      },
     ];
   });
 }

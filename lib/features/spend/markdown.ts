@@ -9,7 +9,14 @@ import type { Host } from "../../util/host.ts";
 import { type AvoidableCost, avoidableCostsOf } from "./avoidable.ts";
 import { avoidableText, placeText } from "./describe.ts";
 import type { PartName } from "./parts.ts";
-import { type KeptStall, type Slice, type SpendReport, type SpendSession, type Stretch, timeStalled } from "./report.ts";
+import {
+  type KeptStall,
+  type Slice,
+  type SpendReport,
+  type SpendSession,
+  type Stretch,
+  timeStalled,
+} from "./report.ts";
 import type { SpendSubject } from "./subject.ts";
 
 const CASES = 3;
@@ -42,15 +49,22 @@ export function spendMarkdown(subject: SpendSubject, host: Host): string {
   return blocks(
     "# Where the money and time went",
     target ? sessionLine(target) : scopeLine(subject),
-    hasUsage ? totalLine(subject) : report.sessions.length ? "No token usage is recorded." : "No model response was found.",
+    hasUsage
+      ? totalLine(subject)
+      : report.sessions.length
+        ? "No token usage is recorded."
+        : "No model response was found.",
     hasUsage && partsSection(report),
-    avoidable.length > 0 && "## What could have gone otherwise\n\nThese are amounts spent, not savings: a new session or a compaction has a cost too.",
+    avoidable.length > 0 &&
+      "## What could have gone otherwise\n\nThese are amounts spent, not savings: a new session or a compaction has a cost too.",
     ...avoidable.map((cost) => avoidableSection(cost, subject, place)),
     otherWaits(report.stalls, place),
     !target && stretchSection("Costliest sessions", "Session", report.sessions, total, place),
     stretchSection("Costliest turns, with their subagents", "Turn", report.turns, total, place),
     sliceSection("Model", report.byModel.slice(0, PERIODS), total),
-    report.byMonth.length > 2 ? sliceSection("Month", report.byMonth.slice(-PERIODS), total) : sliceSection("Week", report.byWeek.slice(-PERIODS), total),
+    report.byMonth.length > 2
+      ? sliceSection("Month", report.byMonth.slice(-PERIODS), total)
+      : sliceSection("Week", report.byWeek.slice(-PERIODS), total),
     pricesSection(report, host),
     DATA_NOTICE,
     coverageLine(coverage, [
@@ -93,7 +107,8 @@ function partsSection({ parts, typicalStart, sessions }: SpendReport): string {
   return blocks(
     table(["Part", ...(inDollars ? ["Cost", "Share"] : ["Share of tokens"]), "Tokens"], rows),
     [
-      !inDollars && "Shares of tokens are not shares of cost: a cached token is far cheaper than one that is written or output.",
+      !inDollars &&
+        "Shares of tokens are not shares of cost: a cached token is far cheaper than one that is written or output.",
       typicalStart > 0 && `${start} \`afteraction instructions\` shows how much of that is your instructions.`,
     ]
       .filter(Boolean)
@@ -117,7 +132,11 @@ function avoidableSection(cost: AvoidableCost, { report, target }: SpendSubject,
     `### ${cost.title}`,
     `${avoidableText(cost, report.total, Boolean(target))}. ${cost.fix}`,
     bullets([...rebuilds, ...long]),
-    cost.id === "permission-prompts" && stallTable(report.stalls.filter(({ kind }) => kind === "permission"), place),
+    cost.id === "permission-prompts" &&
+      stallTable(
+        report.stalls.filter(({ kind }) => kind === "permission"),
+        place,
+      ),
   );
 }
 
@@ -135,21 +154,40 @@ function stallTable(stalls: KeptStall[], place: Placer): string {
 function otherWaits(stalls: KeptStall[], place: Placer): string | false {
   const line = (kind: KeptStall["kind"], label: string): string | undefined => {
     const own = stalls.filter((stall) => stall.kind === kind);
-    return own[0] && `${label}: ${count(own.length, "call")}, ${duration(timeStalled(own))}; the longest at ${place(own[0])}`;
+    return (
+      own[0] && `${label}: ${count(own.length, "call")}, ${duration(timeStalled(own))}; the longest at ${place(own[0])}`
+    );
   };
-  const lines = bullets([line("answer", "Questions and plans waiting for you"), line("server", "Servers and watchers running in the foreground")]);
+  const lines = bullets([
+    line("answer", "Questions and plans waiting for you"),
+    line("server", "Servers and watchers running in the foreground"),
+  ]);
   return lines !== "" && blocks("## Other waits of over five minutes", "They are not counted as active time.", lines);
 }
 
-function stretchSection(title: string, heading: string, stretches: Stretch[], total: Spend, place: Placer): string | false {
+function stretchSection(
+  title: string,
+  heading: string,
+  stretches: Stretch[],
+  total: Spend,
+  place: Placer,
+): string | false {
   const rows = stretches.slice(0, ROWS).map((one) => {
     return [place(one), day(one.at), costText(one.spend, total), duration(one.activeMs), roughly(one.context)];
   });
-  return rows.length > 1 && totalTokens(total) > 0 && blocks(`## ${title}`, table([heading, "Day", "Cost", "Active", "Largest context"], rows));
+  return (
+    rows.length > 1 &&
+    totalTokens(total) > 0 &&
+    blocks(`## ${title}`, table([heading, "Day", "Cost", "Active", "Largest context"], rows))
+  );
 }
 
 function sliceSection(heading: "Model" | "Month" | "Week", slices: Slice[], total: Spend): string | false {
-  const rows = slices.map(({ name, sessions, spend }) => [heading === "Model" ? code(name, 60) : name, sessions, costText(spend, total)]);
+  const rows = slices.map(({ name, sessions, spend }) => [
+    heading === "Model" ? code(name, 60) : name,
+    sessions,
+    costText(spend, total),
+  ]);
   const header = [heading === "Week" ? "Week of" : heading, "Sessions", "Cost"];
   return rows.length > 1 && blocks(`## By ${heading.toLowerCase()}`, table(header, rows));
 }
@@ -159,7 +197,12 @@ function pricesSection({ total, fittedRates }: SpendReport, host: Host): string 
   const models = [...new Set([...(total.recorded?.models ?? []), ...total.unpriced])].slice(0, ROWS);
   const entries = models.map((model) => {
     const fitted = fittedRates.find((one) => one.model === model);
-    const rates = { input: "?", output: "?", cache_read: "?", ...(fitted ? fitted.rates : { cache_write: "?", cache_write_1h: "?" }) };
+    const rates = {
+      input: "?",
+      output: "?",
+      cache_read: "?",
+      ...(fitted ? fitted.rates : { cache_write: "?", cache_write_1h: "?" }),
+    };
     const fields = Object.entries(rates).map(([name, rate]) => `${name}: ${rate}`);
     const source = fitted ? ` # gives the client's last ${fitted.totals} totals exactly` : "";
     return `  ${JSON.stringify(model)}: { ${fields.join(", ")} }${source}`;

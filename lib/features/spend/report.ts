@@ -83,10 +83,12 @@ export function spendReportOf(sessions: SpendSession[], since = 0): SpendReport 
     [...groupBy(own, ({ turn }) => turn)].map(([turn, group]) => stretchOf(session, group, `#${turn}`)),
   );
   const byPart = groupBy(charges, ({ part }) => part);
-  const longContexts = [...groupBy(byPart.get("long-context") ?? [], ({ session }) => session)].map(([session, above]) => {
-    const long = (session.spend?.blocks ?? []).filter(({ context = 0 }) => context > LONG_CONTEXT);
-    return { ...stretchOf(session, long, `#${above[0].block.turn}`), spend: spendAtRates(above) };
-  });
+  const longContexts = [...groupBy(byPart.get("long-context") ?? [], ({ session }) => session)].map(
+    ([session, above]) => {
+      const long = (session.spend?.blocks ?? []).filter(({ context = 0 }) => context > LONG_CONTEXT);
+      return { ...stretchOf(session, long, `#${above[0].block.turn}`), spend: spendAtRates(above) };
+    },
+  );
   const days = [...groupBy(blocks, ({ block }) => day(block.at))].sort(([a], [b]) => compareText(a, b));
   const byPeriod = (nameOf: (day: string) => string): Slice[] =>
     [...groupBy(days, ([date]) => nameOf(date))].map(([name, group]) => {
@@ -107,7 +109,11 @@ export function spendReportOf(sessions: SpendSession[], since = 0): SpendReport 
     ),
     stalls: stalls.sort((a, b) => b.ms - a.ms),
     byModel: costliestFirst(
-      [...groupBy(charges, priceNameOf)].map(([name, own]) => ({ name, sessions: sessionsIn(own), spend: spendOf(own) })),
+      [...groupBy(charges, priceNameOf)].map(([name, own]) => ({
+        name,
+        sessions: sessionsIn(own),
+        spend: spendOf(own),
+      })),
     ),
     byMonth: byPeriod((date) => date.slice(0, 7)),
     byWeek: byPeriod(mondayOf),

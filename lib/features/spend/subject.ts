@@ -35,20 +35,26 @@ export function sessionSpend(target: Target): SpendSubject {
 export function historySpend(
   scope: Scope,
   host: Host,
-  summariser: Summariser<{ spend?: SpendFacts }>,
+  summariser: Summariser<object & { spend?: SpendFacts }>,
   options?: WalkOptions,
 ): SpendSubject {
   const history = readHistory(scope, host, summariser, options);
   if (history.sessions.length === 0) refuseIfEmpty(scope, host);
-  const summaries = history.sessions.map(({ summary }) => summary).filter(({ endedAt }) => endedAt >= (scope.since ?? 0));
+  const summaries = history.sessions
+    .map(({ summary }) => summary)
+    .filter(({ endedAt }) => endedAt >= (scope.since ?? 0));
   const report = spendReportOf(summaries, scope.since);
   const coverage = coverageOf(summaries, history.unreadable);
-  const ofCost = flatMap(summaries, (summary) => summary.coverage.warnings).filter((text) => /\b(?:tokens|cost|usage)\b/.test(text));
+  const ofCost = flatMap(summaries, (summary) => summary.coverage.warnings).filter((text) =>
+    /\b(?:tokens|cost|usage)\b/.test(text),
+  );
   for (const { text, times } of commonest(ofCost).slice(0, MAX_WARNINGS)) {
     coverage.warnings.push(`In ${count(times, "session")}: ${text}`);
   }
   if (report.uncounted) {
-    coverage.warnings.push(`Not counted, since no usage was kept before the transcript went: ${count(report.uncounted, "session")}.`);
+    coverage.warnings.push(
+      `Not counted, since no usage was kept before the transcript went: ${count(report.uncounted, "session")}.`,
+    );
   }
   return { report, coverage, scope, project: history.project?.root };
 }
