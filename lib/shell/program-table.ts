@@ -28,7 +28,7 @@ const FILES_AND_PROCESSES: Section = {
     "less, nl": { roles: ["filter", "reader"] },
     bat: { roles: ["viewer", "reader"] },
     "cut, sort": { roles: ["filter"], attached: "-d -k -t -o" },
-"uniq, wc, tr, more, column, fold, paste, tac, base64, json.tool, xcpretty, xcbeautify": { roles: ["filter"] },
+    "uniq, wc, tr, more, column, fold, paste, tac, base64, json.tool, xcpretty, xcbeautify": { roles: ["filter"] },
     "awk, jq, yq": { roles: ["filter", "text"] },
     tee: { roles: ["filter", "tee"] },
     sed: {
@@ -73,7 +73,11 @@ const FILES_AND_PROCESSES: Section = {
     "scp, rsync": { attached: "-e" },
     tar: { attached: "-C" },
     "mysql, mysqldump, mariadb": { attached: "-u -p -h -P -D -e" },
-    curl: { roles: ["opaque", "triesOut"], attached: "-X -H -d -o -u -A -F -T -b -c -e -w -x", synonyms: "-k --insecure, -X --request" },
+    curl: {
+      roles: ["opaque", "triesOut"],
+      attached: "-X -H -d -o -u -A -F -T -b -c -e -w -x",
+      synonyms: "-k --insecure, -X --request",
+    },
     psql: { roles: ["carriesOn"], attached: "-U -d -h -p -c -f -v" },
     "ffmpeg, openssl": { oneDash: true },
     "brew, apt, apt-get, winget, choco, systemctl": { subcommands: 1 },
@@ -183,7 +187,11 @@ const VERSION_CONTROL: Section = {
       synonyms: "-f --force, -n --dry-run, -u --set-upstream, -d --delete",
     },
     "git merge": { roles: ["changesCheckout", "hooked", "integrates"], valued: `${MESSAGE} -s -X`, attached: "-S" },
-    "git rebase, git pull": { roles: ["changesCheckout", "hooked", "integrates"], valued: "-s -X", attached: "-S -x -C" },
+    "git rebase, git pull": {
+      roles: ["changesCheckout", "hooked", "integrates"],
+      valued: "-s -X",
+      attached: "-S -x -C",
+    },
     "git cherry-pick": { roles: ["hooked", "integrates"], valued: "-m", attached: "-S -X" },
     "git am": { roles: ["hooked"] },
     "git checkout, git switch": {
@@ -204,7 +212,10 @@ const VERSION_CONTROL: Section = {
     "git clean": { valued: "-e --exclude", synonyms: "-f --force, -n --dry-run" },
     "git rm": { roles: ["remover"] },
     "git log, git reflog": { roles: ["viewer"], valued: "-n", attached: "-S -G -L -U" },
-    "git status, git diff, git show, git blame, git ls-files, git ls-tree": { roles: ["viewer"], attached: "-u -S -G -L -U" },
+    "git status, git diff, git show, git blame, git ls-files, git ls-tree": {
+      roles: ["viewer"],
+      attached: "-u -S -G -L -U",
+    },
     "git grep": { roles: ["viewer", "question"] },
     "git check-ignore, git fsck, git check-ref-format, git rev-parse, git show-ref": { roles: ["question"] },
     "git merge-base, git ls-remote, git cat-file, git describe": { roles: ["question"] },
@@ -411,9 +422,12 @@ const JAVASCRIPT: Section = {
     "vitest run, vitest watch, vitest related": {},
     mocha: { job: "node tests", check: "tests", called: "mocha" },
     "nyc, c8": { valued: "-r --reporter", wraps: {} },
-    "ava, tap, uvu, jasmine, karma, wdio, testcafe, hardhat test, playwright test, cypress run, ng test": { check: "tests" },
+    "ava, tap, uvu, jasmine, karma, wdio, testcafe, hardhat test, playwright test, cypress run, ng test": {
+      check: "tests",
+    },
     webpack: { check: "build", passes: /webpack .{0,40}compiled successfully/ },
-    "rollup, esbuild, tsup, tsdown, parcel build, bun build, vite build, next build, nuxt build, astro build, ng build": { check: "build" },
+    "rollup, esbuild, tsup, tsdown, parcel build, bun build, vite build, next build, nuxt build, astro build, ng build":
+      { check: "build" },
     tsc: { check: "types", called: "tsc", valued: "-p --project" },
     "svelte-check": { check: "types", fails: /svelte-check found [1-9]/ },
     "tsgo, vue-tsc, flow check, nuxi typecheck, astro check, deno check": { check: "types" },
@@ -584,7 +598,11 @@ const ELIXIR: Section = {
   },
 };
 
-const JVM_BUILD: Row = { roles: ["goals", "compilesFirst", "opaque"], subcommands: 1, buildsAndTests: "package install verify build" };
+const JVM_BUILD: Row = {
+  roles: ["goals", "compilesFirst", "opaque"],
+  subcommands: 1,
+  buildsAndTests: "package install verify build",
+};
 
 const JVM: Section = {
   files: /\.(?:java|kt|scala|groovy)$/,
@@ -673,7 +691,11 @@ const DART: Section = {
   files: /\.dart$/,
   rows: {
     "dart, flutter": { subcommands: 1 },
-    "dart test, flutter test": { check: "tests", fails: /\S+ \+\d+.{0,20}: Some tests failed/, passes: /\S+ \+\d+.{0,20}: All tests passed!/ },
+    "dart test, flutter test": {
+      check: "tests",
+      fails: /\S+ \+\d+.{0,20}: Some tests failed/,
+      passes: /\S+ \+\d+.{0,20}: All tests passed!/,
+    },
     "flutter build, dart compile": { check: "build" },
     "dart analyze, flutter analyze": {
       check: "lint",
@@ -726,7 +748,9 @@ const OTHER_LANGUAGES: Section = {
     "cabal, stack, dune, gleam, crystal, nimble, rebar3": { roles: ["compilesFirst"], subcommands: 1 },
     "cabal test, stack test, dune test, dune runtest, gleam test, crystal spec, nimble test": { check: "tests" },
     "rebar3 eunit, rebar3 ct, forge test, busted, prove": { check: "tests" },
-    "cabal build, stack build, dune build, gleam build, crystal build, nimble build, rebar3 compile": { check: "build" },
+    "cabal build, stack build, dune build, gleam build, crystal build, nimble build, rebar3 compile": {
+      check: "build",
+    },
     "gleam check": { check: "types" },
     "hlint, luacheck, perlcritic, solhint": { check: "lint" },
   },

@@ -14,6 +14,9 @@ const SUBCOMMANDS: Record<string, Record<string, string>> = {
   "Look across sessions": {
     sessions: "The project's sessions, with title, time, size and failures",
     patterns: "What keeps going wrong in this project",
+    said: "Everything that you typed, to be grouped by meaning",
+    tally: "Count the themes in what you typed, and remember them",
+    spend: "Where the money and time went",
     related: "Other sessions that bear on this one",
     search: "Where something was said or run",
     export: "The history as data, for your own tools",

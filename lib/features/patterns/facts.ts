@@ -7,6 +7,7 @@ import { CHECK_KINDS } from "../../shell/programs.ts";
 import { BYPASS_KINDS } from "../claims/bypasses.ts";
 import { CLAIM_STATUSES } from "../claims/claims.ts";
 import { typedSchema } from "../said/facts.ts";
+import { spendFactsSchema } from "../spend/facts.ts";
 
 /** `slip` is a mistake in the use of a file tool, such as editing text that is not there. */
 export const INCIDENT_KINDS = [
@@ -93,6 +94,7 @@ export function factsSchema() {
     ),
     /** Every message that the person typed, outside afteraction's own turns. */
     typed: typedSchema().optional(),
+    spend: spendFactsSchema().optional(),
     /** Outside afteraction's own turns. */
     bypasses: z.array(
       z.object({

@@ -15,6 +15,7 @@ import { type Backtrack, commandLineOf, findBacktracks, hasFailed } from "../bac
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { typedIn } from "../said/facts.ts";
+import { spendFactsOf } from "../spend/facts.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import {
   type Facts,
@@ -62,8 +63,9 @@ export const SUMMARISER: Summariser<Facts> = {
 
 /** A record that lacks the commands and outputs counts as a session without work. */
 function factsOf(session: Session, quote: Quoter): Facts {
+  const spend = spendFactsOf(session);
   if (session.lacks?.details)
-    return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [] };
+    return { turns: [], incidents: [], reactions: [], harmless: [], claims: [], bypasses: [], spend };
   const work = workOf(session);
   const backtracks = findBacktracks(session);
   const classified = new Map(work.filter(wentWrong).map((call) => [call, classifyCall(session, call)]));
@@ -102,6 +104,7 @@ function factsOf(session: Session, quote: Quoter): Facts {
       return { ...placeOf(claim), mark, kind, status, reason, sentence: excerpt(sentence, MAX_KEPT_TEXT) };
     }),
     typed: typedIn(session, quote, claims),
+    spend,
     bypasses: bypasses
       .filter(({ call }) => isOutsideOwnTurns(call))
       .map(({ call, kind, what, detail, said }) => ({
