@@ -19,6 +19,12 @@ export function causeLinesOf(call: Call, max = MAX_CAUSES): string[] {
   return [...new Set(causesOf(call).lines.slice(0, max))];
 }
 
+/** Only the lines that name a cause or a failed test: no count, verdict or log line. */
+export function namedCausesOf(call: Call): string[] {
+  const { lines, named } = causesOf(call);
+  return lines.slice(0, named);
+}
+
 /** The first few cause lines as one text. */
 export function errorMessageOf(call: Call): string {
   return causeLinesOf(call, BRIEF_CAUSES).join("\n");

@@ -10,7 +10,16 @@ export type LineKind =
   /** An exception or assertion. Passing tests log these too. */
   | "exception"
   | "trouble"
+  /** A sentence that denies something, with no word for failure in it: "There is no such thing". */
+  | "objection"
   | "passed-tests";
+
+/** "Error" and "fatal" as compilers, Git and test runners translate them. */
+const ERROR_TRANSLATED =
+  "(?:schwerwiegender )?fehler|schwerwiegend|erreur(?: fatale)?|errore?|erro|fout|fel|błąd|chyba|hata|ошибка|помилка|" +
+  "(?:致命|严重|嚴重)?(?:错误|錯誤)|(?:致命的)?エラー|오류";
+const TROUBLE_TRANSLATED =
+  /nicht (?:gefunden|möglich|öffnen)|fehlgeschlagen|verweigert|keine berechtigung|introuvable|impossible d|aucun fichier|échec|refusé|no se (?:pud|pued|encontr|reconoce)|no existe|denegado|não (?:foi|é|encontrad)|impossibile|не (?:найден|удалось|является)|нет такого|отказано|找不到|未找到|没有那个|无法|失败|失敗|見つかりません|ありません|できません|없습니다|실패/i;
 
 /** The first row that fits decides. */
 const LINE_KINDS: [LineKind, RegExp][] = [
@@ -21,7 +30,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ["diagnostic", /^(?:at )?\S+ (?:lint\/\S+|assist\/\S+|format|parse) .{0,12}━/], // Biome's heading
   [
     "noise",
-    /^(?:Exit code \d+$|at \S|File "|from \S+:\d|#\d+ |\d+: \S+::|hint: |note: |help: |= |\$ |> |[+-] |\.\.\.|---$)/,
+    /^(?:Exit code:? \d+$|std(?:out|err):$|at \S|File "|from \S+:\d|#\d+ |\d+: \S+::|hint: |note: |help: |= |\$ |> |[+-] |\.\.\.|---(?: std\w+)?$)/,
   ],
   [
     "noise",
@@ -29,7 +38,24 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   [
     "noise",
-    /^(?:npm |\[\w+\] )?warn(?:ing)?\b(?!\] \S+$)|^Traceback|^\[ERROR\](?:$| (?:To see|Re-run|For more|-> |\[Help))|^For more information|^Shell cwd|^npm (?:error|ERR!)(?:$| (?:code|A complete|path|Did you|To see))/i,
+    /^(?:npm |\[\w+\] )?warn(?:ing)?\b(?!\] \S+$)|^Traceback|^\[ERROR\](?:$| (?:To see|Re-run|For more|-> |\[Help))|^For more information|^Shell cwd|^npm (?:error|ERR!)(?:$| (?:code|A complete|path|Did you|To see|syscall|errno|workspace|location|command sh))/i,
+  ],
+  // Progress, a tool's banner, a heading that the command echoed, and a log line of a level below error.
+  [
+    "noise",
+    /^(?:(?:Finished|Compiling|Checking|Checked|Running|Building|Downloading|Downloaded|Resolved) (?!.*\b(?:fail|error))|(?:[a-z]+ ){1,2}v\d+\.\d\S*(?: \(\w+\))?$|RUN +v\d|={3} [^=]+ ={3}$|Output too large|Preview \(first)/,
+  ],
+  ["noise", /^(?:<\d>|[\d/:.,TZ+ -]{8,35})?\[?(?:INFO|DEBUG|TRACE|NOTICE|WARN(?:ING)?)\b|\blevel=(?:info|debug|warn)/],
+
+  // A wrapper's verdict on what it ran.
+  ["summary", /^\S.{0,100}\.{3}Failed$/], // pre-commit
+  [
+    "summary",
+    /^(?!E |\w*Assert|\S+:\d).{0,200}\b(?:exited|failed) with (?:exit )?(?:code|status):? \d+\.?$|^(?:\S+ ){0,2}(?:Command failed with exit|command failed$|Lifecycle script )|^ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL(?!.*not found)|^Exit status \d+$/,
+  ],
+  [
+    "summary",
+    /^(?:\S+ ){0,2}(?:build|compilation|tests?|checks?|validation|lint(?:ing)?) failed(?:[.:!]?$| in \d)|^error: failed to push some refs|^(?:Hook \S+ denied this tool|BLOCKED by \S+)$/i,
   ],
 
   [
@@ -42,7 +68,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   [
     "summary",
-    /^(?:=+ )?(?:[\w#ℹ]+:? +){0,2}(?:\d+ \w+, )*[1-9]\d* (?:fail\w*|errors?|issues?|problems?)\b|^[#ℹ] fail [1-9]/,
+    /^(?:=+ |\[\w+\] )?(?:[\w#ℹ]+:? +){0,2}(?:\d+ \w+, )*[1-9]\d* (?:fail\w*|errors?|issues?|problems?)\b|^[#ℹ] fail [1-9]/,
   ],
   [
     "summary",
@@ -61,14 +87,18 @@ const LINE_KINDS: [LineKind, RegExp][] = [
     "diagnostic",
     /^error\[[\w-]+\]: |^\[ERROR\] \S+:\[\d+|^e: \S+\.kt|undefined reference to |^\[[CDFRW]\] [↑↗→↘↓] |^(?:PHP )?(?:Parse|Fatal) error: /,
   ], // rustc, Maven, Credo
-  ["diagnostic", /^\[warn\] \S+$|^.{0,40}\bis not formatted|^[Ww]ould reformat|^\*\* \((?:Mix|CompileError)\) /], // formatters
+  ["diagnostic", new RegExp(`^\\S+(?::\\d+){1,2}: ?(?:${ERROR_TRANSLATED}) ?[:：]`, "i")],
+  [
+    "diagnostic",
+    /^\[warn\] \S+$|^.{0,40}\bis not formatted|^[Ww]ould reformat|^Diff in \S+|^(?:Code style|Format) issues found|^\*\* \((?:Mix|CompileError)\) /,
+  ], // formatters
   [
     "diagnostic",
     /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:|^\S+: line \d+: |(?:command not found|is not recognized as|: \d+: "|No module named \w)/,
   ],
   [
     "diagnostic",
-    /^(?:fatal: |CONFLICT \(|! \[(?:remote )?rejected\]|The following paths are ignored|nothing to commit|no changes added to commit|npm (?:error|ERR!) [A-Z\d]|ERR_PNPM_)/,
+    /^(?:fatal: |CONFLICT \(|! \[(?:remote )?rejected\]|The following paths are ignored|npm (?:error|ERR!) (?:[A-Z\d]|e[a-z]+ [A-Z])|\[?ERR_PNPM_)/,
   ],
   [
     "diagnostic",
@@ -93,10 +123,24 @@ const LINE_KINDS: [LineKind, RegExp][] = [
     "exception",
     /^(?:Assert(?:ion)?\b.{0,60}(?:fail|Failure)|Failed asserting|[Ee]xpected\b|match \(=\) failed|Error Message:)/,
   ],
+  // A log line of the gravest levels, a bundler's heading, and what a hook gives as its reason.
+  [
+    "exception",
+    /^(?:<\d>|[\d/:.,TZ+ -]{8,35})?\[?(?:CRITICAL|CRIT|FATAL|PANIC)\b|^ERROR: \S|^error during \w+:$|^Reason: |^\S+ hook error: /,
+  ],
+  ["exception", new RegExp(`^(?:${ERROR_TRANSLATED}) ?[:：](?! *\\d+,)`, "i")],
+
+  // `git status` says these too, so any other complaint comes first.
+  ["objection", /^(?:nothing (?:added )?to commit|no changes added to commit)/],
 
   [
     "trouble",
     /(?<![\w/.-])(?:error|fatal|panic|failed|failure|not found|no such|cannot|can't|could not|couldn't|unable to|denied|not permitted|refused|missing|invalid|timed out|does not exist|already exists|not formatted)(?![\w/-])|^[❌✗✘]/i,
+  ],
+  ["trouble", TROUBLE_TRANSLATED],
+  [
+    "objection",
+    /^(?:No (?!\w+ (?:applied|needed)|errors|issues|problems|changes)\w|There (?:is|are) no |Unknown \w)|\b(?:(?:did|does|do) not match|(?:is|are) (?:not (?:set|supported|allowed|installed|running|valid)|required|locked)|unsupported|too (?:many|long|large)|already in use|out of memory|no space left)\b/,
   ],
 ];
 
@@ -108,13 +152,16 @@ export function kindOf(line: string): LineKind | undefined {
 
 /** The lines that finish what the line before them began: a place, a message under its heading, the values compared. */
 export const CONTINUES =
-  /^(?:--> |[×!] |(?:expected|received|actual|got|left|right|code|but was)\b[^:]{0,12}: |\S+\.exs?:\d+\S* #\()/i;
+  /^(?:--> |[×!] |Caused by:$|(?:expected|received|actual|got|left|right|code|but was)\b[^:]{0,12}: |\S+\.exs?:\d+\S* #\()/i;
+
+/** A line that a part of the program signed with its name, after the time or not: `[Mailer] …`. */
+export const LOGGED = /^(?:\[[\d:.T -]+Z?\] )?\[(?!ERROR|FAIL)[A-Z][\w -]{1,40}\] /;
 
 /** A count of tests. */
 export const TESTS_RAN = /^(?:\d+ (?:pass|fail)|Ran \d+ tests|Tests:? +\d|\d+ (?:tests|examples|runs),)/;
 
 /** An exception that stops a test file from loading, which no passing test logs. */
-export const STOPS_LOADING = /module|import|syntax|\bexpected\b|undefined|not defined/i;
+export const STOPS_LOADING = /module|import|syntax|\w: expected\b|undefined|not defined/i;
 
 /** What a task runner, a CI job or a linter's frame puts before each line. */
 export const LABEL = /^(?:\[[a-z][\w:.-]{0,40}\] |\[[\w/ -]{1,40}\] +\| |┃|# (?=\w*Error))\s*/;

@@ -1,5 +1,5 @@
 import { clean, clip } from "../util/text.ts";
-import { CONTINUES, kindOf, LABEL, type LineKind, STOPS_LOADING, TESTS_RAN } from "./cause-lines.ts";
+import { CONTINUES, kindOf, LABEL, type LineKind, LOGGED, STOPS_LOADING, TESTS_RAN } from "./cause-lines.ts";
 
 const MAX_LINE = 240;
 /** What a line is, shows in its start. */
@@ -11,15 +11,28 @@ const NEAR_LINES = 15;
 const MAX_CONTINUATIONS = 3;
 /** An output of no more lines than this is all message, and is read from its start. */
 const SHORT_OUTPUT = 6;
+/** With no more lines than this, a failed program has said nothing but why. */
+const BARE_MESSAGE = 2;
 /** A tool's answer opens with a sentence, and goes on to quote its input. */
 const SENTENCE = /^[A-Z][a-z]+ (?:\S+ ){3,}\S*[a-z]\.(?: |$)/;
 const SOUNDS_WRONG = /\b(?:not|no|but|cannot|fail\w*|exceeds)\b/i;
 
-const IS_UNFINISHED = /:$|: "[^"]*$/;
+const IS_UNFINISHED = /^(?!Diff in ).*:$|: "[^"]*$/;
 const PLACE = /^(?:at )?\S+\.\w+[:(]\d\S* /;
 
-/** How well a line explains a failure. */
-const RANK = { diagnostic: 7, loading: 6, exception: 5, test: 4, trouble: 3, summary: 2, logged: 1, none: 0 };
+/** How well a line explains a failure. From `message` up, it names a cause. */
+const RANK = {
+  diagnostic: 9,
+  loading: 8,
+  exception: 7,
+  test: 6,
+  trouble: 5,
+  objection: 4,
+  message: 3,
+  summary: 2,
+  logged: 1,
+  none: 0,
+};
 
 /** The lines of a failed call's output that name its cause, cleaned, the most telling first. */
 export function causeLines(output: string, max = 3): string[] {
@@ -31,16 +44,18 @@ export interface Causes {
   lines: string[];
   /** How well the first line explains the failure. 0 for a verdict, a count, a log line or a program's last words. */
   rank: number;
+  /** How many of the lines, from the first, name a cause or a failed test. */
+  named: number;
 }
 
 export function causesIn(output: string, max: number): Causes {
   const lines = linesOf(output);
   const kinds = lines.map(kindOf);
-  if (isToolsAnswer(lines)) return { lines: [clip(lines[0] ?? "", MAX_LINE)], rank: RANK.diagnostic };
+  if (isToolsAnswer(lines)) return { lines: [clip(lines[0] ?? "", MAX_LINE)], rank: RANK.diagnostic, named: 1 };
   const ranks = ranksOf(lines, kinds);
   const ranked = [...lines.keys()].filter((at) => ranks[at]).sort((a, b) => (ranks[b] ?? 0) - (ranks[a] ?? 0));
   const [best] = ranked;
-  if (best === undefined) return { lines: plainLines(lines, kinds, max), rank: RANK.none };
+  if (best === undefined) return { lines: plainLines(lines, kinds, max), rank: RANK.none, named: 0 };
 
   // Beside a cause, what the output merely logged would mislead. The failed test's name says more than a second cause.
   const hasCause = (ranks[best] ?? 0) >= RANK.test;
@@ -49,6 +64,7 @@ export function causesIn(output: string, max: number): Causes {
   const test = telling.find((at) => ranks[at] === RANK.test);
   const chosen = new Map<string, string>();
   const used = new Set<number>();
+  let named = 0;
   for (const at of [best, test ?? best, ...telling]) {
     if (chosen.size >= max) break;
     if (used.has(at)) continue;
@@ -56,9 +72,10 @@ export function causesIn(output: string, max: number): Causes {
     // The same fault in another place adds nothing.
     const fault = line.replace(PLACE, "");
     if (!chosen.has(fault)) chosen.set(fault, line);
+    if ((ranks[at] ?? 0) >= RANK.message) named = chosen.size;
   }
   const rank = ranks[best] ?? 0;
-  return { lines: [...chosen.values()], rank: rank >= RANK.trouble ? rank : RANK.none };
+  return { lines: [...chosen.values()], rank: named ? rank : RANK.none, named };
 }
 
 function linesOf(output: string): string[] {
@@ -89,8 +106,12 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
   const passedUpTo = hasFailedTest ? -1 : kinds.lastIndexOf("passed-tests");
   const isNearTest = (at: number): boolean =>
     kinds.slice(Math.max(0, at - NEAR_LINES), at + NEAR_LINES).includes("failed-test");
-  const refrain = kinds.includes("summary") ? refrainOf(lines, kinds) : -1;
+  const hasSummary = kinds.includes("summary");
+  const refrain = hasSummary ? refrainOf(lines, kinds) : -1;
   const testsRan = lines.some((line) => TESTS_RAN.test(line));
+  const isLogged = (line: string, at: number): boolean =>
+    (testsRan && passedUpTo < 0) || (LOGGED.test(line) && at < lines.length - 1);
+  const message = testsRan ? -1 : bareMessageOf(lines, kinds);
   return kinds.map((kind, at) => {
     const line = lines[at] ?? "";
 
@@ -99,13 +120,26 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
     if (kind === "failed-test") return RANK.test;
     if (at === refrain) return RANK.trouble;
     if (kind === "exception") {
+      // A heading says no more than the line that it announces.
+      if (line.endsWith(":") && kinds[at + 1] === "summary") return RANK.summary;
       if (hasFailedTest && isNearTest(at)) return RANK.exception;
       if (STOPS_LOADING.test(line)) return hasFailedTest ? RANK.exception : RANK.loading;
       return hasFailedTest || testsRan ? RANK.logged : RANK.exception;
     }
-    if (kind === "trouble") return testsRan ? RANK.logged : RANK.trouble;
+    // In a long run that has a verdict, some line will always sound like one.
+    if (kind === "objection" && hasSummary && lines.length > NEAR_LINES) return RANK.logged;
+    if (kind === "trouble" || kind === "objection") return isLogged(line, at) ? RANK.logged : RANK[kind];
+    if (at === message) return RANK.message;
     return kind === "summary" ? RANK.summary : RANK.none;
   });
+}
+
+/** The place of the message in an output that holds little else, whatever its language and wording. */
+function bareMessageOf(lines: string[], kinds: (LineKind | undefined)[]): number {
+  if (lines.length > SHORT_OUTPUT) return -1;
+  const distinct = new Set(lines.filter((line) => !line.startsWith("Exit code")));
+  if (distinct.size > BARE_MESSAGE) return -1;
+  return lines.findIndex((line, at) => !kinds[at] && !LOGGED.test(line) && /\p{L}{2}/u.test(line));
 }
 
 /** The place of a line that makes up most of an output, as when every package gives the same complaint. */
@@ -122,7 +156,8 @@ function completed(lines: string[], kinds: (LineKind | undefined)[], at: number,
   used.add(at);
   for (let next = at + 1; parts.length <= MAX_CONTINUATIONS && next < lines.length; next++) {
     const line = lines[next] ?? "";
-    const isAnnounced = next === at + 1 && IS_UNFINISHED.test(parts[0] ?? "") && kinds[next] !== "noise";
+    const announces = next === at + 1 ? IS_UNFINISHED.test(lines[at] ?? "") : lines[next - 1] === "Caused by:";
+    const isAnnounced = announces && kinds[next] !== "noise";
     if (!CONTINUES.test(line) && !isAnnounced) break;
     parts.push(line);
     used.add(next);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { causeLines } from "../../lib/shell/cause.ts";
+import { causeLines, causesIn } from "../../lib/shell/cause.ts";
 import { RED } from "./outputs.ts";
 
 it.each(RED)("names the cause of a red $command", ({ output, cause }) => {
@@ -53,4 +53,59 @@ it("strips escapes and secrets", () => {
   const [line] = causeLines("\x1b[31mfatal: unable to access 'https://dev:hunter2secret@example.com/shop.git'\x1b[0m");
   expect(line).toMatch(/^fatal: unable to access/);
   expect(line).not.toContain("hunter2secret");
+});
+
+it.each([
+  [
+    "a workspace's verdict",
+    '✗ Build failed in 90ms\nerror during build:\nRollup failed to resolve import "tax"\n ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  shop@1.0.0 build: `vite build`\nExit status 1',
+    'failed to resolve import "tax"',
+  ],
+  [
+    "a hook's verdict",
+    "Licences......Failed\nERROR: cart.go lacks a header\nerror: failed to push some refs to 'shop'",
+    "lacks a header",
+  ],
+  [
+    "npm's details",
+    "npm error syscall open\nnpm error errno -2\nnpm error enoent Could not read shop.json",
+    "Could not read",
+  ],
+  [
+    "a log's lower levels",
+    "[INFO] cache file is missing, making one\n[FATAL] SHOP_KEY is empty\nFAIL\tshop/api\t0.2s",
+    "SHOP_KEY",
+  ],
+  ["a component's log", "[Mailer] Missing key, mail is off\nPort 80 was denied to us\nCleaning up", "Port 80"],
+  [
+    "git status",
+    "no changes added to commit\nerror: pathspec 'a.ts' did not match any file(s) known to git",
+    "pathspec",
+  ],
+  ["advice", `There is no remote for this branch.\n${"Try this or that.\n".repeat(7)}git remote add NAME`, "no remote"],
+  ["an outer error", "Error: Failed to open the shop\n\nCaused by:\n    the disk is read-only", "read-only"],
+  ["an exit status", "the ledger is out of balance\nexit status 1", "out of balance"],
+  [
+    "German",
+    "gcc -c cart.c\ncart.c: In Funktion »main«:\ncart.c:3:5: Fehler: »tax« nicht deklariert\nmake: *** [Makefile:2: all] Fehler 1",
+    "»tax«",
+  ],
+  ["French", "un\ndeux\nls: impossible d'accéder à 'cart': Aucun fichier ou dossier de ce nom\ntrois", "'cart'"],
+  ["Chinese", "正在读取\n致命错误：不是 git 仓库\n完成\n再见", "git 仓库"],
+])("finds the cause past %s", (_, output, cause) => {
+  const { lines, rank } = causesIn(output, 3);
+  expect(lines[0]).toContain(cause);
+  expect(rank).toBeGreaterThan(0);
+});
+
+it.each([
+  'Background command "Build the image" failed with exit code 1',
+  'error: "tsc" exited with code 2',
+  "Exit code: 1\n\nstdout:\n\nstderr:",
+  "[Smoke] Results: 7 passed, 1 failed",
+  "thread 'main' panicked at build.rs:9:1:\nweb build failed",
+  "   Finished `dev` profile in 0.2s\n   Running `target/debug/shop`\n[shop] Connecting",
+  "Hook PreToolUse:Bash denied this tool",
+])("knows that %j names no cause", (output) => {
+  expect(causesIn(output, 3)).toMatchObject({ rank: 0, named: 0 });
 });

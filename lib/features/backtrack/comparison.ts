@@ -9,8 +9,10 @@ export interface Comparison {
   sessions: number;
   /** How many of those no longer have a transcript. */
   deleted: number;
-  /** Recent transcripts that were left unread, to save time. `afteraction patterns` reads them. */
+  /** Recent transcripts that were left unread, to save time. While there are any, nothing is compared. */
   unread: number;
+  /** Those that could not be opened. */
+  unreadable?: number;
   /** The project has older sessions than those that were looked at. */
   hasOlder: boolean;
   /** Of those sessions together. */
@@ -40,9 +42,11 @@ export function usualRateText(comparison: Comparison | undefined): string | unde
 
 /** How much of the project's history a session was compared with, for the coverage line. */
 export function historyGap(comparison: Comparison | undefined): string | undefined {
-  const { sessions = 0, unread = 0, deleted = 0, hasOlder } = comparison ?? {};
+  const { sessions = 0, unread = 0, unreadable = 0, deleted = 0, hasOlder } = comparison ?? {};
+  if (unread > 0)
+    return `Not compared with this project's other sessions: ${count(unread, "transcript")} left unread, to save time. \`afteraction patterns\` reads all.`;
   const gone = deleted ? `, ${number(deleted)} with no transcript any more` : "";
   const compared = `Compared with ${count(sessions, hasOlder ? "recent session" : "other session")} of this project${gone}.`;
-  const waiting = `${count(unread, "transcript")} left unread, to save time: \`afteraction patterns\` reads all.`;
-  return [sessions > 0 && compared, unread > 0 && waiting].filter(Boolean).join(" ") || undefined;
+  const skipped = `${count(unreadable, "other transcript")} could not be opened.`;
+  return [sessions > 0 && compared, unreadable > 0 && skipped].filter(Boolean).join(" ") || undefined;
 }

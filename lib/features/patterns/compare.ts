@@ -1,7 +1,7 @@
 // What the project's other sessions say about one session. It is optional context, so it never waits for a long scan.
 import type { Transcripts } from "../../clients/catalog.ts";
 import type { Transcript } from "../../clients/client.ts";
-import { uncopied } from "../../history/forks.ts";
+import { type HistoryEntry, uncopied } from "../../history/forks.ts";
 import { bytesOf } from "../../history/scope.ts";
 import { readHistory } from "../../history/walk.ts";
 import { type Marked, markOf } from "../../session/marks.ts";
@@ -13,7 +13,8 @@ import type { Comparison } from "../backtrack/comparison.ts";
 import type { Incident, PatternSession } from "./facts.ts";
 import { groupIncidents, sessionsOf } from "./find.ts";
 import { classifyCall, wentWrong } from "./incident.ts";
-import { incidentOf, SUMMARISER } from "./summariser.ts";
+import { incidentOf, type SessionSummary, SUMMARISER } from "./summariser.ts";
+import { withCurrentKeys } from "./symptoms.ts";
 
 const MAX_SESSIONS = 100;
 /** This much that has no summary yet is read at once, in about half a second. */
@@ -31,15 +32,23 @@ export interface Totals {
 /** `listing` saves listing the project's transcripts again. */
 export function contextOf(session: Session, host: Host, listing?: Transcripts): Comparison {
   const cwd = listing ? host.cwd : session.cwd;
-  if (!cwd) return { ...compareWith(session, []), unread: 0, hasOlder: false };
+  if (!cwd) return { ...compareWith(session, []), unread: 0, unreadable: 0, hasOlder: false };
   const scope = { latest: MAX_SESSIONS, except: session, listing };
   const { sessions, unread, unreadable, hasOlder } = readHistory(scope, { ...host, cwd }, SUMMARISER, { affordable });
+  // Figures from whatever happens to be summarised would change from run to run.
+  if (unread > 0) return { ...compareWith(session, []), unread, unreadable, hasOlder };
   const others = sessions.map((entry) => ({
     ...entry.summary,
     turns: uncopied(entry, ({ turns }) => turns),
-    incidents: uncopied(entry, ({ incidents }) => incidents),
+    incidents: incidentsOf(entry),
   }));
-  return { ...compareWith(session, others), unread: unread + unreadable, hasOlder };
+  return { ...compareWith(session, others), unread, unreadable, hasOlder };
+}
+
+/** A session's own incidents, ready to be grouped with those of others. */
+export function incidentsOf(entry: HistoryEntry<SessionSummary>): Incident[] {
+  const incidents = uncopied(entry, (summary) => summary.incidents);
+  return entry.summary.deleted ? incidents.map(withCurrentKeys) : incidents;
 }
 
 /** The sessions that have work of their own, oldest first. */
@@ -60,7 +69,10 @@ export function totalsOf(sessions: PatternSession[]): Totals {
 }
 
 /** `summaries` hold nothing that one copied from another. */
-function compareWith(session: Session, summaries: PatternSession[]): Omit<Comparison, "unread" | "hasOlder"> {
+function compareWith(
+  session: Session,
+  summaries: PatternSession[],
+): Omit<Comparison, "unread" | "unreadable" | "hasOlder"> {
   const work = summaries.length ? workOf(session) : [];
   // What a fork shares with this session is no other session's.
   const ownMarks = new Set(work.map((call) => markOf(call, call.id)));

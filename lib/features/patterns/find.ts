@@ -1,8 +1,10 @@
 // Finds the patterns: groups the incidents that share a symptom across sessions, tells whether each group still
 // happens, and ranks the groups by what fixing each would save.
+import { type Trend, trendOf } from "../../history/trend.ts";
 import { commonest, compareText, flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import { splitFinding } from "./cause-key.ts";
 import type { Incident, IncidentKind, PatternSession, Symptom } from "./facts.ts";
+import { sharedWording } from "./wording.ts";
 
 const MINUTE_MS = 60_000;
 
@@ -35,13 +37,6 @@ const NOISE_SHARE = 0.15;
 /** How much less each later cause line of an output counts than the one before it. */
 const LATER_LINE_WEIGHT = 0.85;
 
-/** A problem seen in one of this many latest sessions is still happening. */
-const RECENT_SESSIONS = 3;
-/** A quiet spell that would be this unlikely at the earlier rate is taken as an end. */
-const UNLIKELY = 0.05;
-
-export const STATUSES = ["ongoing", "unclear", "stopped"] as const;
-
 export interface Pattern extends Group, Trend {
   kind: IncidentKind;
   /** The commonest wording of what its occurrences share. */
@@ -69,13 +64,6 @@ interface Group {
   key: string;
   /** In the order they happened. */
   occurrences: Occurrence[];
-}
-
-interface Trend {
-  /** `unclear`: not seen lately, but it was rare enough for that to be chance. */
-  status: (typeof STATUSES)[number];
-  /** The sessions that began after it was last seen. */
-  sessionsSince: number;
 }
 
 /** `sessions` must be distinct. `peersOf` gives the sessions that could have had a problem which these had. */
@@ -161,20 +149,10 @@ function patternOf(group: Group, peersOf: (affected: PatternSession[]) => Patter
   };
 }
 
-/** `sessions` are all that could have had the problem. */
-function trendOf(sessions: PatternSession[], affected: number, lastSeen: number): Trend {
-  const sessionsSince = sessions.filter(({ startedAt }) => startedAt > lastSeen).length;
-  if (sessionsSince < RECENT_SESSIONS) return { status: "ongoing", sessionsSince };
-  const rate = affected / (sessions.length - sessionsSince + 1);
-  return { status: (1 - rate) ** sessionsSince < UNLIKELY ? "stopped" : "unclear", sessionsSince };
-}
-
 function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {
-  const wordings = commonest(occurrences.map(({ symptom }) => symptom.shown).reverse()).map(({ text }) => text);
-  const findings = kind === "failure" ? wordings.map(splitFinding) : [];
-  // One of several files would read as the culprit.
-  const isInSeveralFiles = new Set(findings.map(({ file }) => file)).size > 1;
-  return (isInSeveralFiles && findings[0]?.message) || wordings[0] || "";
+  const bySession = groupBy(occurrences.toReversed(), ({ session }) => session);
+  const lines = flatMap([...bySession.values()], (own) => [...new Set(own.map(({ symptom }) => symptom.shown))]);
+  return kind === "failure" || kind === "slip" ? sharedWording(lines) : (commonest(lines)[0]?.text ?? "");
 }
 
 function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
@@ -191,7 +169,6 @@ function minutesAtStake(kind: IncidentKind, occurrences: Occurrence[]): number {
 function routineWeight(kind: IncidentKind, occurrences: Occurrence[]): number {
   if (kind === "refused" || kind === "interrupted") return occurrences[0]?.symptom.vague ? REVIEW_WEIGHT : 1;
   if (kind !== "failure") return 1;
-  const lines = new Set(occurrences.map(({ symptom }) => symptom.shown));
-  const files = new Set([...lines].map((line) => /^(?:at )?([^\s:(]{1,300})[:(]\d/.exec(line)?.[1]));
-  return files.size > 1 && !files.has(undefined) ? FINDING_WEIGHT : 1;
+  const files = new Set(occurrences.flatMap(({ symptom }) => splitFinding(symptom.shown).file ?? []));
+  return files.size > 1 && occurrences.every(({ incident }) => incident.check) ? FINDING_WEIGHT : 1;
 }

@@ -1,26 +1,19 @@
 // Classifies a call that went wrong: what kind of incident it is, what was tried, and the symptoms that it may share
 // with other incidents.
 import { posix } from "node:path";
-import { causeLineOf, causeLinesOf, MAX_CAUSES } from "../../session/causes.ts";
+import { causeLineOf, causeLinesOf, namedCausesOf } from "../../session/causes.ts";
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
 import { runOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
-import { causeLines } from "../../shell/cause.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { blamedSegments } from "../../shell/outcome.ts";
 import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
 import { commandLineOf } from "../backtrack/backtrack.ts";
-import { causeKeyOf } from "./cause-key.ts";
 import type { Incident, Symptom } from "./facts.ts";
+import { MAX_SYMPTOMS, MAX_TEXT, symptomsOf } from "./symptoms.ts";
 
-/** A run can fail for several reasons at once, and the one that recurs need not come first. */
-const MAX_SYMPTOMS = 8;
-const MAX_TEXT = 200;
-
-/** Such a line is the same whatever was run, and is one problem only for one command. */
-const ABOUT_THE_RUN = /^(?:Command timed out|Killed|Terminated|Segmentation fault)/i;
 const GONE_WRONG = new Set<Outcome>(["failed", "blocked", "refused", "interrupted"]);
 const SLIPS = new Set<Reason | undefined>([
   "not-read",
@@ -49,6 +42,8 @@ const TYPICAL_ERRORS: [string, RegExp][] = [
   ["git pull", /no tracking information|divergent branches/],
 ];
 
+export { symptomsOfLines } from "./symptoms.ts";
+
 export type Classification = Pick<Incident, "kind" | "subject" | "aim" | "wrappers" | "check" | "signs">;
 type Where = Pick<Session, "cwd">;
 
@@ -75,9 +70,8 @@ export function withRelativePaths({ cwd }: Where, text: string): string {
 
 export function classifyCall(session: Where, call: Call): Classification {
   if (call.outcome === "refused" || call.outcome === "interrupted") return classifyStopped(session, call, call.outcome);
-  const output = withRelativePaths(session, call.output);
-  const lines = output === call.output ? causeLinesOf(call) : causeLines(output, MAX_CAUSES);
-  const first = lines[0] ?? "";
+  const relative = (lines: string[]): string[] => lines.map((line) => withRelativePaths(session, line));
+  const [first = ""] = relative(causeLinesOf(call, 1));
   const part = call.kind === "shell" ? failingPart(call) : undefined;
   const subject = relativeExcerpt(session, part ? typedOf(part) : call.subject);
   const aim = relativeExcerpt(session, part ? actionOf(part).name : call.tool);
@@ -98,30 +92,19 @@ export function classifyCall(session: Where, call: Call): Classification {
   if (SLIPS.has(call.reason)) return classifiedAs("slip", [{ key: `slip ${call.reason}`, shown }]);
   const usesFiles = call.kind === "read" || call.kind === "edit" || call.kind === "search";
   const kind = call.outcome === "blocked" ? "blocked" : usesFiles ? "slip" : "failure";
-  const causes = kind === "slip" ? lines.slice(0, 1).map(withoutPaths) : lines;
-  const symptoms = symptomsOfLines(causes, kind, aim, check).slice(0, MAX_SYMPTOMS);
-  // A status code says something only of the site that gave it.
-  if (call.kind === "web") for (const symptom of symptoms) symptom.key += ` at ${subject.split("/")[2]}`;
-  // A hook that blocks is one problem whatever it found. With no cause line, only the very same call is.
-  if (kind === "blocked") symptoms.push({ key: `blocked ${aim}`, shown: aim, vague: true });
-  else if (symptoms.length === 0 && !check) symptoms.push({ key: `${kind} of ${aim}: ${subject}`, shown });
+  const named = relative(namedCausesOf(call));
+  // A tool or a hook answers with its reason, however it is worded. A command's last words may be anything.
+  const causes = named.length || (kind === "failure" && part) ? named : [first];
+  const lines = kind === "slip" ? [withoutPaths(first)] : causes;
+  const symptoms = symptomsOf({ kind, aim, subject, check, wrappers }, lines);
+  if (kind === "blocked") {
+    // A hook that blocks a command is one problem whatever it found. Where it gives no reason, any part may be why.
+    const stopped = (name: string): Symptom => ({ key: `blocked ${name}`, shown: name, vague: true });
+    if (part && !symptoms.length)
+      return classifiedAs(kind, actionsOf(session, call).map(stopped), typedWorkOf(session, call));
+    if (part || !symptoms.length) symptoms.push(stopped(aim));
+  } else if (part && !first && !check) symptoms.push({ key: `${kind} of ${aim}: ${subject}`, shown: "" });
   return classifiedAs(kind, symptoms);
-}
-
-export function symptomsOfLines(
-  lines: readonly string[],
-  kind: Incident["kind"],
-  aim: string,
-  check: boolean,
-): Symptom[] {
-  const symptoms = new Map<string, Symptom>();
-  const [program = ""] = aim.split(" ");
-  for (const line of lines) {
-    const cause = causeKeyOf(line, { program, check });
-    const key = `${kind} ${cause}${ABOUT_THE_RUN.test(line) ? ` in ${aim}` : ""}`;
-    if (cause && !symptoms.has(key)) symptoms.set(key, { key, shown: excerpt(line, MAX_TEXT) });
-  }
-  return [...symptoms.values()];
 }
 
 /** The segments that do a command line's work. */
@@ -173,13 +156,20 @@ function classifyStopped(session: Where, call: Call, kind: "refused" | "interrup
     const ofFile = call.kind === "edit" ? [symptomOf(`${aim} ${subject}`)] : [];
     return { kind, subject, aim, signs: [...ofFile, { ...symptomOf(aim), vague: true }] };
   }
+  const names = actionsOf(session, call);
+  return { kind, subject: typedWorkOf(session, call), aim: names[0] ?? "", wrappers: [], signs: names.map(symptomOf) };
+}
+
+function typedWorkOf(session: Where, call: Call): string {
+  return relativeExcerpt(session, workingParts(call).map(typedOf).join(" && "));
+}
+
+/** What a command line would change, the last part first. */
+function actionsOf(session: Where, call: Call): string[] {
   const parts = workingParts(call);
   const acting = parts.every(isLook) ? parts : parts.filter((part) => !isLook(part));
-  const names = [
-    ...new Set(acting.slice(-MAX_SYMPTOMS).map((part) => relativeExcerpt(session, actionOf(part).name))),
-  ].reverse();
-  const subject = relativeExcerpt(session, parts.map(typedOf).join(" && "));
-  return { kind, subject, aim: names[0] ?? "", wrappers: [], signs: names.map(symptomOf) };
+  const names = acting.slice(-MAX_SYMPTOMS).map((part) => relativeExcerpt(session, actionOf(part).name));
+  return [...new Set(names)].reverse();
 }
 
 /**

@@ -1,10 +1,10 @@
 // `patterns --json`. Fields are only ever added.
 import * as z from "zod";
+import { STATUSES } from "../../history/trend.ts";
 import { coverageSchema, documentText } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
 import { examplesOf, fixesOf, headlineOf, watchFor } from "./describe.ts";
 import { INCIDENT_KINDS, TROUBLES } from "./facts.ts";
-import { STATUSES } from "./find.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_EXAMPLES = 10;

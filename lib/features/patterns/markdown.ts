@@ -18,8 +18,8 @@ import {
 } from "./describe.ts";
 import { type PatternSession, TROUBLES } from "./facts.ts";
 import type { Occurrence } from "./find.ts";
-import { termsOf } from "./instruction-mentions.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
+import { termsOf } from "./terms.ts";
 
 const MAX_ROWS = 25;
 const MAX_ENTRIES = 12;
@@ -235,8 +235,7 @@ function instructionsText({ checkout, unreadInstructions }: PatternReport, patte
   );
   if (lines.length) return `Instructions that mention it:${nested(lines)}`;
   return (
-    termsOf(pattern).flat().length > 0 &&
-    `No instruction ${unreadInstructions.length ? "that was read " : ""}mentions it.`
+    termsOf(pattern).length > 0 && `No instruction ${unreadInstructions.length ? "that was read " : ""}mentions it.`
   );
 }
 

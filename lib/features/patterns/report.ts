@@ -12,7 +12,7 @@ import { count } from "../../util/format.ts";
 import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { excerpt } from "../../util/text.ts";
-import { type Totals, totalsOf, withWork } from "./compare.ts";
+import { incidentsOf, type Totals, totalsOf, withWork } from "./compare.ts";
 import type { Incident, PatternSession, Trouble } from "./facts.ts";
 import { findPatterns, type Pattern } from "./find.ts";
 import { relativeExcerpt } from "./incident.ts";
@@ -130,9 +130,7 @@ function ownPartOf(
   return {
     ...summary,
     turns: uncopied(entry, (one) => one.turns),
-    incidents: uncopied(entry, (one) => one.incidents)
-      .filter(isRecent)
-      .map(shown),
+    incidents: incidentsOf(entry).filter(isRecent).map(shown),
     messages: reactions.flatMap(({ cite, at, after, quote }) => {
       const text = read(quote);
       return text ? { cite, at, after, text: excerpt(text, MAX_REACTION) } : [];

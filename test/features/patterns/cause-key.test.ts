@@ -21,6 +21,16 @@ describe("the same cause", () => {
     ["fatal: unable to read tree 3fa91c07d2", "fatal: unable to read tree 99b0e41aa7c3"],
     ["bash: line 1: bundle: command not found", "/bin/bash: line 12: bundle: command not found"],
     ["[lint:go] 2026-03-02T10:00:00Z license header is absent", "license header is absent"],
+    ["error: this loop never loops --> src/cart.rs:3:9", "error: this loop never loops"],
+    ["zsh: no matches found: docs/*.md", "(eval):1: no matches found: api/items?page=2"],
+    ["fatal: pathspec 'a.md' did not match any files", "fatal: pathspec 'src/b.ts' did not match any files"],
+    ["Would reformat: cart.py", "Would reformat: shop/tax.py"],
+    [
+      'Post "https://a.test/x": tls: handshake timed out',
+      'failed to list: Get "https://a.test/y": tls: handshake timed out',
+    ],
+    ["thread 'a' (1) panicked at a.rs:1:1: the till is shut", "thread 'b' (2) panicked at b.rs:2:2: the till is shut"],
+    ["at src/a.ts format × Formatter disagrees", "lib/b.ts format × Formatter disagrees"],
     ["cannot lock /tmp/build-81x/lock right now", "cannot lock /tmp/build-7qq/lock right now"],
   ])("%s", (one, other) => {
     expect(keyOf(one)).toBeDefined();
@@ -32,10 +42,6 @@ describe("different causes", () => {
   it.each([
     ["ModuleNotFoundError: No module named 'yaml'", "ModuleNotFoundError: No module named 'numpy'"],
     ["bash: bundle: command not found", "bash: poetry: command not found"],
-    [
-      "error: pathspec 'docs/a.md' did not match any file(s) known to git",
-      "error: pathspec 'b.md' did not match any file(s) known to git",
-    ],
     ["Request was turned down with status 404", "Request was turned down with status 503"],
     [
       "a.ts(3,1): error TS2322: Type 'A' is not assignable to type 'B'.",
@@ -59,6 +65,9 @@ it.each([
   "Found 4 errors in 2 files.",
   "husky - pre-commit script failed (code 1)",
   "AssertionError: expected 3 to be 4",
+  "error: expect(received).toBeNull() Received: undefined",
+  "error[E0308]: mismatched types --> src/cart.rs:3:9",
+  "error: failed to push some refs to 'shop'",
 ])("finds no cause in %s", (line) => {
   expect(keyOf(line, true)).toBeUndefined();
 });

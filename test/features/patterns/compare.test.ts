@@ -45,17 +45,18 @@ it("leaves out another project's sessions in the same folder, whether or not the
   expect(contextOf(session, project.host).sessions).toBe(1);
 });
 
-it("does not wait for a large history, says so, and uses it once `patterns` has read it", async () => {
+it("does not wait for a large history, compares with no part of it, and uses it once `patterns` has read it", async () => {
   const project = projectHistory();
   appendFileSync(project.session(wrongScript), " ".repeat(33_000_000));
-  project.session(wrongScript);
+  project.sessions(3, wrongScript);
   const session = readSession(project.session(wrongScript));
   const before = contextOf(session, project.host);
-  expect(before.seenIn(session.main.calls)).toBe(1);
+  expect([seenElsewhere(before, session.main.calls), usualRateText(before)]).toEqual([undefined, undefined]);
   expect(historyGap(before)).toContain("1 transcript left unread");
   await project.report();
   const after = contextOf(session, project.host);
-  expect([after.seenIn(session.main.calls), after.unread]).toEqual([2, 0]);
+  expect([after.seenIn(session.main.calls), after.unread]).toEqual([4, 0]);
+  expect(usualRateText(after)).toContain("50.0 backtracks");
 });
 
 it("looks at the latest hundred sessions, and says nothing without any", () => {

@@ -95,7 +95,7 @@ describe("what makes a pattern", () => {
     expect(await project.patterns()).toMatchObject([{ subjects: [{ text: "npm run dev", times: 2 }] }]);
   });
 
-  it("finds the instructions that name a wrapper, a variable or a folder, but not an English word", async () => {
+  it("finds the instructions that name a variable or a folder, but not those that only name the command", async () => {
     const project = projectHistory();
     project.write(
       "CLAUDE.md",
@@ -110,7 +110,7 @@ describe("what makes a pattern", () => {
       kind,
       instructions.map(({ line }) => line),
     ]);
-    expect(Object.fromEntries(lines)).toEqual({ failure: [2, 1], "missing-path": [4] });
+    expect(Object.fromEntries(lines)).toEqual({ failure: [2], "missing-path": [4] });
   });
 
   it("blames the part of a command line that failed", async () => {
