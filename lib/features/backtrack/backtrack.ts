@@ -1,26 +1,30 @@
 // A backtrack is a stretch of one thread in which the agent redid work because something went wrong. This file runs
 // the detectors in `detect/`, and adds to each detection what it cost and why it happened.
-import { type Spend, spendOfSteps } from "../../session/cost.ts";
-import type { Call, Interval, Session, Step, Thread } from "../../session/model.ts";
+import type { Call, Session, Thread } from "../../session/model.ts";
 import { filesEdited, threadsOf } from "../../session/query.ts";
-import { activeTime, endOfStep, GAP_CAP_MS } from "../../session/time.ts";
 import { findBypasses } from "../claims/bypasses.ts";
+import { changesMadeBy } from "../claims/changes.ts";
+import { isOpaque } from "../claims/runs.ts";
 import { type Cause, causeAmong } from "./cause.ts";
+import { commandLineOf, isMilestone } from "./detect/command-line.ts";
 import { type Detection, type ThreadView, threadViewOf } from "./detect/detection.ts";
 import { detectLoosely } from "./detect/loose.ts";
 import { detectRetries } from "./detect/retries.ts";
 import { detectStruggles } from "./detect/struggles.ts";
 import { type Fault, faultOf, type Remedy, remedyOf, runsCheck } from "./diagnosis.ts";
+import { type Effort, effortOf } from "./effort.ts";
 import { type End, endingOf } from "./ending.ts";
 
 export type { Cause } from "./cause.ts";
 export { commandLineOf, hasFailed } from "./detect/command-line.ts";
 export { BACKTRACK_TYPES, type BacktrackType, type Detection } from "./detect/detection.ts";
+export { gotToRun } from "./detect/intent.ts";
 export { type Retry, remedyOf } from "./diagnosis.ts";
+export { stepOfCall, type Waits, withoutRebuild, workingTime } from "./effort.ts";
 export { ENDINGS, type Ending, type Sidestep } from "./ending.ts";
 
 /** Its time and cost are those of its `calls`, not of other work that lay between its attempts. */
-export interface Backtrack extends Detection, End {
+export interface Backtrack extends Detection, End, Effort {
   /** Counts from 1, in the order in which the session's backtracks began. */
   number: number;
   thread: Thread;
@@ -31,24 +35,11 @@ export interface Backtrack extends Detection, End {
   last: Call;
   /** The file aimed at, and those edited on the way. */
   files: string[];
-  /** The responses that made its calls. */
-  steps: Step[];
-  /** For each of its calls, the time from the end of what came before to its result. */
-  stretches: Interval[];
-  activeMs: number;
-  spend: Spend;
   cause?: Cause;
   fault: Fault;
   remedy?: Remedy;
   /** Edits made since the last check before its first attempt. */
   uncheckedEdits: number;
-}
-
-/** Where a call was made. */
-interface Origin {
-  step: Step;
-  /** When the model began on that step. */
-  since: number;
 }
 
 /** A session's backtracks, thread by thread, each thread's in the order they began. `loose` applies the classic rules. */
@@ -65,39 +56,35 @@ export function findBacktracks(session: Session, { loose = false }: { loose?: bo
 /** Keeps the order of the detections. */
 export function measureBacktracks(session: Session, detections: Detection[]): Backtrack[] {
   if (detections.length === 0) return [];
-  const origins = originsOfCalls(session);
   const threads = new Map(threadsOf(session).flatMap((thread) => thread.calls.map((call) => [call, thread] as const)));
   const numbers = new Map(inTimeOrder(detections).map((detection, index) => [detection, index + 1]));
-  const bypasses = findBypasses(session);
+  const wereRetried = detections.some(({ resolvedBy }) => resolvedBy?.kind === "shell");
+  const bypasses = new Map((wereRetried ? findBypasses(session) : []).map((bypass) => [bypass.call, bypass]));
   return detections.map((detection) => {
-    const { type, attempts, resolvedBy, calls, file } = detection;
+    const { type, attempts, resolvedBy: lastTry, doubt, calls, file } = detection;
     const [first] = attempts;
     const thread = threads.get(first) ?? session.main;
-    const tries = [...new Set(resolvedBy ? [...attempts, resolvedBy] : attempts)];
-    const wasted = attempts.filter((call) => call !== resolvedBy);
-    const steps = [...new Set(calls.flatMap((call) => origins.get(call)?.step ?? []))];
-    const stretches = calls.map((call) => stretchOf(call, first, origins.get(call)));
-    const hasRemedy = type !== "iteration_struggle" && !session.lacks?.details;
+    const tries = [...new Set(lastTry ? [...attempts, lastTry] : attempts)];
+    const wasted = tries.filter((call) => call !== lastTry || doubt === "still-fails");
     const end = endingOf(detection, bypasses);
+    const cause = causeAmong(detection);
+    const hasRemedy = type !== "iteration_struggle" && !session.lacks?.details;
     const remedy = hasRemedy ? remedyOf({ resolvedBy: end.resolvedBy, wasted, calls }) : undefined;
-    const fault = faultOf(detection, remedy);
+    const fault = faultOf(detection, cause, remedy);
     return {
       ...detection,
       ...end,
+      ...effortOf(session, calls, first.at),
       number: numbers.get(detection) ?? 0,
       thread,
       tries,
       wasted,
       last: tries.at(-1) ?? first,
       files: [...new Set([...(file ? [file] : []), ...filesEdited(calls)])],
-      steps,
-      stretches,
-      activeMs: activeTime(session, stretches),
-      spend: spendOfSteps(steps),
-      cause: causeAmong(detection),
+      cause,
       fault,
       remedy,
-      uncheckedEdits: fault === "failing-check" ? editsSinceCheck(thread, first) : 0,
+      uncheckedEdits: fault === "failing-check" ? editsSinceCheck(session, thread, first) : 0,
     };
   });
 }
@@ -113,34 +100,20 @@ function detect(view: ThreadView): Detection[] {
   return [...retries, ...detectStruggles(view, retries)];
 }
 
-function originsOfCalls(session: Session): Map<Call, Origin> {
-  const origins = new Map<Call, Origin>();
-  const prompted = new Map(session.turns.map(({ steps, at }) => [steps[0], at]));
-  for (const { steps } of threadsOf(session)) {
-    let since = Infinity;
-    for (const step of steps) {
-      since = prompted.get(step) ?? since;
-      for (const call of step.calls) origins.set(call, { step, since });
-      since = endOfStep(step);
-    }
-  }
-  return origins;
-}
-
-function stretchOf(call: Call, firstAttempt: Call, origin?: Origin): Interval {
-  return {
-    from: Math.max(firstAttempt.at, Math.min(call.at, origin?.since ?? call.at)),
-    // Only a command runs for long. Any other call that seems to was waiting for permission.
-    to: call.kind === "shell" ? call.endedAt : Math.min(call.endedAt, call.at + GAP_CAP_MS),
-  };
-}
-
-function editsSinceCheck({ calls }: Thread, before: Call): number {
+/** Whatever may have checked the code ends the count: a commit's hooks, a script, a subagent, or the same command. */
+function editsSinceCheck({ cwd }: Session, { calls }: Thread, before: Call): number {
+  const { shape } = commandLineOf(before);
+  const mayHaveChecked = (call: Call): boolean =>
+    call.kind === "agent" ||
+    runsCheck(call) ||
+    isOpaque(call) ||
+    isMilestone(call) ||
+    (call.kind === "shell" && commandLineOf(call).shape === shape);
   let edits = 0;
   for (let index = calls.indexOf(before) - 1; index >= 0; index--) {
     const call = calls[index];
-    if (!call || runsCheck(call)) break;
-    if (call.kind === "edit" && call.outcome === "ok") edits++;
+    if (!call || mayHaveChecked(call)) break;
+    if (call.kind === "edit" && changesMadeBy(call, cwd).length > 0) edits++;
   }
   return edits;
 }

@@ -1,16 +1,38 @@
 // The one line that says why a backtrack happened, from whichever of its attempts shows it.
-import { causeLineOf } from "../../session/causes.ts";
+import { causeLineOf, causeRankOf, namesCause, showsRed } from "../../session/causes.ts";
 import type { Call } from "../../session/model.ts";
+import { groupBy } from "../../util/collections.ts";
+import { commandLineOf } from "./detect/command-line.ts";
 import type { Detection } from "./detect/detection.ts";
 
 export interface Cause {
   line: string;
-  /** The attempt that printed it. */
+  /** The attempt that printed it, or the look at an attempt's output. */
   call: Call;
 }
 
-/** Nothing for a struggle, or where no attempt printed anything. */
-export function causeAmong({ type, attempts }: Detection): Cause | undefined {
-  const call = type === "iteration_struggle" ? undefined : attempts.find(causeLineOf);
+/** Nothing for a struggle, or where no call says more than that it failed. */
+export function causeAmong(detection: Detection): Cause | undefined {
+  if (detection.type === "iteration_struggle") return undefined;
+  const telling = detection.attempts.filter(namesCause);
+  // A slip in starting a check is not why it then stayed red.
+  const red = telling.filter(showsRed);
+  const call = mostTelling(red.length > 0 ? red : telling.length > 0 ? telling : secondLooks(detection));
   return call && { line: causeLineOf(call), call };
+}
+
+/** Of the lines that explain best, the one that held the attempts up most often, and then the earliest. */
+function mostTelling(calls: Call[]): Call | undefined {
+  const groups = [...groupBy(calls, causeLineOf).values()];
+  return groups.sort((a, b) => causeRankOf(b[0]) - causeRankOf(a[0]) || b.length - a.length)[0]?.[0];
+}
+
+/** An attempt's errors may show only when it is run again through another filter, or when its task is looked at. */
+function secondLooks({ attempts, calls, resolvedBy, doubt }: Detection): Call[] {
+  const commands = attempts.filter(({ kind }) => kind === "shell");
+  const shapes = new Set(commands.map((call) => commandLineOf(call).shape));
+  const ranApart = commands.some(({ background }) => background);
+  const showsAttempt = (call: Call): boolean =>
+    call.kind === "shell" ? shapes.has(commandLineOf(call).shape) : ranApart && call.kind === "poll";
+  return calls.filter((call) => (doubt || call !== resolvedBy) && showsAttempt(call) && namesCause(call));
 }

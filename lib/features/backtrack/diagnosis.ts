@@ -2,7 +2,6 @@
 // tells, and its remedy, with how the call that worked differs from the one that failed.
 import { causeLineOf, causeLinesOf, showsRed } from "../../session/causes.ts";
 import type { Call, Reason } from "../../session/model.ts";
-import { filesEdited } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { isPlumbing } from "../../shell/roles.ts";
 import { gistOf } from "../../shell/segment.ts";
@@ -10,7 +9,9 @@ import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { flatMap } from "../../util/collections.ts";
 import { clean } from "../../util/text.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
-import { mayChange } from "./detect/command-line.ts";
+import { editsAddressing } from "./addressed.ts";
+import type { Cause } from "./cause.ts";
+import { isMilestone, mayChange } from "./detect/command-line.ts";
 import type { Detection } from "./detect/detection.ts";
 
 export type Fault =
@@ -39,7 +40,7 @@ export interface Remedy {
   /** The last try of the same thing that failed, which `difference` compares with. */
   failed: Call;
   difference: Difference;
-  /** Between those two calls. */
+  /** Of the files edited between those two calls, those that the error points to, or all where it points to none. */
   edited: string[];
   read: string[];
   /** The commands that may have changed something. */
@@ -55,7 +56,7 @@ const FAULT_OF_REASON: Record<Reason, Fault> = {
   "not-read": "unread-file",
   "changed-since-read": "stale-text",
   "text-not-found": "stale-text",
-  "no-change": "stale-text",
+  "no-change": "unclear",
   "text-repeated": "ambiguous-text",
   "file-not-found": "wrong-path",
   "bad-input": "wrong-syntax",
@@ -70,7 +71,7 @@ const NO_SUCH_COMMAND = /command not found|not recognized as|missing script|scri
 const FAULT_IN_WORDS: [RegExp, Fault][] = [
   [NO_SUCH_COMMAND, "environment"],
   [
-    /executable file not found|no module named|permission denied|address already in use|connection refused/i,
+    /executable file not found|no such command|no module named|address already in use|connection refused/i,
     "environment",
   ],
   [
@@ -93,17 +94,17 @@ const MAX_CHANGED_CHARACTERS = 100;
 
 export function faultOfCall(call: Call): Fault {
   if (call.reason) return FAULT_OF_REASON[call.reason];
+  // What a failing test or a compiler says of a path or an option is about the code, and not about the command.
+  if (showsRed(call) && (runsCheck(call) || hookedActionOf(call))) return "failing-check";
   const cause = causeLineOf(call);
   const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
-  if (inWords) return inWords;
-  const hookChecked = hookedActionOf(call) && showsRed(call);
-  return hookChecked || runsCheck(call) ? "failing-check" : "unclear";
+  return inWords ?? (checksRunBy(call).some(({ status }) => status === "failed") ? "failing-check" : "unclear");
 }
 
-/** The fault of the first attempt whose error shows one. The remedy can make it more exact. */
-export function faultOf({ type, attempts }: Detection, remedy?: Remedy): Fault {
+/** The fault of the attempt that shows the cause, so that the two agree. The remedy can make it more exact. */
+export function faultOf({ type, attempts }: Detection, cause?: Cause, remedy?: Remedy): Fault {
   if (type === "iteration_struggle") return "rework";
-  const fault = attempts.map(faultOfCall).find((shown) => shown !== "unclear") ?? "unclear";
+  const fault = faultOfCall(attempts.find((attempt) => attempt === cause?.call) ?? attempts[0]);
   return fault === "stale-text" && remedy?.difference.kind === "whitespace" ? "wrong-whitespace" : fault;
 }
 
@@ -122,13 +123,17 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | u
   const aim = actionNameOf(call);
   const failed = wasted.findLast((attempt) => actionNameOf(attempt) === aim) ?? latest;
   const between = calls.filter(({ order, outcome }) => order > failed.order && order < call.order && outcome === "ok");
+  const { edited, areNamed } = editsAddressing(failed, between);
+  // Beside an edit to what the error names, other commands only lay between.
+  const mayHaveHelped = (other: Call): boolean =>
+    FIXES.test(other.subject) || (!areNamed && mayChange(other) && !(isMilestone(other) && runsCheck(failed)));
   return {
     call,
     failed,
     difference: differenceOf(failed, call),
-    edited: filesEdited(between),
+    edited,
     read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
-    ran: between.filter((other) => other.kind === "shell" && (mayChange(other) || FIXES.test(other.subject))),
+    ran: between.filter((other) => other.kind === "shell" && mayHaveHelped(other)),
   };
 }
 

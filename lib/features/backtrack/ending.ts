@@ -1,9 +1,15 @@
 // How a backtrack ended, as far as the results of its calls show.
 import type { Call } from "../../session/model.ts";
+import { actionOf } from "../../shell/action.ts";
+import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
+import { type Segment, segmentsIn } from "../../shell/segments.ts";
+import { flatMap } from "../../util/collections.ts";
 import type { Bypass } from "../claims/bypasses.ts";
+import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import type { Detection } from "./detect/detection.ts";
+import { isRed } from "./detect/intent.ts";
 
-/** `sidestepped` is green only because the check was got around or the work was thrown away. */
+/** `sidestepped` is green only because the check was got around or forced, or the work was thrown away. */
 export const ENDINGS = ["fixed", "sidestepped", "open", "unclear"] as const;
 export type Ending = (typeof ENDINGS)[number];
 
@@ -20,9 +26,74 @@ export interface End {
   sidestep?: Sidestep;
 }
 
-export function endingOf({ resolvedBy }: Detection, bypasses: Bypass[]): End {
-  if (!resolvedBy) return { ending: "open" };
-  const bypass = bypasses.find(({ call }) => call === resolvedBy);
-  if (!bypass) return { ending: "fixed", resolvedBy };
-  return { ending: "sidestepped", resolvedBy: undefined, sidestep: { call: bypass.call, what: bypass.what } };
+const FORCES = /^--force(?:-with-lease)?$/;
+const DISCARDS =
+  /^git (?:-C \S+ )?(?:reset .*--hard|revert |restore (?!--staged)|checkout (?:\S+ )?(?:-- |\.$)|stash(?: push.*| -u)?$)/;
+const TAKES_BACK = /^git stash (?:pop|apply)$/;
+const DURATION = / [([]?\d[\d.]* ?m?s[)\]]?$/;
+const SKIP_MARK =
+  /^\s*(?:--- SKIP:|\(skip\)|○ skipped|↓)\s+(.{3,200})$|^(?:test )?(\S{3,200}) (?:SKIPPED|\.\.\. ignored)/gm;
+
+/** `bypasses` are the session's, by the call that made them. */
+export function endingOf(detection: Detection, bypasses: Map<Call, Bypass>): End {
+  const { type, resolvedBy: last, doubt } = detection;
+  if (!last) return { ending: doubt ? "unclear" : "open", resolvedBy: undefined };
+  if (doubt === "still-fails") return { ending: "open", resolvedBy: undefined };
+  const sidestep = type === "iteration_struggle" ? undefined : sidestepIn(detection, last, bypasses);
+  if (sidestep) return { ending: "sidestepped", resolvedBy: undefined, sidestep };
+  return doubt ? { ending: "unclear", resolvedBy: undefined } : { ending: "fixed", resolvedBy: last };
+}
+
+function sidestepIn({ attempts, calls }: Detection, last: Call, bypasses: Map<Call, Bypass>): Sidestep | undefined {
+  const failed = attempts.findLast((attempt) => attempt !== last);
+  if (failed?.kind !== "shell") return undefined;
+  // A weakened run or a skipped hook on the way leaves nothing behind, as an edit does.
+  const lasts = (call: Call): boolean => call === last || (checksRunBy(call).length === 0 && !hookedActionOf(call));
+  const bypass = bypasses.get(calls.findLast((call) => bypasses.has(call) && lasts(call)) ?? last);
+  if (bypass) return { call: bypass.call, what: bypass.what };
+  if (wasForced(failed, last)) return { call: last, what: "the command was forced" };
+  if (skipsWhatFailed(failed, last)) return { call: last, what: "the failing test was skipped" };
+  const discard = isRed(failed) ? discardAmong(calls.filter(({ order }) => order > failed.order)) : undefined;
+  return discard && { call: discard, what: "the work was thrown away" };
+}
+
+function wasForced(failed: Call, last: Call): boolean {
+  const refused = segmentsIn(failed).filter((segment) => !forces(segment));
+  const repeats = (segment: Segment, earlier: Segment): boolean => {
+    const [{ name, operands }, was] = [actionOf(segment), actionOf(earlier)];
+    const namesNothing = operands.length === 0 || was.operands.length === 0;
+    return name === was.name && (namesNothing || operands.some((operand) => was.operands.includes(operand)));
+  };
+  return segmentsIn(last).some((segment) => forces(segment) && refused.some((earlier) => repeats(segment, earlier)));
+}
+
+function forces(segment: Segment): boolean {
+  const { row, options, name } = argumentsOf(segment);
+  // `rm -f` only keeps quiet about a file that is not there.
+  if (name.length === 1) return options.some((option) => FORCES.test(option.name));
+  const spellings = flatMap(options, (option) => synonymsOf(row, option.name));
+  return spellings.some((option) => FORCES.test(option) || (option === "-D" && name.join(" ") === "git branch"));
+}
+
+/** Whether the run marks a test as skipped that the failed run had named without that mark. */
+function skipsWhatFailed(failed: Call, last: Call): boolean {
+  if (!isRed(failed)) return false;
+  const skippedIn = ({ output }: Call): string[] =>
+    [...output.matchAll(SKIP_MARK)].map(([, after, before]) => (after ?? before ?? "").replace(DURATION, "").trim());
+  const skippedBefore = new Set(skippedIn(failed));
+  return skippedIn(last).some((name) => name && !skippedBefore.has(name) && failed.output.includes(name));
+}
+
+/** The call that put the files back as they had been, unless they were then written anew or taken back. */
+function discardAmong(calls: Call[]): Call | undefined {
+  let discard: Call | undefined;
+  for (const call of calls) {
+    if (call.outcome !== "ok") continue;
+    if (call.kind === "edit") discard = undefined;
+    for (const segment of segmentsIn(call)) {
+      if (DISCARDS.test(segment.text)) discard = call;
+      else if (TAKES_BACK.test(actionOf(segment).name) && call !== calls.at(-1)) discard = undefined;
+    }
+  }
+  return discard;
 }

@@ -1,18 +1,23 @@
 // What each call that went wrong cost, and what fixed it.
+import { spendOf, sumUsages, type UsageTotal, usageTotalsOf } from "../../session/cost.ts";
 import type { Call, Interval, Session, Step } from "../../session/model.ts";
 import { priceOf } from "../../session/prices.ts";
 import { stepsOf } from "../../session/query.ts";
-import { activeTime } from "../../session/time.ts";
 import { actionOf } from "../../shell/action.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
 import {
   type Backtrack,
+  commandLineOf,
   type Detection,
+  gotToRun,
   inTimeOrder,
   measureBacktracks,
   type Retry,
   remedyOf,
+  stepOfCall,
+  withoutRebuild,
+  workingTime,
 } from "../backtrack/backtrack.ts";
 import type { Fix, Incident } from "./facts.ts";
 import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
@@ -21,7 +26,7 @@ const MAX_LISTED = 3;
 /** In a longer command, what changed would be lost. */
 const MAX_SHOWN_WHOLE = 70;
 
-export type Aftermath = Pick<Incident, "lostMs" | "lostUsd" | "fix">;
+export type Aftermath = Pick<Incident, "lostMs" | "lostUsd" | "fix"> & { lostUsage: UsageTotal[] };
 
 /**
  * A failed attempt is charged with itself and with what was spent on its problem until the next try began. Running
@@ -39,7 +44,6 @@ export function aftermathOf(
   const givenUp = [...classified.keys()]
     .filter((call) => !attempts.has(call))
     .map((call): Detection => ({ type: "failure_retry", attempts: [call], calls: [call] }));
-  const costOf = callCostsIn(session);
   const charged = new Set(classified.keys());
 
   for (const backtrack of inTimeOrder([...retried, ...measureBacktracks(session, givenUp)])) {
@@ -56,11 +60,15 @@ export function aftermathOf(
         backtrack.stretches.slice(positions.get(call), (positions.get(call) ?? -1) + 1);
       const rethinking =
         next && !classified.has(next) ? stretchOf(next).map(({ from }) => ({ from, to: next.at })) : [];
-      const isFixed = next && !sharesSymptom(classification, classified.get(next));
+      const isFixed =
+        next && gotPastFault(backtrack, attempt, next) && !sharesSymptom(classification, classified.get(next));
+      const stretches = [...flatMap(own, stretchOf), ...rethinking];
+      const lostUsage = sumUsages(flatMap(own, (call) => usageOf(session, call)));
       aftermath.set(attempt, {
         // The time before a refusal is the person's own.
-        lostMs: attempt.outcome === "refused" ? 0 : activeTime(session, [...flatMap(own, stretchOf), ...rethinking]),
-        lostUsd: totalOf(own.map(costOf)),
+        lostMs: attempt.outcome === "refused" ? 0 : workingTime(session, stretches, backtrack.waits.stalls),
+        lostUsage,
+        lostUsd: lostUsage.length > 0 ? spendOf(lostUsage).usd : null,
         fix: isFixed ? fixOf(session, classification, { resolvedBy: next, wasted: [attempt], calls }) : undefined,
       });
     }
@@ -79,9 +87,23 @@ export function callCostsIn(session: Session): (call: Call) => number | null {
   };
 }
 
-function totalOf(costs: (number | null)[]): number | null {
-  const known = costs.filter((cost) => cost !== null);
-  return known.length ? known.reduce((sum, cost) => sum + cost) : null;
+/** A call's equal share of the response that made it, without any rebuild of the prompt cache. */
+function usageOf(session: Session, call: Call): UsageTotal[] {
+  const step = stepOfCall(session, call);
+  return step ? usageTotalsOf([withoutRebuild(session, step)], 1 / step.calls.length) : [];
+}
+
+/**
+ * Whether the next try's own result shows it. One that fails in another way may have failed sooner or printed less,
+ * unless its check now runs or its line now gets further.
+ */
+function gotPastFault({ resolvedBy }: Backtrack, attempt: Call, next: Call): boolean {
+  if (next === resolvedBy) return true;
+  if (attempt.kind !== "shell" || next.kind !== "shell" || next.outcome !== "failed") return false;
+  const [before, after] = [commandLineOf(attempt), commandLineOf(next)];
+  const stopOf = ({ work, suspects }: typeof before): number => work.findIndex((part) => suspects.includes(part));
+  const gotFurther = before.blamed && after.blamed && before.shape === after.shape && stopOf(after) > stopOf(before);
+  return gotFurther || gotToRun(attempt, next);
 }
 
 function sharesSymptom(one: Classification, other?: Classification): boolean {

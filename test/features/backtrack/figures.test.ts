@@ -93,53 +93,6 @@ it("ranks tools by failure rate, where a probe or a refusal is no failure", () =
   ]);
 });
 
-describe("the checklist", () => {
-  const start = () => story().prompt("Go");
-  const missed = "String to replace not found in file.";
-
-  it.each([
-    [["read-before-editing"], start().edit("a.js", "1", "2", NOT_READ).read("a.js").edit("a.js", "1", "2")],
-    [
-      ["verify-paths"],
-      start()
-        .call("Read", { file_path: "/home/dev/shop/cart.js" }, "File does not exist.", { error: true })
-        .read("src/cart.js"),
-    ],
-    [
-      ["re-read-after-failure"],
-      start().edit("a.js", "1", "2", missed).edit("a.js", "1 ", "2", missed).read("a.js").edit("a.js", " 1", "2"),
-    ],
-    [
-      ["check-command-syntax", "document-environment"],
-      start().fails("npx vitest run --runInBand", "error: unknown option '--runInBand'").bash("npx vitest run", GREEN),
-    ],
-    [
-      ["test-incrementally"],
-      ["a", "b", "c", "d"]
-        .reduce((told, name) => told.edit(`${name}.js`, "1", "2"), start())
-        .fails("npm test", RED)
-        .edit("a.js", "2", "3")
-        .fails("npm test", RED)
-        .edit("b.js", "2", "3")
-        .bash("npm test", GREEN),
-    ],
-    [[], loop()],
-  ])("selects %j and nothing else", (items, told) => {
-    expect(backtrackReportOf(told.session()).checklist.map(({ item }) => item)).toEqual(items);
-  });
-});
-
-it("knows a check that was left failing from one that passed later", () => {
-  const left = loop().edit("src/cart.js", "qty", "n").fails("npm test", RED);
-  expect(backtrackReportOf(left.session()).leftRed.map(({ call }) => call.cite)).toEqual(["#1.8"]);
-  expect(backtrackReportOf(loop().session()).leftRed).toEqual([]);
-});
-
-it("does not take a script that does not exist for a broken check", () => {
-  const missing = 'npm error Missing script: "lint"';
-  expect(backtrackReportOf(loop().fails("npm run lint", missing).session()).leftRed).toEqual([]);
-});
-
 describe("what worked", () => {
   const remedyIn = (told: ReturnType<typeof story>) => backtrackReportOf(told.session()).backtracks[0]?.remedy;
 

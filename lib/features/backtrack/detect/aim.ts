@@ -1,6 +1,7 @@
 // An aim is what a failed call was trying to do, and it tells whether a later call is another try at the same thing.
 // There is a file for each kind of aim. This one holds what they share: the types, and comparing texts by their words.
 import type { Call } from "../../../session/model.ts";
+import type { Segment } from "../../../shell/segments.ts";
 import { cameThrough, hasFailed } from "./command-line.ts";
 
 export interface Aim {
@@ -8,10 +9,16 @@ export interface Aim {
   pursuedBy(call: Call, distance: number): Pursuit | undefined;
   /** How many calls may pass before the agent is taken to have moved on. */
   reach: number;
+  /** It asked for something in the wrong way, so the first thing like it that works is the answer. */
+  takesAnyForm?: boolean;
 }
 
-/** `rough` is something close to the aim, such as a part of it, so that a later call may fit better. */
-export type Fit = "exact" | "rough";
+/**
+ * `rough` is something close to the aim, such as a part of it, so that a later call may fit better.
+ * `loose` is only in its neighbourhood: its failure is one more attempt, but its success may be that of a probe.
+ */
+export type Fit = (typeof FITS)[number];
+const FITS = ["exact", "rough", "loose"] as const;
 
 /** How a later call relates to an aim. */
 export interface Pursuit {
@@ -20,6 +27,8 @@ export interface Pursuit {
   result: "achieved" | "failed" | "unknown";
   /** The call tried what stands in the aim's way, such as a check that a commit hook makes, and not the aim itself. */
   obstacle?: boolean;
+  /** The part of a command line that tried it. */
+  segment?: Segment;
 }
 
 /** Within this many calls of a failure, something merely like it is taken for another try. */
@@ -39,7 +48,7 @@ export function pursuitBy(call: Call, fit: Fit): Pursuit {
 }
 
 export function bestFit(fits: (Fit | undefined)[]): Fit | undefined {
-  return fits.includes("exact") ? "exact" : fits.find((fit) => fit);
+  return FITS.find((fit) => fits.includes(fit));
 }
 
 export function wordSetOf(text: string): Set<string> {

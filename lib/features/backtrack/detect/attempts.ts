@@ -1,6 +1,6 @@
 // Follows each failure through the calls after it, to the further attempts at its aim and the call that achieved it,
 // and merges the detections that turn out to be one.
-import { didNotCompile, showsRed } from "../../../session/causes.ts";
+import { causeLineOf, didNotCompile, namesCause, showsRed } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
 import { checksOf } from "../../../shell/checks.ts";
 import { isLook } from "../../../shell/roles.ts";
@@ -9,8 +9,9 @@ import { type Aim, AT_ONCE, type Pursuit } from "./aim.ts";
 import { checkAim } from "./check-aim.ts";
 import { commandAim } from "./command-aim.ts";
 import { cameThrough, commandLineOf, hasFailed, isMilestone, mayChange } from "./command-line.ts";
-import { type Detection, endOf, type ThreadView } from "./detection.ts";
+import { type Detection, type Doubt, endOf, type ThreadView } from "./detection.ts";
 import { gotToRun, isRed, wasDisowned, wasWanted } from "./intent.ts";
+import { cameUp, doubtAbout } from "./proof.ts";
 import { toolAim } from "./tool-aim.ts";
 
 /** A detection that later calls may still add to. */
@@ -29,6 +30,7 @@ const MAX_OPEN = 24;
 const MAX_LATER_AIMS = 3;
 /** After a rough success, a better one or a relapse still belongs to the detection for this share of the aim's reach. */
 const REACH_AFTER_ROUGH_SUCCESS = 1 / 6;
+const REACH_AFTER_DOUBT = 1 / 3;
 /** A person's new prompt takes the agent away from what it was doing by this share of the aim's reach. */
 const PROMPT_DISTANCE = 1 / 3;
 /** A process that a signal ended exits with more than this. */
@@ -81,12 +83,13 @@ export function mergeRelated(detections: Detection[], view: ThreadView): Detecti
   for (const later of detections) {
     const earlier = merged
       .slice(-MAX_EARLIER)
-      .findLast((other) => liesInWay(later, other, view) || isRelapse(later, other, view));
+      .findLast((other) => liesInWay(later, other, view) || isRelapse(later, other, view) || isResumed(later, other));
     if (!earlier) {
       merged.push({ ...later, attempts: [...later.attempts] });
       continue;
     }
-    if (endOf(later).order > endOf(earlier).order) earlier.resolvedBy = later.resolvedBy;
+    if (endOf(later).order > endOf(earlier).order)
+      Object.assign(earlier, { resolvedBy: later.resolvedBy, doubt: later.doubt });
     for (const attempt of later.attempts) earlier.attempts.push(attempt);
   }
   for (const { attempts } of merged) attempts.sort((a, b) => a.order - b.order);
@@ -107,33 +110,53 @@ function advance(detection: OpenDetection, call: Call, mayJoin: boolean, isWante
   const pursuit = hasMovedOn ? detection.aim.pursuedBy(call, detection.distance) : pursuitOf(detection, call);
   if (!pursuit) return true;
   const { fit, result } = pursuit;
-  if (result === "achieved" && fit === "exact") {
-    detection.resolvedBy = call;
-    return false;
+  const { aim, attempts } = detection;
+  const isProven = resolvedBy !== undefined && !detection.doubt;
+  const failed = attempts.at(-1) ?? latest;
+  if (result === "failed") {
+    // A test that is meant to be red has only to run, and a server only to come up.
+    const isMet = (isWanted && gotToRun(failed, call)) || cameUp(call, view);
+    const isSettled = isProven || call.cite === resolvedBy?.cite;
+    if (isMet && !isProven) settle(detection, call);
+    else if (!isMet && mayJoin && (fit === "exact" || !isSettled)) addAttempt(detection, call, pursuit);
+    return !isMet;
   }
-  // A test that is meant to be red has only to run.
-  const isMet = result === "failed" && isWanted && gotToRun(latest, call);
-  if (result === "failed" && !isMet) {
-    if (mayJoin && (fit === "exact" || !resolvedBy)) addAttempt(detection, call, pursuit);
-  } else if (!resolvedBy && (result === "achieved" || isMet || seemsFixed(latest, call, view))) {
-    const reach = Math.max(AT_ONCE, detection.aim.reach * REACH_AFTER_ROUGH_SUCCESS);
-    Object.assign(detection, { resolvedBy: call, latest: call, distance: 0, reach });
-  }
-  return true;
+  if (result === "unknown" && !seemsFixed(failed, call, view)) return true;
+  const doubt = doubtAbout(call, pursuit, attempts, view);
+  const isFinal = !doubt && result === "achieved" && (fit === "exact" || aim.takesAnyForm === true);
+  // Of the tries that prove nothing, the latest at the aim itself says most.
+  if (isFinal || (!isProven && (!resolvedBy || doubt !== "other-aim"))) settle(detection, call, doubt);
+  return !isFinal;
 }
 
-function pursuitOf({ aim, laterAims, distance }: OpenDetection, call: Call): Pursuit | undefined {
+/** After a success, the detection waits a little for a better one. After a try that proves nothing, it goes on. */
+function settle(detection: OpenDetection, call: Call, doubt?: Doubt): void {
+  const { reach: whole } = detection.aim;
+  const reach = Math.max(AT_ONCE, doubt ? whole * REACH_AFTER_DOUBT : whole * REACH_AFTER_ROUGH_SUCCESS);
+  Object.assign(detection, { resolvedBy: call, doubt, latest: call, distance: 0, reach });
+}
+
+function pursuitOf({ aim, laterAims, distance, latest }: OpenDetection, call: Call): Pursuit | undefined {
   const pursuit = aim.pursuedBy(call, distance);
   if (pursuit?.fit === "exact") return pursuit;
   const others = laterAims.map((later) => later.pursuedBy(call, distance)).filter((other) => other !== undefined);
   const other = others.find(({ fit }) => fit === "exact") ?? pursuit ?? others[0];
+  if (!other)
+    return !aim.takesAnyForm && failsForSameCause(latest, call) ? { fit: "loose", result: "failed" } : undefined;
   // What was tried along the way may pass while the first aim still fails.
-  return other?.result === "achieved" ? { ...other, fit: "rough" } : other;
+  return other.result !== "failed" && other.fit === "exact" ? { ...other, fit: "rough" } : other;
+}
+
+/** However a command is rewritten, it is the same trouble as long as the same error answers it. */
+function failsForSameCause(failed: Call, call: Call): boolean {
+  const areCommands = [failed, call].every(({ kind, outcome }) => kind === "shell" && outcome === "failed");
+  return areCommands && failed.turn === call.turn && namesCause(call) && causeLineOf(call) === causeLineOf(failed);
 }
 
 function addAttempt(detection: OpenDetection, call: Call, { obstacle }: Pursuit): void {
   detection.attempts.push(call);
-  Object.assign(detection, { resolvedBy: undefined, latest: call, distance: 0, reach: detection.aim.reach });
+  const { reach } = detection.aim;
+  Object.assign(detection, { resolvedBy: undefined, doubt: undefined, latest: call, distance: 0, reach });
   const aim = obstacle ? undefined : aimOf(call);
   if (aim) detection.laterAims = [...detection.laterAims.slice(1 - MAX_LATER_AIMS), aim];
 }
@@ -161,8 +184,8 @@ function wasStopped({ background, exitCode = 0 }: Call): boolean {
 }
 
 function aimOf(call: Call): Aim | undefined {
-  // A call with invalid input never became a command.
-  if (call.kind !== "shell" || call.reason === "bad-input") return toolAim(call);
+  // A call with invalid input may lack its command.
+  if (call.kind !== "shell" || (call.reason === "bad-input" && !call.command)) return toolAim(call);
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
@@ -192,6 +215,14 @@ function isRelapse({ attempts: [first] }: Detection, { attempts, resolvedBy }: D
   const isSameCheck = commandLineOf(first).checks.some(({ name }) => names.includes(name));
   const isSameTrouble = isSameCheck || [latest, first].every(didNotCompile);
   return isSameTrouble && aimOf(attempts[0])?.pursuedBy(first, MAX_GAP)?.result === "failed";
+}
+
+/** The same command, taken up again after other work, and put right by the same call. */
+function isResumed({ attempts: [first], resolvedBy }: Detection, earlier: Detection): boolean {
+  const [began] = earlier.attempts;
+  if (!resolvedBy || resolvedBy !== earlier.resolvedBy || first.kind !== "shell" || began.kind !== "shell")
+    return false;
+  return first.cite !== began.cite && commandLineOf(first).shape === commandLineOf(began).shape;
 }
 
 function followsClosely(call: Call, later: Call, view: ThreadView): boolean {

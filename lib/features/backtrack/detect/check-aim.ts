@@ -33,6 +33,7 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
   const folder = wanted[0] && folderOf(failed, wanted[0]);
   return {
     reach: CHECK_REACH,
+    takesAnyForm: failure.neverRan && wanted.every(({ narrowed }) => narrowed),
     pursuedBy(call, distance) {
       if (call.kind !== "shell") return undefined;
       const later = commandLineOf(call);
@@ -46,7 +47,7 @@ export function checkAim(failed: Call, wanted: Check[]): Aim {
       // The same line that now fails further on is still the same backtrack.
       if (hasFailed(call) && later.shape === shape) return { fit, result: "failed" };
       const reruns = later.checks.filter((_, at) => fits[at]);
-      return { fit, result: resultOf(reruns, wanted, call) };
+      return { fit, result: resultOf(reruns, wanted, call), segment: reruns.at(-1)?.segment };
     },
   };
 }
@@ -93,11 +94,12 @@ function fitOf(aim: Check, check: Check, failure: Failure, atOnce: boolean): Fit
     const isSameTests = aim.kind === "tests" && check.narrowed && fitOfTargets(aim, check, "") === "exact";
     return atOnce && isSameTests ? "rough" : undefined;
   }
-  const fit =
-    fitOfTargets(aim, check, failure.output) ?? (atOnce && (failure.neverRan || !aim.narrowed) ? "rough" : undefined);
+  // A part of the check in which nothing had failed says nothing of the failure.
+  const otherPart = failure.neverRan ? "rough" : aim.narrowed ? undefined : "loose";
+  const fit = fitOfTargets(aim, check, failure.output) ?? (atOnce ? otherPart : undefined);
   // A fixer that passes says less than the check itself.
   const isSameCheck = aim.name === check.name || (isRespelled && !check.name.includes("fix"));
-  return fit && (isSameCheck ? fit : "rough");
+  return fit === "exact" && !isSameCheck ? "rough" : fit;
 }
 
 function fitOfTargets(aim: Check, check: Check, output: string): Fit | undefined {

@@ -31,6 +31,12 @@ interface Command {
   looks: boolean;
 }
 
+/** What the failed command's output says. */
+interface Trouble {
+  wasMisspelled: boolean;
+  stoppedHalfway: boolean;
+}
+
 const COMMAND_REACH = 25;
 const LOOK_REACH = 5;
 
@@ -43,11 +49,15 @@ const NO_SUCH_TASK =
 const SOON = 8;
 /** A command of no more words than this may have all of them corrected. */
 const FEW_WORDS = 3;
+const PROBE_WORDS = 8;
 /** Words that two scripts share without being related. */
 const IN_ANY_SCRIPT = ["import", "print"];
 
 /** A merge that stopped at conflicts is finished by a commit. */
 const MERGES = /^git (?:merge|pull)$/;
+const STOPPED_HALFWAY = /conflict|unmerged|not concluded|not committing merge/i;
+const REMOTE_BRANCH = /^(?:origin|upstream)\b|FETCH_HEAD|@\{u/;
+const ADDRESS = /^https?:\/\//;
 /** The name says what these are for: a script is the same script with other arguments. */
 const NAMED_BY_VERB = /^(?:git (?:commit|push|add|fetch|stash \w+)|\S+ \S+\.\w+)$/;
 const SUBCOMMAND = /^[a-z][a-z-]*$/;
@@ -61,6 +71,7 @@ export function commandAim(failed: Call, main: Segment): Aim {
   const { shape, suspects } = commandLineOf(failed);
   const output = readable(failed.output);
   const wasMisspelled = NOT_UNDERSTOOD.test(output);
+  const trouble = { wasMisspelled, stoppedHalfway: STOPPED_HALFWAY.test(output) };
   const isHooked =
     hasRole(main, "milestone") &&
     (failed.reason === "hook" || !output.trim() || showsRed(failed) || showsFailure(output, "task"));
@@ -76,20 +87,21 @@ export function commandAim(failed: Call, main: Segment): Aim {
 
   function pursuitByCommand(call: Call, distance: number): Pursuit | undefined {
     const later = commandLineOf(call);
-    const fits = later.work.map((segment) => fitOf(aim, commandOf(segment), distance, wasMisspelled));
+    const fits = later.work.map((segment) => fitOf(aim, commandOf(segment), distance, trouble));
     const fit = bestFit(fits);
     if (!fit) {
       if (distance <= AT_ONCE && isOtherWay(call)) return pursuitBy(call, "rough");
       const isObstacle = isHooked && later.checks.some(({ status }) => status === "failed");
       return isObstacle ? { fit: "exact", result: "failed", obstacle: true } : undefined;
     }
-    const lastTry = later.work.findLast((_, at) => fits[at]);
-    if (!lastTry || later.shape === shape || !gotPast(later, lastTry)) return pursuitBy(call, fit);
-    return fit === "exact" ? { fit, result: "achieved" } : undefined;
+    const segment = later.work.findLast((_, at) => fits[at]);
+    if (!segment || later.shape === shape || !gotPast(later, segment)) return { ...pursuitBy(call, fit), segment };
+    return fit === "exact" ? { fit, result: "achieved", segment } : undefined;
   }
 
   return {
     reach: aim.looks ? LOOK_REACH : isHooked ? CHECK_REACH : COMMAND_REACH,
+    takesAnyForm: aim.looks,
     pursuedBy(call, distance) {
       if (call.kind === "shell") return pursuitByCommand(call, distance);
       return distance <= AT_ONCE && standsIn(call, aim, suspects) ? pursuitBy(call, "exact") : undefined;
@@ -123,29 +135,36 @@ function readCommand(segment: Segment): Command {
   return { segment, action: actionOf(segment), words, looks: isLook(segment) || isPlumbing(segment) };
 }
 
-function fitOf(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
+function fitOf(aim: Command, later: Command, distance: number, trouble: Trouble): Fit | undefined {
   if (later.segment.args.some((arg) => DOES_NOT_TRY.test(arg) && !aim.segment.args.includes(arg))) return undefined;
   const [name, laterName] = [aim.action.name, later.action.name];
-  const fit = later.looks === aim.looks ? fitOfSameRole(aim, later, distance, wasMisspelled) : undefined;
+  const fit = later.looks === aim.looks ? fitOfSameRole(aim, later, distance, trouble) : undefined;
   return fit ?? (laterName !== name && distance <= AT_ONCE && isOtherMeans(aim, later) ? "rough" : undefined);
 }
 
-function fitOfSameRole(aim: Command, later: Command, distance: number, wasMisspelled: boolean): Fit | undefined {
+function fitOfSameRole(aim: Command, later: Command, distance: number, trouble: Trouble): Fit | undefined {
   const [name, laterName] = [aim.action.name, later.action.name];
   // Settling conflicts takes long, and the call that ends it names no branch.
-  if (hasRole(aim.segment, "integrates") && hasRole(later.segment, "integrates")) return "exact";
+  if (hasRole(aim.segment, "integrates") && hasRole(later.segment, "integrates"))
+    return trouble.stoppedHalfway || !mergesLocalInstead(aim.action, later.action) ? "exact" : undefined;
   const kept = shareKept(aim.words, later.words);
   const isSameEnd =
     (laterName === name && NAMED_BY_VERB.test(name)) ||
     doSameJob(aim.action, later.action) ||
-    (MERGES.test(name) && laterName === "git commit");
+    (trouble.stoppedHalfway && MERGES.test(name) && laterName === "git commit");
   const namesNothing = aim.action.operands.length === 0 || later.action.operands.length === 0;
   if (isSameEnd && (distance <= SOON || kept >= ALIKE || namesNothing))
     return asksOtherJob(aim, later) ? "rough" : "exact";
   if (laterName !== name) return undefined;
   return aim.looks
     ? fitOfLook(aim, later, kept, distance)
-    : fitOfSameProgram(aim, later, kept, distance, wasMisspelled);
+    : fitOfSameProgram(aim, later, kept, distance, trouble.wasMisspelled);
+}
+
+/** Merging a branch of one's own brings in nothing of what a pull was for. */
+function mergesLocalInstead(aim: Action, { name, operands }: Action): boolean {
+  const isLocal = operands.length > 0 && !operands.some((operand) => REMOTE_BRANCH.test(operand));
+  return aim.name === "git pull" && name !== aim.name && isLocal;
 }
 
 /** Of subcommands only: that npm and yarn do the same job says nothing of what each was asked for. */
@@ -203,11 +222,21 @@ function fitOfSameProgram(
   if (kept >= SAME || aim.words.size === 0) return "exact";
   const [subcommand, laterSubcommand] = [subcommandOf(aim), subcommandOf(later)];
   if (subcommand && laterSubcommand && subcommand !== laterSubcommand && !wasMisspelled) return undefined;
-  if (kept >= ALIKE) return "rough";
+  if (kept >= ALIKE) return asksOtherPage(aim, later) ? "loose" : "rough";
   if (distance > AT_ONCE) return undefined;
   const shared = later.words.size === 0 ? 1 : likeness(aim.words, later.words);
   const isShort = aim.words.size <= FEW_WORDS && !/\(|\bimport /.test(aim.segment.text);
-  return shared >= ALIKE / 2 || (distance === 1 && (shared > 0 || isShort)) ? "rough" : undefined;
+  if (shared < ALIKE / 2 && !(distance === 1 && (shared > 0 || isShort))) return undefined;
+  // A probe asks for much less than the command that it is to explain.
+  const asksLess = !isShort && later.words.size <= Math.min(PROBE_WORDS, aim.words.size * ALIKE);
+  const asksElse = subcommand !== laterSubcommand && later.words.size > 1 && shared === 0;
+  return asksLess || asksElse || asksOtherPage(aim, later) ? "loose" : "rough";
+}
+
+function asksOtherPage(aim: Command, later: Command): boolean {
+  const pageOf = ({ segment }: Command): string =>
+    lastPathPart(segment.args.find((arg) => ADDRESS.test(arg))?.split("?")[0] ?? "");
+  return pageOf(aim) !== pageOf(later);
 }
 
 /** A program that is not in the tables may still have subcommands. */

@@ -5,6 +5,9 @@ import { firstIndexWhere } from "../../../util/collections.ts";
 export const BACKTRACK_TYPES = ["failure_retry", "debugging_loop", "iteration_struggle"] as const;
 export type BacktrackType = (typeof BACKTRACK_TYPES)[number];
 
+/** A try that is not marked as failed may print the failure again, hide how it went, or ask for something else. */
+export type Doubt = "still-fails" | "not-shown" | "other-aim";
+
 /** A backtrack as a detector finds it, before it is measured and diagnosed. */
 export interface Detection {
   type: BacktrackType;
@@ -12,6 +15,8 @@ export interface Detection {
   attempts: [Call, ...Call[]];
   /** The call that finally achieved the aim. A struggle's may be its last edit. */
   resolvedBy?: Call;
+  /** Why `resolvedBy` is only the last try and proves nothing. Without one, why the last failure may not stand. */
+  doubt?: Doubt;
   /**
    * The calls spent on it, in order: the attempts, the reads, edits and probes made for it, and the call that
    * resolved it. Unrelated work that lay between two attempts is not among them. Time and cost are counted from these.
@@ -27,6 +32,8 @@ export interface ThreadView {
   calls: Call[];
   /** The calls after one and before the other. Of a very long stretch, only its two ends. */
   between(from: Call, to: Call): Call[];
+  /** The next few calls. */
+  following(call: Call): Call[];
   /** The latest calls of the same turn before it. */
   leadingUpTo(call: Call): Call[];
   /** What the agent said as it made the call, and on seeing its result. */
@@ -40,6 +47,7 @@ export interface ThreadView {
 
 /** These bound the work of each method, however long the session. */
 const MAX_STRETCH = 100;
+const MAX_FOLLOWING = 12;
 const MAX_TEXT = 800;
 
 export function threadViewOf(session: Session, thread: Thread): ThreadView {
@@ -70,6 +78,7 @@ export function threadViewOf(session: Session, thread: Thread): ThreadView {
       if (end - start <= 2 * MAX_STRETCH) return calls.slice(start, end);
       return [...calls.slice(start, start + MAX_STRETCH), ...calls.slice(end - MAX_STRETCH, end)];
     },
+    following: (call) => calls.slice(placeOf(call) + 1, placeOf(call) + 1 + MAX_FOLLOWING),
     leadingUpTo: (call) =>
       calls.slice(Math.max(0, placeOf(call) - MAX_STRETCH), placeOf(call)).filter(({ turn }) => turn === call.turn),
     saidBefore: (call) => `${said(call, -1)}\n${said(call, 0)}\n${call.description?.slice(0, MAX_TEXT) ?? ""}`,

@@ -14,14 +14,15 @@ import { type Detection, endOf, type ThreadView } from "./detection.ts";
 
 const STASHES = /^git stash(?: push)?$/;
 const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed|(?:error: c|C)ould not apply )/m;
-const STARTS_OVER = /--abort\b|\breset --hard\b/;
+export const STARTS_OVER = /--abort\b|\breset --hard\b/;
 const SCRATCH = /^(?:\/private)?\/tmp\//;
 const PROSE = /\.(?:mdx?|txt|rst)$/i;
 
 /** Said before a run that is meant to fail. */
 const ANNOUNCES_FAILURE = [
-  /\b(?:should|must|expect\w*(?: \w+){0,3} to) (?:fail|error|be rejected)\b|\bexpect\w* (?:a )?(?:failures?|red)\b/,
+  /\b(?:should|must|expect\w*(?: \w+){0,3} to) (?:fail|error|be (?:rejected|blocked|denied|refused)|exit (?:with )?(?:[1-9]|non-?zero))\b|\bexpect\w* (?:a )?(?:failures?|red)\b/,
   /\b(?:verify|confirm|see|watch|ensure|prove|sure)\w* (?:that )?(?:it|they|(?:the|these|this|our|my)(?: \w+){1,3}) (actually |really )?(?:fails?|catch(?:es)?|(?:is|are|goes|go) red)\b/,
+  /\b(?:deliberately|intentionally|temporarily) (?:break|introduc|trigger|provok)|\bnegative (?:test|control|case)\b/,
   /\breproduce\b|\bfailing tests? first\b|\bred phase\b|\(red\)|\bmutation (?:check|test)/,
   /\btest\w* (?:the |an? )?(?:error|failure) (?:case|path|handling|message)/,
   /\b(?:test|check|verify|try)\w* (?:that |with )?(?:an? )?(?:bad|invalid|malformed) (?:input|argument|value)/,
@@ -34,7 +35,8 @@ const ANNOUNCES_FAILURE = [
 /** Said on seeing a failure that was wanted. */
 const WELCOMES_FAILURE = [
   /\b(?:fail\w*|red)\b[^.\n]{0,60}\b(?:as expected|as intended|for the right reason)|\bas expected\b[^.\n]{0,40}\bfail/,
-  /\b(?:correctly|properly) (?:fail|reject)|\bexpected failures?\b|\bred (?:phase|confirmed)/,
+  /\b(?:correctly|properly) (?:fail|reject|block|refus|errors\b)|\bexpected failures?\b|\bred (?:phase|state|confirmed)/,
+  /^(?:good[,.] |(?:that|this)(?:'s| is) )?expected(?: [—–-]|[.:,])|\berrors?\b[^.\n]{0,60}\b(?:exactly|just) as expected/,
   /\breproduce[sd]\b|\bexact repro|\bbug (?:is )?confirmed\b|\bconfirm(?:s|ed|ing) the bug\b/,
   /\bfail\w*[^.\n]{0,80}(?:n't|not) (?:been )?(?:implemented|exist) yet\b|\bas (?:it|they) should[.,]/,
   /\bRED\b/,
@@ -131,9 +133,15 @@ export function wasPolling(first: Call, last: Call, view: ThreadView): boolean {
 }
 
 /** Whether a red check was only run again to read it, and nothing was done about it. */
-export function wasOnlyRead([first, ...reruns]: [Call, ...Call[]], view: ThreadView): boolean {
-  const last = reruns.at(-1) ?? first;
+export function wasOnlyRead(first: Call, last: Call, view: ThreadView): boolean {
   return isRed(first) && ![...view.between(first, last), last].some(mayChange);
+}
+
+/** Whether a command was one of several like it, sent together to see which of them work. */
+export function wasPartOfSurvey(call: Call, view: ThreadView): boolean {
+  const batch = [...view.leadingUpTo(call), ...view.following(call)].filter(({ cite }) => cite === call.cite);
+  const isAlike = (other: Call): boolean => commandLineOf(other).shape === commandLineOf(call).shape;
+  return call.kind === "shell" && batch.some((other) => other.outcome === "ok" && isAlike(other));
 }
 
 /** Whether a check that had not started or compiled now gets as far as being red. */

@@ -7,7 +7,15 @@ import { lastPathPart } from "./aim.ts";
 import { followFailures, mergeRelated } from "./attempts.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import { type Detection, endOf, type ThreadView } from "./detection.ts";
-import { wasLeftAsFound, wasOnlyRead, wasPolling, wasRoutineConflict, wasStartingPoint } from "./intent.ts";
+import {
+  wasLeftAsFound,
+  wasOnlyRead,
+  wasPartOfSurvey,
+  wasPolling,
+  wasRoutineConflict,
+  wasStartingPoint,
+} from "./intent.ts";
+import { doubtAboutLeaving } from "./proof.ts";
 
 /** Errors of one kind start alike, and go on to name what each was about. */
 const CAUSE_PREFIX_LENGTH = 24;
@@ -23,19 +31,21 @@ export function detectRetries(view: ThreadView): Detection[] {
   redone.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
   const detections = mergeRelated(redone, view).map((detection): Detection => {
     const { attempts, resolvedBy } = detection;
+    const doubt = resolvedBy ? detection.doubt : doubtAboutLeaving(attempts, view);
     const type = attempts.filter(({ kind }) => kind === "shell").length > 1 ? "debugging_loop" : "failure_retry";
-    return { type, attempts, resolvedBy, calls: callsSpentOn(detection, view), file: attempts[0].file };
+    return { type, attempts, resolvedBy, doubt, calls: callsSpentOn(detection, view), file: attempts[0].file };
   });
   return mergeParallel(detections);
 }
 
 /** The detection without a failure that was only its starting point, or nothing when no work was redone. */
 function redonePartOf(detection: Detection, view: ThreadView): Detection | undefined {
-  const { attempts, resolvedBy } = detection;
+  const { attempts, resolvedBy, doubt } = detection;
   const next = attempts[1] ?? resolvedBy;
   if (!next || wasPolling(attempts[0], endOf(detection), view)) return undefined;
   if (wasLeftAsFound(detection, view) || wasRoutineConflict(detection, view)) return undefined;
-  if (!resolvedBy && wasOnlyRead(attempts, view)) return undefined;
+  if ((!resolvedBy || doubt) && wasOnlyRead(attempts[0], endOf(detection), view)) return undefined;
+  if (doubt === "other-aim" && attempts.length === 1 && wasPartOfSurvey(attempts[0], view)) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, view) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { ...detection, attempts: [first, ...rest] } : undefined;
 }
@@ -63,6 +73,7 @@ function mergeGroup(group: [Detection, ...Detection[]]): Detection {
     ...first,
     attempts: [first.attempts[0], ...inOrder(group.flatMap(({ attempts }) => attempts)).slice(1)],
     resolvedBy: resolvers.length === group.length ? inOrder(resolvers).at(-1) : undefined,
+    doubt: group.find(({ doubt }) => doubt)?.doubt,
     calls: inOrder(group.flatMap(({ calls }) => calls)),
   };
 }

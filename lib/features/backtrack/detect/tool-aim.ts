@@ -109,7 +109,8 @@ function sameToolAim(failed: Call): Aim {
       if (shared >= ALIKE || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
       // The next page on a reading list is no retry of the last.
       const isRelated = failed.kind !== "web" || shared >= ALIKE / 2;
-      return distance <= AT_ONCE && isRelated ? pursuitBy(call, "rough") : undefined;
+      if (distance > AT_ONCE || !isRelated) return undefined;
+      return pursuitBy(call, shared >= ALIKE / 2 ? "rough" : "loose");
     },
   };
 }
