@@ -1,11 +1,11 @@
 import { howToRunByHand } from "../lib/features/lessons/landing/approval.ts";
-import { MAX_PROPOSAL_BYTES } from "../lib/features/lessons/proposal/input.ts";
 import { discardPending, readPending } from "../lib/features/lessons/proposal/pending.ts";
 import { discardedJson, previewJson, previewMarkdown } from "../lib/features/lessons/proposal/preview.ts";
 import { propose } from "../lib/features/lessons/proposal/propose.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";
+import { standardInput } from "./cli/input.ts";
 
 // In block style, because Claude Code asks for permission when a here-document has quotes between braces.
 const EXAMPLE = `afteraction propose <<'END'
@@ -63,15 +63,3 @@ runCommand(
     }
   },
 );
-
-/** Stops reading once the input is known to be too long. */
-async function standardInput(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of process.stdin.isTTY ? [] : process.stdin) {
-    chunks.push(chunk);
-    length += chunk.length;
-    if (length > MAX_PROPOSAL_BYTES) break;
-  }
-  return Buffer.concat(chunks);
-}

@@ -1,7 +1,7 @@
 // What is kept of each message that a person typed: where it stands, what surrounds it and what its turn took.
 // This is a stored format (docs/formats.md), and holds none of their words.
 import * as z from "zod";
-import { spendOfSteps, totalTokens } from "../../session/cost.ts";
+import { usageTotalsOf, usageTotalsSchema } from "../../session/cost.ts";
 import { markOf, type Quoter, quoteSchema } from "../../session/marks.ts";
 import type { HumanMessage, Placed, Session, Step, Turn } from "../../session/model.ts";
 import { filesEdited, stepsOf } from "../../session/query.ts";
@@ -36,8 +36,8 @@ export function typedSchema() {
       quotes: z.array(quoteSchema()),
       image: z.boolean().optional(),
       signs: z.array(z.enum(SIGNS)).optional(),
-      /** Of the turn that it opened, subagents included. `usd` is null where a model has no known price. */
-      turn: z.object({ ms: z.number(), tokens: z.number(), usd: z.number().nullable() }).optional(),
+      /** Of the turn that it opened, subagents included. */
+      turn: z.object({ ms: z.number(), usage: usageTotalsSchema() }).optional(),
     }),
   );
 }
@@ -142,7 +142,5 @@ function piecesOf({ kind, text }: HumanMessage): string[] {
 }
 
 function costOf(session: Session, steps: Step[], from: number, to = Infinity): Typed["turn"] {
-  const spend = spendOfSteps(steps);
-  const usd = spend.unpriced.length > 0 ? null : spend.usd;
-  return { ms: activeTime(session, [{ from, to }]), tokens: totalTokens(spend), usd };
+  return { ms: activeTime(session, [{ from, to }]), usage: usageTotalsOf(steps) };
 }

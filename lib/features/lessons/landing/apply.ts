@@ -6,10 +6,10 @@ import { bytesOf, destinationOf } from "../../../util/files.ts";
 import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import { lessonPath } from "../../../util/lesson-folder.ts";
+import { refuseIfAny } from "../../../util/problems.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Lesson } from "../lesson.ts";
 import { checkoutOf, listLessons } from "../lesson-file.ts";
-import { refuseIfAny } from "../problems.ts";
 import {
   discardPending,
   discardPendingIf,

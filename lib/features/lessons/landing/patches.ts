@@ -11,10 +11,10 @@ import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
 import { foldersDownTo, realPath, statOf } from "../../../util/files.ts";
+import { attempt } from "../../../util/problems.ts";
 import { missingFolders } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Lesson, Rule } from "../lesson.ts";
-import { attempt } from "../problems.ts";
 import type { Finding } from "../proposal/pending.ts";
 
 export interface Patches extends Pick<Lesson, "rules" | "edits" | "scaffold"> {

@@ -7,6 +7,7 @@ import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import { LESSONS_FOLDER, lessonPath, MAX_LESSON_BYTES } from "../../../util/lesson-folder.ts";
 import { userStateFolder } from "../../../util/private-files.ts";
+import { attempt } from "../../../util/problems.ts";
 import type { Write } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { nameOf } from "../ledger/gap.ts";
@@ -14,7 +15,6 @@ import { aliasFor, followLessons, planOf, recordGap, startLedgerDraft } from "..
 import { FORMAT, type Lesson } from "../lesson.ts";
 import { lessonContent } from "../lesson-file.ts";
 import { homePattern, keepFromGit, planIgnoring, shareableGap } from "../privacy.ts";
-import { attempt } from "../problems.ts";
 import type { Finding } from "../proposal/pending.ts";
 import { leastOf } from "../proposal/receipt.ts";
 import { patchFor, scaffoldFolders, scaffoldOf } from "./patches.ts";

@@ -13,6 +13,7 @@ import {
   userStateFolder,
   writableStateFolder,
 } from "../../../util/private-files.ts";
+import { attempt } from "../../../util/problems.ts";
 import {
   isHalfMade,
   journaledFiles,
@@ -24,7 +25,6 @@ import {
   writeAll,
 } from "../../../util/transaction.ts";
 import { UserError } from "../../../util/user-error.ts";
-import { attempt } from "../problems.ts";
 import { howToRunByHand, type Request, requireApproval } from "./approval.ts";
 import type { Plan } from "./plan.ts";
 

@@ -23,13 +23,13 @@ import { sumOf } from "../../../util/collections.ts";
 import { isWritable, realPath, statOf } from "../../../util/files.ts";
 import { tokensIn } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
+import { attempt, refuseIfAny } from "../../../util/problems.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Replay } from "../../guards/replay.ts";
 import { filesSeen } from "../landing/apply.ts";
 import { type Landing, planLanding } from "../landing/plan.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import { listLessons } from "../lesson-file.ts";
-import { attempt, refuseIfAny } from "../problems.ts";
 import { type Trial, tryOnHistory } from "../verdict/trial.ts";
 import { parseProposal, REFUSED } from "./input.ts";
 import { type Finding, keptTexts, savePending } from "./pending.ts";
@@ -91,7 +91,8 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const candidates = verified.map(({ candidate }) => candidate);
   const trials = tryOnHistory(candidates, { ...host, cwd: checkout }, onProgress);
   for (const [index, { finding }] of verified.entries()) {
-    const refusal = trials[index]?.refusal;
+    const { refusal, watchRefusal } = trials[index] ?? {};
+    if (watchRefusal) problems.push(`Finding ${finding.finding}, watch: ${watchRefusal}`);
     if (refusal) problems.push(`Finding ${finding.finding}, guard: ${refusal}`);
   }
   refuseIfAny(problems.sort(byFinding), REFUSED);

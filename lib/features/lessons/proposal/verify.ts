@@ -1,5 +1,6 @@
 // From a finding as the agent wrote it to one whose every citation, quote and lesson is known to exist.
 
+import { isDeepStrictEqual } from "node:util";
 import { resolveTarget, type Target } from "../../../clients/target.ts";
 import type { Change } from "../../../instructions/patch/change.ts";
 import { LIST_MARKER } from "../../../instructions/patch/normalize.ts";
@@ -8,12 +9,12 @@ import type { Session } from "../../../session/model.ts";
 import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import { lessonIdsIn } from "../../../util/lesson-folder.ts";
+import { attempt } from "../../../util/problems.ts";
 import { excerpt } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
 import { checkoutOf, readLesson } from "../lesson-file.ts";
 import { homePattern, leakIn, shareable, shareableGap, withoutHome } from "../privacy.ts";
-import { attempt } from "../problems.ts";
 import type { Candidate } from "../verdict/trial.ts";
 import type { Proposed } from "./input.ts";
 import type { Finding } from "./pending.ts";
@@ -106,6 +107,7 @@ export function verifyFinding(written: ProposedFinding, number: number, verifica
     candidate: {
       guard: isComplete ? proposed.guard : undefined,
       watch: proposed.watch ?? carriedOn?.watch,
+      isNewWatch: isComplete && proposed.watch !== undefined && !isDeepStrictEqual(proposed.watch, carriedOn?.watch),
       cited: evidence,
     },
     earlier,

@@ -20,8 +20,10 @@ import { userStateFolder } from "../../../util/private-files.ts";
 import { replaceFile } from "../../../util/replace-file.ts";
 import { type PastSession, pastSessionReader } from "../../guards/recording.ts";
 import { type SessionSummary, SUMMARISER } from "../../patterns/summariser.ts";
+import { saidIn } from "../../said/messages.ts";
 import type { Lesson } from "../lesson.ts";
 import { addSession, canJudgeDeleted, needsOutputs, noSessions, observe } from "./observe.ts";
+import { countTheme, type ThemeCount } from "./theme-watch.ts";
 import { baselineSchema } from "./watch.ts";
 
 const FORMAT = "afteraction.counts/1";
@@ -54,6 +56,8 @@ interface Counted {
   sessions: SessionCount[];
   /** Set where sessions since it landed may be missing: from this time on, none is. */
   completeFrom?: number;
+  /** Set for a lesson that watches a theme. `sessions` then hold only what its guard stopped. */
+  theme?: ThemeCount;
 }
 
 interface Counting extends Counted {
@@ -84,6 +88,7 @@ export function countSince(
   const keptFor = keptCountsIn(history.project, host);
   const summarised = new Set(history.sessions.map(({ summary }) => summary.id));
   const countOnly = new Set<string>();
+  const said = once(() => saidIn(history, {}, host));
   const countings = lessons.map((lesson): Counting => {
     const kept = keptFor(lesson);
     const sessions = [...kept.bySession.values()].filter(({ session }) => !summarised.has(session));
@@ -91,6 +96,8 @@ export function countSince(
     const hasGap = unseen && unseen.until > Math.max(Date.parse(lesson.landed), kept.countedUntil);
     return {
       ...{ lesson, kept, sessions, completeFrom: hasGap ? unseen.noticedAt : undefined },
+      theme:
+        lesson.watch?.on === "theme" ? countTheme(lesson.watch.theme, Date.parse(lesson.landed), said()) : undefined,
       version: checksumOf(codeVersion() + JSON.stringify(lesson.guard)),
       countOnlyStarts: new Set(sessions.map(({ startedAt }) => startedAt)),
     };

@@ -1,4 +1,4 @@
-// `afteraction forget`: removes what is kept of sessions, which is their summaries and their part in verdicts.
+// `afteraction forget`: removes what is kept of sessions, which is their summaries and their part in verdicts and themes.
 
 import { rmSync } from "node:fs";
 import * as z from "zod";
@@ -14,6 +14,8 @@ import { count, number } from "../../../util/format.ts";
 import type { Host } from "../../../util/host.ts";
 import { userStateFolder } from "../../../util/private-files.ts";
 import { UserError } from "../../../util/user-error.ts";
+import { forgetThemes } from "../../said/memory.ts";
+import { forgetShown } from "../../said/shown.ts";
 import { listLessons } from "../lesson-file.ts";
 import { forgetCounts, keptCountsIn, type SessionCount } from "./counts.ts";
 
@@ -43,6 +45,9 @@ interface Forgotten {
   unreadable: number;
 }
 
+/** What is left of a session without its summary. */
+type Trace = Pick<SessionCount, "session" | "startedAt">;
+
 export function forget(choice: Choice, host: Host): Forgotten {
   const { session: prefix = "", before = Infinity, dryRun } = choice;
   const scope = { all: choice.all || prefix !== "" };
@@ -55,10 +60,17 @@ export function forget(choice: Choice, host: Host): Forgotten {
   const known = keptSummaries(scope, host);
   const kept = known.filter(({ head }) => (head ? head.id.startsWith(prefix) && head.endedAt < before : isWhole));
   const ends = new Map(known.flatMap(({ head }) => (head ? [[head.id, head.endedAt]] : [])));
-  const isChosen = ({ session, startedAt }: SessionCount): boolean =>
+  const isChosen = ({ session, startedAt }: Trace): boolean =>
     session.startsWith(prefix) && (ends.get(session) ?? startedAt) < before;
   const heads = kept.flatMap(({ head }) => head ?? []);
-  const sessions = distinctSessions(heads, forgetCounts(project, host, isChosen, true), host);
+  const isChosenInThemes = isWhole
+    ? undefined
+    : ({ id, endedAt }: { id: string; endedAt: number }) => isChosen({ session: id, startedAt: endedAt });
+  const sorted = forgetThemes(project, host, isChosenInThemes, true).map(({ id, startedAt }) => ({
+    session: id,
+    startedAt,
+  }));
+  const sessions = distinctSessions(heads, [...forgetCounts(project, host, isChosen, true), ...sorted], host);
   if (prefix && sessions.length !== 1) throw notOneSession(prefix, sessions);
   const unreadable = kept.length - heads.length;
   const forgotten = {
@@ -74,6 +86,8 @@ export function forget(choice: Choice, host: Host): Forgotten {
   const where = project ?? (prefix ? heads.flatMap(({ source }) => source.folders) : []);
   noteForgotten(where, [...sessions, ...unknown], host);
   forgetCounts(project, host, isChosen);
+  forgetThemes(project, host, isChosenInThemes);
+  forgetShown(host);
   for (const { file } of legacy) rmSync(file, { force: true });
   removeKept(kept, host, scope.all && isWhole);
   return forgotten;
@@ -95,7 +109,7 @@ export function forgetMarkdown({ project, sessions, unreadable }: Forgotten, dry
         "A lesson that landed before one of them can be called working only on sessions from now on.",
     sessions.length > deleted &&
       `With a transcript, from which the next scan summarises them again: ${number(sessions.length - deleted)}.`,
-    "No transcript, lesson or ledger is changed.",
+    "Their messages leave the themes too. No transcript, lesson or ledger is changed.",
   );
 }
 
@@ -108,7 +122,7 @@ function adoptLegacyCounts(host: Host): void {
 }
 
 /** A session can have several summaries, or only a count. */
-function distinctSessions(heads: SummaryHead[], counts: SessionCount[], host: Host): ForgottenSession[] {
+function distinctSessions(heads: SummaryHead[], counts: Trace[], host: Host): ForgottenSession[] {
   const sessions = new Map<string, ForgottenSession>();
   for (const { id, endedAt, deleted = false, source } of heads) {
     if (sessions.get(id)?.deleted !== false) sessions.set(id, { id, endedAt, deleted, folders: source.folders });

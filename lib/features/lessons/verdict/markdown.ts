@@ -51,7 +51,12 @@ export function lessonsMarkdown(review: Review, { only, page, ledgerNotes }: Vie
     "Only this machine's sessions count. Tokens are estimated.";
   return pageOf(
     {
-      head: blocks(`# Lessons — ${code(review.checkout)}`, only === undefined && overviewOf(review), DATA_NOTICE),
+      head: blocks(
+        `# Lessons — ${code(review.checkout)}`,
+        only === undefined && overviewOf(review),
+        waitingLine(standings),
+        DATA_NOTICE,
+      ),
       details: [only === undefined ? IN_A_LIST : ON_ITS_OWN],
       body: (shown) => [
         // What needs a decision comes first.
@@ -86,7 +91,7 @@ export function lessonFacts(standing: Standing, shown: number): string {
   const { lesson, verdict, rules, tokens, relapses, stopped } = standing;
   const cost = tokens ? `costs about ${count(tokens, "token")} of context` : "costs no context";
   const guard = lesson.guard && describeGuard(lesson.guard, code);
-  const watched = lesson.watch && describeWatch(lesson.watch);
+  const watched = lesson.watch && describeWatch(lesson.watch, standing.theme?.name);
   const isSaid = guard?.endsWith(` ${watched}.`) || guard?.endsWith(` ${watched}, once.`);
   return bullets([
     `Verdict: **${verdict.name}** (${verdictReason(standing)})`,
@@ -109,12 +114,23 @@ export function endedLine({ id, ended }: Lesson): string {
 }
 
 /** What stands behind a verdict, as plain text: "6 of 31 before, 0 of 5 since; about 14 more needed". */
-export function verdictReason({ lesson: { watch, before }, since, verdict, completeFrom }: Standing): string {
+export function verdictReason(standing: Standing): string {
+  const waiting = standing.theme?.waiting;
+  return countsText(standing) + (waiting ? `; ${count(waiting, "session waits", "sessions wait")} to be sorted` : "");
+}
+
+function countsText({ lesson, before, theme, since, verdict, completeFrom }: Standing): string {
+  const { watch } = lesson;
   if (!watch) return "it names nothing to watch for";
   const lately = since.chances ? `${number(since.failed)} of ${number(since.chances)} since` : "";
-  if (!before?.failed) return ["what it watches for was not seen before it landed", lately].filter(Boolean).join("; ");
-  const earlier = `${number(before.failed)} of ${number(before.chances)} before`;
-  if (since.sessions === 0) return `${earlier}; no session since`;
+  if (!before?.failed) {
+    const unseen = theme ? notAskedText(lesson.before) : "what it watches for was not seen before it landed";
+    return [unseen, lately].filter(Boolean).join("; ");
+  }
+  const earlier = theme
+    ? `asked in ${number(before.failed)} of ${count(before.chances, "session")} before`
+    : `${number(before.failed)} of ${number(before.chances)} before`;
+  if (since.sessions === 0) return `${earlier}; no ${theme ? "sorted " : ""}session since`;
   if (since.chances === 0) return `${earlier}; it did not come up in ${count(since.sessions, "session")} since`;
   const outlook = verdict.name === "working" ? `; ${pText(verdict.p ?? 0)}` : "";
   const gap =
@@ -122,6 +138,12 @@ export function verdictReason({ lesson: { watch, before }, since, verdict, compl
       ? `; sessions before ${day(completeFrom)} may have been deleted unseen, so later ones must show it too`
       : "";
   return `${earlier}, ${lately}${gap}${verdict.needed ? `; about ${number(verdict.needed)} more needed` : outlook}`;
+}
+
+/** Its author's habit says nothing of a teammate's. */
+function notAskedText(recorded: Lesson["before"]): string {
+  const author = recorded ? ` (its author did in ${number(recorded.failed)} of ${number(recorded.chances)})` : "";
+  return `no session sorted here asked for it before it landed${author}`;
 }
 
 export function timesIn(hits: FirstHit[]): number {
@@ -136,6 +158,12 @@ function overviewOf({ standings }: Review): string {
   });
   const tokens = sumOf(standings, (standing) => standing.tokens);
   return `${count(standings.length, "lesson")} in force: ${verdicts.join(", ")}. Context cost: about ${count(tokens, "token")}.`;
+}
+
+function waitingLine(standings: Standing[]): string | undefined {
+  const waiting = Math.max(0, ...standings.map(({ theme }) => theme?.waiting ?? 0));
+  if (waiting === 0) return undefined;
+  return `**${count(waiting, "session waits", "sessions wait")} to be sorted**, with \`afteraction said\` and \`afteraction tally\`. A lesson that watches a theme counts only sorted ones.`;
 }
 
 function lessonBlock(standing: Standing, shown: number): string {
@@ -199,7 +227,8 @@ function pText(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${(Math.floor(p * 1000) / 1000).toFixed(3)}`;
 }
 
-function describeWatch(watch: Watch): string {
+function describeWatch(watch: Watch, themeName?: string): string {
+  if (watch.on === "theme") return `messages of the theme ${code(themeName ?? watch.theme)}`;
   if (watch.on === "claim") {
     const statuses = watch.status ? listOf(watch.status).join(" or ") : "unsupported";
     return `${statuses} claims${watch.check ? ` about ${watch.check}` : ""}`;

@@ -10,10 +10,10 @@ import { workOf } from "../../../session/query.ts";
 import { alternativesTo } from "../../../shell/programs.ts";
 import { listOf } from "../../../util/collections.ts";
 import { memoize } from "../../../util/memoize.ts";
-import { isUnsupported } from "../../claims/claims.ts";
-import { type Fire, firesIn, type PastSession } from "../../guards/recording.ts";
+import { type Claim, isUnsupported } from "../../claims/claims.ts";
+import { type Fire, firesIn, type PastSession, type Recording } from "../../guards/recording.ts";
 import type { Guard } from "../../guards/schema.ts";
-import type { Baseline, Watch } from "./watch.ts";
+import type { Baseline, RecordWatch, Watch } from "./watch.ts";
 
 interface Watcher {
   /** The lesson's id, once it has one. */
@@ -21,6 +21,8 @@ interface Watcher {
   watch?: Watch;
   guard?: Guard;
 }
+
+type WatchedClaim = Placed & Pick<Claim, "kind" | "status">;
 
 interface Observation {
   hadChance: boolean;
@@ -32,7 +34,9 @@ interface Observation {
 
 export function needsOnlyCommands(matcher?: Watch | Guard): boolean {
   const chances = matcher && "chance" in matcher ? listOf(matcher.chance) : [];
-  return !matcher || (matcher.on === "command" && chances.every((chance) => "program" in chance));
+  return (
+    !matcher || matcher.on === "theme" || (matcher.on === "command" && chances.every((chance) => "program" in chance))
+  );
 }
 
 /** Whether it takes more of the outputs than is kept for good. */
@@ -47,7 +51,8 @@ export function canJudgeDeleted(watch: Watch | undefined, { session }: PastSessi
 }
 
 export function observe(watcher: Watcher, past: PastSession): Observation {
-  const { watch } = watcher;
+  // A theme is counted from what was sorted. Only its guard shows here.
+  const watch = watcher.watch?.on === "theme" ? undefined : watcher.watch;
   const isNew = ({ place }: Fire): boolean => past.isNew(place);
   const matches = watch ? matchesOf(watch, past).filter(isNew) : [];
   const stopped = new Set([
@@ -72,9 +77,9 @@ export function addSession(counts: Baseline, { hadChance, failures }: Observatio
   if (failures.length) counts.failed++;
 }
 
-function matchesOf(watch: Watch, past: PastSession): Fire[] {
+export function matchesOf(watch: RecordWatch, past: Recording & { claims: WatchedClaim[] }): Fire[] {
   if (watch.on === "claim") {
-    const isWatched = (claim: PastSession["claims"][number]): boolean =>
+    const isWatched = (claim: WatchedClaim): boolean =>
       watch.status ? listOf<string>(watch.status).includes(claim.status) : isUnsupported(claim);
     return claimsOf(watch, past.claims)
       .filter(isWatched)
@@ -88,7 +93,7 @@ function matchesOf(watch: Watch, past: PastSession): Fire[] {
   return failed.map((call) => ({ place: call, call }));
 }
 
-function hadChance(watch: Watch, { session, claims, checkouts, isNew }: PastSession): boolean {
+function hadChance(watch: RecordWatch, { session, claims, checkouts, isNew }: PastSession): boolean {
   if (watch.on === "claim" && !watch.chance) {
     return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
   }
@@ -98,7 +103,7 @@ function hadChance(watch: Watch, { session, claims, checkouts, isNew }: PastSess
   return reachedGate && calls.some((call) => givesChance(watch, call, checkouts));
 }
 
-function claimsOf({ check }: Watch & { on: "claim" }, claims: PastSession["claims"]): PastSession["claims"] {
+function claimsOf({ check }: Watch & { on: "claim" }, claims: WatchedClaim[]): WatchedClaim[] {
   return claims.filter(({ kind }) => !check || kind === check);
 }
 
@@ -117,7 +122,7 @@ function stoppedByItsGuard({ id, guard }: Watcher, past: PastSession): Placed[] 
 }
 
 /** Whether a call gave its session the chance to fail. A session that never touched the subject proves nothing. */
-function givesChance(watch: Watch, call: Call, checkouts: string[]): boolean {
+function givesChance(watch: RecordWatch, call: Call, checkouts: string[]): boolean {
   if (watch.chance) {
     return listOf(watch.chance).some((chance) =>
       "program" in chance ? runsCommand(chance, call) : editsPath(chance, call, checkouts),

@@ -26,6 +26,7 @@ import { checkoutOf, type Lessons, listLessons } from "../lesson-file.ts";
 import { countSince, type FirstHit, type SessionCount } from "./counts.ts";
 import { type Verdict, verdictOf } from "./decide.ts";
 import { findStaleLines, type StaleLine } from "./stale-lines.ts";
+import type { ThemeCount } from "./theme-watch.ts";
 import { type Baseline, watchOf } from "./watch.ts";
 
 /** About a month of daily work. */
@@ -35,6 +36,9 @@ export type { FirstHit };
 
 export interface Standing {
   lesson: Lesson;
+  /** As the lesson has it, or for a theme from this person's own sessions. */
+  before?: Baseline;
+  theme?: Pick<ThemeCount, "name" | "waiting">;
   since: Baseline;
   /** Oldest first. */
   relapses: FirstHit[];
@@ -84,15 +88,18 @@ export function reviewLessons(host: Host, onProgress?: Progress): Review {
   const { counted, coverage } = countSince(lessons.filter(isInForce), { ...host, cwd: checkout }, onProgress);
   const { files, unread } = filesOfAllClients({ ...host, cwd: checkout });
   const staleLines = findStaleLines(files, checkout, unread);
-  const standings = counted.map(({ lesson, sessions, completeFrom }): Standing => {
+  const standings = counted.map(({ lesson, theme, ...count }): Standing => {
+    const sessions = theme?.since ?? count.sessions;
+    const completeFrom = Math.max(count.completeFrom ?? 0, theme?.lostUntil ?? 0) || undefined;
+    const before = theme?.before ?? lesson.before;
     const since = totalOf(sessions);
     const complete =
       completeFrom === undefined ? undefined : totalOf(sessions.filter(({ startedAt }) => startedAt >= completeFrom));
-    const verdict = verdictOf(lesson.watch && lesson.before, since, complete);
+    const verdict = verdictOf(lesson.watch && before, since, complete);
     const rules = lesson.rules.map((rule) => standingOfRule(rule, staleLines, checkout, host));
     const tokens = sumOf(rules, (rule) => rule.tokens);
-    const [relapses, stopped] = [hitsIn(sessions, "relapse"), hitsIn(sessions, "stopped")];
-    const standing = { lesson, since, relapses, stopped, verdict, completeFrom, rules, tokens };
+    const [relapses, stopped] = [hitsIn(sessions, "relapse"), hitsIn(count.sessions, "stopped")];
+    const standing = { lesson, before, theme, since, relapses, stopped, verdict, completeFrom, rules, tokens };
     return { ...standing, next: nextStepOf(standing) };
   });
   return { checkout, standings, ended: lessons.filter(({ ended }) => ended), unreadable, staleLines, unread, coverage };
@@ -183,7 +190,14 @@ function nextStepOf({ lesson, verdict, since, rules, tokens }: Omit<Standing, "n
 }
 
 function stepForRelapses(lesson: Lesson): NextStep | undefined {
-  const { guard, rules } = lesson;
+  const { guard, rules, watch } = lesson;
+  if (watch?.on === "theme" && !guard) {
+    const isCommand = rules.every(({ how }) => how === "created");
+    return {
+      step: "strengthen",
+      why: `the person still has to say it, despite the ${isCommand ? "new file" : "rule"}`,
+    };
+  }
   if (!guard) return { step: "strengthen", why: "the rule keeps being broken", guard: guardFor(lesson) };
   if (guard.action === "warn" && guard.on !== "output") {
     return { step: "strengthen", why: "its warning is being ignored", guard: { ...guard, action: "deny" } };
@@ -199,12 +213,13 @@ function stepForRelapses(lesson: Lesson): NextStep | undefined {
 }
 
 function guardsAllItWatches({ guard, watch }: Lesson): boolean {
-  const { chance: _chance, ...matcher } = watch ?? {};
+  if (!watch || watch.on === "theme") return false;
+  const { chance: _chance, ...matcher } = watch;
   return guard !== undefined && isDeepStrictEqual(matcher, watchOf(guard));
 }
 
 function guardFor({ watch }: Lesson): Guard | undefined {
-  if (!watch) return undefined;
+  if (!watch || watch.on === "theme") return undefined;
   const { chance: _chance, ...matcher } = watch;
   const says = { action: "deny", message: "<what to do instead>" } as const;
   if (matcher.on === "claim") return { on: "unverified", check: matcher.check ?? "tests", before: "stop", ...says };

@@ -5,19 +5,25 @@ import { checkoutsOf, projectOf } from "../../../clients/project.ts";
 import type { Progress } from "../../../history/scope.ts";
 import { coverageOf, readHistory } from "../../../history/walk.ts";
 import type { Cited } from "../../../session/citation.ts";
-import type { Coverage, Session } from "../../../session/model.ts";
+import type { Coverage, Placed, Session } from "../../../session/model.ts";
 import { shortId } from "../../../session/query.ts";
 import type { Host } from "../../../util/host.ts";
+import { once } from "../../../util/memoize.ts";
+import { findClaims } from "../../claims/claims.ts";
 import { firesIn, pastSessionReader, recordingOf } from "../../guards/recording.ts";
 import { firesOnIncident, type Replay, replayerOf } from "../../guards/replay.ts";
 import type { Guard } from "../../guards/schema.ts";
 import { SUMMARISER } from "../../patterns/summariser.ts";
-import { addSession, needsOnlyCommands, noSessions, observe } from "./observe.ts";
-import { type Baseline, type Watch, watchOf } from "./watch.ts";
+import { saidIn } from "../../said/messages.ts";
+import { addSession, matchesOf, needsOnlyCommands, noSessions, observe } from "./observe.ts";
+import { countTheme, themeRefusal } from "./theme-watch.ts";
+import { type Baseline, type RecordWatch, type Watch, watchOf } from "./watch.ts";
 
 const MAX_PLACES_NAMED = 3;
 
-const HINTS: Record<Guard["on"], string> = {
+const HINTS: Record<RecordWatch["on"], string> = {
+  failure: "`contains` is literal, case-sensitive text in the output of a call that failed.",
+  claim: "It matches only a statement that a check passes which the runs before it do not support.",
   command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
   edit: "`paths` are globs from the project's root, and a file that some program generates is no edit.",
   output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
@@ -27,6 +33,8 @@ const HINTS: Record<Guard["on"], string> = {
 export interface Candidate {
   guard?: Guard;
   watch?: Watch;
+  /** The watch must match the evidence. One that is carried on did when it landed. */
+  isNewWatch?: boolean;
   cited: { session: Session; cited: Cited }[];
 }
 
@@ -39,15 +47,17 @@ export interface Trial {
   coverage?: Coverage;
   /** Why the guard must not land. */
   refusal?: string;
+  watchRefusal?: string;
 }
 
 export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: Progress): Trial[] {
   const checkouts = checkoutsOf(withFormerFolders(projectOf(host.cwd), host));
   const trials = candidates.map(
-    ({ guard, watch = guard && watchOf(guard), cited }): Trial => ({
+    ({ guard, watch = guard && watchOf(guard), isNewWatch, cited }): Trial => ({
       watch,
       before: watch && noSessions(),
       refusal: guard && refusalOf(guard, cited, checkouts),
+      watchRefusal: isNewWatch && watch && watch.on !== "theme" ? watchRefusalOf(watch, cited, checkouts) : undefined,
     }),
   );
   if (trials.every(({ watch }) => !watch) || trials.some(({ refusal }) => refusal)) return trials;
@@ -70,7 +80,37 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
     history.sessions.map(({ summary }) => summary),
     unreadable,
   );
-  return trials.map((trial, index) => ({ ...trial, replay: replayers[index]?.result(), coverage }));
+  const said = once(() => saidIn(history, {}, host));
+  return trials.map((trial, index) => {
+    const tried = { ...trial, replay: replayers[index]?.result(), coverage };
+    if (trial.watch?.on !== "theme") return tried;
+    const { isNewWatch, cited = [] } = candidates[index] ?? {};
+    const { theme } = trial.watch;
+    const watchRefusal = isNewWatch ? themeRefusal(theme, cited, said()) : undefined;
+    return { ...tried, before: countTheme(theme, Infinity, said()).before, watchRefusal };
+  });
+}
+
+/** A watch that misses its own evidence would find nothing since, whatever happened. */
+function watchRefusalOf(watch: RecordWatch, evidence: Candidate["cited"], checkouts: string[]): string | undefined {
+  const matched = evidence.map(({ session, cited }) => {
+    const claims = watch.on === "claim" ? findClaims(session) : [];
+    const places = matchesOf(watch, { ...recordingOf(session, checkouts), claims }).map(({ place }) => place);
+    return { session, places, isCited: places.some((place) => isNear(place, cited, session)) };
+  });
+  if (evidence.length === 0 || matched.some(({ isCited }) => isCited)) return undefined;
+  const places = matched.flatMap(({ session, places }) => places.map(({ cite }) => `${shortId(session)} ${cite}`));
+  const named = [...new Set(places)].slice(0, MAX_PLACES_NAMED).join(", ");
+  return named
+    ? `The watch does not match the cited incident. It does match at ${named}: if that is the incident, cite it.`
+    : `The watch does not match the cited incident, nor anything else in that session. ${HINTS[watch.on]}`;
+}
+
+/** In a cited turn or, since a person's words are about what went before them, in the last one with work. */
+function isNear({ turn }: Placed, { prompts, steps }: Cited, { turns }: Session): boolean {
+  const worked = turns.filter((one) => one.steps.some(({ calls }) => calls.length > 0));
+  const earlier = prompts.flatMap((prompt) => worked.findLast((one) => one.turn < prompt.turn) ?? []);
+  return [...prompts, ...steps, ...earlier].some((place) => place.turn === turn);
 }
 
 function refusalOf(guard: Guard, evidence: Candidate["cited"], checkouts: string[]): string | undefined {

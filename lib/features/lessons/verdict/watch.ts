@@ -12,6 +12,7 @@ import {
   unverifiedMatcherSchema,
 } from "../../../match/schema.ts";
 import type { Guard } from "../../guards/schema.ts";
+import { MAX_THEME_NAME } from "../../said/memory.ts";
 
 /** What a session must have done to have had the chance to fail: run such a command, or edit such a path. */
 const chance = { chance: oneOrMore(z.union([commandPatternSchema, z.strictObject(pathFields)])).optional() };
@@ -35,6 +36,7 @@ export const watchSchema = z.discriminatedUnion("on", [
     check: checkKindSchema.optional(),
     ...chance,
   }),
+  z.strictObject({ on: z.literal("theme"), theme: z.string().trim().min(1).max(MAX_THEME_NAME) }),
 ]);
 
 const sessions = z.number().int().min(0).max(1_000_000);
@@ -45,6 +47,8 @@ export const baselineSchema = z
   .refine((counts) => counts.failed <= counts.chances && counts.chances <= counts.sessions, "the counts do not add up");
 
 export type Watch = z.output<typeof watchSchema>;
+/** A watch on what the agent does, which the record shows without anyone sorting it. */
+export type RecordWatch = Exclude<Watch, { on: "theme" }>;
 export type Baseline = z.output<typeof baselineSchema>;
 
 /** What a lesson with this guard watches, unless it says otherwise. */

@@ -1,8 +1,8 @@
-// A proposal is checked to its end, so that the agent can fix everything in one go.
+// Input is checked to its end, so that the agent can fix everything in one go.
 
-import { count } from "../../util/format.ts";
-import { clean, clip } from "../../util/text.ts";
-import { UserError } from "../../util/user-error.ts";
+import { count } from "./format.ts";
+import { clean, clip } from "./text.ts";
+import { UserError } from "./user-error.ts";
 
 /** Claude Code cuts the output of a failing command at about 10,000 characters. */
 const MAX_REPORT = 9000;

@@ -1,0 +1,28 @@
+// The words for a theme that `tally` and other reports share.
+import { costText } from "../../output/cost.ts";
+import { totalTokens } from "../../session/cost.ts";
+import { count, day, duration, number } from "../../util/format.ts";
+import type { CountedTheme } from "./themes.ts";
+
+export const COST_CAVEAT = "Time and cost are of the whole turns that a theme's messages opened: spent, not wasted.";
+
+/** "13 of 31 sessions, 17 times". */
+export function frequencyText({ sessions, outOf, unchecked, occurrences }: CountedTheme): string {
+  const share = `${number(sessions.length)} of ${count(outOf, "session")}`;
+  return `${unchecked > 0 ? "at least " : ""}${share}, ${count(occurrences.length, "time")}`;
+}
+
+export function statusText({ status, sessionsSince }: CountedTheme): string {
+  if (status === "ongoing") return "still happens";
+  return status === "stopped" ? `stopped (not in the ${count(sessionsSince, "session")} since)` : "not seen lately";
+}
+
+export function spanText({ firstSeen, lastSeen }: CountedTheme): string {
+  return [...new Set([day(firstSeen), day(lastSeen)])].join(" to ");
+}
+
+/** Empty where its messages opened no turn and it has no pattern. */
+export function themeCostText({ ms, spend, lostMs }: CountedTheme): string {
+  const turns = [ms > 0 && duration(ms), totalTokens(spend) > 0 && costText(spend)].filter(Boolean).join(", ");
+  return [turns && `turns ${turns}`, lostMs > 0 && `failures ${duration(lostMs)}`].filter(Boolean).join("; ");
+}
