@@ -1,24 +1,21 @@
 // Landing the chosen findings of a waiting proposal, if its files are still as the preview saw them.
 import { homeOf, projectOf } from "../../../clients/project.ts";
-import type { Draft } from "../../../instructions/patch/draft.ts";
-import { nameOf, placeOf } from "../../../instructions/patch/place.ts";
-import { bytesOf, destinationOf } from "../../../util/files.ts";
-import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
-import { lessonPath } from "../../../util/lesson-folder.ts";
 import { refuseIfAny } from "../../../util/problems.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Lesson } from "../lesson.ts";
 import { checkoutOf, listLessons } from "../lesson-file.ts";
 import {
+  allPending,
   discardPending,
-  discardPendingIf,
   type Finding,
   isActionable,
+  noteSeen,
   type Pending,
   readPending,
 } from "../proposal/pending.ts";
 import type { Request } from "./approval.ts";
+import { changedSincePreview, seenAfter } from "./freshness.ts";
 import { type Landing, planLanding } from "./plan.ts";
 import { writePlan } from "./write-plan.ts";
 
@@ -30,8 +27,6 @@ export interface Application extends Landing {
   /** The numbers of the findings that were not chosen. */
   dropped: number[];
 }
-
-type Seen = Finding["seen"][number];
 
 /** The numbers in `--only 1,3`. */
 export function parseChoice(only: string | undefined): number[] | undefined {
@@ -52,8 +47,7 @@ export function applyProposal(id: string, only: number[] | undefined, host: Host
   const application = writePlan(checkout, argsOf(id, only), host, () => planApplication(id, only, host));
   const { pending } = application;
   discardPending(id, host);
-  // Earlier drafts of this proposal hold the findings that were just turned down.
-  if (pending) discardPendingIf(host, (other) => other.checkout === checkout && isDraftOf(pending, other, application));
+  if (pending) settleOthers(pending, application, host);
   return application;
 }
 
@@ -78,7 +72,7 @@ export function planApplication(id: string, only: number[] | undefined, host: Ho
   if (!pending) return { ...planLanding([], setting), request, already: landedFrom(id, only, lessons), dropped: [] };
   const already = lessons.filter((lesson) => chosen.some((finding) => finding.id === lesson.id));
   const fresh = chosen.filter((finding) => !already.some((lesson) => lesson.id === finding.id));
-  const changed = changedSincePreview(fresh, checkout, host);
+  const changed = changedSincePreview(fresh, pending, setting);
   if (changed.length) {
     throw new UserError(`${changed.join(" and ")} changed since the preview, so nothing was written. Propose again.`);
   }
@@ -113,7 +107,7 @@ function landedFrom(id: string, only: number[] | undefined, lessons: Lesson[]): 
   if (landed.length === 0) {
     throw new UserError(
       `No proposal ${id} is waiting. One is forgotten when it is answered, after a day, when its transcript is deleted, ` +
-        "and when another has changed its files since the preview. Run `afteraction propose` again.",
+        "and when a later draft of it is applied. Run `afteraction propose` again.",
     );
   }
   const dropped = only?.find((number) => !landed.some(({ finding }) => finding === number));
@@ -123,36 +117,16 @@ function landedFrom(id: string, only: number[] | undefined, lessons: Lesson[]): 
   return landed.filter(({ finding }) => only?.includes(finding) ?? true);
 }
 
-function isDraftOf(applied: Pending, other: Pending, { writes }: Application): boolean {
-  return other.findings.some(
-    ({ id, seen }) =>
-      applied.findings.some((finding) => finding.id === id) ||
-      seen.some(({ real }) => writes.some(({ file }) => file === real)),
-  );
-}
-
-/** What the files hold as the preview is made. An approval is of that preview, and of nothing else. */
-export function filesSeen({ follows }: Finding, { files, checkout, host }: Draft): Seen[] {
-  const lesson = follows ? [look(nameOf(lessonPath(checkout, follows.lesson), checkout, host), checkout, host)] : [];
-  return [
-    ...[...files.values()].map(({ name, real, bytes }) => ({ name, real, digest: bytes && hashOf(bytes) })),
-    ...lesson,
-  ];
-}
-
-/** The names of the files that are no longer what the preview saw, or no longer where it saw them. */
-function changedSincePreview(findings: Finding[], checkout: string, host: Host): string[] {
-  const changed = findings
-    .flatMap(({ seen }) => seen)
-    .filter((then) => {
-      const now = look(then.name, checkout, host);
-      return now.real !== then.real || now.digest !== then.digest;
-    });
-  return [...new Set(changed.map(({ name }) => name))];
-}
-
-function look(name: string, checkout: string, host: Host): Seen {
-  const real = destinationOf(placeOf(name, checkout, host));
-  const bytes = bytesOf(real);
-  return { name, real, digest: bytes && hashOf(bytes) };
+/** An earlier draft holds the findings that were just turned down. Any other proposal may still be wanted. */
+function settleOthers(applied: Pending, application: Application, host: Host): void {
+  const filesOf = ({ seen }: Finding): string => seen.map(({ real }) => real).join();
+  const isRedrafted = (earlier: Finding): boolean =>
+    applied.findings.some(
+      (finding) =>
+        finding.id === earlier.id || (finding.summary === earlier.summary && filesOf(finding) === filesOf(earlier)),
+    );
+  for (const other of allPending(host)) {
+    if (other.checkout === applied.checkout && other.findings.some(isRedrafted)) discardPending(other.id, host);
+    else noteSeen(other, seenAfter(application, other), host);
+  }
 }

@@ -1,9 +1,10 @@
 // A verified proposal, waiting in the user's state folder for a yes or a no.
+import { utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { changeSchema } from "../../../instructions/patch/change.ts";
-import { isWritable, jsonOf, namesIn, statOf } from "../../../util/files.ts";
+import { ifWritable, isWritable, jsonOf, namesIn, statOf } from "../../../util/files.ts";
 import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import {
@@ -13,6 +14,7 @@ import {
   writableStateFolder,
   writeQuotingFile,
 } from "../../../util/private-files.ts";
+import { replaceFile } from "../../../util/replace-file.ts";
 import { UserError } from "../../../util/user-error.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
@@ -21,6 +23,9 @@ import { watchOf } from "../verdict/watch.ts";
 const FORMAT = "afteraction.pending/1";
 const ID_LENGTH = 12;
 const PROPOSAL_ID = /^[0-9a-f]{12}$/;
+
+/** Where a file lay, and its hash unless it did not exist. */
+const seenSchema = z.object({ name: z.string(), real: z.string(), digest: z.string().optional() });
 
 const findingSchema = lessonSchema
   .pick({
@@ -39,11 +44,20 @@ const findingSchema = lessonSchema
     gap: gapSchema.optional(),
     /** How many of the receipts are its own. The rest came from the lesson that it follows. */
     cited: z.number(),
-    /** Each file that the preview was made from: where it lay, and its hash unless it did not exist. */
-    seen: z.array(z.object({ name: z.string(), real: z.string(), digest: z.string().optional() })),
+    /** Each file that the preview was made from. */
+    seen: z.array(seenSchema),
+    /** A hash of the lines that the preview showed as changed. */
+    shown: z.string().optional(),
   });
 
-const pendingSchema = z.object({ format: z.literal(FORMAT), checkout: z.string(), findings: z.array(findingSchema) });
+const pendingSchema = z.object({
+  format: z.literal(FORMAT),
+  checkout: z.string(),
+  findings: z.array(findingSchema),
+  alsoSeen: z.array(seenSchema).optional(),
+});
+
+export type Seen = z.output<typeof seenSchema>;
 
 /** A finding whose evidence has been verified. Its `id` is that of the lesson that it would become. */
 export type Finding = z.output<typeof findingSchema>;
@@ -52,6 +66,8 @@ export interface Pending {
   id: string;
   checkout: string;
   findings: Finding[];
+  /** Its files as other proposals have left them since the preview. */
+  alsoSeen?: Seen[];
 }
 
 /** Whether landing it would do more than keep its receipt. */
@@ -107,10 +123,20 @@ export function discardPending(id: string, host: Host): boolean {
   return files.length > 0;
 }
 
-export function discardPendingIf(host: Host, isObsolete: (pending: Pending) => boolean): void {
-  for (const name of stateFolders(host).flatMap((folder) => namesIn(join(folder, "proposals")))) {
-    const pending = readPending(name.replace(/\.json$/, ""), host);
-    if (pending && isObsolete(pending)) discardPending(pending.id, host);
+export function allPending(host: Host): Pending[] {
+  const names = new Set(stateFolders(host).flatMap((folder) => namesIn(join(folder, "proposals"))));
+  return [...names].flatMap((name) => readPending(name.replace(/\.json$/, ""), host) ?? []);
+}
+
+/** Notes what another proposal made of its files. It expires no later for that. */
+export function noteSeen({ id, ...pending }: Pending, seen: Seen[], host: Host): void {
+  const json = JSON.stringify({ ...pending, alsoSeen: [...(pending.alsoSeen ?? []), ...seen] });
+  for (const file of seen.length > 0 ? filesOf(id, host) : []) {
+    const time = statOf(file)?.mtime ?? new Date();
+    ifWritable(() => {
+      replaceFile(file, json, { private: true });
+      utimesSync(file, time, time);
+    });
   }
 }
 

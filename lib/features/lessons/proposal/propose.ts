@@ -26,7 +26,7 @@ import type { Host } from "../../../util/host.ts";
 import { attempt, refuseIfAny } from "../../../util/problems.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Replay } from "../../guards/replay.ts";
-import { filesSeen } from "../landing/apply.ts";
+import { previewed } from "../landing/freshness.ts";
 import { type Landing, planLanding } from "../landing/plan.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
 import { listLessons } from "../lesson-file.ts";
@@ -140,7 +140,7 @@ function previewOf(
         `${nameOf(file, draft.checkout, draft.host) || "The project"} was not searched for near-duplicates (${why}).`,
     );
   return {
-    finding: { ...finding, watch, before: (keepsCounts && earlier?.before) || before, seen: filesSeen(finding, draft) },
+    finding: { ...finding, watch, before: (keepsCounts && earlier?.before) || before, ...previewed(finding, draft) },
     diffs,
     tokens: tokensOf("+") - tokensOf("-"),
     nearDuplicates: similar

@@ -210,3 +210,33 @@ test("a gap is recorded with or without a change, and the same incident once", (
   shop.undo(second);
   expect(ledger()).toContain("RETIRED");
 });
+
+const waiting = (summary: string, change: object) => finding({ summary, change: { file: "CLAUDE.md", ...change } });
+
+test("waiting proposals land one after another in one file, also under a heading that each would bring", () => {
+  const shop = yarnProject();
+  const rules = ["Rebase first.", "Push last.", "Sign commits."];
+  const ids = rules.map((add) => shop.propose(waiting(add, { section: "Git", add })).id);
+  for (const id of ids) shop.apply(id);
+  const text = shop.read("CLAUDE.md");
+  expect(text.match(/# Git/g)).toHaveLength(1);
+  expect(text).toMatch(/# Git\s+- Rebase first\..*\n- Push last\..*\n- Sign commits\./);
+});
+
+test("two proposals that would each create the file both land", () => {
+  const shop = yarnProject({});
+  const ids = ["Rebase first.", "Push last."].map((add) => shop.propose(waiting(add, { section: "Git", add })).id);
+  for (const id of ids) shop.apply(id);
+  expect(shop.read("CLAUDE.md")).toMatch(/Rebase first\..*\n- Push last\./);
+});
+
+test("a waiting proposal is refused once another has changed its line, or a person the file", () => {
+  const shop = yarnProject({ "CLAUDE.md": "# Shop\n\n- Deploy on Fridays with care.\n" });
+  const first = shop.propose(waiting("Day", { replace: "Fridays", with: "Mondays" })).id;
+  const second = shop.propose(waiting("Manner", { replace: "with care", with: "by hand" })).id;
+  const third = shop.propose(waiting("Git", { section: "Git", add: "Rebase first." })).id;
+  shop.apply(first);
+  expect(() => shop.apply(second)).toThrow("CLAUDE.md changed since the preview");
+  appendFileSync(join(shop.project, "CLAUDE.md"), "More.\n");
+  expect(() => shop.apply(third)).toThrow("CLAUDE.md changed since the preview");
+});
