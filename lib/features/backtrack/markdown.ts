@@ -7,7 +7,7 @@ import type { Session } from "../../session/model.ts";
 import { shortId } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { groupBy } from "../../util/collections.ts";
-import { clock, count, day, dollars, duration, firstFew, number, percent } from "../../util/format.ts";
+import { clock, count, day, duration, firstFew, number, percent } from "../../util/format.ts";
 import { ADVICE, checklistText } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { BACKTRACK_TYPES } from "./backtrack.ts";
@@ -157,12 +157,6 @@ function moreRows(rows: number, what: string): string | false {
   return rows > MAX_ROWS && `${count(rows - MAX_ROWS, `more ${what}`)} in \`--json\`.`;
 }
 
-function sessionSpend({ session, totals: { spend } }: BacktrackReport): string {
-  const own =
-    spend.unpriced.length && session.recordedCost ? `; the client's own total is ${dollars(session.recordedCost)}` : "";
-  return `${spendText(spend)}${own}`;
-}
-
 function summaryText(report: BacktrackReport): string {
   const { backtracks, waste, totals, hotFiles } = report;
   const types = BACKTRACK_TYPES.map((type) => `${waste.byType[type]} ${type}`);
@@ -173,7 +167,7 @@ function summaryText(report: BacktrackReport): string {
     `Time backtracking: ${totals.activeMs ? time : "not recorded"}`,
     `Files affected: ${number(hotFiles.length)}`,
     `Spent in backtracks: ${waste.spend ? spendText(waste.spend) : "not recorded"}`,
-    `Spent in the whole session: ${sessionSpend(report)}`,
+    `Spent in the whole session: ${spendText(totals.spend)}`,
   ]);
 }
 
@@ -190,7 +184,7 @@ function cleanSummaryText(report: BacktrackReport): string {
       `Tool calls: ${number(totals.calls)}`,
       `Failure rate: ${percent(totals.failures / (totals.calls || 1))} (${number(totals.failures)} failed)`,
       `Files modified: ${files.length ? `${number(files.length)} (${firstFew(files, 5)})` : "none"}`,
-      `Spent: ${sessionSpend(report)}`,
+      `Spent: ${spendText(totals.spend)}`,
     ]),
     notRetried.length > 0 &&
       `${count(notRetried.length, "call")} failed without a retry, which is no backtrack${notRetried.length > 3 ? "; the last three" : ""}:\n` +

@@ -1,6 +1,7 @@
 // What is kept of a session to compare it with others. Every text in it is short and redacted, and none is the person's.
 // This is a stored format (docs/formats.md): add optional fields and new values freely, and change or remove none.
 import * as z from "zod";
+import { usageTotalsSchema } from "../../session/cost.ts";
 import { placeFields, quoteSchema } from "../../session/marks.ts";
 import type { Session } from "../../session/model.ts";
 import { CHECK_KINDS } from "../../shell/programs.ts";
@@ -69,6 +70,8 @@ export function factsSchema() {
     lostMs: z.number(),
     /** Null where the model has no known price. */
     lostUsd: z.number().nullable(),
+    /** The tokens behind that cost, so that a price which is given later reaches it. */
+    lostUsage: usageTotalsSchema().optional(),
     fix: fix.optional(),
     /** What the person said to it. */
     quote: quote.optional(),

@@ -116,8 +116,18 @@ function factsOf(session: Session, quote: Quoter): Facts {
 }
 
 export function incidentOf(call: Call, classification: Classification, aftermath?: Aftermath, quote?: Quote): Incident {
-  const { lostMs = 0, lostUsd = 0, fix } = aftermath ?? {};
-  return { mark: markOf(call, call.id), cite: call.cite, at: call.at, ...classification, lostMs, lostUsd, fix, quote };
+  const { lostMs = 0, lostUsd = 0, lostUsage, fix } = aftermath ?? {};
+  return {
+    mark: markOf(call, call.id),
+    cite: call.cite,
+    at: call.at,
+    ...classification,
+    lostMs,
+    lostUsd,
+    lostUsage,
+    fix,
+    quote,
+  };
 }
 
 function incidentOfBypass(session: Session, { call, kind, what, detail }: Bypass): Incident {

@@ -1,5 +1,6 @@
 // The picture of one session. Its figures are the backtrack report's.
 
+import { costText } from "../../output/cost.ts";
 import { coverageLine, sessionLine, targetWord, titleOf } from "../../output/session-frame.ts";
 import { errorMessageOf } from "../../session/causes.ts";
 import { spendOfSteps, totalTokens } from "../../session/cost.ts";
@@ -7,7 +8,7 @@ import type { Agent, Call, Remark, Session, Step, Turn } from "../../session/mod
 import { byCite, type Note, placesOf } from "../../session/places.ts";
 import { failedOrBlocked, relativePath, shortId, stepsOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
-import { clock, count, dayAndTime, dollars, duration, percent } from "../../util/format.ts";
+import { clock, count, dayAndTime, duration, percent } from "../../util/format.ts";
 import { redactField } from "../../util/redaction/redact.ts";
 import { excerpt, passage } from "../../util/text.ts";
 import { openingOf } from "../backtrack/opening.ts";
@@ -79,7 +80,6 @@ function keys(names: string[], effect: string): Content {
 
 function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
   const { session, totals, waste, backtracks, unsupportedClaims } = report;
-  const { usd, unpriced } = totals.spend;
   const interventions = findings.filter(({ kind }) => kind === "person").length;
   const time: Figure = { value: duration(totals.activeMs), label: `active, ${count(totals.calls, "call")}` };
   const share: Figure = { value: percent(waste.shareOfTime), label: "of active time", tone: "backtrack" };
@@ -88,8 +88,8 @@ function figuresOf(report: BacktrackReport, findings: Finding[]): Figure[] {
     countFigure(unsupportedClaims.length, "unsupported claim", "claim"),
   ];
   const cost: Figure = {
-    value: usd === null ? "unpriced" : `${dollars(usd)}${unpriced.length ? " + unpriced" : ""}`,
-    label: waste.spend?.usd ? `${dollars(waste.spend.usd)} in backtracks` : "cost",
+    value: costText(totals.spend),
+    label: waste.spend && totalTokens(waste.spend) ? `${costText(waste.spend)} in backtracks` : "cost",
   };
   // What was not recorded is left out, and not shown as zero.
   return [
@@ -125,9 +125,14 @@ function exchangeTemplate({ session, backtracks }: BacktrackReport, findings: Fi
 
   function stepArticle(step: Step): Content {
     const { cite, at } = step;
-    const { usd } = spendOfSteps([step]);
+    const spend = spendOfSteps([step]);
     const body = [partsOf(step, places).map(part), places.agentsAt(cite).map(agentLink)];
-    return article(cite, [at > 0 && clock(at), !!usd && dollars(usd)], body, wasted.has(step) && "in-backtrack");
+    return article(
+      cite,
+      [at > 0 && clock(at), !!spend.usd && costText(spend)],
+      body,
+      wasted.has(step) && "in-backtrack",
+    );
   }
 
   function turnArticles({ cite, at, opener, text, rewound, steps }: Turn): Content {

@@ -1,11 +1,12 @@
 // The timeline in a session's picture: turns, a lane of steps for each thread, findings and cost, over active time.
 
+import { costText } from "../../output/cost.ts";
 import { type Spend, spendOf, totalTokens } from "../../session/cost.ts";
 import type { Agent, Call, Interval, Session, Step, Thread, Turn, Usage } from "../../session/model.ts";
 import { callsOf, failedOrBlocked, stepsOf } from "../../session/query.ts";
 import { activeTime, endOfStep } from "../../session/time.ts";
 import { firstIndexWhere } from "../../util/collections.ts";
-import { clock, day, dollars, duration, number } from "../../util/format.ts";
+import { clock, day, duration, number } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
 import { citeOf } from "../backtrack/describe.ts";
@@ -261,7 +262,7 @@ function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scal
   const wasted = [...new Set(backtracks.flatMap(({ steps }) => steps.flatMap(({ usage }) => usage ?? [])))];
   return {
     name: priced ? "Cost" : "Tokens",
-    total: priced ? dollars(total) : number(total),
+    total: priced ? costText(totals.spend) : number(total),
     marks: html`<svg viewBox="0 -6 100 106" preserveAspectRatio="none">
       ${area("spent", "Spent so far", all)}${area("wasted", "Spent in backtracks so far", wasted)}
     </svg>`,

@@ -2,6 +2,7 @@
 // A person's objections are not detected; the reader finds them in their words.
 
 import { win32 } from "node:path";
+import { costText } from "../../output/cost.ts";
 import { code } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import { citeRange } from "../../session/citation.ts";
@@ -9,7 +10,7 @@ import type { Call, Placed, Session, ToolKind } from "../../session/model.ts";
 import { callsOf, failedOrBlocked, workOf } from "../../session/query.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { sumOf } from "../../util/collections.ts";
-import { count, dollars, firstFew } from "../../util/format.ts";
+import { count, firstFew } from "../../util/format.ts";
 import type { Backtrack, Ending } from "../backtrack/backtrack.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { callText, causeOf, causeText, citeOf, toolName } from "../backtrack/describe.ts";
@@ -166,7 +167,7 @@ function citesLine(label: string, places: Placed[]): string[] {
 function spikeLines(spikes: Spike[]): string[] {
   const texts = spikes
     .toSorted((a, b) => b.times - a.times)
-    .map(({ of, cite, spend }) => `${of} ${cite} (${spend.usd === null ? "unpriced" : dollars(spend.usd)})`);
+    .map(({ of, cite, spend }) => `${of} ${cite} (${costText(spend)})`);
   return texts.length ? [`Cost spikes without a successful edit: ${firstFew(texts, 5)}`] : [];
 }
 

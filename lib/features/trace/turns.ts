@@ -1,5 +1,6 @@
 // The body of an outline: a heading for each turn, a line for each step or for each fold of quiet steps.
 
+import { costText } from "../../output/cost.ts";
 import { code } from "../../output/markdown.ts";
 import { causeLinesOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
@@ -7,8 +8,7 @@ import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { byCite, type Note } from "../../session/places.ts";
 import { failedOrBlocked } from "../../session/query.ts";
-import { sumOf } from "../../util/collections.ts";
-import { clock, count, day, dollars, duration } from "../../util/format.ts";
+import { clock, count, day, duration } from "../../util/format.ts";
 import type { AgentOutline, Outline, StepOutline, Tally, TurnOutline } from "./outline.ts";
 import { callsText, type FileName, failedCallText } from "./suspects.ts";
 import { citeOfAgent, quoted } from "./view/blocks.ts";
@@ -79,9 +79,7 @@ export function turnFacts(
   const facts = [
     count(steps.length, "step"),
     activeMs >= 1000 && duration(activeMs),
-    spend.unpriced.length > 0 && spend.usd === null
-      ? count(totalTokens(spend), "token")
-      : spend.usd && dollars(spend.usd),
+    totalTokens(spend) && costText(spend),
     files.length && `${count(files.length, "file")} edited`,
     ...troubleCounts(tally),
     ...annotations(turn.cite),
@@ -171,7 +169,7 @@ function* stepLines(
 function* agentLines(context: OutlineContext, { agent, steps, spend, tally, files }: AgentOutline): Generator<string> {
   const facts = [
     `Subagent ${citeOfAgent(agent)}`,
-    spend.usd && dollars(spend.usd),
+    totalTokens(spend) && costText(spend),
     files.length && `${count(files.length, "file")} edited`,
     ...troubleCounts(tally),
   ];
@@ -204,14 +202,13 @@ function saidIn(outline?: StepOutline): string | undefined {
   return outline?.step.remarks.find(({ kind }) => kind === "said")?.text;
 }
 
-/** The place and cost of some steps, the first thing said in them, and the calls that went well. */
+/** The place of some steps, the first thing said in them, and the calls that went well. */
 function headline(context: OutlineContext, steps: StepOutline[], { remark, named }: Detail["quiet"]): string {
   const cite = citeRange(steps[0]?.step.cite ?? "", steps.at(-1)?.step.cite ?? "");
-  const usd = sumOf(steps, ({ spend }) => spend.usd ?? 0);
   const said = remark ? saidIn(steps.find(saidIn)) : undefined;
   const calls = steps.flatMap(({ step }) => step.calls.filter((call) => !isTroubled(call)));
   const parts = [
-    usd ? `${cite} ${dollars(usd)}` : cite,
+    cite,
     said && `said ${code(said, remark)}`,
     callsText(calls, context.fileName, named, context.detail.subject * (calls.length > 1 ? 0.6 : 1)),
   ];

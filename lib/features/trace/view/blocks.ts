@@ -1,5 +1,7 @@
 // Prompts and steps as Markdown blocks, in the order they happened. Long texts are cut, and logs reduced to an excerpt.
+
 import { diffLines } from "diff";
+import { costText } from "../../../output/cost.ts";
 import { code, fence } from "../../../output/markdown.ts";
 import { pathCode } from "../../../output/session-frame.ts";
 import { causeLinesOf } from "../../../session/causes.ts";
@@ -11,7 +13,7 @@ import type { Note, Places } from "../../../session/places.ts";
 import { CHECK_KINDS } from "../../../shell/programs.ts";
 import { gistOf } from "../../../shell/segment.ts";
 import { showsPass, showsRedCheck } from "../../../shell/signs.ts";
-import { clock, count, dayAndTime, dollars, duration } from "../../../util/format.ts";
+import { clock, count, dayAndTime, duration } from "../../../util/format.ts";
 import { redactField } from "../../../util/redaction/redact.ts";
 import { clean, clip, passage } from "../../../util/text.ts";
 import { toolName } from "../../backtrack/describe.ts";
@@ -138,8 +140,8 @@ function* promptBlocks({ places, limits }: Rendering, turn: Turn, annotation: st
 
 function* stepBlocks(rendering: Rendering, step: Step, annotation: string): Generator<string> {
   const { places, limits } = rendering;
-  const { usd } = spendOfSteps([step]);
-  const facts = [step.cite, step.at > 0 && clock(step.at), usd && dollars(usd), annotation];
+  const spend = spendOfSteps([step]);
+  const facts = [step.cite, step.at > 0 && clock(step.at), spend.usd && costText(spend), annotation];
   yield `### ${facts.filter(Boolean).join(" · ")}`;
   for (const part of partsOf(step, places)) {
     if ("outcome" in part) yield* callBlocks(rendering, part);
