@@ -49,13 +49,15 @@ export function whatIsUnknown({ unpriced, recorded, missingRates }: Spend): stri
   const notes = [
     recorded &&
       `No price is known for ${named(recorded.models)}: a cost marked "about" is a share, by tokens, of the client's own total.`,
-    unpriced.length > 0 && `Unpriced, and so counted in tokens only: ${named(unpriced)}.`,
+    unpriced.length > 0 &&
+      `Counted in tokens only, with no price and no total from the client: usage of ${named(unpriced)}.`,
     missingRates && `No rate is known for ${named(missingRates)}, so costs are lower bounds.`,
   ];
   return notes.filter(Boolean).join(" ");
 }
 
-function dollarText({ usd, unpriced, recorded, missingRates }: Spend): string {
+/** The dollars that are known, however few of the tokens they are for. */
+export function dollarText({ usd, unpriced, recorded, missingRates }: Spend): string {
   const qualifier = recorded ? "about " : unpriced.length > 0 || missingRates ? "at least " : "";
   const amount = dollars(usd ?? 0);
   return amount.startsWith("<") ? amount : qualifier + amount;

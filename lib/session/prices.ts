@@ -49,7 +49,7 @@ export function priceOf(usage: Billed): number | undefined {
 export function missingRateOf(usage: Billed): string | undefined {
   const rates = given.size > 0 || usage.geography || usage.webSearches ? ratesOf(usage) : undefined;
   if (!rates) return undefined;
-  if (usage.geography && !given.has(priceNameOf(usage))) return priceNameOf(usage);
+  if (usage.geography && !givenFor(priceNameOf(usage))) return priceNameOf(usage);
   if (usage.webSearches && rates.web_search === undefined) return "web_search";
   if (usage.cacheWrite > usage.cacheWrite1h && rates.cache_write === undefined) return "cache_write";
   return usage.cacheWrite1h > 0 && rates.cache_write_1h === undefined ? "cache_write_1h" : undefined;
@@ -67,11 +67,16 @@ export function setUserPrices(prices: Config["prices"]): void {
 }
 
 function ratesOf(usage: Billed): Rates | undefined {
-  const own = given.size > 0 ? given.get(priceNameOf(usage)) : undefined;
+  const own = givenFor(priceNameOf(usage));
   // Fast mode and service tiers cost a multiple or a fraction of the standard rate. A region adds a little to it.
   if (own || usage.fast || usage.serviceTier) return own;
   const model = modelNameOf(usage.model);
-  return given.get(model) ?? listRatesOf(model, usage);
+  return givenFor(model) ?? listRatesOf(model, usage);
+}
+
+/** A name without a date stands for every dated version too. */
+function givenFor(name: string): Rates | undefined {
+  return given.size > 0 ? (given.get(name) ?? given.get(name.replace(/-\d{4}-?\d\d-?\d\d\b/, ""))) : undefined;
 }
 
 function listRatesOf(model: string, usage: Billed): Rates | undefined {

@@ -16,8 +16,8 @@ export interface Rebuild {
   rewritten: Billed;
   /** Since the response before. */
   pauseMs: number;
-  /** The pause fell inside a turn, while a call ran or waited. Otherwise the agent was waiting for a prompt. */
-  duringCall: boolean;
+  /** The agent spent the pause waiting for a call, a subagent or the API, and not for the next prompt. */
+  midTurn: boolean;
   /** What writing them cost beyond reading them from the cache. Null where the model has no known price. */
   addedUsd: number | null;
 }
@@ -55,7 +55,7 @@ export function rebuildsOfThread({ steps }: Pick<Thread, "steps">): Rebuild[] {
         tokens,
         rewritten,
         pauseMs,
-        duringCall: endOfStep(last.step) - last.step.at > pauseMs / 2,
+        midTurn: step.number > 1 || endOfStep(last.step) - last.step.at > pauseMs / 2,
         addedUsd: addedUsdOf(rewritten),
       });
     }

@@ -56,6 +56,11 @@ it.each([
   expect(priceOf(reply({ model }))).toBeCloseTo(0.3);
 });
 
+it("takes the user's price for a model's dated versions too", () => {
+  setUserPrices({ "claude-sonnet-4-5": { input: 1, output: 5, cache_read: 0.1 } });
+  expect(priceOf(reply({ model: "claude-sonnet-4-5-20250929" }))).toBeCloseTo(0.1);
+});
+
 describe("a rate that nobody gave", () => {
   it("leaves fast mode and service tiers unpriced, under a name that the user can price", () => {
     const usages = [reply({ fast: true }), reply({ serviceTier: "flex" })];

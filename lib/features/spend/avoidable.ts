@@ -1,10 +1,12 @@
 // The costs that a change of habit or of a setting bears on. Each is what was spent: doing otherwise has a cost too.
-import { type Spend, shareOf, spendOf, sumSpends } from "../../session/cost.ts";
+import { costText } from "../../output/cost.ts";
+import { isPriced, type Spend, shareOf, spendOf, sumSpends, totalTokens } from "../../session/cost.ts";
 import { commonest, sumOf } from "../../util/collections.ts";
+import { duration, roughly } from "../../util/format.ts";
 import { type PricedRebuild, type SpendReport, type SpendSession, sessionsIn, timeStalled } from "./report.ts";
 
 export interface AvoidableCost {
-  id: "long-context" | "rebuild-after-break" | "rebuild-during-call" | "rebuild-model-switch" | "permission-prompts";
+  id: "long-context" | "rebuild-after-break" | "rebuild-mid-turn" | "rebuild-model-switch" | "permission-prompts";
   /** `title`, `unit` and `fix` are Markdown, and hold nothing from a transcript. */
   title: string;
   count: number;
@@ -21,8 +23,16 @@ export interface AvoidableCost {
   /** The commands or tools involved, the commonest first. Transcript text. */
   actions: string[];
   /** The costliest first. */
-  cases: { session: SpendSession; cite: string; at: number }[];
+  cases: Case[];
   fix: string;
+}
+
+export interface Case {
+  session: SpendSession;
+  cite: string;
+  at: number;
+  /** What happened there, in plain words that hold nothing from a transcript. */
+  what: string;
 }
 
 type Wording = Pick<AvoidableCost, "id" | "title" | "fix">;
@@ -32,13 +42,13 @@ const REBUILDS: (Wording & { holds(rebuild: PricedRebuild): boolean })[] = [
     id: "rebuild-after-break",
     title: "Returning to a large context after its cache had expired",
     fix: "After a break, start a new session unless the next request needs the old context. If it will, `/compact` before the break.",
-    holds: ({ cause, duringCall }) => cause === "pause" && !duringCall,
+    holds: ({ cause, midTurn }) => cause === "pause" && !midTurn,
   },
   {
-    id: "rebuild-during-call",
-    title: "The cache expiring while a call ran or waited for you",
-    fix: "Answer or allow in advance what the agent waits for, and have long commands and subagents run in the background.",
-    holds: ({ cause, duringCall }) => cause === "pause" && duringCall,
+    id: "rebuild-mid-turn",
+    title: "The cache expiring while the agent waited in the middle of a turn",
+    fix: "Before you step away, settle the plan and allow what the work needs, so that no question or permission prompt holds it up.",
+    holds: ({ cause, midTurn }) => cause === "pause" && midTurn,
   },
   {
     id: "rebuild-model-switch",
@@ -51,11 +61,7 @@ const REBUILDS: (Wording & { holds(rebuild: PricedRebuild): boolean })[] = [
 /** The costliest first, and those that cost only time last. */
 export function avoidableCostsOf(report: SpendReport): AvoidableCost[] {
   const { total, longContexts } = report;
-  const costOf = (
-    wording: Wording,
-    unit: string,
-    cases: (AvoidableCost["cases"][number] & { spend?: Spend })[],
-  ): AvoidableCost => {
+  const costOf = (wording: Wording, unit: string, cases: (Case & { spend?: Spend })[]): AvoidableCost => {
     const spend = sumSpends(cases.map((one) => one.spend ?? spendOf([])));
     const { id, title, fix } = wording;
     const counts = { count: cases.length, unit, sessions: sessionsIn(cases) };
@@ -64,7 +70,10 @@ export function avoidableCostsOf(report: SpendReport): AvoidableCost[] {
   const rebuilds = REBUILDS.map((kind) => {
     const own = report.rebuilds.filter((rebuild) => !rebuild.agentId && kind.holds(rebuild));
     const isKnown = own.every(({ addedUsd }) => addedUsd !== null);
-    return { ...costOf(kind, "rebuild", own), addedUsd: isKnown ? sumOf(own, (one) => one.addedUsd ?? 0) : undefined };
+    return {
+      ...costOf(kind, "rebuild", own.map(rebuildCase)),
+      addedUsd: isKnown ? sumOf(own, (one) => one.addedUsd ?? 0) : undefined,
+    };
   });
   const longContext = costOf(
     {
@@ -73,7 +82,10 @@ export function avoidableCostsOf(report: SpendReport): AvoidableCost[] {
       fix: "Start a new session for each new task, and `/compact` a long one at a natural stop.",
     },
     "session",
-    longContexts.map((stretch) => ({ ...stretch, cite: stretch.cite ?? "" })),
+    longContexts.map(({ session, cite = "", at, spend, context }) => {
+      const what = `passed 200k here and reached ${roughly(context)}; ${costText(spend)}`;
+      return { session, cite, at, spend, what };
+    }),
   );
   const stalls = report.stalls.filter(({ kind }) => kind === "permission");
   const prompts = costOf(
@@ -83,10 +95,16 @@ export function avoidableCostsOf(report: SpendReport): AvoidableCost[] {
       fix: "Allow the commands and edits that you always approve (`/permissions`), or have the client notify you when it waits.",
     },
     "call",
-    stalls,
+    stalls.map(({ session, cite, at, ms }) => ({ session, cite, at, what: `waited ${duration(ms)}` })),
   );
   const actions = commonest(stalls.map(({ action }) => action)).map(({ text }) => text);
   return [...rebuilds, longContext, { ...prompts, waitedMs: timeStalled(stalls), actions }]
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.share - a.share);
+}
+
+export function rebuildCase({ session, cite, at, spend, cause, pauseMs }: PricedRebuild): Case & { spend: Spend } {
+  const paid = isPriced(spend) ? `${costText(spend)} to cache` : "cached";
+  const pause = cause === "pause" ? ` after ${duration(pauseMs)}` : "";
+  return { session, cite, at, spend, what: `${paid} ${roughly(totalTokens(spend))} tokens again${pause}` };
 }

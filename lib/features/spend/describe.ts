@@ -19,6 +19,8 @@ export function avoidableText(cost: AvoidableCost, total: Spend, isOneSession = 
   return `${counted} took ${amount}${cost.addedUsd ? `, ${dollars(cost.addedUsd)} more than reading the cache would have` : ""}`;
 }
 
+export type Placer = typeof placeText;
+
 /** A session and a place in it, as `afteraction view` takes them. */
 export function placeText({ session, cite }: { session: SpendSession; cite?: string }): string {
   const place = [code(targetWord(session), MAX_TARGET), cite, session.deleted && "(transcript deleted)"];

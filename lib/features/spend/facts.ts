@@ -48,7 +48,7 @@ export function spendFactsSchema() {
         ...placed,
         cause: z.enum(REBUILD_CAUSES),
         pauseMs: amount,
-        duringCall: z.boolean(),
+        midTurn: z.boolean(),
         rewritten: total,
       }),
     ),
@@ -154,11 +154,11 @@ function rowMaker(): { pricings: SpendFacts["pricings"]; rowsOf(responses: [Usag
   return { pricings, rowsOf };
 }
 
-function keptRebuild({ step, cause, pauseMs, duringCall, rewritten }: Rebuild): SpendFacts["rebuilds"][number] {
+function keptRebuild({ step, cause, pauseMs, midTurn, rewritten }: Rebuild): SpendFacts["rebuilds"][number] {
   const { cite, at, agentId } = step;
   const { cacheWrite, cacheWrite1h } = rewritten;
   const total = { ...emptyTotalLike(rewritten), cacheWrite, cacheWrite1h };
-  return { mark: markOf(step), cite, at, agentId, cause, pauseMs, duringCall, rewritten: total };
+  return { mark: markOf(step), cite, at, agentId, cause, pauseMs, midTurn, rewritten: total };
 }
 
 function actionNameOf(call: Call): string {

@@ -47,7 +47,7 @@ export const spendReportSchema = z.object({
   rebuilds: z.array(
     z.object({
       ...{ ...place, agent_id: z.string().optional(), cause: z.enum(REBUILD_CAUSES), ...cost },
-      ...{ added_usd: amount.nullable(), pause_ms: amount, during_call: z.boolean() },
+      ...{ added_usd: amount.nullable(), pause_ms: amount, mid_turn: z.boolean() },
     }),
   ),
   long_contexts: stretches,
@@ -89,9 +89,9 @@ export function spendReportJson({ report, coverage, target, project }: SpendSubj
       ...{ id, title, count, sessions, ...costJson(spend), share: shareOf(spend, total), waited_ms: waitedMs, fix },
       cases: cases.slice(0, LISTED_CASES).map(({ session, cite, at }) => ({ session: session.id, cite, t: at })),
     })),
-    rebuilds: report.rebuilds.map(({ session, cite, at, agentId, cause, spend, addedUsd, pauseMs, duringCall }) => ({
+    rebuilds: report.rebuilds.map(({ session, cite, at, agentId, cause, spend, addedUsd, pauseMs, midTurn }) => ({
       ...{ session: session.id, cite, t: at, agent_id: agentId, cause, ...costJson(spend) },
-      ...{ added_usd: addedUsd && usdJson(addedUsd), pause_ms: pauseMs, during_call: duringCall },
+      ...{ added_usd: addedUsd && usdJson(addedUsd), pause_ms: pauseMs, mid_turn: midTurn },
     })),
     long_contexts: report.longContexts.map(stretchJson),
     stalls: report.stalls.map(({ session, cite, at, kind, ms, action, subject }) => {

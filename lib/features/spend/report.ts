@@ -37,6 +37,8 @@ export interface Stretch {
 export interface SpendReport {
   total: Spend;
   activeMs: number;
+  /** The first and the last on which a turn began, or none. */
+  days: string[];
   /** Their tokens make the total's. So do their dollars, with `total.recorded`, which cannot be split. */
   parts: { name: PartName; spend: Spend }[];
   /** The median size of what a session started with. */
@@ -89,7 +91,12 @@ export function spendReportOf(sessions: SpendSession[], since = 0): SpendReport 
       return { ...stretchOf(session, long, `#${above[0].block.turn}`), spend: spendAtRates(above) };
     },
   );
-  const days = [...groupBy(blocks, ({ block }) => day(block.at))].sort(([a], [b]) => compareText(a, b));
+  const days = [
+    ...groupBy(
+      blocks.filter(({ block }) => block.at > 0),
+      ({ block }) => day(block.at),
+    ),
+  ].sort(([a], [b]) => compareText(a, b));
   const byPeriod = (nameOf: (day: string) => string): Slice[] =>
     [...groupBy(days, ([date]) => nameOf(date))].map(([name, group]) => {
       const items = flatMap(group, ([, ofDay]) => ofDay);
@@ -99,6 +106,7 @@ export function spendReportOf(sessions: SpendSession[], since = 0): SpendReport 
   return {
     total,
     activeMs: sumOf(blocks, ({ block }) => block.activeMs ?? 0),
+    days: days.filter((_, index) => index === 0 || index === days.length - 1).map(([date]) => date),
     parts: PARTS.map((name) => ({ name, spend: spendAtRates(byPart.get(name) ?? []) })),
     typicalStart: starts[starts.length >> 1] ?? 0,
     sessions: costliestFirst(bySession.map(({ session, own }) => stretchOf(session, own))),

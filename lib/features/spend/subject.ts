@@ -48,7 +48,7 @@ export function historySpend(
   const ofCost = flatMap(summaries, (summary) => summary.coverage.warnings).filter((text) =>
     /\b(?:tokens|cost|usage)\b/.test(text),
   );
-  for (const { text, times } of commonest(ofCost).slice(0, MAX_WARNINGS)) {
+  for (const { text, times } of commonest(ofCost.map(withoutNumber)).slice(0, MAX_WARNINGS)) {
     coverage.warnings.push(`In ${count(times, "session")}: ${text}`);
   }
   if (report.uncounted) {
@@ -57,4 +57,9 @@ export function historySpend(
     );
   }
   return { report, coverage, scope, project: history.project?.root };
+}
+
+/** So that `1 subagent left…` and `4 subagents left…` are one warning. */
+function withoutNumber(warning: string): string {
+  return warning.replace(/^[\d,]+ (\w+?)s? /, "Some $1s ").replace(" its ", " their ");
 }
