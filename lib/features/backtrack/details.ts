@@ -1,10 +1,12 @@
 // One backtrack in detail: its attempts, what the agent thought meanwhile, and a timeline of the calls around it.
+import { costText } from "../../output/cost.ts";
 import { blocks, bullets, code, fence } from "../../output/markdown.ts";
 import { pathCode, spendText } from "../../output/session-frame.ts";
 import { causeLinesOf } from "../../session/causes.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, HumanMessage, Interval, Remark, Session, SessionEvent, Step, Thread } from "../../session/model.ts";
 import { relativePath } from "../../session/query.ts";
+import type { Stall } from "../../session/stalls.ts";
 import { gistOf } from "../../shell/segment.ts";
 import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import { clock, count, duration, firstFew } from "../../util/format.ts";
@@ -34,6 +36,13 @@ interface Surroundings {
   /** The tools that its tries used in turn, when there was more than one. */
   toolSwitch?: string[];
 }
+
+const STALL_WORDS: Record<Stall["kind"], string> = {
+  permission: "on what was probably a permission prompt",
+  answer: "waiting for the person's answer",
+  server: "while a server or watcher ran",
+};
+const MAX_WAITS = 3;
 
 const MAX_ATTEMPTS_SHOWN = 4;
 const MAX_EDIT_TEXT = 70;
@@ -110,12 +119,20 @@ function whatHappened(session: Session, backtrack: Backtrack): string {
   const sentences = [
     `${what}${others > 0 ? ` and ${count(others, "other call")}` : ""}${inTime(activeMs)}` +
       (totalTokens(spend) ? `; ${spendText(spend)}` : ""),
+    waitsText(backtrack),
     attempts[0].agentId && "It happened in a subagent",
     hidden > 0 && `The exit status hid ${hidden === wasted.length ? "the failure" : `${hidden} of the failures`}`,
     uncheckedEdits > 1 && `${uncheckedEdits} edits had gone unchecked before it`,
     edited.length > 0 && `Edited on the way: ${firstFew(edited)}`,
   ];
   return sentences.flatMap((sentence) => (sentence ? `${sentence}.` : [])).join(" ");
+}
+
+/** What fell among its calls and is no waste. */
+function waitsText({ waits: { stalls, rebuild } }: Backtrack): string | false {
+  const waits = stalls.map(({ kind, ms, call }) => `${duration(ms)} at ${call.cite} ${STALL_WORDS[kind]}`);
+  if (totalTokens(rebuild)) waits.push(`${costText(rebuild)} to rebuild the prompt cache`);
+  return waits.length > 0 && `Not counted: ${firstFew(waits, MAX_WAITS, "; ")}`;
 }
 
 /** Each attempt with its cause. A cause that repeats is shown once, and a long run keeps its start and its end. */

@@ -41,7 +41,7 @@ const MAX_AIM_TEXT = 50;
 const FRAGILE_ADVICE =
   "Read such a file afresh before each change and check it after each; if it is large or has unstated rules, split it or write them down.";
 
-const DURATION_NOTE = "A duration leaves out waits for the person, and other work that lay between the attempts.";
+const DURATION_NOTE = "A duration leaves out waits, and other work that lay between the attempts.";
 
 const CLOSING_NOTE =
   "_Detection is heuristic: it can miss a backtrack or count honest iteration as one. Causes are hypotheses; " +

@@ -46,7 +46,7 @@ export function whatWorked({ session, loose }: BacktrackReport, backtrack: Backt
   if (loose) return "Not known: the classic rules do not check how it ended.";
   return ending === "open"
     ? "Nothing in this session: no later try achieved it."
-    : `The record does not show whether it was fixed. The last try was at ${last.cite}.`;
+    : `The record does not show whether it was fixed. It was last seen at ${last.cite}.`;
 }
 
 /** Whether endings are known: the classic rules do not look for them, and unread records hide them. */

@@ -12,6 +12,7 @@ import { type CheckRun, checksRunBy } from "../claims/runs.ts";
 import { type ChecklistEntry, checklistFor } from "./advice.ts";
 import { BACKTRACK_TYPES, type Backtrack, type BacktrackType, findBacktracks, inTimeOrder } from "./backtrack.ts";
 import { neverStarted } from "./diagnosis.ts";
+import { withoutRebuild, workingTime } from "./effort.ts";
 
 interface Totals {
   calls: number;
@@ -145,7 +146,9 @@ export function passedOtherwise(session: Session, call: Call): boolean {
 
 function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Waste {
   const stretches = backtracks.flatMap((backtrack) => backtrack.stretches);
-  const activeMs = activeTime(session, stretches);
+  const stalls = backtracks.flatMap(({ waits }) => waits.stalls);
+  const activeMs = workingTime(session, stretches, stalls);
+  const steps = [...new Set(backtracks.flatMap((backtrack) => backtrack.steps))];
   const counts = BACKTRACK_TYPES.map((type) => [
     type,
     backtracks.filter((backtrack) => backtrack.type === type).length,
@@ -157,7 +160,7 @@ function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Was
     // Rounded as it is shown, so that the severity never contradicts the figure beside it.
     shareOfTime: totals.activeMs ? Math.round((activeMs / totals.activeMs) * 1000) / 1000 : 0,
     per100Calls: totals.calls ? Math.round((backtracks.length / totals.calls) * 1000) / 10 : 0,
-    spend: session.lacks?.stepUsage ? undefined : spendOfSteps([...new Set(backtracks.flatMap(({ steps }) => steps))]),
+    spend: session.lacks?.stepUsage ? undefined : spendOfSteps(steps.map((step) => withoutRebuild(session, step))),
   };
 }
 
