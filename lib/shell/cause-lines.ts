@@ -1,4 +1,5 @@
 // The lines in which tools say what went wrong. Each row is matched against a trimmed line without its task's label.
+import { COLON, dotnetSummary, ERROR, errorCount, FATAL } from "./languages.ts";
 
 export type LineKind =
   | "noise"
@@ -14,10 +15,8 @@ export type LineKind =
   | "objection"
   | "passed-tests";
 
-/** "Error" and "fatal" as compilers, Git and test runners translate them. */
-const ERROR_TRANSLATED =
-  "(?:schwerwiegender )?fehler|schwerwiegend|erreur(?: fatale)?|errore?|erro|fout|fel|błąd|chyba|hata|ошибка|помилка|" +
-  "(?:致命|严重|嚴重)?(?:错误|錯誤)|(?:致命的)?エラー|오류";
+const TRANSLATED_LABEL = `(?:${FATAL}|${ERROR})${COLON}`;
+/** How programs say "not found", "cannot" and "failed" in other languages. */
 const TROUBLE_TRANSLATED =
   /nicht (?:gefunden|möglich|öffnen)|fehlgeschlagen|verweigert|keine berechtigung|introuvable|impossible d|aucun fichier|échec|refusé|no se (?:pud|pued|encontr|reconoce)|no existe|denegado|não (?:foi|é|encontrad)|impossibile|не (?:найден|удалось|является)|нет такого|отказано|找不到|未找到|没有那个|无法|失败|失敗|見つかりません|ありません|できません|없습니다|실패/i;
 
@@ -47,6 +46,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   ["noise", /^(?:<\d>|[\d/:.,TZ+ -]{8,35})?\[?(?:INFO|DEBUG|TRACE|NOTICE|WARN(?:ING)?)\b|\blevel=(?:info|debug|warn)/],
 
+  ["summary", new RegExp(`^(?:${errorCount("\\d+")}|${dotnetSummary("\\d+")})`)],
   // A wrapper's verdict on what it ran.
   ["summary", /^\S.{0,100}\.{3}Failed$/], // pre-commit
   [
@@ -87,7 +87,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
     "diagnostic",
     /^error\[[\w-]+\]: |^\[ERROR\] \S+:\[\d+|^e: \S+\.kt|undefined reference to |^\[[CDFRW]\] [↑↗→↘↓] |^(?:PHP )?(?:Parse|Fatal) error: /,
   ], // rustc, Maven, Credo
-  ["diagnostic", new RegExp(`^\\S+(?::\\d+){1,2}: ?(?:${ERROR_TRANSLATED}) ?[:：]`, "i")],
+  ["diagnostic", new RegExp(`^\\S+:\\d+${COLON} ?${TRANSLATED_LABEL}`)],
   [
     "diagnostic",
     /^\[warn\] \S+$|^.{0,40}\bis not formatted|^[Ww]ould reformat|^Diff in \S+|^(?:Code style|Format) issues found|^\*\* \((?:Mix|CompileError)\) /,
@@ -98,7 +98,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ],
   [
     "diagnostic",
-    /^(?:fatal: |CONFLICT \(|! \[(?:remote )?rejected\]|The following paths are ignored|npm (?:error|ERR!) (?:[A-Z\d]|e[a-z]+ [A-Z])|\[?ERR_PNPM_)/,
+    /^(?:fatal: |(?:CONFLICTO?|CONFLITO?|KONFLIKT|КОНФЛИКТ|冲突|충돌) ?[(（]|! \[(?:remote )?rejected\]|The following paths are ignored|npm (?:error|ERR!) (?:[A-Z\d]|e[a-z]+ [A-Z])|\[?ERR_PNPM_)/,
   ],
   [
     "diagnostic",
@@ -128,7 +128,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
     "exception",
     /^(?:<\d>|[\d/:.,TZ+ -]{8,35})?\[?(?:CRITICAL|CRIT|FATAL|PANIC)\b|^ERROR: \S|^error during \w+:$|^Reason: |^\S+ hook error: /,
   ],
-  ["exception", new RegExp(`^(?:${ERROR_TRANSLATED}) ?[:：](?! *\\d+,)`, "i")],
+  ["exception", new RegExp(`^${TRANSLATED_LABEL}`)],
 
   // `git status` says these too, so any other complaint comes first.
   ["objection", /^(?:nothing (?:added )?to commit|no changes added to commit)/],
@@ -140,7 +140,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
   ["trouble", TROUBLE_TRANSLATED],
   [
     "objection",
-    /^(?:No (?!\w+ (?:applied|needed)|errors|issues|problems|changes)\w|There (?:is|are) no |Unknown \w)|\b(?:(?:did|does|do) not match|(?:is|are) (?:not (?:set|supported|allowed|installed|running|valid)|required|locked)|unsupported|too (?:many|long|large)|already in use|out of memory|no space left)\b/,
+    /^(?:No (?!\w+ (?:applied|needed)|errors|issues|problems|changes)\w|no .{1,100} found$|There (?:is|are) no |Unknown \w)|\b(?:(?:did|does|do) not match|(?:is|are) (?:not (?:set|supported|allowed|installed|running|valid)|required|locked)|unsupported|too (?:many|long|large)|already in use|out of memory|no space left)\b/,
   ],
 ];
 

@@ -106,8 +106,8 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
   const passedUpTo = hasFailedTest ? -1 : kinds.lastIndexOf("passed-tests");
   const isNearTest = (at: number): boolean =>
     kinds.slice(Math.max(0, at - NEAR_LINES), at + NEAR_LINES).includes("failed-test");
-  const hasSummary = kinds.includes("summary");
-  const refrain = hasSummary ? refrainOf(lines, kinds) : -1;
+  const lastSummary = kinds.lastIndexOf("summary");
+  const refrain = lastSummary >= 0 ? refrainOf(lines, kinds) : -1;
   const testsRan = lines.some((line) => TESTS_RAN.test(line));
   const isLogged = (line: string, at: number): boolean =>
     (testsRan && passedUpTo < 0) || (LOGGED.test(line) && at < lines.length - 1);
@@ -126,8 +126,8 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
       if (STOPS_LOADING.test(line)) return hasFailedTest ? RANK.exception : RANK.loading;
       return hasFailedTest || testsRan ? RANK.logged : RANK.exception;
     }
-    // In a long run that has a verdict, some line will always sound like one.
-    if (kind === "objection" && hasSummary && lines.length > NEAR_LINES) return RANK.logged;
+    // Before the verdict of a long run, some line will always sound like one.
+    if (kind === "objection" && at < lastSummary && lines.length > NEAR_LINES) return RANK.logged;
     if (kind === "trouble" || kind === "objection") return isLogged(line, at) ? RANK.logged : RANK[kind];
     if (at === message) return RANK.message;
     return kind === "summary" ? RANK.summary : RANK.none;
@@ -144,10 +144,10 @@ function bareMessageOf(lines: string[], kinds: (LineKind | undefined)[]): number
 
 /** The place of a line that makes up most of an output, as when every package gives the same complaint. */
 function refrainOf(lines: string[], kinds: (LineKind | undefined)[]): number {
+  const spoken = lines.filter((_, at) => !kinds[at] || kinds[at] === "objection");
   const counts = new Map<string, number>();
-  for (const [at, line] of lines.entries()) if (!kinds[at]) counts.set(line, (counts.get(line) ?? 0) + 1);
-  const spoken = kinds.filter((kind) => !kind).length;
-  return lines.findIndex((line) => (counts.get(line) ?? 0) > Math.max(1, spoken / 2));
+  for (const line of spoken) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.findIndex((line) => (counts.get(line) ?? 0) > Math.max(1, spoken.length / 2));
 }
 
 /** A line with those that finish it, which are marked as used. */

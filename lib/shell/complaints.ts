@@ -1,6 +1,7 @@
 // Lines in which the shell or a program says that it could not do as asked. An output may quote any error, so a
 // complaint counts only if it names something in the command line.
 import { actionOf } from "./action.ts";
+import { COLON, FATAL } from "./languages.ts";
 import type { Segment } from "./segment.ts";
 
 export interface Complaint {
@@ -10,7 +11,8 @@ export interface Complaint {
 }
 
 /** How a shell signs its own complaints: `bash: line 1: `, `zsh:1: `, `(eval):cd:1: `. */
-export const BY_THE_SHELL = /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:( ?(?:line )?\d+:| -c:| eval:| cd:){0,3} /;
+export const BY_THE_SHELL =
+  /^(?:[\w/]{0,30}sh|\(eval\)|env)(?::\w+)?:( ?(?:(?:line|Zeile|ligne|línea|linha|строка|行) )?\d+ ?:| -c:| eval:| cd:){0,3} /;
 
 /** A row's first group is the word of the command line that is at fault. */
 type Row = [RegExp, Complaint["kind"]];
@@ -19,6 +21,10 @@ type Row = [RegExp, Complaint["kind"]];
 const OF_THE_SHELL: Row[] = [
   [/^(?:command not found|no such file or directory): (.+)/, "missing"],
   [/^['‘]?(.+?)['’]?:? (?:(?:command )?not found|No such file or directory)$/, "missing"],
+  [
+    /^(.+?) ?[:：] ?(?:(?:Befehl|Kommando) nicht gefunden\.?|commande introuvable|orden no encontrada|no se encontró la orden|comando não encontrado|команда не найдена|コマンドが見つかりません|未找到命令)$/,
+    "missing",
+  ],
   [/^no matches found: ([^-*][^*]*\*.*)/, "missing"],
   [/^(?:no matches found|permission denied|read-only variable|bad pattern): (.+)/, "usage"],
   [/^(.+?): (?:Permission denied|bad substitution|Is a directory)/, "usage"],
@@ -54,6 +60,9 @@ const SIGNED_TROUBLE: [RegExp, Complaint["kind"]][] = [
 /** Git does not sign its complaints. */
 const OF_GIT =
   /^(?:fatal: |error: (?:failed to push|pathspec|Your local changes|could not apply|cannot)|The following paths are ignored|husky - \S+ \S+ (?:failed|exited)|CONFLICT \()/;
+const OF_GIT_TRANSLATED = new RegExp(
+  `^(?:${FATAL}${COLON}|(?:KONFLIKT|CONFLITO?|CONFLICTO|КОНФЛИКТ|冲突|충돌) ?[(（])`,
+);
 const GIT_VERB_OF_COMPLAINT: [RegExp, RegExp][] = [
   [/ignored by|pathspec|Unable to create/, /^(?:add|rm|mv|checkout|restore)$/],
   [/pre-push|push|upstream/, /^push$/],
@@ -62,7 +71,7 @@ const GIT_VERB_OF_COMPLAINT: [RegExp, RegExp][] = [
 ];
 
 /** Only these lines are looked at more closely. */
-const CANDIDATE = /^(?=[^\s+-])(?=.{0,200}(?:: |nknown |ignored by|husky - |not recognized)).{1,600}$/gm;
+const CANDIDATE = /^(?=[^\s+-])(?=.{0,200}(?:: |：|nknown |ignored by|husky - |not recognized)).{1,600}$/gm;
 const MAX_CANDIDATES = 300;
 /** A command line with more segments than this is a script, in which a word no longer points to one of them. */
 const MAX_SEGMENTS = 200;
@@ -114,7 +123,7 @@ function signed(line: string, segments: Segment[]): Complaint | undefined {
 }
 
 function ofGit(line: string, segments: Segment[]): Complaint | undefined {
-  if (!OF_GIT.test(line)) return undefined;
+  if (!OF_GIT.test(line) && !OF_GIT_TRANSLATED.test(line)) return undefined;
   const gits = segments.filter(({ program }) => program === "git");
   const verb = GIT_VERB_OF_COMPLAINT.find(([pattern]) => pattern.test(line))?.[1];
   const segment =

@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
 import { causeLines, causesIn } from "../../lib/shell/cause.ts";
+import { complaintsIn } from "../../lib/shell/complaints.ts";
+import { segmentsOf } from "../../lib/shell/segments.ts";
 import { RED } from "./outputs.ts";
 
 it.each(RED)("names the cause of a red $command", ({ output, cause }) => {
@@ -84,6 +86,7 @@ it.each([
   ],
   ["advice", `There is no remote for this branch.\n${"Try this or that.\n".repeat(7)}git remote add NAME`, "no remote"],
   ["an outer error", "Error: Failed to open the shop\n\nCaused by:\n    the disk is read-only", "read-only"],
+  ["a verdict on each package", `${"tool a does not match b\n".repeat(20)}FAIL shop [build failed]`, "does not match"],
   ["an exit status", "the ledger is out of balance\nexit status 1", "out of balance"],
   [
     "German",
@@ -106,6 +109,14 @@ it.each([
   "thread 'main' panicked at build.rs:9:1:\nweb build failed",
   "   Finished `dev` profile in 0.2s\n   Running `target/debug/shop`\n[shop] Connecting",
   "Hook PreToolUse:Bash denied this tool",
+  "2 Fehler",
 ])("knows that %j names no cause", (output) => {
   expect(causesIn(output, 3)).toMatchObject({ rank: 0, named: 0 });
+});
+
+it.each([
+  ["shop seed | tail", "bash: Zeile 1: shop: Kommando nicht gefunden.", "no-program"],
+  ["git log | tail", "致命错误：不是 git 仓库", "error"],
+])("hears a complaint about %s in another language", (command, output, kind) => {
+  expect(complaintsIn(segmentsOf(command), output)).toMatchObject([{ kind }]);
 });

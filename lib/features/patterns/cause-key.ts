@@ -60,7 +60,7 @@ const VARYING_PARTS: [RegExp, string][] = [
 ];
 
 /** What follows such words is an example, and no part of the cause. */
-const LISTED_EXAMPLES = /(\bfollowing [^:]{1,80}):.*/;
+const LISTED_EXAMPLES = /(\bfollowing (?!issue|error|reason|problem)[^:]{1,80}):.*/;
 
 const NAME = /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`]{1,200}`)|(?<!\S)(?!-)\S{0,200}\w[-/_.]\w\S{0,200}/g;
 const NAMED_THING =

@@ -42,6 +42,7 @@ describe("different causes", () => {
   it.each([
     ["ModuleNotFoundError: No module named 'yaml'", "ModuleNotFoundError: No module named 'numpy'"],
     ["bash: bundle: command not found", "bash: poetry: command not found"],
+    ["Failed due to the following issue: `name` is missing", "Failed due to the following issue: `size` is missing"],
     ["Request was turned down with status 404", "Request was turned down with status 503"],
     [
       "a.ts(3,1): error TS2322: Type 'A' is not assignable to type 'B'.",

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import type { Incident } from "../../../lib/features/patterns/facts.ts";
 import { symptomsOf, withCurrentKeys } from "../../../lib/features/patterns/symptoms.ts";
@@ -58,6 +59,18 @@ describe("different causes are no row", () => {
       { cause: "not ok 1 - adds tax to the cart: AssertionError: expected 3 to be 4" },
     ]);
   });
+});
+
+it("keeps nothing of what a person answered through a host's permission tool", async () => {
+  const project = projectHistory();
+  const answer = { error: true, permissionDecision: { decision: "reject", source: "user_reject" } };
+  project.sessions(2, (session) =>
+    session.call("Bash", { command: "git push" }, "Error: not before Marta is back", answer),
+  );
+  expect(await project.patterns()).toMatchObject([{ kind: "refused", cause: "git push" }]);
+  const kept = project.privateFiles().map((file) => readFileSync(file, "utf8"));
+  expect(kept.join()).toContain("git push");
+  expect(kept.join()).not.toContain("Marta");
 });
 
 describe("a summary that an earlier version wrote", () => {
