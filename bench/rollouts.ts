@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { idInName } from "../lib/clients/codex/transcripts.ts";
+import { idInName } from "../lib/clients/codex/rollouts.ts";
 import { RECORDED_IN, RECORDINGS, type Site } from "./site.ts";
 
 const RECORDING = join(RECORDINGS, "codex", "a-clean-direct");

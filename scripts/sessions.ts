@@ -4,7 +4,7 @@ import { homeVariables } from "../lib/clients/registry.ts";
 import { byLastActivity } from "../lib/clients/target.ts";
 import { type SessionRow, sessionRow, sessionsJson, sessionsMarkdown } from "../lib/features/sessions/list.ts";
 import { countDeleted } from "../lib/history/deleted.ts";
-import { transcriptsIn } from "../lib/history/scope.ts";
+import { listingOf } from "../lib/history/scope.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 
@@ -26,7 +26,7 @@ runCommand(
   ({ options, host }) => {
     const project = options.all ? undefined : projectOf(host.cwd);
     const limit = wholeNumber("limit", options.limit) ?? (options.json ? Infinity : LISTED_BY_DEFAULT);
-    const transcripts = transcriptsIn({ all: options.all }, host);
+    const { transcripts, leftOut } = listingOf({ all: options.all }, host);
     const sessions: SessionRow[] = [];
     let read = 0;
     for (const transcript of byLastActivity(transcripts)) {
@@ -41,6 +41,7 @@ runCommand(
       without_conversation: read - sessions.length,
       not_read: transcripts.length - read,
       deleted: countDeleted({ all: options.all }, host, transcripts) || undefined,
+      left_out: leftOut,
     };
     if (options.json) return sessionsJson(list);
     if (sessions.length + list.not_read > 0 || list.deleted) return sessionsMarkdown(list);

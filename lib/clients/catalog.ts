@@ -6,19 +6,24 @@ import type { Host } from "../util/host.ts";
 import { UserError } from "../util/user-error.ts";
 import type { Client, Header, ReadOptions, Transcript } from "./client.ts";
 import { earlyRecord, startOf } from "./json-lines.ts";
-import { withFormerFolders } from "./known-projects.ts";
+import { rememberProject, withFormerFolders } from "./known-projects.ts";
+import { isSession } from "./left-out.ts";
 import { unlessUnreadable } from "./listing.ts";
 import { holdsSession, type Project } from "./project.ts";
 import { learnChecks } from "./project-checks.ts";
 import { isMostlyUnread } from "./reader.ts";
 import { CLIENTS, clientOf, codingAgents, isSecondary } from "./registry.ts";
+import { unifyPaths } from "./windows-paths.ts";
 
 /** A transcript's header, where that is known without opening it. */
 export type KnownHeaders = (transcript: Transcript) => Header | undefined;
 
+/** Hears of each transcript that is passed over because it is no session. */
+export type OnLeftOut = (transcript: Transcript, header: Header) => void;
+
 export interface Transcripts extends Iterable<Transcript> {
   /** The same, with fewer files opened. */
-  using(known?: KnownHeaders): Iterable<Transcript>;
+  using(known?: KnownHeaders, onLeftOut?: OnLeftOut): Iterable<Transcript>;
 }
 
 const SEE_SESSIONS = "`afteraction sessions` lists this project's sessions.";
@@ -34,21 +39,41 @@ export function searchedFolders(host: Host): string[] {
  */
 export function transcriptsOf(host: Host, of?: Project): Transcripts {
   const project = of && withFormerFolders(of, host);
-  const holds = project && holdsSession(project);
+  const holds = project && transcriptTest(project, host);
   const listed = CLIENTS.flatMap((client) => client.list(host, { project }));
   const fullest = fullestById(listed);
   listed.sort((a, b) => b.modifiedAt - a.modifiedAt);
-  function* using(known?: KnownHeaders): Generator<Transcript> {
-    const isWanted = (transcript: Transcript): boolean => {
+  function* using(known?: KnownHeaders, onLeftOut?: OnLeftOut): Generator<Transcript> {
+    const headerIfHeld = (transcript: Transcript): Header | undefined => {
       const header = known?.(transcript) ?? headerOf(transcript);
-      return header !== undefined && !header.delegated && (!holds || holds(header.folders, transcript.modifiedAt));
+      return header && (!holds || holds(transcript, header)) ? header : undefined;
     };
     for (const transcript of listed) {
+      const header = headerIfHeld(transcript);
       const better = fullest.get(transcript.id) ?? transcript;
-      if (isWanted(transcript) && (better.file === transcript.file || !isWanted(better))) yield transcript;
+      const other = header && better.file !== transcript.file ? headerIfHeld(better) : undefined;
+      if (!header || (other && isSession(other) === isSession(header))) continue;
+      if (isSession(header)) yield transcript;
+      else onLeftOut?.(transcript, header);
     }
   }
   return { using, [Symbol.iterator]: using };
+}
+
+/** A test of whether a transcript is the project's. A former folder that it learns of is remembered. */
+function transcriptTest(project: Project, host: Host): (transcript: Transcript, header: Header) => boolean {
+  let holds = holdsSession(project);
+  let known = project;
+  return ({ client, file, modifiedAt }, { folders }) => {
+    if (holds(folders, modifiedAt)) return true;
+    const [folder] = folders;
+    if (!folder || statOf(folder)) return false;
+    if (!unlessUnreadable(() => clientOf(client).wasStartedIn?.(project, file, folder))) return false;
+    rememberProject(project, host, {}, folder);
+    known = { ...known, former: [...(known.former ?? []), { folder, until: Infinity }] };
+    holds = holdsSession(known);
+    return true;
+  };
 }
 
 /** One session can have several files: a shorter copy left behind by a move to a worktree, or a secondary source's. */
@@ -72,13 +97,16 @@ export function headerOf({ client, file }: Transcript): Header | undefined {
   return unlessUnreadable(() => clientOf(client).readHeader(file));
 }
 
-export function lastActiveOf({ client, file, modifiedAt }: Transcript): number {
-  return unlessUnreadable(() => clientOf(client).lastActive(file)) ?? modifiedAt;
+export function lastActiveOf({ client, file, modifiedAt, continuations }: Transcript): number {
+  return unlessUnreadable(() => clientOf(client).lastActive(continuations?.at(-1) ?? file)) ?? modifiedAt;
 }
 
 /** Reads a transcript that a search found. Undefined when the file has gone since, or cannot be opened. */
-export function readTranscript({ client, file }: Transcript, options?: ReadOptions): Session | undefined {
-  return unlessUnreadable(() => learnChecks(clientOf(client).read(file, options)));
+export function readTranscript(
+  { client, file, continuations }: Transcript,
+  options?: ReadOptions,
+): Session | undefined {
+  return unlessUnreadable(() => read(clientOf(client), file, { ...options, continuations }));
 }
 
 /** Reads the file that a user named, whichever client wrote it, or says why that cannot be done. */
@@ -86,9 +114,13 @@ export function readSession(file: string, options?: ReadOptions): Session {
   refuseUnlessReadable(file);
   const client = clientThatWrote(file);
   if (!client) throw new UserError(`${file} ${whyUnrecognised(file)}`);
-  const session = learnChecks(client.read(file, options));
+  const session = read(client, file, options);
   refuseUnlessConversation(session);
   return session;
+}
+
+function read(client: Client, file: string, options?: ReadOptions): Session {
+  return learnChecks(unifyPaths(client.read(file, options)));
 }
 
 function refuseUnlessReadable(file: string): void {

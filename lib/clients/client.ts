@@ -43,6 +43,10 @@ interface TranscriptSource {
   folders(host: Host): string[];
   /** It may return too many: `readHeader` settles which belong to a project. One id can have several files. */
   list(host: Host, filter?: ListFilter): Transcript[];
+  /** Of a client that can write a session in several files: makes one transcript of them. `list` has done so. */
+  join?(transcripts: Transcript[]): Transcript[];
+  /** Whether a transcript shows that the folder it started in, which is gone, was one of the project's checkouts. */
+  wasStartedIn?(project: Project, file: string, folder: string): boolean;
   /** Whether a path looks like one of its transcripts. `recognises` has the last word. */
   isUsualPath(file: string): boolean;
   /** Judges by the file's content. */
@@ -65,8 +69,11 @@ export interface Transcript {
   file: string;
   /** As the file's name gives it. The records have the last word. */
   id: string;
+  /** These two take in its `continuations`. */
   bytes: number;
   modifiedAt: number;
+  /** The files that the session went on in, in order. Absent where none were looked for. */
+  continuations?: string[];
 }
 
 /** What the first records of a transcript say. */
@@ -76,9 +83,13 @@ export interface Header {
   folders: string[];
   /** The file is a subagent's or a reviewer's thread. */
   delegated: boolean;
+  /** The id of the thread that a delegated one is read with. The client's own threads have none. */
+  readWith?: string;
+  /** It is an import of another client's session, with nothing added. */
+  copy?: boolean;
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends Pick<Transcript, "continuations"> {
   /** A huge transcript keeps only the ends of each long text, except in these turns. */
   wholeTurns?: number[];
 }

@@ -59,15 +59,16 @@ export function earlyRecord(file: string, passes: (record: JsonObject) => boolea
   return undefined;
 }
 
-/** The time of the last record that passes a test. The end of a compressed or UTF-16 file is not read. */
-export function lastTime(file: string, passes: (record: JsonObject) => boolean): number | undefined {
+/** The last record near the end of a file that passes a test. The end of a compressed or UTF-16 file is not read. */
+export function lastRecord(file: string, passes: (record: JsonObject) => boolean): JsonObject | undefined {
   for (const bytes of TAIL_BYTES) {
-    for (const record of lastRecords(file, bytes)) {
-      const at = passes(record) ? timeOf(record.timestamp) : 0;
-      if (at > 0) return at;
-    }
+    for (const record of lastRecords(file, bytes)) if (passes(record)) return record;
   }
   return undefined;
+}
+
+export function lastTime(file: string, passes: (record: JsonObject) => boolean): number | undefined {
+  return timeOf(lastRecord(file, (record) => passes(record) && timeOf(record.timestamp) > 0)?.timestamp) || undefined;
 }
 
 function* recordsIn(chunks: Iterable<Buffer>, counts: LineCounts, maxLines: number): Generator<JsonObject> {

@@ -72,13 +72,16 @@ export function recordsOf(project: Project, host: Host): ProjectRecord[] {
   return all.filter((record) => record.home === home || inodes.has(record.inode) || predecessors.includes(record));
 }
 
-/** Notes that the project is here now, where that can be written. */
-export function rememberProject(project: Project, host: Host, notes: Notes = {}): void {
+/** Notes that the project is here now, and any `former` checkout of it, where that can be written. */
+export function rememberProject(project: Project, host: Host, notes: Notes = {}, former?: string): void {
   const home = homeOf(project);
   if (!statOf(home)) return;
   const inode = inodeOf(home);
   const old = readRecord(fileOf({ home, inode }, host));
-  const checkouts = checkoutsOf({ ...project, former: [] }).map((checkout) => [checkout, host.now]);
+  const checkouts = [...checkoutsOf({ ...project, former: [] }), ...(former ? [former] : [])].map((checkout) => [
+    checkout,
+    host.now,
+  ]);
   const record: ProjectRecord = {
     ...old,
     ...notes,

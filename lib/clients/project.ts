@@ -1,6 +1,7 @@
 // Which folders make up one project, in any layout that git allows.
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { isWithin, namesIn, realPath, statOf, textOf } from "../util/files.ts";
+import { pathSpeller } from "./windows-paths.ts";
 
 /** A git repository with its subfolders and worktrees, else a folder. */
 export interface Project {
@@ -21,10 +22,13 @@ export interface FormerFolder {
   until: number;
 }
 
+/** The file system gives a folder one spelling only while it is there. */
+const spelt = pathSpeller();
+
 export function projectOf(folder: string): Project {
   // A path recorded on another kind of system is no path here.
-  if (!isAbsolute(folder)) return { root: folder, checkout: folder, isRepository: false };
-  const start = realPath(folder);
+  if (!isAbsolute(folder)) return { root: spelt(folder), checkout: spelt(folder), isRepository: false };
+  const start = realPath(spelt(folder));
   for (let checkout = start; ; checkout = dirname(checkout)) {
     const marker = statOf(join(checkout, ".git"));
     if (marker?.isFile()) return linkedProject(checkout);
@@ -77,25 +81,25 @@ function linkedProject(checkout: string): Project {
 
 /** Zero for a folder that never belonged to the project, and infinite for one that does. */
 function belongsUntil(project: Project): (folder: string) => number {
-  const checkouts = checkoutsOf({ ...project, former: [] });
+  const checkouts = checkoutsOf({ ...project, former: [] }).map(spelt);
   const answers = new Map<string, number>();
   const belongsNow = (folder: string): boolean => {
     const other = projectOf(folder);
     if (homeOf(other) === homeOf(project)) return true;
     // A worktree points to nothing once the main checkout has moved.
-    if (other.isRepository && !other.repository) return checkouts.includes(other.checkout);
+    if (other.isRepository && !other.repository) return checkouts.includes(spelt(other.checkout));
     if (statOf(folder)) return false;
     // It is gone, and a repository further up than one of the checkouts does not own it.
-    const isNearer = (checkout: string): boolean => !other.isRepository || !isWithin(checkout, other.checkout);
+    const isNearer = (checkout: string): boolean => !other.isRepository || !isWithin(checkout, spelt(other.checkout));
     return checkouts.some((checkout) => isWithin(checkout, folder) && isNearer(checkout));
   };
   const answer = (folder: string): number => {
     if (belongsNow(folder)) return Infinity;
-    const former = project.former?.filter((one) => isWithin(one.folder, folder)) ?? [];
+    const former = project.former?.filter((one) => isWithin(spelt(one.folder), folder)) ?? [];
     return Math.max(0, ...former.map(({ until }) => until));
   };
   return (folder) => {
-    if (!answers.has(folder)) answers.set(folder, answer(folder));
+    if (!answers.has(folder)) answers.set(folder, answer(spelt(folder)));
     return answers.get(folder) ?? 0;
   };
 }

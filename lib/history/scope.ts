@@ -4,16 +4,18 @@ import { basename, join, resolve } from "node:path";
 import {
   clientThatWrote,
   type KnownHeaders,
+  type OnLeftOut,
   searchedFolders,
   type Transcripts,
   transcriptsOf,
 } from "../clients/catalog.ts";
-import type { Transcript } from "../clients/client.ts";
+import type { Client, Header, Transcript } from "../clients/client.ts";
 import { withFormerFolders } from "../clients/known-projects.ts";
+import { countLeftOut, isSession, type LeftOut } from "../clients/left-out.ts";
 import { transcriptOf } from "../clients/listing.ts";
 import { type Project, projectOf } from "../clients/project.ts";
-import { homeVariables } from "../clients/registry.ts";
-import { sumOf } from "../util/collections.ts";
+import { clientOf, homeVariables } from "../clients/registry.ts";
+import { groupBy, sumOf } from "../util/collections.ts";
 import { namesIn, realPath, statOf } from "../util/files.ts";
 import { expandHome, type Host } from "../util/host.ts";
 import { UserError } from "../util/user-error.ts";
@@ -46,16 +48,31 @@ export function projectIn({ all, from }: Scope, host: Host): Project | undefined
 
 /** The most recently written first. */
 export function transcriptsIn(scope: Scope, host: Host, known?: KnownHeaders): Transcript[] {
+  return listingOf(scope, host, known).transcripts;
+}
+
+/** The same, with a count of what lay among them and is no session. */
+export function listingOf(
+  scope: Scope,
+  host: Host,
+  known?: KnownHeaders,
+): { transcripts: Transcript[]; leftOut?: LeftOut } {
   const { from, since = 0, latest = Infinity, listing } = scope;
   const project = listing ? undefined : projectIn(scope, host);
+  const others: Header[] = [];
+  const onLeftOut: OnLeftOut = ({ modifiedAt }, header) => {
+    if (modifiedAt >= since) others.push(header);
+  };
   const listed =
-    from === undefined ? (listing ?? transcriptsOf(host, project)).using(known) : transcriptsUnder(from, host);
-  const found: Transcript[] = [];
+    from === undefined
+      ? (listing ?? transcriptsOf(host, project)).using(known, onLeftOut)
+      : transcriptsUnder(from, host, onLeftOut);
+  const transcripts: Transcript[] = [];
   for (const transcript of listed) {
     if (transcript.modifiedAt < since) break;
-    if (!isExcepted(scope, transcript) && found.push(transcript) >= latest) break;
+    if (!isExcepted(scope, transcript) && transcripts.push(transcript) >= latest) break;
   }
-  return found;
+  return { transcripts, leftOut: countLeftOut(others, new Set([...transcripts, ...others].map(({ id }) => id))) };
 }
 
 export function isExcepted({ except }: Scope, { id, file }: Pick<Transcript, "id" | "file">): boolean {
@@ -77,7 +94,7 @@ export function bytesOf(transcripts: Transcript[]): number {
   return sumOf(transcripts, ({ bytes }) => bytes);
 }
 
-function transcriptsUnder(from: string, host: Host): Transcript[] {
+function transcriptsUnder(from: string, host: Host, onLeftOut: OnLeftOut): Transcript[] {
   const root = resolve(host.cwd, expandHome(from, host.home));
   if (!statOf(root)?.isDirectory())
     throw new UserError(`There is no folder ${root}. --from takes a folder of transcripts.`);
@@ -90,18 +107,24 @@ function transcriptsUnder(from: string, host: Host): Transcript[] {
       const stats = statOf(file);
       if (stats?.isDirectory() && name !== ".git" && name !== "node_modules") folders.add(realPath(file));
       if (!stats?.isFile() || !TRANSCRIPT_NAME.test(name)) continue;
-      const client = clientOfSession(file);
-      if (client) found.push(transcriptOf(client, file, basename(name, ".jsonl"), stats));
+      const [client, header] = recognised(file) ?? [];
+      if (!client || !header) continue;
+      // A name that holds more than the id, as Codex's do, gives way to the records.
+      const id = header.id && name.includes(header.id) ? header.id : basename(name, ".jsonl");
+      const transcript = transcriptOf(client.id, file, id, stats);
+      if (isSession(header)) found.push(transcript);
+      else onLeftOut(transcript, header);
     }
   }
-  return found.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const joined = [...groupBy(found, ({ client }) => client)].flatMap(([id, own]) => clientOf(id).join?.(own) ?? own);
+  return joined.sort((a, b) => b.modifiedAt - a.modifiedAt);
 }
 
-/** Undefined for any other file, and for a subagent's, which is read with its session. */
-function clientOfSession(file: string): Transcript["client"] | undefined {
+/** Undefined for a file that is no transcript. */
+function recognised(file: string): [Client, Header] | undefined {
   try {
     const client = clientThatWrote(file);
-    return client?.readHeader(file).delegated ? undefined : client?.id;
+    return client && [client, client.readHeader(file)];
   } catch {
     return undefined;
   }

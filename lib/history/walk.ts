@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { lastActiveOf, readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
 import { rememberProject } from "../clients/known-projects.ts";
+import { type LeftOut, leftOutNotes } from "../clients/left-out.ts";
 import { transcriptAt } from "../clients/listing.ts";
 import type { Project } from "../clients/project.ts";
 import { sumCoverage } from "../session/coverage.ts";
@@ -17,7 +18,7 @@ import { memoize, once } from "../util/memoize.ts";
 import { sessionFrom } from "./calls.ts";
 import { deletedSummaries, keptPathsIn, noteScan, type Unseen, withDamaged } from "./deleted.ts";
 import { type HistoryEntry, originalsFirst, withOriginals } from "./forks.ts";
-import { bytesOf, type Progress, projectIn, type Scope, transcriptsIn } from "./scope.ts";
+import { bytesOf, listingOf, type Progress, projectIn, type Scope } from "./scope.ts";
 import { keptNameOf, openStore, readKeptCalls, readPart, type Store, storedSummaries, sweepCache } from "./store.ts";
 import { summariseAll, summariseOne } from "./summarise.ts";
 import { isUpToDate, type Summariser, type SummaryHead, summaryOf, transcriptBehind } from "./summary.ts";
@@ -39,6 +40,8 @@ export interface History<Summary> {
   unreadable: number;
   /** Transcripts that were not `affordable`. */
   unread: number;
+  /** For the coverage line: the threads that are no sessions. `coverageOf` takes them. */
+  leftOut?: LeftOut;
   /** The scope's `latest` left some out. */
   hasOlder: boolean;
   /** Known only after a walk through all of a project. */
@@ -77,7 +80,7 @@ export function readHistory<Facts>(
   });
   const { latest = Infinity } = scope;
   // One more than was asked for tells whether there are older ones.
-  const listed = transcriptsIn({ ...scope, latest: latest + 1 }, host, (transcript) => {
+  const { transcripts: listed, leftOut } = listingOf({ ...scope, latest: latest + 1 }, host, (transcript) => {
     const folders = storedOf(transcript)?.source.folders;
     return folders && { folders, delegated: false };
   });
@@ -107,6 +110,7 @@ export function readHistory<Facts>(
     sessions: withOriginals(summaries),
     unreadable: chosen.length - made.size + deleted.unreadable.length,
     unread: missing.length - chosen.length,
+    leftOut,
     hasOlder: deleted.summaries.length > room,
     unseen:
       project && isWhole ? withDamaged(noteScan(project, summaries, isKept, host), deleted.unreadable) : undefined,
@@ -148,8 +152,10 @@ export function coverageOf(
   sessions: Pick<SummaryHead, "coverage" | "deleted">[],
   unreadable = 0,
   alsoDeleted = 0,
+  leftOut?: LeftOut,
 ): Coverage {
   const coverage = sumCoverage(sessions.map((session) => session.coverage));
+  coverage.warnings.push(...leftOutNotes(leftOut));
   if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
   const deleted = sessions.filter((session) => session.deleted).length + alsoDeleted;
   if (deleted)

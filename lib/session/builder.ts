@@ -28,6 +28,8 @@ export interface SessionBuilder {
   /** Each thread's latest moment, and the stretch of activity that ends there. */
   clocks: Map<Thread, Interval>;
   order: number;
+  /** How many turns its file opens with that are another session's. They keep their numbers. */
+  turnsBefore?: number;
 }
 
 /** The record being read. `at` is NaN when it has no usable time; the thread's latest time then stands in. */
@@ -94,7 +96,7 @@ export function openTurn(
 ): Turn {
   const { turns } = builder.session;
   advanceClock(builder, moment, "waiting");
-  const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn ?? 0) + 1;
+  const number = opening.opener === "start" ? 0 : (turns.at(-1)?.turn || builder.turnsBefore || 0) + 1;
   const { agentId, at, order, uuid } = place(builder, moment);
   const { opener, text, command, own } = opening;
   const turn: Whole<Turn> = {

@@ -5,7 +5,7 @@ import type { CodingAgent } from "../client.ts";
 import { instructions } from "./instructions.ts";
 import { readClaude } from "./read.ts";
 import { claudeFolder, retention } from "./settings.ts";
-import { lastActive, list, projectsFolder, readHeader, recognises } from "./transcripts.ts";
+import { lastActive, list, projectsFolder, readHeader, recognises, wasStartedIn } from "./transcripts.ts";
 
 export const claude: CodingAgent = {
   kind: "agent",
@@ -15,6 +15,7 @@ export const claude: CodingAgent = {
   shortId: (id) => shortId({ id }),
   folders: (host) => [projectsFolder(host)],
   list,
+  wasStartedIn,
   isUsualPath: (file) => /[\\/]projects[\\/]/.test(file),
   recognises,
   readHeader,

@@ -1,7 +1,7 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
-import { join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { keptByFolder } from "../../util/checked-file.ts";
-import { namesIn } from "../../util/files.ts";
+import { namesIn, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";
 import type { Header, ListFilter, Transcript } from "../client.ts";
@@ -38,6 +38,7 @@ export function readHeader(file: string): Header {
       id: firstText(record, ["sessionId"]),
       folders: original ? [record.cwd, original] : [record.cwd],
       delegated,
+      readWith: delegated ? firstText(record, ["sessionId"]) : undefined,
     };
   }
   return { folders: [], delegated: false };
@@ -51,6 +52,17 @@ export function list(host: Host, { project, idPrefix = "" }: ListFilter = {}): T
       .filter((name) => name.startsWith(idPrefix))
       .flatMap((name) => transcriptAt("claude", folder + sep + name, name.slice(0, -SUFFIX.length)));
   });
+}
+
+/**
+ * People who move a project rename or copy its folder of transcripts to match. The client refiles single sessions too,
+ * after a `/cd`, and then the folder that they came from stays without them.
+ */
+export function wasStartedIn(project: Project, file: string, folder: string): boolean {
+  const slug = basename(dirname(file));
+  if (slug === slugOf(folder) || !checkoutsOf(project).some((checkout) => slugOf(checkout) === slug)) return false;
+  const origin = join(dirname(dirname(file)), slugOf(folder));
+  return !statOf(origin) || statOf(join(origin, basename(file))) !== undefined;
 }
 
 export function recognises(file: string): boolean {

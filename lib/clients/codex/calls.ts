@@ -12,7 +12,7 @@ import {
 import type { Call, Edit } from "../../session/model.ts";
 import { warnOfLostCall } from "../reader.ts";
 import { REFUSED_BY_PERSON } from "../refusals.ts";
-import { isObject, type JsonObject, parseObject, textOfContent, textsOfContent } from "../values.ts";
+import { firstText, isObject, type JsonObject, parseObject, textOfContent, textsOfContent } from "../values.ts";
 import { addCallTo, currentStep } from "./messages.ts";
 import { callSchema, type Ending, endingSchema, idSchema } from "./records.ts";
 import { readRun, readToolOutput, toolErrorIn, unwrap } from "./results.ts";
@@ -113,6 +113,21 @@ export function readMcpEnd(state: ReaderState, moment: Moment, payload: JsonObje
   const call = directCall(state, ending) ?? (open?.length === 1 ? open[0] : undefined);
   const output = result?.Err ?? error?.message ?? textOfContent(result?.Ok?.content);
   if (call) settle(state, moment, call, { outcome: REFUSED_BY_PERSON.test(output) ? "refused" : "failed", output });
+}
+
+/** A tool that the host provides. Only a failure is taken from here, and the call's output may have come first. */
+export function readDynamicEnd(state: ReaderState, moment: Moment, payload: JsonObject): void {
+  const ending = endingSchema.parse(payload);
+  const { success, status, tool = "", content_items } = ending;
+  if (success !== false && status !== "failed") return;
+  const call =
+    directCall(state, ending) ??
+    state.latestScript?.planned.find((planned) => isOpen(planned) && tool !== "" && planned.tool.endsWith(tool));
+  if (!call) return;
+  const output = textOfContent(content_items) || (firstText(payload, ["error"]) ?? call.output);
+  const outcome = REFUSED_BY_PERSON.test(output) ? "refused" : "failed";
+  if (call.outcome === "ok") call.outcome = outcome;
+  else settle(state, moment, call, { outcome, output });
 }
 
 function declined({ autoReview }: ReaderState, output: string): CallResult {

@@ -2,7 +2,8 @@
 import type { CodingAgent } from "../client.ts";
 import { instructions } from "./instructions.ts";
 import { readCodex } from "./read.ts";
-import { codexFolder, folders, lastActive, list, readHeader, recognises } from "./transcripts.ts";
+import { joinThreads } from "./threads.ts";
+import { codexFolder, folders, lastActive, list, readHeader, recognises, wasStartedIn } from "./transcripts.ts";
 
 export const codex: CodingAgent = {
   kind: "agent",
@@ -13,6 +14,8 @@ export const codex: CodingAgent = {
   shortId: (id) => id,
   folders,
   list,
+  join: joinThreads,
+  wasStartedIn,
   isUsualPath: (file) => /[\\/]\w*sessions[\\/]/.test(file),
   recognises,
   readHeader,

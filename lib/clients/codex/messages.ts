@@ -100,8 +100,13 @@ export function readContext(state: ReaderState, text: string): void {
   const lead = INSTRUCTIONS_LEAD.exec(text);
   const content = lead ? tagged(text, "INSTRUCTIONS") : text.startsWith("<user_i") && tagged(text, "user_instructions");
   if (content && context.instructions.length === 0) {
+    const parts = content.split(PROJECT_PART).map((part) => part.trim());
+    // The lead names a folder only when a file of the project's is among them.
+    const hasUsers = parts.length > 1 || (lead && !lead[1]);
+    if (hasUsers)
+      context.instructions.push({ file: "~/.codex/AGENTS.md", scope: "User", content: parts.shift() ?? "" });
     const file = locate(lead?.[1] ?? state.cwd, "AGENTS.md");
-    context.instructions.push({ file, scope: "Project", content: content.split(PROJECT_PART).at(-1)?.trim() ?? "" });
+    if (parts.length) context.instructions.push({ file, scope: "Project", content: parts.join("\n") });
   }
   const skills = text.indexOf(SKILLS_LEAD);
   if (skills >= 0) context.skills = namesListedIn(text.slice(skills + SKILLS_LEAD.length).split("\n#", 1)[0] ?? "");

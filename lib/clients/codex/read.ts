@@ -1,14 +1,16 @@
 // Reads a Codex rollout, with the threads that it started, into the model.
 
-import { basename, dirname, join, sep } from "node:path";
-import { addEvent, finishSession, type Moment, startAgent, startSession, warn } from "../../session/builder.ts";
+import { basename, dirname } from "node:path";
+import { finishSession, type Moment, startAgent, startSession, warn } from "../../session/builder.ts";
 import type { Agent, Session } from "../../session/model.ts";
+import { groupBy } from "../../util/collections.ts";
 import type { ReadOptions } from "../client.ts";
 import { readRecords } from "../json-lines.ts";
 import { unlessUnreadable } from "../listing.ts";
 import { countUnknown, textLimiter, warnOfGaps, warnOfLostSubagents } from "../reader.ts";
 import { firstText, isObject, type JsonObject, textOfContent, textsOfContent, timeOf } from "../values.ts";
-import { readCall, readCommandEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
+import { readCall, readCommandEnd, readDynamicEnd, readMcpEnd, readOutput, readPatchEnd } from "./calls.ts";
+import { importState, stateFor } from "./copies.ts";
 import {
   readCompaction,
   readContext,
@@ -17,15 +19,28 @@ import {
   readUsageRecord,
   setEarlyUsageAside,
 } from "./messages.ts";
-import { contextSchema, type Entry, entryOf, IGNORED_TYPES, metaSchema, parentOf } from "./records.ts";
+import { contextSchema, entryOf, IGNORED_TYPES, isHousekeeping, metaSchema, parentOf } from "./records.ts";
+import { idInName, rolloutInName, rolloutsNear, startOf } from "./rollouts.ts";
+import { nameOfThread } from "./side-files.ts";
 import { type ReaderState, startState } from "./state.ts";
-import { dayOf, filesById, idInName, metaOf, namesUnder, ROLLOUT_FOLDERS } from "./transcripts.ts";
-import { endTask, readAbort, readAgentMessage, readPrompt, readRollback, startReview, startTask } from "./turns.ts";
+import { filesOfThread, inOrder } from "./threads.ts";
+import { metaOf } from "./transcripts.ts";
+import {
+  endTask,
+  readAbort,
+  readAgentMessage,
+  readError,
+  readHookPrompt,
+  readPrompt,
+  readRollback,
+  readTaskEnd,
+  startReview,
+  startTask,
+  withdrawFrom,
+} from "./turns.ts";
 
 /** A subagent can start one of its own after the session's last record. */
 const CHILD_GRACE_MS = 3_600_000;
-/** A day's length, and the most that a time zone can add to it. */
-const DAY_MARGIN_MS = (24 + 14) * 3_600_000;
 
 /** Returns false when the record lacks what its type must have. */
 type RecordReader = (state: ReaderState, moment: Moment, payload: JsonObject) => unknown;
@@ -49,7 +64,7 @@ const READERS = new Map<string, RecordReader>(
     "response_item/tool_search_output": readOutput,
     "event_msg/user_message": readPrompt,
     "event_msg/task_started": startTask,
-    "event_msg/task_complete": endTask,
+    "event_msg/task_complete": readTaskEnd,
     "event_msg/turn_aborted": readAbort,
     "event_msg/thread_rolled_back": readRollback,
     "event_msg/entered_review_mode": startReview,
@@ -58,6 +73,7 @@ const READERS = new Map<string, RecordReader>(
     "event_msg/exec_command_end": readCommandEnd,
     "event_msg/patch_apply_end": readPatchEnd,
     "event_msg/mcp_tool_call_end": readMcpEnd,
+    "event_msg/dynamic_tool_call_response": readDynamicEnd,
     "event_msg/sub_agent_activity": readSpawn,
     "event_msg/collab_agent_spawn_end": readSpawn,
     "event_msg/thread_name_updated": readName,
@@ -67,6 +83,9 @@ const READERS = new Map<string, RecordReader>(
     "item/CommandExecution": readCommandEnd,
     "item/FileChange": readPatchEnd,
     "item/McpToolCall": readMcpEnd,
+    "item/DynamicToolCall": readDynamicEnd,
+    "item/HookPrompt": readHookPrompt,
+    "item/CollabAgentToolCall": readSpawn,
     "item/SubAgentActivity": readSpawn,
     "item/EnteredReviewMode": startReview,
     "item/ExitedReviewMode": endTask,
@@ -74,11 +93,17 @@ const READERS = new Map<string, RecordReader>(
 );
 
 export function readCodex(file: string, options: ReadOptions = {}): Session {
-  const builder = startSession("codex", file);
+  const files = options.continuations ? [file, ...options.continuations] : filesOfThread(file);
+  const [first = file, ...later] = files;
+  const builder = startSession("codex", first);
   const { session } = builder;
   const state = startState(builder, textLimiter(builder, options));
-  readThread(state, file);
+  session.inputs.push(...later);
+  readThread(state, files);
+  if (rolloutInName(basename(first)))
+    warn(builder, "This thread began in a file that is not here, so its earlier turns are missing.");
   session.id ||= idInName(basename(file)) ?? basename(file).replace(/\.jsonl.*/, "");
+  session.title = nameOfThread(first, session.id) ?? session.title;
   if (session.parentId) warn(builder, `This is a subagent's or a reviewer's thread of session ${session.parentId}.`);
   if (state.mayHaveChildren) readChildren(state);
   warnOfGaps(session);
@@ -89,18 +114,18 @@ function readChildren({ builder, limiter, spawned }: ReaderState): void {
   const { session } = builder;
   const family = new Set([session.id]);
   const last = session.endedAt + CHILD_GRACE_MS;
-  const near = rolloutsNear(session.file, startOf(session.id), last);
+  const near = groupBy(rolloutsNear(session.file, startOf(session.id), last), (file) => idInName(basename(file)) ?? "");
   const candidates = [...near].filter(([id]) => id > session.id && startOf(id) <= last);
   session.inputs.push(dirname(session.file));
   // In the order they began, so that a thread is read before those that it started.
-  for (const [id, file] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [id, parts] of candidates.sort(([a], [b]) => (a < b ? -1 : 1))) {
     unlessUnreadable(() => {
-      const meta = metaOf(file);
-      // The client's own judge of approval requests is not delegated work.
-      if (!family.has(parentOf(meta) ?? "") || JSON.stringify(meta.source).includes('"guardian"')) return;
+      const files = inOrder(parts);
+      const meta = metaOf(files[0] ?? "");
+      if (!family.has(parentOf(meta) ?? "") || isHousekeeping(meta)) return;
       family.add(id);
-      session.inputs.push(file);
-      readThread({ ...startState(builder, limiter), spawned }, file, agentFor(id));
+      session.inputs.push(...files);
+      readThread({ ...startState(builder, limiter), spawned }, files, agentFor(id));
     });
   }
   const missing = [...spawned.keys()].filter((id) => !family.has(id)).length;
@@ -115,64 +140,52 @@ function readChildren({ builder, limiter, spawned }: ReaderState): void {
   }
 }
 
-/** The rollouts of the Codex home that a file lies in, but for those of other days, or else those beside it. */
-function rolloutsNear(file: string, first: number, last: number): Map<string, string> {
-  const parts = file.split(sep);
-  const index = parts.findLastIndex((part) => ROLLOUT_FOLDERS.includes(part));
-  if (index < 0 || index < parts.length - 5) return filesById(namesUnder([dirname(file)], { depth: 0 }));
-  const folders = ROLLOUT_FOLDERS.map((folder) => join(parts.slice(0, index).join(sep), folder));
-  const isOtherDay = (day: number): boolean => day < first - DAY_MARGIN_MS || day > last + DAY_MARGIN_MS;
-  return filesById(namesUnder(folders, { skips: (folder) => isOtherDay(dayOf(folder)) }));
-}
-
-/** A thread's id is a UUID of version 7, which begins with the time. */
-function startOf(id: string): number {
-  return Number.parseInt(id.slice(0, 13).replace("-", ""), 16);
-}
-
-/** Reads one file into the main thread or into a subagent's. */
-function readThread(state: ReaderState, file: string, agent?: Agent): void {
+/** Reads a thread's files into the main thread or into a subagent's. */
+function readThread(state: ReaderState, files: string[], agent?: Agent): void {
   const { coverage } = state.builder.session;
-  let position = 0;
-  for (const record of readRecords(file, coverage)) {
-    const entry = entryOf(record);
-    const read = entry && READERS.get(entry.type);
-    position++;
-    if (!entry || !read) {
-      if (!entry || !IGNORED_TYPES.has(entry.type)) countUnknown(coverage, entry?.type);
-    } else if (!isInherited(state, entry)) {
+  for (const file of files) {
+    let position = 0;
+    state.continues = file !== files[0];
+    for (const record of readRecords(file, coverage)) {
+      const entry = entryOf(record);
+      const read = entry && READERS.get(entry.type);
+      position++;
+      if (!entry || !read) {
+        if (!entry || !IGNORED_TYPES.has(entry.type)) countUnknown(coverage, entry?.type);
+        continue;
+      }
+      const target = stateFor(state, entry);
+      if (!target) continue;
       const at = timeOf(record.timestamp);
       // Older records have no id. Their time and place in the file stand in for one.
       const uuid = firstText(entry.payload, ["id", "call_id"]) ?? `${at || 0}-${position}`;
-      if (read(state, { uuid, at, agent }, entry.payload) === false) coverage.damaged++;
+      target.ordinal = typeof record.ordinal === "number" ? record.ordinal : undefined;
+      if (read(target, { uuid, at, agent }, entry.payload) === false) coverage.damaged++;
     }
   }
   setEarlyUsageAside(state);
 }
 
-// Ids begin with the time they were made, so the first task that is younger than the thread is its own.
-function isInherited(state: ReaderState, { type, payload }: Entry): boolean {
-  if (state.inherited && type === "event_msg/task_started") {
-    state.inherited = typeof payload.turn_id === "string" && payload.turn_id < (state.threadId ?? "").slice(0, 13);
-  }
-  return state.inherited === true && type !== "event_msg/token_count" && type !== "turn_context";
-}
-
-function readMeta(state: ReaderState, { agent }: Moment, payload: JsonObject): boolean {
+function readMeta(state: ReaderState, moment: Moment, payload: JsonObject): boolean {
   const meta = metaSchema.parse(payload);
   if (!meta.id) return false;
   if (state.threadId) {
+    if (state.continues) withdrawFrom(state, moment, meta.history_base?.end_ordinal_exclusive ?? 0);
+    state.continues = false;
     state.inherited = state.delegated && meta.id !== state.threadId;
     return true;
   }
   const parentId = parentOf(meta);
   Object.assign(state, { threadId: meta.id, cwd: meta.cwd, delegated: parentId !== undefined });
   state.hasItems = meta.history_mode === "paginated";
-  if (agent) return true;
+  if (moment.agent) return true;
   const { session } = state.builder;
   Object.assign(session, { id: meta.id, cwd: meta.cwd, version: meta.cli_version, branch: meta.git?.branch, parentId });
   session.scripted = meta.source === "exec";
-  if (!parentId) session.forkedFrom = meta.forked_from_id;
+  if (parentId) return true;
+  session.forkedFrom = meta.forked_from_id;
+  const isReplayed = meta.forked_from_id !== undefined && meta.history_base === undefined;
+  state.inherited = isReplayed || importState(session.file, meta.id) === "continued";
   return true;
 }
 
@@ -203,14 +216,10 @@ function readPromptItem(state: ReaderState, moment: Moment, payload: JsonObject)
 
 function readSpawn({ builder, spawned }: ReaderState, _: Moment, payload: JsonObject): void {
   const call = builder.calls.get(firstText(payload, ["event_id", "call_id", "id"]) ?? "");
-  const thread = firstText(payload, ["agent_thread_id", "new_thread_id"]);
-  if (call?.kind === "agent" && thread) spawned.set(thread, call);
+  const thread = firstText(payload, ["agent_thread_id", "new_thread_id"]) ?? [payload.receiver_thread_ids].flat()[0];
+  if (call?.kind === "agent" && typeof thread === "string") spawned.set(thread, call);
 }
 
 function readName({ builder: { session } }: ReaderState, { agent }: Moment, payload: JsonObject): void {
   if (!agent) session.title = firstText(payload, ["thread_name"]) ?? session.title;
-}
-
-function readError({ builder }: ReaderState, moment: Moment, payload: JsonObject): void {
-  addEvent(builder, moment, { kind: "api-error", text: firstText(payload, ["message"]) ?? "" });
 }

@@ -18,7 +18,9 @@ export const metaSchema = z.lazy(() =>
     source: anything,
     forked_from_id: text,
     parent_thread_id: text,
-    git: maybe(z.object({ branch: text })),
+    git: maybe(z.object({ branch: text, repository_url: text })),
+    /** Where this file takes up an earlier one. */
+    history_base: maybe(z.object({ end_ordinal_exclusive: amount })),
   }),
 );
 
@@ -73,6 +75,8 @@ export const endingSchema = z.lazy(() =>
     stderr: text,
     exit_code: maybe(z.number()),
     success: flag,
+    tool: text,
+    content_items: anything,
     changes: maybe(z.record(z.string(), z.object({ content: text, unified_diff: text, move_path: text }))),
     result: maybe(z.object({ Err: text, Ok: maybe(z.object({ isError: flag, content: anything })) })),
     error: maybe(z.object({ message: text })),
@@ -89,11 +93,20 @@ export type Ending = z.output<typeof endingSchema>;
 
 /** Known, and of no use here. */
 export const IGNORED_TYPES = new Set([
+  "dynamic_tools_updated",
+  "inter_agent_communication",
   "inter_agent_communication_metadata",
+  "realtime_item",
+  "retained_context",
+  "security_risk_score",
   "world_state",
   "response_item/additional_tools",
   "response_item/compaction",
+  "response_item/compaction_trigger",
+  "response_item/configuration_update",
+  "response_item/context_compaction",
   "response_item/ghost_snapshot",
+  "response_item/image_generation_call",
   "event_msg/agent_message",
   "event_msg/agent_reasoning",
   "event_msg/agent_reasoning_raw_content",
@@ -101,10 +114,17 @@ export const IGNORED_TYPES = new Set([
   "event_msg/collab_close_end",
   "event_msg/collab_waiting_end",
   "event_msg/context_compacted",
+  "event_msg/dynamic_tool_call_request",
+  "event_msg/image_generation_end",
+  "event_msg/thread_goal_updated",
   "event_msg/view_image_tool_call",
   "event_msg/web_search_end",
   "item/AgentMessage",
   "item/ContextCompaction",
+  "item/Extension",
+  "item/FunctionCallOutput",
+  "item/ImageGeneration",
+  "item/ImageView",
   "item/Plan",
   "item/Reasoning",
   "item/WebSearch",
@@ -121,6 +141,13 @@ export function parentOf({ source, parent_thread_id }: Meta): string | undefined
   if (!isObject(source)) return undefined;
   if (!("subagent" in source || "internal" in source)) return undefined;
   return parent_thread_id ?? spawnSchema.safeParse(source).data?.subagent.thread_spawn.parent_thread_id ?? "unknown";
+}
+
+/** The client's own threads, which judge approval requests or tidy its memory, are not delegated work. */
+export function isHousekeeping({ source }: Meta): boolean {
+  return (
+    isObject(source) && ("internal" in source || /"(?:guardian|memory_consolidation)"/.test(JSON.stringify(source)))
+  );
 }
 
 /** A record by its full type. Undefined when it has none. */

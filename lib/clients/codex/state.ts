@@ -22,8 +22,14 @@ export interface ReaderState extends ShellContext {
   threadId?: string;
   /** It is a subagent's or a reviewer's, so nothing in it was typed by a person. */
   delegated?: boolean;
-  /** Within the copy of its parent's history that a subagent's file can open with. */
+  /** Within the copy of another thread's history that a file can open with. */
   inherited?: boolean;
+  /** What that copy is read into. */
+  copy?: ReaderState;
+  /** Of the record being read. It counts on from one of a thread's files to the next. */
+  ordinal?: number;
+  /** The next `session_meta` opens a later file of the thread. */
+  continues?: boolean;
   model?: string;
   /** Absent for the standard one. */
   serviceTier?: string;
@@ -40,7 +46,7 @@ export interface ReaderState extends ShellContext {
   /** The step at which the person last interrupted. */
   aborted?: Step;
   /** The turns that no rollback has taken back. */
-  liveTurns: Turn[];
+  liveTurns: { turn: Turn; ordinal?: number }[];
   usage: { early?: Usage; total?: string; responses: Set<string> };
   /** By call id, and by `cell <id>` once the client has named one that is still running. */
   scripts: Map<string, Script>;

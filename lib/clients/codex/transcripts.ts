@@ -1,30 +1,25 @@
-// Where Codex keeps threads: `<home>/sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`, or under `archived_sessions`.
-// Old ones are compressed to `.jsonl.zst`.
+// Finds Codex's threads, and says whose each is.
 import { join, sep } from "node:path";
 import { keptByFolder, stampOf } from "../../util/checked-file.ts";
 import { flatMap, groupBy } from "../../util/collections.ts";
-import { namesIn } from "../../util/files.ts";
+import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";
 import type { Header, ListFilter, Transcript } from "../client.ts";
 import { earlyRecord, lastTime } from "../json-lines.ts";
 import { transcriptAt, unlessUnreadable } from "../listing.ts";
 import { membershipOf, type Project } from "../project.ts";
+import { remoteName, remotesOf } from "../remotes.ts";
 import { isObject, type JsonObject, timeOf } from "../values.ts";
-import { type Meta, metaSchema, parentOf } from "./records.ts";
-
-export const ROLLOUT_FOLDERS = ["sessions", "archived_sessions"];
-const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([\w-]+)\.jsonl(?:\.zst)?$/;
-const DAY_FOLDER = /[\\/](\d{4})[\\/](\d\d)[\\/](\d\d)$/;
-const MAX_DEPTH = 3;
-
-/** The names of the rollouts in each folder that has any, sorted. */
-type NamesByFolder = Map<string, string[]>;
+import { importState } from "./copies.ts";
+import { isHousekeeping, type Meta, metaSchema, parentOf } from "./records.ts";
+import { idInName, type NamesByFolder, namesUnder, ROLLOUT_FOLDERS, rolloutInName } from "./rollouts.ts";
+import { joinThreads } from "./threads.ts";
 
 const DISTINCTIVE_TYPES = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 
 /** A folder that threads were started in, with their files' positions among the names, which are far shorter to store. */
-type Start = [folder: string, positions: number[]];
+type Start = [folder: string, positions: number[], remote: string];
 
 export function folders(host: Host): string[] {
   return ROLLOUT_FOLDERS.map((folder) => join(codexFolder(host), folder));
@@ -36,12 +31,13 @@ export function codexFolder({ env, home }: Host): string {
 
 export function list(host: Host, { project, idPrefix = "" }: ListFilter = {}): Transcript[] {
   const listed = namesUnder(folders(host));
-  return [...(project ? withoutOtherProjects(listed, host, project) : listed)].flatMap(([folder, names]) =>
+  const files = [...(project ? withoutOtherProjects(listed, host, project) : listed)].flatMap(([folder, names]) =>
     names.flatMap((name) => {
       const id = idInName(name);
       return id?.startsWith(idPrefix) ? transcriptAt("codex", folder + sep + name, id) : [];
     }),
   );
+  return joinThreads(files);
 }
 
 export function recognises(file: string): boolean {
@@ -50,52 +46,25 @@ export function recognises(file: string): boolean {
 
 export function readHeader(file: string): Header {
   const meta = metaOf(file);
-  return { id: meta.id, folders: meta.cwd ? [meta.cwd] : [], delegated: parentOf(meta) !== undefined };
+  const parent = parentOf(meta);
+  return {
+    id: meta.id,
+    folders: meta.cwd ? [meta.cwd] : [],
+    delegated: parent !== undefined,
+    readWith: isHousekeeping(meta) ? undefined : parent,
+    copy: importState(file, meta.id) === "only" || undefined,
+  };
+}
+
+/** Codex makes a worktree for a thread and removes it later. The thread still names the repository's remote. */
+export function wasStartedIn(project: Project, file: string): boolean {
+  return remotesOf(project).size > 0 && remotesOf(project).has(remoteIn(metaOf(file)));
 }
 
 /** A compressed rollout's end cannot be read cheaply, and its file dates from the compression, so its start is used. */
 export function lastActive(file: string): number | undefined {
   const last = file.endsWith(".zst") ? undefined : lastTime(file, ({ type }) => type === "response_item");
   return last ?? (timeOf(earlyRecord(file, isCodexRecord)?.timestamp) || undefined);
-}
-
-export function idInName(name: string): string | undefined {
-  return ROLLOUT_NAME.exec(name)?.[1];
-}
-
-/** `skips` is asked about whatever may be a subfolder. */
-export function namesUnder(
-  folders: string[],
-  { depth = MAX_DEPTH, skips }: { depth?: number; skips?: (folder: string) => boolean } = {},
-): NamesByFolder {
-  const found: NamesByFolder = new Map();
-  const search = (folder: string, levels: number): void => {
-    const names: string[] = [];
-    for (const name of namesIn(folder)) {
-      if (ROLLOUT_NAME.test(name)) names.push(name);
-      else if (levels > 0 && !skips?.(folder + sep + name)) search(folder + sep + name, levels - 1);
-    }
-    if (names.length) found.set(folder, names.sort().filter(isNotSecondForm));
-  };
-  for (const folder of folders) search(folder, depth);
-  return found;
-}
-
-/** Of an id that is in several folders, a plain file is taken before a compressed one. */
-export function filesById(listed: NamesByFolder): Map<string, string> {
-  const files = new Map<string, string>();
-  for (const [folder, names] of listed) {
-    for (const name of names) {
-      const id = idInName(name);
-      if (id && (!files.has(id) || files.get(id)?.endsWith(".zst"))) files.set(id, folder + sep + name);
-    }
-  }
-  return files;
-}
-
-/** The day that a folder's threads began on, as its start in UTC. Codex goes by local time. NaN for any other folder. */
-export function dayOf(folder: string): number {
-  return Date.parse(DAY_FOLDER.exec(folder)?.slice(1).join("-") ?? "");
 }
 
 /** What a rollout's opening says of its thread. Where that line is lost, the first turn still names the folder. */
@@ -115,13 +84,22 @@ export function withoutOtherProjects(listed: NamesByFolder, host: Host, project:
     [...listed.keys()],
     (folder) => startsOf(folder, namesIn(folder)),
     // Not every file system marks a folder when a file comes to it. The newest name is the last.
-    (folder) => `${stampOf(folder)} ${namesIn(folder).length} ${namesIn(folder).at(-1)}`,
+    (folder) => `remotes ${stampOf(folder)} ${namesIn(folder).length} ${namesIn(folder).at(-1)}`,
   );
   const belongs = membershipOf(project);
+  const mayBelong = ([folder, , remote]: Start): boolean =>
+    belongs(folder) || (remotesOf(project).has(remote) && !statOf(folder));
+  // The later files of a thread can name another folder, and must stay with its first.
+  const later = flatMap([...listed.values()], (names) =>
+    names.filter((name) => name.includes("_") && rolloutInName(name)),
+  );
+  const continued = new Set(later.map(idInName));
   const remaining: NamesByFolder = new Map();
   for (const [folder, names] of listed) {
-    const elsewhere = new Set(flatMap(starts.get(folder) ?? [], (start) => (belongs(start[0]) ? [] : start[1])));
-    const left = names.filter((_, position) => !elsewhere.has(position));
+    const elsewhere = new Set(flatMap(starts.get(folder) ?? [], (start) => (mayBelong(start) ? [] : start[1])));
+    const left = names.filter(
+      (name, position) => !elsewhere.has(position) || (later.length > 0 && continued.has(idInName(name))),
+    );
     remaining.set(folder, left);
   }
   return remaining;
@@ -131,12 +109,17 @@ function isCodexRecord({ type, payload }: JsonObject): boolean {
   return DISTINCTIVE_TYPES.has(type) && isObject(payload);
 }
 
-/** While a rollout is being compressed both forms exist. The plain one, which is sorted just before, is taken. */
-function isNotSecondForm(name: string, position: number, sorted: string[]): boolean {
-  return !name.endsWith(".zst") || name !== `${sorted[position - 1]}.zst`;
+function startsOf(folder: string, names: string[]): Start[] {
+  const starts = names.map((name, position) => {
+    const meta = unlessUnreadable(() => metaOf(folder + sep + name)) ?? {};
+    return { position, cwd: meta.cwd, remote: remoteIn(meta) };
+  });
+  return [...groupBy(starts, ({ cwd, remote }) => `${cwd}\n${remote}`).values()].flatMap((same): Start[] => {
+    const [{ cwd, remote }] = same;
+    return cwd ? [[cwd, same.map(({ position }) => position), remote]] : [];
+  });
 }
 
-function startsOf(folder: string, names: string[]): Start[] {
-  const starts = names.map((name) => unlessUnreadable(() => metaOf(folder + sep + name).cwd) ?? "");
-  return [...groupBy(starts.keys(), (position) => starts[position] ?? "")].filter(([start]) => start !== "");
+function remoteIn({ git }: Meta): string {
+  return remoteName(git?.repository_url ?? "");
 }

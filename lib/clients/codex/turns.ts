@@ -1,7 +1,7 @@
 // What the person does: prompts, interrupts, rewinds and reviews.
 import { addEvent, addHuman, advanceClock, type Moment, openTurn, rewind } from "../../session/builder.ts";
 import type { Turn } from "../../session/model.ts";
-import { firstText, type JsonObject, textOfContent } from "../values.ts";
+import { firstText, isObject, type JsonObject, textOfContent } from "../values.ts";
 import { personsWords } from "../wrappers.ts";
 import { setEarlyUsageAside } from "./messages.ts";
 import { latestStep, type ReaderState, settle } from "./state.ts";
@@ -53,8 +53,26 @@ export function endTask(state: ReaderState): void {
   state.reviewing = false;
 }
 
-export function readAbort(state: ReaderState, moment: Moment, { reason }: JsonObject): void {
+export function readTaskEnd(state: ReaderState, moment: Moment, { error }: JsonObject): void {
   endTask(state);
+  if (isObject(error)) readError(state, moment, error);
+}
+
+/** Some clients record an error twice: by itself, and with the end of its task. */
+export function readError({ builder }: ReaderState, moment: Moment, error: JsonObject): void {
+  const text = firstText(error, ["message"]) ?? "";
+  const last = builder.session.events.at(-1);
+  if (last?.order !== builder.order || last.text !== text) addEvent(builder, moment, { kind: "api-error", text });
+}
+
+/** A Stop hook sent the agent back to work. */
+export function readHookPrompt(state: ReaderState, moment: Moment, { fragments }: JsonObject): void {
+  state.step = undefined;
+  addEvent(state.builder, moment, { kind: "hook-feedback", text: textOfContent(fragments) });
+}
+
+export function readAbort(state: ReaderState, moment: Moment, { reason, error }: JsonObject): void {
+  readTaskEnd(state, moment, { error });
   if (reason !== "interrupted") return;
   advanceClock(state.builder, moment, "working");
   const step = latestStep(state, moment);
@@ -67,8 +85,18 @@ export function readAbort(state: ReaderState, moment: Moment, { reason }: JsonOb
   addEvent(state.builder, moment, { kind: "interrupt", text: "", callId });
 }
 
-export function readRollback({ builder, liveTurns }: ReaderState, moment: Moment, { num_turns }: JsonObject): void {
-  const abandoned = typeof num_turns === "number" && num_turns >= 1 ? liveTurns.splice(-num_turns) : [];
+export function readRollback(state: ReaderState, moment: Moment, { num_turns }: JsonObject): void {
+  if (typeof num_turns === "number") takeBack(state, moment, num_turns);
+}
+
+/** The thread goes on in a new file, without the records from this ordinal on. */
+export function withdrawFrom(state: ReaderState, moment: Moment, first: number): void {
+  endTask(state);
+  takeBack(state, moment, state.liveTurns.filter(({ ordinal = -1 }) => ordinal >= first).length);
+}
+
+function takeBack({ builder, liveTurns }: ReaderState, moment: Moment, turns: number): void {
+  const abandoned = turns >= 1 ? liveTurns.splice(-turns).map(({ turn }) => turn) : [];
   if (abandoned[0]) rewind(builder, moment, abandoned[0], abandoned);
 }
 
@@ -89,5 +117,5 @@ function beginTurn(state: ReaderState, moment: Moment, opening: Pick<Turn, "open
   if (state.task === "started") state.task = "running";
   setEarlyUsageAside(state);
   if (moment.agent) moment.agent.brief ||= opening.text;
-  else state.liveTurns.push(openTurn(state.builder, moment, opening));
+  else state.liveTurns.push({ turn: openTurn(state.builder, moment, opening), ordinal: state.ordinal });
 }

@@ -1,5 +1,6 @@
 // `afteraction sessions` as Markdown and JSON.
 import * as z from "zod";
+import { leftOutNotes } from "../../clients/left-out.ts";
 import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { blocks, code, DATA_NOTICE, largestThatFits, table } from "../../output/markdown.ts";
 import { pathCode, targetWord, titleOf } from "../../output/session-frame.ts";
@@ -28,6 +29,7 @@ const listSchema = z.object({
   without_conversation: z.number(),
   not_read: z.number(),
   deleted: z.number().optional(),
+  left_out: z.object({ delegated: z.number(), unread: z.number(), copies: z.number() }).optional(),
 });
 
 export type SessionRow = z.input<typeof rowSchema>;
@@ -52,7 +54,8 @@ export function sessionsJson(list: SessionList): string {
   return documentText(listSchema, { kind: "afteraction.sessions/1", ...list });
 }
 
-export function sessionsMarkdown({ project, sessions, without_conversation, not_read, deleted }: SessionList): string {
+export function sessionsMarkdown(list: SessionList): string {
+  const { project, sessions, without_conversation, not_read, deleted, left_out } = list;
   const header = [
     "Session",
     "Last active",
@@ -85,7 +88,10 @@ export function sessionsMarkdown({ project, sessions, without_conversation, not_
         (more
           ? ` Not listed: ${count(more, "older one")}; \`afteraction sessions${project ? "" : " --all"} --json\` has them all.`
           : "") +
-        (deleted ? ` Not listed, with no transcript any more: ${count(deleted, "session")}.` : ""),
+        (deleted ? ` Not listed, with no transcript any more: ${count(deleted, "session")}.` : "") +
+        leftOutNotes(left_out)
+          .map((note) => ` ${note}`)
+          .join(""),
     );
   });
 }

@@ -1,0 +1,36 @@
+// The transcripts that are no session of a person's, counted so that an output can say what it passed over.
+import { count } from "../util/format.ts";
+import type { Header } from "./client.ts";
+
+export interface LeftOut {
+  /** Subagents' and reviewers' threads, each of which is read with the session that started it. */
+  delegated: number;
+  /** The client's own threads, and those whose session is not here. */
+  unread: number;
+  /** Imports of another client's sessions. */
+  copies: number;
+}
+
+export function isSession({ delegated, copy }: Header): boolean {
+  return !delegated && !copy;
+}
+
+/** `ids` are those of the sessions and of the other threads. Undefined when nothing was left out. */
+export function countLeftOut(headers: Header[], ids: Set<string | undefined>): LeftOut | undefined {
+  if (headers.length === 0) return undefined;
+  const copies = headers.filter(({ copy }) => copy).length;
+  const delegated = headers.filter(({ copy, readWith }) => !copy && readWith && ids.has(readWith)).length;
+  return { delegated, unread: headers.length - delegated - copies, copies };
+}
+
+/** For a coverage line: one sentence, or none. */
+export function leftOutNotes(leftOut: LeftOut | undefined): string[] {
+  if (!leftOut) return [];
+  const { delegated, unread, copies } = leftOut;
+  const parts = [
+    delegated && `${count(delegated, "subagent or review thread")}, read with the session that started each`,
+    unread && `${count(unread, "unread thread")} of the client's own or of a session that is not here`,
+    copies && `${count(copies, "import")} of a session that is still in its own client`,
+  ];
+  return [`Not counted as sessions: ${parts.filter(Boolean).join("; ")}.`];
+}
