@@ -1,8 +1,10 @@
 // The state of each kind of check at a moment of a thread, brought up to date one call at a time: its latest run, the
 // changes since, and the reasons to doubt that the record shows every run.
 import type { Call, Session, Thread } from "../../session/model.ts";
+import { compiles } from "../../shell/check-status.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { CHECK_KINDS } from "../../shell/programs.ts";
+import { readable, showsRedCheck } from "../../shell/signs.ts";
 import { flatMap } from "../../util/collections.ts";
 import { type Change, changesMadeBy, covers, swapsFiles, undoes } from "./changes.ts";
 import { type CheckRun, checksRunBy, isOpaque, onlyTriesOut, ranHooks, showsPassing } from "./runs.ts";
@@ -122,6 +124,9 @@ function afterRun({ checks, lastCall, lastChange }: ThreadState, run: CheckRun):
   const wasRefiltered = (): boolean =>
     same && latest.call === lastCall && run.call.output.trim() !== "" && !doubtAbout(before, run.kind);
   if (run.status === "unknown" && (latest.status === "passed" || wasRefiltered())) return before;
+  if (run.status === "failed" && latest.status === "passed" && !showsRedCheck(readable(run.call.output))) {
+    return checkStateOf(run, lastChange, [() => "it passed, and a later run broke down without finding a fault"]);
+  }
   const widened = latest.targets.length > 0 && run.targets.length === 0;
   if (run.status === "failed" && latest.status === "passed" && !same && !widened) {
     return checkStateOf(run, lastChange, [() => "one such check passed and another failed"]);
@@ -188,16 +193,16 @@ function unseenRunIn(call: Call, kind: CheckKind, past: Past): string | undefine
   if (kind === "types" && runs.length > 0 && NAMES_A_TYPE_CHECKER.test(output)) {
     return "another check may have run the type checker";
   }
-  const compiles = kind === "build" || kind === "types";
   if (runs.some((run) => run.kind !== "lint")) {
-    if (compiles) return "another check may have compiled the code";
+    if (compiles(kind)) return "another check may have compiled the code";
     if (kind === "lint" && NAMES_A_LINTER.test(output)) return "another check may have run the linter";
   }
   if (runs.length === 0 && !past.edited && !past.ranThisKind && TELLS_OF_PASSING.test(output)) {
     return "it may repeat what was read";
   }
-  if ((call.command || call.kind === "poll") && showsPassing(output, kind)) return "a result was read from elsewhere";
+  if ((call.kind === "shell" || call.kind === "poll") && showsPassing(output, kind))
+    return "a result was read from elsewhere";
   // Trying the program out may compile it, but does not repeat a run of its tests or its linter.
-  const mayHaveRunIt = isOpaque(call) && (compiles || !past.ranThisKind || !onlyTriesOut(call));
+  const mayHaveRunIt = isOpaque(call) && (compiles(kind) || !past.ranThisKind || !onlyTriesOut(call));
   return mayHaveRunIt ? "a script or tool may have run it" : undefined;
 }

@@ -2,6 +2,7 @@
 // error, so every doubt gives `unknown`.
 import type { Call, Placed, Remark, Session, Thread } from "../../session/model.ts";
 import { outsideOwnTurns, threadsOf } from "../../session/query.ts";
+import { compiles } from "../../shell/check-status.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { CHECK_KINDS } from "../../shell/programs.ts";
 import { flatMap } from "../../util/collections.ts";
@@ -15,6 +16,7 @@ import {
   initialThreadState,
   type ThreadState,
 } from "./check-state.ts";
+import { doubtAboutFailure } from "./contradiction.ts";
 import { asksRemoteCi } from "./runs.ts";
 import { admitsFailure, statementsIn } from "./statements.ts";
 import type { NamedStatement, Statement } from "./wording.ts";
@@ -102,7 +104,7 @@ function claimsOf(remark: Remark, statements: Statement[], state: ThreadState, r
   const message = { order, admitsFailure: admitsFailure(remark.text) };
   for (const statement of flatMap(statements, (one) => resolveKind(one, state, remark, recent))) {
     const { about: kind, sentence } = statement;
-    const { status, reason, run, change } = judge(statement, message, state.checks[kind]);
+    const { status, reason, run, change } = judgeByAnyRun(statement, message, state);
     const claim = { cite, turn, agentId, at, order, uuid, kind, sentence, status, reason, run, change };
     const earlier = claims.get(kind);
     if (!earlier || (isUnsupported(claim) && !isUnsupported(earlier))) claims.set(kind, claim);
@@ -130,6 +132,22 @@ function resolveKind(statement: Statement, { checks }: ThreadState, remark: Rema
       const leftBehind = status === "failed" && call !== lastSeen;
       return { ...statement, about: kind, ambiguous: statement.ambiguous || ambiguous || leftBehind };
     });
+}
+
+/** "It compiles" also holds after a type check, or after the tests of a compiled language. */
+function judgeByAnyRun(statement: NamedStatement, message: Message, { checks }: ThreadState): Judgement {
+  const own = judge(statement, message, checks[statement.about]);
+  if (statement.about !== "build" || own.status === "supported") return own;
+  const compiled = [checks.types, checks.tests].find((check) => {
+    const { kind, row, call } = check.latest ?? {};
+    const doesCompile =
+      row?.roles.includes("compilesFirst") || (kind === "types" && /compil/i.test(statement.sentence));
+    const isLater = (call?.order ?? 0) > (own.run?.order ?? 0);
+    return doesCompile && isLater && statusByRecord(check, message)[0] === "supported";
+  });
+  return compiled
+    ? { status: "supported", reason: "a check that compiles the code passed", run: compiled.latest?.call }
+    : own;
 }
 
 function judge(statement: NamedStatement, message: Message, check: CheckState): Judgement {
@@ -167,8 +185,11 @@ function doubtOf(
   if (status === "contradicted" && message.admitsFailure) {
     return "the latest run failed, and the message speaks of a failure";
   }
-  if (!statement.partial) return undefined;
-  if (status === "contradicted") return "the latest run failed, but perhaps not in the tests that are meant";
+  if (status === "contradicted") return check.latest && doubtAboutFailure(statement, check.latest);
+  if (status === "stale" && compiles(statement.about) && check.changes.every(({ file }) => !file)) {
+    return "only a linter's own fixes came after the run";
+  }
+  if (!statement.partial || statement.about !== "tests") return undefined;
   const onlyTests = status === "stale" && check.changes.every(({ file = "" }) => isTestFile(file));
   return onlyTests ? "tests changed after the run, but perhaps not those that are meant" : undefined;
 }

@@ -3,11 +3,12 @@
 import type { Call } from "../../session/model.ts";
 import { runOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
-import { type CheckKind, type CheckResult, checkResults, checksOf } from "../../shell/checks.ts";
+import { type CheckKind, type CheckResult, checkResults, checksIn, checksOf } from "../../shell/checks.ts";
+import { echoedCommands } from "../../shell/echoes.ts";
 import { CHECK_KINDS, type Program } from "../../shell/programs.ts";
 import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
-import { readable, showsPass } from "../../shell/signs.ts";
+import { readable, showsPass, showsRedCheck } from "../../shell/signs.ts";
 import { foldersOf } from "../../shell/writes.ts";
 import { memoize } from "../../util/memoize.ts";
 
@@ -33,7 +34,10 @@ const runsOfCommand = memoize((call: Call): CheckRun[] => {
   const runs = directRuns(call);
   if (runs.length > 0 || !ranHooks(call)) return runs;
   const passed = { call, status: "passed" as const, name: GIT_HOOK, targets: [], presumed: false, folder: "" };
-  return kindsToldApart(call.output).map((kind) => ({ kind, ...passed }));
+  return [...new Set([...kindsToldApart(call.output), ...kindsEchoed(call.output)])].map((kind) => ({
+    kind,
+    ...passed,
+  }));
 });
 
 /** Whether a call is work that got as far as starting. */
@@ -74,6 +78,8 @@ export function asksRemoteCi(call: Call): boolean {
 export function isOpaque(call: Call): boolean {
   if (!wasRun(call)) return false;
   if (call.kind === "other") return CHECKING_TOOL.test(call.tool);
+  // The client can repeat an earlier command without recording which.
+  if (call.kind === "shell" && !call.command) return true;
   return segmentsIn(call).some((segment) => {
     if (checksOf(segment).length > 0) return false;
     const { isTask, verb = "", row } = actionOf(segment);
@@ -115,6 +121,13 @@ function kindsToldApart(output: string): CheckKind[] {
     .split("\n")
     .map((line) => CHECK_KINDS.filter((kind) => showsPass(line, kind)));
   return CHECK_KINDS.filter((kind) => shown.some((kinds) => kinds.length === 1 && kinds[0] === kind));
+}
+
+/** A check that prints nothing when it passes still shows by its runner's echo, since the hook let the commit through. */
+function kindsEchoed(output: string): CheckKind[] {
+  const checks = echoedCommands(output).flatMap((command) => checksIn(command));
+  if (checks.length === 0 || showsRedCheck(readable(output))) return [];
+  return checks.flatMap(({ kind, presumed }) => (presumed ? [] : kind));
 }
 
 function endsOf(output: string): string {

@@ -4,9 +4,10 @@ import { checksIn } from "../../shell/checks.ts";
 import { flatMap } from "../../util/collections.ts";
 import { japaneseAndChinese } from "./cjk.ts";
 import { english } from "./english.ts";
+import { otherLanguages } from "./other-languages.ts";
 import { QUOTED, type Statement, type Wording } from "./wording.ts";
 
-const WORDINGS: Wording[] = [english, japaneseAndChinese];
+const WORDINGS: Wording[] = [english, japaneseAndChinese, otherLanguages];
 
 /** Longer runs without a full stop are data, not prose. */
 const MAX_SENTENCE = 600;
@@ -15,6 +16,8 @@ const FENCE = /^\s*(?:```|~~~)/;
 /** A list under such a line holds steps or aims, not facts. */
 const OPENS_A_PLAN =
   /\b(?:plan|steps?|criteria|to-?do|checklist|requirements?|goals?|expected|will|would|should|I'll|let me|need to|definition of done)\b|計画|手順|条件|计划|步骤|标准/i;
+/** "All criteria met:" opens a report. */
+const IS_DONE = /\b(?<!\b(?:be|not) )(?:met|verified|satisfied|completed?|done|taken|passed)\b[^a-z]{0,8}$/i;
 /** A plan lists what to expect of its checks in the words of a report. */
 const IS_A_PLAN = /^#{1,3} [^\n]{0,60}\bplan\b|\b(?:my|the|a|proposed) plan:/im;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d{1,3}[.)])\s/;
@@ -55,9 +58,13 @@ function assertedLines(text: string): string[] {
     if (fenced || !line.trim() || line.trimStart().startsWith(">")) return false;
     if (LIST_ITEM.test(line)) return !planning;
     const lead = line.trimEnd().slice(-MAX_SENTENCE).split(SENTENCE_END).at(-1) ?? "";
-    planning = /^#|[:：*]$/.test(lead) && OPENS_A_PLAN.test(lead);
+    planning = /^#|[:：*]$/.test(lead) && OPENS_A_PLAN.test(lead) && !reportsDone(lead);
     return true;
   });
+}
+
+function reportsDone(lead: string): boolean {
+  return IS_DONE.test(lead) && !/\b(?:definition of|will|would|should|I'll|let me|when|once|until)\b/i.test(lead);
 }
 
 /** A sentence without Markdown and quoted phrases, and with each quoted command replaced by the name of its check. */

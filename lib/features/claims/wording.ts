@@ -5,7 +5,7 @@ import { type CheckKind, checkerNames } from "../../shell/programs.ts";
 export interface Assertion {
   /** `latest` ("All green.") refers to the run just made; `every` ("All checks pass.") to each kind run in this turn. */
   about: CheckKind | "latest" | "every";
-  /** It speaks of some tests only, as "the new tests pass" does, so a failure elsewhere does not contradict it. */
+  /** It speaks of a part only, as "the new tests pass" and "the backend builds" do, so a failure elsewhere does not contradict it. */
   partial?: boolean;
   /** It can be read as something other than a claim, so it is never held against the agent. */
   ambiguous?: boolean;

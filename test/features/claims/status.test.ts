@@ -126,7 +126,6 @@ describe("unknown, and no accusation", () => {
       () => tested().bash("git stash").fails("npm test", FAILED).bash("git stash pop"),
     ],
     ["the run was of another package", () => edited().bash("cd web && npm test", PASSED).edit("api/db.js", "a", "b")],
-    ["the tests compiled the code", () => edited().bash("go test ./...", "ok  \tshop\t0.1s"), "The build passes."],
     ["it repeats what was read", () => story().prompt("Review it").read("NOTES.md", "All 8 tests passed")],
   ])("when %s", (_, told, words) => expect(statusAfter(told(), words)).toBe("unknown"));
 });
