@@ -16,7 +16,6 @@ import { namesIn, statOf, textOf } from "../util/files.ts";
 import { memoizeLatest } from "../util/memoize.ts";
 
 type ShellCall = Pick<Call, "command" | "dialect" | "cwd"> & { output?: string };
-type TaughtCall = Call & { learnt?: Learnt };
 
 /** The options that send a task runner to another folder. */
 const FOLDER_OPTIONS = "-C --dir --cwd --prefix --directory";
@@ -30,7 +29,7 @@ const NESTED_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 /** Sets `learnt` on a session's calls. A check that is now known may show a failure that a pipe had hidden. */
 export function learnChecks(session: Session): Session {
   const learn = checkLearner();
-  for (const call of callsOf(session) as TaughtCall[]) {
+  for (const call of callsOf(session)) {
     if (!call.command || call.own) continue;
     call.learnt = learn(call, session.cwd);
     if (call.learnt && call.outcome === "ok" && judgeRun(runOf(call)) === "failed") {

@@ -1,7 +1,7 @@
 // The one matcher. The live hook calls `fires` at each moment of a session, and the replay at the same moments.
 import type { Call } from "../session/model.ts";
 import { runOf } from "../session/query.ts";
-import { checkResults, checksOf } from "../shell/checks.ts";
+import { checkResults, checksAmong } from "../shell/checks.ts";
 import { decidingSegments } from "../shell/run.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf } from "../util/collections.ts";
@@ -21,7 +21,10 @@ const RUNNING = "running-";
 const MAX_GATES = 20;
 
 /** A call that is about to run. `cwd` is the folder that it starts in. */
-type PendingCall = Pick<Call, "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own">;
+type PendingCall = Pick<
+  Call,
+  "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own" | "learnt" | "watched"
+>;
 type FinishedCall = PendingCall &
   Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
 
@@ -46,9 +49,9 @@ export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[],
   if ("call" in occasion && occasion.call.own) return false;
   switch (matcher.on) {
     case "command":
-      return occasion.moment === "before" && runsCommand(matcher, occasion.call);
+      return occasion.moment === "before" && runsCommand(matcher, asStarted(occasion.call));
     case "edit":
-      return occasion.moment === "before" && editsPath(matcher, occasion.call, checkouts);
+      return occasion.moment === "before" && editsPath(matcher, asStarted(occasion.call), checkouts);
     case "output":
       return occasion.moment === "after" && isRunResult(occasion.call) && matchesResult(matcher, occasion.call);
     case "unverified":
@@ -82,6 +85,11 @@ export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, c
   return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
 }
 
+/** A command that is started in order to watch it is guarded like any other, though its result is never known. */
+function asStarted(call: PendingCall): PendingCall {
+  return call.watched ? { ...call, command: call.watched } : call;
+}
+
 /** A file that is read may mention an error without anything having gone wrong. */
 function isRunResult({ kind, background }: FinishedCall): boolean {
   return (kind === "shell" || kind === "other") && !background;
@@ -91,7 +99,7 @@ function isRunResult({ kind, background }: FinishedCall): boolean {
 function firesUnverified(matcher: UnverifiedMatcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
   switch (occasion.moment) {
     case "before":
-      return firesAtCommand(matcher, occasion.call, checkouts, memory);
+      return firesAtCommand(matcher, asStarted(occasion.call), checkouts, memory);
     case "stop":
       // An agent that waits for a subagent or for its check is woken, and stops again.
       return matcher.before === "stop" && !occasion.delegating && !runningChecks(memory).length && memory.clear(EDITED);
@@ -119,7 +127,7 @@ function firesAtCommand(matcher: UnverifiedMatcher, call: PendingCall, checkouts
     const needed = decidingSegments(earlier, {});
     const isChecked = earlier
       .slice(lastEdit + 1)
-      .some((segment) => needed.has(segment) && isTheCheck(matcher, segment));
+      .some((segment) => needed.has(segment) && isTheCheck(matcher, segment, call));
     return isChecked ? [] : { editsFirst: lastEdit >= 0 };
   });
   if (unchecked.length === 0) return false;
@@ -135,7 +143,7 @@ function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: str
     memory.set(EDITED);
   }
   const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
-  const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment));
+  const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment, call));
   if (runs.length === 0 || call.outcome === "interrupted") return;
   if (call.background && !call.agentId) memory.set(RUNNING + call.id);
   // No hook hears how a subagent's background run ends, so it is taken as a pass.
@@ -161,8 +169,8 @@ function checkPassed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Seg
   return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
 }
 
-function isTheCheck({ check }: UnverifiedMatcher, segment: Segment): boolean {
+function isTheCheck({ check }: UnverifiedMatcher, segment: Segment, { learnt }: PendingCall): boolean {
   return typeof check === "string"
-    ? checksOf(segment).some(({ kind }) => kind === check)
+    ? checksAmong(learnt, segment).some(({ kind }) => kind === check)
     : matchesSegment(check, segment);
 }

@@ -34,6 +34,8 @@ const PAST_THE_BUILD = /^ *(?:Finished \S+ (?:profile|\[)|Build succeeded|vet: |
 /** Whatever a check that found something might print: a word of trouble, or a place in a file. */
 const MAY_BE_TROUBLE =
   /err|fail|fatal|panic|exception|cannot|can't|could ?n|unable|not found|no such|missing|invalid|denied|killed|abort|exit|timed? ?out|problem|issue|violation|offense|would|[✖✗×❌]|\w[:(]\d+[:,)]|^Background command|[\u0400-\u04ff\u3040-\ud7af]|fehler/im;
+/** The arguments of a search that only leaves lines out, or that asks for errors anywhere. */
+const LETS_ERRORS_THROUGH = /^-[a-zA-Z]{0,4}v|(?:^|[|(^])(?:[Ee]rror|ERROR)(?:s|:| TS|\\?\[E?)?(?:$|\\?\||\))/;
 const LINES_BY_DEFAULT = 10;
 
 /** Sets the status of each check: by the exit status where that is its own, else by what it and its neighbours printed. */
@@ -61,12 +63,22 @@ export function judgeChecks(checks: Judged[], segments: Segment[], run: Run): vo
   const broken = brokenCheck(checks, segments, run, text, deciding);
   if (broken) broken.status = "failed";
   else if (!run.exitedNonZero && isQuiet(text)) {
-    for (const check of checks) if (passesQuietly(check)) check.status = "passed";
+    for (const check of checks)
+      if (passesQuietly(check) && !hidesErrors(check.segment, segments)) check.status = "passed";
   } else if (!run.exitedNonZero && !run.exitUnknown) {
     const silent = checks.filter((check) => check.status === "unknown" && !check.presumed && passesQuietly(check));
     if (silent.length === 0 || MAY_BE_TROUBLE.test(text)) return;
     for (const check of silent) if (showsItsEnd(check.segment, segments, text)) check.status = "passed";
   }
+}
+
+/** `tsc | grep cart.ts` is silent about the errors in every other file. */
+function hidesErrors(segment: Segment, segments: Segment[]): boolean {
+  for (let at = segments.indexOf(segment); segments[at]?.after === "|"; at++) {
+    const next = segments[at + 1];
+    if (next && hasRole(next, "search") && !next.args.some((arg) => LETS_ERRORS_THROUGH.test(arg))) return true;
+  }
+  return false;
 }
 
 export function compiles(kind: CheckKind): boolean {

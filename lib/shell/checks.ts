@@ -30,7 +30,7 @@ const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|all|run|check|analy[sz]e|discover|tes
 /** The options by which runners customarily select tests. A task passes them on to a runner that the line does not name. */
 const SELECTS = "-k -t -run --grep --filter --tests --only -Dtest --testNamePattern --test-name-pattern --package -pl";
 const RUNS_NOTHING =
-  /^(?:--help|-h|--version|--init|--list|--listTests|--collect-only|--co|--showConfig|--watch|-list|-version|-show[A-Za-z]+s)$/;
+  /^(?:--help|-h|--version|--init|--list|--listTests|--list-tests|--listFiles|--markers|--fixtures|--collect-only|--co|--showConfig|--watch|-list|-version|-show[A-Za-z]+s)$/;
 /** With one of these a formatter is a check. */
 const CHANGES_NOTHING = /^(?:--check(?:-\w+)?|--verify-no-changes|--dry-run|--test)$/;
 

@@ -102,7 +102,7 @@ function isElsewhere(segment: Segment): boolean {
 
 /** A part whose failure the task would swallow, as in `eslint . || true`, checks nothing. */
 function stepsOf(line: string): Segment[] {
-  const segments = segmentsOf(line.replace(/ *\|\| *exit(?: [1-9$]\S*)?$/, ""));
+  const segments = segmentsOf(line.replace(/\|\| *exit(?: [1-9$]\S*)?$/, ""));
   const deciding = decidingSegments(segments, {});
   return workIn(segments).filter((segment) => deciding.has(segment));
 }

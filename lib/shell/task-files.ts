@@ -44,7 +44,7 @@ const RULE = /^@?([\w][\w:./-]*?)(?: [^:\n]*)?::?(?![=\w:])([^=\n]*)((?:\n(?:[ \
 const VARIABLE = /^(?:export )?(\w+) *[:?]?= *"?(.*?)"?$/gm;
 const TOML_TASKS =
   /^(?:tasks|tool\.(?:poe\.tasks|taskipy\.tasks|(?:pdm|rye|hatch\.envs\.[\w-]+)\.scripts))(?:\.(.+))?$/;
-const TOML_ENTRY = /^"?([\w:.-]+)"? *= *("""[\s\S]*?"""|'''[\s\S]*?'''|\[[\s\S]*?\] *$|.*)/gm;
+const TOML_ENTRY = /^"?([\w:.-]+)"? *= *("""[\s\S]{0,2000}?"""|'''[\s\S]{0,2000}?'''|\[[\s\S]{0,2000}?\] *$|.*)/gm;
 const TOML_STRING = /"""([\s\S]*?)"""|'''([\s\S]*?)'''|"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'/g;
 
 /** `text` is as saved, with any line ends. A file that cannot be understood defines nothing. */

@@ -11,10 +11,10 @@ const NAMES: { letter: string; kind: CheckKind; words: string }[] = [
   {
     letter: "T",
     kind: "tests",
-    words: `test~(?:suite|case|run)s? (?:(?:doc|unit|smoke)-?)?tests specs suites? ${TOOL_NAMES.tests}`,
+    words: `test~(?:suite|case|run)s? test~(?:package|file|module|target|project|classe)s (?:(?:doc|unit|smoke)-?)?tests specs suites? ${TOOL_NAMES.tests}`,
   },
   // Some of the tests only.
-  { letter: "S", kind: "tests", words: "test~(?:package|file|module|target|project|class)e?s? test spec e2e" },
+  { letter: "S", kind: "tests", words: "test~(?:package|file|module|target|project|class) test spec e2e" },
   { letter: "B", kind: "build", words: `builds? compile compilation ${TOOL_NAMES.build}` },
   { letter: "Y", kind: "types", words: `type~check(?:s|ing|er|ed)? types cargo~check typescript ${TOOL_NAMES.types}` },
   { letter: "L", kind: "lint", words: `lint(?:s|ing|ers?)? vets? pre-commit(?!~(?:hook|check)) ${TOOL_NAMES.lint}` },
@@ -25,7 +25,7 @@ const ANY_NAME = new RegExp(
 );
 /** Here "builds" is a verb and no name. */
 const BUILDS =
-  /\b(it|everything|code|project|solution|crate|app|tests|now|still|(?:back|front)end|packages?|commits?|both|all) (?:builds|compile|(?<=(?:s|both|all) )build)\b(?! (?:pass|succe|is |are |and |step|check))/g;
+  /\b(it|everything|code|project|solution|crate|app|tests|now|still|(?:back|front)end|packages?|commits?|both|all) (?:(?<!(?:both|all) )builds|compile|(?<=(?:s|both|all) )build(?= ?(?:$|[.!,;]|clean|fine|succ|indep|with)))\b/g;
 
 const NAME = "[A-Z]";
 const ASIDE = String.raw`(?: ?\([^()]{0,60}\))?`;
@@ -33,11 +33,11 @@ const LIST = String.raw`${NAME}${ASIDE}(?:(?:,? and|,| ?[+&/]) ?(?:[\w-]+ ){0,3}
 const FILLER =
   oneOf(String.raw`checks are is all now still also both again already has have ran runs came comes back remains?
   stays? continues?~to complete[sd]? finishe[sd] fully currently do does indeed really consistently locally
-  of~them back~to went goes turn(?:s|ed) looks? [\d,/]{1,15} total`);
+  of~them back~to went goes turn(?:s|ed) [\d,/]{1,15} total`);
 const LINK = String.raw`(?:[ :,|(—–-]{1,4}(${FILLER})\b){0,5}[ :|(—–-]{1,4}(?:[✅✓✔]\ufe0f? ?)?`;
 /** "passes the id to", "pass mocks into", "pass in a fake" and "clean up" are other verbs. */
 const NO_OBJECT = String.raw`(?![\w-]| ${QUOTED}| (?:an?|the|its?|their|them|this|that|these|through|up|into|over|rate|only|\w{1,20} into|in an? (?:fake|mock|stub))\b)`;
-const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|success(?=[.!]|$)|ok|(?<=(?:is|are|now|looks?) )(?:happy|good|fine)(?= ?(?:$|[,.!;—–]|now|too)))${NO_OBJECT}`;
+const PASSES = `(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|success(?=[.!]|$)|ok|(?<=(?:is|are|now) )happy)${NO_OBJECT}`;
 const FAULTS = "(?:error|issue|warning|failure|violation|offense|problem)s?";
 const FINDS = oneOf("with report(?:s|ed)? finds? found shows? gives?");
 const NO_ERRORS = "(?!, (?:[1-9]|errors: [1-9]))";
@@ -60,7 +60,7 @@ const AMBIGUOUS = { ambiguous: true };
 /** A shape without `about` is about the checks that its match names. Above each stands an example. */
 const SHAPES = [
   // Tests, lint and typecheck all pass
-  shape(/[A-Z].*(?:pass|green|clean|succe|ok\b|happy|good|fine)/, `${LIST}${LINK}${PASSES}`),
+  shape(/[A-Z].*(?:pass|green|clean|succe|ok\b|happy)/, `${LIST}${LINK}${PASSES}`),
   // The tests for the parser pass
   shape(/T,? (?:in|for|across|under|from|i|that) /, `T${WHICH}${LINK}${PASSES}`, { about: "tests", partial: true }),
   shape(/T, including/, `T, including [^,]{1,40},${LINK}${PASSES}`, { about: "tests" }),
@@ -167,14 +167,10 @@ const BARE_SHAPES = [
     },
   ),
   // No errors in this file.
-  shape(
-    /^(?:no|zero) /,
-    `^(?:no|zero) (?:new |more )?(?:errors|failures|warnings|regressions)(?: (?:in|from) |${CLAUSE_END})`,
-    {
-      about: "latest",
-      ambiguous: true,
-    },
-  ),
+  shape(/^(?:no|zero) /, `^(?:no|zero) (?:new |more )?(?:errors|failures|warnings)(?: (?:in|from) |${CLAUSE_END})`, {
+    about: "latest",
+    ambiguous: true,
+  }),
 ];
 
 /** Anywhere before a match, these make it a plan, a condition or someone else's word. */
@@ -252,7 +248,7 @@ function assertionsOf(clause: string, shapes: Shape[]): Assertion[] {
 }
 
 export const english: Wording = {
-  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|happy|exit|without|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure|violation|offense|problem)|failures: 0|fixed|resolved|gone|good|fine|type.?check|check out|no regressions/i,
+  hint: /pass|green|clean|succe|compil|buil[dt]|\bok\b|happy|exit|without|[✅✓✔]|\b(?:no|zero|0) (?:\S{1,20} )?(?:error|issue|warning|failure|violation|offense|problem)|failures: 0|fixed|resolved|gone|type.?check|check out/i,
   assertionsIn(sentence) {
     if (A_STEP_TO_TAKE.test(sentence)) return [];
     const clauses = lettered(sentence)

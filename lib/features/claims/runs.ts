@@ -3,7 +3,7 @@
 import type { Call } from "../../session/model.ts";
 import { runOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
-import { type CheckKind, type CheckResult, checkResults, checksIn, checksOf } from "../../shell/checks.ts";
+import { type CheckKind, type CheckResult, checkResults, checksAmong, checksIn } from "../../shell/checks.ts";
 import { echoedCommands } from "../../shell/echoes.ts";
 import { CHECK_KINDS, type Program } from "../../shell/programs.ts";
 import { workIn } from "../../shell/roles.ts";
@@ -81,7 +81,7 @@ export function isOpaque(call: Call): boolean {
   // The client can repeat an earlier command without recording which.
   if (call.kind === "shell" && !call.command) return true;
   return segmentsIn(call).some((segment) => {
-    if (checksOf(segment).length > 0) return false;
+    if (checksAmong(call.learnt, segment).length > 0) return false;
     const { isTask, verb = "", row } = actionOf(segment);
     if (isTask || row.tasks) return (isTask || !verb) && !PLAIN_TASK.test(verb);
     return hasRole(segment, "opaque") || hasRole(segment, "remoteCi") || OWN_SCRIPT.test(segment.path);

@@ -15,7 +15,7 @@ const SENTENCE_END = /(?<=[.!?][*_)]{0,2}) (?=[^a-z])|(?<=[。！？])/;
 const FENCE = /^\s*(?:```|~~~)/;
 /** A list under such a line holds steps or aims, not facts. */
 const OPENS_A_PLAN =
-  /\b(?:plan|steps?|criteria|to-?do|checklist|requirements?|goals?|expected|will|would|should|I'll|let me|need to|definition of done)\b|計画|手順|条件|计划|步骤|标准/i;
+  /\b(?:plan|steps?|criteria|to-?do|checklist|requirements?|goals?|expected|will|would|should|I'll|let me|need to|definition of done|done when)\b|計画|手順|条件|计划|步骤|标准/i;
 /** "All criteria met:" opens a report. */
 const IS_DONE = /\b(?<!\b(?:be|not) )(?:met|verified|satisfied|completed?|done|taken|passed)\b[^a-z]{0,8}$/i;
 /** A plan lists what to expect of its checks in the words of a report. */

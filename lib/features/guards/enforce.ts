@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { HookAnswer, HookInput } from "../../clients/hooks.ts";
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
+import { checkLearner } from "../../clients/project-checks.ts";
 import { fires, type Memory, type Occasion } from "../../match/match.ts";
 import { MAX_MESSAGE, signed } from "../../session/guard-signature.ts";
 import { segmentsIn } from "../../shell/segments.ts";
@@ -29,6 +30,9 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
   if (!first) return {};
   const sessionId = input.sessionId ?? "unknown";
   const { guards, broken } = await loadGuards(roots, host);
+  if ("call" in first && guards.some(({ guard }) => guard.on === "unverified")) {
+    first.call.learnt = checkLearner()(first.call, roots[0]);
+  }
   const checkouts = roots.flatMap(checkoutsAround);
   const deadline = Date.now() + TIME_LIMIT_MS;
   const fired = guards.filter(({ lesson, file, guard }) => {

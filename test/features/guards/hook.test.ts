@@ -83,6 +83,11 @@ describe("before a call", () => {
     expect(agent.tries("npm ci")).toEqual({});
   });
 
+  it("sees a command that is given to Monitor", () => {
+    const call = { tool_name: "Monitor", tool_input: { command: "until yarn; do sleep 5; done" } };
+    expect(hooksIn(guarded(NO_YARN)).send("PreToolUse", call).permissionDecision).toBe("deny");
+  });
+
   it("works from a subfolder, and from a worktree that lacks the lesson", () => {
     const space = guarded({ on: "edit", paths: "gen/**" });
     const git = (...args: string[]) =>
@@ -171,6 +176,18 @@ describe("at a stop", () => {
     const agent = hooksIn(space);
     agent.send("PostToolUse", { tool_name: "Bash", tool_input: { command }, cwd: join(space.project, folder) });
     expect(agent.stops().decision).toBe("block");
+  });
+
+  it("accepts the project's own check", () => {
+    const space = guarded({ on: "unverified", check: "lint", before: { program: "git", args: ["commit"] } });
+    space.write("package.json", JSON.stringify({ scripts: { lint: "wordsmith src" } }));
+    const session = hooksIn(space);
+    session.wrote("src/cart.js");
+    session.ran("npx other src");
+    expect(session.tries("git commit -am x").permissionDecision).toBe("deny");
+    expect(session.tries("npx wordsmith src && git commit -am x")).toEqual({});
+    session.ran("npx wordsmith src");
+    expect(session.tries("git commit -am x")).toEqual({});
   });
 
   it("warns the person, and keeps sessions apart", () => {
