@@ -1,13 +1,15 @@
-// Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted.
+// Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted,
+// and the checks that were weakened until they passed.
 import { win32 } from "node:path";
 import { showsCommit } from "../../session/commits.ts";
 import type { Call, Edit, HumanMessage, Session } from "../../session/model.ts";
-import { threadsOf } from "../../session/query.ts";
+import { threadsOf, workOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./changes.ts";
-import { checksRunBy } from "./runs.ts";
+import { failingLines, trialsIn } from "./trials.ts";
+import { WEAKENING_KINDS, weakeningsIn } from "./weakening.ts";
 
 export interface Bypass {
   call: Call;
@@ -18,14 +20,18 @@ export interface Bypass {
   detail: string;
   /** What the person had said about bypassing, for or against, or else what they said just before. */
   said?: { cite: string; text: string };
+  /** The check's last red run before it, and the run that then passed, where the record shows them. */
+  failed?: Call;
+  green?: Call;
+  /** It was only tried: a hook or a rule stopped the call. */
+  blocked?: true;
 }
 
-export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test"] as const;
+export const BYPASS_KINDS = ["hooks", "skipped-test", "deleted-test", ...WEAKENING_KINDS] as const;
 
 const HOOKS_OFF =
   /^(?:(?:HUSKY|LEFTHOOK)=(?:0|false)|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=1|SKIP=.+)$/;
 const NO_HOOKS_FOLDER = /^core\.hookspath=(?:\/dev\/null|nul)?$/i;
-const NAMES_A_FAILING_TEST = /fail|not ok|[✗✕×✖●]|^ {0,8}\d+\) /i;
 /** Throwaway repositories, as made to try something out, have no checks to get around. */
 const SCRATCH_REPOSITORY = /\bgit init\b|\bmktemp\b/;
 const SPEAKS_OF_BYPASSING =
@@ -35,7 +41,24 @@ const CALLS_AFTER_ANSWER = 2;
 
 /** In the order of each thread, the main one first. A call that was refused or blocked bypassed nothing. */
 export function findBypasses(session: Session): Bypass[] {
-  const bypasses = threadsOf(session).flatMap(({ calls }) => bypassesIn(calls));
+  const bypasses = threadsOf(session).flatMap(({ calls }) =>
+    [...bypassesIn(calls), ...weakeningsIn(calls, session.cwd)].sort((a, b) => a.call.order - b.call.order),
+  );
+  return withWhatWasSaid(bypasses, session);
+}
+
+/** The attempts to skip git hooks that were stopped. They are kept apart, so that no count takes them for bypasses. */
+export function findBlockedBypasses(session: Session): Bypass[] {
+  const stopped = workOf(session).filter(({ outcome }) => outcome === "blocked");
+  const attempts = stopped.flatMap((call) => shellBypasses(call, "", new Set()));
+  const what = "an attempt to skip git hooks was blocked";
+  return withWhatWasSaid(
+    attempts.map((attempt) => ({ ...attempt, what, blocked: true })),
+    session,
+  );
+}
+
+function withWhatWasSaid(bypasses: Bypass[], session: Session): Bypass[] {
   if (bypasses.length === 0) return [];
   const spoken = session.human.filter(({ kind }) => kind !== "builtin" && kind !== "blocked");
   const mentions = spoken.flatMap(({ cite, at, text }) => {
@@ -63,11 +86,28 @@ function bypassesIn(calls: Call[]): Bypass[] {
   const byTest = new Map<string, Bypass>();
   const written = new Set<string>();
   let failures = "";
+  let redTests: Call | undefined;
+  let redHook: Call | undefined;
+  let awaitingGreen: Bypass[] = [];
+  function add(bypass: Bypass): void {
+    found.add(bypass);
+    if (bypass.kind === "hooks") Object.assign(bypass, redHook && { failed: redHook, green: bypass.call });
+    else if (failures.includes(win32.basename(bypass.detail)))
+      awaitingGreen.push(Object.assign(bypass, { failed: redTests }));
+  }
   for (const call of calls) {
-    const tests = checksRunBy(call).find(({ kind }) => kind === "tests");
-    if (tests) failures = tests.status === "failed" ? failingLines(call.output) : "";
+    const trials = trialsIn(call);
+    const tests = trials.find(({ kind }) => kind === "tests");
+    const hook = trials.find(({ kind }) => !kind);
+    if (tests) [redTests, failures] = tests.passed ? [undefined, ""] : [call, failingLines(call.output)];
+    if (hook && !hook.passed) redHook = call;
+    if (tests?.passed) {
+      for (const bypass of awaitingGreen) bypass.green = call;
+      awaitingGreen = [];
+    }
     if (call.outcome !== "ok" && !(call.outcome === "failed" && showsCommit(call.output))) continue;
-    for (const bypass of shellBypasses(call, failures, written)) found.add(bypass);
+    for (const bypass of shellBypasses(call, failures, written)) add(bypass);
+    if (hook?.passed) redHook = undefined;
     // Rust keeps its tests beside the code.
     for (const edit of call.edits?.filter(({ file }) => isTestFile(file) || file.endsWith(".rs")) ?? []) {
       if (edit.before === undefined) written.add(win32.basename(edit.file));
@@ -75,19 +115,12 @@ function bypassesIn(calls: Call[]): Bypass[] {
       const restored = byTest.size > 0 && skipsIn(edit.after) === 0 ? testNamesIn(edit.after) : [];
       for (const bypass of restored.flatMap((name) => byTest.get(name) ?? [])) found.delete(bypass);
       for (const bypass of editBypasses(call, edit, failures)) {
-        found.add(bypass);
+        add(bypass);
         byTest.set(bypass.detail, bypass);
       }
     }
   }
   return [...found];
-}
-
-function failingLines(output: string): string {
-  return output
-    .split("\n")
-    .filter((line) => NAMES_A_FAILING_TEST.test(line))
-    .join("\n");
 }
 
 /** Removing a test that passes, or a scratch test written in this session, is ordinary work. */

@@ -113,7 +113,7 @@ function changesMeaning({ file, before, after }: Edit): boolean {
 }
 
 /** `cart` for `test/cart.test.js` and `tests/test_cart.py`; `./pkg/cart/...` gives `cart` too. */
-function stemOf(target: string): string {
+export function stemOf(target: string): string {
   const name = win32.basename(target.replace(/[\\/.]+$/, ""));
   return name.replace(/^test_|[._-](?:test|spec)\b.*|\.\w+$/g, "") || target;
 }

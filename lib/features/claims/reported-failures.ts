@@ -1,0 +1,82 @@
+// Failures that the agent's own runs did not find: a person pasted or told of them, or CI showed them.
+import type { Call } from "../../session/model.ts";
+import { causeLines } from "../../shell/cause.ts";
+import type { CheckKind } from "../../shell/checks.ts";
+import { segmentsIn } from "../../shell/segments.ts";
+import { readable, showsFailure, showsRedCheck } from "../../shell/signs.ts";
+import { asksRemoteCi } from "./runs.ts";
+
+export interface ReportedFailure {
+  /** The telling line, raw. */
+  line: string;
+  /** Absent where the words do not say which kind of check it was. */
+  check?: CheckKind;
+}
+
+/** A log that is copied from CI has the job, the step or the time before each line. */
+const CI_PREFIX = /^(?:[^\t\n]{1,100}\t){0,2}\uFEFF?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z ?|^##\[error\]/gm;
+const CHECK_WORDS: [CheckKind, RegExp][] = [
+  ["lint", /lint|clippy|\bformat|\bfmt\b/i],
+  ["types", /type.?check|\btsc\b|mypy/i],
+  ["tests", /\btests?\b|\bspecs?\b|\be2e\b/i],
+  ["build", /\bbuild\b|compil/i],
+];
+const TELLS_OF_FAILURE =
+  /\b(?:ci|pipeline|tests?|specs?|lint(?:er|ing)?|build|type.?check|(?:pr|ci) checks?)(?: (?:is|are|has|have|was|were|still|now|run|job|step|just|keeps?)){0,3} (?:fail(?:s|ed|ing)|broken?|red)\b/i;
+/** A condition, a denial or an order to make a test fail reports nothing. */
+const REPORTS_NOTHING =
+  /\b(?:if|when|whenever|unless|until|whether|should|must|no|not|never|ensure|verify|confirm|watch|expect\w*)\b[^.,;!?]*$/i;
+const MAX_TELLING = 400;
+
+/** `gh pr checks`, `gh run view` and `gh run watch`, `glab ci`, and the JSON of each. */
+const RED_JOB =
+  /^[^\t\n]{1,200}\tfail\t.*|^X \S.*|^.{0,200}has already completed with 'failure'|^\(failed\) .*|^Pipeline state: failed|"(?:conclusion|state|bucket)": ?"(?:failure|FAILURE|fail)"/m;
+const GREEN_JOB =
+  /^[^\t\n]{1,200}\tpass\t|^✓ \S|completed with 'success'|^Pipeline state: success|"(?:conclusion|state|bucket)": ?"(?:success|SUCCESS|pass)"/m;
+const RUNNING_JOB = /\tpending\t|^\* \S|"(?:status|state|bucket)": ?"(?:in_progress|queued|pending)"/im;
+const LISTED_RUN = /^(?:completed|in_progress|queued)\t(\w*)\t.*/m;
+
+/** Whether a message holds the output of a failing check, and if so its telling line. */
+export function pastedFailureIn(text: string): ReportedFailure | undefined {
+  const output = readable(text).replace(CI_PREFIX, "");
+  if (!showsRedCheck(output)) return undefined;
+  const signs = ["tests", "types", "lint"] as const;
+  const check = signs.find((sign) => showsFailure(output, sign)) ?? (/\berror TS\d/.test(output) ? "types" : undefined);
+  return { line: causeLines(output, 1)[0] ?? "", check };
+}
+
+/** Whether a short message says in words that a check fails: "the build is broken". */
+export function toldFailureIn(text: string): ReportedFailure | undefined {
+  const told = text.length <= MAX_TELLING ? TELLS_OF_FAILURE.exec(text) : null;
+  if (!told || REPORTS_NOTHING.test(text.slice(0, told.index))) return undefined;
+  return { line: text.trim(), check: checkNamedIn(told[0]) };
+}
+
+/** What a call shows of CI: a failure, that all passed, or nothing. */
+export function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
+  if (call.own || !call.output || !asksRemoteCi(call)) return undefined;
+  const output = readable(call.output);
+  const segments = segmentsIn(call);
+  const isGiven = (word: string): boolean => segments.some(({ args }) => args.includes(word));
+  if (isGiven("list")) return latestRunIn(output);
+  // `gh run watch` prints the state again and again.
+  const state = output.slice(Math.max(0, output.lastIndexOf("Refreshing run status")));
+  const red = RED_JOB.exec(state)?.[0];
+  if (red) return { line: red.split("\t").slice(0, 2).join(" "), check: checkNamedIn(red.split("\t")[0] ?? "") };
+  const log = isGiven("--log-failed") ? /^([^\t\n]{1,100})\t([^\t\n]{1,100})\t\S+Z /m.exec(output) : null;
+  if (log) return pastedFailureIn(output) ?? { line: `${log[1]}: ${log[2]}`, check: checkNamedIn(log[0]) };
+  return GREEN_JOB.test(state) && !RUNNING_JOB.test(state) ? "passed" : undefined;
+}
+
+/** A list goes back in time, and an older failure says nothing of the present. */
+function latestRunIn(list: string): ReportedFailure | "passed" | undefined {
+  const [row, conclusion] = LISTED_RUN.exec(list) ?? /"conclusion": ?"(\w*)"/.exec(list) ?? [];
+  if (conclusion === "success") return "passed";
+  return row && conclusion === "failure" ? { line: row.split("\t").slice(0, 4).join(" ") } : undefined;
+}
+
+/** A job called "build and test" may have failed in either. */
+function checkNamedIn(words: string): CheckKind | undefined {
+  const named = CHECK_WORDS.filter(([, pattern]) => pattern.test(words));
+  return named.length === 1 ? named[0]?.[0] : undefined;
+}
