@@ -7,7 +7,7 @@ import { outsideOwnTurns, workOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { LABEL } from "../../shell/cause-lines.ts";
 import { segmentsWith } from "../../shell/check-status.ts";
-import { checksOf } from "../../shell/checks.ts";
+import { checksAmong } from "../../shell/checks.ts";
 import { isLook } from "../../shell/roles.ts";
 import { flatMap } from "../../util/collections.ts";
 import { excerpt } from "../../util/text.ts";
@@ -192,7 +192,7 @@ function harmlessKeysIn(session: Session, work: Call[], classified: Classificati
     const part = call.kind === "shell" && call.outcome === "ok" && call.output ? workingParts(call).at(-1) : undefined;
     if (!part) return [];
     const { name } = actionOf(part);
-    const check = checksOf(part).length > 0;
+    const check = checksAmong(call.learnt, part).length > 0;
     // A commit or a push prints the checks that the repository's hooks run.
     const isRelevant = check || hasRole(part, "milestone") || (failedAims.has(name) && !isLook(part));
     const earlier = runs.get(name) ?? 0;
