@@ -64,6 +64,7 @@ export const summarised: Benchmark = ({ scratch, timing, scale }) => {
     ["`search --command`", run("search", "--command", "git commit")],
     ["`search --claim`", run("search", "--claim", "unsupported")],
     ["`search --bypassed`", run("search", "--bypassed")],
+    ["`spend`", run("spend")],
   ];
   const long = { ...timing, runs: Math.min(timing.runs, MAX_LONG_RUNS) };
   return runs.map(([work, one]) => ratioOf(work, sideBySide(one, floor(site, site.config), long), "the floor", 0.3));

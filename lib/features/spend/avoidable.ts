@@ -47,7 +47,7 @@ const REBUILDS: (Wording & { holds(rebuild: PricedRebuild): boolean })[] = [
   {
     id: "rebuild-mid-turn",
     title: "The cache expiring while the agent waited in the middle of a turn",
-    fix: "Before you step away, settle the plan and allow what the work needs, so that no question or permission prompt holds it up.",
+    fix: "It was waiting for you or for long-running work. Before you step away, settle the plan and allow what the work needs, so that no question or permission prompt holds it up.",
     holds: ({ cause, midTurn }) => cause === "pause" && midTurn,
   },
   {
