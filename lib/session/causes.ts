@@ -37,7 +37,9 @@ export function causeLineOf(call: Call): string {
 
 /** How well its cause line explains a failure, to choose among attempts. 0 where the line is only the best there is. */
 export function causeRankOf(call: Call): number {
-  return causesOf(call).rank;
+  const { rank, lines } = causesOf(call);
+  // That a hook or rule stopped it is why it did not run, even where no reason was given.
+  return rank || Number(call.outcome === "blocked" && lines.length > 0);
 }
 
 /** Whether its cause line says why it failed, and not merely that it did. */

@@ -5,7 +5,7 @@ import { causeLineOf, causeLinesOf, namedCausesOf } from "../../session/causes.t
 import type { Call, Outcome, Reason, Session } from "../../session/model.ts";
 import { runOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
-import { checksOf } from "../../shell/checks.ts";
+import { checksAmong } from "../../shell/checks.ts";
 import { blamedSegments } from "../../shell/outcome.ts";
 import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
@@ -76,7 +76,7 @@ export function classifyCall(session: Where, call: Call): Classification {
   const subject = relativeExcerpt(session, part ? typedOf(part) : call.subject);
   const aim = relativeExcerpt(session, part ? actionOf(part).name : call.tool);
   const wrappers = part?.wrappers.map(({ program }) => relativeExcerpt(session, program));
-  const check = part !== undefined && checksOf(part).length > 0;
+  const check = part !== undefined && checksAmong(call.learnt, part).length > 0;
   const classifiedAs = (kind: Classification["kind"], symptoms: Symptom[], tried = subject): Classification => {
     return { subject: tried, aim, wrappers, check, kind, signs: symptoms };
   };

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { readSession } from "../../../lib/clients/catalog.ts";
 import type { Incident } from "../../../lib/features/patterns/facts.ts";
 import { symptomsOf, withCurrentKeys } from "../../../lib/features/patterns/symptoms.ts";
+import { namesCause } from "../../../lib/session/causes.ts";
 import { projectHistory } from "../../support/history.ts";
 
 /** The patterns of sessions that each ran `command` and got one of the outputs. */
@@ -71,6 +73,23 @@ it("keeps nothing of what a person answered through a host's permission tool", a
   const kept = project.privateFiles().map((file) => readFileSync(file, "utf8"));
   expect(kept.join()).toContain("git push");
   expect(kept.join()).not.toContain("Marta");
+});
+
+it("takes a hook that gives no reason for a call's cause, and groups by what it stopped", async () => {
+  const project = projectHistory();
+  const denial = { error: true, permissionDecision: { decision: "reject", source: "hook" } };
+  const [file] = project.sessions(3, (session, index) =>
+    session.call(
+      "Bash",
+      { command: index ? "rm a && git pull" : "git push" },
+      "Hook PreToolUse:Bash denied this tool",
+      denial,
+    ),
+  );
+  expect(readSession(file!).main.calls.map(namesCause)).toEqual([true]);
+  expect(await project.patterns()).toMatchObject([
+    { sessions: { length: 2 }, subjects: [{ text: "rm a && git pull" }] },
+  ]);
 });
 
 describe("a summary that an earlier version wrote", () => {
