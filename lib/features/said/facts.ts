@@ -6,8 +6,8 @@ import { markOf, type Quoter, quoteSchema } from "../../session/marks.ts";
 import type { HumanMessage, Placed, Session, Step, Turn } from "../../session/model.ts";
 import { filesEdited, stepsOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
-import { readable, showsRedCheck } from "../../shell/signs.ts";
 import { firstIndexWhere, flatMap, groupBy } from "../../util/collections.ts";
+import { pastedFailureIn } from "../claims/reported-failures.ts";
 
 /**
  * What the record shows around a message. It follows a claim of `done`, a call that was `refused` or an `interrupt`;
@@ -68,7 +68,7 @@ export function typedIn(session: Session, quote: Quoter, claims: Placed[]): Type
       done: before && endsInClaimOfDone(before, claimed),
       refused: stops.refusalBefore(message),
       interrupt: stops.interruptBefore(message),
-      failing: showsRedCheck(readable(text)),
+      failing: pastedFailureIn(text),
       reedited: editedBefore.size > 0 && editedIn(opened).some((file) => editedBefore.has(file)),
     };
     const signs = SIGNS.filter((sign) => shows[sign]);

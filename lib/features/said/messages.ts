@@ -86,7 +86,7 @@ export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host)
   });
   giveIds(flatMap(sessions, ({ messages }) => messages));
   const summaries = entries.map(({ summary }) => summary);
-  const coverage = coverageOf(summaries, history.unreadable);
+  const coverage = coverageOf(summaries, history.unreadable, 0, history.leftOut);
   const memory = project ? readMemory(project, host) : emptyMemory();
   const all = [...sessions, ...onlyRemembered(memory, sessions, since)].sort((a, b) => a.startedAt - b.startedAt);
   return withMemory({ scope, project, sessions: all, coverage }, memory);

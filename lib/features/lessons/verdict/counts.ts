@@ -116,7 +116,7 @@ export function countSince(
   }
   for (const { kept, sessions } of countings) kept.save(sessions);
   const summaries = recent.map(({ summary }) => summary);
-  return { counted: countings, coverage: coverageOf(summaries, history.unreadable, countOnly.size) };
+  return { counted: countings, coverage: coverageOf(summaries, history.unreadable, countOnly.size, history.leftOut) };
 }
 
 /** Gives what is kept for a lesson: here, where the project was before, and from version 0.1. */
