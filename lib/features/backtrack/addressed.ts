@@ -1,8 +1,10 @@
 // Which of the edits between a failure and the run that worked were made because of its error.
-import { causeLinesOf } from "../../session/causes.ts";
+import { causeLinesOf, didNotCompile } from "../../session/causes.ts";
 import type { Call, Edit } from "../../session/model.ts";
 import { readable } from "../../shell/signs.ts";
 import { flatMap } from "../../util/collections.ts";
+import { isTestFile } from "../claims/changes.ts";
+import { checksRunBy } from "../claims/runs.ts";
 import { lastPathPart } from "./detect/aim.ts";
 
 /** A name from code, as opposed to a word: it has an underscore or a capital within it. */
@@ -29,8 +31,15 @@ export function editsAddressing(failed: Call, between: Call[]): { edited: string
     (edit) => isNamedIn(error, edit) || tested.includes(lastPathPart(edit.file)) || changesName(edit, names),
   );
   const named = inError.length > 0 ? inError : code.filter((edit) => isNamedIn(output, edit));
-  if (named.length > 0) return { edited: filesOf(named), areNamed: true };
+  // A failed assertion names its test, and not the code that was wrong.
+  const namesOnlyTests = named.every(({ file }) => isTestFile(file)) && !didNotCompile(failed) && ranTests(failed);
+  const mayBeWrong = (edit: Edit): boolean => named.includes(edit) || (namesOnlyTests && !isTestFile(edit.file));
+  if (named.length > 0) return { edited: filesOf(code.filter(mayBeWrong)), areNamed: true };
   return { edited: filesOf(code.length > 0 ? code : edits), areNamed: false };
+}
+
+function ranTests(call: Call): boolean {
+  return checksRunBy(call).some(({ kind, status }) => kind === "tests" && status === "failed");
 }
 
 /** Whether one of the names stands in a line that the edit added or took out. */

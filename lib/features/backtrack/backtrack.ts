@@ -69,7 +69,7 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
     const end = endingOf(detection, bypasses);
     const cause = causeAmong(detection);
     const hasRemedy = type !== "iteration_struggle" && !session.lacks?.details;
-    const remedy = hasRemedy ? remedyOf({ resolvedBy: end.resolvedBy, wasted, calls }) : undefined;
+    const remedy = hasRemedy ? remedyOf({ resolvedBy: end.resolvedBy, wasted, calls }, cause) : undefined;
     const fault = faultOf(detection, cause, remedy);
     return {
       ...detection,

@@ -14,11 +14,16 @@ export interface Cause {
 /** Nothing for a struggle, or where no call says more than that it failed. */
 export function causeAmong(detection: Detection): Cause | undefined {
   if (detection.type === "iteration_struggle") return undefined;
-  const telling = detection.attempts.filter(namesCause);
+  const telling = detection.attempts.filter((call) => namesCause(call) || isClientsAnswer(call));
   // A slip in starting a check is not why it then stayed red.
   const red = telling.filter(showsRed);
   const call = mostTelling(red.length > 0 ? red : telling.length > 0 ? telling : secondLooks(detection));
   return call && { line: causeLineOf(call), call };
+}
+
+/** What the client says as it refuses a call is all that there is to say. */
+function isClientsAnswer(call: Call): boolean {
+  return (call.kind !== "shell" || call.outcome === "blocked") && causeLineOf(call) !== "";
 }
 
 /** Of the lines that explain best, the one that held the attempts up most often, and then the earliest. */

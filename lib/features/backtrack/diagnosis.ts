@@ -40,7 +40,7 @@ export interface Remedy {
   /** The last try of the same thing that failed, which `difference` compares with. */
   failed: Call;
   difference: Difference;
-  /** Of the files edited between those two calls, those that the error points to, or all where it points to none. */
+  /** The edited files that the last error or the cause points to; where they point to none, all between those calls. */
   edited: string[];
   read: string[];
   /** The commands that may have changed something. */
@@ -117,13 +117,14 @@ export function runsCheck(call: Call): boolean {
   return checksRunBy(call).length > 0;
 }
 
-export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | undefined {
+export function remedyOf({ resolvedBy: call, wasted, calls }: Retry, cause?: Cause): Remedy | undefined {
   const latest = wasted.at(-1);
   if (!call || !latest) return undefined;
   const aim = actionNameOf(call);
   const failed = wasted.findLast((attempt) => actionNameOf(attempt) === aim) ?? latest;
   const between = calls.filter(({ order, outcome }) => order > failed.order && order < call.order && outcome === "ok");
   const { edited, areNamed } = editsAddressing(failed, between);
+  const earlier = cause && cause.call.order < failed.order ? editsAgainst(cause.call, wasted, calls) : [];
   // Beside an edit to what the error names, other commands only lay between.
   const mayHaveHelped = (other: Call): boolean =>
     FIXES.test(other.subject) || (!areNamed && mayChange(other) && !(isMilestone(other) && runsCheck(failed)));
@@ -131,10 +132,19 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Retry): Remedy | u
     call,
     failed,
     difference: differenceOf(failed, call),
-    edited,
+    edited: [...new Set([...earlier, ...edited])],
     read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
     ran: between.filter((other) => other.kind === "shell" && mayHaveHelped(other)),
   };
+}
+
+/** In a loop, the error that is given as its cause may have been put right before the last one was. */
+function editsAgainst(shown: Call, wasted: Call[], calls: Call[]): string[] {
+  const lastShown = wasted.findLast((attempt) => causeLineOf(attempt) === causeLineOf(shown)) ?? shown;
+  const until = wasted.find(({ order }) => order > lastShown.order)?.order ?? 0;
+  const between = calls.filter(({ order, outcome }) => order > lastShown.order && order < until && outcome === "ok");
+  const { edited, areNamed } = editsAddressing(lastShown, between);
+  return areNamed ? edited : [];
 }
 
 /** What a call is for, in a word or two: tries with the same aim are the ones to compare. */

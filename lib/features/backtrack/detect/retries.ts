@@ -29,11 +29,14 @@ const FILE_NAME = /(?<![\w.-])[\w-][\w.-]{0,80}\.[A-Za-z]\w{0,5}\b/g;
 export function detectRetries(view: ThreadView): Detection[] {
   const redone = followFailures(view).flatMap((detection) => redonePartOf(detection, view) ?? []);
   redone.sort((a, b) => a.attempts[0].order - b.attempts[0].order);
+  const earlierAttempts = new Set<Call>();
   const detections = mergeRelated(redone, view).map((detection): Detection => {
     const { attempts, resolvedBy } = detection;
     const doubt = resolvedBy ? detection.doubt : doubtAboutLeaving(attempts, view);
     const type = attempts.filter(({ kind }) => kind === "shell").length > 1 ? "debugging_loop" : "failure_retry";
-    return { type, attempts, resolvedBy, doubt, calls: callsSpentOn(detection, view), file: attempts[0].file };
+    const calls = callsSpentOn(detection, earlierAttempts, view);
+    for (const attempt of attempts) if (attempt.kind === "shell") earlierAttempts.add(attempt);
+    return { type, attempts, resolvedBy, doubt, calls, file: attempts[0].file };
   });
   return mergeParallel(detections);
 }
@@ -79,7 +82,7 @@ function mergeGroup(group: [Detection, ...Detection[]]): Detection {
 }
 
 /** Its attempts, the call that resolved it, and those of the calls between them that were made for it. */
-function callsSpentOn({ attempts, resolvedBy }: Detection, view: ThreadView): Call[] {
+function callsSpentOn({ attempts, resolvedBy }: Detection, earlierAttempts: Set<Call>, view: ThreadView): Call[] {
   const anchors = resolvedBy ? [...attempts, resolvedBy] : attempts;
   const files = new Set<string>();
   return anchors.flatMap((attempt, at) => {
@@ -87,6 +90,9 @@ function callsSpentOn({ attempts, resolvedBy }: Detection, view: ThreadView): Ca
     if (!next) return [attempt];
     for (const name of fileNamesIn(`${attempt.subject}\n${readable(attempt.output)}`)) files.add(name);
     const stretch = view.between(attempt, next).filter((call) => call.cite !== attempt.cite && call.cite !== next.cite);
+    // From there on, the agent is back at the trouble that it had before this one.
+    const resumed = stretch.findIndex((call) => earlierAttempts.has(call));
+    if (resumed >= 0) stretch.length = resumed;
     const spent = attempt.kind === "shell" ? spentOnCommand(attempt, stretch, files) : spentOnTool(attempt, stretch);
     return [attempt, ...spent];
   });
