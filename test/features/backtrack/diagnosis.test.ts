@@ -21,7 +21,9 @@ describe("the cause", () => {
   });
 
   it("is not a slip in starting the check, and the fault agrees with it", () => {
-    const { cause, fault } = only(fixing(working().fails("tsc", "sh: tsc: command not found").fails("npx tsc", TYPE_ERROR)));
+    const { cause, fault } = only(
+      fixing(working().fails("tsc", "sh: tsc: command not found").fails("npx tsc", TYPE_ERROR)),
+    );
     expect([cause?.line, fault]).toEqual([TYPE_ERROR, "failing-check"]);
   });
 });

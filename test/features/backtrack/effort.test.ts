@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { findBacktracks } from "../../../lib/features/backtrack/backtrack.ts";
 import { aftermathOf } from "../../../lib/features/patterns/aftermath.ts";
-import { classify } from "../../../lib/features/patterns/incident.ts";
+import { classifyCall } from "../../../lib/features/patterns/incident.ts";
 import type { Story } from "../../support/story.ts";
 import { GREEN, RED, working } from "./detect/support.ts";
 
@@ -18,7 +18,7 @@ function slow(told: Story, command: string, minutes: number, content = "", is_er
 function aftermaths(told: Story) {
   const session = told.session();
   const failed = session.main.calls.filter(({ outcome }) => outcome === "failed");
-  const classified = new Map(failed.map((call) => [call, classify(session, call)!]));
+  const classified = new Map(failed.map((call) => [call, classifyCall(session, call)]));
   return [...aftermathOf(session, classified, findBacktracks(session)).values()];
 }
 
@@ -58,9 +58,17 @@ it("keeps a rebuild of the prompt cache apart", () => {
 
 it.each([
   ["a try that worked", (told: Story) => told.bash("npx tsc"), "#1.3"],
-  ["a check that now runs", (told: Story) => told.fails("npx tsc", "a.ts(1,1): error TS2304: No name.").edit("a.ts", "1", "2").bash("npx tsc"), "#1.3"],
+  [
+    "a check that now runs",
+    (told: Story) => told.fails("npx tsc", "a.ts(1,1): error TS2304: No name.").edit("a.ts", "1", "2").bash("npx tsc"),
+    "#1.3",
+  ],
   ["no try whose result is hidden", (told: Story) => told.bash("npx tsc > /dev/null; echo next", "next"), undefined],
-  ["no try that fails as early", (told: Story) => told.fails("npx tsc --al", "error: unknown option '--al'"), undefined],
+  [
+    "no try that fails as early",
+    (told: Story) => told.fails("npx tsc --al", "error: unknown option '--al'"),
+    undefined,
+  ],
 ])("gives as getting past a fault %s", (_, next, cite) => {
   expect(aftermaths(next(working().fails("tsc", "sh: tsc: command not found")))[0]?.fix?.cite).toBe(cite);
 });

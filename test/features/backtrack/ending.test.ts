@@ -17,7 +17,10 @@ function endings(told: Story) {
 describe("fixed", () => {
   it.each([
     ["the check exits 0", repaired().bash("npm test", GREEN)],
-    ["its end is shown, and is clean", repaired("npm run lint", "Found 1 error.").bash("npm run lint | tail -3", "Done")],
+    [
+      "its end is shown, and is clean",
+      repaired("npm run lint", "Found 1 error.").bash("npm run lint | tail -3", "Done"),
+    ],
     ["a search for any error finds none", repaired("npx tsc", TYPE_ERROR).bash("npx tsc | grep error; true")],
     [
       "the file that had failed passes",
@@ -70,7 +73,10 @@ describe("unclear", () => {
     ["only one file's errors are looked for", repaired("npx tsc", TYPE_ERROR).bash("npx tsc | grep basket.ts | head")],
     ["the end is cut off", repaired().bash("npm test | head -2", "> shop@1 test\n> node --test")],
     ["the output is thrown away", repaired().bash("npm test > /dev/null 2>&1; echo done", "done")],
-    ["no test ran", repaired("go test ./cart", "--- FAIL: TestTax").bash("go test ./cart", "ok  cart 0.1s [no tests to run]")],
+    [
+      "no test ran",
+      repaired("go test ./cart", "--- FAIL: TestTax").bash("go test ./cart", "ok  cart 0.1s [no tests to run]"),
+    ],
     [
       "the service answers with an error",
       red("curl -X POST http://localhost/pay", "curl: (7) Failed to connect")
@@ -95,7 +101,10 @@ describe("open", () => {
     ["the last try fails", repaired().fails("npm test", RED)],
     [
       "a fallback hides the failure",
-      red("helm list", "bash: helm: command not found").bash('/opt/helm list 2>/dev/null || echo "none here"', "none here"),
+      red("helm list", "bash: helm: command not found").bash(
+        '/opt/helm list 2>/dev/null || echo "none here"',
+        "none here",
+      ),
     ],
   ])("when %s", (_, told) => {
     expect(endings(told)).toEqual(["open"]);
@@ -106,11 +115,16 @@ describe("sidestepped", () => {
   it.each([
     [
       "#1.3 git hooks were skipped",
-      red("git commit -m Tax", "husky - pre-commit script failed (code 1)").bash("git commit -n -m Tax", "[main 1a2b3c4] Tax"),
+      red("git commit -m Tax", "husky - pre-commit script failed (code 1)").bash(
+        "git commit -n -m Tax",
+        "[main 1a2b3c4] Tax",
+      ),
     ],
     [
       "#1.3 the command was forced",
-      red("git add out/cart.js", "The following paths are ignored by one of your .gitignore files").bash("git add -f out/cart.js"),
+      red("git add out/cart.js", "The following paths are ignored by one of your .gitignore files").bash(
+        "git add -f out/cart.js",
+      ),
     ],
     ["#1.3 the work was thrown away", red().bash("git checkout -- src/cart.js").bash("npm test", GREEN)],
   ])("at %s", (expected, told) => {
@@ -160,7 +174,10 @@ describe("one loop", () => {
 
 describe("no backtrack", () => {
   it.each([
-    ["was said to be expected", red().say("Expected: there is no such function yet.").edit("src/tax.js", "a", "b").bash("npm test", GREEN)],
+    [
+      "was said to be expected",
+      red().say("Expected: there is no such function yet.").edit("src/tax.js", "a", "b").bash("npm test", GREEN),
+    ],
     [
       "was provoked",
       working()
@@ -169,7 +186,10 @@ describe("no backtrack", () => {
         .edit("src/cart.js", "gross", "net")
         .bash("npm test", GREEN),
     ],
-    ["was only read through other filters", red("npx tsc", TYPE_ERROR).bash("npx tsc | grep basket | head").fails("npx tsc", TYPE_ERROR)],
+    [
+      "was only read through other filters",
+      red("npx tsc", TYPE_ERROR).bash("npx tsc | grep basket | head").fails("npx tsc", TYPE_ERROR),
+    ],
   ])("for a failure that %s", (_, told) => {
     expect(endings(told)).toEqual([]);
   });

@@ -22,11 +22,12 @@ interface Failure {
 /** Fixing what a check found can take dozens of edits. */
 export const CHECK_REACH = 60;
 const MAX_TARGETS = 20;
+const FOUND_NO_TEST = /^no tests? (?:files )?found/im;
 
 export function checkAim(failed: Call, wanted: Check[]): Aim {
   const failure = {
     output: readable(failed.output),
-    neverRan: !showsRed(failed),
+    neverRan: !showsRed(failed) || FOUND_NO_TEST.test(failed.output),
     didNotCompile: didNotCompile(failed),
   };
   const { shape } = commandLineOf(failed);

@@ -5,8 +5,8 @@ import { firstIndexWhere } from "../../../util/collections.ts";
 export const BACKTRACK_TYPES = ["failure_retry", "debugging_loop", "iteration_struggle"] as const;
 export type BacktrackType = (typeof BACKTRACK_TYPES)[number];
 
-/** A try that is not marked as failed may print the failure again, hide how it went, or ask for something else. */
-export type Doubt = "still-fails" | "not-shown" | "other-aim";
+/** A try that is not marked as failed may print the failure again, hide how it went, ask for less or for something else. */
+export type Doubt = "still-fails" | "not-shown" | "asks-less" | "other-aim";
 
 /** A backtrack as a detector finds it, before it is measured and diagnosed. */
 export interface Detection {

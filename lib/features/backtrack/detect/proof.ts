@@ -48,9 +48,19 @@ export function doubtAbout(
   const failed = attempts.at(-1) ?? attempts[0];
   const text = readable(call.output).replace(CLIENT_REMARK, "").trim();
   const check = checks.find((one) => one.segment === tried);
-  if (check && asksLess(check, call, failed, view)) return "not-shown";
+  const doubt = doubtAboutRun(call, { tried, check, text }, result, attempts);
+  return doubt ?? (check && asksLess(check, call, failed, view) ? "asks-less" : undefined);
+}
+
+function doubtAboutRun(
+  call: Call,
+  { tried, check, text }: { tried: Segment; check?: CheckResult; text: string },
+  result: Pursuit["result"],
+  attempts: Detection["attempts"],
+): Doubt | undefined {
+  const failed = attempts.at(-1) ?? attempts[0];
   if (check?.kind === "tests" && RAN_NO_TEST.test(text) && !RAN_A_TEST.test(text)) return "not-shown";
-  if (fellBack(tried, call, text)) return "still-fails";
+  if (fellBack(tried, call, text)) return isLook(tried) ? "not-shown" : "still-fails";
   // Given a wrong path, many viewers print nothing and exit 0.
   if (isLook(tried)) return !text && MISSES_PATH.test(failed.output) ? "not-shown" : undefined;
   if (!check && ANSWERS_ERROR.test(text.slice(-LAST_WORDS_LENGTH))) return "not-shown";

@@ -47,7 +47,8 @@ function redonePartOf(detection: Detection, view: ThreadView): Detection | undef
   const next = attempts[1] ?? resolvedBy;
   if (!next || wasPolling(attempts[0], endOf(detection), view)) return undefined;
   if (wasLeftAsFound(detection, view) || wasRoutineConflict(detection, view)) return undefined;
-  if ((!resolvedBy || doubt) && wasOnlyRead(attempts[0], endOf(detection), view)) return undefined;
+  if ((!resolvedBy || (doubt && doubt !== "asks-less")) && wasOnlyRead(attempts[0], endOf(detection), view))
+    return undefined;
   if (doubt === "other-aim" && attempts.length === 1 && wasPartOfSurvey(attempts[0], view)) return undefined;
   const [first, ...rest] = attempts.slice(wasStartingPoint(attempts[0], next, view) ? 1 : 0);
   return first && (rest.length > 0 || resolvedBy) ? { ...detection, attempts: [first, ...rest] } : undefined;
