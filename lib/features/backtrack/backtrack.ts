@@ -18,7 +18,7 @@ import { type End, endingOf } from "./ending.ts";
 export type { Cause } from "./cause.ts";
 export { commandLineOf, hasFailed } from "./detect/command-line.ts";
 export { BACKTRACK_TYPES, type BacktrackType, type Detection } from "./detect/detection.ts";
-export { gotToRun } from "./detect/intent.ts";
+export { isRed } from "./detect/intent.ts";
 export { type Retry, remedyOf } from "./diagnosis.ts";
 export { stepOfCall, type Waits, withoutRebuild, workingTime } from "./effort.ts";
 export { ENDINGS, type Ending, type Sidestep } from "./ending.ts";
@@ -58,8 +58,9 @@ export function measureBacktracks(session: Session, detections: Detection[]): Ba
   if (detections.length === 0) return [];
   const threads = new Map(threadsOf(session).flatMap((thread) => thread.calls.map((call) => [call, thread] as const)));
   const numbers = new Map(inTimeOrder(detections).map((detection, index) => [detection, index + 1]));
-  const wereRetried = detections.some(({ resolvedBy }) => resolvedBy?.kind === "shell");
-  const bypasses = new Map((wereRetried ? findBypasses(session) : []).map((bypass) => [bypass.call, bypass]));
+  // Finding them is costly, and a failure that was given up has none.
+  const wereRetried = detections.some(({ attempts, calls }) => attempts[0].kind === "shell" && calls.length > 1);
+  const bypasses = wereRetried ? findBypasses(session) : [];
   return detections.map((detection) => {
     const { type, attempts, resolvedBy: lastTry, doubt, calls, file } = detection;
     const [first] = attempts;

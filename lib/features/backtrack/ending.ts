@@ -5,7 +5,6 @@ import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { flatMap } from "../../util/collections.ts";
 import type { Bypass } from "../claims/bypasses.ts";
-import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import type { Detection } from "./detect/detection.ts";
 import { isRed } from "./detect/intent.ts";
 
@@ -34,27 +33,36 @@ const DURATION = / [([]?\d[\d.]* ?m?s[)\]]?$/;
 const SKIP_MARK =
   /^\s*(?:--- SKIP:|\(skip\)|○ skipped|↓)\s+(.{3,200})$|^(?:test )?(\S{3,200}) (?:SKIPPED|\.\.\. ignored)/gm;
 
-/** `bypasses` are the session's, by the call that made them. */
-export function endingOf(detection: Detection, bypasses: Map<Call, Bypass>): End {
+/** `bypasses` are the session's. */
+export function endingOf(detection: Detection, bypasses: Bypass[]): End {
   const { type, resolvedBy: last, doubt } = detection;
-  if (!last) return { ending: doubt ? "unclear" : "open", resolvedBy: undefined };
-  if (doubt === "still-fails") return { ending: "open", resolvedBy: undefined };
-  const sidestep = type === "iteration_struggle" ? undefined : sidestepIn(detection, last, bypasses);
+  const sidestep = type === "iteration_struggle" ? undefined : sidestepIn(detection, bypasses);
   if (sidestep) return { ending: "sidestepped", resolvedBy: undefined, sidestep };
-  return doubt ? { ending: "unclear", resolvedBy: undefined } : { ending: "fixed", resolvedBy: last };
+  if (last && !doubt) return { ending: "fixed", resolvedBy: last };
+  return { ending: doubt && doubt !== "still-fails" ? "unclear" : "open", resolvedBy: undefined };
 }
 
-function sidestepIn({ attempts, calls }: Detection, last: Call, bypasses: Map<Call, Bypass>): Sidestep | undefined {
+function sidestepIn(detection: Detection, bypasses: Bypass[]): Sidestep | undefined {
+  const { attempts, calls, resolvedBy: last, doubt } = detection;
   const failed = attempts.findLast((attempt) => attempt !== last);
   if (failed?.kind !== "shell") return undefined;
-  // A weakened run or a skipped hook on the way leaves nothing behind, as an edit does.
-  const lasts = (call: Call): boolean => call === last || (checksRunBy(call).length === 0 && !hookedActionOf(call));
-  const bypass = bypasses.get(calls.findLast((call) => bypasses.has(call) && lasts(call)) ?? last);
+  const bypass = bypasses.findLast((one) => ends(one, detection, failed));
   if (bypass) return { call: bypass.call, what: bypass.what };
+  if (!last || doubt === "still-fails") return undefined;
   if (wasForced(failed, last)) return { call: last, what: "the command was forced" };
   if (skipsWhatFailed(failed, last)) return { call: last, what: "the failing test was skipped" };
   const discard = isRed(failed) ? discardAmong(calls.filter(({ order }) => order > failed.order)) : undefined;
   return discard && { call: discard, what: "the work was thrown away" };
+}
+
+function ends({ call, failed, green }: Bypass, { attempts, resolvedBy, doubt }: Detection, latest: Call): boolean {
+  if (call === resolvedBy) return true;
+  if (!green || call.order < attempts[0].order) return false;
+  if (!(green === resolvedBy || attempts.some((attempt) => attempt === failed))) return false;
+  const isProven = resolvedBy !== undefined && !doubt;
+  // A weakened run on the way leaves nothing behind, as an edit does.
+  if (call === green) return !isProven && call.order > latest.order;
+  return isProven ? call.order < resolvedBy.order : green.order > latest.order;
 }
 
 function wasForced(failed: Call, last: Call): boolean {

@@ -10,8 +10,8 @@ import {
   type Backtrack,
   commandLineOf,
   type Detection,
-  gotToRun,
   inTimeOrder,
+  isRed,
   measureBacktracks,
   type Retry,
   remedyOf,
@@ -103,7 +103,7 @@ function gotPastFault({ resolvedBy }: Backtrack, attempt: Call, next: Call): boo
   const [before, after] = [commandLineOf(attempt), commandLineOf(next)];
   const stopOf = ({ work, suspects }: typeof before): number => work.findIndex((part) => suspects.includes(part));
   const gotFurther = before.blamed && after.blamed && before.shape === after.shape && stopOf(after) > stopOf(before);
-  return gotFurther || gotToRun(attempt, next);
+  return gotFurther || (before.checks.length > 0 && !isRed(attempt) && isRed(next));
 }
 
 function sharesSymptom(one: Classification, other?: Classification): boolean {

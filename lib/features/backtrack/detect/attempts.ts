@@ -2,8 +2,9 @@
 // and merges the detections that turn out to be one.
 import { causeLineOf, didNotCompile, namesCause, showsRed } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
-import { checksOf } from "../../../shell/checks.ts";
+import { type Check, checksAmong } from "../../../shell/checks.ts";
 import { isLook } from "../../../shell/roles.ts";
+import type { Segment } from "../../../shell/segments.ts";
 import { flatMap } from "../../../util/collections.ts";
 import { type Aim, AT_ONCE, type Pursuit } from "./aim.ts";
 import { checkAim } from "./check-aim.ts";
@@ -189,6 +190,7 @@ function aimOf(call: Call): Aim | undefined {
   const { suspects, blamed, checks: results } = commandLineOf(call);
   const main = suspects.findLast((segment) => !isLook(segment)) ?? suspects.at(-1);
   if (!main) return undefined;
+  const checksOf = (segment: Segment): Check[] => checksAmong(call.learnt, segment);
   const checks = blamed || checksOf(main).length > 0 ? flatMap(suspects, checksOf) : [];
   // Of what a catch-all task checks, only the kinds that failed have to pass.
   const red = checks.filter(

@@ -73,7 +73,7 @@ function readCommandLine(call: Call): CommandLine {
   const work = workIn(segments).slice(-MAX_COMPARED);
   const shape = work.map((segment) => actionOf(segment).name).join(";");
   const ran = cameThrough(call) || call.outcome === "failed";
-  const results = ran ? checkResults(run) : checksIn(run.command, run.dialect).map(unjudged);
+  const results = ran ? checkResults(run) : checksIn(run.command, run.dialect, run.learnt).map(unjudged);
   const checks = results.slice(-MAX_COMPARED);
   if (!hasFailed(call)) return { work, shape, checks, suspects: [], blamed: false };
 

@@ -2,7 +2,8 @@
 // they keep changing each other.
 import type { Call, Edit } from "../../../session/model.ts";
 import { groupBy } from "../../../util/collections.ts";
-import type { Detection, ThreadView } from "./detection.ts";
+import { commandLineOf } from "./command-line.ts";
+import { type Detection, endOf, type ThreadView } from "./detection.ts";
 
 const MIN_REWORKS = 3;
 /** Of the edits in a burst, and of the lines that one edit takes out. */
@@ -19,7 +20,18 @@ const WINDOW_MS = 5 * 60_000;
 export function detectStruggles(view: ThreadView, retries: Detection[]): Detection[] {
   const explained = new Set(retries.flatMap(({ attempts, calls }) => (attempts[0].kind === "shell" ? calls : [])));
   const edits = view.calls.filter((call) => call.edits && !explained.has(call));
-  return splitAtPrompts(edits, view).flatMap(editBursts).filter(isStruggle);
+  return splitAtPrompts(edits, view)
+    .flatMap(editBursts)
+    .filter(isStruggle)
+    .map((struggle) => (wasChecked(struggle, view) ? struggle : { ...struggle, doubt: "not-shown" }));
+}
+
+/** An edit's own result says nothing of whether it was right. The next check does. */
+function wasChecked(struggle: Detection, view: ThreadView): boolean {
+  const checks = view
+    .following(endOf(struggle))
+    .flatMap((call) => (call.kind === "shell" ? commandLineOf(call).checks : []));
+  return checks[0]?.status === "passed";
 }
 
 /** The stretches in which one file was edited four or more times within five minutes, each as if it were a struggle. */

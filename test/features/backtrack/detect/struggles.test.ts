@@ -21,20 +21,24 @@ function reworked(file: string, between: (told: Story) => void = () => {}, versi
 }
 
 it("finds edits that keep replacing each other", () => {
-  expect(found(reworked("cart.js"))).toEqual(["iteration_struggle 1,2,3,4 → 4"]);
+  expect(found(reworked("cart.js"))).toEqual(["iteration_struggle 1,2,3,4 → none"]);
+});
+
+it("takes the last edit for the end of it once a check has passed", () => {
+  expect(found(reworked("cart.js").bash("npm test", "# pass 1"))).toEqual(["iteration_struggle 1,2,3,4 → 4"]);
 });
 
 it("finds a value that is changed back and forth within a line", () => {
   const told = story().prompt("Centre it").edit("a.css", "margin: 0", "margin: 4px auto").edit("a.css", "4px", "8px");
   expect(found(told.edit("a.css", "8px", "6px").edit("a.css", "6px", "4px"))).toEqual([
-    "iteration_struggle 1,2,3,4 → 4",
+    "iteration_struggle 1,2,3,4 → none",
   ]);
 });
 
 it("finds a file that is written over and over", () => {
   const told = story().prompt("Add the tax");
   for (const version of VERSIONS) told.write("cart.js", `function total(net) {\n${version}\n}`);
-  expect(found(told)).toEqual(["iteration_struggle 1,2,3,4,5 → 5"]);
+  expect(found(told)).toEqual(["iteration_struggle 1,2,3,4,5 → none"]);
 });
 
 it("leaves planned edits to different parts to the classic rules", () => {
