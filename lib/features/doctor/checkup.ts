@@ -4,7 +4,7 @@ import { headerOf, readTranscript, transcriptsOf } from "../../clients/catalog.t
 import type { Client, Transcript } from "../../clients/client.ts";
 import { projectOf } from "../../clients/project.ts";
 import { isMostlyUnread } from "../../clients/reader.ts";
-import { type AgentRetention, CLIENTS, retentionsOf } from "../../clients/registry.ts";
+import { type AgentRetention, CLIENTS, codingAgents, retentionsOf } from "../../clients/registry.ts";
 import { sumOf } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
@@ -31,6 +31,8 @@ export interface Checkup {
   /** Of the clients that delete transcripts, the soonest first. */
   retentions: AgentRetention[];
   halfMade: string[];
+  /** The settings files that turn off the hooks behind guards and the question before `apply`. */
+  hooksOffIn: string[];
 }
 
 export interface ClientStatus {
@@ -60,6 +62,7 @@ export function checkupOf(host: Host, installation: Installation): Checkup {
     clients: clientStatuses(host),
     retentions: retentionsOf(host),
     halfMade,
+    hooksOffIn: codingAgents().flatMap(({ instructions }) => instructions.hooks(host).hooksOffIn ?? []),
   };
 }
 

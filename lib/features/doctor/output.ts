@@ -99,11 +99,20 @@ function listed(items: string[]): string {
   return firstFew(items, MAX_LISTED);
 }
 
-function problemsOf({ installation: { missing, folder }, clients, retentions, halfMade }: Checkup): string[] {
+function problemsOf({
+  installation: { missing, folder },
+  clients,
+  retentions,
+  halfMade,
+  hooksOffIn,
+}: Checkup): string[] {
   const unparsed = retentions.flatMap((retention) => retention.unparsed);
   const unreadable = clients.flatMap((status) => status.unreadable);
   const problems: (string | false)[] = [
     ...halfMade,
+    ...hooksOffIn.map(
+      (file) => `\`disableAllHooks\` is set in ${path(file)}, so no guard runs, and no hook asks you before \`apply\`.`,
+    ),
     missing.length > 0 &&
       `Missing packages: ${missing.join(", ")}. Run \`npm ci --ignore-scripts\` in ${path(folder)}.`,
     clients.every(({ sessions }) => sessions === 0)
@@ -114,7 +123,8 @@ function problemsOf({ installation: { missing, folder }, clients, retentions, ha
       `${count(unreadable.length, "transcript")} cannot be read, wholly or mostly: ${listed(unreadable.map(path))}. ` +
         "`afteraction trace FILE` says why.",
     unparsed.length > 0 &&
-      `Not valid JSON or not readable, so any retention that it sets is not shown: ${listed(unparsed.map(path))}.`,
+      `Not valid or not readable, so any retention that it sets is not shown: ${listed(unparsed.map(path))}. ` +
+        "A file must be JSON, and a retention a whole number of days from 1, or the client ignores all of it.",
   ];
   return problems.filter((problem) => problem !== false);
 }
@@ -153,6 +163,7 @@ function retentionText(checkup: Checkup, retention: AgentRetention): string {
     `${agent.name} deletes a transcript ${count(days, "day")} after it was last written ` +
     `(${setIn ? `set in ${path(setIn)}` : "its default"}${unparsed.length ? ", unless a settings file that was not read says otherwise" : ""}).${when ? ` Your oldest ${when}.` : ""} ` +
     `To change that, set \`"${setting}"\` in ${path(setIn ?? userSettings)}, for example to ${days < 365 ? 365 : 3650}. ` +
-    "Patterns and verdicts go on counting a deleted session if afteraction read it first."
+    "Patterns and verdicts go on counting a deleted session if afteraction read it first. " +
+    "An organisation's managed settings, which can set another retention or allow only their own hooks, were not looked at."
   );
 }

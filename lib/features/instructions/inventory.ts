@@ -27,8 +27,10 @@ interface Recorded extends Searchable {
 
 export interface Inventory extends Instructions {
   hooks: Hook[];
-  /** Settings files that could not be parsed. */
+  /** Settings files that are not valid. */
   broken: string[];
+  /** The settings file that turns all hooks off. */
+  hooksOffIn?: string;
   folder: string;
   memory?: string;
   gitHooks: GitHook[];
@@ -55,18 +57,31 @@ export function inventoryOf(current: Host, session?: Session, client: string | u
   const host = session?.cwd && statOf(session.cwd)?.isDirectory() ? { ...current, cwd: session.cwd } : current;
   const instructions = instructionsOf(host, client);
   const rules = instructions.agent.instructions;
+  const recorded = session?.context.instructions ?? [];
   return {
     ...instructions,
     ...rules.hooks(host),
     folder: realPath(host.cwd),
     gitHooks: gitHooksOf(projectOf(host.cwd), host.home),
     memory: rules.memoryFolder(host),
-    recorded: (session?.context.instructions ?? []).map(({ file, content }) => {
-      const today = readFileText(file)?.text;
-      if (today === undefined) return { file, text: content, now: whyUnread(file) ? "unread" : "gone" };
-      return { file, text: content, now: comparable(today) === comparable(content) ? "same" : "changed" };
-    }),
+    recorded: (rules.splitRecord?.(recorded, instructions.files, host) ?? recorded).map(({ file, content }) => ({
+      file,
+      text: content,
+      now: comparedWithToday(file, content, instructions.files),
+    })),
   };
+}
+
+function comparedWithToday(file: string, recorded: string, files: InstructionFile[]): Recorded["now"] {
+  const today = readFileText(file)?.text;
+  if (today === undefined) return whyUnread(file) ? "unread" : "gone";
+  const limit = files.find((one) => realPath(one.file) === realPath(file))?.linesLoaded;
+  // After a cut, the record may hold part of a line, or the client's warning.
+  const isSame =
+    limit === undefined
+      ? comparable(recorded) === comparable(today)
+      : comparable(recorded).startsWith(comparable(today.split("\n", limit).join("\n")));
+  return isSame ? "same" : "changed";
 }
 
 export function searchInventory(inventory: Inventory, phrase: string): Search {

@@ -32,6 +32,7 @@ const skillSchema = z.object({
   description: z.string(),
   manual: z.boolean(),
   unlisted: z.boolean(),
+  note: z.string().optional(),
   problem: z.string().optional(),
 });
 

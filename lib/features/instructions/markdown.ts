@@ -71,9 +71,12 @@ export function instructionsMarkdown(listing: Listing): string {
     yield* titled("Loaded in that session, as its transcript records", recordedLines(inventory, path, target));
     yield* titled(
       "Skills and commands",
-      inventory.skills.map((skill) => skillLine(skill, inventory.agent.name, path, detail.description)),
+      inventory.skills.map((skill) => skillLine(skill, path, detail.description)),
     );
     yield* titled("Hooks", [
+      ...(inventory.hooksOffIn
+        ? [`**All of the client's hooks are off**, by a setting in ${path(inventory.hooksOffIn)}`]
+        : []),
       ...inventory.hooks.map((hook) => hookLine(hook, path)),
       ...inventory.gitHooks.map((hook) => gitHookLine(hook, path(hook.file))),
     ]);
@@ -140,7 +143,7 @@ function coverageOf({ inventory, target }: Listing, ...more: (string | false | u
     `Coverage: ${count([...files, ...ignored].filter((file) => !file.unread).length, "instruction file")} and ${count(skills.length, "skill or command", "skills and commands")} read.`,
     "An organisation's managed policy is not looked at.",
     unreadSentence(unread, path),
-    broken.length > 0 && `Not valid JSON or not readable, so left out: ${firstFew(broken.map((file) => path(file)))}.`,
+    broken.length > 0 && `Not valid or not readable, so left out: ${firstFew(broken.map((file) => path(file)))}.`,
     target &&
       !recorded.length &&
       "The transcript does not record what was loaded, so a line may be newer than the session.",
@@ -179,7 +182,10 @@ function sectionsText(sections: Section[], most: number): string {
 function recordedLines({ recorded, files }: Inventory, path: PathText, target?: Target): string[] {
   const then = new Set(recorded.map(({ file }) => realPath(file)));
   const missed = recorded.length
-    ? files.filter(({ file, loads }) => loads === "always" && !then.has(realPath(file)))
+    ? files.filter(
+        ({ file, loads, scope, text }) =>
+          loads === "always" && scope !== "setting" && text.trim() && !then.has(realPath(file)),
+      )
     : [];
   const skills = target?.session.context.skills ?? [];
   return [
@@ -197,8 +203,7 @@ function recordedLines({ recorded, files }: Inventory, path: PathText, target?: 
 }
 
 function skillLine(
-  { name, scope, kind, file, bytes, manual, unlisted, problem, description }: Skill,
-  client: string,
+  { name, scope, kind, file, bytes, manual, unlisted, note, problem, description }: Skill,
   path: PathText,
   max: number,
 ): string {
@@ -208,7 +213,7 @@ function skillLine(
     // A plugin's files are replaced by its next update, so nobody should patch them.
     scope !== "plugin" && path(file),
     fileSize(bytes),
-    unlisted && `**not loaded:** ${client} finds only \`skills/<name>/SKILL.md\``,
+    unlisted ? `**not loaded:** ${note}` : note,
     manual && "only a person can invoke it",
     problem && `**broken front matter:** ${code(problem)}`,
     max && code(description, max),

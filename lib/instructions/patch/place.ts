@@ -63,7 +63,7 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
     );
   if (PROSE.test(basename(real)) && !inProject) {
     const isMemory = codingAgents().some(
-      ({ instructions }) => dirname(path) === instructions.memoryFolder({ ...host, cwd: checkout }),
+      ({ instructions }) => dirname(path) === instructions.memoryFolder({ ...host, cwd: checkout }, "write"),
     );
     if (isUserInstructions(name) || isMemory || isImported(/^user$/)) {
       return { name, real, target, personal: true };

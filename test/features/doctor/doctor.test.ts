@@ -54,7 +54,7 @@ it("names a transcript that it cannot understand, and settings that it cannot pa
   writeFileSync(join(config, "settings.json"), "{");
   expect(JSON.parse(run(["doctor", "--json"]).stdout).problems).toEqual([
     expect.stringContaining(file),
-    expect.stringContaining("Not valid JSON"),
+    expect.stringContaining("Not valid or not readable"),
   ]);
 });
 
@@ -70,7 +70,19 @@ it("gives the command that installs missing packages", () => {
     clients: [],
     halfMade: [],
     retentions: [],
+    hooksOffIn: [],
   });
   expect(text).toContain("Missing packages: yaml. Run `npm ci --ignore-scripts` in `/opt/afteraction`.");
   expect(text).toContain("Packages: 2 of 3 installed");
+});
+
+it("warns of hooks that are off, and takes no retention from a file that the client rejects", () => {
+  const { run, write } = workspace();
+  write(".claude/settings.json", '{ "cleanupPeriodDays": 0 }');
+  write(".claude/settings.local.json", '{ "disableAllHooks": true }');
+
+  const { retention, problems } = JSON.parse(run(["doctor", "--json"]).stdout);
+
+  expect(retention).toMatchObject({ days: 30, set_in: null });
+  expect(problems.join("\n")).toMatch(/settings.local.json`, so no guard runs[\s\S]*Not valid.*settings.json/);
 });
