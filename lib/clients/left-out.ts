@@ -28,7 +28,7 @@ export function leftOutNotes(leftOut: LeftOut | undefined): string[] {
   if (!leftOut) return [];
   const { delegated, unread, copies } = leftOut;
   const parts = [
-    delegated && `${count(delegated, "subagent or review thread")}, read with the session that started each`,
+    delegated && `${count(delegated, "subagent or review thread")}, part of the session that started each`,
     unread && `${count(unread, "unread thread")} of the client's own or of a session that is not here`,
     copies && `${count(copies, "import")} of a session that is still in its own client`,
   ];

@@ -76,6 +76,7 @@ export const userSchema = z.object({
   toolDenialKind: text,
   toolDenialByPerson: flag,
   userFeedback: text,
+  holdsPersonsWords: flag,
   permissionDecision: maybe(z.object({ decision: text, source: text, reasonType: text, ruleSource: text })),
   toolResultFileRefusal: maybe(z.object({ reason: text })),
   toolInputInvalid: flag,

@@ -231,11 +231,12 @@ function stoppedByFields(record: UserRecord, text: string): Stop | undefined {
   if (ending) return [ending];
   const rejection = record.permissionDecision?.decision === "reject" ? record.permissionDecision : undefined;
   if (rejection?.source === "hook") return ["blocked", "hook"];
-  if (rejection?.ruleSource) return ["blocked", "rule"];
+  // A rule that only asks is named too when a person then says no.
+  if ((rejection?.ruleSource || rejection?.reasonType === "rule") && !record.holdsPersonsWords)
+    return ["blocked", "rule"];
   if (record.toolDenialByPerson || record.userFeedback) return ["refused"];
   // A host's permission tool answered for the person.
-  if (rejection?.source?.startsWith("user_") && rejection.reasonType !== "rule" && !UNANSWERED.test(text))
-    return ["refused"];
+  if (rejection?.source?.startsWith("user_") && !UNANSWERED.test(text)) return ["refused"];
   if (rejection) return ["blocked", "mode"];
   return undefined;
 }
