@@ -87,7 +87,7 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
     reactions: flatMap(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
       (a, b) => b.at - a.at,
     ),
-    coverage: withWarnings(coverageOf(summaries), summaries),
+    coverage: withWarnings(coverageOf(summaries, 0, 0, history.leftOut), summaries),
     unreadInstructions: instructions.unread,
     unreadable: history.unreadable,
     idle: recent.length - sessions.length,

@@ -65,5 +65,5 @@ function withoutTestNames(lines: readonly string[], { aim, check = false }: Fail
   // "Expected 3 to be 4" means something only together with its test.
   return causeKeyOf(first, { program: aim, check })
     ? reasons
-    : [`${excerpt(test, MAX_TEST_NAME)}: ${first}`, ...reasons];
+    : [`${excerpt(test, MAX_TEST_NAME)} × ${first}`, ...reasons];
 }

@@ -58,7 +58,7 @@ describe("different causes are no row", () => {
   it("but one assertion in one test is", async () => {
     const output = "not ok 1 - adds tax to the cart\nAssertionError: expected 3 to be 4\n# fail 1";
     expect(await patternsOf("npm test", [output, output])).toMatchObject([
-      { cause: "not ok 1 - adds tax to the cart: AssertionError: expected 3 to be 4" },
+      { cause: "not ok 1 - adds tax to the cart × AssertionError: expected 3 to be 4" },
     ]);
   });
 });
