@@ -11,6 +11,8 @@ import { isOwnCommand } from "./tools.ts";
 import { isClientText, typedText } from "./typed-text.ts";
 
 const COMPACTION_SUMMARY = "This session is being continued from a previous conversation";
+/** Older clients do not mark these as their own. */
+const HOOK_TEXT = /^(?:Operation stopped by hook|\w+ hook feedback|\w+ operation blocked by hook):/;
 const PLAN_LEAD = "Implement the following plan:";
 const PLAN_FEEDBACK_LEAD = "\n\nUser feedback on this plan:";
 
@@ -84,9 +86,11 @@ function readPerson(state: ReaderState, moment: Moment, record: UserRecord, text
     if (feedback) addHuman(builder, moment, { kind: "feedback", text: feedback.trim() });
   } else if (builder.session.parentId) beginTurn(state, moment, { opener: "brief", text }, parent);
   else {
-    const words = personsWords(text) || (record.promptSource === "typed" ? text : "");
+    const isFromHook = HOOK_TEXT.test(text);
+    const words = (isFromHook ? "" : personsWords(text)) || (record.promptSource === "typed" ? text : "");
     // A machine's message keeps its turn, so that the numbers in stored citations hold.
     beginTurn(state, moment, { opener: words ? "prompt" : "brief", text: words }, parent);
+    if (isFromHook && !words) addEvent(builder, moment, { kind: "hook-feedback", text });
   }
 }
 

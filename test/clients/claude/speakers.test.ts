@@ -125,3 +125,9 @@ test("a model that gives its calls one id loses none of them", () => {
   expect(calls.map(({ outcome }) => outcome)).toEqual(["failed", "ok"]);
   expect(new Set(calls.map(({ id }) => id)).size).toBe(2);
 });
+
+test("what an older client's hook says under the person's role is the hook's", () => {
+  const session = working().user("Operation stopped by hook: the tree is dirty").prompt("Go on").session();
+  expect(said(session)).toEqual([FIRST, "#3 prompt Go on"]);
+  expect(session.events).toMatchObject([{ kind: "hook-feedback", cite: "#2" }]);
+});
