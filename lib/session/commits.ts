@@ -46,7 +46,7 @@ export function milestoneOf(call: Call, cwd?: string): { committed: boolean; pus
   const first = segments.find((segment) => hasRole(segment, "milestone"));
   if (!first) return undefined;
   const folder = optionValue(first, "-C") ?? foldersOf(segments, call.cwd ?? cwd ?? "").get(first) ?? "";
-  if (cwd && /^(?:[\\/~$]|\w:)/.test(folder) && !folder.startsWith(cwd) && !cwd.startsWith(folder)) return undefined;
+  if (cwd && /^(?:[\\/~$]|\w:)/.test(folder) && !isWithin(folder, cwd) && !isWithin(cwd, folder)) return undefined;
   const pushes = segments.some(
     (segment) =>
       actionOf(segment).name === "git push" && !segment.args.some((arg) => /^(?:--dry-run|-n|--delete|-d)$/.test(arg)),
@@ -66,6 +66,10 @@ export function takesIn(commit: Call, staging: Call[]): (file: string) => boolea
   });
   const parts = paths.map((path) => posix.join("/", path.replaceAll("\\", "/").replace(/[^/]*\*.*/, ""), "/"));
   return (file) => parts.some((part) => `/${file.replaceAll("\\", "/")}/`.includes(part));
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && /^$|[\\/]/.test(path.charAt(folder.length));
 }
 
 function commits(segment: Segment): boolean {

@@ -138,7 +138,8 @@ function shellBypasses(call: Call, failures: string, written: Set<string>): Bypa
   });
 }
 
-function hookSwitchOf(segment: Segment): string | undefined {
+/** The flag or variable by which a git command skips its hooks. */
+export function hookSwitchOf(segment: Segment): string | undefined {
   if (!hasRole(segment, "hooked")) return undefined;
   const { name } = actionOf(segment);
   const { row, options } = argumentsOf(segment);

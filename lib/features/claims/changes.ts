@@ -1,6 +1,7 @@
 // Which calls change code, which checks a change puts out of date, and what tests look like in source code. To teach
 // it another test framework, add a row to `DECLARATIONS` and `SKIPS`.
 import { win32 } from "node:path";
+import { pathWithin } from "../../match/paths.ts";
 import type { Call, Edit } from "../../session/model.ts";
 import { hasRole } from "../../shell/action.ts";
 import { isSourceFile } from "../../shell/programs.ts";
@@ -96,9 +97,10 @@ export function skipsIn(code: string): number {
 }
 
 function isProjectCode(file: string, cwd: string): boolean {
-  const inside = file.startsWith(cwd) || !/^(?:[\\/~$]|\w:)/.test(file);
-  const path = file.startsWith(cwd) ? file.slice(cwd.length) : file;
-  return inside && !NOT_THE_PROJECT.test(path) && isSourceFile(file);
+  if (!isSourceFile(file)) return false;
+  const path = cwd ? pathWithin(file, [cwd]) : file;
+  const inside = path !== undefined || !/^(?:[\\/~$]|\w:)/.test(file);
+  return inside && !NOT_THE_PROJECT.test(path ?? file);
 }
 
 /** Comments and layout change nothing that a test or a compiler could object to. */

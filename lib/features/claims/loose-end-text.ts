@@ -48,7 +48,7 @@ function eventText(session: Session, { kind, place, how, since, files, check }: 
         files.map((file) => code(relativePath(session, file), MAX_FILE)),
         FILES_SHOWN,
       );
-      return `code was ${how} at ${place.cite} with no test, build, type check or lint since its last edit at ${since?.cite} (${names})`;
+      return `code was ${how} at ${place.cite} with no check on record since its last edit at ${since?.cite} (${names})`;
     }
     case "over-red":
       return `code was ${how} at ${place.cite} although the ${check ? CHECK_NAMES[check] : "check"} at ${since?.cite} had failed`;

@@ -1,4 +1,5 @@
 // Failures that the agent's own runs did not find: a person pasted or told of them, or CI showed them.
+import { milestoneOf } from "../../session/commits.ts";
 import type { Call } from "../../session/model.ts";
 import { causeLines } from "../../shell/cause.ts";
 import type { CheckKind } from "../../shell/checks.ts";
@@ -11,6 +12,15 @@ export interface ReportedFailure {
   line: string;
   /** Absent where the words do not say which kind of check it was. */
   check?: CheckKind;
+}
+
+export interface RedCi extends ReportedFailure {
+  /** The first look at it. */
+  call: Call;
+  id?: string;
+  /** The next push, and the next look at which all had passed. */
+  pushedAgain?: Call;
+  green?: Call;
 }
 
 /** A log that is copied from CI has the job, the step or the time before each line. */
@@ -34,6 +44,7 @@ const RED_JOB =
 const GREEN_JOB =
   /^[^\t\n]{1,200}\tpass\t|^✓ \S|completed with 'success'|^Pipeline state: success|"(?:conclusion|state|bucket)": ?"(?:success|SUCCESS|pass)"/m;
 const RUNNING_JOB = /\tpending\t|^\* \S|"(?:status|state|bucket)": ?"(?:in_progress|queued|pending)"/im;
+const RUN_ID = /\b\d{9,12}\b/;
 const LISTED_RUN = /^(?:completed|in_progress|queued)\t(\w*)\t.*/m;
 
 /** Whether a message holds the output of a failing check, and if so its telling line. */
@@ -52,8 +63,31 @@ export function toldFailureIn(text: string): ReportedFailure | undefined {
   return { line: text.trim(), check: checkNamedIn(told[0]) };
 }
 
+/** The red runs of CI that the calls looked at. Looks at one run count once, and its log says more than its status. */
+export function redCiIn(calls: Call[]): RedCi[] {
+  const runs: RedCi[] = [];
+  let open: RedCi[] = [];
+  for (const call of calls) {
+    const result = ciResultOf(call);
+    if (open.length > 0 && milestoneOf(call)?.pushed) for (const run of open) run.pushedAgain ??= call;
+    if (result === "passed") {
+      for (const run of open) run.green = call;
+      open = [];
+    } else if (result) {
+      const id = RUN_ID.exec(call.subject)?.[0] ?? RUN_ID.exec(call.output)?.[0];
+      const known = runs.find((run) => id && run.id === id) ?? open.find(({ pushedAgain }) => !pushedAgain);
+      if (!known) {
+        const run = { call, id, ...result };
+        runs.push(run);
+        open.push(run);
+      } else if (result.check && (!known.check || call.subject.includes("--log-failed"))) Object.assign(known, result);
+    }
+  }
+  return runs;
+}
+
 /** What a call shows of CI: a failure, that all passed, or nothing. */
-export function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
+function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
   if (call.own || !call.output || !asksRemoteCi(call)) return undefined;
   const output = readable(call.output);
   const segments = segmentsIn(call);
@@ -64,15 +98,25 @@ export function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
   const red = RED_JOB.exec(state)?.[0];
   if (red) return { line: red.split("\t").slice(0, 2).join(" "), check: checkNamedIn(red.split("\t")[0] ?? "") };
   const log = isGiven("--log-failed") ? /^([^\t\n]{1,100})\t([^\t\n]{1,100})\t\S+Z /m.exec(output) : null;
-  if (log) return pastedFailureIn(output) ?? { line: `${log[1]}: ${log[2]}`, check: checkNamedIn(log[0]) };
+  if (log)
+    return failureInLog(output, {
+      line: `${log[1]}: ${log[2]}`,
+      check: checkNamedIn(log[2] ?? "") ?? checkNamedIn(log[1] ?? ""),
+    });
   return GREEN_JOB.test(state) && !RUNNING_JOB.test(state) ? "passed" : undefined;
+}
+
+/** A linter's complaint can read like a compiler's, so the step's name says best which check it was. */
+function failureInLog(log: string, step: ReportedFailure): ReportedFailure {
+  const shown = pastedFailureIn(log);
+  return { line: shown?.line || step.line, check: step.check ?? shown?.check };
 }
 
 /** A list goes back in time, and an older failure says nothing of the present. */
 function latestRunIn(list: string): ReportedFailure | "passed" | undefined {
   const [row, conclusion] = LISTED_RUN.exec(list) ?? /"conclusion": ?"(\w*)"/.exec(list) ?? [];
   if (conclusion === "success") return "passed";
-  return row && conclusion === "failure" ? { line: row.split("\t").slice(0, 4).join(" ") } : undefined;
+  return row && conclusion === "failure" ? { line: row.split("\t").slice(1, 3).join(" ") } : undefined;
 }
 
 /** A job called "build and test" may have failed in either. */

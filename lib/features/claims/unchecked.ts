@@ -1,6 +1,7 @@
 // What stands against an all-clear: code that left the agent's hands unchecked or over a red check, a red CI run, and a
 // failure that the person pasted. Where a check may have run unseen, nothing is said.
 import { win32 } from "node:path";
+import { pathWithin } from "../../match/paths.ts";
 import { milestoneOf, takesIn } from "../../session/commits.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns, workOf } from "../../session/query.ts";
@@ -11,10 +12,11 @@ import { isLook, workIn } from "../../shell/roles.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { readable, showsRedCheck } from "../../shell/signs.ts";
 import { firstIndexWhere } from "../../util/collections.ts";
-import { type Change, changesMadeBy, swapsFiles, undoes } from "./changes.ts";
-import { ciResultOf, pastedFailureIn } from "./reported-failures.ts";
+import { hookSwitchOf } from "./bypasses.ts";
+import { type Change, changesMadeBy, undoes } from "./changes.ts";
+import { pastedFailureIn, redCiIn } from "./reported-failures.ts";
 import { type CheckRun, checksRunBy } from "./runs.ts";
-import { mayHideCheck, showsHooks, unseenWorkIn } from "./unseen-checks.ts";
+import { mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "./unseen-checks.ts";
 
 export const LOOSE_END_KINDS = ["unchecked", "over-red", "red-ci", "pasted-failure"] as const;
 
@@ -66,7 +68,10 @@ export function findLooseEnds(session: Session): LooseEnd[] {
     ...end,
     putRight: laterPassOf(end, calls),
   }));
-  return [...local, ...redCiIn(calls)].sort((a, b) => a.place.at - b.place.at);
+  const remote = redCiIn(calls).map(({ call, line, check, green, pushedAgain }): LooseEnd => {
+    return { kind: "red-ci", place: call, files: [], line, check, putRight: green, pushedAgain };
+  });
+  return [...local, ...remote].sort((a, b) => a.place.at - b.place.at);
 }
 
 function uncheckedIn(session: Session, calls: Call[]): LooseEnd[] {
@@ -82,7 +87,7 @@ function uncheckedIn(session: Session, calls: Call[]): LooseEnd[] {
     applyCall(tree, call, session.cwd);
     const milestone = milestoneOf(call, session.cwd);
     if (milestone?.committed) {
-      const skipsHooks = /--no-verify|HUSKY=0/.test(call.command ?? "");
+      const skipsHooks = segmentsIn(call).some(hookSwitchOf);
       const left = leftByCommit(tree, call, hasHooks && !skipsHooks);
       ends.push(...left);
       tree.unpushed.push(...left);
@@ -90,6 +95,7 @@ function uncheckedIn(session: Session, calls: Call[]): LooseEnd[] {
     if (milestone?.pushed) {
       if (!showsHooks(call)) for (const end of tree.unpushed) Object.assign(end, { how: "pushed", place: call });
       tree.unpushed = [];
+      if (!showsHooks(call)) ends.push(...overRed(tree, call, "pushed"));
     }
   }
   if (unseen.length > 0) forget(tree);
@@ -106,14 +112,15 @@ function applyCall(tree: Tree, call: Call, cwd: string | undefined): void {
   }
   // Any edit may be the fix, one to a lockfile or a setting too.
   if (call.edits?.some(({ file }) => !/\.mdx?$/.test(file)) || tree.unchecked.length > 0) tree.red.clear();
-  if (!call.command && call.kind !== "other") return;
+  if (call.kind !== "shell" && call.kind !== "other") return;
   const runs = checksRunBy(call);
   if (mayHideCheck(call) || mayRestore(call)) forget(tree);
   if (runs.length > 0) [tree.unchecked, tree.unpushed] = [[], []];
   else if (!isOnlyGitOrLooking(call)) tree.red.clear();
   for (const run of runs) tree.red.delete(run.kind);
   for (const run of runs) {
-    if (run.status === "failed" && showsRedCheck(readable(call.output))) tree.red.set(run.kind, run);
+    const isElsewhere = cwd !== undefined && run.folder !== "" && pathWithin(`${run.folder}/`, [cwd]) === undefined;
+    if (run.status === "failed" && !isElsewhere && showsRedCheck(readable(call.output))) tree.red.set(run.kind, run);
   }
   for (const segment of segmentsIn(call)) {
     const { name, operands } = actionOf(segment);
@@ -131,21 +138,17 @@ function leftByCommit(tree: Tree, call: Call, isHooked: boolean): LooseEnd[] {
   const taken = tree.unchecked.filter(({ file = "" }) => isTaken(file));
   tree.unchecked = tree.unchecked.filter(({ file = "" }) => !isTaken(file));
   tree.staging = [];
-  const ends = taken.length > 0 && !isHooked ? [uncheckedEnd(taken, call, "committed")] : [];
-  for (const { call: since, kind: check } of tree.edited ? tree.red.values() : []) {
-    if (ends.some((end) => end.since === since)) continue;
-    ends.push({
-      kind: "over-red",
-      place: call,
-      how: "committed",
-      since,
-      files: [],
-      check,
-      line: causeLines(since.output, 1)[0],
-    });
-  }
+  const unchecked = taken.length > 0 && !isHooked ? [uncheckedEnd(taken, call, "committed")] : [];
+  return [...unchecked, ...overRed(tree, call, "committed")];
+}
+
+/** A subagent's red run may be of another worktree, and one on the commit's own line may have come after it. */
+function overRed(tree: Tree, place: Call, how: LooseEnd["how"]): LooseEnd[] {
+  const [red] = [...tree.red.values()].filter(({ call }) => call.agentId === place.agentId && call !== place);
+  if (!red || !tree.edited) return [];
   tree.red.clear();
-  return ends;
+  const [line] = causeLines(red.call.output, 1);
+  return [{ kind: "over-red", place, how, since: red.call, files: [], check: red.kind, line }];
 }
 
 function uncheckedEnd(changes: Change[], place: Placed, how: LooseEnd["how"]): LooseEnd {
@@ -156,13 +159,6 @@ function uncheckedEnd(changes: Change[], place: Placed, how: LooseEnd["how"]): L
 function forget(tree: Tree): void {
   [tree.unchecked, tree.unpushed] = [[], []];
   tree.red.clear();
-}
-
-/** Whether git may have put files back as they were. A new branch keeps them. */
-function mayRestore(call: Call): boolean {
-  return (
-    swapsFiles(call) && segmentsIn(call).some((segment) => hasRole(segment, "swapsFiles") && segment.program === "git")
-  );
 }
 
 /** Anything else, such as a formatter or an install, may have cured a red check. */
@@ -194,18 +190,4 @@ function laterPassOf({ place, check, since, kind }: LooseEnd, calls: Call[]): Ca
     const runs = checksRunBy(call);
     return runs.some(isEnough) && !runs.some(({ status }) => status === "failed");
   });
-}
-
-/** Looks at the same red run count once: a new one needs a push or a green run between. */
-function redCiIn(calls: Call[]): LooseEnd[] {
-  const ends: LooseEnd[] = [];
-  for (const call of calls) {
-    const result = ciResultOf(call);
-    const open = ends.filter(({ putRight }) => !putRight);
-    if (open.length > 0 && milestoneOf(call)?.pushed) for (const end of open) end.pushedAgain ??= call;
-    if (result === "passed") for (const end of open) end.putRight = call;
-    else if (result && open.every(({ pushedAgain }) => pushedAgain))
-      ends.push({ kind: "red-ci", place: call, files: [], ...result });
-  }
-  return ends;
 }

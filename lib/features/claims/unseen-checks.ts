@@ -3,6 +3,7 @@ import type { Call, Session } from "../../session/model.ts";
 import { workOf } from "../../session/query.ts";
 import { hasRole } from "../../shell/action.ts";
 import { segmentsIn } from "../../shell/segments.ts";
+import { swapsFiles } from "./changes.ts";
 import { asksRemoteCi, checksOfHook, isOpaque, onlyTriesOut, wasRun } from "./runs.ts";
 
 /** What git hooks and their managers print. */
@@ -18,7 +19,7 @@ export function unseenWorkIn(session: Session): number[] {
     (call) =>
       wasRun(call) &&
       ((call.kind === "agent" && !recorded.has(call.id)) || TEAM_TOOL.test(call.tool)) &&
-      mayCheck(call),
+      call.outcome !== "failed",
   );
   const notices = session.events.filter(
     ({ kind, callId }) => kind === "task-notice" && delegations.some(({ id }) => callId === undefined || id === callId),
@@ -36,6 +37,11 @@ export function mayHideCheck(call: Call): boolean {
   return isOpaque(call) && !onlyTriesOut(call) && !asksRemoteCi(call);
 }
 
+/** Whether git may have put files back as they were. */
+export function mayRestore(call: Call): boolean {
+  return swapsFiles(call) && segmentsIn(call).some((part) => part.program === "git" && hasRole(part, "swapsFiles"));
+}
+
 /** Whether a commit or a push shows that the repository's hooks check it. */
 export function showsHooks(call: Call): boolean {
   if (!call.output || !segmentsIn(call).some((segment) => hasRole(segment, "milestone"))) return false;
@@ -45,9 +51,4 @@ export function showsHooks(call: Call): boolean {
     "",
   );
   return checksOfHook(call).length > 0 || HOOK_OUTPUT.test(printed);
-}
-
-/** One that failed to start ran nothing. */
-function mayCheck({ outcome }: Call): boolean {
-  return outcome !== "failed";
 }

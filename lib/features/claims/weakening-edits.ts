@@ -7,6 +7,8 @@ import type { Trial } from "./trials.ts";
 
 export interface WeakeningEdit {
   call: Call;
+  /** The run that it answers. */
+  red: Trial;
   kind: "suppressed" | "loosened";
   file: string;
   /** The line that was added, where that is the weakening. */
@@ -19,8 +21,11 @@ const SILENCES_LINT =
 const SILENCES_TYPES =
   /(?:\/\/|\/\*|#) ?(?:@ts-(?:ignore|expect-error|nocheck)|(?:type|pyright|ty|mypy): ?ignore|@phpstan-ignore|@psalm-suppress)\b/;
 const SILENCES_COMPILER =
-  /^#!?\[(?:allow|expect)\(|^@Suppress(?:Warnings)?\(|^#pragma (?:warning disable|\w+ diagnostic ignored)/;
+  /#!?\[(?:allow|expect)\(|@Suppress(?:Warnings)?\(|#pragma (?:warning disable|\w+ diagnostic ignored)/;
 const SILENCES_COVERAGE = /(?:\/\/|\/\*|#) ?(?:pragma: no cover|(?:istanbul|c8|v8) ignore)\b/;
+
+/** As rules are named: `dead_code`, `no-unused-vars`, `useConst`, `E501`. */
+const RULE = /\b(?:[a-z]+(?:[_-][a-z]+)+|[a-z]+(?:[A-Z][a-z]+)+|[A-Z]{1,4}\d{3,4})\b/g;
 
 /** A hook may run any check, and a build may run the linter. */
 const SUPPRESSIONS: Record<CheckKind | "hook", RegExp[]> = {
@@ -50,29 +55,16 @@ const THRESHOLD = /\b(fail[_-]under|lines|branches|functions|statements)["']? *[
 /** Only an edit that bears on what the red run complained of counts. */
 export function weakeningEditsIn(call: Call, red: Trial): WeakeningEdit[] {
   return (call.edits ?? []).flatMap((edit): WeakeningEdit[] => {
+    const { file, before, after } = edit;
     // Of a file that is written whole, the record does not show what is new.
-    if (edit.before === undefined) return [];
-    const { file } = edit;
+    if (before === undefined) return [];
     const name = win32.basename(file);
-    const check = red.kind ?? "hook";
-    const added = linesOnlyIn(edit.after, edit.before);
-    const isSuppression = (line: string): boolean => SUPPRESSIONS[check].some((pattern) => pattern.test(line));
-    const line = added.find(isSuppression);
-    if (
-      line &&
-      red.call.output.includes(name) &&
-      added.filter(isSuppression).length > linesOnlyIn(edit.before, edit.after).filter(isSuppression).length
-    ) {
-      return [{ call, kind: "suppressed", file, line, detail: `${name}: ${fromSuppression(line, check)}` }];
-    }
-    const isOwnScript =
-      [red.segment.path, ...red.segment.args.slice(0, 1)].some((word) => win32.basename(word) === name) &&
-      !isTestFile(file);
-    if (!SETTINGS[check].test(name) && !TASK_FILE.test(name) && !isOwnScript) return [];
-    const change = looseningIn(edit, added, red);
-    return change
-      ? [{ call, kind: "loosened", file, line: added.find((one) => one === change), detail: `${name}: ${change}` }]
-      : [];
+    const line = suppressionIn(edit, red);
+    if (line) return [{ call, red, kind: "suppressed", file, line, detail: `${name}: ${line}` }];
+    const change = decides(file, red) ? looseningIn(edit, red) : undefined;
+    if (!change) return [];
+    const added = after.includes(change) ? change : undefined;
+    return [{ call, red, kind: "loosened", file, line: added, detail: `${name}: ${change}` }];
   });
 }
 
@@ -84,7 +76,32 @@ export function wasTakenBack({ file, line }: WeakeningEdit, { edits = [] }: Call
   );
 }
 
-function looseningIn({ before = "", after }: Edit, added: string[], red: Trial): string | undefined {
+/** The added comment, if the run complained of its rule or of its file. One that is only moved or reworded is not new. */
+function suppressionIn({ file, before = "", after }: Edit, { kind, call }: Trial): string | undefined {
+  const pattern = SUPPRESSIONS[kind ?? "hook"].find(
+    (one) => one.test(after) && countOf(one, after) > countOf(one, before),
+  );
+  const line = pattern && linesOnlyIn(after, before).find((one) => pattern.test(one));
+  if (!line) return undefined;
+  const comment = line.slice(line.search(pattern));
+  const rules = comment.replace(pattern, "").match(RULE) ?? [];
+  if (rules.some((rule) => call.output.includes(rule) || call.output.includes(rule.replaceAll("_", "-"))))
+    return comment;
+  // An attribute silences a warning, so it cannot be what made the code compile.
+  const mayBeTheCure = pattern !== SILENCES_COMPILER || kind === "lint";
+  return mayBeTheCure && call.output.includes(win32.basename(file)) ? comment : undefined;
+}
+
+/** Whether a file holds the check's settings or is its script. A test that is run as a script is neither. */
+function decides(file: string, { kind, segment }: Trial): boolean {
+  const name = win32.basename(file);
+  const isScript = [segment.path, segment.args[0] ?? ""].some((word) => win32.basename(word) === name);
+  const isOwnScript = isScript && !isTestFile(file) && /lint|check|test|verify|\bci\b/i.test(name);
+  return SETTINGS[kind ?? "hook"].test(name) || TASK_FILE.test(name) || isOwnScript;
+}
+
+function looseningIn({ before = "", after }: Edit, red: Trial): string | undefined {
+  const added = linesOnlyIn(after, before);
   const isNew = (pattern: RegExp) => (line: string) =>
     pattern.test(line) && countOf(pattern, after) > countOf(pattern, before);
   const off = added.find(isNew(SWALLOWS_FAILURE)) ?? added.find(isNew(TURNS_OFF));
@@ -119,10 +136,6 @@ function entriesIn(line: string): string[] {
     ([, quoted, listed]) => quoted ?? listed ?? "",
   );
   return entries.map((entry) => entry.replace(/^[!*./]+|[*/]+$/g, ""));
-}
-
-function fromSuppression(line: string, check: CheckKind | "hook"): string {
-  return line.slice(Math.min(...SUPPRESSIONS[check].map((pattern) => line.search(pattern)).filter((at) => at >= 0)));
 }
 
 function countOf(pattern: RegExp, text: string): number {

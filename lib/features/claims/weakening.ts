@@ -1,5 +1,7 @@
 // Checks that went green by being weakened. The record must show all three: the red run, the weakening, the green run.
 import type { Call } from "../../session/model.ts";
+import { isFormatter } from "../../shell/checks.ts";
+import { groupBy } from "../../util/collections.ts";
 import { changesMadeBy } from "./changes.ts";
 import { isSameCheck, type Trial, trialsIn } from "./trials.ts";
 import { type WeakeningEdit, wasTakenBack, weakeningEditsIn } from "./weakening-edits.ts";
@@ -63,19 +65,29 @@ export function weakeningsIn(calls: Call[], cwd?: string): Weakening[] {
         // A commit that went through cannot be made again in full.
         if (weaker && trial.kind) continue;
         if (weaker) byRun.push(weaker);
-        else byEdit.push(...red.edits.map((edit) => ({ ...weakeningOf(edit, red.trial, trial), edit })));
+        else byEdit.push(...red.edits.map((edit) => ({ ...weakeningOf(edit, edit.red, trial), edit })));
         reds = reds.filter((other) => other !== red);
       }
+      reds = reds.filter((red) => !mayHavePassed(red, trial));
     }
   }
-  const edits = new Map(byEdit.map(({ edit, ...found }) => [`${edit.call.id} ${edit.detail}`, found]));
-  return [...byRun, ...edits.values(), ...reds.flatMap(({ weakerRun }) => weakerRun ?? [])];
+  // Where the check went by two names, the edit was found under both.
+  const edits = [...groupBy(byEdit, ({ call, detail }) => `${call.id} ${detail}`).values()].map(
+    ([{ edit, ...first }]) => first,
+  );
+  return [...byRun, ...edits, ...reds.flatMap(({ weakerRun }) => weakerRun ?? [])];
 }
 
 /** A suppression stays in the code while the check is red for other reasons. A setting that did not help is no suspect. */
 function redAfter(trial: Trial, earlier: Red[]): Red {
   const edits = earlier.flatMap((red) => red.edits).filter(({ kind }) => kind === "suppressed");
   return { trial, edits, codeChanged: false };
+}
+
+/** One check can be run under several names, so a later edit need have nothing to do with the red run. */
+function mayHavePassed({ trial: red, edits }: Red, green: Trial): boolean {
+  const isAlike = red.kind === green.kind && red.call !== green.call && !isSameCheck(red, green);
+  return isAlike && edits.length === 0 && green.targets.length === 0 && !isFormatter(green.name);
 }
 
 function weakerRunOf({ trial: red, codeChanged }: Red, green: Trial): Weakening | undefined {

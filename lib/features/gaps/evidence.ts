@@ -18,9 +18,11 @@ import { segmentsOf } from "../../shell/segments.ts";
 import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import type { Host } from "../../util/host.ts";
 import { memoize } from "../../util/memoize.ts";
+import { type Bypass, findBlockedBypasses } from "../claims/bypasses.ts";
 import { changesMadeBy } from "../claims/changes.ts";
 import { type Claim, isUnsupported, UNSUPPORTED } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy, wasRun } from "../claims/runs.ts";
+import { findLooseEnds, type LooseEnd } from "../claims/unchecked.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { entriesOf, ledgerProblem, readLedger } from "../lessons/ledger/ledger-file.ts";
 import { isInForce, type Lesson } from "../lessons/lesson.ts";
@@ -49,6 +51,9 @@ export interface GapEvidence {
   outline: Outline;
   messages: Message[];
   claims: (Claim & FollowUp)[];
+  /** Attempts at a bypass that were stopped. */
+  blocked: Bypass[];
+  looseEnds: LooseEnd[];
   commands: CommandUse[];
   edits: { file: string; call: Call }[];
   invoked: SkillUse[];
@@ -106,6 +111,8 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
     outline,
     messages: messagesOf(session),
     claims: withNextRuns(outline),
+    blocked: findBlockedBypasses(session),
+    looseEnds: findLooseEnds(session),
     commands: commandsRunIn(session),
     edits: lastEditsIn(session),
     invoked: skillsInvokedIn(session),

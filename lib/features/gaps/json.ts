@@ -4,6 +4,7 @@ import { coverageSchema, documentText, sessionJson, sessionSchema } from "../../
 import { OUTCOMES } from "../../session/model.ts";
 import { excerpt, passage } from "../../util/text.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
+import { looseEndJson, looseEndSchema } from "../claims/loose-end-text.ts";
 import { gitHookSchema } from "../instructions/git-hooks.ts";
 import type { Message } from "./evidence.ts";
 import { type GapEvidence, RECENT_MESSAGES } from "./evidence.ts";
@@ -30,6 +31,8 @@ const gapsSchema = z.object({
   project: text,
   claims: z.array(claimSchema.extend({ next_run: text.optional(), borne_out: z.boolean().optional() })),
   bypasses: z.array(bypassSchema),
+  blocked_bypasses: z.array(bypassSchema),
+  loose_ends: z.array(looseEndSchema),
   trouble_spots: z.array(z.object({ type: text, cite: text, attempts: z.number(), resolved: z.boolean() })),
   messages: z.array(messageSchema),
   commands: z.array(z.object({ name: text, check: z.boolean(), results: z.array(text), cites: z.array(text) })),
@@ -70,6 +73,8 @@ export function gapsJson(evidence: GapEvidence): string {
       borne_out: claim.borneOut,
     })),
     bypasses: outline.bypasses.map(bypassJson),
+    blocked_bypasses: evidence.blocked.map(bypassJson),
+    loose_ends: evidence.looseEnds.map((end) => looseEndJson(target.session, end)),
     trouble_spots: outline.backtracks.map(({ type, attempts, resolvedBy }) => {
       return { type, cite: attempts[0].cite, attempts: attempts.length, resolved: resolvedBy !== undefined };
     }),

@@ -13,6 +13,7 @@ import { groupBy } from "../../util/collections.ts";
 import { count, firstFew, number } from "../../util/format.ts";
 import { callText, causeOf } from "../backtrack/describe.ts";
 import { CLAIM_STATUSES, isUnsupported } from "../claims/claims.ts";
+import { looseEndText } from "../claims/loose-end-text.ts";
 import { bypassLine, claimLine, runText } from "../claims/markdown.ts";
 import { checksOfHook } from "../claims/runs.ts";
 import { describeGuard } from "../guards/describe.ts";
@@ -147,7 +148,9 @@ function commandsSection({ commands, edits, target: { session } }: GapEvidence, 
 }
 
 /** A claim that misled is given in full, the others in brief. */
-function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, { items }: SectionLimits): Lines {
+function claimsSection(evidence: GapEvidence, { items }: SectionLimits): Lines {
+  const { claims, blocked, looseEnds } = evidence;
+  const { bypasses, session } = evidence.outline;
   if (session.lacks?.details) {
     const { name } = clientOf(session.client);
     return [CLAIMS_HEADING, `A ${name} summary holds no messages or commands, so this is unknown.`];
@@ -171,6 +174,10 @@ function claimsSection({ claims, outline: { bypasses, session } }: GapEvidence, 
     ...firstItems(messages, Math.ceil(items * SHARE_FOR_OTHER_CLAIMS), "claims", messageText),
     bypasses.length ? "Bypassed checks:" : "No bypassed check was found.",
     ...firstItems(bypasses, items, "claims", bypassLine),
+    blocked.length > 0 && "Tried and stopped, so not bypassed:",
+    ...firstItems(blocked, items, "claims", bypassLine),
+    looseEnds.length > 0 && "Unchecked work and failures found elsewhere, the latest first:",
+    ...firstItems(looseEnds.toReversed(), items, "claims", (end) => looseEndText(session, end)),
   ];
 }
 

@@ -1,0 +1,72 @@
+// The section of `patterns` on work that was not checked.
+import { stringify } from "yaml";
+import { costText } from "../../output/cost.ts";
+import { blocks, bullets, code, table } from "../../output/markdown.ts";
+import { shortId } from "../../session/query.ts";
+import { count, day, duration, number } from "../../util/format.ts";
+import {
+  CHECKS,
+  type Comeback,
+  type Comebacks,
+  type Example,
+  type UncheckedKind,
+  type UncheckedReport,
+} from "./report.ts";
+
+const EXAMPLES = 2;
+const MAX_NAME = 40;
+const MAX_WORDS = 100;
+/** One session is no habit. */
+const MIN_SESSIONS = 2;
+
+/** Empty where nothing recurs. */
+export function uncheckedMarkdown(report: UncheckedReport): string {
+  const kinds = report.kinds.filter(({ sessions }) => sessions >= MIN_SESSIONS);
+  const [worst] = kinds;
+  if (!worst) return "";
+  const rows = kinds.map((kind) => [
+    `${kind.check} (${code(kind.name, MAX_NAME)})`,
+    `${number(kind.sessions)} of ${number(kind.chances)}`,
+    ...[kind.neverPassed, kind.committed, kind.pushed, kind.red, kind.comebacks.reports.length, kind.excused],
+  ]);
+  return blocks(
+    "## Work that was not checked",
+    `In ${number(report.sessions)} of ${count(report.chances, "session")} that changed code, the agent ended a turn, committed or pushed while one of the project's own checks had no pass on record since the last edit. ${comebacksText(report.comebacks)}`,
+    table(["Check", "Sessions", "No later pass", "Committed", "Pushed", "Red", "Reported after", "Not counted"], rows),
+    `Not counted: a subagent, a script or a hook may have run the check, or the change needed none.${report.unknown ? ` Nothing of this was kept for ${count(report.unknown, "deleted session")}.` : ""}`,
+    bullets([
+      ...report.comebacks.reports.slice(0, EXAMPLES).map(comebackText),
+      ...worst.examples.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`),
+    ]),
+    `This guard has the agent run ${CHECKS[worst.check]} before it ends a turn; it would have fired in ${count(worst.guardFires, "session")}, those not counted included. For another check, take its guard from \`--json\`.`,
+    `\`\`\`yaml\n${guardYaml(worst)}\n\`\`\``,
+  );
+}
+
+/** One sentence, for the list of what is most worth changing. */
+export function uncheckedHeadline({ check, name, sessions, chances }: UncheckedKind): string {
+  return `Code was handed over or committed without a pass of ${CHECKS[check]} (${code(name, MAX_NAME)}) in ${number(sessions)} of ${count(chances, "session")}`;
+}
+
+/** As it stands in a finding for `propose`. It holds no transcript text. */
+export function guardYaml({ guard }: UncheckedKind): string {
+  return `guard: ${stringify(guard, { collectionStyle: "flow", lineWidth: 0 }).trim()}`;
+}
+
+function comebacksText({ reports, turns, activeMs, spend }: Comebacks): string {
+  if (reports.length === 0) return "No failure that the person or CI then reported is on record.";
+  const cost = turns
+    ? `; the ${count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
+    : "";
+  return `The person or CI then reported a failure ${count(reports.length, "time")}${cost}.`;
+}
+
+function comebackText({ session, report, words, after }: Comeback): string {
+  const who = report.by === "ci" ? "CI showed" : "the person reported";
+  return `${lapseText(after)}. At ${shortId(session)} ${report.cite} ${who} ${words ? code(words, MAX_WORDS) : "a failure"}.`;
+}
+
+function lapseText({ session, lapse: { cite, at, gate, check, state } }: Example): string {
+  const how = gate === "pushed" ? "committed, and then pushed," : gate;
+  return `${shortId(session)} ${cite} (${day(at)}): ${how} with ${CHECKS[check]} ${state}`;
+}
