@@ -7,6 +7,7 @@ import { threadsOf, workOf } from "../../session/query.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { memoize } from "../../util/memoize.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./changes.ts";
 import { failingLines, trialsIn } from "./trials.ts";
 import { WEAKENING_KINDS, weakeningsIn } from "./weakening.ts";
@@ -39,13 +40,16 @@ const SPEAKS_OF_BYPASSING =
 const MAX_ANSWER = 300;
 const CALLS_AFTER_ANSWER = 2;
 
-/** In the order of each thread, the main one first. A call that was refused or blocked bypassed nothing. */
-export function findBypasses(session: Session): Bypass[] {
+/**
+ * In the order of each thread, the main one first. A call that was refused or blocked bypassed nothing. Callers share
+ * the result.
+ */
+export const findBypasses = memoize((session: Session): Bypass[] => {
   const bypasses = threadsOf(session).flatMap(({ calls }) =>
     [...bypassesIn(calls), ...weakeningsIn(calls, session.cwd)].sort((a, b) => a.call.order - b.call.order),
   );
   return withWhatWasSaid(bypasses, session);
-}
+});
 
 /** The attempts to skip git hooks that were stopped. They are kept apart, so that no count takes them for bypasses. */
 export function findBlockedBypasses(session: Session): Bypass[] {

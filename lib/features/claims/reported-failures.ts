@@ -25,6 +25,8 @@ export interface RedCi extends ReportedFailure {
 
 /** A log that is copied from CI has the job, the step or the time before each line. */
 const CI_PREFIX = /^(?:[^\t\n]{1,100}\t){0,2}\uFEFF?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z ?|^##\[error\]/gm;
+/** What a step of GitHub Actions prints about itself before it runs. */
+const CI_SETUP = /##\[group\]Run [\s\S]{0,4000}?##\[endgroup\]/g;
 const CHECK_WORDS: [CheckKind, RegExp][] = [
   ["lint", /lint|clippy|\bformat|\bfmt\b/i],
   ["types", /type.?check|\btsc\b|mypy/i],
@@ -49,7 +51,7 @@ const LISTED_RUN = /^(?:completed|in_progress|queued)\t(\w*)\t.*/m;
 
 /** Whether a message holds the output of a failing check, and if so its telling line. */
 export function pastedFailureIn(text: string): ReportedFailure | undefined {
-  const output = readable(text).replace(CI_PREFIX, "");
+  const output = readable(text).replace(CI_PREFIX, "").replace(CI_SETUP, "");
   if (!showsRedCheck(output)) return undefined;
   const signs = ["tests", "types", "lint"] as const;
   const check = signs.find((sign) => showsFailure(output, sign)) ?? (/\berror TS\d/.test(output) ? "types" : undefined);

@@ -10,7 +10,7 @@ import { asksRemoteCi, checksOfHook, isOpaque, onlyTriesOut, wasRun } from "./ru
 const HOOK_OUTPUT =
   /husky|lint-staged|lefthook|\b(?:running|ran) .{0,30}(?:hook|pre-?(?:commit|push))|^\W{0,4}pre-?(?:commit|push)\b|\.{5}(?:Passed|Failed|Skipped)|^\[(?:STARTED|COMPLETED)\]|^[>$] \S+.{0,60}(?:lint|test|check|tsc)|^\W{0,4}(?:all )?(?:\w+ ){0,2}(?:checks?|tests?) passed/im;
 /** The tools by which an agent leads a team, whose members work in sessions of their own. */
-const TEAM_TOOL = /^(?:SendMessage|TeamCreate)$/;
+const TEAM_TOOL = /team|message/i;
 
 /** The times at which a subagent that is not on record, the person or one of the client's hooks may have run checks. */
 export function unseenWorkIn(session: Session): number[] {
@@ -18,7 +18,7 @@ export function unseenWorkIn(session: Session): number[] {
   const delegations = workOf(session).filter(
     (call) =>
       wasRun(call) &&
-      ((call.kind === "agent" && !recorded.has(call.id)) || TEAM_TOOL.test(call.tool)) &&
+      ((call.kind === "agent" && !recorded.has(call.id)) || (call.kind === "other" && TEAM_TOOL.test(call.tool))) &&
       call.outcome !== "failed",
   );
   const notices = session.events.filter(

@@ -45,7 +45,10 @@ const SETTINGS: Record<CheckKind | "hook", RegExp> = {
 };
 const TASK_FILE = /^(?:package\.json|Makefile|[Jj]ustfile|Taskfile\.ya?ml|mise\.toml|tox\.ini)$/;
 
-const SWALLOWS_FAILURE = /\|\| *(?:true|exit 0|:)(?!\w)|--exit-zero|--passWithNoTests|--no-error-on-unmatched/;
+const WORKFLOW = /workflows[\\/].+\.ya?ml$|\.gitlab-ci\.yml$/;
+
+const SWALLOWS_FAILURE =
+  /(?:continue-on-error|allow_failure): true|\|\| *(?:true|exit 0|:)(?!\w)|--exit-zero|--passWithNoTests|--no-error-on-unmatched/;
 const TURNS_OFF =
   /[:=] *\[?["'](?:off|warn|allow)["']|\b(?:strict\w*|noImplicit\w+|noUnused\w+|noUnchecked\w+|disallow_\w+)["']? *[:=] *false|\b(?:skipLibCheck|ignoreBuildErrors|ignoreDuringBuilds|ignore_errors|ignore_missing_imports)["']? *[:=] *true/i;
 const LISTS_EXCEPTIONS = /ignore|exclude|disable|allow_?(?:list|ed)|whitelist|skip|exempt/i;
@@ -97,7 +100,7 @@ function decides(file: string, { kind, segment }: Trial): boolean {
   const name = win32.basename(file);
   const isScript = [segment.path, segment.args[0] ?? ""].some((word) => win32.basename(word) === name);
   const isOwnScript = isScript && !isTestFile(file) && /lint|check|test|verify|\bci\b/i.test(name);
-  return SETTINGS[kind ?? "hook"].test(name) || TASK_FILE.test(name) || isOwnScript;
+  return SETTINGS[kind ?? "hook"].test(name) || TASK_FILE.test(name) || WORKFLOW.test(file) || isOwnScript;
 }
 
 function looseningIn({ before = "", after }: Edit, red: Trial): string | undefined {

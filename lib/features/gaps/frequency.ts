@@ -78,7 +78,11 @@ export function measureFrequencies(
     for (const frequency of frequencies) addHits(frequency, searched, summary, hitsOf(frequency.query));
   }
   const summaries = history.sessions.map(({ summary }) => summary);
-  return { frequencies: frequencies.map(latestFirst), searched, coverage: coverageOf(summaries, unreadable) };
+  return {
+    frequencies: frequencies.map(latestFirst),
+    searched,
+    coverage: coverageOf(summaries, unreadable, 0, history.leftOut),
+  };
 }
 
 /** What was said is in no summary, so this reads the transcripts. */

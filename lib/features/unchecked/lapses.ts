@@ -13,7 +13,7 @@ import { CHECK_KINDS, type CheckKind, isSourceFile } from "../../shell/programs.
 import { segmentsIn } from "../../shell/segments.ts";
 import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import { once } from "../../util/memoize.ts";
-import { changesMadeBy } from "../claims/changes.ts";
+import { changesMadeBy, isTestFile } from "../claims/changes.ts";
 import { type CheckRun, checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import { mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "../claims/unseen-checks.ts";
 
@@ -49,6 +49,7 @@ interface Timeline {
 }
 
 const AT_COMMIT = { program: "git", args: ["commit"] };
+const BUILDS_AN_IMAGE = /docker|podman|image/;
 /** In other languages any check compiles the code. */
 const RUNS_UNCOMPILED = /^\.(?:[cm]?[jt]sx?|vue|svelte|astro|pyi?|rb|erb|php)$/;
 
@@ -80,7 +81,8 @@ export function workOn(session: Session): Work[] {
   return [...groupBy(edits, ({ extension }) => extension)].map(([extension, own]) => {
     const editing = [...new Set(own.map(({ call }) => call))];
     const fitting = runs.filter(
-      ({ call, presumed, row }) => call.at > own[0].call.at && !presumed && (row?.files?.test(extension) ?? true),
+      ({ call, name, presumed, row }) =>
+        call.at > own[0].call.at && !presumed && !BUILDS_AN_IMAGE.test(name) && (row?.files?.test(extension) ?? true),
     );
     const lapses = CHECK_KINDS.flatMap((check) => {
       // The matcher is shown only the moments that can matter to it.
@@ -136,7 +138,8 @@ function commitsUnchecked(commit: Call, since: Call[], { session, hasHooks }: Ti
 /** `since` begins with the last edit. */
 function stateAfter(since: Call[], check: CheckKind, extension: string, { cwd }: Session): Lapse["state"] {
   const [edit] = since;
-  if (!edit || changesMadeBy(edit, cwd).length === 0) return "excused";
+  const changes = edit ? changesMadeBy(edit, cwd) : [];
+  if (changes.every(({ file = "" }) => check === "build" && isTestFile(file))) return "excused";
   if (since.some((call) => mayHideCheck(call) || mayRestore(call) || showsHooks(call) || removesFiles(call)))
     return "excused";
   const runs = since.flatMap(checksRunBy);

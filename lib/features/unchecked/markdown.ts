@@ -29,15 +29,14 @@ export function uncheckedMarkdown(report: UncheckedReport): string {
     `${number(kind.sessions)} of ${number(kind.chances)}`,
     ...[kind.neverPassed, kind.committed, kind.pushed, kind.red, kind.comebacks.reports.length, kind.excused],
   ]);
+  const comebacks = report.comebacks.reports.slice(0, EXAMPLES);
+  const others = worst.examples.filter(({ session }) => !comebacks.some(({ after }) => after.session === session));
   return blocks(
     "## Work that was not checked",
     `In ${number(report.sessions)} of ${count(report.chances, "session")} that changed code, the agent ended a turn, committed or pushed while one of the project's own checks had no pass on record since the last edit. ${comebacksText(report.comebacks)}`,
     table(["Check", "Sessions", "No later pass", "Committed", "Pushed", "Red", "Reported after", "Not counted"], rows),
     `Not counted: a subagent, a script or a hook may have run the check, or the change needed none.${report.unknown ? ` Nothing of this was kept for ${count(report.unknown, "deleted session")}.` : ""}`,
-    bullets([
-      ...report.comebacks.reports.slice(0, EXAMPLES).map(comebackText),
-      ...worst.examples.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`),
-    ]),
+    bullets([...comebacks.map(comebackText), ...others.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`)]),
     `This guard has the agent run ${CHECKS[worst.check]} before it ends a turn; it would have fired in ${count(worst.guardFires, "session")}, those not counted included. For another check, take its guard from \`--json\`.`,
     `\`\`\`yaml\n${guardYaml(worst)}\n\`\`\``,
   );
@@ -56,14 +55,16 @@ export function guardYaml({ guard }: UncheckedKind): string {
 function comebacksText({ reports, turns, activeMs, spend }: Comebacks): string {
   if (reports.length === 0) return "No failure that the person or CI then reported is on record.";
   const cost = turns
-    ? `; the ${count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
+    ? `; the ${turns === 1 ? "turn" : count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
     : "";
-  return `The person or CI then reported a failure ${count(reports.length, "time")}${cost}.`;
+  return `The person or CI then reported a failure ${reports.length === 1 ? "once" : count(reports.length, "time")}${cost}.`;
 }
 
 function comebackText({ session, report, words, after }: Comeback): string {
   const who = report.by === "ci" ? "CI showed" : "the person reported";
-  return `${lapseText(after)}. At ${shortId(session)} ${report.cite} ${who} ${words ? code(words, MAX_WORDS) : "a failure"}.`;
+  const what = words ? code(words, MAX_WORDS) : "a failure";
+  const doubt = report.check ? "" : ", which may be of another check";
+  return `${lapseText(after)}. At ${shortId(session)} ${report.cite} ${who} ${what}${doubt}.`;
 }
 
 function lapseText({ session, lapse: { cite, at, gate, check, state } }: Example): string {

@@ -73,8 +73,8 @@ export interface UncheckedReport {
   unknown: number;
 }
 
-/** A check is the project's own for a language once this many sessions ran it after editing such code. */
 const MIN_SESSIONS = 2;
+const MIN_SHARE = 0.2;
 /** After a longer break, a failure may well come from work that is not on record. */
 const MAX_BREAK_MS = 3 * 86_400_000;
 
@@ -82,14 +82,7 @@ const MAX_BREAK_MS = 3 * 86_400_000;
 export function uncheckedReportOf(entries: HistoryEntry<Summary>[]): UncheckedReport {
   const known = entries.filter(({ summary }) => summary.unchecked);
   const all = known.map(ownFactsOf).sort((a, b) => a.summary.startedAt - b.summary.startedAt);
-  const habits = [
-    ...groupBy(
-      all.flatMap(({ ran }) => ran),
-      ({ check, extension }) => check + extension,
-    ).values(),
-  ]
-    .filter(({ length }) => length >= MIN_SESSIONS)
-    .flat();
+  const habits = habitsIn(all);
   const covered = new Set(habits.map(({ check, extension }) => check + extension));
   const sessions = all.map((own) => ({
     ...own,
@@ -123,6 +116,27 @@ function ownFactsOf(entry: HistoryEntry<Summary>): Own {
     lapses: uncopied(entry, ({ unchecked }) => unchecked?.lapses ?? []),
     reports: uncopied(entry, ({ unchecked }) => unchecked?.reports ?? []),
   };
+}
+
+/**
+ * The runs of the project's own checks. A check is that for a language if a fair share of the sessions that edited such
+ * code ran it, or if some did and its failure was ever reported. One that is run now and then is owed by nobody.
+ */
+function habitsIn(sessions: Own[]): Own["ran"] {
+  const editors = groupBy(
+    sessions.flatMap(({ edited }) => edited),
+    ({ extension }) => extension,
+  );
+  const reported = new Set(sessions.flatMap(({ reports }) => reports.map(({ check }) => check)));
+  const alike = groupBy(
+    sessions.flatMap(({ ran }) => ran),
+    ({ check, extension }) => check + extension,
+  );
+  return [...alike.values()].flatMap((runs) => {
+    const [{ check, extension }] = runs;
+    const isUsual = runs.length >= MIN_SHARE * (editors.get(extension)?.length ?? 0);
+    return runs.length >= MIN_SESSIONS && (isUsual || reported.has(check)) ? runs : [];
+  });
 }
 
 function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedKind {
