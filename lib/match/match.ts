@@ -141,7 +141,7 @@ function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: str
   if (edit) {
     for (const run of runningChecks(memory)) memory.clear(run);
     memory.set(EDITED);
-  }
+  } else if (!memory.names().includes(EDITED)) return;
   const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
   const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment, call));
   if (runs.length === 0 || call.outcome === "interrupted") return;
@@ -169,8 +169,8 @@ function checkPassed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Seg
   return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
 }
 
-function isTheCheck({ check }: UnverifiedMatcher, segment: Segment, { learnt }: PendingCall): boolean {
+function isTheCheck({ check }: UnverifiedMatcher, segment: Segment, call: PendingCall): boolean {
   return typeof check === "string"
-    ? checksAmong(learnt, segment).some(({ kind }) => kind === check)
+    ? checksAmong(call.learnt, segment).some(({ kind }) => kind === check)
     : matchesSegment(check, segment);
 }

@@ -22,6 +22,8 @@ const IS_DONE = /\b(?<!\b(?:be|not) )(?:met|verified|satisfied|completed?|done|t
 const IS_A_PLAN = /^#{1,3} [^\n]{0,60}\bplan\b|\b(?:my|the|a|proposed) plan:/im;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d{1,3}[.)])\s/;
 const TEST_NAME = /^(?:test_\w+|Test[A-Z]\w*|[A-Z]\w*Tests?)$/;
+/** As in `lint:fix`. */
+const TASK_NAME = /^[a-z][\w-]*(?::[a-z][\w-]*)+$/;
 const NOUNS = { tests: "tests", build: "build", types: "typecheck", lint: "lint" };
 
 export function statementsIn(text: string): Statement[] {
@@ -82,6 +84,6 @@ function plainWords(sentence: string): string {
 function nameOf(span: string): string {
   if (Object.values(NOUNS).includes(span)) return span;
   if (TEST_NAME.test(span)) return "test";
-  const nouns = new Set(checksIn(span).map(({ kind }) => NOUNS[kind]));
+  const nouns = new Set(checksIn(TASK_NAME.test(span) ? `npm run ${span}` : span).map(({ kind }) => NOUNS[kind]));
   return [...nouns].join(" and ") || QUOTED;
 }

@@ -10,6 +10,7 @@ import { segmentsIn } from "../../shell/segments.ts";
 import { startFolderOf } from "../../shell/writes.ts";
 import { namesIn, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import { once } from "../../util/memoize.ts";
 import { excerpt } from "../../util/text.ts";
 import { type BrokenGuard, hookCachePath, type LiveGuard, loadGuards, safeName } from "./load.ts";
 
@@ -30,8 +31,9 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
   if (!first) return {};
   const sessionId = input.sessionId ?? "unknown";
   const { guards, broken } = await loadGuards(roots, host);
-  if ("call" in first && guards.some(({ guard }) => guard.on === "unverified")) {
-    first.call.learnt = checkLearner()(first.call, roots[0]);
+  if ("call" in first) {
+    // Few calls are asked whether they run a check, and the answer takes reading the project's task files.
+    Object.defineProperty(first.call, "learnt", { get: once(() => checkLearner()(first.call, roots[0]) ?? []) });
   }
   const checkouts = roots.flatMap(checkoutsAround);
   const deadline = Date.now() + TIME_LIMIT_MS;

@@ -26,7 +26,7 @@ describe("a claim", () => {
     ["All checks pass.", "every"],
     ["Both lint checks pass.", "lint"],
     ["Verification passed:", "every"],
-    ["`format:check` and `typecheck` both pass.", "types"],
+    ["`format:check` and `typecheck` both pass.", "types lint"],
     ["All 5 tests for the parser are passing.", "tests"],
     ["All tests, including the new ones, pass.", "tests"],
     ["45 passed, 0 failed.", "tests"],

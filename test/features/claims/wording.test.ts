@@ -79,6 +79,8 @@ describe("a report of passing checks", () => {
     ["The suite is back to green.", "tests"],
     ["Still green.", "latest"],
     ["Checks pass.", "every"],
+    ["`lint:css` passes.", "lint"],
+    ["The pre-push hook passed.", "every"],
     ["Alle 12 Tests bestanden.", "tests"],
     ["Tous les tests passent.", "tests"],
     ["Todas las pruebas pasan.", "tests"],
