@@ -1,7 +1,6 @@
 // Tokens and dollars, summed over responses, steps or a session. Summaries keep tokens and never dollars, so that a
 // price which becomes known later reaches the whole history.
 import * as z from "zod";
-import { flatMap, sumOf } from "../util/collections.ts";
 import { excerpt } from "../util/text.ts";
 import type { Session, Step, Usage } from "./model.ts";
 import { type Billed, missingRateOf, priceNameOf, priceOf } from "./prices.ts";
@@ -35,10 +34,7 @@ export function spendOf(usages: Billed[]): Spend {
   const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   const spend: Spend = { tokens, usd: usages.length ? null : 0, unpriced: [] };
   for (const usage of usages) {
-    tokens.input += usage.input;
-    tokens.output += usage.output;
-    tokens.cacheRead += usage.cacheRead;
-    tokens.cacheWrite += usage.cacheWrite;
+    addTokens(tokens, usage);
     const price = priceOf(usage);
     const usd = price ?? usage.recordedUsd;
     if (usd === undefined) {
@@ -69,24 +65,19 @@ export function spendOfSession(session: Session): Spend {
 }
 
 export function sumSpends(spends: Spend[]): Spend {
-  const total = (kind: keyof Spend["tokens"]): number => sumOf(spends, ({ tokens }) => tokens[kind]);
-  const names = (namesOf: (spend: Spend) => string[]): string[] => [...new Set(flatMap(spends, namesOf))];
-  const models = names(({ recorded }) => recorded?.models ?? []);
-  const missingRates = names((spend) => spend.missingRates ?? []);
-  const usd = sumOf(spends, (spend) => spend.usd ?? 0);
-  return {
-    tokens: {
-      input: total("input"),
-      output: total("output"),
-      cacheRead: total("cacheRead"),
-      cacheWrite: total("cacheWrite"),
-    },
-    usd: usd === 0 && spends.some((spend) => spend.usd === null) ? null : usd,
-    unpriced: names(({ unpriced }) => unpriced),
-    unpricedTokens: sumOf(spends, (spend) => spend.unpricedTokens ?? 0) || undefined,
-    recorded: models.length ? { usd: sumOf(spends, ({ recorded }) => recorded?.usd ?? 0), models } : undefined,
-    missingRates: missingRates.length ? missingRates : undefined,
-  };
+  const sum = spendOf([]);
+  for (const { tokens, usd, unpriced, unpricedTokens, recorded, missingRates } of spends) {
+    addTokens(sum.tokens, tokens);
+    sum.usd = usd === null || sum.usd === null ? usd || sum.usd || null : sum.usd + usd;
+    sum.unpriced = unpriced.reduce(including, sum.unpriced);
+    if (unpricedTokens) sum.unpricedTokens = (sum.unpricedTokens ?? 0) + unpricedTokens;
+    if (missingRates) sum.missingRates = missingRates.reduce(including, sum.missingRates ?? []);
+    if (recorded) {
+      const { usd: before = 0, models = [] } = sum.recorded ?? {};
+      sum.recorded = { usd: before + recorded.usd, models: recorded.models.reduce(including, models) };
+    }
+  }
+  return sum;
 }
 
 export function totalTokens({ tokens }: Spend): number {
@@ -117,10 +108,7 @@ export function sumUsages(usages: Billed[]): UsageTotal[] {
     const key = pricingKeyOf(usage);
     const total = totals.get(key) ?? emptyTotalLike(usage);
     totals.set(key, total);
-    total.input += usage.input;
-    total.output += usage.output;
-    total.cacheRead += usage.cacheRead;
-    total.cacheWrite += usage.cacheWrite;
+    addTokens(total, usage);
     total.cacheWrite1h += usage.cacheWrite1h;
     if (usage.webSearches) total.webSearches = (total.webSearches ?? 0) + usage.webSearches;
     if (usage.recordedUsd !== undefined) total.recordedUsd = (total.recordedUsd ?? 0) + usage.recordedUsd;
@@ -186,6 +174,13 @@ function scaled(total: UsageTotal, share: number): UsageTotal {
     part[kind] = Math.round(total[kind] * share);
   }
   return part;
+}
+
+function addTokens(sum: Spend["tokens"], tokens: Spend["tokens"]): void {
+  sum.input += tokens.input;
+  sum.output += tokens.output;
+  sum.cacheRead += tokens.cacheRead;
+  sum.cacheWrite += tokens.cacheWrite;
 }
 
 function usagesOf(steps: Step[]): Usage[] {

@@ -1,8 +1,8 @@
 // The kept facts of some sessions as flat lists, with whatever a fork copied in them once.
-import type { UsageTotal } from "../../session/cost.ts";
+import { type Spend, spendOf, type UsageTotal } from "../../session/cost.ts";
 import type { Session } from "../../session/model.ts";
 import { tokenCount } from "../../session/recorded-cost.ts";
-import { flatMap, sumOf } from "../../util/collections.ts";
+import { flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import type { Block, SpendFacts } from "./facts.ts";
 import { PARTS, type PartName } from "./parts.ts";
 
@@ -14,15 +14,22 @@ export interface SpendSession extends Pick<Session, "id" | "client" | "file" | "
 
 export type Of<Item> = Item & { session: SpendSession };
 
-/** The tokens of one part of one block. `at` is the day on which they are priced. */
+/** The tokens of one part of one session that are priced alike. */
 export interface Charge extends UsageTotal {
   session: SpendSession;
-  block: Block;
   part: PartName;
+  /** The first that has any. */
+  turn: number;
+}
+
+export interface Entry {
+  session: SpendSession;
+  block: Block;
+  spend: Spend;
 }
 
 export interface Ledger {
-  blocks: { session: SpendSession; block: Block }[];
+  entries: Entry[];
   charges: Charge[];
   rebuilds: Of<SpendFacts["rebuilds"][number]>[];
   stalls: Of<SpendFacts["stalls"][number]>[];
@@ -30,7 +37,7 @@ export interface Ledger {
 
 /** `sessions` come with originals before their forks. */
 export function ledgerOf(sessions: SpendSession[], since: number): Ledger {
-  const fullest = new Map<string, Ledger["blocks"][number]>();
+  const fullest = new Map<string, Omit<Entry, "spend">>();
   for (const session of sessions) {
     for (const block of session.spend?.blocks ?? []) {
       const other = fullest.get(block.mark)?.block;
@@ -48,8 +55,18 @@ export function ledgerOf(sessions: SpendSession[], since: number): Ledger {
   }
   const blocks = [...fullest.values()];
   return {
-    blocks,
-    charges: flatMap(blocks, ({ session, block }) => chargesOf(session, block)),
+    entries: blocks.map(({ session, block }) => ({
+      session,
+      block,
+      spend: spendOf(chargesOf(session, [block], false)),
+    })),
+    charges: flatMap([...groupBy(blocks, ({ session }) => session)], ([session, own]) =>
+      chargesOf(
+        session,
+        own.map(({ block }) => block),
+        true,
+      ),
+    ),
     rebuilds: once(({ rebuilds }) => rebuilds),
     stalls: once(({ stalls }) => stalls),
   };
@@ -59,32 +76,47 @@ function sizeOf({ rows }: Block): number {
   return sumOf(rows, ([, , input, output, cacheRead, cacheWrite]) => input + output + cacheRead + cacheWrite);
 }
 
-function chargesOf(session: SpendSession, block: Block): Charge[] {
-  return flatMap(block.rows, ([index, part, input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches]) => {
-    const pricing = session.spend?.pricings[index];
-    if (!pricing) return [];
-    const { model, at, prompt, fast, geography, serviceTier } = pricing;
-    const recordedUsd =
-      pricing.recordedUsd && pricing.recordedUsd * tokenCount({ input, output, cacheRead, cacheWrite });
-    return [
-      {
-        session,
-        block,
-        part: PARTS[part] ?? "other",
-        model,
-        at,
-        prompt,
-        fast,
-        geography,
-        serviceTier,
-        input,
-        output,
-        cacheRead,
-        cacheWrite,
-        cacheWrite1h,
-        webSearches,
-        recordedUsd,
-      },
-    ];
-  });
+/** Sums rows before anything is priced, since a history has a great many. */
+function chargesOf(session: SpendSession, blocks: Block[], byPart: boolean): Charge[] {
+  const charges = new Map<number, Charge>();
+  for (const { rows, turn } of blocks) {
+    for (const row of rows) {
+      const pricing = session.spend?.pricings[row[0]];
+      if (!pricing) continue;
+      const part = byPart && row[1] < PARTS.length ? row[1] : PARTS.indexOf("other");
+      const key = row[0] * PARTS.length + part;
+      const charge = charges.get(key) ?? emptyCharge(pricing, session, PARTS[part] ?? "other", turn);
+      charges.set(key, charge);
+      charge.input += row[2];
+      charge.output += row[3];
+      charge.cacheRead += row[4];
+      charge.cacheWrite += row[5];
+      charge.cacheWrite1h += row[6];
+      charge.webSearches = (charge.webSearches ?? 0) + row[7];
+      if (pricing.recordedUsd) charge.recordedUsd = pricing.recordedUsd * tokenCount(charge);
+    }
+  }
+  return [...charges.values()];
+}
+
+function emptyCharge(pricing: UsageTotal, session: SpendSession, part: PartName, turn: number): Charge {
+  const { model, at, prompt, fast, geography, serviceTier } = pricing;
+  return {
+    session,
+    part,
+    turn,
+    model,
+    at,
+    prompt,
+    fast,
+    geography,
+    serviceTier,
+    input: 0,
+    output: 0,
+    cacheRead: 0,
+    cacheWrite: 0,
+    cacheWrite1h: 0,
+    webSearches: 0,
+    recordedUsd: undefined,
+  };
 }

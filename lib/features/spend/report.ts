@@ -3,13 +3,11 @@ import { type Spend, shareOf, spendOf, sumSpends, totalTokens } from "../../sess
 import { priceNameOf } from "../../session/prices.ts";
 import { addedUsdOf } from "../../session/rebuilds.ts";
 import { mergeIntervals } from "../../session/time.ts";
-import { compareText, flatMap, groupBy, sumOf } from "../../util/collections.ts";
+import { flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import { day } from "../../util/format.ts";
-import { memoize } from "../../util/memoize.ts";
 import { type FittedRates, fittedRatesOf } from "./client-rates.ts";
-import type { Block } from "./facts.ts";
-import { type Charge, type Ledger, ledgerOf, type SpendSession } from "./ledger.ts";
-import { LONG_CONTEXT, PARTS, type PartName } from "./parts.ts";
+import { type Charge, type Entry, type Ledger, ledgerOf, type SpendSession } from "./ledger.ts";
+import { PARTS, type PartName } from "./parts.ts";
 
 export type { SpendSession } from "./ledger.ts";
 
@@ -61,70 +59,50 @@ export interface SpendReport {
 }
 
 const LISTED_TURNS = 20;
+/** Every time zone starts its day on a multiple of this. */
+const QUARTER_HOUR_MS = 15 * 60_000;
 
 /** `sessions` are summaries in the order that `readHistory` gives. */
 export function spendReportOf(sessions: SpendSession[], since = 0): SpendReport {
-  const { blocks, charges, rebuilds, stalls } = ledgerOf(sessions, since);
-  const chargesOfBlock = groupBy(charges, ({ block }) => block);
-  const spendOfBlock = memoize((block: Block) => spendOf(chargesOfBlock.get(block) ?? []));
-  const total = sumSpends(blocks.map(({ block }) => spendOfBlock(block)));
+  const { entries, charges, rebuilds, stalls } = ledgerOf(sessions, since);
+  const bySession = groupBy(entries, ({ session }) => session);
+  const ofSessions = [...bySession.values()].map((own) => stretchOf(own));
+  const total = sumSpends(ofSessions.map(({ spend }) => spend));
   const costliestFirst = <Item extends { spend: Spend }>(items: Item[]): Item[] =>
-    items.sort((a, b) => shareOf(b.spend, total) - shareOf(a.spend, total));
-  const stretchOf = (session: SpendSession, own: Block[], cite?: string): Stretch => ({
-    session,
-    cite,
-    at: own[0]?.at ?? 0,
-    spend: sumSpends(own.map(spendOfBlock)),
-    activeMs: sumOf(own, ({ activeMs = 0 }) => activeMs),
-    context: own.reduce((most, { context = 0 }) => Math.max(most, context), 0),
-  });
-  const bySession = [...groupBy(blocks, ({ session }) => session)].map(([session, items]) => {
-    return { session, own: items.map(({ block }) => block) };
-  });
-  const turns = flatMap(bySession, ({ session, own }) =>
-    [...groupBy(own, ({ turn }) => turn)].map(([turn, group]) => stretchOf(session, group, `#${turn}`)),
+    items
+      .map((item) => ({ item, share: shareOf(item.spend, total) }))
+      .sort((a, b) => b.share - a.share)
+      .map(({ item }) => item);
+  const turns = flatMap([...bySession.values()], (own) =>
+    [...groupBy(own, ({ block }) => block.turn)].map(([turn, group]) => stretchOf(group, `#${turn}`)),
   );
   const byPart = groupBy(charges, ({ part }) => part);
-  const longContexts = [...groupBy(byPart.get("long-context") ?? [], ({ session }) => session)].map(
-    ([session, above]) => {
-      const long = (session.spend?.blocks ?? []).filter(({ context = 0 }) => context > LONG_CONTEXT);
-      return { ...stretchOf(session, long, `#${above[0].block.turn}`), spend: spendAtRates(above) };
-    },
-  );
-  const days = [
-    ...groupBy(
-      blocks.filter(({ block }) => block.at > 0),
-      ({ block }) => day(block.at),
-    ),
-  ].sort(([a], [b]) => compareText(a, b));
-  const byPeriod = (nameOf: (day: string) => string): Slice[] =>
-    [...groupBy(days, ([date]) => nameOf(date))].map(([name, group]) => {
-      const items = flatMap(group, ([, ofDay]) => ofDay);
-      return { name, sessions: sessionsIn(items), spend: sumSpends(items.map(({ block }) => spendOfBlock(block))) };
-    });
-  const starts = bySession.flatMap(({ session }) => session.spend?.start || []).sort((a, b) => a - b);
+  const longBySession = groupBy(byPart.get("long-context") ?? [], ({ session }) => session);
+  const longContexts = flatMap(ofSessions, (stretch) => {
+    const above = longBySession.get(stretch.session);
+    return above ? [{ ...stretch, cite: `#${above[0].turn}`, spend: spendAtRates(above) }] : [];
+  });
+  const byModel = [...groupBy(charges, priceNameOf)].map(([name, own]) => {
+    return { name, sessions: sessionsIn(own), spend: spendOf(own) };
+  });
+  const days = daysOf(entries);
+  const starts = ofSessions.flatMap(({ session }) => session.spend?.start || []).sort((a, b) => a - b);
   return {
     total,
-    activeMs: sumOf(blocks, ({ block }) => block.activeMs ?? 0),
+    activeMs: sumOf(ofSessions, ({ activeMs }) => activeMs),
     days: days.filter((_, index) => index === 0 || index === days.length - 1).map(([date]) => date),
     parts: PARTS.map((name) => ({ name, spend: spendAtRates(byPart.get(name) ?? []) })),
     typicalStart: starts[starts.length >> 1] ?? 0,
-    sessions: costliestFirst(bySession.map(({ session, own }) => stretchOf(session, own))),
+    sessions: costliestFirst(ofSessions),
     turns: costliestFirst(turns.filter(({ spend }) => totalTokens(spend) > 0)).slice(0, LISTED_TURNS),
     longContexts: costliestFirst(longContexts),
     rebuilds: costliestFirst(
       rebuilds.map((one) => ({ ...one, spend: spendOf([one.rewritten]), addedUsd: addedUsdOf(one.rewritten) })),
     ),
     stalls: stalls.sort((a, b) => b.ms - a.ms),
-    byModel: costliestFirst(
-      [...groupBy(charges, priceNameOf)].map(([name, own]) => ({
-        name,
-        sessions: sessionsIn(own),
-        spend: spendOf(own),
-      })),
-    ),
-    byMonth: byPeriod((date) => date.slice(0, 7)),
-    byWeek: byPeriod(mondayOf),
+    byModel: costliestFirst(byModel),
+    byMonth: periodsOf(days, (date) => date.slice(0, 7)),
+    byWeek: periodsOf(days, mondayOf),
     fittedRates: fittedRatesOf(sessions, [...total.unpriced, ...(total.recorded?.models ?? [])]),
     uncounted: sessions.filter(({ spend }) => !spend).length,
   };
@@ -144,6 +122,35 @@ export function timeStalled(stalls: KeptStall[]): number {
 /** Kinds of token differ a hundredfold in price, so a share of the client's total by tokens would misstate a part. */
 function spendAtRates(charges: Charge[]): Spend {
   return spendOf(charges.map((charge) => (charge.recordedUsd ? { ...charge, recordedUsd: undefined } : charge)));
+}
+
+function stretchOf(entries: [Entry, ...Entry[]], cite?: string): Stretch {
+  const [{ session, block, spend }] = entries;
+  return {
+    session,
+    cite,
+    at: block.at,
+    spend: entries.length === 1 ? spend : sumSpends(entries.map((entry) => entry.spend)),
+    activeMs: sumOf(entries, (entry) => entry.block.activeMs ?? 0),
+    context: entries.reduce((most, entry) => Math.max(most, entry.block.context ?? 0), 0),
+  };
+}
+
+/** Oldest first. Working out a local day is slow, so it is done once for each quarter of an hour. */
+function daysOf(entries: Entry[]): [string, Entry[]][] {
+  const quarters = groupBy(entries, ({ block }) => Math.floor(block.at / QUARTER_HOUR_MS));
+  const dated = [...quarters].filter(([quarter]) => quarter > 0).sort(([a], [b]) => a - b);
+  return [...groupBy(dated, ([quarter]) => day(quarter * QUARTER_HOUR_MS))].map(([date, group]) => [
+    date,
+    flatMap(group, ([, own]) => own),
+  ]);
+}
+
+function periodsOf(days: [string, Entry[]][], nameOf: (date: string) => string): Slice[] {
+  return [...groupBy(days, ([date]) => nameOf(date))].map(([name, group]) => {
+    const entries = flatMap(group, ([, own]) => own);
+    return { name, sessions: sessionsIn(entries), spend: sumSpends(entries.map(({ spend }) => spend)) };
+  });
 }
 
 function mondayOf(date: string): string {
