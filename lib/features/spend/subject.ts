@@ -44,7 +44,7 @@ export function historySpend(
     .map(({ summary }) => summary)
     .filter(({ endedAt }) => endedAt >= (scope.since ?? 0));
   const report = spendReportOf(summaries, scope.since);
-  const coverage = coverageOf(summaries, history.unreadable);
+  const coverage = coverageOf(summaries, history.unreadable, 0, history.leftOut);
   const ofCost = flatMap(summaries, (summary) => summary.coverage.warnings).filter((text) =>
     /\b(?:tokens|cost|usage)\b/.test(text),
   );
