@@ -38,7 +38,9 @@ it("does not take a fork's copy, or its parent's original, for another session",
 it("leaves out another project's sessions in the same folder, whether or not the index has them", async () => {
   const project = projectHistory();
   project.session(wrongScript);
-  project.add(wrongScript(story({ id: "stranger", cwd: "/gone/other" }).prompt("Go")));
+  // `a/b` and `a-b` share a folder of transcripts.
+  const cwd = project.project.replace(/\/(?=[^/]*$)/, "-");
+  project.add(wrongScript(story({ id: "stranger", cwd }).prompt("Go")));
   const session = readSession(project.session(wrongScript));
   expect(contextOf(session, project.host).sessions).toBe(1);
   expect((await patternReport({ all: true }, project.host)).sessions).toHaveLength(3);
