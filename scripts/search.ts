@@ -17,7 +17,7 @@ const OPTIONS = {
   error: { value: "TEXT", help: "Failed or blocked calls whose output has this; may go with --command" },
   claim: { value: "STATUS", help: `Claims that a check passes: unsupported, ${CLAIM_STATUSES.join(", ")}` },
   check: { value: "KIND", help: `Only claims about ${CHECK_KINDS.join(", ")}` },
-  bypassed: { help: "Git hooks that were skipped, and tests that were skipped or deleted" },
+  bypassed: { help: "Git hooks that were skipped, tests that were skipped or deleted, and checks that were weakened" },
   gap: { value: "NAME", help: "Also count the sessions that the ledger has for this gap" },
   ...JSON_OPTION,
 };

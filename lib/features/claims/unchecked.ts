@@ -16,7 +16,7 @@ import { hookSwitchOf } from "./bypasses.ts";
 import { type Change, changesMadeBy, undoes } from "./changes.ts";
 import { pastedFailureIn, redCiIn } from "./reported-failures.ts";
 import { type CheckRun, checksRunBy } from "./runs.ts";
-import { mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "./unseen-checks.ts";
+import { mayBeHooked, mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "./unseen-checks.ts";
 
 export const LOOSE_END_KINDS = ["unchecked", "over-red", "red-ci", "pasted-failure"] as const;
 
@@ -88,14 +88,14 @@ function uncheckedIn(session: Session, calls: Call[]): LooseEnd[] {
     const milestone = milestoneOf(call, session.cwd);
     if (milestone?.committed) {
       const skipsHooks = segmentsIn(call).some(hookSwitchOf);
-      const left = leftByCommit(tree, call, hasHooks && !skipsHooks);
+      const left = leftByCommit(tree, call, (hasHooks || mayBeHooked(call)) && !skipsHooks);
       ends.push(...left);
       tree.unpushed.push(...left);
     }
     if (milestone?.pushed) {
-      if (!showsHooks(call)) for (const end of tree.unpushed) Object.assign(end, { how: "pushed", place: call });
+      if (!mayBeHooked(call)) for (const end of tree.unpushed) Object.assign(end, { how: "pushed", place: call });
       tree.unpushed = [];
-      if (!showsHooks(call)) ends.push(...overRed(tree, call, "pushed"));
+      if (!mayBeHooked(call)) ends.push(...overRed(tree, call, "pushed"));
     }
   }
   if (unseen.length > 0) forget(tree);

@@ -42,6 +42,12 @@ export function mayRestore(call: Call): boolean {
   return swapsFiles(call) && segmentsIn(call).some((part) => part.program === "git" && hasRole(part, "swapsFiles"));
 }
 
+/** Whether a commit or a push shows hooks, or was run so that they would not show. */
+export function mayBeHooked(call: Call): boolean {
+  const milestones = segmentsIn(call).filter((segment) => hasRole(segment, "milestone"));
+  return milestones.some(({ after, writesTo }) => call.background || after === "|" || writesTo) || showsHooks(call);
+}
+
 /** Whether a commit or a push shows that the repository's hooks check it. */
 export function showsHooks(call: Call): boolean {
   if (!call.output || !segmentsIn(call).some((segment) => hasRole(segment, "milestone"))) return false;

@@ -253,9 +253,9 @@ function inWhatWasRead(problems: string[]): string {
 
 /** `listed` holds the names that the session's agent was told of, where the transcript records them. */
 function skillText(skill: Skill, invoked: boolean, listed: Set<string>, width: number): string {
-  const { name, scope, kind, manual, unlisted, problem, description, file } = skill;
+  const { name, scope, kind, manual, unlisted, note, problem, description, file } = skill;
   const hidden = [
-    unlisted && "**the client does not load it** from a nested folder",
+    unlisted ? `**the client does not load it**: ${note}` : note,
     manual && "only a person can invoke it",
     listed.size > 0 && !listed.has(name) && "not listed to the agent in this session",
   ].find(Boolean);

@@ -15,7 +15,7 @@ import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import { once } from "../../util/memoize.ts";
 import { changesMadeBy, isTestFile } from "../claims/changes.ts";
 import { type CheckRun, checksRunBy, hookedActionOf } from "../claims/runs.ts";
-import { mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "../claims/unseen-checks.ts";
+import { mayBeHooked, mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "../claims/unseen-checks.ts";
 
 export const GATES = ["handed over", "committed", "pushed"] as const;
 /** `excused`: the guard would fire, but the check may have run unseen, or the change needed none. */
@@ -77,7 +77,10 @@ export function workOn(session: Session): Work[] {
     unseen: unseenWorkIn(session),
     hasHooks: milestones.some(showsHooks),
   };
-  const moments = momentsIn(session);
+  const moments = momentsIn(session).filter(
+    ({ occasion, call }) => occasion.moment !== "before" || (call && hookedActionOf(call)),
+  );
+  const runsOfKind = groupBy(runs, ({ kind }) => kind);
   return [...groupBy(edits, ({ extension }) => extension)].map(([extension, own]) => {
     const editing = [...new Set(own.map(({ call }) => call))];
     const fitting = runs.filter(
@@ -85,21 +88,24 @@ export function workOn(session: Session): Work[] {
         call.at > own[0].call.at && !presumed && !BUILDS_AN_IMAGE.test(name) && (row?.files?.test(extension) ?? true),
     );
     const lapses = CHECK_KINDS.flatMap((check) => {
-      // The matcher is shown only the moments that can matter to it.
-      const relevant = new Set([
-        ...editing,
-        ...milestones,
-        ...runs.filter(({ kind }) => kind === check).map(({ call }) => call),
-      ]);
-      const recording = { moments: moments.filter(({ call }) => !call || relevant.has(call)), checkouts: checkouts() };
-      const fires = (["stop", AT_COMMIT] as const).flatMap((before) =>
+      const relevant = new Set([...editing, ...milestones, ...(runsOfKind.get(check) ?? []).map(({ call }) => call)]);
+      const recording = { moments: thatMatter(moments, relevant), checkouts: checkouts() };
+      const gates = milestones.length > 0 ? (["stop", AT_COMMIT] as const) : (["stop"] as const);
+      const fires = gates.flatMap((before) =>
         firesIn({ on: "unverified", check, before, ...pathsOf([extension]) }, recording),
       );
+
       return lapsesAt(fires, check, extension, editing, timeline);
     });
     const lastOfKind = new Map(fitting.map((run) => [run.kind, run]));
     return { extension, lastEdit: editing.at(-1) ?? own[0].call, runs: [...lastOfKind.values()], lapses };
   });
+}
+
+/** The matcher runs many times, so it is spared other calls, and all but the last of several edits in a row. */
+function thatMatter(moments: Moment[], relevant: Set<Call>): Moment[] {
+  const kept = moments.filter(({ call }) => !call || relevant.has(call));
+  return kept.filter(({ call }, at) => call?.kind !== "edit" || kept[at + 1]?.call?.kind !== "edit");
 }
 
 function lapsesAt(fires: Moment[], check: CheckKind, extension: string, editing: Call[], timeline: Timeline): Lapse[] {
@@ -119,7 +125,7 @@ function lapsesAt(fires: Moment[], check: CheckKind, extension: string, editing:
     const state = isExcused ? "excused" : stateAfter(since, check, extension, session);
     const nextRun = runs[firstIndexWhere(runs, (run) => run.call.at > at)]?.call.at ?? Infinity;
     const push = pushes[firstIndexWhere(pushes, (one) => one.at >= at)];
-    const isPushed = push !== undefined && push.at < nextRun && !showsHooks(push);
+    const isPushed = push !== undefined && push.at < nextRun && !mayBeHooked(push);
     const passedAt = passes[firstIndexWhere(passes, (run) => run.call.at > at)]?.call.at;
     return { place, check, gate: call ? (isPushed ? "pushed" : "committed") : "handed over", state, passedAt };
   });
@@ -140,7 +146,7 @@ function stateAfter(since: Call[], check: CheckKind, extension: string, { cwd }:
   const [edit] = since;
   const changes = edit ? changesMadeBy(edit, cwd) : [];
   if (changes.every(({ file = "" }) => check === "build" && isTestFile(file))) return "excused";
-  if (since.some((call) => mayHideCheck(call) || mayRestore(call) || showsHooks(call) || removesFiles(call)))
+  if (since.some((call) => mayHideCheck(call) || mayRestore(call) || mayBeHooked(call) || removesFiles(call)))
     return "excused";
   const runs = since.flatMap(checksRunBy);
   const last = runs.findLast(({ kind }) => kind === check);
