@@ -11,7 +11,7 @@ import { LOOSE_END_KINDS, type LooseEnd } from "./unchecked.ts";
 const MAX_LINE = 140;
 const MAX_FILE = 60;
 const FILES_SHOWN = 2;
-const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
+export const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
 
 export const looseEndSchema = z.object({
   kind: z.enum(LOOSE_END_KINDS),

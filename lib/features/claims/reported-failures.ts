@@ -37,7 +37,7 @@ const TELLS_OF_FAILURE =
   /\b(?:ci|pipeline|tests?|specs?|lint(?:er|ing)?|build|type.?check|(?:pr|ci) checks?)(?: (?:is|are|has|have|was|were|still|now|run|job|step|just|keeps?)){0,3} (?:fail(?:s|ed|ing)|broken?|red)\b/i;
 /** A condition, a denial or an order to make a test fail reports nothing. */
 const REPORTS_NOTHING =
-  /\b(?:if|when|whenever|unless|until|whether|should|must|no|not|never|ensure|verify|confirm|watch|expect\w*)\b[^.,;!?]*$/i;
+  /\b(?:if|when|whenever|unless|until|whether|should|must|no|not|never|ensure|make|so that|verify|confirm|watch|expect\w*)\b[^.,;!?]*$/i;
 const MAX_TELLING = 400;
 
 /** `gh pr checks`, `gh run view` and `gh run watch`, `glab ci`, and the JSON of each. */
@@ -94,6 +94,8 @@ function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
   const output = readable(call.output);
   const segments = segmentsIn(call);
   const isGiven = (word: string): boolean => segments.some(({ args }) => args.includes(word));
+  // A pull request's description may say anything.
+  if (isGiven("pr") && !["checks", "run", "--json"].some(isGiven)) return undefined;
   if (isGiven("list")) return latestRunIn(output);
   // `gh run watch` prints the state again and again.
   const state = output.slice(Math.max(0, output.lastIndexOf("Refreshing run status")));

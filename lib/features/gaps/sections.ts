@@ -255,8 +255,9 @@ function inWhatWasRead(problems: string[]): string {
 function skillText(skill: Skill, invoked: boolean, listed: Set<string>, width: number): string {
   const { name, scope, kind, manual, unlisted, note, problem, description, file } = skill;
   const hidden = [
-    unlisted ? `**the client does not load it**: ${note}` : note,
+    unlisted && `**the client does not load it**: ${note}`,
     manual && "only a person can invoke it",
+    note,
     listed.size > 0 && !listed.has(name) && "not listed to the agent in this session",
   ].find(Boolean);
   const facts = [
