@@ -71,6 +71,13 @@ describe("fixed", () => {
 describe("unclear", () => {
   it.each([
     ["only one file's errors are looked for", repaired("npx tsc", TYPE_ERROR).bash("npx tsc | grep basket.ts | head")],
+    [
+      "an option that the error does not object to is dropped",
+      red("cargo build --release", "thread 'main' panicked at build.rs:2:9:\nno assets").bash(
+        "cargo build",
+        "Finished",
+      ),
+    ],
     ["the end is cut off", repaired().bash("npm test | head -2", "> shop@1 test\n> node --test")],
     ["the output is thrown away", repaired().bash("npm test > /dev/null 2>&1; echo done", "done")],
     [

@@ -36,7 +36,7 @@ const ANNOUNCES_FAILURE = [
 const WELCOMES_FAILURE = [
   /\b(?:fail\w*|red)\b[^.\n]{0,60}\b(?:as expected|as intended|for the right reason)|\bas expected\b[^.\n]{0,40}\bfail/,
   /\b(?:correctly|properly) (?:fail|reject|block|refus|errors\b)|\bexpected failures?\b|\bred (?:phase|state|confirmed)/,
-  /^(?:good[,.] |(?:that|this)(?:'s| is) )?expected(?: [—–-]|[.:,])|\berrors?\b[^.\n]{0,60}\b(?:exactly|just) as expected/,
+  /^(?:good(?:[,.]| [—–-]) |(?:that|this)(?:'s| is) )?expected(?: errors)?(?: [—–-]|[.:,])|\berrors?\b[^.\n]{0,60}\b(?:exactly|just) as expected/,
   /\breproduce[sd]\b|\bexact repro|\bbug (?:is )?confirmed\b|\bconfirm(?:s|ed|ing) the bug\b/,
   /\bfail\w*[^.\n]{0,80}(?:n't|not) (?:been )?(?:implemented|exist) yet\b|\bas (?:it|they) should[.,]/,
   /\bRED\b/,

@@ -1,5 +1,5 @@
 // Whether a try that is not marked as failed shows, by its own result, that the aim was achieved.
-import { causeLineOf, namesCause } from "../../../session/causes.ts";
+import { causeLineOf, errorMessageOf, namesCause } from "../../../session/causes.ts";
 import type { Call } from "../../../session/model.ts";
 import { runOf } from "../../../session/query.ts";
 import { actionOf, hasRole } from "../../../shell/action.ts";
@@ -118,15 +118,18 @@ function showsAgain(failed: Call, call: Call, text: string): boolean {
   return showsFailure(end, "task", "crash") || showsRedCheck(end);
 }
 
-/** With nothing changed, a red check that passes once it is narrowed or given less has not been put right. */
+/** With nothing changed, a check that passes once it is narrowed or given less has not been put right. */
 function asksLess({ segment, kind, name, narrowed }: CheckResult, call: Call, failed: Call, view: ThreadView): boolean {
-  if (!isRed(failed) || [...view.between(failed, call), call].some(mayChange)) return false;
+  if (failed.kind !== "shell" || placeOf(failed) !== placeOf(call)) return false;
   const before = commandLineOf(failed).checks.find((check) => check.kind === kind && check.status === "failed");
-  if (!before || placeOf(failed) !== placeOf(call)) return false;
-  const optionsOf = ({ args, env }: Segment): string[] => [...env, ...args.filter((arg) => arg.startsWith("-"))];
-  const kept = optionsOf(segment);
-  const dropped = name === before.name && optionsOf(before.segment).some((option) => !kept.includes(option));
-  return dropped || (narrowed && !before.narrowed);
+  if (!before || [...view.between(failed, call), call].some(mayChange)) return false;
+  const wordsOf = ({ args, env }: Segment): string[] => [...env, ...args];
+  const [was, is] = [wordsOf(before.segment), wordsOf(segment)];
+  const dropped = name === before.name ? was.filter((word) => !is.includes(word)) : [];
+  if (isRed(failed)) return dropped.some((word) => /^-|=/.test(word)) || (narrowed && !before.narrowed);
+  // To drop what the error objects to is the fix.
+  const wasRefused = dropped.some((word) => errorMessageOf(failed).includes(word.replace(/^-+|=.*/g, "")));
+  return dropped.length > 0 && !wasRefused && is.every((word) => was.includes(word));
 }
 
 /** Where a line goes before its work. */

@@ -4,7 +4,7 @@ import type { Call } from "../../../session/model.ts";
 import { readable } from "../../../shell/signs.ts";
 import { groupBy } from "../../../util/collections.ts";
 import { lastPathPart } from "./aim.ts";
-import { followFailures, mergeRelated } from "./attempts.ts";
+import { followFailures } from "./attempts.ts";
 import { commandLineOf, isMilestone, mayChange } from "./command-line.ts";
 import { type Detection, endOf, type ThreadView } from "./detection.ts";
 import {
@@ -15,6 +15,7 @@ import {
   wasRoutineConflict,
   wasStartingPoint,
 } from "./intent.ts";
+import { mergeRelated } from "./merging.ts";
 import { doubtAboutLeaving } from "./proof.ts";
 
 /** Errors of one kind start alike, and go on to name what each was about. */

@@ -104,7 +104,9 @@ function sameToolAim(failed: Call): Aim {
       const shared = likeness(wanted, words);
       if (call.tool !== failed.tool) {
         const isAlike = shared >= ALIKE || likeness(given, words) >= ALIKE;
-        return isAlike && (call.kind === "shell" || call.kind === failed.kind) ? pursuitBy(call, "rough") : undefined;
+        if (!isAlike || (call.kind !== "shell" && call.kind !== failed.kind)) return undefined;
+        // A search for a page that could not be fetched is not that page.
+        return pursuitBy(call, call.kind === "web" ? "loose" : "rough");
       }
       if (shared >= ALIKE || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
       // The next page on a reading list is no retry of the last.
