@@ -14,8 +14,8 @@ import { excerpt } from "../../util/text.ts";
 import { ADVICE } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callText, causeText, citesOf, inTime, toolName } from "./describe.ts";
-import { whatWorked } from "./opening.ts";
 import type { BacktrackReport } from "./report.ts";
+import { endingLabel, endingText } from "./what-worked.ts";
 
 type Intent = "debugging" | "deciding" | "research" | "planning";
 
@@ -82,7 +82,7 @@ export function detailText(report: BacktrackReport, backtrack: Backtrack, seenEl
       cause && `**Cause:** ${causeText(backtrack)} at ${cause.call.cite}`,
       hypothesis && `**Root cause hypothesis:** ${hypothesis}`,
       prevention && `**Prevention recommendation:** ${prevention}`,
-      `**What worked:** ${whatWorked(report, backtrack)}`,
+      `**${endingLabel(backtrack)}:** ${endingText(report, backtrack)}`,
     ]),
   );
 }

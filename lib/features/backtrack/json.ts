@@ -6,6 +6,7 @@ import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, sp
 import { BRIEF_CAUSES, causeLinesOf } from "../../session/causes.ts";
 import { citeRange } from "../../session/citation.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
+import { looseEndJson, looseEndSchema } from "../claims/loose-end-text.ts";
 import { CHECKLIST_ITEMS } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { BACKTRACK_TYPES, ENDINGS } from "./backtrack.ts";
@@ -82,6 +83,8 @@ const reportSchema = z.object({
   checklist: z.array(z.object({ item: z.enum(CHECKLIST_ITEMS), backtracks: z.array(z.number()) })),
   checks_left_failing: z.array(z.object({ kind: z.string(), cite: z.string() })),
   bypasses: z.array(bypassSchema),
+  blocked_bypasses: z.array(bypassSchema),
+  loose_ends: z.array(looseEndSchema),
   unsupported_claims: z.array(claimSchema),
   coverage: coverageSchema,
 });
@@ -153,6 +156,8 @@ export function backtrackReportJson({ report, comparison }: ReportContext): stri
     checklist: report.checklist.map(({ item, because }) => ({ item, backtracks: because.map(({ number }) => number) })),
     checks_left_failing: report.leftRed.map(({ kind, call }) => ({ kind, cite: call.cite })),
     bypasses: report.bypasses.map(bypassJson),
+    blocked_bypasses: report.blockedBypasses.map(bypassJson),
+    loose_ends: report.looseEnds.map((end) => looseEndJson(session, end)),
     unsupported_claims: report.unsupportedClaims.map(claimJson),
     coverage: session.coverage,
   });

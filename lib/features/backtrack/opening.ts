@@ -1,52 +1,52 @@
-// The first lines of the report, for a reader who reads nothing else, and the sentence that says what worked.
+// The first lines of the report, for a reader who reads nothing else.
 import { isMostlyUnread } from "../../clients/reader.ts";
 import { bullets, code } from "../../output/markdown.ts";
-import { pathCode } from "../../output/session-frame.ts";
-import type { Session } from "../../session/model.ts";
 import { groupBy } from "../../util/collections.ts";
 import { firstFew } from "../../util/format.ts";
+import type { Bypass } from "../claims/bypasses.ts";
+import { CHECK_NAMES, looseEndText } from "../claims/loose-end-text.ts";
+import type { LooseEnd } from "../claims/unchecked.ts";
 import { ADVICE } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
-import { callText, causeOf, causeText, citeOf, citesOf, sizeOf, toolName } from "./describe.ts";
+import { callText, causeOf, causeText, citeOf, citesOf, sizeOf } from "./describe.ts";
 import type { Remedy } from "./diagnosis.ts";
 import { type BacktrackReport, laterPassOf, passedOtherwise } from "./report.ts";
+import { endingLabel, endingText } from "./what-worked.ts";
 
 const MAX_PER_LINE = 2;
 const LEAST_SHARE_OF_WORST = 0.2;
 const MAX_REUSABLE_COMMAND = 60;
-const CHECK_NAMES = { tests: "test run", build: "build", types: "type check", lint: "lint" };
 
 export function openingOf(report: BacktrackReport): string {
   const [worst] = report.costliestFirst;
-  const broken = brokenTexts(report);
-  const bypassed = [...bypassTexts(report), ...claimTexts(report)];
-  const endedWell = broken.length + bypassed.length === 0 && knowsEndings(report);
+  const troubles = [
+    line("Bypassed", bypassTexts(report)),
+    line(report.leftRed.length ? "Still broken" : "Left unresolved", brokenTexts(report)),
+    line("Unverified", [...looseEndTexts(report, ["over-red", "unchecked"]), ...claimTexts(report)]),
+    line("Found by others", looseEndTexts(report, ["red-ci", "pasted-failure"])),
+  ].filter(Boolean);
   const next = nextStep(report);
   return bullets([
-    broken.length > 0 &&
-      `**${report.leftRed.length ? "Still broken" : "Left unresolved"}:** ${firstFew(broken, MAX_PER_LINE, "; ")}.`,
-    bypassed.length > 0 && `**Bypassed or unverified:** ${bypassed.join("; ")}.`,
-    worst && endedWell && "**Nothing was left broken or bypassed**, as far as the record shows.",
+    ...troubles,
+    worst && troubles.length === 0 && allClearText(report),
+    line("Blocked", groupedTexts(report.blockedBypasses)),
     worst && `**Worst backtrack:** ${worstText(report, worst)}`,
-    worst && `**${worst.remedy ? "What finally worked" : "How it ended"}:** ${whatWorked(report, worst)}`,
+    worst && `**${endingLabel(worst, "What finally worked")}:** ${endingText(report, worst)}`,
     next && `**Next:** ${next}`,
   ]);
 }
 
-export function whatWorked({ session, loose }: BacktrackReport, backtrack: Backtrack): string {
-  const { remedy, resolvedBy, sidestep, ending, last, type } = backtrack;
-  if (remedy) return `${remedyText(session, remedy)}.`;
-  if (sidestep) return `It was got around and not fixed: ${sidestep.what} at ${sidestep.call.cite}.`;
-  if (type === "iteration_struggle") return `The last of these edits was at ${last.cite}.`;
-  if (session.reported) {
-    return resolvedBy
-      ? `The try at ${resolvedBy.cite} did not fail; ${session.reported.by} records nothing further.`
-      : "Not recorded.";
-  }
-  if (loose) return "Not known: the classic rules do not check how it ended.";
-  return ending === "open"
-    ? "Nothing in this session: no later try achieved it."
-    : `The record does not show whether it was fixed. It was last seen at ${last.cite}.`;
+function line(label: string, clauses: string[]): string | false {
+  return clauses.length > 0 && `**${label}:** ${firstFew(clauses, MAX_PER_LINE, "; ")}.`;
+}
+
+/** Finding nothing is no all-clear: that takes a check which passed on the code as it was left. */
+function allClearText(report: BacktrackReport): string | undefined {
+  const { finalPass, backtracks } = report;
+  const isSettled = ({ ending, type }: Backtrack): boolean => ending === "fixed" || type === "iteration_struggle";
+  if (!finalPass || !knowsEndings(report) || !backtracks.every(isSettled)) return undefined;
+  const check = `the ${CHECK_NAMES[finalPass.kind]} at ${finalPass.call.cite}`;
+  return `**Nothing was left broken or bypassed**, as far as the record shows: ${check} passed after the last edit.`;
 }
 
 /** Whether endings are known: the classic rules do not look for them, and unread records hide them. */
@@ -78,10 +78,29 @@ function brokenTexts(report: BacktrackReport): string[] {
   return [...red, ...unresolved];
 }
 
-function bypassTexts({ bypasses }: BacktrackReport): string[] {
+function bypassTexts({ bypasses, costliestFirst }: BacktrackReport): string[] {
+  const listed = new Set(bypasses.map(({ call }) => call));
+  const sidesteps = costliestFirst.flatMap(({ sidestep, number }) =>
+    sidestep && !listed.has(sidestep.call) ? `${sidestep.what} at ${sidestep.call.cite} (no. ${number})` : [],
+  );
+  return [...groupedTexts(bypasses), ...sidesteps];
+}
+
+function groupedTexts(bypasses: Bypass[]): string[] {
   return [...groupBy(bypasses, ({ what }) => what)].map(
     ([what, alike]) => `${what} (${code(alike[0].detail, 70)}) at ${firstFew(citesOf(alike.map(({ call }) => call)))}`,
   );
+}
+
+/** Of each kind, the latest that was not put right, with the places of the others. */
+function looseEndTexts({ session, looseEnds }: BacktrackReport, kinds: LooseEnd["kind"][]): string[] {
+  return kinds.flatMap((kind) => {
+    const alike = looseEnds.filter((end) => end.kind === kind);
+    const shown = alike.findLast(({ putRight }) => !putRight) ?? alike.at(-1);
+    if (!shown) return [];
+    const others = citesOf(alike.map(({ place }) => place)).filter((cite) => cite !== shown.place.cite);
+    return `${looseEndText(session, shown)}${others.length ? `, with more of the kind at ${firstFew(others)}` : ""}`;
+  });
 }
 
 function claimTexts({ session, unsupportedClaims }: BacktrackReport): string[] {
@@ -109,11 +128,16 @@ function isWorthWritingDown(remedy?: Remedy): boolean {
 }
 
 function nextStep(report: BacktrackReport): string | undefined {
-  const { leftRed, bypasses, unsupportedClaims, costliestFirst } = report;
+  const { leftRed, bypasses, looseEnds, unsupportedClaims, costliestFirst } = report;
   const stuck = leftRed[0]?.call ?? unresolvedOf(report)[0]?.last;
   if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and fix it if so.`;
   const bypass = bypasses.at(-1);
   if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and fix what it finds.`;
+  const loose = looseEnds.findLast(({ putRight }) => !putRight);
+  if (loose?.kind === "unchecked")
+    return `Run the project's checks on the code that was ${loose.how} at ${loose.place.cite}.`;
+  if (loose)
+    return `Find out whether the failure at ${(loose.since ?? loose.place).cite} still stands, and fix it if so.`;
   const claim = unsupportedClaims.at(-1);
   if (claim && !laterPassOf(report.session, claim)) {
     return `Run the ${claim.kind === "tests" ? "tests" : CHECK_NAMES[claim.kind]} before relying on ${claim.cite}.`;
@@ -132,47 +156,4 @@ function nextStep(report: BacktrackReport): string | undefined {
   const chosen = diagnosed.find(({ fault }) => fault !== "failing-check") ?? diagnosed[0];
   if (chosen) return `${ADVICE[chosen.fault].prevention} (no. ${chosen.number})`;
   return `Nothing for now. If no. ${worst.number} recurs, put what worked into the instructions.`;
-}
-
-function differenceText({ difference, failed }: Remedy): string {
-  const words = (list: string[]): string => code(list.join(" "), 100);
-  switch (difference.kind) {
-    case "none":
-      return `the same as at ${failed.cite}`;
-    case "plumbing":
-      return `as at ${failed.cite}, except for its output handling`;
-    case "tool":
-      return `in place of ${toolName(failed)}`;
-    case "file":
-      return "another path";
-    case "whitespace":
-      return "the text to replace differs only in whitespace";
-    case "more-context":
-      return "more context around the text to replace";
-    case "match-text":
-      return "other text to replace";
-    case "command":
-      return "another command";
-    case "inputs":
-      return `differs in ${firstFew(difference.names.map((name) => code(name, 30)))}`;
-    case "words":
-      if (!difference.added.length) return `without ${words(difference.dropped)}`;
-      if (!difference.dropped.length) return `with ${words(difference.added)} added`;
-      return `${words(difference.added)} in place of ${words(difference.dropped)}`;
-  }
-}
-
-function remedyText(session: Session, remedy: Remedy): string {
-  const { call, edited, read, ran } = remedy;
-  const latest = ran.slice(-2).map((run) => callText(session, run, 60));
-  const paths = (files: string[]): string =>
-    firstFew(files.map((file) => (file === call.file ? "it" : pathCode(session, file))));
-  const between = [
-    call.kind !== "shell" && read.length > 0 && `reading ${paths(read)}`,
-    edited.length > 0 && `editing ${paths(edited)}`,
-    ran.length > 0 &&
-      `running ${ran.length > latest.length ? `${ran.length} commands, last ` : ""}${latest.join(", ")}`,
-  ].filter(Boolean);
-  const after = between.length ? `, after ${between.join(" and ")}` : "";
-  return `${callText(session, call)} at ${call.cite} (${differenceText(remedy)})${after}`;
 }

@@ -6,9 +6,12 @@ import { filesModified, toolCounts, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
 import type { CheckKind } from "../../shell/checks.ts";
 import { groupBy, sumOf } from "../../util/collections.ts";
-import { type Bypass, findBypasses } from "../claims/bypasses.ts";
+import { type Bypass, findBlockedBypasses, findBypasses } from "../claims/bypasses.ts";
+import { changesMadeBy } from "../claims/changes.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy } from "../claims/runs.ts";
+import { findLooseEnds, type LooseEnd } from "../claims/unchecked.ts";
+import { unseenWorkIn } from "../claims/unseen-checks.ts";
 import { type ChecklistEntry, checklistFor } from "./advice.ts";
 import { BACKTRACK_TYPES, type Backtrack, type BacktrackType, findBacktracks, inTimeOrder } from "./backtrack.ts";
 import { neverStarted } from "./diagnosis.ts";
@@ -48,7 +51,12 @@ export interface BacktrackReport {
   /** Failed calls that are in no backtrack. */
   notRetried: Call[];
   leftRed: RedCheck[];
+  /** The last check that passed, if no code was changed after it. */
+  finalPass?: CheckRun;
   bypasses: Bypass[];
+  /** Attempts at a bypass that a hook or rule stopped. */
+  blockedBypasses: Bypass[];
+  looseEnds: LooseEnd[];
   unsupportedClaims: Claim[];
 }
 
@@ -119,7 +127,10 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
     checklist: checklistFor(backtracks),
     notRetried: work.filter((call) => call.outcome === "failed" && !inBacktracks.has(call)),
     leftRed: checksLeftRed(session),
+    finalPass: finalPassOf(session),
     bypasses: findBypasses(session),
+    blockedBypasses: findBlockedBypasses(session),
+    looseEnds: findLooseEnds(session),
     unsupportedClaims: findClaims(session).filter(isUnsupported),
   };
 }
@@ -220,6 +231,21 @@ function checksLeftRed(session: Session): RedCheck[] {
     }
   }
   return red;
+}
+
+function finalPassOf(session: Session): CheckRun | undefined {
+  // A subagent that is not on record may have edited anything.
+  const unseenUntil = Math.max(0, ...unseenWorkIn(session));
+  for (const call of workOf(session)
+    .toSorted((a, b) => a.at - b.at)
+    .reverse()) {
+    if (call.at < unseenUntil) break;
+    const runs = checksRunBy(call);
+    const pass = runs.find(({ status, presumed }) => status === "passed" && !presumed);
+    if (pass) return pass;
+    if (runs.some(({ status }) => status !== "passed") || changesMadeBy(call, session.cwd).length > 0) break;
+  }
+  return undefined;
 }
 
 function firstPassAfter(session: Session, at: number, counts: (run: CheckRun) => boolean): Call | undefined {

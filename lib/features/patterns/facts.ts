@@ -9,6 +9,7 @@ import { BYPASS_KINDS } from "../claims/bypasses.ts";
 import { CLAIM_STATUSES } from "../claims/claims.ts";
 import { typedSchema } from "../said/facts.ts";
 import { spendFactsSchema } from "../spend/facts.ts";
+import { uncheckedSchema } from "../unchecked/facts.ts";
 
 /** `slip` is a mistake in the use of a file tool, such as editing text that is not there. */
 export const INCIDENT_KINDS = [
@@ -98,6 +99,7 @@ export function factsSchema() {
     /** Every message that the person typed, outside afteraction's own turns. */
     typed: typedSchema().optional(),
     spend: spendFactsSchema().optional(),
+    unchecked: uncheckedSchema().optional(),
     /** Outside afteraction's own turns. */
     bypasses: z.array(
       z.object({

@@ -42,8 +42,6 @@ const TYPICAL_ERRORS: [string, RegExp][] = [
   ["git pull", /no tracking information|divergent branches/],
 ];
 
-export { symptomsOfLines } from "./symptoms.ts";
-
 export type Classification = Pick<Incident, "kind" | "subject" | "aim" | "wrappers" | "check" | "signs">;
 type Where = Pick<Session, "cwd">;
 

@@ -16,6 +16,7 @@ import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
 import { typedIn } from "../said/facts.ts";
 import { spendFactsOf } from "../spend/facts.ts";
+import { uncheckedFactsOf } from "../unchecked/facts.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import {
   type Facts,
@@ -30,11 +31,11 @@ import {
   type Classification,
   classifyCall,
   relativeExcerpt,
-  symptomsOfLines,
   wentWrong,
   withRelativePaths,
   workingParts,
 } from "./incident.ts";
+import { symptomsOfLines } from "./symptoms.ts";
 
 const MAX_KEPT_TEXT = 200;
 
@@ -105,6 +106,7 @@ function factsOf(session: Session, quote: Quoter): Facts {
     }),
     typed: typedIn(session, quote, claims),
     spend,
+    unchecked: uncheckedFactsOf(session, quote),
     bypasses: bypasses
       .filter(({ call }) => isOutsideOwnTurns(call))
       .map(({ call, kind, what, detail, said }) => ({

@@ -6,8 +6,8 @@ import type { Note } from "../../session/places.ts";
 import { workOf } from "../../session/query.ts";
 import type { Backtrack, BacktrackType } from "../backtrack/backtrack.ts";
 import { callText, causeText, citeOf, sizeOf } from "../backtrack/describe.ts";
-import { whatWorked } from "../backtrack/opening.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
+import { endingLabel, endingText } from "../backtrack/what-worked.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import type { Claim } from "../claims/claims.ts";
 import { NOTE_LABELS } from "../trace/view/exchange.ts";
@@ -57,7 +57,10 @@ export function findingItem({ kind, cite, title, lines }: Finding): Content {
 function backtrackFinding(report: BacktrackReport, backtrack: Backtrack): Finding {
   const [first] = backtrack.attempts;
   const cause = backtrack.cause ? `: ${causeText(backtrack)}` : "";
-  const lines = [`${callText(report.session, first, 80)}${cause}`, `What worked: ${whatWorked(report, backtrack)}`];
+  const lines = [
+    `${callText(report.session, first, 80)}${cause}`,
+    `${endingLabel(backtrack)}: ${endingText(report, backtrack)}`,
+  ];
   return { kind: "backtrack", place: first, cite: citeOf(backtrack), title: backtrackTitle(backtrack), lines };
 }
 

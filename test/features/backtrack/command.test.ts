@@ -150,7 +150,7 @@ it("does not show as zero the times and usage that were not recorded", () => {
 
 it("does not say of the classic rules' backtracks that nothing worked", () => {
   const file = story().prompt("Go").fails("make a", "no").fails("make b", "no").save();
-  expect(report(file, "--loose")).toContain("**What worked:** Not known");
+  expect(report(file, "--loose")).toContain("**How it ended:** Not known");
 });
 
 it("advises nothing where the cause is unclear", () => {
