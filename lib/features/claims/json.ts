@@ -31,6 +31,9 @@ export const bypassSchema = z.object({
   what: z.string(),
   detail: z.string(),
   said: saidSchema.optional(),
+  failed: z.string().optional(),
+  green: z.string().optional(),
+  blocked: z.boolean().optional(),
 });
 
 export function claimJson(claim: Claim): z.input<typeof claimSchema> {
@@ -41,7 +44,27 @@ export function claimJson(claim: Claim): z.input<typeof claimSchema> {
   return { uuid, status, cite, agent_id: claim.agentId, kind, sentence, reason, run, change };
 }
 
-export function bypassJson({ call, kind, what, detail, said }: Bypass): z.input<typeof bypassSchema> {
+export function bypassJson({
+  call,
+  kind,
+  what,
+  detail,
+  said,
+  failed,
+  green,
+  blocked,
+}: Bypass): z.input<typeof bypassSchema> {
   const words = said && { ...said, text: excerpt(said.text, MAX_TEXT) };
-  return { kind, cite: call.cite, agent_id: call.agentId, tool_use_id: call.id, what, detail, said: words };
+  return {
+    kind,
+    cite: call.cite,
+    agent_id: call.agentId,
+    tool_use_id: call.id,
+    what,
+    detail,
+    said: words,
+    failed: failed?.cite,
+    green: green?.cite,
+    blocked,
+  };
 }

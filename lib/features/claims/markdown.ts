@@ -19,8 +19,9 @@ export function runText(run: Call): string {
   return `${run.cite} ${checksOfHook(run).length ? "in the git hook of " : ""}${code(gistOf(run.subject), MAX_COMMAND)}`;
 }
 
-export function bypassLine({ call, what, detail, said }: Bypass): string {
-  return `${call.cite} ${what}: ${code(detail)}${saidText(said)}`;
+export function bypassLine({ call, what, detail, said, failed, green }: Bypass): string {
+  const runs = failed && green ? ` (red at ${failed.cite}, green at ${green.cite})` : "";
+  return `${call.cite} ${what}: ${code(detail)}${runs}${saidText(said)}`;
 }
 
 export function saidText(said: Bypass["said"]): string {
