@@ -4,9 +4,10 @@ import { uncopied } from "../../history/forks.ts";
 import { type Scope, transcriptsIn } from "../../history/scope.ts";
 import { quoteReader, type SummaryHead } from "../../history/summary.ts";
 import { coverageOf, type History } from "../../history/walk.ts";
+import type { Quote } from "../../session/marks.ts";
 import type { Coverage } from "../../session/model.ts";
 import { flatMap } from "../../util/collections.ts";
-import { checksumOf, hashOf } from "../../util/hash.ts";
+import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { once } from "../../util/memoize.ts";
 import type { Typed } from "./facts.ts";
@@ -14,7 +15,6 @@ import { emptyMemory, type Memory, readMemory, themeCalled } from "./memory.ts";
 
 /** No vowels, so that no id spells a word, and nothing that looks like something else. */
 const ALPHABET = "bcdfghjkmnpqrstvwxz23456789";
-const KEY_LENGTH = 10;
 const ID_LENGTH = 5;
 
 /** What this feature needs of a summary. An old one has no `typed`. */
@@ -70,7 +70,7 @@ export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host)
   const entries = history.sessions.filter(({ summary }) => summary.endedAt >= since);
   const sessions = entries.map((entry): TypedSession => {
     const { id, startedAt, endedAt, turns, deleted, file, source } = entry.summary;
-    const read = quoteReader(entry.summary);
+    const read = rememberingReader(entry.summary);
     const messages = uncopied(entry, ({ typed = [] }) => typed).map((typed): Message => {
       const { mark, cite, at, kind, image, turn, signs = [], quotes } = typed;
       const text = once(() => {
@@ -126,6 +126,18 @@ export function unsortedSessions(project: Project, host: Host): number {
   return transcripts.filter(({ file, bytes }) => !sorted.has(stampOf(file, bytes))).length;
 }
 
+/** Equal messages point to the same bytes, which need reading only once. */
+function rememberingReader(summary: SummaryHead): (quote: Quote) => string | undefined {
+  const read = quoteReader(summary);
+  const texts = new Map<string, string | undefined>();
+  return (quote) => {
+    const place = quote.bytes?.join();
+    if (place === undefined) return read(quote);
+    if (!texts.has(place)) texts.set(place, read(quote));
+    return texts.get(place);
+  };
+}
+
 function stampOf(file: string, bytes: number): string {
   return checksumOf(`${file} ${bytes}`);
 }
@@ -140,9 +152,21 @@ function onlyRemembered(memory: Memory, known: TypedSession[], since: number): T
   });
 }
 
+/** Kept in the state folder, so its values must stay. */
 function keyOf(mark: string): string {
-  const bytes = Buffer.from(hashOf(mark, 2 * KEY_LENGTH), "hex");
-  return Array.from(bytes, (byte) => ALPHABET[byte % ALPHABET.length]).join("");
+  return lettersOf(checksumOf(mark)) + lettersOf(checksumOf(`key ${mark}`));
+}
+
+function lettersOf(checksum: string): string {
+  let letters = "";
+  for (
+    let rest = Number.parseInt(checksum, 16);
+    letters.length < ID_LENGTH;
+    rest = Math.floor(rest / ALPHABET.length)
+  ) {
+    letters += ALPHABET[rest % ALPHABET.length];
+  }
+  return letters;
 }
 
 /** The earlier of two messages keeps the shorter id, so a new one changes no other's. */
@@ -150,7 +174,7 @@ function giveIds(messages: Message[]): void {
   const taken = new Set<string>();
   for (const message of messages.sort((a, b) => a.at - b.at)) {
     let length = ID_LENGTH;
-    while (length < KEY_LENGTH && taken.has(message.key.slice(0, length))) length++;
+    while (length < message.key.length && taken.has(message.key.slice(0, length))) length++;
     message.id = message.key.slice(0, length);
     taken.add(message.id);
   }

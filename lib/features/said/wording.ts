@@ -1,6 +1,6 @@
 // A message in few characters: which messages are copies of each other, and what is shown of a long one.
 import { causeLines } from "../../shell/cause.ts";
-import { memoize } from "../../util/memoize.ts";
+import { memoize, memoizeLatest } from "../../util/memoize.ts";
 import { clean, clip } from "../../util/text.ts";
 import type { Message } from "./messages.ts";
 
@@ -12,6 +12,7 @@ const LEADING_ASSENT = new RegExp(`^(?:(?:${ASSENT}|(?:looks|sounds) (?:good|gre
 const GO_ON =
   /^(?:|go|go ahead|go on|go for it|continue|proceed|do it|lets do it|0|[a-d]|option [0a-d])(?: please| pls)?$/;
 
+const REMEMBERED_TEXTS = 2000;
 /** A message of this many lines was mostly pasted. */
 const PASTE_LINES = 6;
 /** A quote ends here, maybe in the middle of a secret. */
@@ -29,8 +30,13 @@ interface Wording {
 }
 
 /** The same for messages that differ only in case, punctuation, numbers and an opening "ok". */
-export const foldKeyOf = memoize((message: Message): string => {
-  const text = (message.text() ?? "").trim();
+export function foldKeyOf({ key, kind, image, text }: Message): string {
+  // A picture may say anything.
+  if (image) return key;
+  return kind === "shell" ? `! ${text()}` : essenceOf(text() ?? "");
+}
+
+const essenceOf = memoizeLatest(REMEMBERED_TEXTS, (text: string): string => {
   const words = text
     .toLowerCase()
     .replace(/['’]/g, "")
@@ -38,9 +44,7 @@ export const foldKeyOf = memoize((message: Message): string => {
     .replace(/\?+/g, " ? ")
     .replace(/[^\p{L}\p{M}\p{N}?/]+/gu, " ")
     .trim();
-  // A picture may say anything.
-  if (message.image) return message.key;
-  if (message.kind === "shell" || words === "") return `${message.kind} ${text}`;
+  if (words === "") return `: ${text.trim()}`;
   const rest = words.replace(LEADING_ASSENT, "");
   return GO_ON.test(rest) ? ACKNOWLEDGEMENT : `: ${rest}`;
 });
