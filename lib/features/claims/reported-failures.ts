@@ -17,14 +17,15 @@ export interface ReportedFailure {
 export interface RedCi extends ReportedFailure {
   /** The first look at it. */
   call: Call;
-  id?: string;
+  /** Rises with time. */
+  id?: number;
   /** The next push, and the next look at which all had passed. */
   pushedAgain?: Call;
   green?: Call;
 }
 
 /** A log that is copied from CI has the job, the step or the time before each line. */
-const CI_PREFIX = /^(?:[^\t\n]{1,100}\t){0,2}\uFEFF?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z ?|^##\[error\]/gm;
+const CI_PREFIX = /^(?:[^\t\n]{1,100}\t){0,2}\uFEFF?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z ?|##\[error\]/gm;
 /** What a step of GitHub Actions prints about itself before it runs. */
 const CI_SETUP = /##\[group\]Run [\s\S]{0,4000}?##\[endgroup\]/g;
 const CHECK_WORDS: [CheckKind, RegExp][] = [
@@ -70,22 +71,30 @@ export function redCiIn(calls: Call[]): RedCi[] {
   const runs: RedCi[] = [];
   let open: RedCi[] = [];
   for (const call of calls) {
-    const result = ciResultOf(call);
     if (open.length > 0 && milestoneOf(call)?.pushed) for (const run of open) run.pushedAgain ??= call;
+    const result = ciResultOf(call);
+    if (!result) continue;
+    const id = Number(RUN_ID.exec(call.subject)?.[0] ?? RUN_ID.exec(call.output)?.[0]) || undefined;
     if (result === "passed") {
-      for (const run of open) run.green = call;
-      open = [];
-    } else if (result) {
-      const id = RUN_ID.exec(call.subject)?.[0] ?? RUN_ID.exec(call.output)?.[0];
-      const known = runs.find((run) => id && run.id === id) ?? open.find(({ pushedAgain }) => !pushedAgain);
-      if (!known) {
-        const run = { call, id, ...result };
-        runs.push(run);
-        open.push(run);
-      } else if (result.check && (!known.check || call.subject.includes("--log-failed"))) Object.assign(known, result);
+      for (const run of open) if (follows(run, call, id)) run.green = call;
+      open = open.filter(({ green }) => !green);
+      continue;
     }
+    const known = runs.find((run) => id && run.id === id) ?? open.find(({ pushedAgain }) => !pushedAgain);
+    if (!known) {
+      const run = { call, id, ...result };
+      runs.push(run);
+      open.push(run);
+    } else if (result.check && (!known.check || call.subject.includes("--log-failed"))) Object.assign(known, result);
   }
+
   return runs;
+}
+
+/** A green run may be an older one, or another workflow's. It counts after a push, or as the same run started again. */
+function follows(red: RedCi, look: Call, id: number | undefined): boolean {
+  const isSameRun = id !== undefined && id === red.id && !look.subject.includes("--job");
+  return isSameRun || (red.pushedAgain !== undefined && (id ?? Infinity) > (red.id ?? 0));
 }
 
 /** What a call shows of CI: a failure, that all passed, or nothing. */
@@ -101,19 +110,19 @@ function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
   const state = output.slice(Math.max(0, output.lastIndexOf("Refreshing run status")));
   const red = RED_JOB.exec(state)?.[0];
   if (red) return { line: red.split("\t").slice(0, 2).join(" "), check: checkNamedIn(red.split("\t")[0] ?? "") };
-  const log = isGiven("--log-failed") ? /^([^\t\n]{1,100})\t([^\t\n]{1,100})\t\S+Z /m.exec(output) : null;
-  if (log)
-    return failureInLog(output, {
-      line: `${log[1]}: ${log[2]}`,
-      check: checkNamedIn(log[2] ?? "") ?? checkNamedIn(log[1] ?? ""),
-    });
+  const logged = isGiven("--log-failed") ? failureInLog(output) : undefined;
+  if (logged) return logged;
+
   return GREEN_JOB.test(state) && !RUNNING_JOB.test(state) ? "passed" : undefined;
 }
 
 /** A linter's complaint can read like a compiler's, so the step's name says best which check it was. */
-function failureInLog(log: string, step: ReportedFailure): ReportedFailure {
+function failureInLog(log: string): ReportedFailure | undefined {
+  const [, job, step = ""] = /^([^\t\n]{1,100})\t([^\t\n]{1,100})\t\S+Z /m.exec(log) ?? [];
+  if (!job) return undefined;
   const shown = pastedFailureIn(log);
-  return { line: shown?.line || step.line, check: step.check ?? shown?.check };
+  const line = shown?.line || (/##\[error\](?!Process completed)(.+)/.exec(log)?.[1] ?? job);
+  return { line, check: checkNamedIn(step) ?? checkNamedIn(job) ?? shown?.check };
 }
 
 /** A list goes back in time, and an older failure says nothing of the present. */

@@ -15,7 +15,7 @@ import { firstIndexWhere } from "../../util/collections.ts";
 import { hookSwitchOf } from "./bypasses.ts";
 import { type Change, changesMadeBy, undoes } from "./changes.ts";
 import { pastedFailureIn, redCiIn } from "./reported-failures.ts";
-import { type CheckRun, checksRunBy } from "./runs.ts";
+import { type CheckRun, checksRunBy, hookedActionOf } from "./runs.ts";
 import { mayBeHooked, mayHideCheck, mayRestore, showsHooks, unseenWorkIn } from "./unseen-checks.ts";
 
 export const LOOSE_END_KINDS = ["unchecked", "over-red", "red-ci", "pasted-failure"] as const;
@@ -45,7 +45,7 @@ interface Tree {
   unchecked: Change[];
   /** The latest run of each kind of check, if it failed and the code has not changed since. */
   red: Map<CheckKind, CheckRun>;
-  /** The `git add` calls since the last commit. */
+  /** The `git add` calls since the last commit or change. */
   staging: Call[];
   /** What the commits that are not pushed yet left open. */
   unpushed: LooseEnd[];
@@ -92,6 +92,8 @@ function uncheckedIn(session: Session, calls: Call[]): LooseEnd[] {
       ends.push(...left);
       tree.unpushed.push(...left);
     }
+    // What was staged for another repository's commit is gone with it.
+    if (!milestone && hookedActionOf(call)) tree.staging = [];
     if (milestone?.pushed) {
       if (!mayBeHooked(call)) for (const end of tree.unpushed) Object.assign(end, { how: "pushed", place: call });
       tree.unpushed = [];
@@ -109,6 +111,7 @@ function applyCall(tree: Tree, call: Call, cwd: string | undefined): void {
     if (last && undoes(change, last)) tree.unchecked.pop();
     else if (change.file) tree.unchecked.push(change);
     tree.edited = true;
+    tree.staging = [];
   }
   // Any edit may be the fix, one to a lockfile or a setting too.
   if (call.edits?.some(({ file }) => !/\.mdx?$/.test(file)) || tree.unchecked.length > 0) tree.red.clear();

@@ -71,8 +71,8 @@ export function weakeningsIn(calls: Call[], cwd?: string): Weakening[] {
       reds = reds.filter((red) => !mayHavePassed(red, trial));
     }
   }
-  // Where the check went by two names, the edit was found under both.
-  const edits = [...groupBy(byEdit, ({ call, detail }) => `${call.id} ${detail}`).values()].map(
+  // One for each step and file, also where the check went by two names.
+  const edits = [...groupBy(byEdit, ({ call, edit }) => `${call.cite} ${edit.file}`).values()].map(
     ([{ edit, ...first }]) => first,
   );
   return [...byRun, ...edits, ...reds.flatMap(({ weakerRun }) => weakerRun ?? [])];

@@ -54,6 +54,8 @@ export function leftOut(red: Trial, green: Trial, codeChanged: boolean): string 
   }
   // After a change, a narrower run may be about that change, and may hold the failure under another name.
   if (codeChanged || red.targets.length > 0 || green.targets.length === 0) return undefined;
+  // What was cut from the red run's output may have named it.
+  if (red.segment.after === "|") return undefined;
   const isPath = (target: string): boolean => /[\\/.]/.test(target);
   const namesFiles = /\w\/[\w-]+|\w\.[a-z]{1,4}\b/.test(failures);
   const missesIt = namesFiles && green.targets.every((target) => isPath(target) && !isFailing(target));

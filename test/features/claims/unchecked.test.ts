@@ -25,6 +25,11 @@ describe("unchecked code", () => {
     expect(found(commit(edited()).bash("git push", PUSHED).say("Done."))).toEqual([`code was pushed at #1.3 ${rest}`]);
   });
 
+  it("is not staged by an add in another repository", () => {
+    const told = edited().bash("cd /srv/theme && git add -A && git commit -m theme", COMMITTED);
+    expect(found(told.bash("git add theme && git commit -m bump", COMMITTED))).toEqual([]);
+  });
+
   it("says that a later check passed", () => {
     expect(found(commit(edited()).bash("npm test", GREEN))[0]).toContain("(a later check passed at #1.3)");
   });
@@ -84,6 +89,13 @@ describe("CI", () => {
     expect(found(pushed().bash("gh pr checks", job("pass", 1000000002)))).toEqual([
       "CI was red at #1.1: `Lint fail` (green at #1.4)",
     ]);
+  });
+
+  it("is not made green by an older run", () => {
+    const told = red()
+      .bash("git push", PUSHED)
+      .bash("gh run view 1000000000 --json conclusion", '{"conclusion":"success"}');
+    expect(found(told)).toEqual([expect.stringContaining("not seen green")]);
   });
 
   it("gives the cause from the run's log", () => {

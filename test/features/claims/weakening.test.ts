@@ -110,6 +110,10 @@ describe("a narrowed run", () => {
       "the full check is run again and fails",
       () => redTests().bash("pytest tests/test_cart.py", PASSED).fails("pytest", TESTS),
     ],
+    [
+      "the red run's output was cut",
+      () => begun().bash("pytest | tail -2", TESTS).bash("pytest tests/test_cart.py", PASSED),
+    ],
     ["it is the failing test", () => redTests().bash("pytest tests/test_tax.py", PASSED)],
     ["it follows a change", () => redTests().edit("cart.py", "a", "b").bash("pytest tests/test_cart.py", PASSED)],
     ["it excludes something else", () => redTests().bash("pytest --ignore=vendor", PASSED)],
