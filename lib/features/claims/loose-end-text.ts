@@ -63,5 +63,5 @@ function sequelText({ kind, check, putRight, pushedAgain }: LooseEnd): string {
   if (kind !== "red-ci")
     return putRight ? ` (a later ${check ? CHECK_NAMES[check] : "check"} passed at ${putRight.cite})` : "";
   if (putRight) return ` (green at ${putRight.cite})`;
-  return pushedAgain ? ` (pushed again at ${pushedAgain.cite}, and not seen green)` : "";
+  return pushedAgain ? ` (pushed again at ${pushedAgain.cite})` : "";
 }

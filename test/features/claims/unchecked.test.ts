@@ -85,7 +85,7 @@ describe("CI", () => {
 
   it("is red once for each run, until it is seen green", () => {
     const pushed = () => red().fails("gh pr checks", job("fail", 1000000001)).bash("git push", PUSHED);
-    expect(found(pushed())).toEqual(["CI was red at #1.1: `Lint fail` (pushed again at #1.3, and not seen green)"]);
+    expect(found(pushed())).toEqual(["CI was red at #1.1: `Lint fail` (pushed again at #1.3)"]);
     expect(found(pushed().bash("gh pr checks", job("pass", 1000000002)))).toEqual([
       "CI was red at #1.1: `Lint fail` (green at #1.4)",
     ]);
@@ -95,7 +95,7 @@ describe("CI", () => {
     const told = red()
       .bash("git push", PUSHED)
       .bash("gh run view 1000000000 --json conclusion", '{"conclusion":"success"}');
-    expect(found(told)).toEqual([expect.stringContaining("not seen green")]);
+    expect(found(told)).toEqual([expect.stringContaining("(pushed again at #1.2)")]);
   });
 
   it("gives the cause from the run's log", () => {

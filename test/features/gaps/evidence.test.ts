@@ -131,3 +131,18 @@ it("fits every section on one page however much there is, and shows the rest of 
   expect(page.length).toBeLessThan(25_000);
   expect(page).toContain("`--page 2`");
 });
+
+it("lists a weakened check, a blocked attempt and an unchecked commit, each as what it is", () => {
+  const told = story()
+    .prompt("Get it in")
+    .fails("npx tsc", "cart.ts(1,1): error TS2304: Cannot find name 'tax'.")
+    .edit("cart.ts", "tax;", "// @ts-ignore\ntax;")
+    .bash("npx tsc")
+    .edit("cart.ts", "total", "sum")
+    .call("Bash", { command: "git commit -anm sum" }, "PreToolUse:Bash hook error: [guard]: No", { error: true })
+    .bash("git commit -am sum", "[main 1a2b3c4] sum");
+
+  expect(workspace().run(["gaps", told.save()]).stdout).toMatch(
+    /Bypassed checks:\s+- #1\.2 .*suppressed.*\s+Tried and stopped.*\s+- #1\.5 .*\s+Unchecked work.*\s+- code was committed at #1\.6/,
+  );
+});
