@@ -151,6 +151,8 @@ function stateAfter(since: Call[], check: CheckKind, extension: string, { cwd }:
   const runs = since.flatMap(checksRunBy);
   const last = runs.findLast(({ kind }) => kind === check);
   if (last) return last.status === "failed" ? "red" : "excused";
+  // A bare `make` does whatever the project has it do.
+  if (runs.some(({ name, row }) => row?.tasks && !name.includes(" "))) return "excused";
   const compiles = ({ kind }: CheckRun): boolean =>
     !RUNS_UNCOMPILED.test(extension) || (kind === "build" && check === "types");
   return (check === "build" || check === "types") && runs.some(compiles) ? "excused" : "not run";

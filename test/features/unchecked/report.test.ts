@@ -79,6 +79,10 @@ describe("work that was not checked", () => {
     expect([kind?.guardFires, fired.length]).toEqual([3, 3]);
   });
 
+  it("does not count a session in which a default task may have run the check", () => {
+    expect(reportOf(linted(1), linted(2), edited(3).bash("make").say("Done.")).kinds).toEqual([]);
+  });
+
   it("says nothing of a check that one session ran", () => {
     expect(uncheckedMarkdown(reportOf(linted(1), skipped(2), skipped(3)))).toBe("");
   });
