@@ -158,6 +158,24 @@ it("advises nothing where the cause is unclear", () => {
   expect(report(file)).toContain("**Next:** Nothing for now.");
 });
 
+it("prints a stock hypothesis only where the error settles it", () => {
+  const unsettled = story().prompt("Go").fails("./deploy.sh", "Error: try later").bash("./deploy.sh");
+  const settled = story().prompt("Go").edit("a.js", "1", "2", NOT_READ).read("a.js").edit("a.js", "1", "2");
+  expect(report(unsettled.save())).not.toContain("Root cause hypothesis");
+  expect(report(settled.save())).toContain("**Root cause hypothesis:** The agent changed a file that it had not read");
+});
+
+it("shows a wait for permission apart from the time of a retry", () => {
+  const told = story()
+    .prompt("Go")
+    .fails("sed -i s/a/b/ src/crt.js", "sed: can't read src/crt.js: No such file or directory", 2);
+  told.reply({ type: "tool_use", id: "slow", name: "Bash", input: { command: "sed -i s/a/b/ src/cart.js" } });
+  told.wait(240).user([{ type: "tool_result", tool_use_id: "slow", content: "" }]);
+  const text = report(told.save());
+  expect(text).toMatch(/2 attempts in \ds/);
+  expect(text).toMatch(/Not counted: 4m 0?2s at #1\.2 on what was probably a permission prompt/);
+});
+
 it("refuses --detail with --json, which would ignore it", () => {
   const file = story().prompt("Go").bash("ls").save();
   expect(workspace().run(["backtrack", file, "--json", "--detail", "1"]).stderr).toContain("takes no --detail");

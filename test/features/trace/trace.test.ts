@@ -27,7 +27,7 @@ describe("the outline", () => {
     const text = outline(stuck().session());
 
     expect(text).toContain("Fix the total.\nLeave the tax module alone.");
-    expect(text).toMatch(/- #1\.3 \$[\d.]+ · \*\*failed:\*\* `npm test` → `Error: Cannot find module 'decimal'`/);
+    expect(text).toMatch(/- #1\.3 · \*\*failed:\*\* `npm test` → `Error: Cannot find module 'decimal'`/);
     expect(text).toContain("- #1.1-1.5 **error streak of 2:** `npm test`");
     expect(text).toContain("Edited 1 file: `src/cart.js`");
   });
