@@ -119,11 +119,11 @@ function landedFrom(id: string, only: number[] | undefined, lessons: Lesson[]): 
 
 /** An earlier draft holds the findings that were just turned down. Any other proposal may still be wanted. */
 function settleOthers(applied: Pending, application: Application, host: Host): void {
-  const filesOf = ({ seen }: Finding): string => seen.map(({ real }) => real).join();
+  const shareFile = (a: Finding, b: Finding): boolean =>
+    a.seen.some(({ real }) => b.seen.some((seen) => seen.real === real));
   const isRedrafted = (earlier: Finding): boolean =>
     applied.findings.some(
-      (finding) =>
-        finding.id === earlier.id || (finding.summary === earlier.summary && filesOf(finding) === filesOf(earlier)),
+      (finding) => finding.id === earlier.id || (finding.summary === earlier.summary && shareFile(finding, earlier)),
     );
   for (const other of allPending(host)) {
     if (other.checkout === applied.checkout && other.findings.some(isRedrafted)) discardPending(other.id, host);

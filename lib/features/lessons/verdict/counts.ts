@@ -23,26 +23,11 @@ import { type SessionSummary, SUMMARISER } from "../../patterns/summariser.ts";
 import { saidIn } from "../../said/messages.ts";
 import type { Lesson } from "../lesson.ts";
 import { addSession, canJudgeDeleted, needsOutputs, noSessions, observe } from "./observe.ts";
+import { countSchema, type FirstHit, type SessionCount } from "./session-count.ts";
 import { countTheme, type ThemeCount } from "./theme-watch.ts";
-import { baselineSchema } from "./watch.ts";
 
 const FORMAT = "afteraction.counts/1";
 const NAME_DIGITS = 16;
-
-/** The first in its session, with how many that session holds. */
-const firstHitSchema = z.object({ session: z.string(), cite: z.string(), at: z.number(), times: z.number() });
-
-const countSchema = z.object({
-  session: z.string(),
-  startedAt: z.number(),
-  /** What it adds to the counts since: each is 0 or 1. */
-  counts: baselineSchema,
-  relapse: firstHitSchema.optional(),
-  stopped: firstHitSchema.optional(),
-  /** Checksums of the session's state and of the code that it was made from. */
-  source: z.string().optional(),
-  version: z.string().optional(),
-});
 
 const fileSchema = z.object({
   format: z.literal(FORMAT),
@@ -66,9 +51,6 @@ interface Counting extends Counted {
   /** When the sessions began of which only a count is left. */
   countOnlyStarts: Set<number>;
 }
-
-export type FirstHit = z.output<typeof firstHitSchema>;
-export type SessionCount = z.output<typeof countSchema>;
 
 interface KeptCounts {
   countedUntil: number;

@@ -17,7 +17,8 @@ import { UserError } from "../../../util/user-error.ts";
 import { forgetThemes } from "../../said/memory.ts";
 import { forgetShown } from "../../said/shown.ts";
 import { listLessons } from "../lesson-file.ts";
-import { forgetCounts, keptCountsIn, type SessionCount } from "./counts.ts";
+import { forgetCounts, keptCountsIn } from "./counts.ts";
+import type { SessionCount } from "./session-count.ts";
 
 const forgetSchema = z.object({
   kind: z.literal("afteraction.forget/1"),

@@ -10,7 +10,7 @@ import { isSorted, type Said, type TypedSession, type Watched } from "../../said
 import { occurrenceFinder } from "../../said/themes.ts";
 import { isInForce } from "../lesson.ts";
 import { listLessons } from "../lesson-file.ts";
-import type { SessionCount } from "./counts.ts";
+import type { SessionCount } from "./session-count.ts";
 import type { Baseline } from "./watch.ts";
 
 export interface ThemeCount {
