@@ -26,6 +26,8 @@ function configSchema() {
     {
       /** By model: dollars for a million tokens, and for one web search. */
       prices: z.record(z.string(), prices, "must list models by name, each with its prices").nullish(),
+      /** False silences the weekly line. */
+      news: z.boolean("must be true or false").nullish(),
     },
     "must be settings by name, such as `prices:`",
   );

@@ -11,7 +11,7 @@ import { execute } from "./process.ts";
 export { bash, call, say } from "./model.ts";
 
 /** Some seconds after it starts, the client deletes transcripts older than 30 days, as every story is. */
-const SETTINGS = { cleanupPeriodDays: 36_500 };
+export const SETTINGS = { cleanupPeriodDays: 36_500 };
 
 type Place = Pick<Workspace, "home" | "project" | "env">;
 
@@ -72,24 +72,25 @@ export async function claude(place: Place, args: string[], env: NodeJS.ProcessEn
   );
 }
 
-function runClient({ home, project, env }: Place, args: string[], extra: NodeJS.ProcessEnv) {
+function runClient(place: Place, args: string[], extra: NodeJS.ProcessEnv) {
+  return execute(clientProgram(), args, { cwd: place.project, env: clientEnvironment(place, extra) });
+}
+
+export function clientEnvironment({ home, env }: Place, extra: NodeJS.ProcessEnv) {
   const temporary = join(home, "tmp");
   mkdirSync(temporary, { recursive: true });
-  return execute(clientProgram(), args, {
-    cwd: project,
-    env: {
-      ...env,
-      TMPDIR: temporary,
-      ANTHROPIC_API_KEY: "dummy",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
-      ...extra,
-    },
-  });
+  return {
+    ...env,
+    TMPDIR: temporary,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    ...extra,
+  };
 }
 
 // Install scripts are off, so the program stays in the package that npm chose for this platform.
-function clientProgram() {
+export function clientProgram() {
   const scope = join(ROOT, "test", "e2e", "node_modules", "@anthropic-ai");
   const native = readdirSync(scope).find((name) => name.startsWith("claude-code-"));
   if (!native) throw new Error(`Claude Code has no build for ${process.platform} on ${process.arch}.`);
