@@ -11,6 +11,7 @@ import { stampOf } from "../util/checked-file.ts";
 import { statOf } from "../util/files.ts";
 import { once } from "../util/memoize.ts";
 import { clean } from "../util/text.ts";
+import { spansOf } from "./spans.ts";
 
 const FORMAT = "afteraction.summary/1";
 
@@ -94,11 +95,12 @@ export function transcriptBehind({ client, file, id, source: { bytes, modifiedAt
 /** Reads one session's quotes, raw. Gives undefined once the transcript is gone. */
 export function quoteReader(summary: SummaryHead): (quote: Quote) => string | undefined {
   const messages = once(() => readTranscript(transcriptBehind(summary))?.human ?? []);
-  return ({ message, characters, bytes }) => {
+  return ({ message, characters, bytes, spans = bytes && [bytes] }) => {
     if (summary.deleted) return undefined;
-    if (!bytes) return messages()[message]?.text.slice(...characters);
+    if (!spans) return messages()[message]?.text.slice(...characters);
     try {
-      return (JSON.parse(`"${bytesAt(summary.file, ...bytes)}"`) as string) || undefined;
+      const json = Buffer.concat(spans.map((span) => bytesAt(summary.file, ...span)));
+      return (JSON.parse(`"${json}"`) as string) || undefined;
     } catch {
       // The file was rewritten a moment ago.
       return undefined;
@@ -144,16 +146,24 @@ function withQuotes<Result>({ human, file }: Session, make: (quote: Quoter) => R
     sought.set(quote, Buffer.from(JSON.stringify(words).slice(1, -1)));
     return quote;
   });
-  for (let start = 0; sought.size > 0; start += CHUNK_BYTES) {
-    const chunk = bytesAt(file, start, start + CHUNK_BYTES + OVERLAP_BYTES);
-    for (const [quote, words] of sought) {
-      const at = chunk.indexOf(words);
-      if (at < 0) continue;
-      quote.bytes = [start + at, start + at + words.length];
-      sought.delete(quote);
+  const search = (locate: (words: Buffer, chunk: Buffer, start: number) => Partial<Quote> | undefined): void => {
+    for (let start = 0; sought.size > 0; start += CHUNK_BYTES) {
+      const chunk = bytesAt(file, start, start + CHUNK_BYTES + OVERLAP_BYTES);
+      for (const [quote, words] of sought) {
+        const place = locate(words, chunk, start);
+        if (place) sought.delete(Object.assign(quote, place));
+      }
+      if (chunk.length <= CHUNK_BYTES) break;
     }
-    if (chunk.length <= CHUNK_BYTES) break;
-  }
+  };
+  search((words, chunk, start) => {
+    const at = chunk.indexOf(words);
+    return at < 0 ? undefined : { bytes: [start + at, start + at + words.length] };
+  });
+  search((words, chunk, start) => {
+    const spans = spansOf(words, chunk);
+    return spans && { spans: spans.map(([from, to]) => [start + from, start + to]) };
+  });
   return made;
 }
 

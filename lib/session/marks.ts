@@ -28,6 +28,8 @@ export function quoteSchema() {
     characters: range,
     /** From where to where in the file, if the words stand there as plain JSON. */
     bytes: range.optional(),
+    /** The same where they stand there in pieces, as around a paste. */
+    spans: z.array(range).optional(),
   });
 }
 
