@@ -12,8 +12,8 @@ import { follow, isFollowed } from "../../lib/features/news/follow.ts";
 import { gatherNews } from "../../lib/features/news/gather.ts";
 import { SUMMARISER } from "../../lib/features/patterns/summariser.ts";
 import { readMemory } from "../../lib/features/said/memory.ts";
-import { readHistory } from "../../lib/history/walk.ts";
 import { upgradeCache } from "../../lib/history/upgrade.ts";
+import { readHistory } from "../../lib/history/walk.ts";
 import { keepPricesIn } from "../../lib/session/prices.ts";
 import { checksumOf } from "../../lib/util/hash.ts";
 import { currentHost } from "../../lib/util/host.ts";
@@ -37,8 +37,8 @@ if (lessons.length > 0 || isFollowed(project, host) || readMemory(project, host)
   mkdirSync(cacheFolder(host), { recursive: true, mode: 0o700 });
   // Sessions that start together would all make the same first scan.
   withLock(join(cacheFolder(host), `scan-${checksumOf(homeOf(project))}`), () => {
-if (lessons.length > 0) countSince(lessons, host);
-else readHistory({}, host, SUMMARISER);
-gatherNews(project, host);
-});
+    if (lessons.length > 0) countSince(lessons, host);
+    else readHistory({}, host, SUMMARISER);
+    gatherNews(project, host);
+  });
 }

@@ -1,14 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { projectOf } from "../../lib/clients/project.ts";
+import { toldNews, waitingNews } from "../../lib/features/news/stored.ts";
 import { userStateFolder } from "../../lib/util/private-files.ts";
 import { landLesson } from "../features/guards/support.ts";
 import { story } from "../support/story.ts";
 import { workspace } from "../support/workspace.ts";
 import { bash, converse, say } from "./support/client.ts";
 import { inTerminal } from "./support/terminal.ts";
-import { projectOf } from "../../lib/clients/project.ts";
-import { toldNews, waitingNews } from "../../lib/features/news/stored.ts";
 
 test("a session in a project with lessons has the project's sessions summarised, with no command typed", async () => {
   const shop = workspace();
@@ -44,7 +45,7 @@ test.runIf(process.platform === "linux")("news is shown to the person once, and 
   const before = { sessions: 6, chances: 6, failed: 6 };
   landLesson(shop, "never-touch", { watch: { on: "command", program: "touch" }, before });
   for (const start of ["2026-03-02", "2026-03-03"]) {
-    shop.add(story({ cwd: shop.project, start }).prompt("Add tax").bash("touch tax"));
+    shop.add(story({ id: randomUUID(), cwd: shop.project, start }).prompt("Add tax").bash("touch tax"));
   }
   const project = projectOf(shop.project);
 

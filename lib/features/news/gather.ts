@@ -36,7 +36,7 @@ function lessonNews({ lesson, verdict, before, since }: Standing): NewsItem {
   return {
     key: `${lesson.id} ${lesson.landed} ${verdict.name}`,
     text: `lesson ${excerpt(lesson.id, MAX_NAME)} is ${verdict.name} (the problem came up in ${counts})`,
- command: "/lessons",
+    command: "/lessons",
   };
 }
 

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
@@ -30,7 +31,7 @@ function shop() {
     work(times: number, command: string) {
       for (let made = 0; made < times; made++) {
         const start = `2026-03-02T${String(sessions++).padStart(2, "0")}:00:00Z`;
-        space.add(story({ cwd: space.project, start }).prompt(`Task ${sessions}`).bash(command));
+        space.add(story({ id: randomUUID(), cwd: space.project, start }).prompt(`Task ${sessions}`).bash(command));
       }
     },
     configure(text: string) {
@@ -65,7 +66,9 @@ describe("the weekly line", () => {
     space.lesson("a-no-bun", "bun");
     space.lesson("use-npm");
     space.work(10, "yarn add left-pad");
-    expect(space.start(3)).toMatch(/use-npm is not working .*; lesson a-no-bun is working .*0 of 10.* See \/lessons\.$/);
+    expect(space.start(3)).toMatch(
+      /use-npm is not working .*; lesson a-no-bun is working .*0 of 10.* See \/lessons\.$/,
+    );
     expect(space.start(9.9)).toBeUndefined();
     expect(space.start(10)).toBe("afteraction: 10 sessions are unread. See /patterns.");
   });
