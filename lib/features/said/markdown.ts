@@ -36,7 +36,7 @@ export function tallyMarkdown(said: Said, { themes, watched, rows }: TallyView):
   const render = (shown: number): string =>
     blocks(
       `# Themes${said.project ? ` — ${code(said.project.checkout)}` : ""}`,
-      `${count(themes.length, "theme")}. ${sortingText(said)}`,
+      tallyLine(said, themes),
       themes.length > 0 && DATA_NOTICE,
       bullets([
         ...themes
@@ -68,6 +68,10 @@ export function themeMarkdown(said: Said, theme: CountedTheme, watched: Watched[
     !watcher && fence(stringify({ findings: [draftOf(theme)] }, { lineWidth: 0 }), 3000, "yaml"),
     coverageLine(said.coverage, [COST_CAVEAT, costNote(theme.spend)]),
   );
+}
+
+export function tallyLine(said: Said, themes: CountedTheme[]): string {
+  return `${count(themes.length, "theme")}. ${sortingText(said)}`;
 }
 
 function sortingText(said: Said): string {
