@@ -1,6 +1,7 @@
 // Finds the lines of instruction files that hold a phrase, and ranks them.
 import { allBlocksIn, sectionsOf } from "./markdown.ts";
 import { unwrapped } from "./patch/normalize.ts";
+import { FIRM } from "./statements.ts";
 
 /** A longer paragraph is not taken for one rule. */
 const MAX_WRAPPED_LINES = 20;
@@ -21,8 +22,6 @@ export interface Match {
   section?: string;
 }
 
-const FIRM =
-  /\b(?:always|never|must|do not|don['’]t|important|critical|required|forbidden)\b|必ず|禁止|必须|不要|始终/i;
 const ADVISING = /\b(?:use|run|prefer|avoid|should|only|before|after|instead)\b|ください|使用/i;
 const HEADING_OR_ROW = /^(?:#{1,6} |\|)/;
 

@@ -323,6 +323,7 @@ const LAYOUTS: [string, Layout, (Setup & { read?: string[] })?][] = [
       ...marked([
         "claude.md",
         "AGENT.md",
+        ".claude/CLAUDE.local.md",
         "pkg/claude.md",
         ".claude/rules/a.mdc",
         ".claude/rules/r/SKILL.md",

@@ -107,7 +107,12 @@ function filesIn(folder: string, how: Loading, user: string, search: FileSearch)
     const scope = name.includes(".local.") && how.scope !== "nested" ? "local" : how.scope;
     return instructionFile(join(folder, name), { ...how, scope }, search.drafted);
   });
-  return isUsers ? files : [...files, ...rulesIn(join(folder, ".claude", "rules"), { ...how, scope: "rule" }, search)];
+  const misplaced = instructionFile(join(folder, ".claude", "CLAUDE.local.md"), how, search.drafted).map((found) =>
+    never(found, "not looked for in `.claude`", "Move it one folder up."),
+  );
+  return isUsers
+    ? files
+    : [...files, ...misplaced, ...rulesIn(join(folder, ".claude", "rules"), { ...how, scope: "rule" }, search)];
 }
 
 function rulesIn(folder: string, how: Loading, search: FileSearch): InstructionFile[] {

@@ -14,9 +14,11 @@ import {
   searchWholeWords,
   searchWords,
 } from "../../instructions/search.ts";
+import { statementsIn } from "../../instructions/statements.ts";
 import type { Session } from "../../session/model.ts";
 import { readFileText, realPath, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import { type Dated, datesOf } from "./dated.ts";
 
 const MAX_START_WORDS = 8;
 
@@ -41,6 +43,8 @@ export interface Inventory extends Instructions {
 export interface Hit extends Match {
   /** A comment is `not-loaded`. `recorded` is a line of the text that the session was given, where the file has changed since. */
   source: "loaded" | "skill" | "not-loaded" | "recorded";
+  /** Of the statement that the line is a part of. Set by `withDates`. */
+  date?: Dated;
 }
 
 export interface Search {
@@ -108,6 +112,21 @@ export function searchInventory(inventory: Inventory, phrase: string): Search {
     if (hits.length) return { phrase, by: "start", found, hits };
   }
   return { phrase, by: "phrase", found: phrase, hits: [] };
+}
+
+/** The search, with each line dated as `--rules` dates it. */
+export function withDates(search: Search, inventory: Inventory, host: Host, session?: Session): Search {
+  const texts = new Map(
+    [...inventory.files, ...inventory.ignored, ...inventory.skills].map(({ file, text }) => [file, text]),
+  );
+  const today = search.hits.filter(({ source }) => source !== "recorded");
+  const phrases = today.map(({ file, line, text }) => {
+    const whole = statementsIn(texts.get(file) ?? "").find((one) => one.line <= line && line <= one.endLine);
+    return { file, text: whole?.text ?? text };
+  });
+  const dates = datesOf(phrases, { ...host, cwd: inventory.folder }, session);
+  const dateOf = new Map(today.map((hit, index) => [hit, dates[index]]));
+  return { ...search, hits: search.hits.map((hit) => ({ ...hit, date: dateOf.get(hit) })) };
 }
 
 /** A client records a file as it passed it on: without front matter and comments. */

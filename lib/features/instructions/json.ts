@@ -7,8 +7,10 @@ import { sectionsOf } from "../../instructions/markdown.ts";
 import { documentText, sessionJson, sessionSchema } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
 import type { Session } from "../../session/model.ts";
+import { datedJson, datedSchema } from "./dated.ts";
 import { gitHookSchema } from "./git-hooks.ts";
 import type { Inventory, Search } from "./inventory.ts";
+import { type DatedRule, ruleJson, ruleSchema } from "./rules.ts";
 
 const fileSchema = z.object({
   file: z.string(),
@@ -16,6 +18,8 @@ const fileSchema = z.object({
   loads: z.enum(["always", "on-demand", "never"]),
   bytes: z.number(),
   note: z.string().optional(),
+  fix: z.string().optional(),
+  import_into: z.string().optional(),
   unread: z.string().optional(),
   imported_by: z.string().optional(),
   paths: z.array(z.string()).optional(),
@@ -60,14 +64,21 @@ const instructionsSchema = z.object({
           text: z.string(),
           section: z.string().optional(),
           source: z.string(),
+          date: datedSchema.optional(),
         }),
       ),
     })
     .optional(),
+  rules: z.array(ruleSchema).optional(),
   coverage: z.object({ all_folders: z.boolean(), broken_settings: z.array(z.string()), unread: unreadSchema }),
 });
 
-export function instructionsJson(inventory: Inventory, session?: Session, search?: Search): string {
+export function instructionsJson(
+  inventory: Inventory,
+  session?: Session,
+  search?: Search,
+  rules?: DatedRule[],
+): string {
   return documentText(instructionsSchema, {
     ...inventory,
     kind: "afteraction.instructions/1",
@@ -75,6 +86,7 @@ export function instructionsJson(inventory: Inventory, session?: Session, search
     session: session && sessionJson(session),
     files: [...inventory.files, ...inventory.ignored].map((file) => ({
       ...file,
+      import_into: file.importInto,
       imported_by: file.importedBy,
       lines_loaded: file.linesLoaded,
       sections: sectionsOf(file.text),
@@ -82,7 +94,11 @@ export function instructionsJson(inventory: Inventory, session?: Session, search
     git_hooks: inventory.gitHooks,
     memory_folder: inventory.memory,
     recorded_skills: session?.context.skills ?? [],
-    search: search && { ...search, matches: search.hits },
+    search: search && {
+      ...search,
+      matches: search.hits.map((hit) => ({ ...hit, date: hit.date && datedJson(hit.date) })),
+    },
+    rules: rules?.map(ruleJson),
     coverage: {
       all_folders: inventory.unread.every(({ why }) => why !== TOO_MANY_FOLDERS),
       broken_settings: inventory.broken,

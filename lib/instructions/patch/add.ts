@@ -9,6 +9,8 @@ import { isBlank, lineIndexAt, linesOf } from "./lines.ts";
 import { withTag } from "./tag.ts";
 
 const BULLET = /^[-*+] +/;
+/** It is no item of the list above it. */
+const IMPORT = /^@\S+$/;
 const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
 
 interface Bullet {
@@ -42,7 +44,7 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
     if ((isNew || !trailsSection(node)) && !swallows(text, node)) last = node;
   }
   const at = indexAfter(text, last);
-  const isProse = last?.type === "paragraph" && !hasList && !BULLET.test(rule);
+  const isProse = (last?.type === "paragraph" && !hasList && !BULLET.test(rule)) || IMPORT.test(rule);
   if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bulletOf(text, last));
   const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
   const lines = at === 0 ? [title] : ["", title];

@@ -6,8 +6,10 @@ import type { Host } from "../../util/host.ts";
 import { instructionsOf } from "../loaded.ts";
 import { allBlocksIn, spanOf } from "../markdown.ts";
 import { linesWhere, type Match, type Searchable } from "../search.ts";
+import { type Statement, statementsIn } from "../statements.ts";
 import { linesOf } from "./lines.ts";
 import { comparableRule, normalizeLines, passagesIn, similarityTo } from "./normalize.ts";
+import { paraphraseScores } from "./paraphrase.ts";
 import { tagsIn, withoutTags } from "./tag.ts";
 
 const NEAR = 0.6;
@@ -43,19 +45,40 @@ export function duplicateIn(text: string, rule: string): number | undefined {
   return lines.includes(undefined) ? undefined : lines[0];
 }
 
-/** The lines that share most of their words with the rule, the closest first. */
+/** The lines that share most of their words with the rule, then the rules that say it in other words, the closest first. */
 export function nearDuplicates(files: Searchable[], rule: string): Match[] {
   const similarity = similarityTo(rule);
-  return linesWhere(files, (line) => similarity(line) >= NEAR, true)
-    .sort((a, b) => similarity(b.text) - similarity(a.text))
-    .slice(0, MAX_NEAR);
+  const alike = linesWhere(files, (line) => similarity(line) >= NEAR, true).sort(
+    (a, b) => similarity(b.text) - similarity(a.text),
+  );
+  const isListed = ({ file, line, endLine }: Match & Statement): boolean =>
+    alike.some((match) => match.file === file && match.line >= line && match.line <= endLine);
+  const reworded = paraphrasesIn(files, rule).filter((match) => !isListed(match));
+  return [...alike, ...reworded.map(({ file, line, text, section }) => ({ file, line, text, section }))].slice(
+    0,
+    MAX_NEAR,
+  );
+}
+
+/** The directives that say what one of the rule's statements says, the closest first. */
+export function paraphrasesIn(files: Searchable[], rule: string): (Match & Statement)[] {
+  const all = files.flatMap(({ file, text }) => statementsIn(text).map((statement) => ({ ...statement, file })));
+  const scores = paraphraseScores(
+    statementsIn(rule).map(({ text }) => text),
+    all.map(({ text }) => text),
+  );
+  return all
+    .map((statement, index) => ({ statement, score: scores[index] ?? 0 }))
+    .filter(({ statement, score }) => statement.directive && score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ statement }) => statement);
 }
 
 /** What any client loads in the checkout, each file once. Plugins' files are not the user's. */
-export function filesWithRules(checkout: string, host: Host): Searchable[] {
+export function filesWithRules(checkout: string, host: Host, including = { skills: true }): Searchable[] {
   const found = codingAgents().flatMap(({ id }) => {
     const { files, skills } = instructionsOf({ ...host, cwd: checkout }, id);
-    return [...files, ...skills.filter(({ scope }) => scope !== "plugin")];
+    return [...files, ...skills.filter(({ scope }) => including.skills && scope !== "plugin")];
   });
   return [...new Map(found.toReversed().map((one) => [realPath(one.file), one])).values()].reverse();
 }

@@ -146,6 +146,12 @@ export function comparableRule(rule: string): string {
     .replace(/[.!。]$/, "");
 }
 
+/** Only a text's words, in lower case, with a space around each: the same however it is wrapped, numbered or styled. */
+export function plainWords(text: string): string {
+  const unnumbered = withoutTags(text).replace(/^[ \t>]{0,80}\d{1,9}[.)](?=\s)/gm, "");
+  return ` ${unnumbered.normalize().toLowerCase().match(WORD)?.join(" ") ?? ""} `;
+}
+
 /** Scores texts by the share of words that they have in common with this rule, from 0 to 1. */
 export function similarityTo(rule: string): (other: string) => number {
   const words = new Set(comparableRule(rule).match(WORD));

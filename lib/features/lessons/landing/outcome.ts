@@ -1,8 +1,12 @@
 // What `apply` and `undo` print.
 import * as z from "zod";
-import { diffsOf } from "../../../instructions/patch/draft.ts";
+import { DEFAULT_AGENT } from "../../../clients/registry.ts";
+import { instructionsOf } from "../../../instructions/loaded.ts";
+import { changedFiles, diffsOf } from "../../../instructions/patch/draft.ts";
+import { textsOf, whenLoaded } from "../../../instructions/patch/reach.ts";
 import { documentText } from "../../../output/json.ts";
 import { blocks, bullets, code, largestThatFits } from "../../../output/markdown.ts";
+import { groupBy } from "../../../util/collections.ts";
 import { count } from "../../../util/format.ts";
 import { LESSONS_FOLDER } from "../../../util/lesson-folder.ts";
 import type { Lesson } from "../lesson.ts";
@@ -76,8 +80,33 @@ export function applicationMarkdown(application: Application): string {
     ],
     lessons.length > 0 &&
       `Lessons lie in \`${LESSONS_FOLDER}/\`${lessons.every((lesson) => lesson.private) ? "" : ": commit them with the change"}. ` +
-        "A new rule reaches the agent in its next session, a guard at once. `afteraction undo LESSON` takes one back.",
+        [...reachSentences(application), "`afteraction undo LESSON` takes one back."].join(" "),
   );
+}
+
+/** When the agent of each lesson's session gets what has landed. */
+function reachSentences({ lessons, draft }: Application): string[] {
+  const host = { ...draft.host, cwd: draft.checkout };
+  const clientOf = ({ receipts }: Lesson): string => receipts[0]?.client ?? DEFAULT_AGENT.id;
+  const sentences = [...groupBy(lessons, clientOf)].flatMap(([client, own]) => {
+    const instructions = instructionsOf(host, client, textsOf(draft));
+    const { name: agent, runsGuards, instructions: rules } = instructions.agent;
+    const names = new Set(own.flatMap((lesson) => lesson.rules.map(({ file }) => file)));
+    const ofFiles = changedFiles(draft)
+      .filter(({ name, text }) => names.has(name) && text !== undefined)
+      .map(({ name, real }) => {
+        const when = whenLoaded(real, instructions);
+        return when ? `${code(name)} reaches the agent ${when}.` : `${agent} does not load ${code(name)} by itself.`;
+      });
+    if (!own.some(({ guard }) => guard)) return ofFiles;
+    if (!runsGuards) return [...ofFiles, `Do not count on a guard in ${agent}.`];
+    const { hooksOffIn } = rules.hooks(host);
+    return [
+      ...ofFiles,
+      hooksOffIn ? `No guard runs while ${code(hooksOffIn)} turns hooks off.` : "A guard holds at once.",
+    ];
+  });
+  return [...new Set(sentences)];
 }
 
 export function undoingMarkdown(undoing: Undoing): string {

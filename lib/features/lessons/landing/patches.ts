@@ -7,6 +7,7 @@ import { type Edited, editLines, findRule, withoutPadding } from "../../../instr
 import { decode, linesOf, withLf } from "../../../instructions/patch/lines.ts";
 import { isUnderline, normalizeLines, passagesIn } from "../../../instructions/patch/normalize.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
+import { reachOf, textsOf } from "../../../instructions/patch/reach.ts";
 import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
@@ -31,15 +32,21 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
   const tag = tagOf(receipt?.session ?? "unknown", receipt?.at ?? "#0");
   const within = (name: string, patch: (file: DraftFile) => void): void =>
     attempt(patches.problems, `Finding ${finding.finding}, ${name}`, () => patch(openFile(draft, name)));
+  const textsBefore = textsOf(draft);
   const retires = finding.follows?.how === "retire";
   for (const rule of earlier && retires ? earlier.rules : []) {
     within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches, draft));
   }
   for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
+  const written = [...patches.files].filter(({ name }) => patches.rules.some(({ file }) => file === name));
   if (earlier && !retires) carryOn(earlier.rules, patches);
-  for (const { lost, by, rule } of patches.files.size ? switchedOff(draft) : []) {
-    patches.problems.push(`Finding ${finding.finding}, ${by}: this would switch off ${lost}, ${rule.explanation}`);
-  }
+  if (patches.files.size === 0) return patches;
+  const lost = switchedOff(draft).map(
+    ({ lost, by, rule }) => `${by}: this would switch off ${lost}, ${rule.explanation}`,
+  );
+  const { problems, notes } = reachOf(draft, textsBefore, written, receipt?.client);
+  patches.problems.push(...[...lost, ...problems].map((problem) => `Finding ${finding.finding}, ${problem}`));
+  patches.notes.push(...notes);
   return patches;
 }
 

@@ -140,7 +140,9 @@ function findingBlock(
     ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
     guard && !replay && `Keeps its guard: ${guardText(finding)}`,
     before &&
-      `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`,
+      (watch?.on === "theme"
+        ? `So far it was asked in ${number(before.failed)} of ${count(before.chances, "sorted session")}.`
+        : `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`),
     !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
     ...notes.map(noteText),
   ];

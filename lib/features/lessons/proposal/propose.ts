@@ -15,7 +15,7 @@ import {
   linesMarked,
 } from "../../../instructions/patch/draft.ts";
 import { nearDuplicates } from "../../../instructions/patch/duplicates.ts";
-import { linesOf } from "../../../instructions/patch/lines.ts";
+import { plainWords } from "../../../instructions/patch/normalize.ts";
 import { nameOf } from "../../../instructions/patch/place.ts";
 import type { Match } from "../../../instructions/search.ts";
 import type { Coverage } from "../../../session/model.ts";
@@ -127,7 +127,7 @@ function previewOf(
   const { draft } = landing;
   const diffs = diffsOf(draft);
   const tokensOf = (sign: "+" | "-"): number => tokensIn(diffs.map((diff) => linesMarked(sign, diff)).join(""));
-  const removed = diffs.map((diff) => linesMarked("-", diff)).join("");
+  const removedWords = plainWords(diffs.map((diff) => linesMarked("-", diff)).join(""));
   const similar = finding.changes.flatMap((change) =>
     nearDuplicates(instructions.files, change.add ?? change.with ?? ""),
   );
@@ -144,7 +144,7 @@ function previewOf(
     diffs,
     tokens: tokensOf("+") - tokensOf("-"),
     nearDuplicates: similar
-      .filter(({ text }) => !removed.includes(text))
+      .filter(({ text }) => !removedWords.includes(plainWords(text)))
       .map((match) => ({ ...match, file: nameOf(match.file, draft.checkout, draft.host) })),
     replay,
     notes: [
@@ -156,21 +156,16 @@ function previewOf(
 }
 
 /** What the person should know about a change before approving it. None of these is a reason to refuse it. */
-function cautionsOf(file: DraftFile, checkout: string, { files, ignored }: Instructions): string[] {
+function cautionsOf(file: DraftFile, checkout: string, { files }: Instructions): string[] {
   const { name, real, original, text = "" } = file;
-  const isIt = (other: { file: string }): boolean => realPath(other.file) === real;
-  const unloaded = ignored.find(isIt);
-  const loaded = files.find(isIt);
+  const loaded = files.find((other) => realPath(other.file) === real);
   const isReadOnly = ((statOf(real)?.mode ?? OWNER_WRITES) & OWNER_WRITES) === 0;
   const generated = generatedBlockChanged(original.text, text);
-  const limit = loaded?.linesLoaded;
   const gained = POWERS.filter(
     ([, powerIn]) => powerIn(text) && JSON.stringify(powerIn(text)) !== JSON.stringify(powerIn(original.text)),
   );
   return [
-    unloaded && `The agent does not load ${name}: it is ${unloaded.note}.`,
     loaded && loaded.encoding !== "utf-8" && `${name} is ${loaded.note}.`,
-    limit && linesOf(text).length > limit && `Only the first ${limit} lines of ${name} reach the agent.`,
     isReadOnly && `${name} is read-only. A yes changes it all the same, and it stays read-only.`,
     generated && `The change to ${name} lies under ${generated}: a tool that rewrites that block would drop it.`,
     !(isWritable(dirname(real)) && isWritable(checkout)) &&

@@ -131,7 +131,7 @@ describe("changes", () => {
       { file: ".claude/skills/ship/SKILL.md", create },
     ];
     const notes = shop.propose(finding({ change })).findings[0]!.notes.join("\n");
-    expect(notes).toMatch(/does not load AGENTS.md.*\n.*without asking.*\n.*runs shell commands/);
+    expect(notes).toMatch(/without asking.*\n.*runs shell commands.*\n.*does not load AGENTS.md/);
   });
 });
 
