@@ -41,7 +41,7 @@ export function withImports(host: Host, search: FileSearch, groups: Group[]): In
     for (const path of importsOf(found.file, found.text, host, search.markdown)) {
       for (const imported of instructionFile(path, how, search.drafted)) {
         // A picture or an archive holds no rules.
-        if (isImportedType(path) || !imported.text.includes("\0"))
+        if (isImportedType(path) || !(imported.unread || imported.text.includes("\0")))
           add(group.judge(checked(imported, hops)), group, hops + 1);
       }
     }
