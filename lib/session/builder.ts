@@ -185,6 +185,7 @@ export function addCall(builder: SessionBuilder, moment: Moment, step: Step, fie
     file: fields.file,
     edits: fields.edits,
     cwd: fields.cwd,
+    branch: fields.branch,
     background: fields.background,
     own: fields.own,
     timeLimitMs: fields.timeLimitMs,

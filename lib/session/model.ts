@@ -50,6 +50,8 @@ export interface Edit {
   file: string;
   before?: string;
   after: string;
+  /** Set where a whole-file write replaced a file: its text, or nothing of it if the record has none. */
+  overwrote?: string;
 }
 
 export interface Call extends Placed {
@@ -72,6 +74,8 @@ export interface Call extends Placed {
   file?: string;
   edits?: Edit[];
   cwd?: string;
+  /** The git branch that the client recorded beside it. */
+  branch?: string;
   outcome: Outcome;
   reason?: Reason;
   output: string;

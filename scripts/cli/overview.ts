@@ -24,6 +24,7 @@ const SUBCOMMANDS: Record<string, Record<string, string>> = {
   },
   "Change the instructions": {
     instructions: "What the agent loads here, and where a rule stands",
+    audit: "Which of your rules the agent breaks",
     propose: "Verify findings and preview their changes",
     apply: "Land the findings that you approved",
     lessons: "Whether the changes worked",
