@@ -1,8 +1,11 @@
 // Drives the real Codex in a workspace, against a scripted stand-in for the Responses API:
 //   const run = await converse(space, "Run the tests", { replies: [shell("npm test"), say("They pass.")] });
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { ROOT, type Workspace } from "../../support/workspace.ts";
 import { type Handler, serving } from "./loopback.ts";
 import { execute } from "./process.ts";
@@ -84,13 +87,17 @@ export async function converse(place: Place, prompt: string, script: Script = {}
 
 /** Runs the client, as in `["plugin", "list"]`, with nothing of this machine's own in its environment. */
 export function codex(place: Place, args: string[]) {
-  return serving(
-    (_request, _body, response) => response.writeHead(404).end(),
-    (url) => runClient(place, args, url),
-  );
+  return serving(refuse, (url) => runClient(place, args, url));
 }
 
-function runClient({ home, project, env }: Place, [command = "", ...args]: string[], url: string) {
+const refuse: Handler = (_request, _body, response) => response.writeHead(404).end();
+
+function runClient(place: Place, words: string[], url: string) {
+  const { program, args, options } = invocation(place, words, url);
+  return execute(program, args, options);
+}
+
+function invocation({ home, project, env }: Place, [command = "", ...args]: string[], url: string) {
   const temporary = join(home, "tmp");
   for (const folder of [temporary, env.CODEX_HOME]) mkdirSync(folder, { recursive: true });
   const settings = [
@@ -101,10 +108,11 @@ function runClient({ home, project, env }: Place, [command = "", ...args]: strin
   ];
   // Whatever else it would fetch goes to the mock as well, which turns it away.
   const proxy = { HTTPS_PROXY: url, HTTP_PROXY: url, ALL_PROXY: url, NO_PROXY: "127.0.0.1" };
-  return execute(clientProgram(), [command, ...settings.flatMap((setting) => ["-c", setting]), ...args], {
-    cwd: project,
-    env: { ...env, ...proxy, TMPDIR: temporary, MOCK_API_KEY: "dummy" },
-  });
+  return {
+    program: clientProgram(),
+    args: [command, ...settings.flatMap((setting) => ["-c", setting]), ...args],
+    options: { cwd: project, env: { ...env, ...proxy, TMPDIR: temporary, MOCK_API_KEY: "dummy" } },
+  };
 }
 
 // The package's own launcher would cost a start of Node each time.
@@ -151,4 +159,41 @@ function* eventsOf(items: Item[]) {
   }
   const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
   yield { type: "response.completed", response: { ...response, usage } };
+}
+
+/** The hooks as Codex itself lists them for review, each with its `key`, `currentHash` and `trustStatus`. */
+export async function listedHooks(place: Place): Promise<any[]> {
+  return (await askServer(place, "hooks/list", { cwds: [place.project] })).data[0].hooks;
+}
+
+/** Has Codex store a user's "Trust all", by the request that its terminal interface makes. */
+export async function trustHooks(place: Place) {
+  const entries = (await listedHooks(place)).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
+  const edit = { keyPath: "hooks.state", value: Object.fromEntries(entries), mergeStrategy: "upsert" };
+  await askServer(place, "config/batchWrite", { edits: [edit] });
+}
+
+function askServer(place: Place, method: string, params: object) {
+  const messages = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "0" } } },
+    { method: "initialized" },
+    { id: 2, method, params },
+  ];
+  return serving(refuse, async (url) => {
+    const { program, args, options } = invocation(place, ["app-server"], url);
+    const server = spawn(program, args, { ...options, stdio: ["pipe", "pipe", "ignore"] });
+    const closed = once(server, "close");
+    server.stdin.write(messages.map((message) => `${JSON.stringify(message)}\n`).join(""));
+    try {
+      for await (const line of createInterface(server.stdout)) {
+        const { id, result } = JSON.parse(line);
+        if (id === 2 && result) return result;
+        if (id === 2) throw new Error(`Codex refused ${method}: ${line}`);
+      }
+      throw new Error(`Codex did not answer ${method}`);
+    } finally {
+      server.kill();
+      await closed;
+    }
+  });
 }
