@@ -4,15 +4,18 @@ import { delimiter, join } from "node:path";
 import { expect, it } from "vitest";
 import { ROOT, scratchFolder } from "./support/workspace.ts";
 
+const PLUGIN_FOLDERS = [".claude-plugin", ".codex-plugin"];
 const read = (folder: string, file: string) => readFileSync(join(folder, file), "utf8");
 
 /** Every version that a manifest gives for afteraction itself. */
 function versionsIn(folder: string) {
   const lock = JSON.parse(read(folder, "package-lock.json"));
-  const plugin = readdirSync(join(folder, ".claude-plugin")).flatMap(
-    (name) => read(folder, `.claude-plugin/${name}`).match(/(?<="version":\s*")[^"]*/g) ?? [],
+  const plugin = PLUGIN_FOLDERS.flatMap((manifests) =>
+    readdirSync(join(folder, manifests)).flatMap(
+      (name) => read(folder, `${manifests}/${name}`).match(/(?<="version":\s*")[^"]*/g) ?? [],
+    ),
   );
-  expect(plugin).not.toEqual([]);
+  expect(plugin).toHaveLength(PLUGIN_FOLDERS.length);
   return [
     ...new Set([JSON.parse(read(folder, "package.json")).version, lock.version, lock.packages[""].version, ...plugin]),
   ];
@@ -20,7 +23,7 @@ function versionsIn(folder: string) {
 
 function repositoryWith(changelog: string) {
   const folder = scratchFolder();
-  for (const path of ["package.json", "package-lock.json", ".claude-plugin", "tools"]) {
+  for (const path of ["package.json", "package-lock.json", ...PLUGIN_FOLDERS, "tools"]) {
     cpSync(join(ROOT, path), join(folder, path), { recursive: true });
   }
   writeFileSync(join(folder, "CHANGELOG.md"), changelog);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const CHANGELOG = "CHANGELOG.md";
-const PLUGIN_FOLDER = ".claude-plugin";
+const PLUGIN_FOLDERS = [".claude-plugin", ".codex-plugin"];
 const UNRELEASED = /^## Unreleased(?=\r?$)/m;
 
 /** Runs before npm changes anything, so that a refusal leaves every file as it was. */
@@ -15,9 +15,10 @@ function checkChangelog(): void {
 
 function spreadVersion(): void {
   const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
-  for (const name of readdirSync(PLUGIN_FOLDER).filter((file) => file.endsWith(".json"))) {
+  const files = PLUGIN_FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  for (const manifest of files.filter((file) => file.endsWith(".json"))) {
     // As text, to keep the formatter's layout.
-    replaceIn(join(PLUGIN_FOLDER, name), /(?<="version":\s*")[^"]*/g, version);
+    replaceIn(manifest, /(?<="version":\s*")[^"]*/g, version);
   }
   replaceIn(CHANGELOG, UNRELEASED, `## ${version} - ${new Date().toISOString().slice(0, 10)}`);
 }

@@ -8,6 +8,9 @@ const root = join(__dirname, "..", "..");
 const PACKAGE_MISSING = /Cannot find package|Cannot find module '(?:[\w@]|[^']*node_modules)|@esbuild\//;
 
 async function runThroughTsx(script) {
+  const { packagesProblem } = require("../../codex/packages.cjs");
+  const problem = packagesProblem();
+  if (problem) throw new Error(problem);
   try {
     const { register } = await import("tsx/esm/api");
     // Otherwise tsx takes the settings of whatever project the user is in.

@@ -2,6 +2,7 @@
 // which Codex has adopted. Hooks run on every call, so this imports neither zod nor the registry.
 import type { CallResult, NewCall } from "../session/builder.ts";
 import { describeCall } from "./claude/tools.ts";
+import { codexCall, codexResult, isCodexPayload, typedByPerson } from "./codex/hook-calls.ts";
 import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "./values.ts";
 
 export interface HookInput {
@@ -15,16 +16,24 @@ export interface HookInput {
   transcript?: string;
   /** Codex sends the same payloads, but runs a call that a hook asks about. */
   canAsk: boolean;
-  /** After a call, the folder that it left the shell in. */
+  /** Where a hook cannot ask: the message that the person has just sent. */
+  typed?: string;
+  /** After a call that has no `cwd` of its own, the folder that it left the shell in. */
   cwd?: string;
   call?: NewCall;
-  /** As the client flagged it: a failure behind a pipe is still `ok` here. */
-  result?: CallResult & { background: boolean };
+  result?: HookResult;
   /** A hook has already sent the agent back to work in this turn. */
   sentBack: boolean;
   /** At a stop: a subagent is still at work. */
   delegating: boolean;
   ended: { callId: string; succeeded: boolean }[];
+}
+
+/** As the client flagged it: a failure behind a pipe is still `ok` here. */
+export interface HookResult extends CallResult {
+  background: boolean;
+  /** It cannot count as a check that passed: its exit status is not known, or files were edited after it started. */
+  provesNothing?: boolean;
 }
 
 const TASK_NOTICE = "<task-notification>";
@@ -48,21 +57,28 @@ export interface HookAnswer {
 }
 
 /** Undefined for text that is not a payload. */
-export function parseHookInput(text: string): HookInput | undefined {
+export function parseHookInput(text: string, env = process.env): HookInput | undefined {
   const payload = parseObject(text);
   if (!payload) return undefined;
   const { hook_event_name: event, tool_name: tool, tool_input: input, tool_use_id: id } = payload;
   const moment = MOMENTS.get(event);
+  const isCodex = isCodexPayload(payload);
+  const cwd = firstText(payload, ["cwd"]);
+  const transcript = firstText(payload, ["transcript_path"]);
+  const describe = isCodex ? codexCall : describeCall;
+  const call = typeof tool === "string" && isObject(input) ? describe(String(id), tool, input, cwd) : undefined;
+  const result = moment === "after" ? resultOf(payload) : undefined;
   return {
     event: String(event),
     moment,
     sessionId: firstText(payload, ["session_id"]),
     agentId: firstText(payload, ["agent_id"]),
-    transcript: firstText(payload, ["transcript_path"]),
-    canAsk: !("turn_id" in payload),
-    cwd: firstText(payload, ["cwd"]),
-    call: typeof tool === "string" && isObject(input) ? describeCall(String(id), tool, input) : undefined,
-    result: moment === "after" ? resultOf(payload) : undefined,
+    transcript,
+    canAsk: !isCodex,
+    typed: isCodex ? typedByPerson(payload, env) : undefined,
+    cwd,
+    call,
+    result: isCodex && call && result ? codexResult(call, result, transcript) : result,
     sentBack: payload.stop_hook_active === true,
     delegating: [payload.background_tasks]
       .flat()
@@ -80,7 +96,7 @@ export function hasResultOf(callId: string, transcript: string): boolean {
 export function hookOutput(event: string, { objection, context, notice }: HookAnswer): string {
   if (!objection && !context && !notice) return "";
   if (event === "Stop") {
-    return JSON.stringify({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
+    return asciiJson({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
   }
   const specific = {
     hookEventName: event,
@@ -88,7 +104,13 @@ export function hookOutput(event: string, { objection, context, notice }: HookAn
     permissionDecisionReason: objection?.reason,
     additionalContext: context,
   };
-  return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
+  return asciiJson({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
+}
+
+/** Windows PowerShell may decode a hook's output in the console's code page. */
+function asciiJson(value: object): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, escaped);
 }
 
 /** The client hands the main agent its notices of background calls as a prompt. */
@@ -101,7 +123,7 @@ function endedIn(prompt: string): HookInput["ended"] {
   });
 }
 
-function resultOf({ hook_event_name: event, tool_response: response, ...payload }: JsonObject): HookInput["result"] {
+function resultOf({ hook_event_name: event, tool_response: response, ...payload }: JsonObject): HookResult {
   const details = isObject(response) ? response : {};
   const stopped = payload.is_interrupt === true || details.interrupted === true;
   const outcome = stopped ? "interrupted" : event === "PostToolUse" ? "ok" : "failed";

@@ -12,6 +12,7 @@ import { namesIn, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { once } from "../../util/memoize.ts";
 import { excerpt } from "../../util/text.ts";
+import { APPROVE, noteWaiting, useApproval, WAIT_FOR_APPROVAL } from "../../util/typed-approval.ts";
 import { type BrokenGuard, hookCachePath, type LiveGuard, loadGuards, safeName } from "./load.ts";
 
 /** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
@@ -19,6 +20,7 @@ const TIME_LIMIT_MS = 2000;
 /** The client moves a hook's text to a file past 10,000 characters. */
 const MAX_MESSAGES = 8;
 const MAX_PROBLEM = 200;
+const KEY_DIGITS = 32;
 /** Remembered once the person has been told that a guard is broken. */
 const REPORTED = "told";
 
@@ -40,14 +42,16 @@ export async function enforceGuards(input: HookInput, roots: string[], host: Hos
   const fired = guards.filter(({ lesson, file, guard }) => {
     try {
       if (Date.now() > deadline) throw new Error("the guards before it took too long");
-      const memory = memoryOf(host, sessionId, lesson);
+      const kept = memoryOf(host, sessionId, lesson);
+      const memory = input.result?.provesNothing ? { ...kept, clear: () => false } : kept;
       return occasions.some((occasion) => fires(guard, occasion, checkouts, memory));
     } catch (error) {
       broken.push({ file, problem: (error as Error).message });
       return false;
     }
   });
-  const answer = answerFor(fired, first.moment);
+  const usual = answerFor(fired, first.moment);
+  const answer = input.canAsk ? usual : await askedByReply(usual, input, host);
   const notices = broken.filter((fault) => shouldReport(fault, host, sessionId)).map(brokenNotice);
   return { ...answer, notice: lines([answer.notice ?? [], notices].flat()) };
 }
@@ -58,7 +62,7 @@ function occasionsOf({ moment, call, result, cwd, agentId, sentBack, delegating,
   if (moment === "stop") return sentBack ? [] : [{ moment, delegating }];
   if (!moment || !call) return [];
   if (moment === "before") return [{ moment, call: { ...call, agentId, cwd } }];
-  const start = cwd && startFolderOf(segmentsIn(call), cwd);
+  const start = call.cwd ?? (cwd && startFolderOf(segmentsIn(call), cwd));
   return result ? [{ moment, call: { ...call, ...result, agentId, cwd: start } }] : [];
 }
 
@@ -74,12 +78,33 @@ function answerFor(fired: LiveGuard[], moment: Occasion["moment"]): HookAnswer {
         .map(({ lesson, guard }) => signed(lesson, excerpt(guard.message, MAX_MESSAGE))),
     );
   const denial = said("deny");
-  // Nothing reaches an agent that stops, so there the warning is the person's.
+  // Whatever a stopping agent is told sends it back to work, so there the warning is the person's.
   if (moment === "stop")
     return { objection: denial ? { decision: "deny", reason: denial } : undefined, notice: said("warn") };
   if (denial) return { objection: { decision: "deny", reason: said("deny", "ask", "warn") ?? denial } };
   const question = said("ask");
   return { objection: question ? { decision: "ask", reason: question } : undefined, context: said("ask", "warn") };
+}
+
+/** Where a hook cannot ask, the call is stopped until the person approves it, and then passes once. */
+async function askedByReply(answer: HookAnswer, { call, sessionId = "" }: HookInput, host: Host): Promise<HookAnswer> {
+  const { objection, context } = answer;
+  if (objection?.decision !== "ask" || !call) return answer;
+  const { hashOf } = await import("../../util/hash.ts");
+  const key = hashOf(JSON.stringify([call.cwd, call.command ?? call.input]), KEY_DIGITS);
+  // Each call is a topic of its own, so that several can wait at once.
+  if (useApproval(key, key, sessionId, host)) return { context };
+  const subject = call.command ?? [...new Set(call.edits?.map(({ file }) => file))].join(", ");
+  let reply = `Reply \`${APPROVE}\` to allow it once.`;
+  try {
+    noteWaiting(key, [key], sessionId, host);
+  } catch (error) {
+    reply = `It cannot be approved: ${excerpt((error as Error).message, MAX_PROBLEM)}`;
+  }
+  return {
+    objection: { decision: "deny", reason: `${context}\n${WAIT_FOR_APPROVAL}` },
+    notice: `${objection.reason}\nStopped: ${excerpt(subject, MAX_MESSAGE)}\n${reply}`,
+  };
 }
 
 /** The person hears of a broken guard once in a session, or every time where that cannot be remembered. */

@@ -1,23 +1,28 @@
 // An agent's `apply` or `undo` writes only a change that the gate has put to the person. The gate notes its question
 // in the user's state folder, and the client runs the command only after a yes. After a no the note must not serve
-// another command: hooks/gate.sh deletes it at the session's next call, and it lapses once its own call has a result.
+// another command: the gate deletes it at the session's next call, and it lapses once its own call has a result.
+// Where a hook cannot ask, the person types their approval instead: see reply.ts.
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { hasResultOf } from "../../../clients/hooks.ts";
-import { runningAgent } from "../../../clients/registry.ts";
+import { codingAgents, runningAgent } from "../../../clients/registry.ts";
 import { isWritable, jsonOf, namesIn, statOf, textOf } from "../../../util/files.ts";
 import { hashOf } from "../../../util/hash.ts";
 import type { Host } from "../../../util/host.ts";
 import { userStateFolder } from "../../../util/private-files.ts";
 import { replaceFile } from "../../../util/replace-file.ts";
 import { singleQuoted } from "../../../util/text.ts";
+import { APPROVE, useApproval } from "../../../util/typed-approval.ts";
 import { UserError } from "../../../util/user-error.ts";
 
 const QUESTION_LIFE_MS = 24 * 3600_000;
 const LAUNCHER = fileURLToPath(new URL("../../../../bin/afteraction", import.meta.url));
+
+/** The topic of typed approvals for `apply` and `undo`. Only the latest such question can be answered. */
+export const CHANGE = "change";
 
 /** What a yes is given to. */
 export interface Request {
@@ -54,10 +59,14 @@ export function requireApproval(request: Request, host: Host, args = request.arg
   if (!agent) return;
   const names = agent.sessionId ? [fileName(agent.sessionId)] : namesIn(folderOf(host));
   if (agent.canAsk && names.some((name) => useQuestion(join(folderOf(host), name), keyOf(request), host))) return;
+  const replying = codingAgents().flatMap((client) => (client.runsGuards ? [] : (client.runningSession(host) ?? [])));
+  if (replying.some(({ sessionId }) => sessionId && useApproval(CHANGE, keyOf(request), sessionId, host))) return;
+  const plainly = `the command is written out plainly, as \`afteraction ${args.join(" ")}\``;
   const cause = agent.canAsk
-    ? "afteraction's hook asks them only where the plugin's hooks run and the command is written out plainly, as " +
-      `\`afteraction ${args.join(" ")}\`, after any that it depends on has finished.`
-    : "This client cannot ask on afteraction's behalf.";
+    ? `afteraction's hook asks them only where the plugin's hooks run and ${plainly}, after any that it depends on has finished.`
+    : replying.length
+      ? `afteraction hears their \`${APPROVE}\` only where they have trusted its hooks, which \`/hooks\` lets them do, and ${plainly}.`
+      : "This client cannot ask on afteraction's behalf.";
   throw new UserError(
     `Nothing was changed, because the person was not asked about this change. ${cause} ${howToRunByHand(args, host)}`,
   );
@@ -67,7 +76,9 @@ export function requireApproval(request: Request, host: Host, args = request.arg
 export function howToRunByHand(args: string[], { cwd }: Host): string {
   const quoted = (word: string): string =>
     /^[\w./,:=@+-]+$/.test(word) ? word : process.platform === "win32" ? `"${word}"` : singleQuoted(word);
-  const command = `cd ${quoted(cwd)} && node ${[LAUNCHER, ...args].map(quoted).join(" ")}`;
+  // Windows PowerShell has no `&&`.
+  const then = process.platform === "win32" ? "\n  " : " && ";
+  const command = `cd ${quoted(cwd)}${then}node ${[LAUNCHER, ...args].map(quoted).join(" ")}`;
   return `Do not work around this. The person can run it in a terminal of their own:\n\n  ${command}\n`;
 }
 
@@ -87,7 +98,7 @@ function hasLapsed(file: string, { now }: Host): boolean {
   return now - (statOf(file)?.mtimeMs ?? now) > QUESTION_LIFE_MS;
 }
 
-function keyOf({ checkout, args, content }: Request): string {
+export function keyOf({ checkout, args, content }: Request): string {
   return hashOf(JSON.stringify([checkout, args, content]));
 }
 

@@ -23,7 +23,7 @@ const BUDGET = 2000;
 const MAX_REASON = 600;
 const UNCLEAR =
   "This command may run `afteraction apply` or `undo`, which change your instruction files. It is written in a way " +
-  "that hides what would change, so afteraction will refuse it. Say no, and the agent can run it plainly.";
+  "that hides what would change, so afteraction will refuse it. The agent can run it plainly instead.";
 
 interface Effects {
   /** What is done, and to which files. */
