@@ -65,6 +65,8 @@ export const summarised: Benchmark = ({ scratch, timing, scale }) => {
     ["`search --claim`", run("search", "--claim", "unsupported")],
     ["`search --bypassed`", run("search", "--bypassed")],
     ["`spend`", run("spend")],
+    ["`said`", run("said")],
+    ["`tally`", run("tally")],
   ];
   const long = { ...timing, runs: Math.min(timing.runs, MAX_LONG_RUNS) };
   return runs.map(([work, one]) => ratioOf(work, sideBySide(one, floor(site, site.config), long), "the floor", 0.3));

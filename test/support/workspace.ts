@@ -1,24 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, vi } from "vitest";
 import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import type { Host } from "../../lib/util/host.ts";
+import { SCRATCH, scratchFolder } from "./scratch.ts";
 import type { Story } from "./story.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const LAUNCHER = join(ROOT, "bin", "afteraction");
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "afteraction-test-")));
-// The hook that summarises sessions is detached, and may still be writing.
-afterAll(() => vi.waitFor(() => rmSync(scratch, { recursive: true, force: true }), { timeout: 30_000 }));
-
-/** An empty folder that is removed after the test file has run. */
-export function scratchFolder() {
-  return mkdtempSync(join(scratch, "t"));
-}
+export { scratchFolder };
 
 export type Workspace = ReturnType<typeof workspace>;
 
@@ -35,7 +27,7 @@ export function workspace(projectName = "shop") {
     CLAUDE_CONFIG_DIR: config,
     CODEX_HOME: join(home, ".codex"),
     // Shared within a test file, so that each script is compiled once.
-    XDG_CACHE_HOME: join(scratch, "cache"),
+    XDG_CACHE_HOME: join(SCRATCH, "cache"),
   };
   const host: Host = { cwd: project, home, env, now: Date.parse("2026-04-01T00:00:00Z") };
   return {
