@@ -1,9 +1,12 @@
 // What the Markdown and the JSON both say of a pattern: its headline, its fixes, its examples and a watch for it.
+
+import type { Trend } from "../../history/trend.ts";
 import { runsCommand } from "../../match/command.ts";
+import { costText } from "../../output/cost.ts";
 import { code } from "../../output/markdown.ts";
 import { commonest } from "../../util/collections.ts";
-import { count } from "../../util/format.ts";
-import type { Fix, IncidentKind, Trouble } from "./facts.ts";
+import { count, duration } from "../../util/format.ts";
+import type { Fix, IncidentKind } from "./facts.ts";
 import type { Occurrence, Pattern } from "./find.ts";
 
 const CLAIMED: Record<string, string> = {
@@ -21,14 +24,7 @@ const LEADS: Record<Exclude<IncidentKind, "claim" | "bypass">, string> = {
   interrupted: "Interrupted by a person:",
 };
 
-export const AFTER: Record<Trouble, string> = {
-  refused: "a refusal",
-  interrupted: "an interrupt",
-  rewound: "a rewind",
-  claim: "an unsupported claim",
-  bypass: "a bypass",
-  failure: "a failure",
-};
+export const NOW = { ongoing: "still happening", unclear: "not lately", stopped: "stopped" };
 
 /** Less text than this would match unrelated output. */
 const MIN_TEXT = 12;
@@ -47,10 +43,15 @@ export function headlineOf({ kind, cause, subjects }: Pattern, max = 110): strin
     : `Fails without a message: ${code(subjects[0]?.text ?? "", max)}`;
 }
 
-export function statusText({ status, sessionsSince }: Pattern): string {
+export function statusText({ status, sessionsSince }: Trend): string {
   const quiet = `not in the ${count(sessionsSince, "session")} since`;
   if (status === "ongoing") return "still happening";
   return status === "stopped" ? `seems to have stopped (${quiet})` : `${quiet}, which may be chance`;
+}
+
+export function lossText({ kind, lostMs, lost }: Pattern): string {
+  if (kind === "claim" || kind === "bypass") return "";
+  return kind === "refused" ? costText(lost) : `${duration(lostMs)}, ${costText(lost)}`;
 }
 
 export function fixText({ instead, words, inputs, ran, edited, read }: Fix): string {

@@ -1,6 +1,7 @@
 // Finds the patterns: groups the incidents that share a symptom across sessions, tells whether each group still
 // happens, and ranks the groups by what fixing each would save.
 import { type Trend, trendOf } from "../../history/trend.ts";
+import { type Spend, spendOf, sumSpends } from "../../session/cost.ts";
 import { commonest, compareText, flatMap, groupBy, sumOf } from "../../util/collections.ts";
 import { splitFinding } from "./cause-key.ts";
 import type { Incident, IncidentKind, PatternSession, Symptom } from "./facts.ts";
@@ -45,9 +46,9 @@ export interface Pattern extends Group, Trend {
   firstSeen: number;
   lastSeen: number;
   lostMs: number;
-  /** Of the occurrences whose model has a price; null when none has. */
-  lostUsd: number | null;
-  unpriced: number;
+  lost: Spend;
+  /** A linter's findings in different files, or plans and edits that were turned down in ordinary review. */
+  routine: boolean;
   /** What was tried, the commonest first. */
   subjects: { text: string; times: number }[];
   score: number;
@@ -132,7 +133,6 @@ function patternOf(group: Group, peersOf: (affected: PatternSession[]) => Patter
   const kind = incidents[0]?.kind ?? "failure";
   const lastSeen = incidents.at(-1)?.at ?? 0;
   const trend = trendOf(peersOf(sessions), sessions.length, lastSeen);
-  const prices = incidents.map(({ lostUsd }) => lostUsd).filter((usd) => usd !== null);
   return {
     ...group,
     ...trend,
@@ -142,11 +142,16 @@ function patternOf(group: Group, peersOf: (affected: PatternSession[]) => Patter
     firstSeen: incidents[0]?.at ?? 0,
     lastSeen,
     lostMs: sumOf(incidents, ({ lostMs }) => lostMs),
-    lostUsd: prices.length ? sumOf(prices, (usd) => usd) : null,
-    unpriced: incidents.length - prices.length,
+    lost: sumSpends(incidents.map(lostOn)),
+    routine: routineWeight(kind, occurrences) < 1,
     subjects: commonest(incidents.map(({ subject }) => subject).filter(Boolean)),
     score: minutesAtStake(kind, occurrences) * WEIGHT_OF_STATUS[trend.status],
   };
+}
+
+/** An older summary of a deleted transcript has only the dollars. */
+function lostOn({ lostUsage, lostUsd }: Incident): Spend {
+  return lostUsage?.length ? spendOf(lostUsage) : { ...spendOf([]), usd: lostUsd };
 }
 
 function causeOf(kind: IncidentKind, occurrences: Occurrence[]): string {

@@ -1,10 +1,15 @@
 // `patterns --json`. Fields are only ever added.
 import * as z from "zod";
 import { STATUSES } from "../../history/trend.ts";
-import { coverageSchema, documentText } from "../../output/json.ts";
+import { coverageSchema, documentText, spendJson, spendSchema, usdJson } from "../../output/json.ts";
 import { unreadSchema } from "../../output/unread.ts";
+import { totalTokens } from "../../session/cost.ts";
+import { themeJson, themeSchema } from "../said/json.ts";
+import { uncheckedJson, uncheckedJsonSchema } from "../unchecked/json.ts";
 import { examplesOf, fixesOf, headlineOf, watchFor } from "./describe.ts";
 import { INCIDENT_KINDS, TROUBLES } from "./facts.ts";
+import { priorityText } from "./opening.ts";
+import { CHANGES, type Contrast, MEASURES } from "./progress.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_EXAMPLES = 10;
@@ -25,6 +30,7 @@ const patternSchema = z.object({
   last_t: z.number(),
   lost_ms: z.number(),
   lost_usd: z.number().nullable(),
+  lost_tokens: z.number(),
   status: z.enum(STATUSES),
   sessions_since: z.number(),
   tried: talliesSchema,
@@ -51,10 +57,51 @@ const patternSchema = z.object({
   ),
 });
 
+/** Its texts are Markdown. `id` is a theme's name, a kind of check, or the id of a cost or a pattern. */
+const prioritySchema = z.object({
+  source: z.enum(["theme", "unchecked", "cost", "pattern"]),
+  id: z.string(),
+  status: z.enum(STATUSES),
+  title: z.string(),
+  count: z.string(),
+  cost: z.string().optional(),
+  quote: z.string().optional(),
+  fix: z.string(),
+  guard: z.string().optional(),
+});
+
+const contrastSchema = z.object({
+  sides: z.array(z.object({ name: z.string(), sessions: z.number() })),
+  measures: z.array(
+    z.object({
+      measure: z.enum(MEASURES),
+      rates: z.array(z.object({ times: z.number(), out_of: z.number() })),
+      change: z.enum(CHANGES),
+    }),
+  ),
+});
+
+const costSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  count: z.number(),
+  sessions: z.number(),
+  spend: spendSchema,
+  share: z.number(),
+  waited_ms: z.number(),
+  fix: z.string(),
+});
+
 const reportSchema = z.object({
   kind: z.literal("afteraction.patterns/1"),
   since_t: z.number().optional(),
   stats: z.object({ sessions: z.number(), calls: z.number(), backtracks: z.number(), messages: z.number() }),
+  priorities: z.array(prioritySchema),
+  progress: z.object({ by_month: contrastSchema, by_model: contrastSchema }),
+  themes: z.array(themeSchema),
+  unsorted_messages: z.number(),
+  unchecked: uncheckedJsonSchema.optional(),
+  spend: z.object({ total: spendSchema, avoidable: z.array(costSchema) }),
   patterns: z.array(patternSchema),
   assorted_check_failures: talliesSchema,
   messages: z.array(z.object({ ...placeFields, after: z.enum(TROUBLES), text: z.string() })),
@@ -67,7 +114,8 @@ const reportSchema = z.object({
 
 /** With `only`, the document holds that pattern alone, with every occurrence as an example. */
 export function patternsJson(report: PatternReport, only?: ReportedPattern): string {
-  const { sessions, totals, reactions } = report;
+  const { sessions, totals, progress, unchecked } = report;
+  const reactions = report.reactions();
   return documentText(reportSchema, {
     kind: "afteraction.patterns/1",
     since_t: report.scope.since,
@@ -76,6 +124,19 @@ export function patternsJson(report: PatternReport, only?: ReportedPattern): str
       calls: totals.calls,
       backtracks: totals.backtracks,
       messages: reactions.length,
+    },
+    priorities: report.priorities.map((one) => ({
+      source: one.source,
+      status: one.status,
+      ...priorityText(report, one),
+    })),
+    progress: { by_month: contrastJson(progress.byMonth), by_model: contrastJson(progress.byModel) },
+    themes: report.themes.map(themeJson),
+    unsorted_messages: report.unsorted,
+    unchecked: unchecked && uncheckedJson(unchecked),
+    spend: {
+      total: spendJson(report.spend.total),
+      avoidable: report.costs.map((cost) => ({ ...cost, spend: spendJson(cost.spend), waited_ms: cost.waitedMs })),
     },
     patterns: (only ? [only] : report.patterns).map((pattern) => patternJson(pattern, pattern === only)),
     assorted_check_failures: report.assorted,
@@ -91,8 +152,18 @@ export function patternsJson(report: PatternReport, only?: ReportedPattern): str
   });
 }
 
+function contrastJson({ sides, measures }: Contrast): z.input<typeof contrastSchema> {
+  return {
+    sides,
+    measures: measures.map((one) => ({
+      ...one,
+      rates: one.rates.map(({ times, outOf }) => ({ times, out_of: outOf })),
+    })),
+  };
+}
+
 function patternJson(pattern: ReportedPattern, whole: boolean): z.input<typeof patternSchema> {
-  const { id, kind, cause, occurrences, lostUsd, status, instructions } = pattern;
+  const { id, kind, cause, occurrences, lost, status, instructions } = pattern;
   return {
     id,
     type: kind,
@@ -103,7 +174,8 @@ function patternJson(pattern: ReportedPattern, whole: boolean): z.input<typeof p
     first_t: pattern.firstSeen,
     last_t: pattern.lastSeen,
     lost_ms: pattern.lostMs,
-    lost_usd: lostUsd === null ? null : Number(lostUsd.toFixed(6)),
+    lost_usd: lost.usd === null ? null : usdJson(lost.usd),
+    lost_tokens: totalTokens(lost),
     status,
     sessions_since: pattern.sessionsSince,
     tried: pattern.subjects.slice(0, MAX_LISTED),

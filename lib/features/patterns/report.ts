@@ -9,45 +9,54 @@ import { coverageOf, readHistory, type WalkOptions } from "../../history/walk.ts
 import type { Coverage } from "../../session/model.ts";
 import { commonest, flatMap } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";
-import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { excerpt } from "../../util/text.ts";
+import { messagesToSort, saidIn } from "../said/messages.ts";
+import { countThemes } from "../said/themes.ts";
+import { avoidableCostsOf } from "../spend/avoidable.ts";
+import { type SpendReport, spendReportOf } from "../spend/report.ts";
+import { uncheckedReportOf } from "../unchecked/report.ts";
 import { incidentsOf, type Totals, totalsOf, withWork } from "./compare.ts";
 import type { Incident, PatternSession, Trouble } from "./facts.ts";
-import { findPatterns, type Pattern } from "./find.ts";
+import { findPatterns } from "./find.ts";
 import { relativeExcerpt } from "./incident.ts";
-import { type InstructionMention, instructionLinesFor } from "./instruction-mentions.ts";
+import { instructionLinesFor } from "./instruction-mentions.ts";
+import { type Findings, type LandedLesson, type Priority, prioritiesOf } from "./priorities.ts";
+import { type Progress, progressOf } from "./progress.ts";
+import { reportedPatterns } from "./reported.ts";
 import { MAX_REACTION, type SessionSummary, SUMMARISER } from "./summariser.ts";
 
-const ID_DIGITS = 6;
-/** A missing path that the instructions name matters more, since they send every session there. */
-const MISLED_WEIGHT = 3;
+export type { ReportedPattern } from "./reported.ts";
+
 const MAX_WARNINGS = 4;
 
-export interface ReportedPattern extends Pattern {
-  /** Names it on the command line. It stays the same from run to run. */
-  id: string;
-  instructions: InstructionMention[];
-}
-
-export interface PatternReport {
+/** `sessions` are those with work of their own, oldest first. `unchecked` is known only for one project. */
+export interface PatternReport extends Findings {
   scope: Scope;
   /** The checkout that the command was run in. */
   checkout: string;
-  /** Those with work of their own, oldest first. */
-  sessions: PatternSession[];
   totals: Totals;
-  patterns: ReportedPattern[];
+  /** The three things most worth changing, or fewer. */
+  priorities: Priority[];
+  progress: Progress;
+  spend: SpendReport;
+  /** The typed messages that no tally has seen, and that can still be read. */
+  unsorted: number;
+  lessons: LandedLesson[];
   /** The failed check runs that belong to no pattern, by command. */
   assorted: { text: string; times: number }[];
-  /** The latest first. */
-  reactions: (Message & { session: PatternSession })[];
+  /** The latest first. It reads their words from the transcripts. */
+  reactions(): (Message & { session: PatternSession })[];
   coverage: Coverage;
   /** What may mention a pattern all the same. */
   unreadInstructions: Unread[];
   /** Transcripts that could not be opened, and those that hold no work or only a copy of another's. */
   unreadable: number;
   idle: number;
+}
+
+export interface ReportOptions extends WalkOptions {
+  lessons?: LandedLesson[];
 }
 
 /** A person's message after trouble, as its transcript has it. */
@@ -58,7 +67,11 @@ interface Message {
   text: string;
 }
 
-export function patternReport(scope: Scope, host: Host, options?: WalkOptions): PatternReport {
+export function patternReport(
+  scope: Scope,
+  host: Host,
+  { lessons = [], ...options }: ReportOptions = {},
+): PatternReport {
   const history = readHistory(scope, host, SUMMARISER, options);
   if (history.sessions.length === 0) refuseIfEmpty(scope, host);
   const { since = 0, all } = scope;
@@ -75,29 +88,37 @@ export function patternReport(scope: Scope, host: Host, options?: WalkOptions): 
   const instructions = instructionLinesFor(patterns, host, projects);
   const grouped = new Set(flatMap(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
   const ungrouped = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
+  const reported = reportedPatterns(patterns, instructions.mentions);
+  const said = saidIn(history, scope, host);
+  const spend = spendReportOf(summaries, since);
+  const findings: Findings = {
+    sessions,
+    said,
+    patterns: reported,
+    themes: countThemes(said, reported),
+    unchecked: history.project && uncheckedReportOf(recent),
+    costs: avoidableCostsOf(spend),
+  };
   return {
+    ...findings,
     scope,
     checkout: projectOf(host.cwd).checkout,
-    sessions,
     totals: totalsOf(sessions),
-    patterns: patterns
-      .map((pattern) => reported(pattern, instructions.mentions.get(pattern) ?? []))
-      .sort((a, b) => b.score - a.score),
+    priorities: prioritiesOf(findings, spend.total, lessons),
+    progress: progressOf(sessions, said),
+    spend,
+    unsorted: messagesToSort(said, []).length,
+    lessons,
     assorted: commonest(ungrouped.filter(({ check, kind }) => check && kind === "failure").map(({ aim }) => aim)),
-    reactions: flatMap(sessions, (session) => session.messages.map((message) => ({ ...message, session }))).sort(
-      (a, b) => b.at - a.at,
-    ),
+    reactions: () =>
+      flatMap(sessions, (session) => session.messages().map((message) => ({ ...message, session }))).sort(
+        (a, b) => b.at - a.at,
+      ),
     coverage: withWarnings(coverageOf(summaries, 0, 0, history.leftOut), summaries),
     unreadInstructions: instructions.unread,
     unreadable: history.unreadable,
     idle: recent.length - sessions.length,
   };
-}
-
-function reported(pattern: Pattern, instructions: InstructionMention[]): ReportedPattern {
-  const misled = pattern.kind === "missing-path" && instructions.length > 0 && pattern.cause.includes("/");
-  const score = pattern.score * (misled ? MISLED_WEIGHT : 1);
-  return { ...pattern, score, id: checksumOf(pattern.key).slice(-ID_DIGITS), instructions };
 }
 
 /** The root of the project that each recorded folder belongs to. */
@@ -111,7 +132,7 @@ function ownPartOf(
   entry: HistoryEntry<SessionSummary>,
   since: number,
   project?: string,
-): PatternSession & { messages: Message[] } {
+): PatternSession & Pick<SessionSummary, "spend"> & { messages(): Message[] } {
   const { summary } = entry;
   const read = quoteReader(summary);
   const isRecent = ({ at }: { at: number }): boolean => at >= since;
@@ -131,10 +152,11 @@ function ownPartOf(
     ...summary,
     turns: uncopied(entry, (one) => one.turns),
     incidents: incidentsOf(entry).filter(isRecent).map(shown),
-    messages: reactions.flatMap(({ cite, at, after, quote }) => {
-      const text = read(quote);
-      return text ? { cite, at, after, text: excerpt(text, MAX_REACTION) } : [];
-    }),
+    messages: () =>
+      reactions.flatMap(({ cite, at, after, quote }) => {
+        const text = read(quote);
+        return text ? { cite, at, after, text: excerpt(text, MAX_REACTION) } : [];
+      }),
   };
 }
 

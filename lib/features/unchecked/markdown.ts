@@ -19,8 +19,8 @@ const MAX_WORDS = 100;
 /** One session is no habit. */
 const MIN_SESSIONS = 2;
 
-/** Empty where nothing recurs. */
-export function uncheckedMarkdown(report: UncheckedReport): string {
+/** Empty where nothing recurs. The guard for `offered` stands further up. */
+export function uncheckedMarkdown(report: UncheckedReport, offered?: UncheckedKind): string {
   const kinds = report.kinds.filter(({ sessions }) => sessions >= MIN_SESSIONS);
   const [worst] = kinds;
   if (!worst) return "";
@@ -37,19 +37,14 @@ export function uncheckedMarkdown(report: UncheckedReport): string {
     table(["Check", "Sessions", "No later pass", "Committed", "Pushed", "Red", "Reported after", "Not counted"], rows),
     `Not counted: a subagent, a script or a hook may have run the check, or the change needed none.${report.unknown ? ` Nothing of this was kept for ${count(report.unknown, "deleted session")}.` : ""}`,
     bullets([...comebacks.map(comebackText), ...others.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`)]),
-    `This guard has the agent run ${CHECKS[worst.check]} before it ends a turn; it would have fired in ${count(worst.guardFires, "session")}, those not counted included. For another check, take its guard from \`--json\`.`,
-    `\`\`\`yaml\n${guardYaml(worst)}\n\`\`\``,
+    `${worst === offered ? "The guard above" : `This guard has the agent run ${CHECKS[worst.check]} before it ends a turn; it`} would have fired in ${count(worst.guardFires, "session")}, those not counted included. For another check, take its guard from \`--json\`.`,
+    worst !== offered && `\`\`\`yaml\n${guardYaml(worst)}\n\`\`\``,
   );
 }
 
-/** One sentence, for the list of what is most worth changing. */
-export function uncheckedHeadline({ check, name, sessions, chances }: UncheckedKind): string {
-  return `Code was handed over or committed without a pass of ${CHECKS[check]} (${code(name, MAX_NAME)}) in ${number(sessions)} of ${count(chances, "session")}`;
-}
-
-/** As it stands in a finding for `propose`. It holds no transcript text. */
+/** As it stands in a finding for `propose`, where braces would set off a permission prompt. */
 export function guardYaml({ guard }: UncheckedKind): string {
-  return `guard: ${stringify(guard, { collectionStyle: "flow", lineWidth: 0 }).trim()}`;
+  return stringify({ guard }, { lineWidth: 0 }).trim();
 }
 
 function comebacksText({ reports, turns, activeMs, spend }: Comebacks): string {

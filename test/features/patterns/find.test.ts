@@ -218,12 +218,12 @@ describe("loss and fixes", () => {
     expect(pattern!.occurrences[0]!.incident.fix).toMatchObject({ ran: ["npx prisma generate"], cite: "#1.3" });
     // Each record comes 2 s after the last; each response is 100 input, 200 output and 10,000 cached tokens.
     expect(pattern!.lostMs).toBe(2 * 8000);
-    expect(pattern!.lostUsd).toBeCloseTo((4 * (100 * 5 + 200 * 25 + 10_000 * 0.5)) / 1e6);
+    expect(pattern!.lost.usd).toBeCloseTo((4 * (100 * 5 + 200 * 25 + 10_000 * 0.5)) / 1e6);
   });
 
   it("gives no cost for a model without a price", async () => {
     const project = projectHistory();
     for (const _ of [1, 2]) project.add(wrongTarget(project.next({ model: "homemade-7b" })));
-    expect(await project.patterns()).toMatchObject([{ lostUsd: null }]);
+    expect(await project.patterns()).toMatchObject([{ lost: { usd: null } }]);
   });
 });
