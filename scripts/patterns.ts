@@ -1,3 +1,4 @@
+import { notePatternsRun } from "../lib/features/news/follow.ts";
 import { briefMarkdown, patternMarkdown, patternsMarkdown } from "../lib/features/patterns/markdown.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
 import { progressOn } from "../lib/output/progress.ts";
@@ -24,6 +25,7 @@ runCommand(
     const lessons = await landedLessons(host);
     const report = patternReport(scopeOf(options, host), host, { onProgress: progress.show, lessons });
     progress.clear();
+    if (report.said.project) notePatternsRun(report.said.project, host);
     const only = report.patterns.find((pattern) => pattern.id === id);
     if (id !== undefined && !only) {
       throw new UserError(

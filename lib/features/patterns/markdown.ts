@@ -7,13 +7,12 @@ import { sumSpends } from "../../session/cost.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, day, duration, number } from "../../util/format.ts";
 import { memoize } from "../../util/memoize.ts";
-import { uncheckedMarkdown } from "../unchecked/markdown.ts";
 import { examplesOf, headlineOf, lossText, NOW } from "./describe.ts";
 import { entryMarkdown, talliesText } from "./entry.ts";
 import { prioritiesMarkdown } from "./opening.ts";
 import type { PatternReport } from "./report.ts";
 import { isCheapSlip, type ReportedPattern } from "./reported.ts";
-import { costsMarkdown, progressMarkdown, restMarkdown, themesMarkdown } from "./sections.ts";
+import { checksMarkdown, costsMarkdown, progressMarkdown, restMarkdown, themesMarkdown } from "./sections.ts";
 
 export { entryMarkdown, lossText, NOW };
 
@@ -27,13 +26,13 @@ export function patternsMarkdown(report: PatternReport): string {
   const entryOf = memoize((pattern: ReportedPattern) =>
     entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
   );
-  const [offered] = report.priorities.flatMap((one) => (one.source === "unchecked" && !one.lesson ? one.check : []));
+  const detailed = rows.filter(({ status }) => status !== "stopped").slice(0, MAX_ENTRIES);
   const top = blocks(
     ...heading(report),
     prioritiesMarkdown(report),
     progressMarkdown(report),
     themesMarkdown(report, { quotes: true }),
-    report.unchecked && uncheckedMarkdown(report.unchecked, offered),
+    checksMarkdown(report),
     costsMarkdown(report),
     "## Recurring failures",
     rows.length > 0 && overview(report, rows.slice(0, MAX_ROWS)),
@@ -41,10 +40,10 @@ export function patternsMarkdown(report: PatternReport): string {
     slipsText(report.patterns.filter(isCheapSlip)),
     assortedText(report),
   );
-  return largestThatFits(Math.min(rows.length, MAX_ENTRIES), (shown) =>
+  return largestThatFits(detailed.length, (shown) =>
     blocks(
       top,
-      ...rows.slice(0, shown).map(entryOf),
+      ...detailed.slice(0, shown).map(entryOf),
       closing(report, [
         rows.length > MAX_ROWS && `${count(rows.length - MAX_ROWS, "lesser pattern")} left out; --json has all.`,
         rows.length > 0 &&

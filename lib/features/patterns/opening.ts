@@ -42,7 +42,7 @@ const THEME_LEADS: Record<NonNullable<CountedTheme["kind"]>, string> = {
 const THEME_FIXES: Record<CountedTheme["fix"], string> = {
   rule: "A rule in your own words.",
   command: "A slash command that does the steps.",
-  guard: "A guard if a command, a path or a check shows the lapse, and otherwise a rule in your own words.",
+  guard: "A rule in your own words, or a guard if a command, a path or a check shows the lapse.",
 };
 
 export function prioritiesMarkdown(report: PatternReport): string {
@@ -111,19 +111,21 @@ function checkText(report: PatternReport, kind: UncheckedKind): PriorityText {
   const told = reports.find(({ words }) => words);
   const places = examples.slice(0, 2).map(({ session, lapse }) => placeText(report, session, lapse.cite));
   const spent = turns
-    ? `, and the ${count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
+    ? `, and the ${turns === 1 ? "turn" : count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
     : "";
   return {
     id: check,
     title: `Code is handed over or committed before ${CHECKS[check]} (${code(name, MAX_NAME)}) ${check === "tests" ? "have" : "has"} passed`,
     count: `${number(sessions)} of ${count(chances, "session")} that changed such code, with no later pass in ${number(neverPassed)}`,
     cost: reports.length
-      ? `You or CI then reported its failure ${count(reports.length, "time")}${spent}`
+      ? `You or CI then reported its failure ${timesText(reports.length)}${spent}`
       : "No failure of it was reported afterwards",
     quote: [
       told?.words && `${code(told.words, MAX_QUOTE)} (${placeText(report, told.session, told.report.cite)})`,
       `Left unchecked at ${places.join(" and ")}`,
-    ].filter(Boolean).join(". "),
+    ]
+      .filter(Boolean)
+      .join(". "),
     fix: `A guard that has the agent run ${CHECKS[check]} before it ends a turn.`,
     guard: guardYaml(kind),
   };
@@ -160,6 +162,10 @@ function patternText(report: PatternReport, pattern: ReportedPattern): PriorityT
   };
 }
 
+function timesText(times: number): string {
+  return times === 1 ? "once" : count(times, "time");
+}
+
 function patternFix({ checkout }: PatternReport, { kind, instructions, occurrences }: ReportedPattern): string {
   if (kind === "claim") return "A guard that has the check run before a turn ends.";
   if (kind === "bypass") return "A guard that asks first, unless you wanted these.";
@@ -169,5 +175,7 @@ function patternFix({ checkout }: PatternReport, { kind, instructions, occurrenc
   }
   if (kind === "refused" || kind === "interrupted") return "A rule that says what you want in its place.";
   const [fix] = fixesOf(occurrences);
-  return fix ? `A rule, or a change in the repository. To get past it ${fix.times > 1 ? count(fix.times, "time") : "once"}, the agent ${fix.text}.` : "Remove the cause: no retry was seen to work.";
+  return fix
+    ? `A rule, or a change in the repository. To get past it ${timesText(fix.times)}, the agent ${fix.text}.`
+    : "Remove the cause: no retry was seen to work.";
 }

@@ -129,9 +129,8 @@ function ofTheme(theme: CountedTheme, all: PatternSession[]): Priority {
 
 function ofCheck(check: UncheckedKind, all: PatternSession[]): Priority {
   const reported = new Set(check.comebacks.reports.map(({ after }) => after.session.id)).size;
-  const lastSeen = check.examples.reduce((last, { lapse }) => Math.max(last, lapse.at), 0);
   const score = shareOfSessions(reported, Math.max(0, check.neverPassed - reported), all);
-  return { source: "unchecked", check, ...trendOf(all, check.sessions, lastSeen), lastSeen, score };
+  return { source: "unchecked", check, ...check.trend, lastSeen: check.lastSeen, score };
 }
 
 function ofCost(cost: AvoidableCost, all: PatternSession[]): Priority {

@@ -2,11 +2,13 @@
 import { costText } from "../../output/cost.ts";
 import { blocks, bullets, code, table } from "../../output/markdown.ts";
 import { isPriced, totalTokens } from "../../session/cost.ts";
-import { count, duration, number } from "../../util/format.ts";
+import { count, day, duration, number } from "../../util/format.ts";
 import { COST_CAVEAT } from "../said/describe.ts";
 import { MAX_THEME_NAME } from "../said/memory.ts";
 import type { CountedTheme } from "../said/themes.ts";
 import { avoidableText } from "../spend/describe.ts";
+import { firesText, uncheckedMarkdown } from "../unchecked/markdown.ts";
+import { CHECKS, type UncheckedKind } from "../unchecked/report.ts";
 import { NOW } from "./describe.ts";
 import { subjectText, themeQuote } from "./opening.ts";
 import { isWorthARule, isWorthChanging, lessonFor, type Subject } from "./priorities.ts";
@@ -14,7 +16,7 @@ import { type Contrast, ENOUGH_SESSIONS, type Measure, MONTH_DAYS, type Rate } f
 import type { PatternReport } from "./report.ts";
 
 const MAX_THEMES = 40;
-const MAX_QUOTED = 12;
+const MAX_QUOTED = 16;
 const MAX_QUOTE = 110;
 const MAX_FAILURES = 3;
 
@@ -22,17 +24,18 @@ const MEASURED: Record<Measure, string> = {
   corrections: "corrections, reminders and work sent back per 100 messages",
   backtracks: "backtracks per 100 calls",
 };
-const OVER_TIME = { lower: "better", higher: "worse", unclear: "may be chance" };
-const OF_MODELS = { lower: "fewer with the second", higher: "fewer with the first", unclear: "may be chance" };
+const FIX_NAMES = { rule: "rule", command: "command", guard: "rule or guard" };
+const OVER_TIME = { lower: "better", higher: "worse", unclear: "no clear change" };
+const OF_MODELS = { lower: "fewer with the second", higher: "fewer with the first", unclear: "no clear difference" };
 
 export function progressMarkdown({ progress: { byMonth, byModel }, sessions }: PatternReport): string | false {
   const [before, latest] = byMonth.sides.map(({ name, sessions }) => `${name} (${count(sessions, "session")})`);
   const models = byModel.sides.map(({ name, sessions }) => `${code(name)} (${count(sessions, "session")})`);
   const months = byMonth.measures.length
-    ? `From ${before} to ${latest}: ${measuresText(byMonth, "→", OVER_TIME)}.`
+    ? `${before}, then ${latest}: ${measuresText(byMonth, ", then", OVER_TIME)}.`
     : `Too few sessions to compare months: that takes ${ENOUGH_SESSIONS} in the latest ${MONTH_DAYS} days of work and ${ENOUGH_SESSIONS} in the ${MONTH_DAYS} before.`;
   const ofModels = byModel.measures.length
-    ? `${models.join(" against ")}, on different tasks: ${measuresText(byModel, "against", OF_MODELS)}.`
+    ? `${models.join(" against ")}, on different tasks: ${measuresText(byModel, " against", OF_MODELS)}.`
     : `Models are not compared, since no two have ${ENOUGH_SESSIONS} sessions each.`;
   return sessions.length > 1 && blocks("## Is it getting better?", bullets([months, ofModels]));
 }
@@ -42,7 +45,7 @@ function measuresText({ measures }: Contrast, joint: string, verdicts: typeof OV
   return measures
     .map(
       ({ measure, rates, change }) =>
-        `${MEASURED[measure]} ${rates.map(per100).join(` ${joint} `)} (${verdicts[change]})`,
+        `${MEASURED[measure]} ${rates.map(per100).join(`${joint} `)} (${verdicts[change]})`,
     )
     .join("; ");
 }
@@ -55,7 +58,7 @@ export function themesMarkdown(report: PatternReport, { quotes }: { quotes: bool
   });
   const others = report.themes.length - rows.length;
   const notes = [
-    "Sessions are out of those in which you typed.",
+    "Sessions are out of all in which you typed, with work or without.",
     recurring.some(({ unchecked }) => unchecked > 0) && "With ≥, some were not sorted for that theme.",
     COST_CAVEAT,
     others > 0 && `\`afteraction tally\` lists ${count(others, "rarer theme")} too.`,
@@ -83,8 +86,19 @@ function themeCells({ lessons, said }: PatternReport, theme: CountedTheme): stri
     number(occurrences.length),
     totalTokens(spend) > 0 ? `${duration(ms)}, ${costText(spend)}` : "",
     NOW[status],
-    lesson ? "has a lesson" : fix,
+    lesson ? "has a lesson" : FIX_NAMES[fix],
   ];
+}
+
+export function checksMarkdown({ unchecked, priorities, lessons, said }: PatternReport): string | undefined {
+  const inPlaceOfGuard = (check: UncheckedKind): string | undefined => {
+    const lesson = lessonFor({ source: "unchecked", check }, lessons, said);
+    if (lesson)
+      return `The lesson ${code(lesson.id)} of ${day(lesson.landedAt)} is about ${CHECKS[check.check]}: \`/lessons\` says whether it works.`;
+    const leads = priorities.some((one) => one.source === "unchecked" && one.check === check);
+    return leads ? `The guard above ${firesText(check)}.` : undefined;
+  };
+  return unchecked && uncheckedMarkdown(unchecked, inPlaceOfGuard);
 }
 
 export function costsMarkdown({ costs, spend: { total } }: PatternReport): string | false {

@@ -19,8 +19,11 @@ const MAX_WORDS = 100;
 /** One session is no habit. */
 const MIN_SESSIONS = 2;
 
-/** Empty where nothing recurs. The guard for `offered` stands further up. */
-export function uncheckedMarkdown(report: UncheckedReport, offered?: UncheckedKind): string {
+/** Empty where nothing recurs. `inPlaceOfGuard` speaks for a guard that was offered already or has landed. */
+export function uncheckedMarkdown(
+  report: UncheckedReport,
+  inPlaceOfGuard?: (kind: UncheckedKind) => string | undefined,
+): string {
   const kinds = report.kinds.filter(({ sessions }) => sessions >= MIN_SESSIONS);
   const [worst] = kinds;
   if (!worst) return "";
@@ -37,9 +40,19 @@ export function uncheckedMarkdown(report: UncheckedReport, offered?: UncheckedKi
     table(["Check", "Sessions", "No later pass", "Committed", "Pushed", "Red", "Reported after", "Not counted"], rows),
     `Not counted: a subagent, a script or a hook may have run the check, or the change needed none.${report.unknown ? ` Nothing of this was kept for ${count(report.unknown, "deleted session")}.` : ""}`,
     bullets([...comebacks.map(comebackText), ...others.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`)]),
-    `${worst === offered ? "The guard above" : `This guard has the agent run ${CHECKS[worst.check]} before it ends a turn; it`} would have fired in ${count(worst.guardFires, "session")}, those not counted included. For another check, take its guard from \`--json\`.`,
-    worst !== offered && `\`\`\`yaml\n${guardYaml(worst)}\n\`\`\``,
+    inPlaceOfGuard?.(worst) ?? guardMarkdown(worst),
   );
+}
+
+function guardMarkdown(kind: UncheckedKind): string {
+  return blocks(
+    `This guard has the agent run ${CHECKS[kind.check]} before it ends a turn; it ${firesText(kind)}. For another check, take its guard from \`--json\`.`,
+    `\`\`\`yaml\n${guardYaml(kind)}\n\`\`\``,
+  );
+}
+
+export function firesText({ guardFires }: UncheckedKind): string {
+  return `would have fired in ${count(guardFires, "session")}, those not counted included`;
 }
 
 /** As it stands in a finding for `propose`, where braces would set off a permission prompt. */

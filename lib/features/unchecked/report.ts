@@ -1,6 +1,7 @@
 // How often, over one project's history, code left the agent's hands without the project's own checks, and what followed.
 import { type HistoryEntry, uncopied } from "../../history/forks.ts";
 import { quoteReader, type SummaryHead } from "../../history/summary.ts";
+import { type Trend, trendOf } from "../../history/trend.ts";
 import type { UnverifiedMatcher } from "../../match/schema.ts";
 import { type Spend, spendOf } from "../../session/cost.ts";
 import { CHECK_KINDS, type CheckKind } from "../../shell/programs.ts";
@@ -55,6 +56,9 @@ export interface UncheckedKind {
   excused: number;
   /** One for each of `sessions`, the latest first. */
   examples: Example[];
+  lastSeen: number;
+  /** Among the sessions that edited such code. */
+  trend: Trend;
   comebacks: Comebacks;
   guard: UnverifiedMatcher & { action: "deny"; message: string };
   /** The sessions in which a replay of the guard fires. */
@@ -153,11 +157,15 @@ function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedK
   });
   const isChance = (own: Own): boolean =>
     lapsesOf(own).length > 0 || own.edited.some(({ extension }) => extensions.includes(extension));
+  const chances = sessions.filter(isChance).map(({ summary }) => summary);
+  const lastSeen = examples.reduce((last, { lapse }) => Math.max(last, lapse.at), 0);
   const message = `Code changed since ${CHECKS[check]} last passed. Run ${check === "tests" ? "them" : "it"} and fix what fails before you finish.`;
   return {
     check,
     name,
-    chances: sessions.filter(isChance).length,
+    chances: chances.length,
+    lastSeen,
+    trend: trendOf(chances, examples.length, lastSeen),
     sessions: examples.length,
     committed: having((lapse) => isSure(lapse) && lapse.gate !== "handed over"),
     pushed: having((lapse) => isSure(lapse) && lapse.gate === "pushed"),

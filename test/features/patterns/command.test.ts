@@ -71,7 +71,7 @@ describe("afteraction patterns", () => {
     expect(project.run(["patterns", "nothing"]).stderr).toContain('No pattern has the id "nothing"');
   });
 
-  it("offers short messages that follow trouble, a repeated one first", () => {
+  it("keeps short messages that follow trouble in its JSON", () => {
     const project = projectHistory();
     project.sessions(2, (session) =>
       session.refused("yarn add a").prompt("Use npm, not yarn!").bash("ls").prompt("Now the checkout page"),
@@ -82,13 +82,10 @@ describe("afteraction patterns", () => {
         .prompt(`Read this: ${"a long paste ".repeat(40)}`)
         .refused("rm b", "leave that file alone"),
     );
-    const listed = project
-      .run(["patterns"])
-      .stdout.split("\n")
-      .filter((line) => line.includes(" after a"));
-    expect(listed).toEqual([
-      "- `00020000 #2` after a refusal: `Use npm, not yarn!` (said in 2 sessions)",
-      "- `00030000 #2.1` after a refusal: `leave that file alone`",
+    expect(jsonOf(project.run(["patterns", "--json"])).messages).toMatchObject([
+      { cite: "#2.1", after: "refused", text: "leave that file alone" },
+      { cite: "#2", text: "Use npm, not yarn!" },
+      { cite: "#2", text: "Use npm, not yarn!" },
     ]);
   });
 
@@ -105,8 +102,7 @@ describe("afteraction patterns", () => {
     });
     const { stdout } = project.run(["patterns"]);
     expect(stdout.length).toBeLessThan(25_000);
-    expect(stdout).toContain("35 lesser patterns left out");
-    expect(stdout).toMatch(/\d+ more messages left out/);
+    expect(stdout).toContain("45 lesser patterns left out");
   });
 });
 

@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { setUserPrices } from "../../../lib/session/prices.ts";
 import { forkOf, projectHistory } from "../../support/history.ts";
 import type { Story } from "../../support/story.ts";
 
@@ -221,9 +222,12 @@ describe("loss and fixes", () => {
     expect(pattern!.lost.usd).toBeCloseTo((4 * (100 * 5 + 200 * 25 + 10_000 * 0.5)) / 1e6);
   });
 
-  it("gives no cost for a model without a price", async () => {
+  it("gives no cost for a model without a price, until the user gives one", async () => {
     const project = projectHistory();
     for (const _ of [1, 2]) project.add(wrongTarget(project.next({ model: "homemade-7b" })));
     expect(await project.patterns()).toMatchObject([{ lost: { usd: null } }]);
+    setUserPrices({ "homemade-7b": { input: 1, output: 5, cache_read: 0.1 } });
+    onTestFinished(() => setUserPrices(undefined));
+    expect((await project.patterns())[0]!.lost.usd).toBeGreaterThan(0);
   });
 });
