@@ -17,21 +17,6 @@ const SEVERITIES = ["LOW", "MEDIUM", "HIGH", "CRITICAL"] as const;
 const GAP_STATUSES = ["PENDING", "FIXED", "NOT_FIXED", "RETIRED"] as const;
 export type GapStatus = (typeof GAP_STATUSES)[number];
 
-export const gapSchema = z.strictObject({
-  /** The ledger's id is this and the date. The name or id of an entry that is there marks a repeat of it. */
-  name: z.string().regex(/^[a-z0-9][a-z0-9-]{0,79}$/, "use lower-case words and hyphens, such as unverified-claims"),
-  type: z.enum(GAP_TYPES),
-  severity: z.enum(SEVERITIES),
-  /** Defaults to the finding's summary. */
-  description: z.string().trim().min(1).max(2000).optional(),
-  /** The file that holds the fix. Defaults to the first file that the finding changes. */
-  solution: z.string().trim().min(1).max(1000).optional(),
-  /** With `mcp` no issue file is written: the agent calls `issues_create`. */
-  tracker: z.enum(["file", "mcp"]).optional(),
-});
-
-export type Gap = z.output<typeof gapSchema>;
-
 /** A cited place. A fork repeats its parent's citations and times, so those two identify a record across sessions. */
 const citedPlaceSchema = z.object({
   session: z.string(),
@@ -43,6 +28,37 @@ const citedPlaceSchema = z.object({
 });
 
 export type CitedPlace = z.output<typeof citedPlaceSchema>;
+
+const MAX_SEEN = 200;
+
+/** Written as a search prints it: `19ce1f4c #7.3`. */
+const sightingSchema = z.preprocess(
+  (written) => {
+    const [, session, at] = (typeof written === "string" && /^(\S.{0,1000}) (#\S{1,200})$/.exec(written)) || [];
+    return session ? { session, at } : written;
+  },
+  z.object(citedPlaceSchema.shape, { error: 'it needs a session and a citation in quotes, such as "19ce1f4c #7.3"' }),
+);
+
+export const gapSchema = z.strictObject({
+  /** The ledger's id is this and the date. The name or id of an entry that is there marks a repeat of it. */
+  name: z.string().regex(/^[a-z0-9][a-z0-9-]{0,79}$/, "use lower-case words and hyphens, such as unverified-claims"),
+  type: z.enum(GAP_TYPES),
+  severity: z.enum(SEVERITIES),
+  /** Defaults to the finding's summary. */
+  description: z.string().trim().min(1).max(2000).optional(),
+  /** The file that holds the fix. Defaults to the first file that the finding changes. */
+  solution: z.string().trim().min(1).max(1000).optional(),
+  /** Why it happened, and the steps of the fix. Both go into the tracking issue. */
+  cause: z.string().trim().min(1).max(2000).optional(),
+  plan: z.string().trim().min(1).max(4000).optional(),
+  /** Where else it happened. Each session adds an incident, and none of its words are kept. */
+  seen: z.array(sightingSchema).max(MAX_SEEN).optional(),
+  /** With `mcp` no issue file is written: the agent calls `issues_create`. */
+  tracker: z.enum(["file", "mcp"]).optional(),
+});
+
+export type Gap = z.output<typeof gapSchema>;
 
 const text = z.string().optional().catch(undefined);
 

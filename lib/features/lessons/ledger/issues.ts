@@ -1,14 +1,17 @@
 // Tracking issues as Markdown files in `.wrangler/issues/`.
 import { spawnSync } from "node:child_process";
 import { basename, join } from "node:path";
+import { blocks, bullets, code } from "../../../output/markdown.ts";
 import { entriesIn } from "../../../util/files.ts";
+import { count } from "../../../util/format.ts";
 import { hashOf } from "../../../util/hash.ts";
-import { excerpt } from "../../../util/text.ts";
+import { clean, excerpt } from "../../../util/text.ts";
 import { type LedgerEntry, nameOf } from "./gap.ts";
 import { COUNTER_FILE, ISSUES_FOLDER, readSharedFile, rewrite, type Write } from "./shared-file.ts";
 
 const NUMBERED = /^(?:ISS-(\d{1,9})|(\d{6})(?=[-.]))/i;
 const MAX_TITLE = 120;
+const MAX_QUOTE = 1000;
 /** Closed issues are moved to subfolders, and their numbers stay taken. */
 const MAX_DEPTH = 3;
 /** Wider makes a shared number rarer, and uses up the six digits sooner. */
@@ -20,6 +23,16 @@ export interface IssuePlan {
   /** The highest number in use. */
   last: number;
   writes: Write[];
+}
+
+/** What an issue says beyond the ledger's entry. */
+export interface Account {
+  title: string;
+  cause?: string;
+  plan?: string;
+  /** What the fix changes. */
+  files: string[];
+  quotes: { session: string; at: string; quote?: string }[];
 }
 
 export function startIssuePlan(checkout: string): IssuePlan {
@@ -51,11 +64,11 @@ function counterOf(text = ""): { text: string; number: number } | undefined {
 }
 
 /** Plans an issue for the entry and gives its id. */
-export function addIssue(plan: IssuePlan, entry: LedgerEntry, title: string, now: number): string {
+export function addIssue(plan: IssuePlan, entry: LedgerEntry, account: Account, now: number): string {
   plan.last = nextNumber(plan, entry);
   const id = `ISS-${String(plan.last).padStart(6, "0")}`;
   const file = join(plan.checkout, ISSUES_FOLDER, `${id}-${nameOf(entry.id)}.md`);
-  plan.writes.push({ file, content: issueText(id, entry, title, new Date(now).toISOString()) });
+  plan.writes.push({ file, content: issueText(id, entry, account, new Date(now).toISOString()) });
   return id;
 }
 
@@ -94,14 +107,14 @@ export function issueWrites({ checkout, last, writes }: IssuePlan): { writes: Wr
   return { writes: [...writes, rewrite(file, text)], notes: [] };
 }
 
-function issueText(id: string, entry: LedgerEntry, title: string, now: string): string {
+function issueText(id: string, entry: LedgerEntry, account: Account, now: string): string {
   const { type = "", severity = "" } = entry;
   const labels = ["workflow-gap", type.toLowerCase().replaceAll("_", "-")];
   return [
     "---",
     `id: ${id}`,
     // A JSON string is a YAML string too.
-    `title: ${JSON.stringify(excerpt(title, MAX_TITLE))}`,
+    `title: ${JSON.stringify(excerpt(account.title, MAX_TITLE))}`,
     "type: issue",
     "status: open",
     `priority: ${severity.toLowerCase()}`,
@@ -111,11 +124,30 @@ function issueText(id: string, entry: LedgerEntry, title: string, now: string): 
     `updatedAt: "${now}"`,
     "---",
     "",
-    entry.description,
-    "",
-    `- Gap: \`${entry.id}\` (${type}, ${severity})`,
-    ...(entry.proposedSolution ? [`- Fix: \`${entry.proposedSolution}\``] : []),
-    ...entry.afteractionEvidence.map(({ session, at }) => `- Evidence: \`afteraction view ${session} --at '${at}'\``),
+    issueBody(entry, account),
     "",
   ].join("\n");
+}
+
+function issueBody(entry: LedgerEntry, { cause, plan, files, quotes }: Account): string {
+  const { id, type, severity, frequency, firstOccurrence = "", lastOccurrence = "", proposedSolution } = entry;
+  const days = new Set([firstOccurrence, lastOccurrence].map((time) => time.slice(0, 10)));
+  const evidence = entry.afteractionEvidence.map(({ session, at }) => {
+    const quote = quotes.find((one) => one.session === session && one.at === at)?.quote;
+    return `\`afteraction view ${session} --at '${at}'\`${quote ? `: ${code(quote, MAX_QUOTE)}` : ""}`;
+  });
+  const changed = [...new Set([proposedSolution ?? "", ...files])].filter(Boolean);
+  return blocks(
+    entry.description,
+    bullets([
+      `Gap: \`${id}\` (${type}, ${severity})`,
+      `Seen: ${count(frequency, "incident")}, ${[...days].join(" to ")}`,
+    ]),
+    "## Evidence",
+    bullets(evidence),
+    cause && `## Cause\n\n${clean(cause)}`,
+    "## Plan",
+    plan && clean(plan),
+    bullets(changed.map((file) => `Fix: ${code(file, MAX_QUOTE)}`)),
+  );
 }

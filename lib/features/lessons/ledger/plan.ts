@@ -17,7 +17,7 @@ import {
   type LedgerEntry,
   nameOf,
 } from "./gap.ts";
-import { addIssue, type IssuePlan, issueWrites, startIssuePlan } from "./issues.ts";
+import { type Account, addIssue, type IssuePlan, issueWrites, startIssuePlan } from "./issues.ts";
 import { entryNamed, type Ledger, ledgerProblem, ledgerWrite, readLedger, updateRow } from "./ledger-file.ts";
 import { planMetrics } from "./metrics.ts";
 import { ATTRIBUTES_FILE, planMergeAttributes, type Write } from "./shared-file.ts";
@@ -27,7 +27,8 @@ const PRIVATE_DESCRIPTION = "Recorded by a private lesson.";
 export interface GapFinding {
   gap: Gap;
   summary: string;
-  incidents: CitedPlace[];
+  /** What the finding cites. A quote goes into the tracking issue, never the ledger. */
+  incidents: (CitedPlace & { quote?: string })[];
   /** What the finding changes, from the checkout's root. */
   files: string[];
   /** Set for a private lesson: the name to use, unless the ledger already has the gap's own. */
@@ -80,7 +81,7 @@ export function recordGap(draft: LedgerDraft, finding: GapFinding, now: number):
     note.push("The lesson is private, so the ledger gets only the type, severity, times and citations. Make no issue.");
   } else if (!entry.trackingIssue && added > 0) {
     const isMcp = gap.tracker === "mcp";
-    entry.trackingIssue = isMcp ? "mcp" : addIssue(draft.issues, report, finding.summary, now);
+    entry.trackingIssue = isMcp ? "mcp" : addIssue(draft.issues, report, accountOf(finding), now);
     note.push(
       isMcp ? "Its tracking issue is to be made with issues_create." : `Tracking issue: ${entry.trackingIssue}.`,
     );
@@ -100,9 +101,14 @@ export function aliasFor(name: string, { proposal, finding }: Lesson, lessons: L
   return earlier?.gap ?? `private-${hashOf(`${proposal} ${finding}`, 8)}`;
 }
 
+function accountOf({ gap: { cause, plan }, summary, incidents, files }: GapFinding): Account {
+  return { title: summary, cause, plan, files, quotes: incidents };
+}
+
 function entryOf({ gap, summary, incidents, files, alias }: GapFinding, id: string, now: number): LedgerEntry {
-  const { evidence, added } = addEvidence([], incidents);
-  const times = incidents.flatMap(({ time }) => time ?? []).sort((a, b) => Date.parse(a) - Date.parse(b));
+  const places = [...incidents, ...(gap.seen ?? [])].map(({ session, at, time }) => ({ session, at, time }));
+  const { evidence, added } = addEvidence([], places);
+  const times = places.flatMap(({ time }) => time ?? []).sort((a, b) => Date.parse(a) - Date.parse(b));
   const firstOccurrence = times[0] ?? new Date(now).toISOString();
   return {
     id,
