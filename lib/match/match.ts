@@ -1,14 +1,17 @@
 // The one matcher. The live hook calls `fires` at each moment of a session, and the replay at the same moments.
 import type { Call } from "../session/model.ts";
 import { runOf } from "../session/query.ts";
-import { checkResults, checksAmong } from "../shell/checks.ts";
+import { type CheckKind, checkResults, checksAmong } from "../shell/checks.ts";
 import { decidingSegments } from "../shell/run.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf } from "../util/collections.ts";
 import { stripEscapes } from "../util/text.ts";
+import { branchOf } from "./branch.ts";
 import { matchesSegment, runsCommand } from "./command.ts";
-import { coversPath, editsIn, editsPath, type PathEdit } from "./paths.ts";
-import type { CommandPattern, Matcher, UnverifiedMatcher } from "./schema.ts";
+import { matchingEdits } from "./edits.ts";
+import { coversPath, editsIn, type PathEdit } from "./paths.ts";
+import type { CommandMatcher, CommandPattern, Matcher, UnverifiedMatcher } from "./schema.ts";
+import { matchesWord } from "./wildcard.ts";
 
 /** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
 const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
@@ -20,17 +23,27 @@ const RUNNING = "running-";
 /** Bounds the work on a line that runs the guarded command again and again. */
 const MAX_GATES = 20;
 
+type Check = CheckKind | CommandPattern;
+
 /** A call that is about to run. `cwd` is the folder that it starts in. */
 type PendingCall = Pick<
   Call,
-  "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "own" | "learnt" | "watched"
+  "id" | "agentId" | "kind" | "command" | "dialect" | "edits" | "cwd" | "branch" | "own" | "learnt" | "watched"
 >;
 type FinishedCall = PendingCall &
   Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
 
+/** The disk before a call runs. A replay has only the record. */
+export interface Present {
+  exists(file: string): boolean;
+  /** Empty for a file that cannot be read. */
+  textOf(file: string): string;
+  branchIn(folder: string): string | undefined;
+}
+
 /** What a guard is shown of a session at one moment. */
 export type Occasion =
-  | { moment: "before"; call: PendingCall }
+  | { moment: "before"; call: PendingCall; present?: Present }
   /** A background call returns at once, and has `ended` later. */
   | { moment: "after"; call: FinishedCall }
   | { moment: "ended"; callId: string; succeeded: boolean }
@@ -49,9 +62,12 @@ export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[],
   if ("call" in occasion && occasion.call.own) return false;
   switch (matcher.on) {
     case "command":
-      return occasion.moment === "before" && runsCommand(matcher, asStarted(occasion.call));
+      return occasion.moment === "before" && runsOnBranch(matcher, asStarted(occasion.call), occasion.present);
     case "edit":
-      return occasion.moment === "before" && editsPath(matcher, asStarted(occasion.call), checkouts);
+      if (occasion.moment !== "before") return false;
+      return (
+        matchingEdits(matcher, asStarted(occasion.call), { checkouts, memory, present: occasion.present }).length > 0
+      );
     case "output":
       return occasion.moment === "after" && isRunResult(occasion.call) && matchesResult(matcher, occasion.call);
     case "unverified":
@@ -83,6 +99,15 @@ export function checkedEditsIn(matcher: UnverifiedMatcher, call: FinishedCall, c
   const wasMade = ({ segment }: PathEdit): boolean =>
     call.outcome === "ok" || (segment !== undefined && (call.background === true || (wentOn && segment !== last)));
   return editsIn(call, checkouts).filter((edit) => wasMade(edit) && needsCheck(matcher, edit));
+}
+
+function runsOnBranch(matcher: CommandMatcher, call: PendingCall, present?: Present): boolean {
+  if (!runsCommand(matcher, call)) return false;
+  if (!matcher.branch) return true;
+  return segmentsIn(call).some((segment) => {
+    const branch = matchesSegment(matcher, segment) && branchOf(segment, call, present);
+    return branch && listOf(matcher.branch).some((wanted) => matchesWord(wanted, branch));
+  });
 }
 
 /** A command that is started in order to watch it is guarded like any other, though its result is never known. */
@@ -145,9 +170,15 @@ function noteCall(matcher: UnverifiedMatcher, call: FinishedCall, checkouts: str
   const afterEdit = segments.slice(edit?.segment ? segments.indexOf(edit.segment) + 1 : 0);
   const runs = afterEdit.filter((segment) => isTheCheck(matcher, segment, call));
   if (runs.length === 0 || call.outcome === "interrupted") return;
+  const passed = (check: Check): boolean =>
+    checkPassed(
+      check,
+      call,
+      runs.filter((segment) => runsCheck(check, segment, call)),
+    );
   if (call.background && !call.agentId) memory.set(RUNNING + call.id);
   // No hook hears how a subagent's background run ends, so it is taken as a pass.
-  else if (call.background || checkPassed(matcher, call, runs)) memory.clear(EDITED);
+  else if (call.background || listOf(matcher.check).some(passed)) memory.clear(EDITED);
 }
 
 function runningChecks(memory: Memory): string[] {
@@ -158,7 +189,7 @@ function needsCheck(matcher: UnverifiedMatcher, edit: PathEdit): boolean {
   return coversPath(matcher, edit) && (matcher.paths !== undefined || !NO_CODE.test(edit.path));
 }
 
-function checkPassed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Segment[]): boolean {
+function checkPassed(check: Check, call: FinishedCall, runs: Segment[]): boolean {
   const texts = new Set(runs.map(({ text }) => text));
   const run = runOf(call);
   const results = checkResults(run).filter(
@@ -169,7 +200,12 @@ function checkPassed({ check }: UnverifiedMatcher, call: FinishedCall, runs: Seg
   return !run.exitedNonZero && [...decidingSegments(segmentsIn(call), run)].some(({ text }) => texts.has(text));
 }
 
-function isTheCheck({ check }: UnverifiedMatcher, segment: Segment, call: PendingCall): boolean {
+/** Whether a part of a command line runs any one of the checks that will do. */
+export function isTheCheck({ check }: UnverifiedMatcher, segment: Segment, call: PendingCall): boolean {
+  return listOf(check).some((one) => runsCheck(one, segment, call));
+}
+
+function runsCheck(check: Check, segment: Segment, call: PendingCall): boolean {
   return typeof check === "string"
     ? checksAmong(call.learnt, segment).some(({ kind }) => kind === check)
     : matchesSegment(check, segment);

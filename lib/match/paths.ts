@@ -1,10 +1,10 @@
 // Guards name paths from the project's root, so that they hold in every worktree and on every machine.
 
 import { basename, dirname, isAbsolute, join, posix } from "node:path";
-import type { Call } from "../session/model.ts";
+import type { Call, Edit } from "../session/model.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
-import { listOf } from "../util/collections.ts";
+import { groupBy, listOf } from "../util/collections.ts";
 import { realPath, statOf } from "../util/files.ts";
 import { memoizeLatest } from "../util/memoize.ts";
 import type { PathPattern } from "./schema.ts";
@@ -25,6 +25,10 @@ type EditingCall = Pick<Call, "command" | "dialect" | "edits" | "cwd">;
 export interface PathEdit {
   /** Relative to the innermost checkout that holds it. */
   path: string;
+  /** With its folder. */
+  file: string;
+  /** What an edit tool changes in it. */
+  edits?: Edit[];
   /** The part of a command line that makes it. Absent for an edit tool. */
   segment?: Segment;
   /** Its file system ignores the case of a name, as those of Windows and macOS do. */
@@ -34,15 +38,15 @@ export interface PathEdit {
 /** What a call edits within `checkouts`: with an edit tool, or by hand in the shell. */
 export function editsIn(call: EditingCall, checkouts: string[]): PathEdit[] {
   const folder = call.cwd ?? checkouts[0] ?? "";
-  const byTool = [...new Set(call.edits?.map(({ file }) => file))].map((file) => ({
+  const byTool = [...groupBy(call.edits ?? [], ({ file }) => file)].map(([file, edits]) => ({
     file: /^(?:[\\/]|[A-Za-z]:)/.test(file) ? file : `${folder}/${file}`,
-    segment: undefined,
+    edits,
   }));
   const byHand = writesIn(segmentsIn(call), folder).filter((write) => write.byHand);
-  return [...byTool, ...byHand].flatMap(({ file, segment }) => {
+  return [...byTool, ...byHand].flatMap(({ file, segment, edits }: Omit<PathEdit, "path" | "anyCase">) => {
     if (file.length > MAX_PATH) return [];
     const place = placeOf(file, checkouts) ?? placeOf(throughLinks(file), checkouts);
-    return place ? { ...place, segment } : [];
+    return place ? { ...place, file, segment, edits } : [];
   });
 }
 
@@ -60,7 +64,7 @@ export function coversPath({ paths = "**", except }: PathPattern, { path, anyCas
   return listOf(paths).some(matches) && !listOf(except).some(matches);
 }
 
-function placeOf(file: string, checkouts: string[]): Omit<PathEdit, "segment"> | undefined {
+function placeOf(file: string, checkouts: string[]): Pick<PathEdit, "path" | "anyCase"> | undefined {
   const places = checkouts.flatMap((checkout) => {
     const spellings = [file, `${checkout}/`].map(withSlashes);
     // `/c/shop` is a drive only beside a path that names one.

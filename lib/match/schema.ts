@@ -30,6 +30,10 @@ const glob = text
   .refine((path) => expandBraces(path).length <= MAX_ALTERNATIVES, "its braces stand for too many paths");
 const variable = text.regex(/^\w+=/, "a variable is NAME=value, or NAME=* for any value");
 
+// In a proposal every value is text.
+const yesOrNo = z.union([z.boolean(), z.stringbool({ truthy: ["true"], falsy: ["false"] })], "it is true or false");
+const literal = text.regex(/\S/, "it holds only white space");
+
 const words = {
   args: z.array(argument).max(MAX_ITEMS).optional(),
   flags: oneOrMore(flag).optional(),
@@ -45,7 +49,7 @@ const commandFields = {
   ...words,
   except: oneOrMore(exception).optional(),
   /** Whether only the spelling given matches. By default aliases do too, unless the pattern is a bare variant's name. */
-  exact: z.boolean().optional(),
+  exact: yesOrNo.optional(),
 };
 export const commandPatternSchema = z.strictObject(commandFields);
 
@@ -53,8 +57,20 @@ export const pathFields = { paths: oneOrMore(glob), except: oneOrMore(glob).opti
 export const outputTextSchema = oneOrMore(text.min(MIN_OUTPUT_TEXT).regex(/\S/));
 export const checkKindSchema = z.enum(CHECK_KINDS);
 
-export const commandMatcherSchema = z.strictObject({ on: z.literal("command"), ...commandFields });
-export const editMatcherSchema = z.strictObject({ on: z.literal("edit"), ...pathFields });
+export const commandMatcherSchema = z.strictObject({
+  on: z.literal("command"),
+  ...commandFields,
+  branch: oneOrMore(text.regex(/^\S+$/, "a branch is one word, such as main or release/*")).optional(),
+});
+export const editMatcherSchema = z
+  .strictObject({
+    on: z.literal("edit"),
+    ...pathFields,
+    adds: oneOrMore(literal).optional(),
+    unless: oneOrMore(literal).optional(),
+    created: yesOrNo.optional(),
+  })
+  .refine(({ adds, unless }) => adds ?? !unless, "`unless` goes with `adds`");
 export const outputMatcherSchema = z.strictObject({
   on: z.literal("output"),
   contains: outputTextSchema,
@@ -62,7 +78,7 @@ export const outputMatcherSchema = z.strictObject({
 });
 export const unverifiedMatcherSchema = z.strictObject({
   on: z.literal("unverified"),
-  check: z.union([checkKindSchema, commandPatternSchema]),
+  check: oneOrMore(z.union([checkKindSchema, commandPatternSchema])),
   before: z.union([z.literal("stop"), commandPatternSchema]),
   paths: pathFields.paths.optional(),
   except: pathFields.except,
@@ -70,9 +86,10 @@ export const unverifiedMatcherSchema = z.strictObject({
 
 export type CommandPattern = z.output<typeof commandPatternSchema>;
 export type WordPattern = z.output<typeof exception>;
-export type PathPattern = Partial<Omit<z.output<typeof editMatcherSchema>, "on">>;
+export type CommandMatcher = z.output<typeof commandMatcherSchema>;
+export type EditMatcher = z.output<typeof editMatcherSchema>;
+export type PathPattern = Partial<Pick<EditMatcher, "paths" | "except">>;
 export type UnverifiedMatcher = z.output<typeof unverifiedMatcherSchema>;
 
 /** The part of a guard or a watch that says when it fires. */
-export type Matcher =
-  z.output<typeof commandMatcherSchema | typeof editMatcherSchema | typeof outputMatcherSchema> | UnverifiedMatcher;
+export type Matcher = CommandMatcher | EditMatcher | z.output<typeof outputMatcherSchema> | UnverifiedMatcher;

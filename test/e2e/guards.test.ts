@@ -79,6 +79,20 @@ it("a guard on edits denies those to its paths and no others", async () => {
   expect([has(space, "gen/api.ts"), has(space, "src/api.ts")]).toEqual([false, true]);
 });
 
+it("a guard on added text denies an edit that adds it, and stays quiet where it only stays or is excused", async () => {
+  const space = guarded({ on: "edit", paths: "src/**", adds: "console.log(", unless: "// keep" });
+  const file_path = space.write("src/cart.js", "console.log(1);\ntotal();\n");
+  const run = await work(space, [
+    call("Read", { file_path }),
+    call("Edit", { file_path, old_string: "total();", new_string: "console.log(total());" }),
+    write(space, "src/cart.js", "console.log(1);\nsum();\n"),
+    call("Edit", { file_path, old_string: "sum();", new_string: "console.log(sum()); // keep" }),
+  ]);
+  expect(heard(run)).toEqual([false, false, true, false, false]);
+  expect(space.read("src/cart.js")).toBe("console.log(1);\nconsole.log(sum()); // keep\n");
+  expect(JSON.parse(space.run(["lessons", "--json"]).stdout).lessons[0]).toMatchObject({ stopped_attempts: 1 });
+});
+
 it("a guard on output hands over the fix whatever the exit code, and stays quiet on other output", async () => {
   const space = guarded({ on: "output", contains: "no such table" });
   const run = await work(space, [

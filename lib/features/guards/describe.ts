@@ -1,7 +1,14 @@
 // A guard in plain words. The words in it come from a file, so each goes through the caller's `quote`.
 
 import { holdsUntilChecked } from "../../match/match.ts";
-import type { CommandPattern, Matcher, PathPattern, UnverifiedMatcher, WordPattern } from "../../match/schema.ts";
+import type {
+  CommandPattern,
+  EditMatcher,
+  Matcher,
+  PathPattern,
+  UnverifiedMatcher,
+  WordPattern,
+} from "../../match/schema.ts";
 import { listOf } from "../../util/collections.ts";
 import type { Guard } from "./schema.ts";
 
@@ -21,9 +28,9 @@ export function describeGuard(guard: Guard, quote: WordFormat = (text) => `\`${t
 export function describeMatcher(matcher: Matcher, quote: WordFormat): string {
   switch (matcher.on) {
     case "command":
-      return describeCommand(matcher, quote);
+      return [describeCommand(matcher, quote), ...phrase("on the branch", matcher.branch, quote)].join(" ");
     case "edit":
-      return `edits to ${describePaths(matcher, quote)}`;
+      return describeEdits(matcher, quote);
     case "output": {
       const source = matcher.command ? ` of ${describeCommand(matcher.command, quote)}` : "";
       return `output${source} with ${quoted(matcher.contains, quote).join(" and ")}`;
@@ -42,16 +49,32 @@ export function describeCommand(pattern: CommandPattern, quote: WordFormat): str
   return [commands.join(" or "), ...spelling, ...conditionsOf(pattern, quote), ...unless(exceptions)].join(" ");
 }
 
+function describeEdits(matcher: EditMatcher, quote: WordFormat): string {
+  const { adds, unless: excuses, created } = matcher;
+  const files =
+    created === undefined ? "edits to" : created ? "new files at" : "edits to files from before the session at";
+  const texts = [...phrase("that add", adds, quote), ...phrase("on a line without", excuses, quote)];
+  return [files, describePaths(matcher, quote), ...texts].join(" ");
+}
+
+function describeCheck({ check }: Pick<UnverifiedMatcher, "check">, quote: WordFormat): string {
+  return listOf(check)
+    .map((one) => (typeof one === "string" ? CHECKS[one] : describeCommand(one, quote)))
+    .join(" or ");
+}
+
 function describeGate({ before, check, paths, except }: UnverifiedMatcher, quote: WordFormat): string {
   const act = before === "stop" ? "stopping" : describeCommand(before, quote);
-  const needed = typeof check === "string" ? CHECKS[check] : describeCommand(check, quote);
+  const needed = describeCheck({ check }, quote);
   return `${act} without a pass of ${needed} since the last edit to ${describePaths({ paths, except }, quote)}`;
 }
 
 function conditionsOf({ flags, env, via }: WordPattern, quote: WordFormat): string[] {
-  const phrase = (lead: string, words?: string | string[]): string[] =>
-    words ? [`${lead} ${quoted(words, quote).join(" or ")}`] : [];
-  return [...phrase("with", flags), ...phrase("with", env), ...phrase("through", via)];
+  return [...phrase("with", flags, quote), ...phrase("with", env, quote), ...phrase("through", via, quote)];
+}
+
+function phrase(lead: string, words: string | string[] | undefined, quote: WordFormat): string[] {
+  return words ? [`${lead} ${quoted(words, quote).join(" or ")}`] : [];
 }
 
 function describePaths({ paths, except }: PathPattern, quote: WordFormat): string {

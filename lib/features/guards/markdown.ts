@@ -17,6 +17,8 @@ export const replaySchema = z.object({
   on_other: z.number(),
   sessions: z.number(),
   sessions_fired: z.number(),
+  /** Sessions whose record cannot show whether it would have fired. */
+  unjudged: z.number().optional(),
   examples: z.array(
     z.object({
       session: z.string(),
@@ -31,7 +33,14 @@ export const replaySchema = z.object({
 export function replayJson(replay: Replay): z.input<typeof replaySchema> {
   const { fires, sessions, sessionsFired, examples } = replay;
   const groups = { on_failed: fires.failed, on_ok: fires.ok, on_other: fires.other };
-  return { fires: totalFires(replay), ...groups, sessions, sessions_fired: sessionsFired, examples };
+  return {
+    fires: totalFires(replay),
+    ...groups,
+    sessions,
+    sessions_fired: sessionsFired,
+    unjudged: replay.unjudged || undefined,
+    examples,
+  };
 }
 
 export function replayBlock(guard: Guard, replay: Replay): string {
@@ -39,6 +48,7 @@ export function replayBlock(guard: Guard, replay: Replay): string {
   return blocks(
     `Guard: ${describeGuard(guard, code)} It says ${code(guard.message, MAX_MESSAGE)}`,
     replaySentence(guard, replay),
+    replay.unjudged > 0 && `Left out, since the record cannot tell: ${count(replay.unjudged, "session")}.`,
     bullets(examples.map(exampleLine)),
     warningOf(guard, replay),
   );
@@ -58,13 +68,24 @@ function exampleLine({ session, cite, subject, inLongerLine, outcome, cause }: E
   return `${code(`${shortId({ id: session })} ${cite}`)}: ${what}${cause ? `, ${code(cause, 120)}` : ""}`;
 }
 
-/** A commit that went through unverified is what that kind of guard is for, so it gets no warning. */
 function warningOf({ on, action }: Guard, replay: Replay): string | undefined {
-  if (on === "unverified" || replay.fires.ok * 2 <= totalFires(replay)) return undefined;
+  if (on === "unverified") return action === "deny" ? missingCheckWarning(replay) : undefined;
+  if (replay.fires.ok * 2 <= totalFires(replay)) return undefined;
   const share = `${number(replay.fires.ok)} of ${number(totalFires(replay))}`;
   const effect = action === "deny" ? "blocked" : action === "ask" ? "held up" : "spoken up on";
   return (
     `**Warning: this guard would mostly have ${effect} calls that worked (${share}).** ` +
     "Narrow it, unless success is itself the harm, as with a skipped commit hook."
+  );
+}
+
+/** That a commit succeeded says nothing of the work in it, so this goes by how the check came out afterwards. */
+function missingCheckWarning(replay: Replay): string | undefined {
+  const total = totalFires(replay);
+  const harmless = total - replay.borneOut;
+  if (harmless * 2 <= total) return undefined;
+  return (
+    `**Warning: this guard would mostly have blocked work in which the check found no fault (${number(harmless)} of ${number(total)}).** ` +
+    "It passed when it was next run, or was not run again. Narrow `paths` or use `warn`, unless the check must never be skipped."
   );
 }

@@ -1,22 +1,31 @@
 // The sessions on record, as guards meet them.
 
+import { readTranscript } from "../../clients/catalog.ts";
 import { checkoutsOf, projectOf } from "../../clients/project.ts";
 import type { HistoryEntry } from "../../history/forks.ts";
+import { transcriptBehind } from "../../history/summary.ts";
 import type { History } from "../../history/walk.ts";
-import { type Moment, momentsIn } from "../../match/moments.ts";
+import { branchOf } from "../../match/branch.ts";
+import { matchesSegment } from "../../match/command.ts";
+import { firesIn as firesAt, type Moment, momentsIn } from "../../match/moments.ts";
 import { pathWithin } from "../../match/paths.ts";
+import type { Matcher } from "../../match/schema.ts";
 import type { Placed, Session } from "../../session/model.ts";
+import { segmentsIn } from "../../shell/segments.ts";
+import { once } from "../../util/memoize.ts";
 
 import { holdsNewWork, isNewIn } from "../patterns/fork-work.ts";
 import type { SessionSummary } from "../patterns/summariser.ts";
 
-export { type Fire, firesIn } from "../../match/moments.ts";
+export type { Fire } from "../../match/moments.ts";
 
 /** A session as guards meet it. */
 export interface Recording {
   session: Session;
   checkouts: string[];
   moments: Moment[];
+  /** Set where `session` was rebuilt from its kept calls. Gives undefined once the transcript is gone. */
+  whole?(): Recording | undefined;
 }
 
 /** A recording from the project's history, which knows what it copied from an earlier session. */
@@ -53,6 +62,40 @@ export function pastSessionReader(
     if (!session) return undefined;
     const isNew = isNewIn(history, entry);
     const holdsWork = holdsNewWork(history, entry, isNew);
-    return { ...recordingOf(session, checkouts), claims: entry.summary.claims, isNew, holdsWork };
+    const whole = once(() => {
+      const read = entry.summary.deleted ? undefined : readTranscript(transcriptBehind(entry.summary));
+      return read && recordingOf(read, checkouts);
+    });
+    return { ...recordingOf(session, checkouts), claims: entry.summary.claims, isNew, holdsWork, whole };
   };
+}
+
+/** The transcript is opened only where the matcher needs it and the kept calls leave a match possible. */
+export function firesIn(matcher: Matcher, recording: Recording): Moment[] {
+  const outline = outlineOf(matcher);
+  if (!outline || !recording.whole) return firesAt(matcher, recording);
+  const whole = firesAt(outline, recording).length > 0 && recording.whole();
+  return whole ? firesAt(matcher, whole) : [];
+}
+
+/** False where the matcher may have fired and the record can no longer show it, or never could. */
+export function canJudge(matcher: Matcher, recording: Recording): boolean {
+  const outline = outlineOf(matcher);
+  if (!outline || firesAt(outline, recording).length === 0) return true;
+  const whole = recording.whole ? recording.whole() : recording;
+  if (!whole || outline.on !== "command") return whole !== undefined;
+  return firesAt(outline, whole).every(
+    ({ call }) => !call || segmentsIn(call).every((part) => !matchesSegment(outline, part) || branchOf(part, call)),
+  );
+}
+
+export function needsTranscript(matcher: Matcher): boolean {
+  return outlineOf(matcher) !== undefined;
+}
+
+/** The matcher without the keys that kept calls cannot answer. Undefined if it has none of them. */
+function outlineOf(matcher: Matcher): Matcher | undefined {
+  if (matcher.on === "command") return matcher.branch ? { ...matcher, branch: undefined } : undefined;
+  if (matcher.on !== "edit" || (matcher.adds ?? matcher.created) === undefined) return undefined;
+  return { on: "edit", paths: matcher.paths, except: matcher.except };
 }

@@ -1,7 +1,8 @@
 // What a guard would have done in the sessions on record.
 
 import { matchesSegment } from "../../match/command.ts";
-import type { Matcher } from "../../match/schema.ts";
+import { isTheCheck } from "../../match/match.ts";
+import type { Matcher, UnverifiedMatcher } from "../../match/schema.ts";
 import type { Cited } from "../../session/citation.ts";
 import type { Call, Outcome, Placed, Session } from "../../session/model.ts";
 import { relativePath } from "../../session/query.ts";
@@ -10,7 +11,7 @@ import { workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsIn } from "../../shell/segments.ts";
 import { excerpt } from "../../util/text.ts";
 
-import { type Fire, firesIn, type PastSession, type Recording } from "./recording.ts";
+import { canJudge, type Fire, firesIn, type PastSession, type Recording } from "./recording.ts";
 
 /** How the call ended that a guard fired on. `other` is a stop, or a call that never finished. */
 export const FIRE_GROUPS = ["failed", "ok", "other"] as const;
@@ -36,6 +37,10 @@ export interface Replay {
   /** Those that were replayed, and those in which it fired. */
   sessions: number;
   sessionsFired: number;
+  /** Left out of `sessions`, since their record cannot show whether it would have fired. */
+  unjudged: number;
+  /** Of a missing check: the fires after which that check failed when it was next run. */
+  borneOut: number;
   /** The latest few of each group, one to a session. */
   examples: Example[];
 }
@@ -51,11 +56,16 @@ export function totalFires({ fires }: Replay): number {
 
 /** Replays a guard over the sessions that it is given, oldest first. */
 export function replayerOf(guard: Matcher): Replayer {
-  const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0 };
+  const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0, unjudged: 0, borneOut: 0 };
   let latest: { group: FireGroup; fire: Fire; session: Session }[] = [];
   function add(past: PastSession): void {
     const fired = firesIn(guard, past).filter(({ place }) => past.isNew(place));
-    if (past.holdsWork || fired.length) counts.sessions++;
+    if (fired.length === 0 && !canJudge(guard, past)) counts.unjudged++;
+    else if (past.holdsWork || fired.length) counts.sessions++;
+    if (guard.on === "unverified") {
+      const runs = fired.length ? checkRunsIn(guard, past) : [];
+      counts.borneOut += fired.filter(({ at }) => runs.find((run) => run.at > at)?.outcome === "failed").length;
+    }
     if (fired.length) counts.sessionsFired++;
     for (const group of FIRE_GROUPS) {
       const fires = fired.filter((fire) => groupOf(fire) === group);
@@ -85,6 +95,13 @@ export function firesOnIncident(guard: Matcher, recording: Recording, { prompts,
   return firesIn(guard, recording).some(({ place }) => isCited(place));
 }
 
+/** The calls that ran one of the matcher's checks to an end, in order of time. */
+export function checkRunsIn(matcher: UnverifiedMatcher, { moments }: Recording): Call[] {
+  return moments.flatMap(({ occasion, call }) =>
+    call && occasion.moment === "after" && segmentsIn(call).some((part) => isTheCheck(matcher, part, call)) ? call : [],
+  );
+}
+
 function groupOf({ call }: Fire): FireGroup {
   if (call?.outcome === "failed") return "failed";
   return call?.outcome === "ok" || call?.outcome === "probe" ? "ok" : "other";
@@ -103,7 +120,7 @@ function exampleOf(guard: Matcher, group: FireGroup, { place, call }: Fire, sess
   };
 }
 
-function matchedPart(guard: Matcher, call: Call): Segment | undefined {
+export function matchedPart(guard: Matcher, call: Call): Segment | undefined {
   const pattern = guard.on === "command" ? guard : guard.on === "unverified" ? guard.before : undefined;
   return typeof pattern === "object" ? segmentsIn(call).find((part) => matchesSegment(pattern, part)) : undefined;
 }
