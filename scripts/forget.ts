@@ -1,4 +1,4 @@
-import { forget, forgetJson, forgetMarkdown } from "../lib/features/lessons/verdict/forget.ts";
+import { forget, forgetJson, forgetMarkdown } from "../lib/features/forget/forget.ts";
 import { timeAgo } from "../lib/util/age.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, runCommand } from "./cli/command.ts";

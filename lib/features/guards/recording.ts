@@ -35,6 +35,8 @@ export interface PastSession extends Recording {
   isNew(place: Placed): boolean;
   /** It holds a call that is new and not afteraction's own. */
   holdsWork: boolean;
+  /** Its transcript is gone. */
+  deleted?: boolean;
 }
 
 export function recordingOf(session: Session, checkouts: string[]): Recording {
@@ -66,7 +68,8 @@ export function pastSessionReader(
       const read = entry.summary.deleted ? undefined : readTranscript(transcriptBehind(entry.summary));
       return read && recordingOf(read, checkouts);
     });
-    return { ...recordingOf(session, checkouts), claims: entry.summary.claims, isNew, holdsWork, whole };
+    const { claims, deleted } = entry.summary;
+    return { ...recordingOf(session, checkouts), claims, isNew, holdsWork, deleted, whole };
   };
 }
 

@@ -41,7 +41,7 @@ export const receiptSchema = z.object({
 
 const ruleSchema = z.object({
   file,
-  /** `added` lines and a `created` file are wholly the lesson's; a `corrected` line was there before it. */
+  /** `added` lines and a `created` file are wholly the lesson's; a `corrected` line was there before it, changed or not. */
   how: z.enum(["added", "corrected", "created"]),
   text: z.string(),
 });

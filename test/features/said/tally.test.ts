@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { projectOf } from "../../../lib/clients/project.ts";
-import { forget } from "../../../lib/features/lessons/verdict/forget.ts";
+import { forget } from "../../../lib/features/forget/forget.ts";
 import { unsortedSessions } from "../../../lib/features/said/messages.ts";
 import { parseTally } from "../../../lib/features/said/tally.ts";
 import { userStateFolder } from "../../../lib/util/private-files.ts";

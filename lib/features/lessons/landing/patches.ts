@@ -11,6 +11,7 @@ import { reachOf, textsOf } from "../../../instructions/patch/reach.ts";
 import { removeLines } from "../../../instructions/patch/replace.ts";
 import { emptyHeadingIn } from "../../../instructions/patch/revert.ts";
 import { tagOf, withoutTags } from "../../../instructions/patch/tag.ts";
+import { statementsWith } from "../../../instructions/phrase.ts";
 import { foldersDownTo, realPath, statOf } from "../../../util/files.ts";
 import { attempt } from "../../../util/problems.ts";
 import { missingFolders } from "../../../util/transaction.ts";
@@ -37,9 +38,12 @@ export function patchFor(finding: Finding, earlier: Lesson | undefined, draft: D
   for (const rule of earlier && retires ? earlier.rules : []) {
     within(rule.file, (file) => retire(rule, earlier?.scaffold ?? [], file, patches, draft));
   }
+  const { rule } = finding;
+  if (rule) within(rule.file, (file) => refuseUnlessOneLine(rule.text, file));
   for (const change of finding.changes) within(change.file, (file) => make(change, tag, file, patches));
   const written = [...patches.files].filter(({ name }) => patches.rules.some(({ file }) => file === name));
   if (earlier && !retires) carryOn(earlier.rules, patches);
+  if (rule && patches.problems.length === 0) within(rule.file, (file) => tieTo(rule.text, file, patches));
   if (patches.files.size === 0) return patches;
   const lost = switchedOff(draft).map(
     ({ lost, by, rule }) => `${by}: this would switch off ${lost}, ${rule.explanation}`,
@@ -66,6 +70,26 @@ function make(change: Change, tag: string, file: DraftFile, patches: Patches): v
   }
 }
 
+function refuseUnlessOneLine(phrase: string, file: DraftFile): void {
+  const holders = statementsWith(file.text ?? "", phrase);
+  if (holders.length === 0)
+    throw new UserError("no statement in it holds the `text` of `rule`. Copy a phrase of the line.");
+  if (new Set(holders.map(({ text }) => text)).size > 1) {
+    throw new UserError(
+      `the \`text\` of \`rule\` is on the lines ${holders.map(({ line }) => line).join(", ")}. Quote more of it.`,
+    );
+  }
+}
+
+/** The line stays as it is. Like a corrected one it was there before its lesson, and outlasts it. */
+function tieTo(phrase: string, file: DraftFile, patches: Patches): void {
+  const [statement] = statementsWith(file.text ?? "", phrase);
+  const isRewritten = patches.rules.some((rule) => rule.file === file.name && statementsWith(rule.text, phrase).length);
+  if (!statement || isRewritten) return;
+  const lines = linesOf(file.text ?? "").slice(statement.line - 1, statement.endLine);
+  patches.rules.unshift({ file: file.name, how: "corrected", text: withLf(lines.join("")).trimEnd() });
+}
+
 function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void {
   if (decode(file.original.encode(text)).text !== text) {
     throw new UserError(
@@ -79,7 +103,7 @@ function record({ text, edit }: Edited, file: DraftFile, patches: Patches): void
 
 function retire(rule: Rule, scaffold: Lesson["scaffold"], file: DraftFile, patches: Patches, draft: Draft): void {
   if (rule.how === "corrected") {
-    patches.notes.push(`The line that it corrected in ${file.name} stays. A \`change\` can remove it.`);
+    patches.notes.push(`Its line in ${file.name} was there before it, and stays. A \`change\` can remove it.`);
     return;
   }
   const lines = linesOf(file.text ?? "");

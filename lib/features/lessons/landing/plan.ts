@@ -88,7 +88,7 @@ export function lessonWrite(lesson: Lesson, checkout: string): Write {
 
 /** Makes the finding's edits in the draft, and puts its lesson, and the one that it ends, among the records. */
 function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landing, setting: Setting): Lesson {
-  const { changes: _changes, cited: _cited, seen: _seen, shown: _shown, gap: _gap, ...facts } = finding;
+  const { changes: _changes, cited: _cited, seen: _seen, shown: _shown, gap: _gap, rule: _rule, ...facts } = finding;
   const { id, follows } = facts;
   const earlier = follows && records.get(follows.lesson);
   if (follows && (!earlier || earlier.ended)) throw new UserError(`${follows.lesson} is no longer in force.`);

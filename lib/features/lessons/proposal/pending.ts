@@ -19,6 +19,7 @@ import { UserError } from "../../../util/user-error.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema } from "../lesson.ts";
 import { watchOf } from "../verdict/watch.ts";
+import { standingRuleSchema } from "./schema.ts";
 
 const FORMAT = "afteraction.pending/1";
 const ID_LENGTH = 12;
@@ -41,6 +42,7 @@ const findingSchema = lessonSchema
   })
   .extend({
     changes: z.array(changeSchema),
+    rule: standingRuleSchema.optional(),
     gap: gapSchema.optional(),
     /** How many of the receipts are its own. The rest came from the lesson that it follows. */
     cited: z.number(),
@@ -71,8 +73,8 @@ export interface Pending {
 }
 
 /** Whether landing it would do more than keep its receipt. */
-export function isActionable({ changes, guard, gap, follows }: Finding): boolean {
-  return changes.length > 0 || Boolean(guard ?? gap ?? follows);
+export function isActionable({ changes, rule, guard, gap, follows }: Finding): boolean {
+  return changes.length > 0 || Boolean(rule ?? guard ?? gap ?? follows);
 }
 
 /** Every text of its lesson that may come from a transcript, apart from the patches. The person must see them all. */

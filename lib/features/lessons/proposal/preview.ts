@@ -23,8 +23,9 @@ import {
 } from "../landing/describe.ts";
 import { gapSchema } from "../ledger/gap.ts";
 import { lessonSchema, type Receipt, receiptSchema } from "../lesson.ts";
-import { isActionable, keptTexts } from "./pending.ts";
+import { type Finding, isActionable, keptTexts } from "./pending.ts";
 import type { Preview, PreviewedFinding } from "./propose.ts";
+import { standingRuleSchema } from "./schema.ts";
 
 const MAX_DIFF = 24_000;
 const MIN_DIFF = 600;
@@ -52,6 +53,7 @@ const proposalSchema = z.object({
       near_duplicates: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })),
       guard: guardSchema.optional(),
       replay: replaySchema.optional(),
+      rule: standingRuleSchema.optional(),
       gap: gapSchema.optional(),
       notes: z.array(z.string()),
     }),
@@ -97,7 +99,7 @@ function titleOf({ targets, findings }: Preview): string {
   const subjects = new Set(findings.flatMap(({ finding }) => finding.receipts[0]?.session ?? []));
   const [id = targets[0]?.session.id ?? "lessons"] = subjects;
   if (subjects.size > 1) return `Proposal — ${targets.length > 1 ? count(targets.length, "session") : "lessons"}`;
-  const isRetro = !findings.some(({ finding }) => finding.gap ?? finding.follows);
+  const isRetro = !findings.some(({ finding }) => finding.gap ?? finding.follows ?? finding.rule);
   return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(shortId({ id }), MAX_NAME)}`;
 }
 
@@ -111,6 +113,7 @@ function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | n
   const effects = [
     followsText(finding),
     firstFew([...new Set(finding.changes.map(changeText))], MAX_CHANGES),
+    isTie(finding) && `watch the rule in ${code(finding.rule?.file ?? "", MAX_NAME)}`,
     finding.guard && `guard (${finding.guard.action})`,
     finding.gap && "record the gap",
   ];
@@ -120,6 +123,10 @@ function rowOf({ finding }: PreviewedFinding, { targets }: Preview): (string | n
     `${clip(finding.summary, MAX_SUMMARY)} (${citations})`,
     effects.filter(Boolean).join("; ") || "no patch",
   ];
+}
+
+function isTie({ rule, watch }: Finding): boolean {
+  return rule !== undefined && watch !== undefined;
 }
 
 function changeText({ file, section, add, replace, remove }: Change): string {
@@ -133,9 +140,12 @@ function findingBlock(
   { finding, diffs, tokens, nearDuplicates, replay, notes }: PreviewedFinding,
   max: number,
 ): string {
-  const { guard, before, follows, watch } = finding;
+  const { guard, before, follows, watch, rule } = finding;
   const facts = [
     follows && `${followsText(finding)}.`,
+    rule &&
+      isTie(finding) &&
+      `Its lesson keeps a copy of the line of ${code(rule.file)} that holds ${code(rule.text)}, and \`/lessons\` will give that rule a verdict.`,
     diffs.length > 0 && `${tokens < 0 ? "Saves" : "Adds"} about ${count(Math.abs(tokens), "token")}.`,
     ...nearDuplicates.map(({ file, line, text }) => `Near-duplicate at ${code(`${file}:${line}`)}: ${code(text, 200)}`),
     guard && !replay && `Keeps its guard: ${guardText(finding)}`,

@@ -84,6 +84,7 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   problems.push(
     ...planned.flatMap(({ landing }) => landing.problems),
     ...verified.flatMap((one) => repeatedGuard(one, lessons)),
+    ...planned.flatMap((one) => repeatedRule(one, lessons)),
   );
   const sound = planned.flatMap(({ finding, landing }) => (landing.problems.length ? [] : finding));
   const clashes = sound.length > 1 ? planLanding(sound, setting).problems : [];
@@ -117,6 +118,14 @@ function byFinding(a: string, b: string): number {
 function repeatedGuard({ finding, candidate: { guard } }: Verified, lessons: Lesson[]): string[] {
   const twin = guard && lessons.find((lesson) => isInForce(lesson) && isDeepStrictEqual(lesson.guard, guard));
   return twin ? [`Finding ${finding.finding}, guard: the lesson ${twin.id} already has this very guard.`] : [];
+}
+
+function repeatedRule({ finding, landing }: Verified & { landing: Landing }, lessons: Lesson[]): string[] {
+  const [tied] = (finding.rule && landing.lessons[0]?.rules) || [];
+  const watchesIt = ({ rules, watch }: Lesson): boolean =>
+    watch !== undefined && rules.some(({ file, text }) => file === tied?.file && text === tied.text);
+  const twin = lessons.find((lesson) => isInForce(lesson) && watchesIt(lesson));
+  return twin ? [`Finding ${finding.finding}, rule: it has a lesson already. Use \`strengthen: ${twin.id}\`.`] : [];
 }
 
 function previewOf(

@@ -36,12 +36,16 @@ const evidenceSchema = z.preprocess(
     }),
 );
 
+/** A line that the instructions already have, by a phrase of it. */
+export const standingRuleSchema = z.strictObject({ file: changeSchema.shape.file, text: name });
+
 export const findingSchema = z
   .strictObject({
     kind: z.string().toLowerCase().pipe(z.enum(FINDING_KINDS)).optional(),
     summary: z.string().trim().min(1).max(MAX_SUMMARY).optional(),
     evidence: listOf(evidenceSchema, MAX_EVIDENCE),
     change: listOf(changeSchema, MAX_CHANGES),
+    rule: standingRuleSchema.optional(),
     guard: guardSchema.optional(),
     watch: watchSchema.optional(),
     gap: gapSchema.optional(),
@@ -51,12 +55,16 @@ export const findingSchema = z
     strengthen: name.optional(),
   })
   .superRefine((finding, context) => {
-    const { evidence, change, guard, watch, gap, retire, reword, to, strengthen } = finding;
+    const { evidence, change, rule, guard, watch, gap, retire, reword, to, strengthen } = finding;
     const follows = SUCCESSIONS.filter((how) => finding[how]);
+    // The line itself is evidence enough to watch it or to take it out. New text always carries a citation.
+    const restsOnRule = rule && change.every(({ remove }) => remove);
     const faults = [
+      rule && follows.length > 0 && "`rule` starts a lesson: one that follows another keeps that one's rule",
+      rule && !(guard ?? watch ?? change[0]) && "`rule` needs a `watch`, a `guard` or a `change`",
       follows.length > 1 && `give only one of ${follows.join(" and ")}`,
       evidence.length === 0 &&
-        (follows.length === 0 || gap) &&
+        ((follows.length === 0 && !restsOnRule) || gap) &&
         'it has no evidence. Cite where it happened, with a line such as `- at: "#7.3"` under `evidence:`',
       Boolean(reword) !== Boolean(to) && "`reword` names the lesson and `to` gives the new words: they go together",
       strengthen && !guard && change.length === 0 && "`strengthen` needs a `guard` or a `change`",

@@ -98,6 +98,7 @@ export function verifyFinding(written: ProposedFinding, number: number, verifica
     guard: proposed.guard ?? carriedOn?.guard,
     receipts: [...own, ...(inherited ?? []).map((old) => leastOf(old, homes))].slice(0, MAX_EVIDENCE),
     changes: rewording ? [rewording, ...proposed.change] : proposed.change,
+    rule: proposed.rule,
     gap: proposed.gap,
   };
   // A guard that is carried on was proved when it landed, and its transcripts may be gone.
@@ -134,10 +135,10 @@ function forSharing(proposed: ProposedFinding, homes: RegExp): ProposedFinding {
 }
 
 /** Without a summary, a finding goes by what it asks for, or else by what it cites. */
-function standInSummary({ change: [first], guard, gap, evidence: [piece] }: ProposedFinding): string {
+function standInSummary({ change: [first], rule, guard, gap, evidence: [piece] }: ProposedFinding): string {
   const changed =
     first && (first.add ?? first.with ?? `${first.remove ? "Remove a line from" : "Create"} ${first.file}`);
-  return changed ?? guard?.message ?? gap?.name ?? piece?.quote ?? `At ${piece?.at}`;
+  return changed ?? rule?.text ?? guard?.message ?? gap?.name ?? piece?.quote ?? `At ${piece?.at}`;
 }
 
 function lessonInForce(checkout: string, name: string): Lesson {

@@ -22,7 +22,7 @@ import { type PastSession, pastSessionReader } from "../../guards/recording.ts";
 import { type SessionSummary, SUMMARISER } from "../../patterns/summariser.ts";
 import { saidIn } from "../../said/messages.ts";
 import type { Lesson } from "../lesson.ts";
-import { addSession, canJudgeDeleted, needsOutputs, noSessions, observe } from "./observe.ts";
+import { addSession, canShowKept, needsMoreThanIsKept, noSessions, observe } from "./observe.ts";
 import { countSchema, type FirstHit, type SessionCount } from "./session-count.ts";
 import { countTheme, type ThemeCount } from "./theme-watch.ts";
 
@@ -160,7 +160,8 @@ function countSession(
   const source = checksumOf([summary, ...originals].map(({ id, coverage }) => `${id} ${coverage.bytes}`).join());
   const earlier = kept.bySession.get(summary.id);
   const isCurrent =
-    earlier?.source === source && (earlier.version === version || (summary.deleted && needsOutputs(lesson.watch)));
+    earlier?.source === source &&
+    (earlier.version === version || (summary.deleted && needsMoreThanIsKept(lesson.watch)));
   // A fork starts when its original did. With no summary of that, what it copied would count a second time.
   const lacksOriginal = counting.countOnlyStarts.has(summary.startedAt);
   if (earlier && (isCurrent || lacksOriginal)) {
@@ -169,7 +170,7 @@ function countSession(
   }
   const past = readPast();
   const count = past && countOf(lesson, past);
-  const isSure = count && (count.relapse || !summary.deleted || canJudgeDeleted(lesson.watch, past));
+  const isSure = count && (count.relapse || canShowKept(lesson.watch, past));
   if (isSure) sessions.push({ ...count, source, version });
   else if (earlier) sessions.push(earlier);
   // What is left of it cannot show that nothing went wrong, and neither can a count from before it went on.

@@ -11,7 +11,14 @@ import { alternativesTo } from "../../../shell/programs.ts";
 import { listOf } from "../../../util/collections.ts";
 import { memoize } from "../../../util/memoize.ts";
 import { type Claim, isUnsupported } from "../../claims/claims.ts";
-import { type Fire, firesIn, type PastSession, type Recording } from "../../guards/recording.ts";
+import {
+  canJudge,
+  type Fire,
+  firesIn,
+  needsTranscript,
+  type PastSession,
+  type Recording,
+} from "../../guards/recording.ts";
 import type { Guard } from "../../guards/schema.ts";
 import type { Baseline, RecordWatch, Watch } from "./watch.ts";
 
@@ -39,13 +46,17 @@ export function needsOnlyCommands(matcher?: Watch | Guard): boolean {
   );
 }
 
-/** Whether it takes more of the outputs than is kept for good. */
-export function needsOutputs(watch?: Watch): boolean {
+/** Whether it takes more of a session than is kept for good. */
+export function needsMoreThanIsKept(watch?: Watch): boolean {
+  if (watch?.on === "command" || watch?.on === "edit") return needsTranscript(watch);
   return watch?.on === "output" || watch?.on === "failure" || watch?.on === "unverified";
 }
 
-/** Whether what is kept of a deleted session can show that the watched text was in none of its outputs. */
-export function canJudgeDeleted(watch: Watch | undefined, { session }: PastSession): boolean {
+/** Whether a session in which the watch matched nothing shows that nothing happened. A deleted one may not. */
+export function canShowKept(watch: Watch | undefined, past: PastSession): boolean {
+  const { session, deleted } = past;
+  if (watch?.on === "command" || watch?.on === "edit") return canJudge(watch, past);
+  if (!deleted) return true;
   if (watch?.on !== "failure" || !watch.contains) return watch?.on !== "output";
   return !workOf(session).some((call) => isCutFailure(call) && (!watch.command || runsCommand(watch.command, call)));
 }
@@ -55,15 +66,17 @@ export function observe(watcher: Watcher, past: PastSession): Observation {
   const watch = watcher.watch?.on === "theme" ? undefined : watcher.watch;
   const isNew = ({ place }: Fire): boolean => past.isNew(place);
   const matches = watch ? matchesOf(watch, past).filter(isNew) : [];
-  const stopped = new Set([
+  const attempts = [
     ...stoppedByItsGuard(watcher, past).filter(past.isNew),
     ...matches.flatMap(({ call }) => (call && stoppedBy(call).length ? call : [])),
-  ]);
-  const failures = matches.map(({ place }) => place).filter((place) => !stopped.has(place));
+  ];
+  // One call may come both from the kept calls and from the transcript.
+  const stopped = new Map(attempts.map((place) => [place.order, place]));
+  const failures = matches.map(({ place }) => place).filter(({ order }) => !stopped.has(order));
   return {
     hadChance: failures.length + stopped.size > 0 || (!!watch && hadChance(watch, past)),
     failures,
-    stopped: [...stopped],
+    stopped: [...stopped.values()],
   };
 }
 
@@ -93,7 +106,7 @@ export function matchesOf(watch: RecordWatch, past: Recording & { claims: Watche
   return failed.map((call) => ({ place: call, call }));
 }
 
-function hadChance(watch: RecordWatch, { session, claims, checkouts, isNew }: PastSession): boolean {
+export function hadChance(watch: RecordWatch, { session, claims, checkouts, isNew }: PastSession): boolean {
   if (watch.on === "claim" && !watch.chance) {
     return claimsOf(watch, claims).some((claim) => claim.status !== "unknown" && isNew(claim));
   }
@@ -130,10 +143,12 @@ function givesChance(watch: RecordWatch, call: Call, checkouts: string[]): boole
   }
   switch (watch.on) {
     case "command":
+      if (watch.branch) return runsCommand(watch, call);
       // With nothing but a name to go by, any command might have been this one.
       return isLoneProgram(watch) ? call.kind === "shell" : runsCommand(widened(watch), call);
     case "edit":
-      return editsIn(call, checkouts).length > 0;
+      // Where every edit of its paths is a breach, keeping to the rule is editing elsewhere.
+      return needsTranscript(watch) ? editsPath(watch, call, checkouts) : editsIn(call, checkouts).length > 0;
     case "output":
       return watch.command ? runsCommand(widened(watch.command), call) : call.kind === "shell";
     case "failure":

@@ -15,7 +15,7 @@ import { firesOnIncident, type Replay, replayerOf } from "../../guards/replay.ts
 import type { Guard } from "../../guards/schema.ts";
 import { SUMMARISER } from "../../patterns/summariser.ts";
 import { saidIn } from "../../said/messages.ts";
-import { addSession, matchesOf, needsOnlyCommands, noSessions, observe } from "./observe.ts";
+import { addSession, canShowKept, matchesOf, needsOnlyCommands, noSessions, observe } from "./observe.ts";
 import { countTheme, themeRefusal } from "./theme-watch.ts";
 import { type Baseline, type RecordWatch, type Watch, watchOf } from "./watch.ts";
 
@@ -25,7 +25,7 @@ const HINTS: Record<RecordWatch["on"], string> = {
   failure: "`contains` is literal, case-sensitive text in the output of a call that failed.",
   claim: "It matches only a statement that a check passes which the runs before it do not support.",
   command: "`program` is one word, `args` are the first words after it that are no flags, and flags go in `flags`.",
-  edit: "`paths` are globs from the project's root, and a file that some program generates is no edit.",
+  edit: "`paths` are globs from the project's root, and a file that some program generates is no edit. `adds` is literal, case-sensitive text.",
   output: "`contains` is literal, case-sensitive text in the output of a command or an MCP tool.",
   unverified: "It fires only where an edit to `paths` was followed by `before` with no pass of `check` in between.",
 };
@@ -74,7 +74,10 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
       continue;
     }
     for (const replayer of replayers) replayer?.add(past);
-    for (const { watch, before } of trials) if (before) addSession(before, observe({ watch }, past), past);
+    for (const { watch, before } of trials) {
+      const seen = observe({ watch }, past);
+      if (before && (seen.failures.length > 0 || canShowKept(watch, past))) addSession(before, seen, past);
+    }
   }
   const coverage = coverageOf(
     history.sessions.map(({ summary }) => summary),

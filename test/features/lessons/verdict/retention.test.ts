@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { forget } from "../../../../lib/features/lessons/verdict/forget.ts";
+import { forget } from "../../../../lib/features/forget/forget.ts";
 import { verdictReason } from "../../../../lib/features/lessons/verdict/markdown.ts";
 import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../../../../lib/features/patterns/report.ts";

@@ -1,24 +1,25 @@
-// `afteraction forget`: removes what is kept of sessions, which is their summaries and their part in verdicts and themes.
+// `afteraction forget`: removes what is kept of sessions, which is their summaries and their part in verdicts, themes and audits.
 
 import { rmSync } from "node:fs";
 import * as z from "zod";
-import { transcriptsWithPrefix } from "../../../clients/target.ts";
-import { type ForgottenSession, keptSummaries, noteForgotten, removeKept } from "../../../history/deleted.ts";
-import { projectIn } from "../../../history/scope.ts";
-import type { SummaryHead } from "../../../history/summary.ts";
-import { legacyVerdictFiles } from "../../../history/upgrade.ts";
-import { documentText } from "../../../output/json.ts";
-import { blocks, code } from "../../../output/markdown.ts";
-import { isWritable } from "../../../util/files.ts";
-import { count, number } from "../../../util/format.ts";
-import type { Host } from "../../../util/host.ts";
-import { userStateFolder } from "../../../util/private-files.ts";
-import { UserError } from "../../../util/user-error.ts";
-import { forgetThemes } from "../../said/memory.ts";
-import { forgetShown } from "../../said/shown.ts";
-import { listLessons } from "../lesson-file.ts";
-import { forgetCounts, keptCountsIn } from "./counts.ts";
-import type { SessionCount } from "./session-count.ts";
+import { transcriptsWithPrefix } from "../../clients/target.ts";
+import { type ForgottenSession, keptSummaries, noteForgotten, removeKept } from "../../history/deleted.ts";
+import { projectIn } from "../../history/scope.ts";
+import type { SummaryHead } from "../../history/summary.ts";
+import { legacyVerdictFiles } from "../../history/upgrade.ts";
+import { documentText } from "../../output/json.ts";
+import { blocks, code } from "../../output/markdown.ts";
+import { isWritable } from "../../util/files.ts";
+import { count, number } from "../../util/format.ts";
+import type { Host } from "../../util/host.ts";
+import { userStateFolder } from "../../util/private-files.ts";
+import { UserError } from "../../util/user-error.ts";
+import { AUDITS } from "../audit/memory.ts";
+import { listLessons } from "../lessons/lesson-file.ts";
+import { forgetCounts, keptCountsIn } from "../lessons/verdict/counts.ts";
+import type { SessionCount } from "../lessons/verdict/session-count.ts";
+import { forgetThemes } from "../said/memory.ts";
+import { forgetShown } from "../said/shown.ts";
 
 const forgetSchema = z.object({
   kind: z.literal("afteraction.forget/1"),
@@ -64,10 +65,11 @@ export function forget(choice: Choice, host: Host): Forgotten {
   const isChosen = ({ session, startedAt }: Trace): boolean =>
     session.startsWith(prefix) && (ends.get(session) ?? startedAt) < before;
   const heads = kept.flatMap(({ head }) => head ?? []);
-  const isChosenInThemes = isWhole
+  const isRemembered = isWhole
     ? undefined
     : ({ id, endedAt }: { id: string; endedAt: number }) => isChosen({ session: id, startedAt: endedAt });
-  const sorted = forgetThemes(project, host, isChosenInThemes, true).map(({ id, startedAt }) => ({
+  const remembered = [forgetThemes, AUDITS.forget].flatMap((from) => from(project, host, isRemembered, true));
+  const sorted = remembered.map(({ id, startedAt }) => ({
     session: id,
     startedAt,
   }));
@@ -87,7 +89,8 @@ export function forget(choice: Choice, host: Host): Forgotten {
   const where = project ?? (prefix ? heads.flatMap(({ source }) => source.folders) : []);
   noteForgotten(where, [...sessions, ...unknown], host);
   forgetCounts(project, host, isChosen);
-  forgetThemes(project, host, isChosenInThemes);
+  forgetThemes(project, host, isRemembered);
+  AUDITS.forget(project, host, isRemembered);
   forgetShown(host);
   for (const { file } of legacy) rmSync(file, { force: true });
   removeKept(kept, host, scope.all && isWhole);
@@ -110,7 +113,7 @@ export function forgetMarkdown({ project, sessions, unreadable }: Forgotten, dry
         "A lesson that landed before one of them can be called working only on sessions from now on.",
     sessions.length > deleted &&
       `With a transcript, from which the next scan summarises them again: ${number(sessions.length - deleted)}.`,
-    "Their messages leave the themes too. No transcript, lesson or ledger is changed.",
+    "They leave the themes and the rule audit too. No transcript, lesson or ledger is changed.",
   );
 }
 
