@@ -1,8 +1,9 @@
 import { once } from "node:events";
+import { leftOutNotes } from "../lib/clients/left-out.ts";
 import { projectOf } from "../lib/clients/project.ts";
 import { callLines } from "../lib/features/sessions/export.ts";
 import { countDeleted } from "../lib/history/deleted.ts";
-import { refuseIfEmpty, transcriptsIn } from "../lib/history/scope.ts";
+import { listingOf, refuseIfEmpty } from "../lib/history/scope.ts";
 import { readSessions } from "../lib/history/walk.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { workOf } from "../lib/session/query.ts";
@@ -25,7 +26,7 @@ runCommand(
     const scope = scopeOf(options, host);
     const progress = progressOn(stderr);
     const total = { calls: 0, read: 0, unreadable: 0, damaged: 0 };
-    const transcripts = transcriptsIn(scope, host);
+    const { transcripts, leftOut } = listingOf(scope, host);
     const deleted = countDeleted(scope, host, transcripts);
     if (transcripts.length + deleted === 0) refuseIfEmpty(scope, host);
     // Lines that scroll by on the terminal are progress enough.
@@ -42,11 +43,12 @@ runCommand(
       }
     }
     progress.clear();
-    if (stderr.isTTY || total.unreadable || total.damaged || deleted) {
+    if (stderr.isTTY || total.unreadable || total.damaged || deleted || leftOut) {
       console.error(
         `Coverage: ${count(total.calls, "call")} from ${count(total.read, "transcript")}; ` +
           `${count(total.unreadable, "unreadable transcript")} and ${count(total.damaged, "damaged record")} skipped.` +
-          (deleted ? ` Not exported, with no transcript any more: ${count(deleted, "session")}.` : ""),
+          (deleted ? ` Not exported, with no transcript any more: ${count(deleted, "session")}.` : "") +
+ leftOutNotes(leftOut).map((note) => ` ${note}`).join(""),
       );
     }
     return undefined;

@@ -1,10 +1,12 @@
 // Finds and reads the transcripts of every client, and says why a file that a user named cannot be read.
 import { closeSync, openSync } from "node:fs";
 import type { Session } from "../session/model.ts";
+import { compareText } from "../util/collections.ts";
 import { statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { UserError } from "../util/user-error.ts";
 import type { Client, Header, ReadOptions, Transcript } from "./client.ts";
+import { foldersOf, listInHomes } from "./homes.ts";
 import { earlyRecord, startOf } from "./json-lines.ts";
 import { rememberProject, withFormerFolders } from "./known-projects.ts";
 import { isSession } from "./left-out.ts";
@@ -30,7 +32,7 @@ const SEE_SESSIONS = "`afteraction sessions` lists this project's sessions.";
 const ARCHIVE_MARKS = ["1f8b", "504b0304", "425a68", "fd377a58"];
 
 export function searchedFolders(host: Host): string[] {
-  return CLIENTS.flatMap((client) => client.folders(host));
+  return CLIENTS.flatMap((client) => foldersOf(client, host));
 }
 
 /**
@@ -40,7 +42,7 @@ export function searchedFolders(host: Host): string[] {
 export function transcriptsOf(host: Host, of?: Project): Transcripts {
   const project = of && withFormerFolders(of, host);
   const holds = project && transcriptTest(project, host);
-  const listed = CLIENTS.flatMap((client) => client.list(host, { project }));
+  const listed = listInHomes(host, { project });
   const fullest = fullestById(listed);
   listed.sort((a, b) => b.modifiedAt - a.modifiedAt);
   function* using(known?: KnownHeaders, onLeftOut?: OnLeftOut): Generator<Transcript> {
@@ -76,13 +78,15 @@ function transcriptTest(project: Project, host: Host): (transcript: Transcript, 
   };
 }
 
-/** One session can have several files: a shorter copy left behind by a move to a worktree, or a secondary source's. */
+/** One session can have several files: a copy in another home or from before a move, or a secondary source's. */
 export function fullestById(transcripts: Transcript[]): Map<string, Transcript> {
   const fullness = (transcript: Transcript): number => (isSecondary(transcript) ? 0 : transcript.bytes);
   const fullest = new Map<string, Transcript>();
   for (const transcript of transcripts) {
     const other = fullest.get(transcript.id);
-    if (!other || fullness(transcript) >= fullness(other)) fullest.set(transcript.id, transcript);
+    // Of equal copies the same one is taken, whichever home is in force.
+    const lead = other ? fullness(transcript) - fullness(other) || compareText(transcript.file, other.file) : 1;
+    if (lead > 0) fullest.set(transcript.id, transcript);
   }
   return fullest;
 }

@@ -28,6 +28,8 @@ const recordSchema = once(() =>
     lastSeenAt: z.number(),
     /** The last time that every session had a kept summary. */
     scan: z.object({ at: z.number(), retentionDays: z.number() }).optional(),
+    /** The same for each of the clients' homes, by a checksum of its real path. */
+    homeScans: z.record(z.string(), z.object({ at: z.number(), retentionDays: z.number() })).optional(),
     unseen: z.object({ until: z.number(), noticedAt: z.number() }).optional(),
     /** Sessions forgotten since the last scan while they had a transcript: when each ended, by a checksum of its id. */
     forgotten: z.record(z.string(), z.number()).optional(),
@@ -35,7 +37,7 @@ const recordSchema = once(() =>
 );
 
 export type ProjectRecord = z.output<ReturnType<typeof recordSchema>>;
-type Notes = Pick<ProjectRecord, "scan" | "unseen">;
+type Notes = Pick<ProjectRecord, "scan" | "homeScans" | "unseen">;
 
 /** The project with the folders that it had before: where it was moved from, and worktrees that were removed. */
 export function withFormerFolders(project: Project, host: Host): Project {
@@ -85,6 +87,7 @@ export function rememberProject(project: Project, host: Host, notes: Notes = {},
   const record: ProjectRecord = {
     ...old,
     ...notes,
+    homeScans: notes.homeScans ? { ...old?.homeScans, ...notes.homeScans } : old?.homeScans,
     ...{ format: FORMAT, home, inode, traits: traitsOf(project) },
     checkouts: { ...old?.checkouts, ...Object.fromEntries(checkouts) },
     firstSeenAt: old?.firstSeenAt ?? host.now,

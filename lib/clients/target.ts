@@ -19,9 +19,11 @@ import {
   transcriptsOf,
 } from "./catalog.ts";
 import type { ReadOptions, Transcript } from "./client.ts";
+import { currentSession } from "./current-session.ts";
+import { listInHomes } from "./homes.ts";
 import { projectOf } from "./project.ts";
 import { isMostlyUnread } from "./reader.ts";
-import { CLIENTS, codingAgents, homeVariables, isSecondary } from "./registry.ts";
+import { homeVariables, isSecondary } from "./registry.ts";
 
 const MAX_CANDIDATES_SHOWN = 10;
 const MAX_FOLDER_SHOWN = 100;
@@ -46,7 +48,7 @@ export function resolveTarget(target: string | undefined, host: Host, options?: 
 
 /** By their files' names, one for each session. */
 export function transcriptsWithPrefix(prefix: string, host: Host): Transcript[] {
-  return prefix ? [...fullestById(CLIENTS.flatMap((client) => client.list(host, { idPrefix: prefix }))).values()] : [];
+  return prefix ? [...fullestById(listInHomes(host, { idPrefix: prefix })).values()] : [];
 }
 
 /** Reorders by the time of the last record. A file can be touched long after that: by a title, a backup or a copy. */
@@ -76,7 +78,7 @@ function transcriptWithId(id: string, host: Host): Transcript | undefined {
 
 /** Opens every transcript, so it is for when no file's name matches. */
 function renamedWithPrefix(prefix: string, host: Host): Transcript[] {
-  const listed = CLIENTS.flatMap((client) => client.list(host));
+  const listed = listInHomes(host);
   const named = listed.map((transcript) => ({ ...transcript, id: headerOf(transcript)?.id ?? transcript.id }));
   return [...fullestById(named).values()].filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
 }
@@ -109,16 +111,14 @@ function ambiguity(prefix: string, candidates: Transcript[]): UserError {
 }
 
 function lastSession(host: Host, options?: ReadOptions): Target {
-  const [currentId = ""] = codingAgents().flatMap((agent) => agent.runningSession(host)?.sessionId ?? []);
-  const current = transcriptWithId(currentId, host);
-  const session = current && readTranscript(current, options);
-  if (session && holdsWork(session)) return { session, chosen: "current" };
+  const current = currentSession(host, options);
+  if (current && holdsWork(current)) return { session: current, chosen: "current" };
 
   const project = projectOf(host.cwd);
   let unread: string | undefined;
   const listing = transcriptsOf(host, project);
   for (const transcript of byLastActivity(listing)) {
-    const found = transcript.id === current?.id ? undefined : readTranscript(transcript, options);
+    const found = transcript.file === current?.file ? undefined : readTranscript(transcript, options);
     if (found && holdsWork(found)) {
       const latest = originalOf(found, host, options);
       if (unread) latest.coverage.warnings.push(unread);

@@ -4,7 +4,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
 import { holdsSession, membershipOf, type Project } from "../clients/project.ts";
-import { retentionsOf } from "../clients/registry.ts";
+import { type Home, homeHolding, homesOf, isMissing } from "../clients/homes.ts";
 import { readChecked, readUnchecked } from "../util/checked-file.ts";
 import { ifWritable, isWithin, realPath, statOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";
@@ -13,6 +13,7 @@ import { once } from "../util/memoize.ts";
 import { isExcepted, projectIn, type Scope } from "./scope.ts";
 import { keptPaths, openStore, removeParts, type Store } from "./store.ts";
 import { headSchema, type Summariser, type SummaryHead } from "./summary.ts";
+import { whereaboutsFinder } from "./whereabouts.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -41,7 +42,7 @@ export function keptPathsIn(scope: Scope, store: Store, project?: Project): stri
 
 /**
  * Of the summaries at these paths, those in the scope whose transcripts are gone, the latest to be written first.
- * `unreadable` has the time at which each damaged one was written.
+ * `unreadable` has the time at which each damaged one was written, and `setAside` the ids of those in other homes.
  */
 export function deletedSummaries<Facts>(
   paths: string[],
@@ -49,9 +50,11 @@ export function deletedSummaries<Facts>(
   store: Store,
   project: Project | undefined,
   summariser: Summariser<Facts>,
-): { summaries: (SummaryHead & Facts)[]; unreadable: number[] } {
+  host: Host,
+): { summaries: (SummaryHead & Facts)[]; unreadable: number[]; setAside: string[] } {
   const { latest = Infinity } = scope;
-  const found = { summaries: [] as (SummaryHead & Facts)[], unreadable: [] as number[] };
+  const found = { summaries: [] as (SummaryHead & Facts)[], unreadable: [] as number[], setAside: [] as string[] };
+  const whereaboutsOf = whereaboutsFinder(host);
   if (latest <= 0) return found;
   const validFacts = once(summariser.schema);
   const validated = (json: unknown): (SummaryHead & Facts) | undefined => {
@@ -64,7 +67,11 @@ export function deletedSummaries<Facts>(
     if (found.summaries.length >= latest) break;
     const summary = readChecked<SummaryHead & Facts>(file, store.version) ?? validated(readUnchecked(file));
     if (!summary) found.unreadable.push(at);
-    else if (isWanted(summary) && !existsSync(summary.file)) found.summaries.push({ ...summary, deleted: true });
+    if (!summary || !isWanted(summary)) continue;
+    const whereabouts = whereaboutsOf(summary.file);
+    if (whereabouts === "set aside") found.setAside.push(summary.id);
+    else if (whereabouts === "deleted") found.summaries.push({ ...summary, deleted: true });
+    else if (whereabouts === "away") found.summaries.push({ ...summary, deleted: true, away: true });
   }
   return found;
 }
@@ -82,9 +89,9 @@ export function keptSummaries(scope: Scope, host: Host): KeptSummary[] {
 
 /** How many sessions of the scope an output that needs transcripts cannot show. `live` have one, maybe a newer one. */
 export function countDeleted(scope: Scope, host: Host, live: { id: string }[]): number {
-  const ids = new Set(
-    keptSummaries(scope, host).flatMap(({ head }) => (head?.deleted && head.marks.length ? head.id : [])),
-  );
+  const whereaboutsOf = whereaboutsFinder(host);
+  const gone = keptSummaries(scope, host).flatMap(({ head }) => (head?.deleted && head.marks.length ? head : []));
+  const ids = new Set(gone.filter(({ file }) => whereaboutsOf(file) === "deleted").map(({ id }) => id));
   for (const { id } of live) ids.delete(id);
   return ids.size;
 }
@@ -101,12 +108,16 @@ export function removeKept(sessions: KeptSummary[], host: Host, everything: bool
 /** Notes a scan of all of a project's sessions. One whose summaries are not all kept protects nothing, and is not noted. */
 export function noteScan(project: Project, summaries: SummaryHead[], isKept: boolean, host: Host): Unseen | undefined {
   const records = recordsOf(project, host);
-  const [last] = records.flatMap(({ scan }) => scan ?? []).sort((a, b) => b.at - a.at);
   const [earlier] = records.flatMap(({ unseen }) => unseen ?? []).sort((a, b) => b.noticedAt - a.noticedAt);
-  const retentions = retentionsOf({ ...host, cwd: project.checkout });
-  const expired = retentions.flatMap(({ agent, days }) => {
-    const own = summaries.filter(({ client }) => client === agent.id);
-    const isInUse = own.length > 0 || agent.folders(host).some((folder) => existsSync(folder));
+  const homes = homesOf({ ...host, cwd: project.checkout });
+  const homeScans: ProjectRecord["homeScans"] = {};
+  const expired = homes.flatMap((home) => {
+    const days = isMissing(home) ? undefined : home.agent.retention(home.host)?.days;
+    if (days === undefined) return [];
+    homeScans[keyOf(home)] = { at: host.now, retentionDays: days };
+    const own = sessionsIn(home, homes, summaries);
+    const isInUse = own.length > 0 || (home.isOwn && home.agent.folders(host).some((folder) => existsSync(folder)));
+    const last = lastScanOf(home, records);
     // A transcript that is still there shows that the client has deleted none that is younger.
     const until = own.reduce(
       (oldest, { deleted, source }) => (deleted ? oldest : Math.min(oldest, source.modifiedAt)),
@@ -115,11 +126,8 @@ export function noteScan(project: Project, summaries: SummaryHead[], isKept: boo
     return isInUse && until > (last?.at ?? 0) ? [until] : [];
   });
   const unseen = extended(earlier, [...expired, ...forgottenAndGone(records, summaries)], host.now);
-  rememberProject(
-    project,
-    host,
-    isKept ? { unseen, scan: { at: host.now, retentionDays: retentions[0]?.days ?? 0 } } : {},
-  );
+  const [scan] = Object.values(homeScans).sort((a, b) => a.retentionDays - b.retentionDays);
+  rememberProject(project, host, isKept ? { unseen, scan, homeScans } : {});
   if (isKept && records.some(({ forgotten }) => forgotten)) {
     for (const record of recordsOf(project, host)) writeRecord({ ...record, forgotten: undefined }, host);
   }
@@ -150,6 +158,27 @@ export function noteForgotten(where: Project | string[], sessions: ForgottenSess
 /** A damaged summary may have held anything up to the time at which it was written. */
 export function withDamaged(unseen: Unseen | undefined, writtenAt: number[]): Unseen | undefined {
   return extended(unseen, writtenAt, unseen?.noticedAt ?? 0);
+}
+
+function keyOf({ folder }: Home): string {
+  return checksumOf(realPath(folder));
+}
+
+/** A home that was only now named has never been scanned. The one in force may have been, under another path. */
+function lastScanOf(home: Home, records: ProjectRecord[]): ProjectRecord["scan"] {
+  const noted = records.flatMap(({ homeScans }) => homeScans?.[keyOf(home)] ?? []);
+  const scans = noted.length > 0 || !home.isOwn ? noted : records.flatMap(({ scan }) => scan ?? []);
+  return scans.sort((a, b) => b.at - a.at)[0];
+}
+
+/** Those that lie in no home go with the one in force. */
+function sessionsIn(home: Home, homes: Home[], summaries: SummaryHead[]): SummaryHead[] {
+  const own = summaries.filter(({ client }) => client === home.agent.id);
+  if (homes.every(({ isOwn }) => isOwn)) return own;
+  return own.filter(({ file }) => {
+    const holding = homeHolding(file, homes);
+    return holding ? holding === home : home.isOwn;
+  });
 }
 
 function scopeTest(scope: Scope, project?: Project): (summary: SummaryHead) => boolean {

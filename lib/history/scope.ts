@@ -10,6 +10,7 @@ import {
   transcriptsOf,
 } from "../clients/catalog.ts";
 import type { Client, Header, Transcript } from "../clients/client.ts";
+import { missingHomes } from "../clients/homes.ts";
 import { withFormerFolders } from "../clients/known-projects.ts";
 import { countLeftOut, isSession, type LeftOut } from "../clients/left-out.ts";
 import { transcriptOf } from "../clients/listing.ts";
@@ -72,7 +73,8 @@ export function listingOf(
     if (transcript.modifiedAt < since) break;
     if (!isExcepted(scope, transcript) && transcripts.push(transcript) >= latest) break;
   }
-  return { transcripts, leftOut: countLeftOut(others, new Set([...transcripts, ...others].map(({ id }) => id))) };
+  const ids = new Set([...transcripts, ...others].map(({ id }) => id));
+  return { transcripts, leftOut: countLeftOut(others, ids, from === undefined ? missingHomes(host) : []) };
 }
 
 export function isExcepted({ except }: Scope, { id, file }: Pick<Transcript, "id" | "file">): boolean {

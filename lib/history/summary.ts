@@ -67,6 +67,8 @@ export interface Summariser<Facts> {
 export interface SummaryHead extends z.output<ReturnType<typeof headSchema>> {
   /** Its transcript is gone. Set when it is read, and never stored. */
   deleted?: boolean;
+  /** Set beside `deleted` where its whole home is not there, so that the transcript may come back. */
+  away?: boolean;
 }
 
 /** `folders` say which project it belongs to, and `readAt` is when the reading of the transcript began. */

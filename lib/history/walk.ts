@@ -42,6 +42,8 @@ export interface History<Summary> {
   unread: number;
   /** For the coverage line: the threads that are no sessions. `coverageOf` takes them. */
   leftOut?: LeftOut;
+  /** The ids of sessions that were summarised from a home which is no longer searched. They are not deleted, and do not count. */
+  setAside: Set<string>;
   /** The scope's `latest` left some out. */
   hasOlder: boolean;
   /** Known only after a walk through all of a project. */
@@ -97,7 +99,7 @@ export function readHistory<Facts>(
   const listedNames = new Set(listed.map(({ file }) => keptNameOf(file)));
   const unlisted = paths.filter((path) => !listedNames.has(basename(path)));
   const room = latest - listed.length;
-  const deleted = deletedSummaries(unlisted, { ...scope, latest: room + 1 }, store, project, summariser);
+  const deleted = deletedSummaries(unlisted, { ...scope, latest: room + 1 }, store, project, summariser, host);
   const outside = summariseUnlisted(options.including ?? [], live, summariser);
   const summaries = [...live, ...deleted.summaries.slice(0, room), ...outside.keys()];
 
@@ -111,6 +113,7 @@ export function readHistory<Facts>(
     unreadable: chosen.length - made.size + deleted.unreadable.length,
     unread: missing.length - chosen.length,
     leftOut,
+    setAside: new Set(deleted.setAside.filter((id) => !summaries.some((summary) => summary.id === id))),
     hasOlder: deleted.summaries.length > room,
     unseen:
       project && isWhole ? withDamaged(noteScan(project, summaries, isKept, host), deleted.unreadable) : undefined,
@@ -149,7 +152,7 @@ export function placesIn(session: Session): Placed[] {
 
 /** What stands behind a count over these sessions. Their own warnings are left out, since each speaks of one. */
 export function coverageOf(
-  sessions: Pick<SummaryHead, "coverage" | "deleted">[],
+  sessions: Pick<SummaryHead, "coverage" | "deleted" | "away">[],
   unreadable = 0,
   alsoDeleted = 0,
   leftOut?: LeftOut,
@@ -157,7 +160,9 @@ export function coverageOf(
   const coverage = sumCoverage(sessions.map((session) => session.coverage));
   coverage.warnings.push(...leftOutNotes(leftOut));
   if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
-  const deleted = sessions.filter((session) => session.deleted).length + alsoDeleted;
+  const away = sessions.filter((session) => session.away).length;
+  if (away) coverage.warnings.push(`Counted from what was kept, while their folder is not there: ${count(away, "session")}.`);
+  const deleted = sessions.filter((session) => session.deleted).length - away + alsoDeleted;
   if (deleted)
     coverage.warnings.push(`Counted from what was kept, with no transcript any more: ${count(deleted, "session")}.`);
   return deleted ? { ...coverage, deleted } : coverage;

@@ -6,10 +6,11 @@ import * as z from "zod";
 import { readChecked, stampOf, writeChecked } from "./checked-file.ts";
 import { readFileText, statOf, whyUnread } from "./files.ts";
 import type { Host } from "./host.ts";
+import { once } from "./memoize.ts";
 import { cacheFolder } from "./private-files.ts";
 import { UserError } from "./user-error.ts";
 
-function configSchema() {
+const configSchema = once(() => {
   const price = z.number("must be a number of dollars, such as 2.5").min(0, "cannot be negative");
   const prices = z.strictObject(
     {
@@ -22,16 +23,19 @@ function configSchema() {
     },
     "must give input, output and cache_read, and may give cache_write, cache_write_1h and web_search",
   );
+  const folders = z.union([z.string(), z.array(z.string())], "must be a folder or a list of folders");
   return z.strictObject(
     {
       /** By model: dollars for a million tokens, and for one web search. */
       prices: z.record(z.string(), prices, "must list models by name, each with its prices").nullish(),
+      /** By client: further folders such as `~/.claude`, whose sessions are read too. */
+      homes: z.record(z.string(), folders.nullish(), "must list folders under each client's name").nullish(),
       /** False silences the weekly line. */
       news: z.boolean("must be true or false").nullish(),
     },
     "must be settings by name, such as `prices:`",
   );
-}
+});
 
 export type Config = z.output<ReturnType<typeof configSchema>>;
 

@@ -3,9 +3,10 @@ import { isatty } from "node:tty";
 import { shortId } from "../../session/query.ts";
 import type { CodingAgent } from "../client.ts";
 import { instructions } from "./instructions.ts";
+import { wasStartedIn } from "./moves.ts";
 import { readClaude } from "./read.ts";
 import { claudeFolder, retention } from "./settings.ts";
-import { lastActive, list, projectsFolder, readHeader, recognises, wasStartedIn } from "./transcripts.ts";
+import { lastActive, list, projectsFolder, readHeader, recognises } from "./transcripts.ts";
 
 export const claude: CodingAgent = {
   kind: "agent",

@@ -1,7 +1,8 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
-import { basename, dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { keptByFolder } from "../../util/checked-file.ts";
 import { namesIn, statOf } from "../../util/files.ts";
+import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";
 import type { Header, ListFilter, Transcript } from "../client.ts";
@@ -54,17 +55,6 @@ export function list(host: Host, { project, idPrefix = "" }: ListFilter = {}): T
   });
 }
 
-/**
- * People who move a project rename or copy its folder of transcripts to match. The client refiles single sessions too,
- * after a `/cd`, and then the folder that they came from stays without them.
- */
-export function wasStartedIn(project: Project, file: string, folder: string): boolean {
-  const slug = basename(dirname(file));
-  if (slug === slugOf(folder) || !checkoutsOf(project).some((checkout) => slugOf(checkout) === slug)) return false;
-  const origin = join(dirname(dirname(file)), slugOf(folder));
-  return !statOf(origin) || statOf(join(origin, basename(file))) !== undefined;
-}
-
 export function recognises(file: string): boolean {
   return earlyRecord(file, isClaudeRecord) !== undefined;
 }
@@ -73,7 +63,7 @@ export function lastActive(file: string): number | undefined {
   return lastTime(file, (record) => CONVERSATION_TYPES.has(typeOf(record)));
 }
 
-function sessionNamesIn(folder: string): string[] {
+export function sessionNamesIn(folder: string): string[] {
   return namesIn(folder).filter((name) => name.endsWith(SUFFIX) && !name.startsWith("agent-"));
 }
 
@@ -99,7 +89,8 @@ function slugsOf(project: Project, root: string, host: Host): string[] {
   const slugs = namesIn(root);
   const others = slugs.filter((slug) => !isNamedForIt(slug)).map((slug) => root + sep + slug);
   // That is one file for every project on the machine, so the answers are cached.
-  const startFolders = keptByFolder(join(cacheFolder(host), "start-folders"), others, firstStartFolders);
+  const cache = join(cacheFolder(host), `start-folders-${checksumOf(root)}`);
+  const startFolders = keptByFolder(cache, others, firstStartFolders);
   const belongs = membershipOf(project);
   return slugs.filter((slug) => isNamedForIt(slug) || startFolders.get(root + sep + slug)?.some(belongs));
 }

@@ -24,5 +24,8 @@ export const codex: CodingAgent = {
   instructions,
   retention: () => undefined,
   runsGuards: false,
-  runningSession: ({ env }) => (env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || env.CODEX_SANDBOX ? {} : undefined),
+  runningSession({ env }) {
+    const sessionId = env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || undefined;
+    return sessionId || env.CODEX_SANDBOX ? { sessionId } : undefined;
+  },
 };

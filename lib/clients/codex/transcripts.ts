@@ -3,6 +3,7 @@ import { join, sep } from "node:path";
 import { keptByFolder, stampOf } from "../../util/checked-file.ts";
 import { flatMap, groupBy } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
+import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";
 import type { Header, ListFilter, Transcript } from "../client.ts";
@@ -80,7 +81,7 @@ export function metaOf(file: string): Meta {
 export function withoutOtherProjects(listed: NamesByFolder, host: Host, project: Project): NamesByFolder {
   const namesIn = (folder: string): string[] => listed.get(folder) ?? [];
   const starts = keptByFolder(
-    join(cacheFolder(host), "codex-start-folders"),
+    join(cacheFolder(host), `codex-start-folders-${checksumOf(codexFolder(host))}`),
     [...listed.keys()],
     (folder) => startsOf(folder, namesIn(folder)),
     // Not every file system marks a folder when a file comes to it. The newest name is the last.
