@@ -48,7 +48,9 @@ runCommand(
         `Coverage: ${count(total.calls, "call")} from ${count(total.read, "transcript")}; ` +
           `${count(total.unreadable, "unreadable transcript")} and ${count(total.damaged, "damaged record")} skipped.` +
           (deleted ? ` Not exported, with no transcript any more: ${count(deleted, "session")}.` : "") +
- leftOutNotes(leftOut).map((note) => ` ${note}`).join(""),
+          leftOutNotes(leftOut)
+            .map((note) => ` ${note}`)
+            .join(""),
       );
     }
     return undefined;

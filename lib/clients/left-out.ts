@@ -25,7 +25,12 @@ export function countLeftOut(headers: Header[], ids: Set<string | undefined>, mi
   if (headers.length + missing.length === 0) return undefined;
   const copies = headers.filter(({ copy }) => copy).length;
   const delegated = headers.filter(({ copy, readWith }) => !copy && readWith && ids.has(readWith)).length;
-  return { delegated, unread: headers.length - delegated - copies, copies, missing_homes: missing.length ? missing : undefined };
+  return {
+    delegated,
+    unread: headers.length - delegated - copies,
+    copies,
+    missing_homes: missing.length ? missing : undefined,
+  };
 }
 
 /** For a coverage line: whole sentences. */
@@ -37,7 +42,10 @@ export function leftOutNotes(leftOut: LeftOut | undefined): string[] {
     unread && `${count(unread, "unread thread")} of the client's own or of a session that is not here`,
     copies && `${count(copies, "import")} of a session that is still in its own client`,
   ].filter(Boolean);
-  return [...(parts.length ? [`Not counted as sessions: ${parts.join("; ")}.`] : []), ...missing_homes.map(missingHomeNote)];
+  return [
+    ...(parts.length ? [`Not counted as sessions: ${parts.join("; ")}.`] : []),
+    ...missing_homes.map(missingHomeNote),
+  ];
 }
 
 export function missingHomeNote(folder: string): string {

@@ -2,9 +2,9 @@
 // that a scan saw in time has a kept summary. Any other went unseen, and nothing can be claimed about that stretch.
 
 import { existsSync, rmSync } from "node:fs";
+import { type Home, homeHolding, homesOf, isMissing } from "../clients/homes.ts";
 import { allRecords, type ProjectRecord, recordsOf, rememberProject, writeRecord } from "../clients/known-projects.ts";
 import { holdsSession, membershipOf, type Project } from "../clients/project.ts";
-import { type Home, homeHolding, homesOf, isMissing } from "../clients/homes.ts";
 import { readChecked, readUnchecked } from "../util/checked-file.ts";
 import { ifWritable, isWithin, realPath, statOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";

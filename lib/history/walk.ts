@@ -161,7 +161,8 @@ export function coverageOf(
   coverage.warnings.push(...leftOutNotes(leftOut));
   if (unreadable) coverage.warnings.push(`${count(unreadable, "transcript")} could not be opened.`);
   const away = sessions.filter((session) => session.away).length;
-  if (away) coverage.warnings.push(`Counted from what was kept, while their folder is not there: ${count(away, "session")}.`);
+  if (away)
+    coverage.warnings.push(`Counted from what was kept, while their folder is not there: ${count(away, "session")}.`);
   const deleted = sessions.filter((session) => session.deleted).length - away + alsoDeleted;
   if (deleted)
     coverage.warnings.push(`Counted from what was kept, with no transcript any more: ${count(deleted, "session")}.`);

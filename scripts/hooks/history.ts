@@ -1,6 +1,6 @@
 // Summarises a project's sessions and counts them for its lessons, before the client can delete their transcripts.
 // Then works out the news for a later session's start.
-// hooks/history.sh starts this detached. Its argument is a folder of the project.
+// hooks/hook.cjs starts this detached. Its argument is a folder of the project.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { rememberProject } from "../../lib/clients/known-projects.ts";

@@ -23,6 +23,26 @@ test.each([
 });
 
 test.each([
+  ["from before a move is the project's", { start: "2026-03-01" }, ["own", "stranger"]],
+  ["from after the project was first used here is not", { start: "2026-03-09" }, ["own"]],
+  ["that /cd refiled is not", { start: "2026-03-01", refiled: true }, ["own"]],
+  ["whose folder has the same slug is not", { start: "2026-03-01", from: "a/b" }, ["own"]],
+  ["is not while another project shares the slug", { start: "2026-03-01", twin: true }, ["own"]],
+])("a transcript of a folder that is gone, %s", (_, facts, ids) => {
+  const { start, from = "old", refiled, twin } = facts as Record<string, string>;
+  const { host, home, project, add } = workspace("a-b");
+  add(story({ id: "own", cwd: project, start: "2026-03-05" }).prompt("Go"));
+  const stranger = story({ id: "stranger", cwd: join(home, from), start }).prompt("Go");
+  add(refiled ? stranger.record({ type: "relocated", relocatedCwd: project }) : stranger);
+  if (twin) {
+    mkdirSync(join(home, "a", "b"), { recursive: true });
+    add(story({ id: "twin", cwd: join(home, "a", "b"), start: "2026-03-05" }).prompt("Go"));
+  }
+  const found = transcriptsIn({}, host).map(({ id }) => id);
+  expect(found.sort()).toEqual(ids);
+});
+
+test.each([
   ["git@git.example:dev/shop.git", false, 1],
   ["https://git.example/dev/shop", true, 0],
   ["https://git.example/dev/other", false, 0],

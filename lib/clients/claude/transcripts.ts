@@ -1,7 +1,7 @@
 // Where Claude Code keeps transcripts: `<config>/projects/<slug of the start folder>/<session id>.jsonl`.
 import { join, sep } from "node:path";
 import { keptByFolder } from "../../util/checked-file.ts";
-import { namesIn, statOf } from "../../util/files.ts";
+import { namesIn } from "../../util/files.ts";
 import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { cacheFolder } from "../../util/private-files.ts";

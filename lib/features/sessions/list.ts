@@ -29,7 +29,14 @@ const listSchema = z.object({
   without_conversation: z.number(),
   not_read: z.number(),
   deleted: z.number().optional(),
-  left_out: z.object({ delegated: z.number(), unread: z.number(), copies: z.number() }).optional(),
+  left_out: z
+    .object({
+      delegated: z.number(),
+      unread: z.number(),
+      copies: z.number(),
+      missing_homes: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
 
 export type SessionRow = z.input<typeof rowSchema>;
