@@ -99,6 +99,7 @@ function readReply(state: ReaderState, moment: Moment, { message, isApiErrorMess
         limiter.input(block.input ?? {}, step.turn),
       );
       call.cwd = state.cwd;
+      call.branch = builder.session.branch;
       if (!moment.agent && builder.session.turns.at(-1)?.own && FOLLOWS_A_COMMAND.has(call.kind)) call.own = true;
       noteBrief(state, addCall(builder, moment, step, call));
     }

@@ -90,6 +90,7 @@ export const resultDetailsSchema = z.object({
   returnCodeInterpretation: text,
   hiddenRunFailure: text,
   backgroundTaskId: text,
+  originalFile: text,
   answers: maybe(z.record(z.string(), z.string())),
   // A look at a background command, in the two shapes that it has had.
   shellId: text,

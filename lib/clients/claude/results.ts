@@ -84,6 +84,8 @@ const OPENS_WITH_ERROR = /^(?:### (?:Result\n)?)?Error(?::|\n| executing | calli
 const EXIT_LINE = /^Exit code (\d{1,10})\n?/;
 const FIRST_WITH_EXIT_CODE = "2.0.30";
 
+const OVERWROTE = /^(?:The file .{1,4096} has been updated|(?:Updated|Inserted|Deleted) cell)/;
+
 export function readResults(state: ReaderState, moment: Moment, record: UserRecord, blocks: Block[]): void {
   const { builder } = state;
   // A call that the process died in gets its result when the person resumes.
@@ -163,6 +165,10 @@ function readResult(
   });
   settle(state, moment, call, result);
 
+  const [edit] = call.edits ?? [];
+  if (edit && edit.before === undefined && call.tool !== "Edit" && OVERWROTE.test(text)) {
+    edit.overwrote = state.limiter.output(details.originalFile ?? "", call.turn, false);
+  }
   if (result.outcome === "interrupted") noteInterrupt(state, moment, call);
   if (result.outcome === "refused") state.stoppedAt = call.cite;
   if (details.agentId && call.kind === "agent") state.agentCalls.set(details.agentId, call);
