@@ -2,7 +2,7 @@
 import type { Host } from "../util/host.ts";
 import { claude } from "./claude/client.ts";
 import { clens } from "./clens/client.ts";
-import type { Client, CodingAgent, Retention } from "./client.ts";
+import type { Client, CodingAgent } from "./client.ts";
 import { codex } from "./codex/client.ts";
 
 export const CLIENTS: Client[] = [claude, codex, clens];
@@ -12,10 +12,6 @@ export const DEFAULT_AGENT: CodingAgent = claude;
 
 /** Set for the commands of agents whose transcripts afteraction does not read. */
 const OTHER_AGENT_VARIABLES = ["CURSOR_AGENT", "GEMINI_CLI", "OPENCODE"];
-
-export interface AgentRetention extends Retention {
-  agent: CodingAgent;
-}
 
 interface RunningAgent {
   /** Whether its client can put a hook's question to the person. */
@@ -50,15 +46,6 @@ export function agentOf(id: string): CodingAgent {
 
 export function isSecondary({ client }: { client: string }): boolean {
   return findClient(client)?.kind === "secondary";
-}
-
-/** The agents that delete their transcripts, the soonest first. */
-export function retentionsOf(host: Host): AgentRetention[] {
-  const retentions = codingAgents().flatMap((agent) => {
-    const retention = agent.retention(host);
-    return retention ? { ...retention, agent } : [];
-  });
-  return retentions.sort((a, b) => a.days - b.days);
 }
 
 /** For a message: the environment variables that move the transcripts, as "A or B". */

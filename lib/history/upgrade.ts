@@ -7,6 +7,8 @@ import type { Host } from "../util/host.ts";
 import { userCacheFolder, userStateFolder } from "../util/private-files.ts";
 import { replaceFile } from "../util/replace-file.ts";
 
+/** The lists of start folders are now kept for each home, and these would go on naming deleted projects. */
+const REMOVED = ["index", "start-folders", "codex-start-folders"];
 /** In the cache a file is named by its key. In the state, the time that it was written follows. */
 const VERDICT_NAME = /^([0-9a-f]{16})(?:-(\d+))?$/;
 
@@ -18,8 +20,10 @@ interface VerdictFile {
 
 /** Every command calls this. A verdict file does not say whose it is, so all move as they are, and `lessons` takes them in. */
 export function upgradeCache(host: Host): void {
-  const [index, verdicts] = [join(userCacheFolder(host), "index"), join(userCacheFolder(host), "verdicts")];
-  if (existsSync(index)) ifWritable(() => rmSync(index, { recursive: true, force: true }));
+  const verdicts = join(userCacheFolder(host), "verdicts");
+  for (const old of REMOVED.map((name) => join(userCacheFolder(host), name))) {
+    if (existsSync(old)) ifWritable(() => rmSync(old, { recursive: true, force: true }));
+  }
   if (!existsSync(verdicts)) return;
   ifWritable(() => {
     for (const { file, key, writtenAt } of verdictFilesIn(verdicts)) {

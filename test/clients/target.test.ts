@@ -16,6 +16,7 @@ import { readSession, transcriptsOf } from "../../lib/clients/catalog.ts";
 import { slugOf } from "../../lib/clients/claude/transcripts.ts";
 import { projectOf } from "../../lib/clients/project.ts";
 import { resolveTarget } from "../../lib/clients/target.ts";
+import { checksumOf } from "../../lib/util/hash.ts";
 import { recording } from "../support/recordings.ts";
 import { rollout } from "../support/rollout.ts";
 import { story } from "../support/story.ts";
@@ -206,7 +207,8 @@ describe("what is kept of other projects' folders", () => {
     told.records.unshift({ type: "worktree-state", worktreeSession: { originalCwd: project } });
     return told;
   };
-  const keptFile = ({ env }: Workspace) => join(env.XDG_CACHE_HOME, "afteraction", "start-folders");
+  const keptFile = ({ env, config }: Workspace) =>
+    join(env.XDG_CACHE_HOME, "afteraction", `start-folders-${checksumOf(join(config, "projects"))}`);
 
   it("is private, and is not written again while nothing changes", () => {
     const space = workspace();

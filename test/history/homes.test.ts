@@ -101,6 +101,7 @@ describe("further homes", () => {
     writeFileSync(join(space.config, "settings.json"), '{"cleanupPeriodDays": 3650}');
     writeFileSync(join(space.work, "settings.json"), '{"cleanupPeriodDays": 5}');
     utimesSync(space.own, 1, 1);
+    utimesSync(space.other, new Date(space.host.now + 9 * DAY_MS), new Date(space.host.now + 9 * DAY_MS));
     const first = space.walk().unseen;
     expect(first?.until).toBe(space.host.now - 5 * DAY_MS);
     expect(space.walk(4).unseen).toEqual(first);
@@ -113,7 +114,10 @@ describe("further homes", () => {
   it("give a session the instructions of its own account", () => {
     const space = accounts();
     for (const home of [space.config, space.work]) writeFileSync(join(home, "CLAUDE.md"), "Be brief.\n");
-    const loaded = (file: string) => instructionsOf(hostOfSession({ file }, space.host)).files.map((one) => one.file);
+    const loaded = (file: string) =>
+      instructionsOf(hostOfSession({ file }, space.host)).files.flatMap((one) =>
+        one.scope === "user" ? one.file : [],
+      );
     expect(loaded(space.other)).toEqual([join(space.work, "CLAUDE.md")]);
     expect(loaded(space.own)).toEqual([join(space.config, "CLAUDE.md")]);
   });
@@ -138,6 +142,16 @@ describe("further homes", () => {
     expect(listed.sessions).toHaveLength(2);
     expect(listed.left_out.missing_homes).toEqual([join(space.home, "typo")]);
     expect(space.run(["export"]).stderr).toMatch(/2 calls from 2 transcripts.*1 unread thread.*typo under homes/);
+  });
+
+  it("are listed by doctor, each with its retention", () => {
+    const space = accounts();
+    space.configure("homes: { claude: [~/work, ~/typo] }");
+    writeFileSync(join(space.work, "settings.json"), '{"cleanupPeriodDays": 5}');
+    const { stdout } = space.run(["doctor"]);
+    expect(stdout).toMatch(/Searched: .*\.claude.projects.*work.projects.*typo.projects` \(not there\)/);
+    expect(stdout).toMatch(/^- The config file names .*typo under homes/m);
+    expect(stdout).toMatch(/in `.*work` 5 days after[\s\S]*in `.*\.claude` 30 days after/);
   });
 });
 

@@ -1,10 +1,11 @@
 // What `doctor` looks at: what each client has left on this machine, and how well the latest of it reads.
 
 import { headerOf, readTranscript, transcriptsOf } from "../../clients/catalog.ts";
-import type { Client, Transcript } from "../../clients/client.ts";
+import type { Client, CodingAgent, Retention, Transcript } from "../../clients/client.ts";
+import { foldersOf, homeHolding, homesOf, isMissing, listInHomes, missingHomes } from "../../clients/homes.ts";
 import { projectOf } from "../../clients/project.ts";
 import { isMostlyUnread } from "../../clients/reader.ts";
-import { type AgentRetention, CLIENTS, codingAgents, retentionsOf } from "../../clients/registry.ts";
+import { CLIENTS, codingAgents } from "../../clients/registry.ts";
 import { sumOf } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
@@ -28,11 +29,21 @@ export interface Checkup {
   project: string;
   installation: Installation;
   clients: ClientStatus[];
-  /** Of the clients that delete transcripts, the soonest first. */
-  retentions: AgentRetention[];
+  /** Of each home whose client deletes transcripts, the soonest first. */
+  retentions: HomeRetention[];
+  /** Named in the config file, and not there. */
+  missingHomes: string[];
   halfMade: string[];
   /** The settings files that turn off the hooks behind guards and the question before `apply`. */
   hooksOffIn: string[];
+}
+
+export interface HomeRetention extends Retention {
+  agent: CodingAgent;
+  /** Set where the client has several. */
+  home?: string;
+  /** When its oldest transcript was last written. */
+  oldestWrite?: number;
 }
 
 export interface ClientStatus {
@@ -41,8 +52,6 @@ export interface ClientStatus {
   sessions: number;
   inProject: number;
   bytes: number;
-  /** When the oldest transcript was last written. */
-  oldestWrite?: number;
   /** The rest describes this many of the latest sessions. */
   read: number;
   versions: Map<string, number>;
@@ -55,30 +64,43 @@ export interface ClientStatus {
 export function checkupOf(host: Host, installation: Installation): Checkup {
   const project = projectOf(host.cwd).root;
   const halfMade = halfMadeWarning(checkoutOf(host), host);
+  // A file that names no folder is empty or holds only titles.
+  const all = [...transcriptsOf(host)].filter((transcript) => headerOf(transcript)?.folders.length);
   return {
     now: host.now,
     project,
     installation,
-    clients: clientStatuses(host),
-    retentions: retentionsOf(host),
+    clients: clientStatuses(all, host),
+    retentions: retentionsOf(all, host),
+    missingHomes: missingHomes(host),
     halfMade,
     hooksOffIn: codingAgents().flatMap(({ instructions }) => instructions.hooks(host).hooksOffIn ?? []),
   };
 }
 
-function clientStatuses(host: Host): ClientStatus[] {
-  // A file that names no folder is empty or holds only titles.
-  const all = [...transcriptsOf(host)].filter((transcript) => headerOf(transcript)?.folders.length);
+function retentionsOf(latestFirst: Transcript[], host: Host): HomeRetention[] {
+  const homes = homesOf(host).filter((home) => home.isOwn || !isMissing(home));
+  const retentions = homes.flatMap((home) => {
+    const { agent, folder } = home;
+    const retention = agent.retention(home.host);
+    if (!retention) return [];
+    const hasOthers = homes.some((other) => other !== home && other.agent === agent);
+    const oldest = latestFirst.findLast(({ client, file }) => client === agent.id && homeHolding(file, [home]));
+    return { ...retention, agent, home: hasOthers ? folder : undefined, oldestWrite: oldest?.modifiedAt };
+  });
+  return retentions.sort((a, b) => a.days - b.days);
+}
+
+function clientStatuses(all: Transcript[], host: Host): ClientStatus[] {
   const inProject = [...transcriptsOf(host, projectOf(host.cwd))];
   return CLIENTS.map((client) => {
     const own = all.filter((transcript) => transcript.client === client.id);
     const status: ClientStatus = {
       client,
-      folders: client.folders(host).map((path) => ({ path, exists: statOf(path)?.isDirectory() === true })),
+      folders: foldersOf(client, host).map((path) => ({ path, exists: statOf(path)?.isDirectory() === true })),
       sessions: own.length,
       inProject: inProject.filter((transcript) => transcript.client === client.id).length,
       bytes: sumOf(own, ({ bytes }) => bytes),
-      oldestWrite: own.at(-1)?.modifiedAt,
       read: 0,
       versions: new Map(),
       unknown: new Map(),
@@ -92,7 +114,9 @@ function clientStatuses(host: Host): ClientStatus[] {
 
 // Listing sessions passes over these without a word.
 function unopenable(client: Client, host: Host, found: Set<string>): string[] {
-  return client.list(host).flatMap((listed) => (found.has(listed.id) || headerOf(listed) ? [] : listed.file));
+  return listInHomes(host, {}, [client]).flatMap((listed) =>
+    found.has(listed.id) || headerOf(listed) ? [] : listed.file,
+  );
 }
 
 function readLatest(status: ClientStatus, latestFirst: Transcript[]): void {

@@ -1,12 +1,13 @@
 // `doctor` as Markdown and as JSON.
 
 import * as z from "zod";
-import { type AgentRetention, homeVariables } from "../../clients/registry.ts";
+import { missingHomeNote } from "../../clients/left-out.ts";
+import { homeVariables } from "../../clients/registry.ts";
 import { documentText, sessionSchema } from "../../output/json.ts";
 import { blocks, bullets, code } from "../../output/markdown.ts";
 import { sumOf } from "../../util/collections.ts";
 import { count, day, fileSize, firstFew, number } from "../../util/format.ts";
-import type { Checkup, ClientStatus } from "./checkup.ts";
+import type { Checkup, ClientStatus, HomeRetention } from "./checkup.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_LISTED = 8;
@@ -61,7 +62,7 @@ export function doctorJson(checkup: Checkup): string {
     retention: retention && {
       days: retention.days,
       set_in: retention.setIn ?? null,
-      next_deletion_t: nextDeletion(checkup, retention) ?? null,
+      next_deletion_t: nextDeletion(retention) ?? null,
     },
     problems: problemsOf(checkup),
   });
@@ -83,6 +84,8 @@ export function doctorMarkdown(checkup: Checkup): string {
     ...checkup.clients.map(clientSection),
     "## How long transcripts are kept",
     ...checkup.retentions.map((retention) => retentionText(checkup, retention)),
+    "Patterns and verdicts go on counting a deleted session if afteraction read it first. " +
+      "An organisation's managed settings, which can set another retention or allow only their own hooks, were not looked at.",
     `Coverage: versions and record types are those of the latest ${number(total(({ read }) => read))} of ` +
       `${count(
         total(({ sessions }) => sessions),
@@ -104,19 +107,21 @@ function problemsOf({
   clients,
   retentions,
   halfMade,
+  missingHomes,
   hooksOffIn,
 }: Checkup): string[] {
-  const unparsed = retentions.flatMap((retention) => retention.unparsed);
+  const unparsed = [...new Set(retentions.flatMap((retention) => retention.unparsed))];
   const unreadable = clients.flatMap((status) => status.unreadable);
   const problems: (string | false)[] = [
     ...halfMade,
+    ...missingHomes.map(missingHomeNote),
     ...hooksOffIn.map(
       (file) => `\`disableAllHooks\` is set in ${path(file)}, so no guard runs, and no hook asks you before \`apply\`.`,
     ),
     missing.length > 0 &&
       `Missing packages: ${missing.join(", ")}. Run \`npm ci --ignore-scripts\` in ${path(folder)}.`,
     clients.every(({ sessions }) => sessions === 0)
-      ? `No session was found. If your transcripts lie elsewhere, set ${homeVariables()}.`
+      ? `No session was found. If your transcripts lie elsewhere, set ${homeVariables()}, or list their folders under \`homes\` in the config file.`
       : clients.every(({ inProject }) => inProject === 0) &&
         "No session belongs to this project. Run afteraction in the project's folder, or see `afteraction sessions --all`.",
     unreadable.length > 0 &&
@@ -150,20 +155,17 @@ function clientSection(status: ClientStatus): string {
   );
 }
 
-function nextDeletion({ clients }: Checkup, retention: AgentRetention): number | undefined {
-  const oldest = clients.find(({ client }) => client === retention.agent)?.oldestWrite;
-  return oldest === undefined ? undefined : Math.round(oldest + retention.days * DAY_MS);
+function nextDeletion({ oldestWrite, days }: HomeRetention): number | undefined {
+  return oldestWrite === undefined ? undefined : Math.round(oldestWrite + days * DAY_MS);
 }
 
-function retentionText(checkup: Checkup, retention: AgentRetention): string {
-  const { agent, days, setting, setIn, userSettings, unparsed } = retention;
-  const due = nextDeletion(checkup, retention);
+function retentionText(checkup: Checkup, retention: HomeRetention): string {
+  const { agent, home, days, setting, setIn, userSettings, unparsed } = retention;
+  const due = nextDeletion(retention);
   const when = due !== undefined && (due <= checkup.now ? "is already due" : `is due on ${day(due)}`);
   return (
-    `${agent.name} deletes a transcript ${count(days, "day")} after it was last written ` +
+    `${agent.name} deletes a transcript ${home ? `in ${path(home)} ` : ""}${count(days, "day")} after it was last written ` +
     `(${setIn ? `set in ${path(setIn)}` : "its default"}${unparsed.length ? ", unless a settings file that was not read says otherwise" : ""}).${when ? ` Your oldest ${when}.` : ""} ` +
-    `To change that, set \`"${setting}"\` in ${path(setIn ?? userSettings)}, for example to ${days < 365 ? 365 : 3650}. ` +
-    "Patterns and verdicts go on counting a deleted session if afteraction read it first. " +
-    "An organisation's managed settings, which can set another retention or allow only their own hooks, were not looked at."
+    `To change that, set \`"${setting}"\` in ${path(setIn ?? userSettings)}, for example to ${days < 365 ? 365 : 3650}.`
   );
 }

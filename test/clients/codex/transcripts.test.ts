@@ -8,6 +8,7 @@ import { namesUnder } from "../../../lib/clients/codex/rollouts.ts";
 import { withoutOtherProjects } from "../../../lib/clients/codex/transcripts.ts";
 import { projectOf } from "../../../lib/clients/project.ts";
 import { transcriptsWithPrefix } from "../../../lib/clients/target.ts";
+import { checksumOf } from "../../../lib/util/hash.ts";
 import { rollout } from "../../support/rollout.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -27,7 +28,7 @@ function history() {
     add,
     own: add(project),
     stranger: add("/gone/secret-plan"),
-    kept: join(env.XDG_CACHE_HOME, "afteraction", "codex-start-folders"),
+    kept: join(env.XDG_CACHE_HOME, "afteraction", `codex-start-folders-${checksumOf(env.CODEX_HOME)}`),
     listed: (folder = project) => codex.list(host, { project: projectOf(folder) }).map(({ file }) => file),
   };
 }

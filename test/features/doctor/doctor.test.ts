@@ -69,6 +69,7 @@ it("gives the command that installs missing packages", () => {
     installation: { version: "1.0.0", node: "20.0.0", folder: "/opt/afteraction", packages: 3, missing: ["yaml"] },
     clients: [],
     halfMade: [],
+    missingHomes: [],
     retentions: [],
     hooksOffIn: [],
   });
