@@ -106,7 +106,7 @@ async function validateGuards(texts: string[], checkout: string, host: Host): Pr
 
 async function parseInOwnProcess(texts: string[]): Promise<(Guard | string)[]> {
   const { spawnSync } = await import("node:child_process");
-  const launcher = fileURLToPath(new URL("../../../hooks/guards.cjs", import.meta.url));
+  const launcher = fileURLToPath(new URL("../../../hooks/hook.cjs", import.meta.url));
   const options = { input: JSON.stringify(texts), timeout: TIME_LIMIT_MS, maxBuffer: MAX_RESULT_BYTES };
   const { status, stdout, error } = spawnSync(process.execPath, [launcher, "parse-guards"], {
     ...options,

@@ -19,7 +19,7 @@ afterEach(() => pause());
 function hooksIn(space: Workspace, { cwd = space.project, env = {} } = {}) {
   const session_id = `session-${++sessions}`;
   const send = (event: string, fields: object) => {
-    const { command } = hooks[event].flatMap((entry) => entry.hooks).find((hook) => hook.command.includes("guards.sh"));
+    const { command } = hooks[event].flatMap((entry) => entry.hooks).find((hook) => hook.command.includes(" guards"));
     const { status, stdout, stderr } = spawnSync("/bin/sh", ["-c", command], {
       cwd,
       env: { ...space.env, CLAUDE_PLUGIN_ROOT: ROOT, CLAUDE_PROJECT_DIR: cwd, ...env },

@@ -138,7 +138,7 @@ describe("the weekly line", () => {
     notePatternsRun(space.found, space.host);
     const options = { cwd: dirname(space.write("src/a", "")), env: { ...space.env, ...TERMINAL } };
     const start = () =>
-      `${spawnSync("sh", [join(ROOT, "hooks", "history.sh"), "start"], { ...options, input: JSON.stringify(START) }).stdout}`;
+      `${spawnSync("sh", [join(ROOT, "hooks", "filter.sh"), "start"], { ...options, input: JSON.stringify(START) }).stdout}`;
     expect(start()).toBe("");
     await vi.waitUntil(() => waitingNews(space.found, space.host).length > 0, 60_000);
     expect(JSON.parse(start())).toEqual({ systemMessage: "afteraction: 10 sessions are unread. See /patterns." });

@@ -17,7 +17,11 @@ function waiting() {
     const call = { tool_name: "Bash", tool_use_id: "toolu_1", tool_input: { command } };
     const where = { session_id: "s1", cwd: shop.project, transcript_path: transcript };
     const input = JSON.stringify({ ...where, hook_event_name: "PreToolUse", ...call, ...fields });
-    const { stdout } = spawnSync("sh", [join(ROOT, "hooks/gate.sh")], { input, env: shop.env, encoding: "utf8" });
+    const { stdout } = spawnSync("sh", [join(ROOT, "hooks/filter.sh"), "gate"], {
+      input,
+      env: shop.env,
+      encoding: "utf8",
+    });
     return stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision;
   }
   const asAgent = (line: string, env: object = CLAUDE) => shop.run(line.split(" "), { env });

@@ -125,7 +125,7 @@ describe("the hook", () => {
       chmodSync(join(bin, "node"), 0o755);
     }
     const where = { cwd: project, transcript_path: "/afteraction/a.jsonl" };
-    const { status, stdout, stderr } = spawnSync("sh", [join(root, "hooks/gate.sh")], {
+    const { status, stdout, stderr } = spawnSync("sh", [join(root, "hooks/filter.sh"), "gate"], {
       input: JSON.stringify({ ...where, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } }),
       env: { ...env, PATH: `${bin}:${env.PATH}`, XDG_CACHE_HOME: root === ROOT ? env.XDG_CACHE_HOME : bin },
       encoding: "utf8",

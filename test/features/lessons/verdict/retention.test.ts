@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { forget } from "../../../../lib/features/forget/forget.ts";
@@ -197,7 +197,12 @@ describe("what version 0.1 left in the cache", () => {
 
 describe("the hook at a session's start and end", () => {
   const runHook = (cwd: string, env: object) =>
-    spawnSync("/bin/sh", [join(ROOT, "hooks", "history.sh")], { cwd, env: { ...env }, encoding: "utf8", input: "{}" });
+    spawnSync("/bin/sh", [join(ROOT, "hooks", "filter.sh"), "end"], {
+      cwd,
+      env: { ...env },
+      encoding: "utf8",
+      input: "{}",
+    });
 
   it("keeps the sessions of a project that has lessons, without a word", async () => {
     const space = project();
@@ -210,18 +215,15 @@ describe("the hook at a session's start and end", () => {
     expect(space.on(2).verdict.name).toBe("not working");
   });
 
-  it("starts Node only where some checkout of the project has lessons", async () => {
+  it("starts Node only where some checkout of the project may have lessons", () => {
     const space = projectHistory();
     const [bin, worktree] = [scratchFolder(), join(space.home, "tree")];
-    writeFileSync(join(bin, "node"), `#!/bin/sh\necho > "${bin}/$(basename "$3")"\n`, { mode: 0o755 });
-    const env = { ...space.env, PATH: `${bin}:${space.env.PATH}` };
-    space.write(".git/worktrees/tree/commondir", "../..\n");
+    writeFileSync(join(bin, "node"), "#!/bin/sh\necho started\n", { mode: 0o755 });
+    const startsIn = (cwd: string) => runHook(cwd, { ...space.env, PATH: `${bin}:${space.env.PATH}` }).stdout !== "";
+    expect([space.project, space.home].filter(startsIn)).toEqual([]);
+    landLesson(space, "use-npm", {});
     mkdirSync(worktree);
     writeFileSync(join(worktree, ".git"), "gitdir: ../shop/.git/worktrees/tree\n");
-    for (const cwd of [space.project, space.home]) expect(runHook(cwd, env)).toMatchObject({ status: 0, stderr: "" });
-    landLesson(space, "use-npm", {});
-    runHook(worktree, env);
-    await vi.waitUntil(() => existsSync(join(bin, "tree")), 10_000);
-    expect(readdirSync(bin).sort()).toEqual(["node", "tree"]);
+    expect([space.project, space.home, worktree].filter(startsIn)).toEqual([space.project, worktree]);
   });
 });
