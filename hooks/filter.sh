@@ -68,7 +68,7 @@ say_guards_are_off() {
   [ -e "$told" ] && return
   (umask 077 && mkdir -p "$told") 2>/dev/null
   printf '{"systemMessage":"%s"}\n' \
-    "afteraction: this project's guards are off, because the plugin's packages or Node 20 are missing. /lessons says more."
+    "afteraction: this project's guards are off, because the plugin's packages or Node 20 are missing. Any afteraction command says more."
 }
 
 run() {

@@ -10,7 +10,7 @@ const MAY_HOLD_A_GUARD = /^["']?guard["']? *:|^[ {]+["']?format["']? *:|^\{|^\xf
 /** Quotes, escapes and continued lines can split a word for the eye and not for the shell. */
 const SPLITS_A_WORD = /[\\`]\r?\n|["'\\`]/g;
 const GUARDS_ARE_OFF =
-  "afteraction: this project's guards are off, because the plugin's packages or Node 20 are missing. /lessons says more.";
+  "afteraction: this project's guards are off, because the plugin's packages or Node 20 are missing. Any afteraction command says more.";
 
 const JOBS = { gate, guards, start, end };
 

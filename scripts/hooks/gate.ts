@@ -1,5 +1,5 @@
 // The approval gate. Should it fail, nobody is asked, and `apply` and `undo` refuse to write.
-import { readFileSync } from "node:fs";
+// Its argument is the payload, which hooks/hook.cjs has already read.
 import { fileURLToPath } from "node:url";
 import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
@@ -8,7 +8,7 @@ import { currentHost } from "../../lib/util/host.ts";
 import { tidyPrivateFiles } from "../../lib/util/private-files.ts";
 
 async function answer(): Promise<string> {
-  const input = parseHookInput(process.argv[2] ?? readFileSync(0, "utf8"));
+  const input = parseHookInput(process.argv[2] ?? "");
   if (!input?.call) return "";
   const { id: callId, command, subject, dialect } = input.call;
   const host = { ...currentHost(), cwd: input.cwd ?? process.cwd() };

@@ -1,4 +1,4 @@
-// The guard hook. Its argument lists, one to a line, the checkouts in which hooks/guards.sh found guards.
+// The guard hook. Its argument lists, one to a line, the checkouts in which hooks/hook.cjs found guards.
 import { readFileSync } from "node:fs";
 import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { enforceGuards } from "../../lib/features/guards/enforce.ts";

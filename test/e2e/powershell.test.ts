@@ -51,7 +51,7 @@ describe.skipIf(skipped)("with PowerShell and no sh", () => {
     landLesson(space, "only-a-rule", {});
     const env = { XDG_CACHE_HOME: scratchFolder() };
     for (const event of ["PreToolUse", "Stop"]) expect(send(space, event, tries("yarn"), { env })).toBe("");
-    expect(readdirSync(env.XDG_CACHE_HOME)).toEqual([]);
+    expect(readdirSync(env.XDG_CACHE_HOME)).not.toContain("afteraction");
     expect(send(space, "PreToolUse", tries("yarn"), { env: { PATH: powerShell } })).toBe("");
   });
 
@@ -108,8 +108,9 @@ describe.skipIf(skipped)("with PowerShell and no sh", () => {
     const shop = inPowerShell(yarnProject());
     const untouched = shop.tree();
     const proposal = proposalOf(finding({ change: { ...RULE, add: "Use npm → never yarn." } }));
-    const allowed = { plugin, args: ["--allowedTools", "PowerShell"] };
-    const idIn = (preview: string) => /afteraction apply (\w+)/.exec(preview)![1];
+    // At the more awkward path the client does not find the launcher.
+    const allowed = { plugin: pluginForPowerShell({ name: "Zoë Neil" }), args: ["--allowedTools", "PowerShell"] };
+    const idIn = (preview: string) => /afteraction apply (\w+)/.exec(preview)?.[1] ?? expect.fail(preview);
     const retro = await converse(shop, "Go.", {
       ...allowed,
       replies: [

@@ -25,10 +25,20 @@ export function runPowerShell(command: string, options: { cwd: string; env: Node
 }
 
 /** A copy of the plugin, at an awkward path, whose hooks ask for the shell that Windows without Git Bash gives them. */
-export function pluginForPowerShell({ packages = true } = {}) {
-  const plugin = join(scratchFolder(), "Zoë O'Neil [work] $1");
+export function pluginForPowerShell({ packages = true, name = "Zoë O'Neil [work] $1" } = {}) {
+  const plugin = join(scratchFolder(), name);
   mkdirSync(plugin);
-  for (const part of [".claude-plugin", "bin", "commands", "hooks", "lib", "scripts", "skills", "package.json"]) {
+  for (const part of [
+    ".claude-plugin",
+    "bin",
+    "codex",
+    "commands",
+    "hooks",
+    "lib",
+    "scripts",
+    "skills",
+    "package.json",
+  ]) {
     cpSync(join(ROOT, part), join(plugin, part), { recursive: true });
   }
   if (packages) symlinkSync(join(ROOT, "node_modules"), join(plugin, "node_modules"));
