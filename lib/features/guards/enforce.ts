@@ -14,6 +14,7 @@ import { once } from "../../util/memoize.ts";
 import { excerpt } from "../../util/text.ts";
 import { APPROVE, noteWaiting, useApproval, WAIT_FOR_APPROVAL } from "../../util/typed-approval.ts";
 import { type BrokenGuard, hookCachePath, type LiveGuard, loadGuards, safeName } from "./load.ts";
+import { PRESENT } from "./present.ts";
 
 /** Matching stops here, whatever the guards and the command hold. Twenty real guards take about a millisecond. */
 const TIME_LIMIT_MS = 2000;
@@ -61,7 +62,7 @@ function occasionsOf({ moment, call, result, cwd, agentId, sentBack, delegating,
   // An agent that was sent back once may stop, whatever it has edited since.
   if (moment === "stop") return sentBack ? [] : [{ moment, delegating }];
   if (!moment || !call) return [];
-  if (moment === "before") return [{ moment, call: { ...call, agentId, cwd } }];
+  if (moment === "before") return [{ moment, call: { ...call, agentId, cwd }, present: PRESENT }];
   const start = call.cwd ?? (cwd && startFolderOf(segmentsIn(call), cwd));
   return result ? [{ moment, call: { ...call, ...result, agentId, cwd: start } }] : [];
 }

@@ -73,9 +73,9 @@ test("another session's calls leave a question open", () => {
   expect(asAgent(`apply ${id}`).status).toBe(0);
 });
 
-test("Codex, which would run a call that a hook asks about, is not asked", () => {
+test("Codex, which would run a call that a hook asks about, is told to stop it", () => {
   const { id, gate, asAgent } = waiting();
-  expect(gate(`afteraction apply ${id}`, { turn_id: "t" })).toBe("");
+  expect(gate(`afteraction apply ${id}`, { turn_id: "t" })).toBe("deny");
   expect(asAgent(`apply ${id}`).stderr).toContain(NOT_ASKED);
 });
 
