@@ -2,6 +2,7 @@
 import type { Run } from "../shell/run.ts";
 
 import { flatMap, groupBy } from "../util/collections.ts";
+import { pathBelow } from "../util/paths.ts";
 import type { Call, Placed, Reported, Session, SessionEvent, Step, Thread } from "./model.ts";
 
 /** The main thread, then each subagent. */
@@ -66,8 +67,7 @@ export function shortId(session: Pick<Session, "id">): string {
 
 /** A recorded path as its user would write it: relative to the session's folder where it lies inside. */
 export function relativePath({ cwd }: Pick<Session, "cwd">, file: string): string {
-  const inside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
-  return inside ? file.slice(cwd.length + 1) : file;
+  return (cwd && pathBelow(cwd, file)) || file;
 }
 
 /** The run of a shell call that came to an end: one that is `ok`, `failed` or a `probe`. */

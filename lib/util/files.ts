@@ -11,7 +11,8 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { pathBelow } from "./paths.ts";
 import { UserError } from "./user-error.ts";
 
 const MAX_LINKS = 40;
@@ -114,7 +115,7 @@ export function destinationOf(path: string, linksLeft = MAX_LINKS): string {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return pathBelow(folder, path) !== undefined;
 }
 
 /** From the root of the file system down to the folder itself. */

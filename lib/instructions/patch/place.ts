@@ -5,6 +5,7 @@ import { isProjectInstructions, isUserInstructions } from "../../clients/instruc
 import { codingAgents } from "../../clients/registry.ts";
 import { destinationOf, isWithin, realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import { pathBelow } from "../../util/paths.ts";
 import { UserError } from "../../util/user-error.ts";
 import { CONSTITUTION_FILES } from "../constitution.ts";
 import { instructionsOf } from "../loaded.ts";
@@ -47,7 +48,7 @@ export function nameOf(path: string, checkout: string, host: Host): string {
     .filter(({ folder }) => isWithin(folder, path))
     .reverse()
     .sort((a, b) => b.folder.length - a.folder.length);
-  return owner ? owner.prefix + relative(owner.folder, path).replaceAll(sep, "/") : path;
+  return owner ? owner.prefix + nameBelow(owner.folder, path) : path;
 }
 
 /** The instruction file that a name stands for, or an error that says why it may not be written. */
@@ -69,13 +70,13 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
       return { name, real, target, personal: true };
     }
   }
-  if (!isWithin(checkout, real)) {
+  const inside = nameBelow(checkout, real);
+  if (inside === undefined) {
     const leads = real === path ? "it lies" : `it leads to ${real},`;
     throw new UserError(
       `${leads} outside the project (${checkout}) and is none of your own instruction files. Paths start at the project's root.`,
     );
   }
-  const inside = relative(checkout, real).replaceAll(sep, "/");
   const isNamed = isProjectFile(inside) || (inProject && isProjectFile(name));
   if (PROSE.test(basename(real)) && !OFF_LIMITS.test(inside) && (isNamed || isImported(/./))) {
     return inProject ? { name, real, target, personal: false } : { name: inside, real, personal: false };
@@ -90,13 +91,17 @@ export function instructionPlace(given: string, checkout: string, host: Host): P
 /** Checks that a file of afteraction's own store is where its path says, and returns where that really is. */
 export function storePlace(path: string, checkout: string): string {
   const real = destinationOf(path);
-  const inside = relative(checkout, real).replaceAll(sep, "/");
+  const inside = nameBelow(checkout, real);
   const isLink = real !== join(destinationOf(dirname(path)), basename(path));
-  if (isWithin(checkout, real) && !isLink && !/(?:^|\/)\.git\//i.test(inside)) return real;
+  if (inside !== undefined && !isLink && !/(?:^|\/)\.git\//i.test(inside)) return real;
   throw new UserError(
     `${relative(checkout, path)} leads to ${real}, and afteraction keeps its records only inside the project. ` +
       "Replace the link with a real file or folder.",
   );
+}
+
+function nameBelow(folder: string, path: string): string | undefined {
+  return pathBelow(folder, path)?.replaceAll(sep, "/");
 }
 
 function isProjectFile(name: string): boolean {
