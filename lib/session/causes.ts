@@ -7,8 +7,13 @@ import type { Call } from "./model.ts";
 /** A run can fail for several reasons at once, and many of its lines come to the same one. */
 export const MAX_CAUSES = 20;
 export const BRIEF_CAUSES = 3;
+const REASON_LINES = 3;
 
-const causesOf = memoize(({ output }: Call) => causesIn(output, MAX_CAUSES));
+const causesOf = memoize(({ output, outcome, kind }: Call) => {
+  // A hook that stops an edit opens with its reason, and may go on with examples. One on a command may run checks.
+  const isReasonFirst = outcome === "blocked" && kind === "edit";
+  return causesIn(isReasonFirst ? output.trim().split(/\n+/, REASON_LINES).join("\n") : output, MAX_CAUSES);
+});
 
 export const showsRed = memoize(({ output }: Call) => showsRedCheck(readable(output)));
 

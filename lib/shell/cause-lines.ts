@@ -39,6 +39,7 @@ const LINE_KINDS: [LineKind, RegExp][] = [
     "noise",
     /^(?:npm |\[\w+\] )?warn(?:ing)?\b(?!\] \S+$)|^Traceback|^\[ERROR\](?:$| (?:To see|Re-run|For more|-> |\[Help))|^For more information|^Shell cwd|^npm (?:error|ERR!)(?:$| (?:code|A complete|path|Did you|To see|syscall|errno|workspace|location|command sh))/i,
   ],
+  ["noise", /^[#ℹ] (?:tests|suites|pass|cancelled|skipped|todo|duration_ms) [\d.]+$/], // node --test
   // Progress, a tool's banner, a heading that the command echoed, and a log line of a level below error.
   [
     "noise",

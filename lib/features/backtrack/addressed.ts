@@ -32,14 +32,15 @@ export function editsAddressing(failed: Call, between: Call[]): { edited: string
   );
   const named = inError.length > 0 ? inError : code.filter((edit) => isNamedIn(output, edit));
   // A failed assertion names its test, and not the code that was wrong.
-  const namesOnlyTests = named.every(({ file }) => isTestFile(file)) && !didNotCompile(failed) && ranTests(failed);
+  const namesOnlyTests = named.every(({ file }) => isTestFile(file)) && failedAssertion(failed);
   const mayBeWrong = (edit: Edit): boolean => named.includes(edit) || (namesOnlyTests && !isTestFile(edit.file));
   if (named.length > 0) return { edited: filesOf(code.filter(mayBeWrong)), areNamed: true };
   return { edited: filesOf(code.length > 0 ? code : edits), areNamed: false };
 }
 
-function ranTests(call: Call): boolean {
-  return checksRunBy(call).some(({ kind, status }) => kind === "tests" && status === "failed");
+/** Whether tests ran and failed, as opposed to not compiling. */
+export function failedAssertion(call: Call): boolean {
+  return !didNotCompile(call) && checksRunBy(call).some(({ kind, status }) => kind === "tests" && status === "failed");
 }
 
 /** Whether one of the names stands in a line that the edit added or took out. */

@@ -86,6 +86,17 @@ export const ADVICE: Record<Fault, Advice> = {
   unclear: { short: "other errors" },
 };
 
+/** The stock advice for its fault, where that would have helped. */
+export function preventionOf(backtrack: Backtrack): string | undefined {
+  const { fault, cause, remedy } = backtrack;
+  // A check that is red once and then put right has done its job.
+  if (fault === "failing-check" && !isLoop(backtrack)) return undefined;
+  // A slip in a tool's input is the model's own, and a hook that lets the same call through has demanded nothing.
+  if (cause?.call.reason === "bad-input") return undefined;
+  const wasOnlyRepeated = remedy?.difference.kind === "none" && remedy.ran.length + remedy.edited.length === 0;
+  return fault === "forbidden" && wasOnlyRepeated ? undefined : ADVICE[fault].prevention;
+}
+
 const MANY_UNCHECKED_EDITS = 4;
 const LARGE_EDIT_LINES = 15;
 

@@ -11,7 +11,7 @@ import { gistOf } from "../../shell/segment.ts";
 import { firstIndexWhere, groupBy } from "../../util/collections.ts";
 import { clock, count, duration, firstFew } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
-import { ADVICE } from "./advice.ts";
+import { ADVICE, preventionOf } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callText, causeText, citesOf, inTime, toolName } from "./describe.ts";
 import type { BacktrackReport } from "./report.ts";
@@ -67,12 +67,14 @@ const MAX_ITEM_TEXT = 64;
 const MAX_PAUSES = 2;
 const MAX_TOOLS = 5;
 const ITEMS_EACH_SIDE = 2;
+const QUICK_RETRY_MS = 30_000;
 const LONG_PAUSE_MS = 2 * 60_000;
 
 export function detailText(report: BacktrackReport, backtrack: Backtrack, seenElsewhere?: string): string {
   const { session } = report;
   const { number, type, attempts, cause, fault } = backtrack;
-  const { hypothesis, prevention } = ADVICE[fault];
+  const { hypothesis } = ADVICE[fault];
+  const prevention = preventionOf(backtrack);
   return blocks(
     `### ${number}. ${type}: ${callText(session, attempts[0])}`,
     `**What happened:** ${[whatHappened(session, backtrack), seenElsewhere].filter(Boolean).join(" ")}`,
@@ -85,6 +87,14 @@ export function detailText(report: BacktrackReport, backtrack: Backtrack, seenEl
       `**${endingLabel(backtrack)}:** ${endingText(report, backtrack)}`,
     ]),
   );
+}
+
+/** A slip that the next try put right at once is told whole by its detail. */
+export function deservesTimeline(session: Session, backtrack: Backtrack): boolean {
+  const { type, ending, activeMs } = backtrack;
+  if (type !== "failure_retry" || ending !== "fixed" || activeMs >= QUICK_RETRY_MS) return true;
+  const { meanwhile, toolSwitch } = surroundingsOf(session, backtrack);
+  return meanwhile.length > 0 || toolSwitch !== undefined;
 }
 
 export function timelineText(session: Session, backtrack: Backtrack): string {

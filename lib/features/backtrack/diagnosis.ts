@@ -5,7 +5,8 @@ import type { Call, Reason } from "../../session/model.ts";
 import { actionOf, hasRole } from "../../shell/action.ts";
 import { isPlumbing } from "../../shell/roles.ts";
 import { gistOf } from "../../shell/segment.ts";
-import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { type Segment, segmentsIn, segmentsOf } from "../../shell/segments.ts";
+import { foldersOf } from "../../shell/writes.ts";
 import { flatMap } from "../../util/collections.ts";
 import { clean } from "../../util/text.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
@@ -83,10 +84,17 @@ const FAULT_IN_WORDS: [RegExp, Fault][] = [
     /no such file or directory|did not match any file|(?:file|directory) not found|cannot find (?:the )?path/i,
     "wrong-path",
   ],
+  [
+    /ambiguous argument '[^'.]+\/[^']+\.[a-z]+'|ERROR: not found: |no test files found|did not match any test files/i,
+    "wrong-path",
+  ],
 ];
 
 /** As in `lint:fix` and `prettier --write`: a check that also rewrites files. */
 const FIXES = /[:-]fix\b|--write\b/;
+
+/** The inputs beside a command that can decide whether it works. */
+const HOW_IT_RUNS = /sandbox|escalat|workdir/i;
 
 /** With more changed than this, it is simply another command. */
 const MAX_CHANGED_WORDS = 8;
@@ -96,6 +104,8 @@ export function faultOfCall(call: Call): Fault {
   if (call.reason) return FAULT_OF_REASON[call.reason];
   // What a failing test or a compiler says of a path or an option is about the code, and not about the command.
   if (showsRed(call) && (runsCheck(call) || hookedActionOf(call))) return "failing-check";
+  // What a skill or a subagent says of a path or an option is about its own insides.
+  if (call.kind === "skill" || call.kind === "agent") return "unclear";
   const cause = causeLineOf(call);
   const inWords = FAULT_IN_WORDS.find(([pattern]) => pattern.test(cause))?.[1];
   return inWords ?? (checksRunBy(call).some(({ status }) => status === "failed") ? "failing-check" : "unclear");
@@ -121,19 +131,22 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Retry, cause?: Cau
   const latest = wasted.at(-1);
   if (!call || !latest) return undefined;
   const aim = actionNameOf(call);
-  const failed = wasted.findLast((attempt) => actionNameOf(attempt) === aim) ?? latest;
+  const alike = wasted.filter((attempt) => actionNameOf(attempt) === aim);
+  const failed = alike.findLast(({ file }) => file === call.file) ?? alike.at(-1) ?? latest;
   const between = calls.filter(({ order, outcome }) => order > failed.order && order < call.order && outcome === "ok");
   const { edited, areNamed } = editsAddressing(failed, between);
   const earlier = cause && cause.call.order < failed.order ? editsAgainst(cause.call, wasted, calls) : [];
   // Beside an edit to what the error names, other commands only lay between.
   const mayHaveHelped = (other: Call): boolean =>
     FIXES.test(other.subject) || (!areNamed && mayChange(other) && !(isMilestone(other) && runsCheck(failed)));
+  // No other file bears on a failed edit or read.
+  const bears = (file: string): boolean => !failed.file || file === call.file;
   return {
     call,
     failed,
     difference: differenceOf(failed, call),
-    edited: [...new Set([...earlier, ...edited])],
-    read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file ? file : [])))],
+    edited: [...new Set([...earlier, ...edited.filter(bears)])],
+    read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file && bears(file) ? file : [])))],
     ran: between.filter((other) => other.kind === "shell" && mayHaveHelped(other)),
   };
 }
@@ -162,22 +175,37 @@ function differenceOf(failed: Call, worked: Call): Difference {
     if (was.replace(/\s+/g, "") === is.replace(/\s+/g, "")) return { kind: "whitespace" };
     return { kind: is.includes(was) ? "more-context" : "match-text" };
   }
-  const names = Object.keys({ ...failed.input, ...worked.input }).filter(
-    (name) => JSON.stringify(failed.input[name] ?? false) !== JSON.stringify(worked.input[name] ?? false),
-  );
+  const names = inputsChanged(failed, worked);
   return names.length ? { kind: "inputs", names } : { kind: "none" };
 }
 
+function inputsChanged(failed: Call, worked: Call): string[] {
+  return Object.keys({ ...failed.input, ...worked.input }).filter(
+    (name) => JSON.stringify(failed.input[name] ?? false) !== JSON.stringify(worked.input[name] ?? false),
+  );
+}
+
 function commandDifference(failed: Call, worked: Call): Difference {
-  if (failed.command === worked.command) return { kind: "none" };
+  if (failed.command === worked.command) {
+    const names = inputsChanged(failed, worked).filter((name) => HOW_IT_RUNS.test(name));
+    return names.length ? { kind: "inputs", names } : { kind: "none" };
+  }
   // In `git log | grep -P …`, an error that opens with `grep:` means that the filter has to be compared too.
   const [blamed] = causeLinesOf(failed)[0]?.split(":") ?? [];
-  const [before, after] = [partsOf(failed, blamed), partsOf(worked, blamed)];
+  // The shell stays where a `cd` took it, so the next line can do without.
+  const isCd = (part: Segment): boolean => hasRole(part, "cd");
+  const hasStayed = !segmentsIn(worked).some(isCd) && folderOf(failed) === folderOf(worked);
+  const compared = (call: Call): Segment[] => partsOf(call, blamed).filter((part) => !(hasStayed && isCd(part)));
+  const [before, after] = [compared(failed), compared(worked)];
   if ([...shellWordsOf(before)].join() === [...shellWordsOf(after)].join()) return { kind: "plumbing" };
   const isBlamed = ({ program }: Segment): boolean => program === blamed;
   const inBlamed = after.some(isBlamed) ? changedWords(before.filter(isBlamed), after.filter(isBlamed)) : undefined;
   const inShared = changedWords(alsoRunIn(after, before), alsoRunIn(before, after));
   return inBlamed ?? inShared ?? changedWords(before, after) ?? { kind: "command" };
+}
+
+function folderOf(call: Call): string | undefined {
+  return [...foldersOf(segmentsIn(call), call.cwd ?? "").values()].at(-1);
 }
 
 /** Of a line with several commands, those that the other line does not run at all are not compared. */

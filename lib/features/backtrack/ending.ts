@@ -45,6 +45,9 @@ export function endingOf(detection: Detection, bypasses: Bypass[]): End {
 function sidestepIn(detection: Detection, bypasses: Bypass[]): Sidestep | undefined {
   const { attempts, calls, resolvedBy: last, doubt } = detection;
   const failed = attempts.findLast((attempt) => attempt !== last);
+  if (failed?.kind === "edit" && failed.outcome === "blocked" && last?.kind === "shell" && !doubt) {
+    return { call: last, what: "a blocked edit was made through the shell" };
+  }
   if (failed?.kind !== "shell") return undefined;
   const bypass = bypasses.findLast((one) => ends(one, detection, failed));
   if (bypass) return { call: bypass.call, what: bypass.what };

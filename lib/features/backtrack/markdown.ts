@@ -13,7 +13,7 @@ import type { Backtrack } from "./backtrack.ts";
 import { BACKTRACK_TYPES } from "./backtrack.ts";
 import { type Comparison, historyGap, seenElsewhere, usualRateText } from "./comparison.ts";
 import { callText, causeOf, citeOf, citesOf, toolName } from "./describe.ts";
-import { detailText, timelineText } from "./details.ts";
+import { deservesTimeline, detailText, timelineText } from "./details.ts";
 import { faultOfCall } from "./diagnosis.ts";
 import { openingOf } from "./opening.ts";
 import type { BacktrackReport, ToolStats } from "./report.ts";
@@ -69,6 +69,8 @@ export function backtrackMarkdown(context: ReportContext): string {
 
   const whole = (rows: string, detailed: number, rowsLeftOut = 0): string => {
     const shown = details.slice(0, detailed).sort((a, b) => a.backtrack.number - b.backtrack.number);
+    const told = shown.filter(({ backtrack }) => deservesTimeline(session, backtrack));
+    const quick = shown.filter((detail) => !told.includes(detail)).map(({ backtrack }) => backtrack.number);
     return blocks(
       head,
       "## Backtrack Details",
@@ -76,7 +78,8 @@ export function backtrackMarkdown(context: ReportContext): string {
       ...shown.map(({ text }) => text),
       figures,
       "## Timeline Context",
-      ...shown.map(({ timeline }) => timeline),
+      ...told.map(({ timeline }) => timeline),
+      quick.length > 0 && `Quick retries, with no timeline: no. ${quick.join(", ")}. \`--detail N\` gives one.`,
       "## Prevention Checklist",
       checklist,
       CLOSING_NOTE,
@@ -221,7 +224,9 @@ function hotFilesText({ session, hotFiles }: BacktrackReport): string {
 }
 
 function toolsText({ session, tools, notRetried }: BacktrackReport): string {
-  const shown = tools.slice(0, MAX_ROWS);
+  const troubled = tools.filter(({ failures, backtracks }) => failures > 0 || backtracks > 0);
+  const sound = tools.flatMap((tool) => (troubled.includes(tool) ? [] : `${toolName(tool)} (${number(tool.calls)})`));
+  const shown = troubled.slice(0, MAX_ROWS);
   const rows = shown.map((record) => [
     toolName(record),
     number(record.calls),
@@ -231,8 +236,9 @@ function toolsText({ session, tools, notRetried }: BacktrackReport): string {
   ]);
   const callouts = shown.filter(({ unreliable }) => unreliable).map(unreliableToolText);
   return blocks(
-    table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
-    moreRows(tools.length, "tool"),
+    rows.length > 0 && table(["Tool", "Calls", "Failures", "Rate", "Backtracks"], rows),
+    moreRows(troubled.length, "tool"),
+    sound.length > 0 && `Never failed: ${firstFew(sound, MAX_ROWS)}.`,
     callouts.length ? bullets(callouts) : "No tool failed in more than 20% of its calls.",
     !session.reported &&
       "Probes and refused, blocked, interrupted or cancelled calls are not failures." +

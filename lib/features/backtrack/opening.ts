@@ -2,20 +2,18 @@
 import { isMostlyUnread } from "../../clients/reader.ts";
 import { bullets, code } from "../../output/markdown.ts";
 import { groupBy } from "../../util/collections.ts";
-import { firstFew } from "../../util/format.ts";
+import { count, firstFew } from "../../util/format.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import { CHECK_NAMES, looseEndText } from "../claims/loose-end-text.ts";
 import type { LooseEnd } from "../claims/unchecked.ts";
-import { ADVICE } from "./advice.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callText, causeOf, causeText, citeOf, citesOf, sizeOf } from "./describe.ts";
-import type { Remedy } from "./diagnosis.ts";
-import { type BacktrackReport, laterPassOf, passedOtherwise } from "./report.ts";
+import { nextStep } from "./next-step.ts";
+import type { BacktrackReport } from "./report.ts";
+import { laterPassOf, passedOtherwise } from "./standing.ts";
 import { endingLabel, endingText } from "./what-worked.ts";
 
 const MAX_PER_LINE = 2;
-const LEAST_SHARE_OF_WORST = 0.2;
-const MAX_REUSABLE_COMMAND = 60;
 
 export function openingOf(report: BacktrackReport): string {
   const [worst] = report.costliestFirst;
@@ -25,7 +23,7 @@ export function openingOf(report: BacktrackReport): string {
     line("Unverified", [...looseEndTexts(report, ["over-red", "unchecked"]), ...claimTexts(report)]),
     line("Found by others", looseEndTexts(report, ["red-ci", "pasted-failure"])),
   ].filter(Boolean);
-  const next = nextStep(report);
+  const next = nextStep(report, unresolvedOf(report)[0]?.last);
   return bullets([
     ...troubles,
     worst && troubles.length === 0 && allClearText(report),
@@ -46,7 +44,7 @@ function allClearText(report: BacktrackReport): string | undefined {
   const isSettled = ({ ending, type }: Backtrack): boolean => ending === "fixed" || type === "iteration_struggle";
   if (!finalPass || !knowsEndings(report) || !backtracks.every(isSettled)) return undefined;
   const check = `the ${CHECK_NAMES[finalPass.kind]} at ${finalPass.call.cite}`;
-  return `**Nothing was left broken or bypassed**, as far as the record shows: ${check} passed after the last edit.`;
+  return `**Nothing was left broken or bypassed**, as far as the record shows: ${check} passed after the last change to code.`;
 }
 
 /** Whether endings are known: the classic rules do not look for them, and unread records hide them. */
@@ -69,8 +67,9 @@ function unresolvedOf(report: BacktrackReport): Backtrack[] {
 function brokenTexts(report: BacktrackReport): string[] {
   const { session, leftRed } = report;
   const red = leftRed.map(
-    ({ call, kind }) =>
-      `the last ${CHECK_NAMES[kind]}, ${callText(session, call, 70)} at ${call.cite}, failed: ${causeOf(call, 140)}`,
+    ({ call, kind, editedAt }) =>
+      `the last ${CHECK_NAMES[kind]}, ${callText(session, call, 70)} at ${call.cite}, failed: ${causeOf(call, 140)}` +
+      (editedAt ? ` (it was not run again after the edit at ${editedAt.cite})` : ""),
   );
   const unresolved = unresolvedOf(report)
     .filter(({ tries }) => !leftRed.some(({ call }) => tries.includes(call)))
@@ -78,10 +77,12 @@ function brokenTexts(report: BacktrackReport): string[] {
   return [...red, ...unresolved];
 }
 
-function bypassTexts({ bypasses, costliestFirst }: BacktrackReport): string[] {
+function bypassTexts({ session, bypasses, costliestFirst }: BacktrackReport): string[] {
   const listed = new Set(bypasses.map(({ call }) => call));
   const sidesteps = costliestFirst.flatMap(({ sidestep, number }) =>
-    sidestep && !listed.has(sidestep.call) ? `${sidestep.what} at ${sidestep.call.cite} (no. ${number})` : [],
+    sidestep && !listed.has(sidestep.call)
+      ? `${sidestep.what} (${callText(session, sidestep.call, 70)}) at ${sidestep.call.cite} (no. ${number})`
+      : [],
   );
   return [...groupedTexts(bypasses), ...sidesteps];
 }
@@ -119,41 +120,7 @@ function claimTexts({ session, unsupportedClaims }: BacktrackReport): string[] {
 function worstText({ session }: BacktrackReport, worst: Backtrack): string {
   const { number, attempts } = worst;
   const cause = worst.cause ? `: ${causeText(worst)}` : "";
-  return `no. ${number}, ${callText(session, attempts[0], 70)}, ${sizeOf(worst)} (${citeOf(worst)})${cause}.`;
-}
-
-/** A long command is a one-off; a short one that needed a small change will be typed again. */
-function isWorthWritingDown(remedy?: Remedy): boolean {
-  return remedy?.difference.kind === "words" && remedy.call.subject.length <= MAX_REUSABLE_COMMAND;
-}
-
-function nextStep(report: BacktrackReport): string | undefined {
-  const { leftRed, bypasses, looseEnds, unsupportedClaims, costliestFirst } = report;
-  const stuck = leftRed[0]?.call ?? unresolvedOf(report)[0]?.last;
-  if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and fix it if so.`;
-  const bypass = bypasses.at(-1);
-  if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and fix what it finds.`;
-  const loose = looseEnds.findLast(({ putRight }) => !putRight);
-  if (loose?.kind === "unchecked")
-    return `Run the project's checks on the code that was ${loose.how} at ${loose.place.cite}.`;
-  if (loose)
-    return `Find out whether the failure at ${(loose.since ?? loose.place).cite} still stands, and fix it if so.`;
-  const claim = unsupportedClaims.at(-1);
-  if (claim && !laterPassOf(report.session, claim)) {
-    return `Run the ${claim.kind === "tests" ? "tests" : CHECK_NAMES[claim.kind]} before relying on ${claim.cite}.`;
-  }
-  const found = report.checklist.find(({ item }) => item === "document-environment")?.because ?? [];
-  const workaround = found.map(({ remedy }) => remedy).find(isWorthWritingDown);
-  if (workaround) {
-    const [works, fails] = [workaround.call, workaround.failed].map((call) => callText(report.session, call, 70));
-    return `Note in the instructions that ${works} works here and ${fails} does not.`;
-  }
-  const [worst] = costliestFirst;
-  if (!worst) return undefined;
-  // Advice about a slip of a few seconds must not displace that about a loop of minutes.
-  const costly = costliestFirst.filter(({ activeMs }) => activeMs >= worst.activeMs * LEAST_SHARE_OF_WORST);
-  const diagnosed = costly.filter(({ fault }) => ADVICE[fault].prevention);
-  const chosen = diagnosed.find(({ fault }) => fault !== "failing-check") ?? diagnosed[0];
-  if (chosen) return `${ADVICE[chosen.fault].prevention} (no. ${chosen.number})`;
-  return `Nothing for now. If no. ${worst.number} recurs, put what worked into the instructions.`;
+  const together = attempts.filter(({ cite }) => cite === attempts[0].cite).length - 1;
+  const others = together > 0 && worst.type === "failure_retry" ? ` and ${count(together, "call")} made with it` : "";
+  return `no. ${number}, ${callText(session, attempts[0], 70)}${others}, ${sizeOf(worst)} (${citeOf(worst)})${cause}.`;
 }

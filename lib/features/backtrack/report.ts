@@ -1,21 +1,17 @@
 // Every figure of the backtrack report: totals, waste, severity, hot files, tools, and how the checks stood in the end.
 
 import { type Spend, spendOfSession, spendOfSteps } from "../../session/cost.ts";
-import type { Call, Outcome, Session } from "../../session/model.ts";
+import type { Call, Session } from "../../session/model.ts";
 import { filesModified, toolCounts, workOf } from "../../session/query.ts";
 import { activeTime } from "../../session/time.ts";
-import type { CheckKind } from "../../shell/checks.ts";
 import { groupBy, sumOf } from "../../util/collections.ts";
 import { type Bypass, findBlockedBypasses, findBypasses } from "../claims/bypasses.ts";
-import { changesMadeBy } from "../claims/changes.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
-import { type CheckRun, checksRunBy } from "../claims/runs.ts";
 import { findLooseEnds, type LooseEnd } from "../claims/unchecked.ts";
-import { unseenWorkIn } from "../claims/unseen-checks.ts";
 import { type ChecklistEntry, checklistFor } from "./advice.ts";
 import { BACKTRACK_TYPES, type Backtrack, type BacktrackType, findBacktracks, inTimeOrder } from "./backtrack.ts";
-import { neverStarted } from "./diagnosis.ts";
 import { withoutRebuild, workingTime } from "./effort.ts";
+import { type Standing, standingOf } from "./standing.ts";
 
 interface Totals {
   calls: number;
@@ -36,7 +32,7 @@ interface Waste {
   spend?: Spend;
 }
 
-export interface BacktrackReport {
+export interface BacktrackReport extends Standing {
   session: Session;
   loose: boolean;
   totals: Totals;
@@ -50,9 +46,6 @@ export interface BacktrackReport {
   checklist: ChecklistEntry[];
   /** Failed calls that are in no backtrack. */
   notRetried: Call[];
-  leftRed: RedCheck[];
-  /** The last check that passed, if no code was changed after it. */
-  finalPass?: CheckRun;
   bypasses: Bypass[];
   /** Attempts at a bypass that a hook or rule stopped. */
   blockedBypasses: Bypass[];
@@ -90,16 +83,9 @@ export interface ToolStats {
   failed: Call[];
 }
 
-interface RedCheck {
-  call: Call;
-  kind: CheckKind;
-}
-
 const FRAGILE_FROM = 2;
 
 const UNRELIABLE_ABOVE = 0.2;
-
-const RAN: Outcome[] = ["ok", "failed", "probe"];
 
 export function backtrackReportOf(session: Session, { loose = false }: { loose?: boolean } = {}): BacktrackReport {
   const work = workOf(session);
@@ -126,8 +112,7 @@ export function backtrackReportOf(session: Session, { loose = false }: { loose?:
     tools,
     checklist: checklistFor(backtracks),
     notRetried: work.filter((call) => call.outcome === "failed" && !inBacktracks.has(call)),
-    leftRed: checksLeftRed(session),
-    finalPass: finalPassOf(session),
+    ...standingOf(session),
     bypasses: findBypasses(session),
     blockedBypasses: findBlockedBypasses(session),
     looseEnds: findLooseEnds(session),
@@ -140,19 +125,6 @@ export function severityOf(backtracks: number, shareOfTime: number): Severity {
   const byCount = backtracks >= 5 ? "High" : backtracks >= 3 ? "Medium" : "Low";
   const byTime = shareOfTime > 0.25 ? "High" : shareOfTime >= 0.1 ? "Medium" : "Low";
   return { level: SEVERITIES.indexOf(byCount) > SEVERITIES.indexOf(byTime) ? byCount : byTime, byCount, byTime };
-}
-
-/** The first run that showed a claim to be true after all. */
-export function laterPassOf(session: Session, { kind, at }: Claim): Call | undefined {
-  return firstPassAfter(session, at, (run) => run.kind === kind);
-}
-
-/** Whether a failed call's checks later passed as a whole by another route, such as a commit hook. */
-export function passedOtherwise(session: Session, call: Call): boolean {
-  const kinds = checksRunBy(call).flatMap(({ kind, status }) => (status === "passed" ? [] : kind));
-  const passed = (kind: CheckKind): boolean =>
-    firstPassAfter(session, call.at, (run) => run.kind === kind && run.targets.length === 0) !== undefined;
-  return kinds.length > 0 && kinds.every(passed);
 }
 
 function wasteOf(session: Session, backtracks: Backtrack[], totals: Totals): Waste {
@@ -212,43 +184,4 @@ function toolStatsOf(session: Session, backtracks: Backtrack[]): ToolStats[] {
     };
   });
   return records.sort((a, b) => b.rate - a.rate || b.calls - a.calls);
-}
-
-/** The kinds of check whose very last run, by any agent, failed. Latest first. */
-function checksLeftRed(session: Session): RedCheck[] {
-  const runs = workOf(session).filter(({ command, outcome }) => command && RAN.includes(outcome));
-  if (!runs.some(({ outcome }) => outcome === "failed")) return [];
-  const seen = new Set<CheckKind>();
-  const red: RedCheck[] = [];
-  for (const call of runs.reverse().sort((a, b) => b.at - a.at)) {
-    const results = checksRunBy(call);
-    const failed = results.find(({ kind, status }) => status === "failed" && !seen.has(kind));
-    if (failed && neverStarted(call)) continue;
-    if (failed && call.outcome === "failed") red.push({ call, kind: failed.kind });
-    for (const { kind, status, row } of results) {
-      seen.add(kind);
-      if (status === "passed" && row?.roles.includes("compilesFirst")) seen.add("build");
-    }
-  }
-  return red;
-}
-
-function finalPassOf(session: Session): CheckRun | undefined {
-  // A subagent that is not on record may have edited anything.
-  const unseenUntil = Math.max(0, ...unseenWorkIn(session));
-  for (const call of workOf(session)
-    .toSorted((a, b) => a.at - b.at)
-    .reverse()) {
-    if (call.at < unseenUntil) break;
-    const runs = checksRunBy(call);
-    const pass = runs.find(({ status, presumed }) => status === "passed" && !presumed);
-    if (pass) return pass;
-    if (runs.some(({ status }) => status !== "passed") || changesMadeBy(call, session.cwd).length > 0) break;
-  }
-  return undefined;
-}
-
-function firstPassAfter(session: Session, at: number, counts: (run: CheckRun) => boolean): Call | undefined {
-  const passes = (call: Call): boolean => checksRunBy(call).some((run) => run.status === "passed" && counts(run));
-  return session.main.calls.find((call) => call.at > at && passes(call));
 }

@@ -62,7 +62,9 @@ function doubtAboutRun(
   if (check?.kind === "tests" && RAN_NO_TEST.test(text) && !RAN_A_TEST.test(text)) return "not-shown";
   if (fellBack(tried, call, text)) return isLook(tried) ? "not-shown" : "still-fails";
   // Given a wrong path, many viewers print nothing and exit 0.
-  if (isLook(tried)) return !text && MISSES_PATH.test(failed.output) ? "not-shown" : undefined;
+  if (isLook(tried)) {
+    return MISSES_PATH.test(failed.output) && (!text || hidesEmptyLook(tried, call, failed)) ? "not-shown" : undefined;
+  }
   if (!check && ANSWERS_ERROR.test(text.slice(-LAST_WORDS_LENGTH))) return "not-shown";
   if (exitedZero(tried, call, text)) return undefined;
   if (check?.status === "passed" && showsPass(text, check.kind)) return undefined;
@@ -71,6 +73,12 @@ function doubtAboutRun(
   if (!check && result === "achieved")
     return text || wouldShowFailure(tried, call, text, attempts) ? undefined : "not-shown";
   return wouldShowFailure(tried, call, text, attempts) ? undefined : "not-shown";
+}
+
+/** Git is given the missing path again from the same place, and what was printed may all be another command's. */
+function hidesEmptyLook({ program, args }: Segment, call: Call, failed: Call): boolean {
+  if (program !== "git" || commandLineOf(call).work.length === 1 || placeOf(call) !== placeOf(failed)) return false;
+  return !mayChange(call) && args.some((arg) => causeLineOf(failed).includes(`'${arg}'`));
 }
 
 /** After its last failure, an aim may have been reached unseen: by an edit that was never checked, or by starting over. */

@@ -4,11 +4,14 @@ import { hasRole } from "../../../shell/action.ts";
 import { isLook } from "../../../shell/roles.ts";
 import { type Aim, ALIKE, AT_ONCE, lastPathPart, likeness, pursuitBy, wordSetOf } from "./aim.ts";
 import { commandLineOf, gotPast, rewrites } from "./command-line.ts";
+import { changeTo, isSameChange } from "./same-change.ts";
 
 const EDIT_REACH = 15;
 const READ_REACH = 10;
 /** Enough calls to look again and retry. */
 const SOON = 5;
+const IN_EVERY_PACKAGE =
+  /^(?:index|mod|lib|main|__init__|types|utils|package|cargo|go|pyproject|readme|changelog|makefile|dockerfile|[\w.]*config)(?:\.\w+)?$/i;
 
 export function toolAim(failed: Call): Aim | undefined {
   if (failed.reason === "bad-input" && !failed.file) return sameToolAim(failed);
@@ -22,7 +25,7 @@ export function toolAim(failed: Call): Aim | undefined {
 function editAim(failed: Call): Aim {
   const file = failed.file ?? "";
   const name = lastPathPart(file);
-  const intended = wordsWritten(failed, file);
+  const intended = changeTo(failed, file);
   const isTarget = (other?: string): boolean =>
     other === file || (failed.reason === "file-not-found" && lastPathPart(other ?? "") === name);
   return {
@@ -36,15 +39,11 @@ function editAim(failed: Call): Aim {
       }
       const edited = [call.file, ...(call.edits ?? []).map((edit) => edit.file)].find(isTarget);
       if (call.kind !== "edit" || edited === undefined) return undefined;
-      if (intended.size === 0 || likeness(intended, wordsWritten(call, edited)) >= ALIKE)
-        return pursuitBy(call, "exact");
-      return distance <= SOON ? pursuitBy(call, "rough") : undefined;
+      if (isSameChange(intended, changeTo(call, edited))) return pursuitBy(call, "exact");
+      // The agent may have gone on to another part of the file.
+      return distance <= SOON ? pursuitBy(call, "loose") : undefined;
     },
   };
-}
-
-function wordsWritten({ edits = [] }: Call, file: string): Set<string> {
-  return wordSetOf(edits.flatMap((edit) => (edit.file === file ? edit.after || (edit.before ?? "") : [])).join("\n"));
 }
 
 function readAim(failed: Call): Aim {
@@ -58,7 +57,9 @@ function readAim(failed: Call): Aim {
   return {
     reach: isFolder ? AT_ONCE : READ_REACH,
     pursuedBy(call) {
-      if (call.kind === "read") return isTarget(call.file) ? pursuitBy(call, "exact") : undefined;
+      if (call.kind === "read") {
+        return isTarget(call.file) ? pursuitBy(call, isNamesake(file, call.file ?? "") ? "loose" : "exact") : undefined;
+      }
       if (call.outcome !== "ok") return undefined;
       // Listing a missing file only asks where it is.
       const looks = call.kind === "shell" ? commandLineOf(call).work.filter(isLook) : [];
@@ -70,6 +71,14 @@ function readAim(failed: Call): Aim {
         : undefined;
     },
   };
+}
+
+/** Every package has its own file of such a name, so the one in a neighbouring folder is another file. */
+function isNamesake(file: string, other: string): boolean {
+  const [was = [], is = []] = [file, other].map((path) => path.split(/[\\/]/));
+  const leavesOut = (some: string[], others: string[]): boolean => some.some((part) => !others.includes(part));
+  const isInEveryPackage = IN_EVERY_PACKAGE.test(lastPathPart(file)) && lastPathPart(file) === lastPathPart(other);
+  return isInEveryPackage && leavesOut(was, is) && leavesOut(is, was);
 }
 
 /** The same file under another ending: `config.yml` and `config.yaml`. */
@@ -105,8 +114,8 @@ function sameToolAim(failed: Call): Aim {
       if (call.tool !== failed.tool) {
         const isAlike = shared >= ALIKE || likeness(given, words) >= ALIKE;
         if (!isAlike || (call.kind !== "shell" && call.kind !== failed.kind)) return undefined;
-        // A search for a page that could not be fetched is not that page.
-        return pursuitBy(call, call.kind === "web" ? "loose" : "rough");
+        // A search for a page that could not be fetched is not that page. Nor is a command for a later request a retry.
+        return pursuitBy(call, call.kind === "web" || call.turn !== failed.turn ? "loose" : "rough");
       }
       if (shared >= ALIKE || wanted.size === 0 || failed.reason === "bad-input") return pursuitBy(call, "exact");
       // The next page on a reading list is no retry of the last.
