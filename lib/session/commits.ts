@@ -4,6 +4,7 @@ import { actionOf, hasRole } from "../shell/action.ts";
 import { argumentsOf, optionValue } from "../shell/arguments.ts";
 import { type Segment, segmentsIn, segmentsOf } from "../shell/segments.ts";
 import { foldersOf } from "../shell/writes.ts";
+import { isWithin } from "../util/files.ts";
 import type { Call } from "./model.ts";
 
 export interface Commit {
@@ -66,10 +67,6 @@ export function takesIn(commit: Call, staging: Call[]): (file: string) => boolea
   });
   const parts = paths.map((path) => posix.join("/", path.replaceAll("\\", "/").replace(/[^/]*\*.*/, ""), "/"));
   return (file) => parts.some((part) => `/${file.replaceAll("\\", "/")}/`.includes(part));
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path.startsWith(folder) && /^$|[\\/]/.test(path.charAt(folder.length));
 }
 
 function commits(segment: Segment): boolean {
