@@ -116,10 +116,10 @@ function checkText(report: PatternReport, kind: UncheckedKind): PriorityText {
   return {
     id: check,
     title: `Code is handed over or committed before ${CHECKS[check]} (${code(name, MAX_NAME)}) ${check === "tests" ? "have" : "has"} passed`,
-    count: `${number(sessions)} of ${count(chances, "session")} that changed such code, with no later pass in ${number(neverPassed)}`,
+    count: `${number(sessions)} of ${count(chances, "session")} that changed such code (${number(neverPassed)} ended without a pass)`,
     cost: reports.length
-      ? `You or CI then reported its failure ${timesText(reports.length)}${spent}`
-      : "No failure of it was reported afterwards",
+      ? `You or CI then reported such a check failing ${timesText(reports.length)}${spent}`
+      : "No such failure was reported afterwards",
     quote: [
       told?.words && `${code(told.words, MAX_QUOTE)} (${placeText(report, told.session, told.report.cite)})`,
       `Left unchecked at ${places.join(" and ")}`,

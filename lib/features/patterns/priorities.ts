@@ -13,7 +13,7 @@ import { isCheapSlip, type ReportedPattern } from "./reported.ts";
 
 export const RANKING =
   "Ranked by the share of sessions in which you had to step in: a cost (as a share of the spend), a bypass or an " +
-  "unsupported claim counts half, a chore or what passed without you a quarter, and what was not seen lately half again.";
+  "unsupported claim counts half, a chore or what passed without you a quarter, and what was not seen for two weeks half again.";
 
 const STEPPED_IN = 1;
 /** Doing otherwise has a cost too, and a bypass may have been asked for. */
@@ -25,7 +25,9 @@ const WEIGHT_OF_KIND: Partial<Record<IncidentKind, number>> = {
   bypass: DOUBTFUL,
   claim: DOUBTFUL,
 };
-const WEIGHT_OF_STATUS: Record<Trend["status"], number> = { ongoing: 1, unclear: 0.5, stopped: 0 };
+const FADED = 0.5;
+/** A few quiet sessions on one busy day do not make a problem old. */
+const FADES_AFTER_MS = 14 * 86_400_000;
 
 const LEADING = 3;
 /** One session is never a pattern. */
@@ -81,7 +83,7 @@ export function prioritiesOf(findings: Findings, total: Spend, lessons: LandedLe
   ]
     .map((one) => ({
       ...one,
-      score: one.score * WEIGHT_OF_STATUS[one.status],
+      score: one.score * freshnessOf(one, sessions.at(-1)?.endedAt ?? 0),
       lesson: lessonFor(one, lessons, findings.said),
     }))
     .filter(({ score, lesson, lastSeen }) => score > 0 && (!lesson || lesson.landedAt < lastSeen))
@@ -108,6 +110,11 @@ export function lessonFor(subject: Subject, lessons: LandedLesson[], { memory }:
     return listOf(contains).every((phrase) => subject.pattern.cause.includes(phrase));
   };
   return lessons.find(({ matchers }) => matchers.some(covers));
+}
+
+function freshnessOf({ status, lastSeen }: Priority, latest: number): number {
+  if (status === "stopped") return 0;
+  return status === "unclear" && latest - lastSeen > FADES_AFTER_MS ? FADED : 1;
 }
 
 /** Costs, chores and unchecked work take one place each at most, which leaves room for what the person corrects. */

@@ -33,10 +33,10 @@ export function progressMarkdown({ progress: { byMonth, byModel }, sessions }: P
   const models = byModel.sides.map(({ name, sessions }) => `${code(name)} (${count(sessions, "session")})`);
   const months = byMonth.measures.length
     ? `${before}, then ${latest}: ${measuresText(byMonth, ", then", OVER_TIME)}.`
-    : `Too few sessions to compare months: that takes ${ENOUGH_SESSIONS} in the latest ${MONTH_DAYS} days of work and ${ENOUGH_SESSIONS} in the ${MONTH_DAYS} before.`;
+    : `Months are not compared: that takes ${ENOUGH_SESSIONS} sessions in the latest ${MONTH_DAYS} days of work and ${ENOUGH_SESSIONS} in the ${MONTH_DAYS} before.`;
   const ofModels = byModel.measures.length
     ? `${models.join(" against ")}, on different tasks: ${measuresText(byModel, " against", OF_MODELS)}.`
-    : `Models are not compared, since no two have ${ENOUGH_SESSIONS} sessions each.`;
+    : `Models are not compared: that takes two with ${ENOUGH_SESSIONS} sessions each.`;
   return sessions.length > 1 && blocks("## Is it getting better?", bullets([months, ofModels]));
 }
 

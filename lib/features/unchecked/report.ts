@@ -57,7 +57,7 @@ export interface UncheckedKind {
   /** One for each of `sessions`, the latest first. */
   examples: Example[];
   lastSeen: number;
-  /** Among the sessions that edited such code. */
+  /** Among the sessions that edited such code, but for the excused, which show nothing either way. */
   trend: Trend;
   comebacks: Comebacks;
   guard: UnverifiedMatcher & { action: "deny"; message: string };
@@ -157,7 +157,8 @@ function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedK
   });
   const isChance = (own: Own): boolean =>
     lapsesOf(own).length > 0 || own.edited.some(({ extension }) => extensions.includes(extension));
-  const chances = sessions.filter(isChance).map(({ summary }) => summary);
+  const chances = sessions.filter(isChance);
+  const clear = chances.filter((own) => lapsesOf(own).length === 0 || lapsesOf(own).some(isSure));
   const lastSeen = examples.reduce((last, { lapse }) => Math.max(last, lapse.at), 0);
   const message = `Code changed since ${CHECKS[check]} last passed. Run ${check === "tests" ? "them" : "it"} and fix what fails before you finish.`;
   return {
@@ -165,7 +166,11 @@ function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedK
     name,
     chances: chances.length,
     lastSeen,
-    trend: trendOf(chances, examples.length, lastSeen),
+    trend: trendOf(
+      clear.map(({ summary }) => summary),
+      examples.length,
+      lastSeen,
+    ),
     sessions: examples.length,
     committed: having((lapse) => isSure(lapse) && lapse.gate !== "handed over"),
     pushed: having((lapse) => isSure(lapse) && lapse.gate === "pushed"),

@@ -61,6 +61,16 @@ describe("what is most worth changing", () => {
     expect(briefMarkdown(reportOf(project, lesson("2026-03-11")))).toContain("It came back after the lesson `tabs`");
   });
 
+  it("halves what was not seen for two weeks, but not after a few quiet days", () => {
+    const project = projectHistory();
+    project.sessions(60, (session, index) => {
+      asks(asks(work(session), "No yarn", [5, 20, 40].includes(index)), "No tabs", [20, 35, 54].includes(index));
+      return asks(session, "No semicolons", index > 57);
+    });
+    sort(project, { "No yarn": "correction", "No tabs": "correction", "No semicolons": "correction" });
+    expect(leading(project)).toEqual(["No tabs", "No semicolons", "No yarn"]);
+  });
+
   it("does not lead with a rare cheap failure, and says what is unsorted", () => {
     const project = projectHistory();
     project.sessions(22, (session, index) => (index > 19 ? wrongScript(session) : work(session)));
@@ -108,7 +118,7 @@ describe("whether it is getting better", () => {
       project.add(index % 2 ? wrongScript(session) : work(session).bash("pwd"));
     }
     const brief = briefMarkdown(reportOf(project));
-    expect(brief).toContain("Too few sessions to compare months");
+    expect(brief).toContain("Months are not compared");
     expect(brief).toMatch(/`claude-opus-4-6` \(9 sessions\) against `claude-sonnet-4-6` \(8 .*fewer with the first/);
   });
 });
