@@ -89,7 +89,7 @@ function exampleText(report: PatternReport, pattern: ReportedPattern, example: O
     gave && gave !== pattern.cause && `gave ${code(gave, 120)}`,
     said && `the person said ${code(said, 200)}`,
     fix && (whole ? `then ${fixText(fix)} (${fix.cite})` : `past it at ${fix.cite}`),
-    session.deleted && "transcript deleted",
+    session.deleted && (session.away ? "transcript out of reach" : "transcript deleted"),
   ]
     .filter(Boolean)
     .join(", ");

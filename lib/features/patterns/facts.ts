@@ -130,4 +130,6 @@ export interface PatternSession
     Pick<Facts, "turns" | "harmless"> {
   incidents: Incident[];
   deleted?: boolean;
+  /** It is only out of reach, as on a drive that is not mounted. */
+  away?: boolean;
 }

@@ -1,7 +1,8 @@
 // Which lines of the instructions bear on a pattern: those that use one of its terms.
 
+import { type Home, homeHolding, homesOf } from "../../clients/homes.ts";
 import type { Unread } from "../../clients/instruction-files.ts";
-import { findClient } from "../../clients/registry.ts";
+import { agentOf, findClient } from "../../clients/registry.ts";
 import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../../instructions/search.ts";
 import { commonest } from "../../util/collections.ts";
@@ -28,19 +29,22 @@ export function instructionLinesFor(
   host: Host,
   projects?: Map<string | undefined, string>,
 ): { mentions: Map<Pattern, InstructionMention[]>; unread: Unread[] } {
-  const byPlace = new Map<string, { cwd: string; clients: string[]; terms: Map<Pattern, Term[]> }>();
+  const homes = homesOf(host);
+  const byPlace = new Map<string, { cwd: string; accounts: Home[]; terms: Map<Pattern, Term[]> }>();
   for (const pattern of patterns) {
     const [root] = commonest(pattern.sessions.flatMap(({ cwd }) => projects?.get(cwd) ?? []));
     const cwd = root?.text ?? host.cwd;
-    const clients = [...new Set(pattern.sessions.map(({ client }) => client))].sort();
-    const place = byPlace.get(`${clients} ${cwd}`) ?? { cwd, clients, terms: new Map() };
+    const used = new Set(pattern.sessions.map((session) => accountOf(session, homes)));
+    const accounts = homes.filter((home) => used.has(home));
+    const key = `${accounts.map(({ agent, folder }) => agent.id + folder)} ${cwd}`;
+    const place = byPlace.get(key) ?? { cwd, accounts, terms: new Map() };
     place.terms.set(pattern, termsOf(pattern));
-    byPlace.set(`${clients} ${cwd}`, place);
+    byPlace.set(key, place);
   }
   const mentions = new Map<Pattern, InstructionMention[]>();
   const unread: Unread[] = [];
-  for (const { cwd, clients, terms } of byPlace.values()) {
-    const files = statOf(cwd) ? filesFor({ ...host, cwd }, clients, unread) : [];
+  for (const { cwd, accounts, terms } of byPlace.values()) {
+    const files = statOf(cwd) ? filesFor(cwd, accounts, unread) : [];
     const all = [...terms.values()].flat().flatMap(({ spellings }) => spellings);
     const used = [...new Set(all)].filter((term) => files.some(({ text }) => text.includes(term)));
     const lines = linesWhere(files, (line) => used.some((term) => line.includes(term)));
@@ -79,9 +83,15 @@ function uses(line: string, term: string, isArgument = false): boolean {
   return false;
 }
 
-function filesFor(host: Host, clients: string[], unread: Unread[]): Searchable[] {
-  const files = clients.filter(findClient).flatMap((client) => {
-    const { files, skills, unread: skipped } = instructionsOf(host, client);
+/** The home that a session ran under, else the one in force. */
+function accountOf({ client, file }: { client: string; file: string }, homes: Home[]): Home | undefined {
+  const own = homes.filter(({ agent }) => findClient(client) && agent === agentOf(client));
+  return (own.length > 1 && homeHolding(file, own)) || own[0];
+}
+
+function filesFor(cwd: string, accounts: Home[], unread: Unread[]): Searchable[] {
+  const files = accounts.flatMap(({ agent, host }) => {
+    const { files, skills, unread: skipped } = instructionsOf({ ...host, cwd }, agent.id);
     unread.push(...skipped);
     return [...files, ...skills.filter(({ scope }) => scope !== "plugin")];
   });

@@ -88,7 +88,8 @@ export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host)
   const summaries = entries.map(({ summary }) => summary);
   const coverage = coverageOf(summaries, history.unreadable, 0, history.leftOut);
   const memory = project ? readMemory(project, host) : emptyMemory();
-  const all = [...sessions, ...onlyRemembered(memory, sessions, since)].sort((a, b) => a.startedAt - b.startedAt);
+  const remembered = onlyRemembered(memory, sessions, since).filter(({ id }) => !history.setAside.has(id));
+  const all = [...sessions, ...remembered].sort((a, b) => a.startedAt - b.startedAt);
   return withMemory({ scope, project, sessions: all, coverage }, memory);
 }
 

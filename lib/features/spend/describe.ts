@@ -23,6 +23,7 @@ export type Placer = typeof placeText;
 
 /** A session and a place in it, as `afteraction view` takes them. */
 export function placeText({ session, cite }: { session: SpendSession; cite?: string }): string {
-  const place = [code(targetWord(session), MAX_TARGET), cite, session.deleted && "(transcript deleted)"];
+  const gone = session.away ? "(transcript out of reach)" : "(transcript deleted)";
+  const place = [code(targetWord(session), MAX_TARGET), cite, session.deleted && gone];
   return place.filter(Boolean).join(" ");
 }

@@ -10,6 +10,8 @@ import { PARTS, type PartName } from "./parts.ts";
 export interface SpendSession extends Pick<Session, "id" | "client" | "file" | "startedAt"> {
   spend?: SpendFacts;
   deleted?: boolean;
+  /** It is only out of reach, as on a drive that is not mounted. */
+  away?: boolean;
 }
 
 export type Of<Item> = Item & { session: SpendSession };
