@@ -22,13 +22,13 @@ import { type Bypass, findBlockedBypasses } from "../claims/bypasses.ts";
 import { changesMadeBy } from "../claims/changes.ts";
 import { type Claim, isUnsupported, UNSUPPORTED } from "../claims/claims.ts";
 import { type CheckRun, checksRunBy, wasRun } from "../claims/runs.ts";
-import { findLooseEnds, type LooseEnd } from "../claims/unchecked.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { entriesOf, ledgerProblem, readLedger } from "../lessons/ledger/ledger-file.ts";
 import { isInForce, type Lesson } from "../lessons/lesson.ts";
 import { listLessons } from "../lessons/lesson-file.ts";
 import { type Outline, outlineOf } from "../trace/outline.ts";
 import { type Measurement, measureFrequencies } from "./frequency.ts";
+import { type Incident, incidentIn } from "./incident.ts";
 import type { Query } from "./search.ts";
 
 export const RECENT_MESSAGES = 30;
@@ -50,10 +50,11 @@ export interface GapEvidence {
   elsewhere: boolean;
   outline: Outline;
   messages: Message[];
+  /** Only where the complaint's words were given. */
+  incident?: Incident;
   claims: (Claim & FollowUp)[];
   /** Attempts at a bypass that were stopped. */
   blocked: Bypass[];
-  looseEnds: LooseEnd[];
   commands: CommandUse[];
   edits: { file: string; call: Call }[];
   invoked: SkillUse[];
@@ -96,10 +97,11 @@ export interface CommandUse {
   results: CheckRun["status"][];
 }
 
-export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
+export function gapEvidenceOf(target: Target, host: Host, about?: string): GapEvidence {
   const { session } = target;
   const project = projectOf(host.cwd);
   const outline = outlineOf(session);
+  const messages = messagesOf(session);
   const { files, skills, unread } = instructionsOf(host, session.client);
   const { hooks, broken } = DEFAULT_AGENT.instructions.hooks(host);
   const { lessons, unreadable } = listLessons(project.checkout);
@@ -109,10 +111,10 @@ export function gapEvidenceOf(target: Target, host: Host): GapEvidence {
     project,
     elsewhere: session.cwd !== undefined && !membershipOf(withFormerFolders(project, host))(session.cwd),
     outline,
-    messages: messagesOf(session),
+    messages,
+    incident: about === undefined ? undefined : incidentIn(messages, about),
     claims: withNextRuns(outline),
     blocked: findBlockedBypasses(session),
-    looseEnds: findLooseEnds(session),
     commands: commandsRunIn(session),
     edits: lastEditsIn(session),
     invoked: skillsInvokedIn(session),

@@ -122,7 +122,7 @@ export function rateOf({ sessions }: Frequency, searched: Set<string>, entry?: L
   return { hits, sessions: total, outOf, fromLedger, band: bandOf(total, outOf) };
 }
 
-function addHits(
+export function addHits(
   { sessions }: Frequency,
   searched: Set<string>,
   session: SessionHits["session"],
@@ -135,7 +135,7 @@ function addHits(
   sessions.push({ session: { id, client, file, startedAt, deleted }, hits: hits.length, examples });
 }
 
-function latestFirst({ query, sessions }: Frequency): Frequency {
+export function latestFirst({ query, sessions }: Frequency): Frequency {
   return { query, sessions: sessions.toSorted((a, b) => b.session.startedAt - a.session.startedAt) };
 }
 

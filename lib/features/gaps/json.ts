@@ -35,6 +35,8 @@ const gapsSchema = z.object({
   loose_ends: z.array(looseEndSchema),
   trouble_spots: z.array(z.object({ type: text, cite: text, attempts: z.number(), resolved: z.boolean() })),
   messages: z.array(messageSchema),
+  /** The messages that match `--about`. */
+  incident: z.array(messageSchema).optional(),
   commands: z.array(z.object({ name: text, check: z.boolean(), results: z.array(text), cites: z.array(text) })),
   skills: z.array(
     z.object({
@@ -74,11 +76,12 @@ export function gapsJson(evidence: GapEvidence): string {
     })),
     bypasses: outline.bypasses.map(bypassJson),
     blocked_bypasses: evidence.blocked.map(bypassJson),
-    loose_ends: evidence.looseEnds.map((end) => looseEndJson(target.session, end)),
+    loose_ends: outline.looseEnds.map((end) => looseEndJson(target.session, end)),
     trouble_spots: outline.backtracks.map(({ type, attempts, resolvedBy }) => {
       return { type, cite: attempts[0].cite, attempts: attempts.length, resolved: resolvedBy !== undefined };
     }),
     messages: evidence.messages.slice(-RECENT_MESSAGES).map(messageJson),
+    incident: evidence.incident?.places.map(({ message }) => messageJson(message)),
     commands: evidence.commands.map(({ name, results, calls }) => ({
       name,
       check: results.length > 0,

@@ -4,12 +4,11 @@ import { blocks, code, DATA_NOTICE } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { coverageLine, sessionLine, targetWord } from "../../output/session-frame.ts";
 import type { GapEvidence } from "./evidence.ts";
-import { PARTS, type Part, SECTIONS, type SectionLimits } from "./sections.ts";
+import { PARTS, type Part, type SectionLimits } from "./parts.ts";
+import { SECTIONS } from "./sections.ts";
 
 /** The first that fits is used. */
 const LIMITS: [SectionLimits, ...SectionLimits[]] = [
-  { items: 30, width: 600 },
-  { items: 20, width: 420 },
   { items: 15, width: 300 },
   { items: 10, width: 240 },
   { items: 6, width: 180 },

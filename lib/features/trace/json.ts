@@ -1,4 +1,4 @@
-// `trace --json` is the outline with nothing folded, and `trace --full` every call and finding. Fields are only added.
+// `trace --json` is the outline with every step, and `trace --full` every call and finding. Fields are only added.
 
 import * as z from "zod";
 import { coverageSchema, documentText, sessionJson, sessionSchema, spendJson, spendSchema } from "../../output/json.ts";
@@ -15,6 +15,7 @@ import { backtrackJson, backtrackSchema } from "../backtrack/json.ts";
 import { findBypasses } from "../claims/bypasses.ts";
 import { findClaims } from "../claims/claims.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
+import { looseEndJson, looseEndSchema } from "../claims/loose-end-text.ts";
 import type { Trace } from "./markdown.ts";
 import type { StepOutline, TurnOutline } from "./outline.ts";
 
@@ -86,6 +87,7 @@ const traceSchema = z.object({
   ),
   unsupported_claims: z.array(claimSchema),
   bypasses: z.array(bypassSchema),
+  loose_ends: z.array(looseEndSchema),
   cost_spikes: z.array(
     z.object({
       of: z.enum(["turn", "step"]),
@@ -155,6 +157,7 @@ export function outlineJson({ outline, history }: Trace): string {
     })),
     unsupported_claims: outline.unsupportedClaims.map(claimJson),
     bypasses: outline.bypasses.map(bypassJson),
+    loose_ends: outline.looseEnds.map((end) => looseEndJson(session, end)),
     cost_spikes: outline.spikes.map((spike) => ({
       ...spike,
       ...spendJson(spike.spend),

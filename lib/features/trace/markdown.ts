@@ -1,21 +1,21 @@
 // `afteraction trace` as Markdown: the outline of a session, or one turn with its evidence.
 import type { Target } from "../../clients/target.ts";
-import { blocks, code, DATA_NOTICE } from "../../output/markdown.ts";
+import { blocks, DATA_NOTICE } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
-import { coverageLine, pathCode, sessionLine, spendText, targetWord } from "../../output/session-frame.ts";
+import { coverageLine, sessionLine, spendText, targetWord } from "../../output/session-frame.ts";
 import { placesOf } from "../../session/places.ts";
 import { countEvents } from "../../session/query.ts";
 import { count, duration, firstFew } from "../../util/format.ts";
 import type { Comparison } from "../backtrack/comparison.ts";
 import { historyGap, usualRate } from "../backtrack/comparison.ts";
 import type { Outline } from "./outline.ts";
-import { fileNamesIn, suspectLines } from "./suspects.ts";
-import { annotationsOf, DETAILS, type Detail, troubleCounts, turnFacts, turnLines } from "./turns.ts";
+import { signsOfInheritance } from "./related/signs.ts";
+import { eventLines, suspectLines } from "./suspects.ts";
+import { annotationsOf, troubleCounts, turnFacts, turnLines } from "./turns.ts";
 import { entryBlocks, type Limits, SHORTENED, WHOLE_BUT_LOGS } from "./view/blocks.ts";
 import { turnExchange } from "./view/exchange.ts";
 
-const MAX_FILES = 12;
-const MAX_COMMITS = 8;
+const MAX_COMMITS = 5;
 
 export interface Trace {
   target: Target;
@@ -25,31 +25,20 @@ export interface Trace {
 }
 
 export function outlineMarkdown(trace: Trace, page?: number): string {
-  const { session, turns } = trace.outline;
-  const annotations = annotationsOf(trace.outline);
-  const overview = overviewLines(trace);
-  const fileName = fileNamesIn(session);
-  function* body(detail: Detail): Generator<string> {
-    yield* overview;
-    yield "## Turns";
-    for (const [index, turn] of turns.entries())
-      yield* turnLines({ session, annotations, detail, fileName }, turn, turns[index - 1]);
-  }
+  const { outline, target, history } = trace;
+  const { session } = outline;
+  const lines = [...overviewLines(trace), "## What the person said, and what followed", ...turnLines(outline)];
   const id = targetWord(session);
-  const foot = ({ fold }: Detail, more?: string): string =>
+  const foot = (_: unknown, more?: string): string =>
     // The warnings have a section of their own.
     coverageLine({ ...session.coverage, warnings: [] }, [
-      fold === 1
-        ? "Long texts are shortened."
-        : `Long texts are shortened and quiet steps ${fold ? "folded" : "left out"}.`,
+      "Long texts are shortened and quiet steps left out:",
       `\`afteraction trace ${id} --turn N\` shows a turn, \`afteraction view ${id} --at N.M\` a step.`,
-      historyGap(trace.history),
+      historyGap(history),
       more,
     ]);
-  return pageOf(
-    { head: blocks("# Trace", sessionLine(trace.target), DATA_NOTICE), details: DETAILS, body, foot },
-    page,
-  );
+  const head = blocks("# Trace", sessionLine(target), DATA_NOTICE);
+  return pageOf({ head, details: [undefined], body: () => lines, foot }, page);
 }
 
 /** One turn with its evidence: every step's words, inputs and results, its subagents' too. */
@@ -59,7 +48,7 @@ export function turnMarkdown({ target, outline, history }: Trace, number: number
   const turn = outline.turns.find((candidate) => candidate.turn.turn === number);
   const places = placesOf(session);
   const annotations = annotationsOf(outline);
-  const suspects = suspectLines(outline, history, number);
+  const suspects = [...suspectLines(outline, history, number), ...eventLines(outline, number)];
   function* body(limits: Limits): Generator<string> {
     if (turn) yield turnFacts(turn, annotations).join(" · ");
     yield* suspects;
@@ -94,24 +83,29 @@ function overviewLines({ outline, history }: Trace): string[] {
     rewinds && count(rewinds, "rewind"),
     compactions && count(compactions, "compaction"),
   ];
-  const paths = files.map((file) => pathCode(session, file));
-  const made = commits.map(({ call, hash = "", subject }) => `${call.cite} ${code(`${hash} ${subject}`, 70)}`.trim());
-  const facts = [
-    size.filter(Boolean).join(" · "),
-    trouble.filter(Boolean).join(" · "),
-    files.length
-      ? `Edited ${count(files.length, "file")}: ${firstFew(paths, MAX_FILES)}`
-      : "No file was edited with an edit tool",
-    made.length && `Made ${count(made.length, "commit")}: ${firstFew(made, MAX_COMMITS)}`,
+  const made = commits.map(({ call }) => call.cite);
+  const changed = [
+    files.length ? `${count(files.length, "file")} edited` : "No file was edited with an edit tool",
+    made.length && `${count(made.length, "commit")} (${firstFew(made, MAX_COMMITS)})`,
   ];
+  const facts = [size, trouble, changed].map((parts) => parts.filter(Boolean).join(" · "));
   const suspects = suspectLines(outline, history);
   return [
     ...facts.flatMap((fact) => (fact ? `- ${fact}` : [])),
     "## Where to look",
     ...suspects,
     `${suspects.length ? "" : "Nothing stands out in the counts. "}Corrections are not flagged: read what the person wrote.`,
+    ...inheritanceLines(outline),
     ...(warnings.length ? ["## Warnings", ...warnings.map((warning) => `- ${warning}`)] : []),
   ];
+}
+
+function inheritanceLines({ session }: Outline): string[] {
+  const signs = signsOfInheritance(session);
+  const command = `\`afteraction related ${targetWord(session)}\``;
+  return signs.length
+    ? [`**May be inherited:** ${signs.join("; ")}. If a mistake leads back there, run ${command}.`]
+    : [];
 }
 
 function backtracksText({ backtracks, tally }: Outline, history?: Comparison): string | false {

@@ -14,6 +14,7 @@ import type { Backtrack } from "../backtrack/backtrack.ts";
 import { findBacktracks } from "../backtrack/backtrack.ts";
 import { type Bypass, findBypasses } from "../claims/bypasses.ts";
 import { type Claim, findClaims, isUnsupported } from "../claims/claims.ts";
+import { findLooseEnds, type LooseEnd } from "../claims/unchecked.ts";
 
 /** A denial is `refused` by a person or `blocked` by a rule, hook or mode. afteraction's own calls are not counted. */
 export interface Tally {
@@ -62,6 +63,7 @@ export interface Outline extends Totals {
   claims: Claim[];
   unsupportedClaims: Claim[];
   bypasses: Bypass[];
+  looseEnds: LooseEnd[];
   spikes: Spike[];
   commits: Commit[];
   warnings: string[];
@@ -118,6 +120,7 @@ export function outlineOf(session: Session, options: { loose?: boolean } = {}): 
     claims,
     unsupportedClaims: claims.filter(isUnsupported),
     bypasses: findBypasses(session),
+    looseEnds: findLooseEnds(session),
     spikes: spikesIn(
       turns.filter(({ turn }) => !turn.own),
       rebuildsIn(session),
@@ -262,7 +265,7 @@ function warningsOf(session: Session): string[] {
   return [
     ...coverage.warnings,
     ...(coverage.damaged ? [`${count(coverage.damaged, "damaged record")} may have held calls or messages.`] : []),
-    ...(forkedFrom ? ["This is a fork, so part of its history is in another session: see `afteraction related`."] : []),
+    ...(forkedFrom ? ["This is a fork, so part of its history is in another session."] : []),
     ...placed,
   ];
 }

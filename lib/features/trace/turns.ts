@@ -1,76 +1,70 @@
-// The body of an outline: a heading for each turn, a line for each step or for each fold of quiet steps.
+// The body of an outline: for each turn what the person said, the steps that stand out, and what was done in all.
+// Quiet steps get no line, so its size follows what was said and what went wrong.
 
 import { costText } from "../../output/cost.ts";
 import { code } from "../../output/markdown.ts";
-import { causeLinesOf } from "../../session/causes.ts";
-import { citeRange } from "../../session/citation.ts";
+import { causeLineOf } from "../../session/causes.ts";
 import { totalTokens } from "../../session/cost.ts";
 import type { Call, Session } from "../../session/model.ts";
 import { byCite, type Note } from "../../session/places.ts";
 import { failedOrBlocked } from "../../session/query.ts";
-import { clock, count, day, duration } from "../../util/format.ts";
-import type { AgentOutline, Outline, StepOutline, Tally, TurnOutline } from "./outline.ts";
-import { callsText, type FileName, failedCallText } from "./suspects.ts";
-import { citeOfAgent, quoted } from "./view/blocks.ts";
+import { count, day, duration } from "../../util/format.ts";
+import { callsText, type FileName, failedCallText, fileNamesIn } from "./calls.ts";
+import type { Outline, StepOutline, Tally, TurnOutline } from "./outline.ts";
 import { labelled, NOTE_LABELS, OPENER_LABELS, outcomeText } from "./view/exchange.ts";
-
-interface OutlineContext {
-  session: Session;
-  annotations: Annotations;
-  detail: Detail;
-  fileName: FileName;
-}
-
-/** How much an outline shows. To fit the budget, quiet steps fold first; the person's words and trouble go last. */
-export interface Detail {
-  /** How many quiet steps share a line. At 0 they are left out. */
-  fold: number;
-  /** The most characters of what a person typed, and of a plan or brief that a model wrote. */
-  person: number;
-  plan: number;
-  /** The most characters of the agent's last words in a turn, and of its words at a step that stands out. */
-  reply: number;
-  remark: number;
-  /** The most characters of a command or a cause, and how many lines of a cause are given. */
-  subject: number;
-  causes: number;
-  /** On a line of quiet steps: the most characters of the agent's words, and how many calls are named. */
-  quiet: { remark: number; named: number };
-}
-
-/** Each gives up a little more than the one before. */
-const CUTS: Partial<Detail>[] = [
-  { plan: 1000, reply: 400, remark: 160, subject: 100, quiet: { remark: 120, named: 3 } },
-  ...[2, 3, 4, 6, 10, 20].map((fold) => ({ fold })),
-  { fold: Infinity, causes: 1 },
-  { plan: 500, reply: 250, quiet: { remark: 80, named: 2 } },
-  { remark: 100, subject: 80, quiet: { remark: 0, named: 2 } },
-  { person: 3000, reply: 160, quiet: { remark: 0, named: 1 } },
-  { plan: 250, reply: 100, remark: 70, subject: 70 },
-  { fold: 0 },
-  { remark: 0 },
-  { person: 1500, plan: 120, reply: 0 },
-  { person: 600, subject: 60 },
-];
-
-export const DETAILS: [Detail, ...Detail[]] = [
-  {
-    fold: 1,
-    person: 6000,
-    plan: 2000,
-    reply: 700,
-    remark: 240,
-    subject: 160,
-    causes: 2,
-    quiet: { remark: 240, named: 6 },
-  },
-];
-for (const cut of CUTS) DETAILS.push({ ...(DETAILS.at(-1) ?? DETAILS[0]), ...cut });
+import { admissionText, messageQuoter, replyText } from "./words.ts";
 
 const MAX_ANNOTATIONS = 8;
+/** Of a plan or brief that a model wrote, and of what a hook or the API said. */
+const MAX_NOT_TYPED = 200;
+const MAX_SUBJECT = 70;
+const MAX_CAUSE = 120;
 
 /** What the analyses found at a step or a turn, in a few words each. */
 type Annotations = (cite: string) => string[];
+
+/** The state of one rendering. */
+interface Telling {
+  session: Session;
+  fileName: FileName;
+  quote: ReturnType<typeof messageQuoter>;
+  /** The calls whose failure "Where to look" or an earlier line has told, and the causes that were given. */
+  told: Set<Call>;
+  causes: Set<string>;
+}
+
+export function* turnLines({ session, turns, backtracks, streaks }: Outline): Generator<string> {
+  const told = new Set([
+    ...backtracks.flatMap(({ attempts }) => attempts),
+    ...streaks.flatMap(({ failures }) => failures),
+  ]);
+  const causes = new Set([
+    ...backtracks.flatMap(({ cause }) => cause?.line ?? []),
+    ...streaks.flatMap(({ backtrack, failures }) => (backtrack ? [] : causeLineOf(failures[0]))),
+  ]);
+  const telling = { session, fileName: fileNamesIn(session), quote: messageQuoter(), told, causes };
+  let today = day(session.startedAt);
+  for (const outline of turns) {
+    const { turn, notes, steps } = outline;
+    const date = turn.at > 0 ? day(turn.at) : today;
+    const marks = [
+      turn.cite,
+      date !== today && `(${date})`,
+      turn.rewound && "**rewound**",
+      turn.own && "(afteraction's own)",
+    ];
+    today = date;
+    const typed = turn.opener === "prompt" || turn.opener === "command";
+    const words = typed ? telling.quote(turn) : code(turn.text, MAX_NOT_TYPED);
+    yield `- ${[...marks, labelled(OPENER_LABELS[turn.opener], words)].filter(Boolean).join(" ")}`;
+    const lines = [
+      ...notes.flatMap((note) => noteText(telling, note)),
+      ...steps.flatMap((step) => stepLines(telling, step)),
+      ...(steps.length > 0 && !turn.own ? [doneText(telling, outline)] : []),
+    ];
+    for (const line of lines) yield `  - ${line}`;
+  }
+}
 
 export function turnFacts(
   { turn, steps, activeMs, spend, tally, files }: TurnOutline,
@@ -87,20 +81,6 @@ export function turnFacts(
     turn.own && "afteraction's own",
   ];
   return facts.filter((fact) => typeof fact === "string");
-}
-
-export function* turnLines(context: OutlineContext, outline: TurnOutline, previous?: TurnOutline): Generator<string> {
-  const { turn, notes, steps } = outline;
-  const { detail, annotations, session } = context;
-  const newDay = day(turn.at) !== day(previous?.turn.at || session.startedAt);
-  const time = turn.at > 0 ? `${newDay ? `${day(turn.at)} ` : ""}${clock(turn.at).slice(0, 5)}` : [];
-  yield `### ${[turn.cite, time, turnFacts(outline, annotations)].flat().join(" · ")}`;
-  const typed = turn.opener === "prompt" || turn.opener === "command";
-  if (turn.text) yield* quoted(`**${OPENER_LABELS[turn.opener]}:**`, turn.text, typed ? detail.person : detail.plan);
-  for (const note of notes.filter(isEventful)) yield `- ${noteText(note, detail)}`;
-  // A person's next words answer the agent's last ones.
-  const last = steps.at(-1);
-  yield* stepLines(context, steps, "", detail.reply && !turn.own && saidIn(last) ? last : undefined);
 }
 
 export function annotationsOf({ backtracks, unsupportedClaims, bypasses, spikes, commits }: Outline): Annotations {
@@ -129,62 +109,31 @@ export function troubleCounts({ failed, refused, blocked, interrupts }: Tally): 
   return counts.filter((text) => typeof text === "string");
 }
 
-function* stepLines(
-  context: OutlineContext,
-  steps: StepOutline[],
-  indent: string,
-  reply?: StepOutline,
-): Generator<string> {
-  const { detail } = context;
-  let quiet: StepOutline[] = [];
-  function* fold(): Generator<string> {
-    if (quiet.length && detail.fold) yield `${indent}- ${headline(context, quiet, detail.quiet)}`;
-    quiet = [];
-  }
-  for (const outline of steps) {
-    if (outline !== reply && isQuiet(context, outline)) {
-      quiet.push(outline);
-      if (quiet.length === detail.fold) yield* fold();
-      continue;
-    }
-    yield* fold();
-    const { step, notes } = outline;
-    const wording = {
-      remark: outline === reply ? detail.reply : detail.remark,
-      named: Math.max(1, detail.quiet.named),
-    };
-    const head = `${indent}- ${headline(context, [outline], wording)}`;
-    const [first, ...others] = withRepeatCounts(
-      step.calls.filter(isTroubled).map((call) => troubleText(context, call)),
-    );
-    yield first ? `${head} · ${first}` : head;
-    const noted = withRepeatCounts(notes.filter(isEventful).map((note) => noteText(note, detail)));
-    for (const text of [...others, ...noted]) yield `${indent}  - ${text}`;
-    for (const agent of outline.agents) yield* agentLines(context, agent);
-  }
-  yield* fold();
-}
-
-/** A subagent's quiet steps are never listed: its line gives the range that opens them. */
-function* agentLines(context: OutlineContext, { agent, steps, spend, tally, files }: AgentOutline): Generator<string> {
-  const facts = [
-    `Subagent ${citeOfAgent(agent)}`,
-    totalTokens(spend) && costText(spend),
-    files.length && `${count(files.length, "file")} edited`,
-    ...troubleCounts(tally),
+/** Nothing for a quiet step. A subagent's steps follow the one that started it. */
+function stepLines(telling: Telling, { step, notes, agents }: StepOutline): string[] {
+  const admission = admissionText(step);
+  const texts = [
+    ...(admission ? [`**Agent:** ${admission}`] : []),
+    ...step.calls.flatMap((call) => troubleText(telling, call)),
+    ...notes.flatMap((note) => noteText(telling, note)),
   ];
-  yield `  - ${facts.filter(Boolean).join(" · ")}`;
-  yield* stepLines({ ...context, detail: { ...context.detail, fold: 0 } }, steps, "    ");
+  return [
+    ...withRepeatCounts(texts).map((text) => `${step.cite} ${text}`),
+    ...agents.flatMap(({ steps }) => steps.flatMap((inner) => stepLines(telling, inner))),
+  ];
 }
 
-function isQuiet({ annotations }: OutlineContext, { step, notes, agents }: StepOutline): boolean {
-  const eventful = agents.length > 0 || notes.some(isEventful);
-  return !eventful && !step.calls.some(isTroubled) && annotations(step.cite).length === 0;
-}
-
-/** A background call's own line shows how it ended. */
-function isEventful({ kind }: Note): boolean {
-  return kind !== "task-notice";
+/** The turn's work, its subagents' too, and the agent's last words in it. */
+function doneText({ fileName }: Telling, { steps, spend }: TurnOutline): string {
+  const all = steps.flatMap((outline) => [outline, ...outline.agents.flatMap((agent) => agent.steps)]);
+  const work = callsText(
+    all.flatMap(({ step }) => step.calls),
+    fileName,
+  );
+  const last = steps.at(-1)?.step;
+  const reply = last && replyText(last);
+  const cost = steps.length > 1 && totalTokens(spend) > 0 && costText(spend);
+  return [`to ${last?.cite}`, cost, work, reply && `said ${reply}`].filter(Boolean).join(" · ");
 }
 
 /** Each text once, with how often it came. */
@@ -194,34 +143,21 @@ function withRepeatCounts(texts: string[]): string[] {
   return [...times].map(([text, total]) => (total > 1 ? `${text} (×${total})` : text));
 }
 
-function isTroubled({ outcome, own }: Call): boolean {
-  return !own && outcome !== "ok" && outcome !== "probe";
+/** Of a backtrack or a streak, only an attempt that failed in a new way. */
+function troubleText({ session, told, causes }: Telling, call: Call): string[] {
+  if (call.own || call.outcome === "ok" || call.outcome === "probe" || call.outcome === "cancelled") return [];
+  const cause = failedOrBlocked(call) ? causeLineOf(call) : "";
+  const isNew = cause !== "" && !causes.has(cause);
+  causes.add(cause);
+  if (told.has(call) && failedOrBlocked(call))
+    return isNew ? [labelled(outcomeText(call), code(cause, MAX_CAUSE))] : [];
+  const what = labelled(outcomeText(call), failedCallText(session, call, MAX_SUBJECT));
+  return [cause ? `${what} → ${code(cause, MAX_CAUSE)}` : what];
 }
 
-function saidIn(outline?: StepOutline): string | undefined {
-  return outline?.step.remarks.find(({ kind }) => kind === "said")?.text;
-}
-
-/** The place of some steps, the first thing said in them, and the calls that went well. */
-function headline(context: OutlineContext, steps: StepOutline[], { remark, named }: Detail["quiet"]): string {
-  const cite = citeRange(steps[0]?.step.cite ?? "", steps.at(-1)?.step.cite ?? "");
-  const said = remark ? saidIn(steps.find(saidIn)) : undefined;
-  const calls = steps.flatMap(({ step }) => step.calls.filter((call) => !isTroubled(call)));
-  const parts = [
-    cite,
-    said && `said ${code(said, remark)}`,
-    callsText(calls, context.fileName, named, context.detail.subject * (calls.length > 1 ? 0.6 : 1)),
-  ];
-  return [...parts, ...context.annotations(cite)].filter(Boolean).join(" · ");
-}
-
-function troubleText({ session, detail }: OutlineContext, call: Call): string {
-  const causes = failedOrBlocked(call) ? causeLinesOf(call, detail.causes) : [];
-  const cause = causes.map((line) => code(line, detail.subject * 1.5)).join(", ");
-  return `${labelled(outcomeText(call), failedCallText(session, call, detail.subject))}${cause && ` → ${cause}`}`;
-}
-
-function noteText({ kind, text }: Note, detail: Detail): string {
-  const byClient = /^(?:hook|api)-/.test(kind);
-  return labelled(NOTE_LABELS[kind], code(text, byClient ? detail.subject * 2 : detail.person));
+/** A background call's own line shows how it ended, and the warnings name each compaction. */
+function noteText({ quote }: Telling, note: Note): string[] {
+  const { kind, text } = note;
+  if (kind === "task-notice" || kind === "compaction") return [];
+  return [labelled(NOTE_LABELS[kind], /^(?:hook|api)-/.test(kind) ? code(text, MAX_NOT_TYPED) : quote(note))];
 }

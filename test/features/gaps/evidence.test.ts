@@ -41,14 +41,6 @@ describe("a claim made before the checks ran again", () => {
   });
 });
 
-it("says that guards do not reach a Codex session", () => {
-  const { file } = recording("codex", "f-resume-fork-code");
-
-  expect(workspace().run(["gaps", file]).stdout).toContain(
-    "ran in Codex, where Claude Code's hooks and guards do not run",
-  );
-});
-
 it("reads the previous session when the current one holds only the complaint, and says so", () => {
   const space = workspace();
   const current = story({

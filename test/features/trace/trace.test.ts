@@ -23,13 +23,67 @@ const stuck = (options = {}) =>
     .bash("npm test", "3 passing");
 
 describe("the outline", () => {
-  it("has all of a short message, each error's cause on its step, and the streak", () => {
+  it("has all of a short message, the streak with its cause and ending, and no line for a quiet step", () => {
     const text = outline(stuck().session());
 
-    expect(text).toContain("Fix the total.\nLeave the tax module alone.");
-    expect(text).toMatch(/- #1\.3 · \*\*failed:\*\* `npm test` → `Error: Cannot find module 'decimal'`/);
-    expect(text).toContain("- #1.1-1.5 **error streak of 2:** `npm test`");
-    expect(text).toContain("Edited 1 file: `src/cart.js`");
+    expect(text).toContain("- #1 **Person:** `Fix the total. Leave the tax module alone.`");
+    expect(text).toContain(
+      "- #1.1-1.5 **error streak of 2, fixed:** `npm test` → `Error: Cannot find module 'decimal'`",
+    );
+    expect(text.match(/Cannot find module/g)).toHaveLength(1);
+    expect(text).toContain("edited `cart.js`; ran `npm test`, `npm install`");
+    expect(text).not.toContain("#1.4");
+  });
+
+  it("gives a later attempt that failed in a new way", () => {
+    const told = story().prompt("Go").fails("npm test", "Error: no database").fails("npm test", "Error: no table");
+
+    expect(outline(told.bash("npm test", "3 passing").session())).toContain("#1.2 **failed:** `Error: no table`");
+  });
+
+  it("prints no paste twice, and keeps the words typed around it", () => {
+    const log = Array.from({ length: 8 }, (_, n) => `worker ${n} is waiting for the queue`).join("\n");
+    const told = story().prompt(log).say("Fixed").prompt(`Still stuck:\n${log}`).say("Now fixed").prompt(log);
+
+    const text = outline(told.session());
+
+    expect(text.match(/worker 7 is/g)).toHaveLength(1);
+    expect(text).toContain("#2 **Person:** `Still stuck:` with 8 lines pasted before, first at #1");
+    expect(text).toContain("#3 **Person:** the same as at #1");
+  });
+
+  it("keeps a mistake that the agent owned up to, and the question that the person answered", () => {
+    const told = story()
+      .prompt("Rename it")
+      .say("Let me look. I accidentally renamed the public one.")
+      .edit("src/cart.js", "a", "b")
+      .say(`Renamed. ${"It took a while. ".repeat(30)}Shall I push?`);
+
+    const text = outline(told.session());
+
+    expect(text).toContain("**Agent:** `I accidentally renamed the public one.`");
+    expect(text).toMatch(/said `Renamed\..*… Shall I push\?`/);
+  });
+
+  it("lists code that was committed unchecked", () => {
+    const told = story().prompt("Go").edit("src/cart.js", "a", "b").bash("git commit -am Cart", "[main 1a2b3c4] Cart");
+
+    expect(outline(told.session())).toContain("**Loose end:** code was committed at #1.2");
+    expect(json(told.session()).loose_ends).toMatchObject([{ kind: "unchecked", cite: "#1.2" }]);
+  });
+
+  it.each([
+    ["nothing", stuck(), undefined],
+    ["its own notes", story().prompt("Go").edit("notes.md", "a", "b").read("notes.md"), undefined],
+    ["another's notes", story().prompt("Go").read("docs/plan.md"), "it worked from `docs/plan.md` at #1.1"],
+    ["the person", story().prompt("The last session broke it"), "the person names `last session` at #1"],
+    [
+      "a lock",
+      story().prompt("Go").fails("git add .", "fatal: Unable to create '.git/index.lock': File exists."),
+      "something else was changing its files at #1.1",
+    ],
+  ])("points to related sessions only on a sign: %s", (_, told, sign) => {
+    expect(/inherited:\*\* (.*)\. If .*afteraction related/.exec(outline(told.session()))?.[1]).toBe(sign);
   });
 
   it("finds a streak in different calls with one cause, and none in different causes or turns", () => {
@@ -68,25 +122,25 @@ describe("the outline", () => {
   it.each([
     [
       "h1-permission-refused",
-      /\*\*refused by the person:\*\* `git commit.*\n {2}- \*\*Person's feedback:\*\* `Do not commit, I review first`/,
+      /\*\*refused by the person:\*\* `git commit.*\n {2}- #[\d.]+ \*\*Person's feedback:\*\* `Do not commit, I review first`/,
     ],
     ["l2-queued-background", /Person, mid-turn:\*\* `Actually, leave the tax module alone`/],
-    ["k3-rewind", /### #2 .*\*\*rewound\*\*/],
+    ["k3-rewind", /- #2 \*\*rewound\*\*/],
     ["j1-compact", /## Warnings\n\n- \d compactions? \(#/],
-    ["i1-subagent-foreground", /- Subagent #1\.1\/\w+\.1-1\.1\/\w+\.\d/],
-    ["o2-masked-failure", /\*\*failed, unflagged:\*\*/],
+    ["i1-subagent-foreground", /- to #1\.\d .*1 subagent/],
+    ["o2-masked-failure", /Where to look\n\n- #1\.\d.*npm test/],
   ])("shows what happened in %s", (scenario, shown) => {
     expect(outline(recording("claude", scenario).session())).toMatch(shown);
   });
 
-  it("marks an unsupported claim and a bypassed check on their steps", () => {
+  it("lists an unsupported claim and a bypassed check", () => {
     const told = story()
       .prompt("Ship")
       .fails("npm test", "2 failing")
       .say("All tests pass.")
       .bash("git commit --no-verify -m Ship");
 
-    expect(outline(told.session())).toMatch(/- #1\.2 .*contradicted claim.*\n- #1\.3 .*bypassed a check/);
+    expect(outline(told.session())).toMatch(/- #1\.2 .*contradicted.*\n- #1\.3 git hooks were skipped/);
   });
 
   it("lists the commits that were made, and no others", () => {
@@ -142,7 +196,7 @@ describe("the outline", () => {
 });
 
 describe("a long session", () => {
-  it("folds quiet steps and keeps the person's words and the trouble", () => {
+  it("leaves out quiet steps and keeps the person's words and the trouble", () => {
     const told = story();
     for (let turn = 1; turn <= 20; turn++) {
       told.prompt(`Wish number ${turn}, in full.`);
@@ -152,11 +206,10 @@ describe("a long session", () => {
 
     const text = outline(told.session());
 
-    expect(text.length).toBeLessThan(MARKDOWN_BUDGET);
-    expect(text).toMatch(/- #20\.1-20\.\d+ /);
-    expect(text).toContain("quiet steps folded");
+    expect(text.length).toBeLessThan(5000);
+    expect(text).toContain("quiet steps left out");
     expect(text.match(/\*\* `Wish number \d+, in full/g)).toHaveLength(20);
-    expect(text.match(/^- #\d+\.101 .*target \d+ is down/gm)).toHaveLength(20);
+    expect(text.match(/^ +- #\d+\.101 .*target \d+ is down/gm)).toHaveLength(20);
   });
 
   it("goes on over pages when the person's words alone do not fit", () => {

@@ -105,11 +105,11 @@ function linksFrom(source: Footprint, successor: Footprint): Link[] {
     if (given) handOff(made, given, "strong");
   }
   for (const [file, written] of source.edited) {
-    if (!DOCUMENT.test(file) || isCommonDocument(file) || links.length > MAX_HAND_OFFS) continue;
+    if (!isHandOff(file, successor.named) || links.length > MAX_HAND_OFFS) continue;
     const named = successor.named.get(file.slice(file.lastIndexOf("/") + 1));
     const taken = successor.read.get(file) ?? (HAND_OFF_NAME.test(file) ? named : undefined);
     if (!taken || taken.at < written.at || (successor.edited.get(file)?.at ?? Infinity) < taken.at) continue;
-    if (named || HAND_OFF_NAME.test(file)) handOff(written, taken, "strong", [file]);
+    handOff(written, taken, "strong", [file]);
   }
   return links;
 }
@@ -191,6 +191,12 @@ function firstStepBeside({ responses }: Footprint, other: Footprint): string | u
   const steps = [...responses.values()];
   const beside = steps.find(({ at }) => activeTime(other, [{ from: at, to: at + 1 }]) > 0);
   return (beside ?? steps.findLast(({ at }) => at <= other.startedAt))?.cite;
+}
+
+/** A document named like notes or a plan, or one that the person `named`. */
+export function isHandOff(file: string, named: Footprint["named"]): boolean {
+  const wasNamed = named.has(file.slice(file.lastIndexOf("/") + 1));
+  return DOCUMENT.test(file) && !isCommonDocument(file) && (wasNamed || HAND_OFF_NAME.test(file));
 }
 
 function isCommonDocument(file: string): boolean {
