@@ -8,7 +8,10 @@ test('on "make that a rule" the skill is allowed once, then gathers evidence and
   const space = workspace();
   const skill = readFileSync(join(ROOT, "skills/retro/SKILL.md"), "utf8");
   const example = /```sh\n([\s\S]*?)\n```/.exec(skill)![1];
-  const { sessionId } = await converse(space, "Install it", { replies: [say("I would use yarn.")] });
+  const { sessionId } = await converse(space, "Install it", {
+    replies: [bash("./yarn install"), say("That failed.")],
+    answer: "yes",
+  });
   const commands = [
     `afteraction trace ${sessionId}`,
     `afteraction view ${sessionId} --at 2 --context 1`,

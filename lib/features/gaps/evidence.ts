@@ -1,5 +1,6 @@
 // Everything that `/analyze-session-gaps` checks a complaint against: the session, and what was in place to prevent it.
 
+import { hostOfSession } from "../../clients/homes.ts";
 import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { withFormerFolders } from "../../clients/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../clients/project.ts";
@@ -102,8 +103,9 @@ export function gapEvidenceOf(target: Target, host: Host, about?: string): GapEv
   const project = projectOf(host.cwd);
   const outline = outlineOf(session);
   const messages = messagesOf(session);
-  const { files, skills, unread } = instructionsOf(host, session.client);
-  const { hooks, broken } = DEFAULT_AGENT.instructions.hooks(host);
+  const account = hostOfSession(session, host);
+  const { files, skills, unread } = instructionsOf(account, session.client);
+  const { hooks, broken } = DEFAULT_AGENT.instructions.hooks(account);
   const { lessons, unreadable } = listLessons(project.checkout);
   const ledger = readLedger(project.checkout);
   return {

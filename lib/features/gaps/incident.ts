@@ -15,7 +15,7 @@ const LONG_TEXT = 3000;
 const MAX_PLACES = 8;
 const MAX_PER_TURN = 3;
 /** Of the best place's score. */
-const LEAST_SHARE = 0.35;
+const LEAST_SHARE = 0.25;
 /** What the person wrote says best what they minded, and what a call printed least. */
 const WEIGHTS = { person: 1.5, agent: 1, call: 1, output: 0.6 };
 

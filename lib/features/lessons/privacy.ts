@@ -51,7 +51,13 @@ export function shareable(text: string, homes: RegExp): string {
 
 export function shareableGap(gap: Gap, homes: RegExp): Gap {
   const masked = (text?: string): string | undefined => text && shareable(text, homes);
-  return { ...gap, description: masked(gap.description), solution: masked(gap.solution) };
+  return {
+    ...gap,
+    description: masked(gap.description),
+    solution: masked(gap.solution),
+    cause: masked(gap.cause),
+    plan: masked(gap.plan),
+  };
 }
 
 /** For data that must stay exact, such as a guard or the lines kept for undo: what in it may not be committed. */

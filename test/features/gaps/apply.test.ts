@@ -41,6 +41,42 @@ it("records a gap with its change, and retires it when that is undone", () => {
   expect(entries(space)).toMatchObject([{ frequency: 1, status: "RETIRED" }]);
 });
 
+describe("a gap that a search found in other sessions", () => {
+  function withOthers() {
+    const space = withTurns(1);
+    for (const n of [1, 2]) {
+      const id = `0${n}abcdef-0000-4000-8000-000000000001`;
+      const told = story({ id, cwd: space.project, start: `2026-02-0${n}T10:00:00Z` });
+      space.add(told.prompt("Ship it").bash("git commit -n -m y"));
+    }
+    return space;
+  }
+  const gap = { name: "skipped-hook", type: "WORKFLOW_GAP", severity: "LOW" };
+
+  it("has their count, and an issue with the evidence, cause and plan", () => {
+    const space = withOthers();
+    const seen = ["01abcdef #1.1", "02abcdef #1.1"];
+    const told = { ...gap, seen, cause: "The hook takes minutes.", plan: `Lint only ${space.home}/shop/src.` };
+    const evidence = [{ at: "#1.1", quote: "commit --no-verify" }];
+    space.run(["apply", propose(space, 1, gap.name, { gap: told, evidence })]);
+
+    expect(entries(space)).toMatchObject([{ frequency: 3, firstOccurrence: expect.stringMatching(/^2026-02-01/) }]);
+    expect(space.read(".wrangler/cache/gap-patterns.json")).not.toContain("no-verify");
+    expect(space.read(".wrangler/issues/ISS-000001-skipped-hook.md")).toMatch(
+      /3 incidents, 2026-02-01 to 2026-03-02[\s\S]*`commit --no-verify`[\s\S]*02abcdef-[\s\S]*## Cause\n\nThe hook takes minutes\.\n\n## Plan\n\nLint only ~\/shop\/src/,
+    );
+
+    space.run(["apply", propose(space, 1, gap.name, { evidence: "02abcdef #1.1" })]);
+    expect(entries(space)).toMatchObject([{ frequency: 3 }]);
+  });
+
+  it("is refused for a place that does not exist", () => {
+    const input = JSON.stringify({ findings: [{ evidence: "#1.1", gap: { ...gap, seen: ["01abcdef #9.1"] } }] });
+
+    expect(withOthers().run(["propose"], { input }).stderr).toMatch(/gap, seen at 01abcdef #9\.1: .*no turn 9/);
+  });
+});
+
 it("retires one gap in the apply that records another", () => {
   const space = withTurns(2);
   const { lessons } = JSON.parse(space.run(["apply", propose(space, 1, "old"), "--json"]).stdout);

@@ -120,10 +120,10 @@ function lessonOf(finding: Finding, records: Map<string, Lesson>, landing: Landi
 /** Plans the findings' gaps and the statuses of other gaps, and tells each lesson what it recorded. */
 function planLedger(findings: Finding[], after: Lesson[], landing: Landing, setting: Setting): Write[] {
   const draft = startLedgerDraft(setting.checkout, setting.lessons);
-  for (const { id, gap, summary, receipts, cited } of findings) {
+  for (const { id, gap, summary, cited } of findings) {
     const lesson = landing.lessons.find((candidate) => candidate.id === id);
     if (!gap || !lesson) continue;
-    const incidents = receipts.slice(0, cited).map(({ session, at, time }) => ({ session, at, time }));
+    const incidents = lesson.receipts.slice(0, cited);
     const files = [...lesson.edits.map(({ file }) => file), `${LESSONS_FOLDER}/${id}.md`];
     const alias = lesson.private ? aliasFor(gap.name, lesson, after) : undefined;
     // A proposal that version 0.1.0 left waiting has not been masked yet.

@@ -93,6 +93,8 @@ export function keptTexts({ summary, receipts, guard, watch, gap }: Finding): { 
     ["guard", JSON.stringify(guard)],
     ["watch", isWatchOfGuard ? undefined : JSON.stringify(watch)],
     ["gap", gap && [gap.name, gap.description, gap.solution].filter(Boolean).join(": ")],
+    ["gap cause", gap?.cause],
+    ["gap plan", gap?.plan],
   ].flatMap(([label = "", text]) => (text ? { label, text } : []));
 }
 

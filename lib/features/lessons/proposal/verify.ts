@@ -12,6 +12,7 @@ import { lessonIdsIn } from "../../../util/lesson-folder.ts";
 import { attempt } from "../../../util/problems.ts";
 import { excerpt } from "../../../util/text.ts";
 import { UserError } from "../../../util/user-error.ts";
+import { withSightingsOpened } from "../ledger/sightings.ts";
 import { isInForce, type Lesson, SUCCESSIONS } from "../lesson.ts";
 import { checkoutOf, readLesson } from "../lesson-file.ts";
 import { homePattern, leakIn, shareable, shareableGap, withoutHome } from "../privacy.ts";
@@ -99,7 +100,7 @@ export function verifyFinding(written: ProposedFinding, number: number, verifica
     receipts: [...own, ...(inherited ?? []).map((old) => leastOf(old, homes))].slice(0, MAX_EVIDENCE),
     changes: rewording ? [rewording, ...proposed.change] : proposed.change,
     rule: proposed.rule,
-    gap: proposed.gap,
+    gap: proposed.gap && withSightingsOpened(proposed.gap, host, problems, `Finding ${number}, gap`),
   };
   // A guard that is carried on was proved when it landed, and its transcripts may be gone.
   const isComplete = evidence.length === proposed.evidence.length;
