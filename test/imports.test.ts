@@ -7,6 +7,9 @@ import { ROOT } from "./support/workspace.ts";
 const LAYERS = [
   "scripts",
   "features/picture",
+  "features/news",
+  "features/forget",
+  "features/audit",
   "features/doctor",
   "features/gaps",
   "features/trace",
@@ -32,14 +35,18 @@ const LAYERS = [
 
 /** What other features may import of each. Scripts may import any file. */
 const PUBLIC_FILES = {
-  claims: "claims bypasses changes runs markdown json",
-  backtrack: "backtrack report comparison describe opening json",
-  patterns: "summariser facts fork-work incident aftermath report describe markdown",
-  guards: "schema recording replay describe markdown",
+  claims: "bypasses changes claims json loose-end-text markdown reported-failures runs unchecked unseen-checks",
+  backtrack: "backtrack comparison describe json opening report what-worked",
+  unchecked: "facts json markdown report",
+  spend: "avoidable describe facts parts report",
+  said: "describe facts json memory messages shown themes",
+  patterns: "aftermath describe facts fork-work incident markdown report summariser",
+  guards: "describe markdown recording replay schema",
   lessons:
-    "lesson lesson-file landing/write-plan ledger/gap ledger/ledger-file verdict/decide verdict/review verdict/markdown",
-  instructions: "git-hooks",
-  trace: "outline suspects view/exchange view/blocks",
+    "landing/write-plan ledger/gap ledger/ledger-file lesson lesson-file verdict/counts verdict/decide verdict/markdown verdict/observe verdict/review verdict/session-count verdict/watch",
+  instructions: "git-hooks inventory rules",
+  trace: "outline suspects view/blocks view/exchange",
+  audit: "memory",
 };
 
 const imports = ["lib", "scripts"]
