@@ -28,7 +28,9 @@ test.each(PROMPTS)("Codex's %s leads to its one prompt, and to how that is read"
 test("each of Codex's hooks does the same job on Windows, with no `sh`", () => {
   const groups = Object.values<any>(JSON.parse(read("codex/hooks.json")).hooks).flat();
   for (const { command, commandWindows } of groups.flatMap(({ hooks }) => hooks)) {
-    expect(commandWindows).toContain(`node "$env:PLUGIN_ROOT/hooks/hook.cjs" ${/filter\.sh" (\w+)/.exec(command)![1]} `);
+    expect(commandWindows).toContain(
+      `node "$env:PLUGIN_ROOT/hooks/hook.cjs" ${/filter\.sh" (\w+)/.exec(command)![1]} `,
+    );
   }
 });
 

@@ -134,6 +134,10 @@ export interface Hook {
   runs: string;
   file: string;
   scope: "user" | "project" | "local" | "plugin";
+  /** The name of its plugin, from a client that runs a plugin's hooks only once they are trusted. */
+  plugin?: string;
+  /** Set if the client would not run it. `why` completes "it is". */
+  idle?: { why: string; fix: string };
 }
 
 /** `parent` lies above the project, `nested` below the folder that a session starts in. A `setting` gives or names it. */

@@ -12,15 +12,17 @@ export function installation(): Installation {
   const manifest = fileURLToPath(new URL("../../package.json", import.meta.url));
   const folder = dirname(manifest);
   const { version, dependencies } = manifestSchema.parse(jsonOf(manifest));
-  const { resolve } = createRequire(manifest);
+  const load = createRequire(manifest);
+  const { isInstalledByCodex } = load("./codex/packages.cjs") as { isInstalledByCodex(): boolean };
   const packages = Object.keys(dependencies);
   const isInstalled = (name: string): boolean =>
-    (resolve.paths(name) ?? []).some((modules) => statOf(join(modules, name, "package.json")));
+    (load.resolve.paths(name) ?? []).some((modules) => statOf(join(modules, name, "package.json")));
   return {
     version,
     folder,
     node: process.versions.node,
     packages: packages.length,
     missing: packages.filter((name) => !isInstalled(name)),
+    setup: isInstalledByCodex() ? join(folder, "codex", "setup.cjs") : undefined,
   };
 }

@@ -64,7 +64,9 @@ test("a no lands nothing, whatever the agent runs", async () => {
     ],
   });
   expect(refused.results).toEqual(
-    [STOPPED, "the person was not asked", "Read-only file system", "is dropped"].map(expect.stringContaining),
+    [STOPPED, "the person was not asked", "Read-only file system", "is dropped"].map((text) =>
+      expect.stringContaining(text),
+    ),
   );
   expect(shop.tree()).toEqual(untouched);
 });

@@ -16,6 +16,10 @@ const valuesSchema = z.lazy(() =>
     developer_instructions: text,
     model_instructions_file: text,
     projects: maybe(z.record(z.string(), z.object({ trust_level: text }))),
+    features: maybe(z.object({ hooks: flag })),
+    plugins: maybe(z.record(z.string(), z.object({ enabled: flag }))),
+    /** Groups of hooks by event, and under `state` what the user has trusted. */
+    hooks: maybe(z.record(z.string(), z.unknown())),
     skills: maybe(z.object({ config: z.array(z.object({ path: text, name: text, enabled: flag })) })),
   }),
 );

@@ -13,6 +13,7 @@ import {
 } from "../instruction-files.ts";
 import { nearMisses } from "../near-misses.ts";
 import { type Config, configOf, layerWith, setting } from "./config.ts";
+import { hooksOf } from "./hooks.ts";
 import { splitRecord } from "./recorded-instructions.ts";
 import { offers, PROJECT_FOLDERS, skillFolders } from "./skills.ts";
 import { codexFolder } from "./transcripts.ts";
@@ -33,7 +34,7 @@ export const instructions: InstructionRules = {
   switchOff: undefined,
   skills: { folders: skillFolders, namedBy: "front-matter", findsNested: true, offers, loadedBy: "file" },
   memoryFolder: () => undefined,
-  hooks: () => ({ hooks: [], broken: [] }),
+  hooks: hooksOf,
 };
 
 function files(host: Host, search: FileSearch): InstructionFile[] {

@@ -28,7 +28,9 @@ export function pluginsOf({ layers }: Config, host: Host): Plugin[] {
     const manifest: JsonObject = MANIFESTS.map((path) => jsonOf(join(folder, path))).find(isObject) ?? {};
     const paths = (given: unknown, usual: string): string[] => {
       const named = [given].flat().filter((path) => typeof path === "string");
-      return (named.length ? named : [usual]).map((path) => resolve(folder, path)).filter((path) => isWithin(folder, path));
+      return (named.length ? named : [usual])
+        .map((path) => resolve(folder, path))
+        .filter((path) => isWithin(folder, path));
     };
     return {
       id,

@@ -5,6 +5,7 @@ import { readFileText, realPath } from "../../util/files.ts";
 import { expandHome, type Host } from "../../util/host.ts";
 import type { FoundSkill, Offer, SkillFolder } from "../instruction-files.ts";
 import { configOf } from "./config.ts";
+import { pluginsOf } from "./plugins.ts";
 import { codexFolder } from "./transcripts.ts";
 
 export const PROJECT_FOLDERS = [".agents", ".codex"];
@@ -14,10 +15,15 @@ const MAX_DEPTH = 6;
 export function skillFolders(host: Host): SkillFolder[] {
   const under = (folders: string[], scope: SkillFolder["scope"]): SkillFolder[] =>
     folders.map((folder) => ({ path: join(folder, "skills"), holds: "skill", scope }));
-  const { folders } = configOf(host);
+  const config = configOf(host);
+  const { folders } = config;
   const inProject = PROJECT_FOLDERS.flatMap((name) => folders.map((folder) => join(folder, name)));
   const builtIn: SkillFolder = { path: join(codexFolder(host), "skills", ".system"), holds: "skill", scope: "plugin" };
-  return [...under(inProject, "project"), builtIn, ...under([join(host.home, ".agents"), codexFolder(host)], "user")];
+  const ofPlugins = pluginsOf(config, host).flatMap(({ name, skillFolders: paths }) =>
+    paths.map((path): SkillFolder => ({ path, holds: "skill", scope: "plugin", plugin: name })),
+  );
+  const users = under([join(host.home, ".agents"), codexFolder(host)], "user");
+  return [...under(inProject, "project"), builtIn, ...users, ...ofPlugins];
 }
 
 export function offers(_found: FoundSkill[], host: Host): (skill: FoundSkill) => Offer {

@@ -6,7 +6,7 @@ import { foldersOf, homeHolding, homesOf, isMissing, listInHomes, missingHomes }
 import { projectOf } from "../../clients/project.ts";
 import { isMostlyUnread } from "../../clients/reader.ts";
 import { CLIENTS, codingAgents } from "../../clients/registry.ts";
-import { sumOf } from "../../util/collections.ts";
+import { groupBy, sumOf } from "../../util/collections.ts";
 import { statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { halfMadeWarning } from "../lessons/landing/write-plan.ts";
@@ -22,6 +22,8 @@ export interface Installation {
   node: string;
   packages: number;
   missing: string[];
+  /** The script that installs the packages, where they must not go into `folder`. */
+  setup?: string;
 }
 
 export interface Checkup {
@@ -35,7 +37,9 @@ export interface Checkup {
   missingHomes: string[];
   halfMade: string[];
   /** The settings files that turn off the hooks behind guards and the question before `apply`. */
-  hooksOffIn: string[];
+  hooksOffIn: { agent: string; file: string }[];
+  /** afteraction's own hooks that a client would not run, by cause. */
+  idleHooks: { agent: string; idle: number; all: number; why: string; fix: string }[];
 }
 
 export interface HomeRetention extends Retention {
@@ -74,7 +78,24 @@ export function checkupOf(host: Host, installation: Installation): Checkup {
     retentions: retentionsOf(all, host),
     missingHomes: missingHomes(host),
     halfMade,
-    hooksOffIn: codingAgents().flatMap(({ instructions }) => instructions.hooks(host).hooksOffIn ?? []),
+    ...hookTroubles(host),
+  };
+}
+
+function hookTroubles(host: Host): Pick<Checkup, "hooksOffIn" | "idleHooks"> {
+  const found = codingAgents().map(({ name, instructions }) => ({ agent: name, ...instructions.hooks(host) }));
+  return {
+    hooksOffIn: found.flatMap(({ agent, hooksOffIn: file }) => (file ? { agent, file } : [])),
+    idleHooks: found.flatMap(({ agent, hooks }) => {
+      const ours = hooks.filter(({ plugin }) => plugin === "afteraction");
+      const causes = groupBy(
+        ours.flatMap(({ idle }) => idle ?? []),
+        ({ why }) => why,
+      );
+      return [...causes.values()].flatMap((alike) =>
+        alike[0] ? { agent, idle: alike.length, all: ours.length, ...alike[0] } : [],
+      );
+    }),
   };
 }
 

@@ -103,12 +103,13 @@ function listed(items: string[]): string {
 }
 
 function problemsOf({
-  installation: { missing, folder },
+  installation: { missing, folder, setup },
   clients,
   retentions,
   halfMade,
   missingHomes,
   hooksOffIn,
+  idleHooks,
 }: Checkup): string[] {
   const unparsed = [...new Set(retentions.flatMap((retention) => retention.unparsed))];
   const unreadable = clients.flatMap((status) => status.unreadable);
@@ -116,10 +117,17 @@ function problemsOf({
     ...halfMade,
     ...missingHomes.map(missingHomeNote),
     ...hooksOffIn.map(
-      (file) => `\`disableAllHooks\` is set in ${path(file)}, so no guard runs, and no hook asks you before \`apply\`.`,
+      ({ agent, file }) =>
+        `${agent}'s hooks are turned off in ${path(file)}, so no guard runs, and no hook asks you before \`apply\`.`,
+    ),
+    ...idleHooks.map(
+      ({ agent, idle, all, why, fix }) =>
+        `In ${agent}, ${idle === all ? "all" : idle} of afteraction's ${all} hooks ${idle === 1 ? "is" : "are"} ${why}. ` +
+        `Guards and your approval of changes depend on them. ${fix}`,
     ),
     missing.length > 0 &&
-      `Missing packages: ${missing.join(", ")}. Run \`npm ci --ignore-scripts\` in ${path(folder)}.`,
+      `Missing packages: ${missing.join(", ")}. Run ` +
+        (setup ? `${path(setup)} with \`node\`.` : `\`npm ci --ignore-scripts\` in ${path(folder)}.`),
     clients.every(({ sessions }) => sessions === 0)
       ? `No session was found. If your transcripts lie elsewhere, set ${homeVariables()}, or list their folders under \`homes\` in the config file.`
       : clients.every(({ inProject }) => inProject === 0) &&

@@ -72,6 +72,7 @@ it("gives the command that installs missing packages", () => {
     missingHomes: [],
     retentions: [],
     hooksOffIn: [],
+    idleHooks: [],
   });
   expect(text).toContain("Missing packages: yaml. Run `npm ci --ignore-scripts` in `/opt/afteraction`.");
   expect(text).toContain("Packages: 2 of 3 installed");

@@ -6,7 +6,10 @@ import { rollout } from "../../support/rollout.ts";
 import { workspace } from "../../support/workspace.ts";
 import { guard, landLesson } from "./support.ts";
 
-const PATCH = { tool_name: "apply_patch", tool_input: { command: "*** Begin Patch\n*** Add File: a.js\n+1\n*** End Patch" } };
+const PATCH = {
+  tool_name: "apply_patch",
+  tool_input: { command: "*** Begin Patch\n*** Add File: a.js\n+1\n*** End Patch" },
+};
 const TYPES = { tool_name: "Bash", tool_input: { command: "tsc" }, tool_response: "", tool_use_id: "c2" };
 const CHECKED = { on: "unverified", check: "types", before: "stop" };
 

@@ -40,7 +40,9 @@ export function guardSentences(own: CodingAgent, host: Host): string[] {
     const idle = ours.find((hook) => hook.idle)?.idle;
     if (idle) return `Guards do not hold in ${agent.name} yet: afteraction's hooks are ${idle.why}. ${idle.fix}`;
     // The default agent can also load a plugin for one session, which its settings do not show.
-    return ours.length || agent === DEFAULT_AGENT ? [] : `No guard runs in ${agent.name} until the plugin is installed there.`;
+    return ours.length || agent === DEFAULT_AGENT
+      ? []
+      : `No guard runs in ${agent.name} until the plugin is installed there.`;
   });
   return obstacles.length ? obstacles : ["A guard holds at once."];
 }

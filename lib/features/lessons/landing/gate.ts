@@ -10,6 +10,7 @@ import { foldersOf } from "../../../shell/writes.ts";
 import { isWithin, realPath } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
 import { expandHome } from "../../../util/host.ts";
+import { nativePath } from "../../../util/paths.ts";
 
 export type GatedCall =
   | { verb: "apply"; cwd: string; proposal: string; only?: string }
@@ -30,7 +31,7 @@ export function gatedCalls(command: string, dialect: Dialect | undefined, plugin
   const named = NAME.test(unquoted(command)) || command.includes("CLAUDE_PLUGIN_ROOT");
   const calls: GatedCall[] = [];
   for (const [segment, folder] of foldersOf(segments, ".")) {
-    const cwd = resolve(host.cwd, expandHome(folder, host.home));
+    const cwd = resolve(host.cwd, nativePath(expandHome(folder, host.home)));
     const isOurs = (script: string): boolean => named || isWithin(realPath(pluginRoot), realPath(resolve(cwd, script)));
     const args = launcherArgs(segment) ?? scriptArgs(segment, isOurs);
     if (args) calls.push(...callOf(args, segment, cwd, command));
