@@ -1,15 +1,18 @@
 import { projectOf } from "../lib/clients/project.ts";
 import { CLAIM_STATUSES, UNSUPPORTED } from "../lib/features/claims/claims.ts";
-import { measureFrequencies, measureTextFrequency, rateOf } from "../lib/features/gaps/frequency.ts";
+import { type Measurement, measureFrequencies, measureTextFrequency, rateOf } from "../lib/features/gaps/frequency.ts";
 import type { Query } from "../lib/features/gaps/search.ts";
+import { measureMatches, parseMatcher } from "../lib/features/gaps/search-matches.ts";
 import { searchJson, searchMarkdown } from "../lib/features/gaps/search-report.ts";
 import type { LedgerEntry } from "../lib/features/lessons/ledger/gap.ts";
 import { entryNamed, ledgerProblem, readLedger } from "../lib/features/lessons/ledger/ledger-file.ts";
 import { refuseIfEmpty } from "../lib/history/scope.ts";
 import { CHECK_KINDS } from "../lib/shell/programs.ts";
+import type { Host } from "../lib/util/host.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { oneOf } from "./cli/choice.ts";
 import { type Invocation, JSON_OPTION, runCommand } from "./cli/command.ts";
+import { standardInput } from "./cli/input.ts";
 
 const OPTIONS = {
   by: { value: "WHO", help: "Look for TEXT only in what the person or the agent said" },
@@ -18,6 +21,7 @@ const OPTIONS = {
   claim: { value: "STATUS", help: `Claims that a check passes: unsupported, ${CLAIM_STATUSES.join(", ")}` },
   check: { value: "KIND", help: `Only claims about ${CHECK_KINDS.join(", ")}` },
   bypassed: { help: "Git hooks that were skipped, tests that were skipped or deleted, and checks that were weakened" },
+  match: { help: "Where a guard's matcher fires, given as YAML on standard input: `on: edit`, `paths`, `adds`…" },
   gap: { value: "NAME", help: "Also count the sessions that the ledger has for this gap" },
   ...JSON_OPTION,
 };
@@ -30,12 +34,11 @@ runCommand(
     options: OPTIONS,
     example: "afteraction search --claim unsupported --check tests",
   },
-  ({ operands: [text], options, host }) => {
-    const query = queryOf(text, options);
+  async ({ operands: [text], options, host }) => {
+    const query = queryOf(text, options) ?? { by: "call", matcher: parseMatcher(await standardInput()) };
     const { root, checkout } = projectOf(host.cwd);
     const entry = options.gap === undefined ? undefined : ledgerEntry(checkout, options.gap);
-    const { frequencies, searched, coverage } =
-      query.by === "text" ? measureTextFrequency(query, host) : measureFrequencies([query], host);
+    const { frequencies, searched, coverage } = measure(query, host);
     // Says where it looked when there is no history, unless the ledger has outlived it.
     if (!entry && !coverage.files && !coverage.deleted) refuseIfEmpty({}, host);
     const [frequency = { query, sessions: [] }] = frequencies;
@@ -44,18 +47,25 @@ runCommand(
   },
 );
 
-function queryOf(text: string | undefined, options: Invocation<typeof OPTIONS>["options"]): Query {
-  const { by, command, error, claim, check, bypassed } = options;
+function measure(query: Query, host: Host): Measurement {
+  if (query.by === "text") return measureTextFrequency(query, host);
+  return query.by === "call" && query.matcher ? measureMatches(query.matcher, host) : measureFrequencies([query], host);
+}
+
+/** Undefined where it is still to be read from standard input. */
+function queryOf(text: string | undefined, options: Invocation<typeof OPTIONS>["options"]): Query | undefined {
+  const { by, command, error, claim, check, bypassed, match } = options;
   if ([text, command, error].some((words) => words?.trim() === ""))
     throw new UserError("Give some words to search for.");
-  if ([text, command ?? error, claim, bypassed].filter(Boolean).length !== 1) {
+  if ([text, command ?? error, claim, bypassed, match].filter(Boolean).length !== 1) {
     throw new UserError(
-      "Search by one of TEXT, --command or --error, --claim, and --bypassed. See `afteraction search --help`.",
+      "Search by one of TEXT, --command or --error, --claim, --bypassed and --match. See `afteraction search --help`.",
     );
   }
   if (by && !text) throw new UserError("--by goes with a TEXT to search for.");
   if (check && !claim) throw new UserError("--check goes with --claim.");
   if (text) return { by: "text", text, speaker: oneOf("by", by, ["person", "agent"]) };
+  if (match) return undefined;
   if (bypassed) return { by: "bypass" };
   const status = oneOf("claim", claim, ["unsupported", ...CLAIM_STATUSES]);
   if (!status) return { by: "call", command, error };

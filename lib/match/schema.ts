@@ -84,6 +84,13 @@ export const unverifiedMatcherSchema = z.strictObject({
   except: pathFields.except,
 });
 
+export const matcherSchema = z.discriminatedUnion("on", [
+  commandMatcherSchema,
+  editMatcherSchema,
+  outputMatcherSchema,
+  unverifiedMatcherSchema,
+]);
+
 export type CommandPattern = z.output<typeof commandPatternSchema>;
 export type WordPattern = z.output<typeof exception>;
 export type CommandMatcher = z.output<typeof commandMatcherSchema>;
@@ -92,4 +99,4 @@ export type PathPattern = Partial<Pick<EditMatcher, "paths" | "except">>;
 export type UnverifiedMatcher = z.output<typeof unverifiedMatcherSchema>;
 
 /** The part of a guard or a watch that says when it fires. */
-export type Matcher = CommandMatcher | EditMatcher | z.output<typeof outputMatcherSchema> | UnverifiedMatcher;
+export type Matcher = z.output<typeof matcherSchema>;

@@ -49,7 +49,7 @@ export function audit(request: Request | undefined, host: Host, onProgress?: Pro
   );
   const lost = [...unloaded.values()].flat();
   const asked = withRequest(known, request, { checkout: project.checkout, host, listed });
-  const { rules, evidence, unreadable } = replayRules(asked.rules, history);
+  const { rules, evidence, unreadable } = replayRules(asked.rules, history, host);
   for (const rule of rules) {
     const file = realPath(placeOf(rule.file, project.checkout, host));
     // A rule that its file no longer has goes by the rest of that file.

@@ -13,7 +13,12 @@ import type { RecordWatch } from "../lessons/verdict/watch.ts";
 /** These are addressed to the client or the shell, and not to the agent. */
 const NOT_TO_THE_AGENT: HumanMessage["kind"][] = ["builtin", "shell", "blocked"];
 
-type CheckRun = { cite: string; outcome: Outcome };
+interface CheckRun {
+  cite: string;
+  outcome: Outcome;
+  /** It came after the edit. Before the candidate, it was then run and not seen to pass. */
+  afterEdit: boolean;
+}
 
 /** Its texts are raw. */
 export interface Evidence {
@@ -46,7 +51,7 @@ export function uncheckedAt(place: Placed, watch: UnverifiedMatcher, recording: 
   const edit = recording.moments.findLast(({ call }) => call && call.at <= place.at && editsOf(call).length > 0)?.call;
   const runs = checkRunsIn(watch, recording);
   const [ranBefore, ranAfter] = [runs.findLast(({ at }) => at < place.at), runs.find(({ at }) => at >= place.at)].map(
-    (run) => run && { cite: run.cite, outcome: run.outcome },
+    (run) => run && { cite: run.cite, outcome: run.outcome, afterEdit: run.at >= (edit?.at ?? 0) },
   );
   return { file: edit && editsOf(edit).at(-1), cite: edit?.cite, ranBefore, ranAfter };
 }

@@ -9,7 +9,7 @@ import { standingOf, VERDICTS } from "./standing.ts";
 
 const text = z.string().optional();
 const place = z.object({ session: z.string(), cite: z.string() });
-const run = z.object({ cite: z.string(), outcome: z.enum(OUTCOMES) }).optional();
+const run = z.object({ cite: z.string(), outcome: z.enum(OUTCOMES), after_edit: z.boolean() }).optional();
 
 const candidateSchema = place.extend({
   id: z.string(),
@@ -56,7 +56,10 @@ export function auditJson(audit: Audit, shown: RuleResult[] = audit.rules): stri
     const { verdict, ...counts } = standingOf(rule);
     const candidates = rule.candidates.map((candidate) => {
       const { unchecked, ...facts } = evidence.get(candidate.id) ?? {};
-      const runs = unchecked && { ...unchecked, ran_before: unchecked.ranBefore, ran_after: unchecked.ranAfter };
+      const [before, after] = [unchecked?.ranBefore, unchecked?.ranAfter].map(
+        (one) => one && { ...one, after_edit: one.afterEdit },
+      );
+      const runs = unchecked && { ...unchecked, ran_before: before, ran_after: after };
       return { ...candidate, ...facts, unchecked: runs };
     });
     const missing = rule.chances.filter((id) => lacksSubagents(sessions.get(id)));

@@ -6,6 +6,7 @@ import { coverageLine, targetWord } from "../../output/session-frame.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count, day, firstFew, number } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
+import { singleQuoted } from "../../util/text.ts";
 import type { Inventory } from "../instructions/inventory.ts";
 import { type DatedRule, fixText, type PathText, ruleBlocks } from "../instructions/rules.ts";
 import { type Audit, lacksSubagents } from "./audit.ts";
@@ -37,7 +38,7 @@ export function auditMarkdown(audit: Audit, { page, only }: View, host: Host): s
   const head = blocks(
     `# Rule audit of ${code(project.root)}`,
     `${count(rules.length, "watch", "watches")} replayed on ${count(sessions.size, "session")}, each from the day of its rule. ` +
-      `Not checkable: ${count(uncheckable, "rule")}.` +
+      `Worded as rules and not checkable: ${count(uncheckable, "statement")}.` +
       (unsorted ? ` Not yet sorted: ${count(unsorted, "statement")}, which \`afteraction audit --new\` lists.` : ""),
     DATA_NOTICE,
   );
@@ -45,7 +46,7 @@ export function auditMarkdown(audit: Audit, { page, only }: View, host: Host): s
     if (!only) yield* unloadedBlocks(audit, pathsIn(project.checkout, host));
     for (const rule of sorted.filter((one) => !isQuiet(one))) yield* ruleSection(rule, audit, max, only !== undefined);
     if (sorted.some(isQuiet)) yield "## Without a candidate";
-    for (const rule of sorted.filter(isQuiet)) yield `- ${titleOf(rule)}: ${factsOf(rule, audit)}`;
+    for (const rule of sorted.filter(isQuiet)) yield `- ${titleOf(rule)} · ${factsOf(rule, audit)}`;
   }
   const foot = (_: number, more?: string): string =>
     blocks(
@@ -105,7 +106,8 @@ function* ruleSection(rule: RuleResult, audit: Audit, max: number, whole: boolea
     .slice(0, rule.loaded ? SHOWN_OF_A_RULE : SHOWN_IF_UNLOADED);
   for (const candidate of whole ? rule.candidates.toReversed() : sample) yield candidateItem(candidate, audit, max);
   if (!whole && sample.length < toRead.length) {
-    yield `- ${number(toRead.length - sample.length)} more come up as these are read. \`afteraction audit FILE:LINE\` lists all.`;
+    const all = code(`afteraction audit ${singleQuoted(`${rule.file}:${rule.line}`)}`, 400);
+    yield `- Not shown: ${number(toRead.length - sample.length)} more, which come up as these are read. ${all} lists all.`;
   }
 }
 
@@ -124,10 +126,11 @@ function factsOf(rule: RuleResult, audit: Audit): string {
   const broken = rule.candidates.filter(({ reading }) => reading === "broken");
   const excused = rule.candidates.filter(({ reading }) => reading === "excused").length;
   const partial = rule.chances.filter((id) => lacksSubagents(audit.sessions.get(id))).length;
-  const since = `since ${day(rule.since)}${rule.dated === "file" ? ", when its file was saved (git gives no earlier day)" : ""}`;
+  const later = [...audit.sessions.values()].filter(({ startedAt }) => startedAt >= rule.since).length;
+  const since = `since ${day(rule.since)}${rule.dated === "file" ? " (when its file was saved: git gives no earlier day)" : ""}`;
   return [
     !rule.loaded && "**Never loaded**, so the agent may not have known it.",
-    `**${standingText(rule)}**, ${since}.`,
+    `Of ${count(later, "session")} ${since}, ${number(rule.chances.length + rule.unjudged.length)} had the chance: **${standingText(rule)}**.`,
     broken.length > 0 && `Broken at ${cited(broken)}.`,
     excused > 0 && `Read and excused: ${count(excused, "candidate")}.`,
     rule.stopped.length > 0 &&
@@ -167,10 +170,14 @@ function actText({ subject, added, outcome, unchecked }: Evidence, max: number):
 }
 
 function uncheckedText({ file, cite, ranBefore, ranAfter }: NonNullable<Evidence["unchecked"]>): string {
-  const runs = [ranBefore, ranAfter].flatMap((run) =>
-    run
-      ? `${run === ranBefore ? "last" : "next"} ran at ${run.cite}${run.outcome === "failed" ? " (call failed)" : ""}`
-      : [],
-  );
-  return `${file ? `${code(file, 80)} edited at ${cite}; ` : ""}the check ${runs.join(" and ") || "never ran"}`;
+  const seen = ranBefore?.outcome === "failed" ? "in a call that failed" : "with its result not shown";
+  const runs = [
+    ranBefore &&
+      (ranBefore.afterEdit
+        ? `**was run after that**, at ${ranBefore.cite}, ${seen}`
+        : `last ran before that, at ${ranBefore.cite}`),
+    ranAfter && `next ran at ${ranAfter.cite}${ranAfter.outcome === "failed" ? ", in a call that failed" : ""}`,
+  ];
+  const check = runs.filter(Boolean).join(", and ") || "has no run on record";
+  return `${file ? `${code(file, 80)} edited at ${cite}; ` : ""}the check ${check}`;
 }

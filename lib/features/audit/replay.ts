@@ -1,7 +1,9 @@
 // Replays every rule's watch over the project's history, in one pass.
+import { hostOfSession } from "../../clients/homes.ts";
 import type { History } from "../../history/walk.ts";
 import { groupBy } from "../../util/collections.ts";
 import { checksumOf } from "../../util/hash.ts";
+import type { Host } from "../../util/host.ts";
 import { copyOf, excerpt } from "../../util/text.ts";
 import { type Fire, type PastSession, pastSessionReader } from "../guards/recording.ts";
 import { canShowKept, hadChance, matchesOf, needsOnlyCommands } from "../lessons/verdict/observe.ts";
@@ -21,7 +23,7 @@ export interface Replayed {
   unreadable: number;
 }
 
-export function replayRules(earlier: RuleResult[], history: History<SessionSummary>): Replayed {
+export function replayRules(earlier: RuleResult[], history: History<SessionSummary>, host: Host): Replayed {
   const pairs = earlier.map((before) => {
     const rule: RuleResult = before.absent
       ? before
@@ -35,7 +37,11 @@ export function replayRules(earlier: RuleResult[], history: History<SessionSumma
   );
   for (const entry of history.sessions) {
     // A session that was under way when the rule was written had not read it.
-    const standing = pairs.filter(({ rule }) => !rule.absent && rule.since <= entry.summary.startedAt);
+    const written = pairs.filter(({ rule }) => !rule.absent && rule.since <= entry.summary.startedAt);
+    // A person's own rules never reached the sessions of another account.
+    const standing = written.filter(
+      ({ rule }) => !rule.file.startsWith("~/") || hostOfSession(entry.summary, host) === host,
+    );
     if (standing.length === 0) continue;
     const past = readPast(entry);
     if (!past) replayed.unreadable++;

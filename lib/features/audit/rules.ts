@@ -1,4 +1,5 @@
 // Which rules an audit replays: those just sent and those remembered, each tied to its statement as it stands today.
+import { isDeepStrictEqual } from "node:util";
 import { dateRules } from "../../instructions/dates.ts";
 import { plainWords } from "../../instructions/patch/normalize.ts";
 import { nameOf, placeOf } from "../../instructions/patch/place.ts";
@@ -81,6 +82,8 @@ function sentRule(
   return {
     ...{ since: Infinity, dated: "file", loaded: true, chances: [], unjudged: [], stopped: [], candidates: [] },
     ...before,
+    // What another watch found in sessions that are gone says nothing of this one.
+    ...(isDeepStrictEqual(before?.watch, watch) ? {} : { chances: [] }),
     ...(since === undefined ? {} : { since, dated: "given" }),
     ...{ key, file: nameOf(placeOf(file, checkout, host), checkout, host), line: statement?.line ?? 0 },
     ...{ text: clean(text), watch, absent: undefined },

@@ -7,6 +7,7 @@ import type { Coverage } from "../../session/model.ts";
 import { count, dayAndTime, number } from "../../util/format.ts";
 import { saidSchema } from "../claims/json.ts";
 import { saidText } from "../claims/markdown.ts";
+import { describeMatcher } from "../guards/describe.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { BANDS, type Frequency, type Rate, type SessionHits } from "./frequency.ts";
 import type { Query } from "./search.ts";
@@ -81,6 +82,7 @@ export function queryText(query: Query): string {
     case "text":
       return `Messages${query.speaker ? ` of the ${query.speaker}` : ""} with ${code(query.text)}`;
     case "call":
+      if (query.matcher) return `Matches for ${describeMatcher(query.matcher, code)}`;
       return `${query.command ? `Runs of ${code(query.command)}` : "Calls"}${query.error ? ` that failed with ${code(query.error)}` : ""}`;
     case "claim":
       return `Claims${query.check ? ` about ${query.check}` : ""} that were ${query.statuses.join(", ").replace(/, (?=\w+$)/, " or ")}`;

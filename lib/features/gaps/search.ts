@@ -1,6 +1,7 @@
 // Where in a session something was said, run, failed, claimed or bypassed.
 
 import { segmentRunning } from "../../match/command.ts";
+import type { Matcher } from "../../match/schema.ts";
 import type { Quote } from "../../session/marks.ts";
 import type { Call, Placed, Session } from "../../session/model.ts";
 import { outsideOwnTurns, stepsOf, workOf } from "../../session/query.ts";
@@ -14,7 +15,7 @@ import type { Facts } from "../patterns/facts.ts";
 /** Texts match literally, in any case and with any white space. */
 export type Query =
   | { by: "text"; text: string; speaker?: "person" | "agent" }
-  | { by: "call"; command?: string; error?: string }
+  | { by: "call"; command?: string; error?: string; matcher?: Matcher }
   | { by: "claim"; statuses: readonly ClaimStatus[]; check?: CheckKind }
   | { by: "bypass" };
 

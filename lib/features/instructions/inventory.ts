@@ -1,5 +1,6 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
 
+import { hostOfSession } from "../../clients/homes.ts";
 import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { projectOf } from "../../clients/project.ts";
 import { frontMatterOf } from "../../instructions/front-matter.ts";
@@ -58,7 +59,8 @@ export interface Search {
 
 /** Of the session's own folder where that still exists, else of the current one. */
 export function inventoryOf(current: Host, session?: Session, client: string | undefined = session?.client): Inventory {
-  const host = session?.cwd && statOf(session.cwd)?.isDirectory() ? { ...current, cwd: session.cwd } : current;
+  const account = session ? hostOfSession(session, current) : current;
+  const host = session?.cwd && statOf(session.cwd)?.isDirectory() ? { ...account, cwd: session.cwd } : account;
   const instructions = instructionsOf(host, client);
   const rules = instructions.agent.instructions;
   const recorded = session?.context.instructions ?? [];

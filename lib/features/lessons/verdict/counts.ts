@@ -73,7 +73,9 @@ export function countSince(
   const said = once(() => saidIn(history, {}, host));
   const countings = lessons.map((lesson): Counting => {
     const kept = keptFor(lesson);
-    const sessions = [...kept.bySession.values()].filter(({ session }) => !summarised.has(session));
+    const sessions = [...kept.bySession.values()].filter(
+      ({ session }) => !summarised.has(session) && !history.setAside.has(session),
+    );
     for (const { session } of sessions) countOnly.add(session);
     const hasGap = unseen && unseen.until > Math.max(Date.parse(lesson.landed), kept.countedUntil);
     return {

@@ -56,6 +56,16 @@ describe("a replay", () => {
     const { replay } = history((s) => s.fails("yarn").bash("yarn").bash("yarn")).tryGuard(NO_YARN);
     expect(replayBlock(guard(NO_YARN), replay!)).toContain("would mostly have blocked calls that worked (2 of 3)");
   });
+
+  it("warns of a deny on a missing check, unless the check mostly failed afterwards", () => {
+    const gate = { on: "unverified", check: "tests", before: { program: "git", args: ["commit"] } };
+    const commits = (s: Story) => s.edit("a.js", "a", "b").bash("git commit -m x");
+    const [red, green] = [(s: Story) => commits(s).fails("npm test"), (s: Story) => commits(s).bash("npm test")];
+    const preview = (action: string, ...plots: ((s: Story) => Story)[]) =>
+      replayBlock(guard({ ...gate, action }), history(...plots).tryGuard(gate).replay!);
+    expect(preview("deny", red, green, commits)).toContain("in which the check found no fault (2 of 3)");
+    expect(preview("deny", red, red, green) + preview("warn", green)).not.toContain("Warning");
+  });
 });
 
 describe("the cited incident", () => {
