@@ -1,12 +1,12 @@
 // Guards name paths from the project's root, so that they hold in every worktree and on every machine.
 
-import { basename, dirname, isAbsolute, join, posix } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, win32 } from "node:path";
 import type { Call, Edit } from "../session/model.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { writesIn } from "../shell/writes.ts";
 import { groupBy, listOf } from "../util/collections.ts";
 import { realPath, statOf } from "../util/files.ts";
-import { memoizeLatest } from "../util/memoize.ts";
+import { ignoresCase, isWindowsPath, pathBelow } from "../util/paths.ts";
 import type { PathPattern } from "./schema.ts";
 import { matchesPath } from "./wildcard.ts";
 
@@ -14,11 +14,6 @@ import { matchesPath } from "./wildcard.ts";
 const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 /** No file system takes a longer path. */
 const MAX_PATH = 4096;
-const DRIVE = /^[A-Za-z]:/;
-/** How Git Bash, Cygwin and WSL spell a drive. */
-const MOUNTED_DRIVE = /^(?:\/cygdrive|\/mnt)?\/([A-Za-z])(?=\/)/;
-const LONG_PATH_MARK = /^\\\\\?\\/;
-const MAX_CHECKOUTS = 200;
 
 type EditingCall = Pick<Call, "command" | "dialect" | "edits" | "cwd">;
 
@@ -65,31 +60,19 @@ export function coversPath({ paths = "**", except }: PathPattern, { path, anyCas
 }
 
 function placeOf(file: string, checkouts: string[]): Pick<PathEdit, "path" | "anyCase"> | undefined {
+  const plain = normalised(file);
   const places = checkouts.flatMap((checkout) => {
-    const spellings = [file, `${checkout}/`].map(withSlashes);
-    // `/c/shop` is a drive only beside a path that names one.
-    const isOnDrive = spellings.some((one) => DRIVE.test(one));
-    const [path = "", root = ""] = isOnDrive ? spellings.map((one) => one.replace(MOUNTED_DRIVE, "$1:")) : spellings;
-    const start = path.slice(0, root.length);
-    if (start.toLowerCase() !== root.toLowerCase()) return [];
-    const anyCase = isOnDrive || ignoresCase(checkout);
-    return anyCase || start === root ? { path: path.slice(root.length), anyCase } : [];
+    const path = pathBelow(normalised(checkout), plain)?.replaceAll("\\", "/");
+    // The checkout itself is no file in it.
+    if (path === undefined || (path === "" && !/[\\/]$/.test(plain))) return [];
+    return { path, anyCase: ignoresCase(isWindowsPath(plain) ? plain : checkout) };
   });
   const [innermost] = places.sort((a, b) => a.path.length - b.path.length);
   return innermost && { ...innermost, path: innermost.path.replace(NESTED_WORKTREE, "") };
 }
 
-/** A Windows share does. Of a folder on this machine, the file system is asked. */
-const ignoresCase = memoizeLatest(MAX_CHECKOUTS, (folder: string): boolean => {
-  if (folder.startsWith("\\\\")) return !/^\\\\wsl/i.test(folder);
-  const name = basename(folder);
-  const otherName = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
-  const other = otherName === name ? undefined : statOf(join(dirname(folder), otherName));
-  return other !== undefined && other.ino === statOf(folder)?.ino;
-});
-
-function withSlashes(path: string): string {
-  return posix.normalize(path.replace(LONG_PATH_MARK, "").replaceAll("\\", "/"));
+function normalised(path: string): string {
+  return isWindowsPath(path) ? win32.normalize(path) : posix.normalize(path.replaceAll("\\", "/") || "/");
 }
 
 /** The real path of a file that may not exist yet. */

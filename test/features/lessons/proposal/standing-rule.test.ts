@@ -5,7 +5,8 @@ import { reviewLessons } from "../../../../lib/features/lessons/verdict/review.t
 import { story } from "../../../support/story.ts";
 import { yarnProject } from "../../../support/yarn-project.ts";
 
-const GUIDE = "# Shop\n\n- Install with npm, and never\n  with yarn.\n- Never leave a debugger behind.\n- Deploy with `make ship`.\n";
+const GUIDE =
+  "# Shop\n\n- Install with npm, and never\n  with yarn.\n- Never leave a debugger behind.\n- Deploy with `make ship`.\n";
 const NO_YARN = { rule: { file: "CLAUDE.md", text: "never with yarn" }, watch: { on: "command", program: "yarn" } };
 
 function project() {
@@ -37,7 +38,9 @@ test("is evidence enough for its own removal, and not for new text or a guard", 
   const shop = project();
   const rule = { file: "CLAUDE.md", text: "make ship" };
   expect(() => shop.propose({ rule, change: { file: "CLAUDE.md", add: "Be brief." } })).toThrow("no evidence");
-  expect(() => shop.propose({ rule, guard: { ...NO_YARN.watch, action: "deny", message: "No." } })).toThrow("needs evidence");
+  expect(() => shop.propose({ rule, guard: { ...NO_YARN.watch, action: "deny", message: "No." } })).toThrow(
+    "needs evidence",
+  );
   expect(() => shop.propose({ ...NO_YARN, rule: { ...rule, text: "never" } })).toThrow("on the lines 3, 5");
   expect(() => shop.propose({ ...NO_YARN, rule: { ...rule, text: "pnpm" } })).toThrow("no statement");
   shop.tie({ rule, change: { file: "CLAUDE.md", remove: "Deploy with `make ship`." } });
@@ -46,7 +49,10 @@ test("is evidence enough for its own removal, and not for new text or a guard", 
 
 test("a deleted session counts for added text only if it was counted while its transcript was there", () => {
   const shop = project();
-  shop.tie({ rule: { file: "CLAUDE.md", text: "a debugger" }, watch: { on: "edit", paths: "src/**", adds: "debugger" } });
+  shop.tie({
+    rule: { file: "CLAUDE.md", text: "a debugger" },
+    watch: { on: "edit", paths: "src/**", adds: "debugger" },
+  });
   const edits = (id: string) =>
     shop.add(story({ id, cwd: shop.project, start: "2026-04-02" }).prompt("Go").edit("src/a.js", "a", "b"));
   const counted = edits("aaaa0000-0000");
