@@ -85,7 +85,7 @@ function missingCheckWarning(replay: Replay): string | undefined {
   const harmless = total - replay.borneOut;
   if (harmless * 2 <= total) return undefined;
   return (
-    `**Warning: this guard would mostly have blocked work in which the check found no fault (${number(harmless)} of ${number(total)}).** ` +
-    "It passed when it was next run, or was not run again. Narrow `paths` or use `warn`, unless the check must never be skipped."
+    `**Warning: this guard would mostly have blocked work that is not known to be faulty (${number(harmless)} of ${number(total)}).** ` +
+    "The check passed at its next run, or the session did not run it again. Narrow `paths` or use `warn`, unless the check must never be skipped."
   );
 }

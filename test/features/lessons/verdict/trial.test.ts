@@ -63,7 +63,7 @@ describe("a replay", () => {
     const [red, green] = [(s: Story) => commits(s).fails("npm test"), (s: Story) => commits(s).bash("npm test")];
     const preview = (action: string, ...plots: ((s: Story) => Story)[]) =>
       replayBlock(guard({ ...gate, action }), history(...plots).tryGuard(gate).replay!);
-    expect(preview("deny", red, green, commits)).toContain("in which the check found no fault (2 of 3)");
+    expect(preview("deny", red, green, commits)).toContain("that is not known to be faulty (2 of 3)");
     expect(preview("deny", red, red, green) + preview("warn", green)).not.toContain("Warning");
   });
 });
