@@ -4,8 +4,8 @@ import type { Call } from "../session/model.ts";
 import { actionOf } from "../shell/action.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { foldersOf } from "../shell/writes.ts";
-import type { Present } from "./match.ts";
 import { pathWithin } from "./paths.ts";
+import type { Present } from "./surroundings.ts";
 
 /** `[main 1a2b3c4] Subject` */
 const COMMITTED_TO = /^\[(\S{1,200})(?: [^\]\n]{1,40})? [0-9a-f]{7,40}\] /m;

@@ -3,9 +3,9 @@ import type { Call } from "../session/model.ts";
 import { editsInPlace } from "../shell/roles.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf, sumOf } from "../util/collections.ts";
-import type { Memory, Present } from "./match.ts";
 import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { EditMatcher } from "./schema.ts";
+import type { Memory, Present } from "./surroundings.ts";
 
 /** Remembered, with the path, once the session has created a file. */
 const CREATED = "created-";

@@ -11,7 +11,10 @@ import { matchesSegment, runsCommand } from "./command.ts";
 import { matchingEdits } from "./edits.ts";
 import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { CommandMatcher, CommandPattern, Matcher, UnverifiedMatcher } from "./schema.ts";
+import type { Memory, Present } from "./surroundings.ts";
 import { matchesWord } from "./wildcard.ts";
+
+export type { Memory };
 
 /** Where a guard names no paths, these need no check: prose, and the settings of CI, editors, agents and git. */
 const NO_CODE = /\.(?:md|mdx|rst|adoc|log)$|^(?:docs?|\.[^/]+)\/|(?:^|\/)(?:\.git[^/]*|LICEN[CS]E)$/i;
@@ -33,14 +36,6 @@ type PendingCall = Pick<
 type FinishedCall = PendingCall &
   Pick<Call, "outcome" | "output" | "exitCode" | "exitUnknown" | "hidden" | "background">;
 
-/** The disk before a call runs. A replay has only the record. */
-export interface Present {
-  exists(file: string): boolean;
-  /** Empty for a file that cannot be read. */
-  textOf(file: string): string;
-  branchIn(folder: string): string | undefined;
-}
-
 /** What a guard is shown of a session at one moment. */
 export type Occasion =
   | { moment: "before"; call: PendingCall; present?: Present }
@@ -49,14 +44,6 @@ export type Occasion =
   | { moment: "ended"; callId: string; succeeded: boolean }
   /** `delegating`: a subagent is still at work. */
   | { moment: "stop"; delegating: boolean };
-
-/** All that one guard remembers within one session: a set of names. */
-export interface Memory {
-  names(): string[];
-  set(name: string): void;
-  /** Whether it was set. */
-  clear(name: string): boolean;
-}
 
 export function fires(matcher: Matcher, occasion: Occasion, checkouts: string[], memory: Memory): boolean {
   if ("call" in occasion && occasion.call.own) return false;

@@ -1,7 +1,7 @@
 // The disk as a live guard finds it. Only guards with `adds`, `created` or `branch` ask.
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { projectOf } from "../../clients/project.ts";
-import type { Present } from "../../match/match.ts";
+import type { Present } from "../../match/surroundings.ts";
 import { readFileText, statOf } from "../../util/files.ts";
 
 export const PRESENT: Present = {
