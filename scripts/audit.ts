@@ -1,4 +1,5 @@
 import { projectOf } from "../lib/clients/project.ts";
+import { codingAgents, DEFAULT_AGENT } from "../lib/clients/registry.ts";
 import { audit } from "../lib/features/audit/audit.ts";
 import { auditJson } from "../lib/features/audit/json.ts";
 import { auditMarkdown, newRulesMarkdown } from "../lib/features/audit/markdown.ts";
@@ -9,9 +10,11 @@ import { inventoryOf } from "../lib/features/instructions/inventory.ts";
 import { datedRules } from "../lib/features/instructions/rules.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { UserError } from "../lib/util/user-error.ts";
+import { oneOf } from "./cli/choice.ts";
 import { JSON_OPTION, runCommand, wholeNumber } from "./cli/command.ts";
 import { standardInput } from "./cli/input.ts";
 
+const AGENTS = codingAgents().map(({ id }) => id);
 const EXAMPLE = `afteraction audit <<'END'
 rules:
   - file: CLAUDE.md
@@ -33,6 +36,7 @@ runCommand(
     operands: ["[FILE:LINE]"],
     options: {
       new: { help: "List the rules that have no watch and were not called uncheckable" },
+      client: { value: "NAME", help: `With --new: whose files, ${AGENTS.join(" or ")} (default: ${DEFAULT_AGENT.id})` },
       page: { value: "N", help: "Show that page of a long list" },
       ...JSON_OPTION,
     },
@@ -45,10 +49,13 @@ runCommand(
     if (options.new) {
       if (place !== undefined || options.json) {
         throw new UserError(
-          "--new goes only with --page. `afteraction instructions --rules --json` has the rules as JSON.",
+          "--new goes only with --client and --page. `afteraction instructions --rules --json` has the rules as JSON.",
         );
       }
-      const [inventory, memory] = [inventoryOf(host), AUDITS.read(project, host)];
+      const [inventory, memory] = [
+        inventoryOf(host, undefined, oneOf("client", options.client, AGENTS)),
+        AUDITS.read(project, host),
+      ];
       return newRulesMarkdown(
         newAmong(datedRules(inventory, host), memory),
         inventory,
@@ -57,6 +64,7 @@ runCommand(
         page,
       );
     }
+    if (options.client) throw new UserError("--client goes with --new: a replay takes the sessions of every client.");
     const request = parseRequest(await standardInput());
     const progress = progressOn(process.stderr);
     const result = audit(request, host, progress.show);
