@@ -60,6 +60,14 @@ may_concern_gate() {
   esac
 }
 
+# Any message ends what waits or is approved in its session. Otherwise only an approval matters.
+may_concern_approval() {
+  for session in "$state"/afteraction/replies/*; do
+    case $payload in *"\"${session##*/}\""*) [ -d "$session" ] && return ;; esac
+  done
+  case $payload in *[Aa][Pp][Pp][Rr][Oo][Vv][Ee]*) ;; *) false ;; esac
+}
+
 # Without Node the payload is still unread. The guards fail open, and the person is told once in a session.
 say_guards_are_off() {
   session=$(LC_ALL=C sed -n 's/.*"session_id": *"\([A-Za-z0-9_-]*\)".*/\1/p')
@@ -79,6 +87,10 @@ case $1 in
   gate)
     payload=$(cat)
     may_concern_gate && printf '%s' "$payload" | run gate
+    ;;
+  reply)
+    payload=$(cat)
+    may_concern_approval && printf '%s' "$payload" | run reply
     ;;
   guards)
     # Except before a call, a second argument lists the kinds of guard that have anything to do. A guard that someone

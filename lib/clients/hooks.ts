@@ -1,8 +1,9 @@
 // What a hook reads on its standard input and what it prints, in the model's terms. The protocol is Claude Code's,
 // which Codex has adopted. Hooks run on every call, so this imports neither zod nor the registry.
-import type { CallResult, NewCall } from "../session/builder.ts";
+import type { NewCall } from "../session/builder.ts";
 import { describeCall } from "./claude/tools.ts";
 import { codexCall, codexResult, isCodexPayload, typedByPerson } from "./codex/hook-calls.ts";
+import type { HookResult } from "./hook-result.ts";
 import { firstText, isObject, type JsonObject, parseObject, tagged, textOfContent } from "./values.ts";
 
 export interface HookInput {
@@ -27,13 +28,6 @@ export interface HookInput {
   /** At a stop: a subagent is still at work. */
   delegating: boolean;
   ended: { callId: string; succeeded: boolean }[];
-}
-
-/** As the client flagged it: a failure behind a pipe is still `ok` here. */
-export interface HookResult extends CallResult {
-  background: boolean;
-  /** It cannot count as a check that passed: its exit status is not known, or files were edited after it started. */
-  provesNothing?: boolean;
 }
 
 const TASK_NOTICE = "<task-notification>";

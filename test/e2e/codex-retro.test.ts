@@ -68,6 +68,8 @@ test("a no lands nothing, whatever the agent runs", async () => {
       expect.stringContaining(text),
     ),
   );
+  await reply("Leave it.");
+  expect(readdirSync(join(shop.home, ".local/state/afteraction/replies"))).toEqual([]);
   expect(shop.tree()).toEqual(untouched);
 });
 

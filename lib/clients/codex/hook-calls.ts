@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { NewCall } from "../../session/builder.ts";
 import type { Host } from "../../util/host.ts";
 import { describeCall as describeAsClaude } from "../claude/tools.ts";
-import type { HookResult } from "../hooks.ts";
+import type { HookResult } from "../hook-result.ts";
 import { firstText, isObject, type JsonObject, locate, parseObject } from "../values.ts";
 import { describeCall, withEdits } from "./tools.ts";
 
