@@ -12,7 +12,7 @@ import { guardYaml } from "../unchecked/markdown.ts";
 import { CHECKS, type UncheckedKind } from "../unchecked/report.ts";
 import { examplesOf, fixesOf, headlineOf, lossText, statusText } from "./describe.ts";
 import { placeText } from "./entry.ts";
-import { type Priority, RANKING, type Subject } from "./priorities.ts";
+import { isWorthARule, lessonFor, type Priority, RANKING, type Subject } from "./priorities.ts";
 import type { PatternReport, ReportedPattern } from "./report.ts";
 
 const MAX_QUOTE = 200;
@@ -61,11 +61,31 @@ export function prioritiesMarkdown(report: PatternReport): string {
   return blocks(
     "## Most worth changing",
     items.length ? items.join("\n") : "Nothing that recurs and still happens stands out.",
+    quickFixText(report),
     items.length > 1 && RANKING,
     said.project &&
       unsorted > 0 &&
       `Not sorted into themes, and so in no count: ${count(unsorted, "typed message")}. \`/patterns\` has the agent read and sort what \`afteraction said\` lists.`,
   );
+}
+
+/** A wrong line in the instructions is the surest fix there is, however little its failure costs. */
+function quickFixText(report: PatternReport): string | undefined {
+  const { patterns, priorities, sessions, lessons, said, checkout } = report;
+  const pattern = patterns.find(
+    (one) =>
+      one.instructions.length > 0 &&
+      (one.kind === "failure" || one.kind === "missing-path") &&
+      one.status !== "stopped" &&
+      isWorthARule(one, sessions) &&
+      !lessonFor({ source: "pattern", pattern: one }, lessons, said) &&
+      !priorities.some((priority) => priority.source === "pattern" && priority.pattern === one),
+  );
+  const line = pattern?.instructions[0];
+  if (!pattern || !line) return undefined;
+  const { title, count: counted, id } = patternText(report, pattern);
+  const place = code(`${relativePath({ cwd: checkout }, line.file)}:${line.line}`);
+  return `Perhaps a fix of one line: ${title} (${counted}; id ${id}), and ${place} says ${code(line.text)}.`;
 }
 
 export function priorityText(report: PatternReport, priority: Priority): PriorityText {

@@ -64,7 +64,12 @@ export function uncheckedFactsOf(session: Session, quote: Quoter): UncheckedFact
     edited: work.map(({ extension, lastEdit }) => ({ mark: markOf(lastEdit, extension), extension })),
     ran: work.flatMap(({ extension, runs }) =>
       runs.map(({ call, kind, name }) => {
-        return { mark: markOf(call, kind + extension), extension, check: kind, name: excerpt(name, MAX_TEXT) };
+        return {
+          mark: markOf(call, kind + extension),
+          extension,
+          check: kind,
+          name: excerpt(asTyped(name, call.command), MAX_TEXT),
+        };
       }),
     ),
     lapses: work.flatMap(({ extension, lapses }) =>
@@ -76,6 +81,12 @@ export function uncheckedFactsOf(session: Session, quote: Quoter): UncheckedFact
     ),
     reports: reportsIn(session, quote),
   };
+}
+
+/** A task's name leaves out the `run`, without which it may be no command. */
+function asTyped(name: string, command = ""): string {
+  const withRun = name.replace(" ", " run ");
+  return command.includes(withRun) ? withRun : name;
 }
 
 /** Of those that are alike. The last is kept because a fork may have copied the first. */

@@ -6,6 +6,7 @@ import type { UnverifiedMatcher } from "../../match/schema.ts";
 import { type Spend, spendOf } from "../../session/cost.ts";
 import { CHECK_KINDS, type CheckKind } from "../../shell/programs.ts";
 import { commonest, groupBy, sumOf } from "../../util/collections.ts";
+import { pastedFailureIn } from "../claims/reported-failures.ts";
 import type { FailureReport, KeptLapse, UncheckedFacts } from "./facts.ts";
 import { GATES, pathsOf } from "./lapses.ts";
 
@@ -199,7 +200,8 @@ function comebacksIn(sessions: Own[], isWanted: (report: FailureReport) => boole
         (lapse.passedAt ?? Infinity) > report.at;
       const [lapse] = source.lapses.filter(stands).sort((a, b) => b.at - a.at);
       if (!lapse) return [];
-      const words = report.quote ? quoteReader(own.summary)(report.quote) : report.line;
+      const whole = report.quote ? quoteReader(own.summary)(report.quote) : report.line;
+      const words = (whole && report.quote && pastedFailureIn(whole)?.line) || whole;
       return [{ session: own.summary, report, words, after: { session: source.summary, lapse } }];
     }),
   );

@@ -71,6 +71,14 @@ describe("what is most worth changing", () => {
     expect(leading(project)).toEqual(["No tabs", "No semicolons", "No yarn"]);
   });
 
+  it("names an instruction behind a failure that did not reach the three", () => {
+    const project = projectHistory();
+    project.write("CLAUDE.md", "- Always run `npm run unit`.\n");
+    project.sessions(2, (session) => asks(asks(asks(wrongScript(session), "No yarn"), "No tabs"), "No floats"));
+    sort(project, { "No yarn": "correction", "No tabs": "correction", "No floats": "correction" });
+    expect(briefMarkdown(reportOf(project))).toMatch(/Perhaps a fix of one line: .*Missing script.*`CLAUDE.md:1` says/);
+  });
+
   it("does not lead with a rare cheap failure, and says what is unsorted", () => {
     const project = projectHistory();
     project.sessions(22, (session, index) => (index > 19 ? wrongScript(session) : work(session)));
