@@ -4,15 +4,15 @@ import { hostOfSession } from "../../clients/homes.ts";
 import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
 import { withFormerFolders } from "../../clients/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../clients/project.ts";
-import { agentOf, DEFAULT_AGENT } from "../../clients/registry.ts";
+import { agentOf } from "../../clients/registry.ts";
 import type { Target } from "../../clients/target.ts";
 import { transcriptsIn } from "../../history/scope.ts";
 import { type Constitution, constitutionOf } from "../../instructions/constitution.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";
 import type { Skill } from "../../instructions/loaded.ts";
 import { instructionsOf } from "../../instructions/loaded.ts";
-import type { Call, HumanMessage, Placed, Session, Step, Thread, Turn } from "../../session/model.ts";
-import { outsideOwnTurns, workOf } from "../../session/query.ts";
+import type { Call, Session, Thread } from "../../session/model.ts";
+import { workOf } from "../../session/query.ts";
 import { actionOf } from "../../shell/action.ts";
 import { workIn } from "../../shell/roles.ts";
 import { segmentsOf } from "../../shell/segments.ts";
@@ -30,9 +30,9 @@ import { listLessons } from "../lessons/lesson-file.ts";
 import { type Outline, outlineOf } from "../trace/outline.ts";
 import { type Measurement, measureFrequencies } from "./frequency.ts";
 import { type Incident, incidentIn } from "./incident.ts";
+import { type Message, messagesOf } from "./messages.ts";
 import type { Query } from "./search.ts";
 
-export const RECENT_MESSAGES = 30;
 /** Read in about a second. `afteraction search` reads all of a longer history. */
 const MAX_HISTORY_BYTES = 48_000_000;
 
@@ -72,15 +72,6 @@ export interface GapEvidence {
   problems: string[];
 }
 
-/** Something a person typed, a plan or brief that opened a turn, or one response of the agent with its calls. */
-export interface Message extends Pick<Placed, "cite" | "turn" | "order"> {
-  /** Counts from 1 over the whole session. */
-  number: number;
-  from: HumanMessage["kind"] | Turn["opener"] | "agent";
-  text: string;
-  calls: Call[];
-}
-
 export interface SkillUse {
   name: string;
   cite: string;
@@ -105,7 +96,7 @@ export function gapEvidenceOf(target: Target, host: Host, about?: string): GapEv
   const messages = messagesOf(session);
   const account = hostOfSession(session, host);
   const { files, skills, unread } = instructionsOf(account, session.client);
-  const { hooks, broken } = DEFAULT_AGENT.instructions.hooks(account);
+  const { hooks, broken } = agentOf(session.client).instructions.hooks(account);
   const { lessons, unreadable } = listLessons(project.checkout);
   const ledger = readLedger(project.checkout);
   return {
@@ -122,7 +113,7 @@ export function gapEvidenceOf(target: Target, host: Host, about?: string): GapEv
     invoked: skillsInvokedIn(session),
     skills: skills.filter(({ name }) => !name.startsWith("afteraction:")),
     instructions: files,
-    hooks,
+    hooks: hooks.filter(({ idle }) => !idle),
     gitHooks: gitHooksOf(project, host.home),
     guards: lessons.filter((lesson) => lesson.guard && isInForce(lesson)),
     history: historyFor(outline, { ...host, cwd: session.cwd ?? host.cwd }),
@@ -172,32 +163,6 @@ function historyFor({ session, unsupportedClaims, bypasses }: Outline, host: Hos
     break;
   }
   return { ...measureFrequencies(queries, host, { since, including: [session] }), partial: since !== undefined };
-}
-
-/** The main thread's messages, without the turns that afteraction's own commands opened. */
-function messagesOf(session: Session): Message[] {
-  const isWork = outsideOwnTurns(session);
-  const others = session.turns.filter(isWork);
-  const written = others.filter(({ opener }) => opener === "plan" || opener === "brief");
-  return [
-    ...session.human
-      .filter((message) => !message.agentId && isWork(message))
-      .map((message) => spoken(message, message.kind)),
-    ...written.map((turn) => spoken(turn, turn.opener)),
-    ...others.flatMap(({ steps }) => steps).map(response),
-  ]
-    .filter(({ text, calls }) => text || calls.length > 0)
-    .sort((a, b) => a.order - b.order)
-    .map((message, index) => ({ ...message, number: index + 1 }));
-}
-
-function spoken({ cite, turn, order, text }: HumanMessage | Turn, from: Message["from"]): Omit<Message, "number"> {
-  return { cite, turn, order, from, text, calls: [] };
-}
-
-function response({ cite, turn, order, remarks, calls }: Step): Omit<Message, "number"> {
-  const said = remarks.filter(({ kind }) => kind === "said").map(({ text }) => text);
-  return { cite, turn, order, from: "agent", text: said.join("\n"), calls: calls.filter(({ own }) => !own) };
 }
 
 function skillsInvokedIn(session: Session): SkillUse[] {

@@ -2,7 +2,7 @@
 import type { Call } from "../../session/model.ts";
 import { failedOrBlocked } from "../../session/query.ts";
 import { sumOf } from "../../util/collections.ts";
-import type { Message } from "./evidence.ts";
+import type { Message } from "./messages.ts";
 
 /** Dropped, so that "deletion" finds "delete". */
 const ENDING = /(?:ing|ions?|ed|es|e|s)$/;

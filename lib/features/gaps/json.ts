@@ -6,9 +6,9 @@ import { excerpt, passage } from "../../util/text.ts";
 import { bypassJson, bypassSchema, claimJson, claimSchema } from "../claims/json.ts";
 import { looseEndJson, looseEndSchema } from "../claims/loose-end-text.ts";
 import { gitHookSchema } from "../instructions/git-hooks.ts";
-import type { Message } from "./evidence.ts";
-import { type GapEvidence, RECENT_MESSAGES } from "./evidence.ts";
+import type { GapEvidence } from "./evidence.ts";
 import { rateOf } from "./frequency.ts";
+import { type Message, RECENT_MESSAGES } from "./messages.ts";
 import { frequencyJson, frequencySchema, ledgerEntryJson, ledgerEntrySchema } from "./search-report.ts";
 
 const MAX_TEXT = 4000;

@@ -16,8 +16,9 @@ import { bypassLine, claimLine, runText } from "../claims/markdown.ts";
 import { checksOfHook } from "../claims/runs.ts";
 import { eventLines, suspectLines } from "../trace/suspects.ts";
 import { NOTE_LABELS, OPENER_LABELS, outcomeText } from "../trace/view/exchange.ts";
-import { type CommandUse, type GapEvidence, type Message, RECENT_MESSAGES } from "./evidence.ts";
+import type { CommandUse, GapEvidence } from "./evidence.ts";
 import type { Place } from "./incident.ts";
+import { type Message, RECENT_MESSAGES } from "./messages.ts";
 import { firstItems, type Lines, MAX_IN_A_LINE, type Part, type SectionLimits } from "./parts.ts";
 import { constitutionSection, frequencySection, hooksSection, skillsSection } from "./setup-sections.ts";
 

@@ -1,6 +1,6 @@
 // The sections of `afteraction gaps` on what the project has in place now.
 
-import { DEFAULT_AGENT } from "../../clients/registry.ts";
+import { agentOf } from "../../clients/registry.ts";
 import { type Clause, CONSTITUTION_FILES } from "../../instructions/constitution.ts";
 import type { Skill } from "../../instructions/loaded.ts";
 import { code } from "../../output/markdown.ts";
@@ -105,7 +105,8 @@ export function hooksSection(
     "## Hooks and guards",
     hooked.length > 0 &&
       `In this session a git hook ran checks and passed ${[...kinds].join(", ")}: ${firstFew(hooked.map(({ cite }) => cite))}.`,
-    hooks.length + guards.length === 0 && `${DEFAULT_AGENT.name} has no hook or guard here${inWhatWasRead(problems)}.`,
+    hooks.length + guards.length === 0 &&
+      `${agentOf(target.session.client).name} has no hook or guard here${inWhatWasRead(problems)}.`,
     gitHooks.length === 0 && "No git hook was found in the project's files.",
     ...firstItems(gitHooks, items, "hooks", (hook) => gitHookLine(hook, code(hook.file, MAX_PATH))),
     ...firstItems(hooks, items, "hooks", ({ event, matcher, runs, file }) => {

@@ -17,7 +17,7 @@ import type { Outline, Spike, Streak } from "./outline.ts";
 
 const MAX_CITES = 12;
 const MAX_SUBJECT = 70;
-const MAX_CAUSE = 140;
+const MAX_CAUSE = 200;
 
 const ENDING_NOTES: Record<Ending, string> = {
   fixed: ", fixed",

@@ -18,7 +18,7 @@ const MAX_ANNOTATIONS = 8;
 /** Of a plan or brief that a model wrote, and of what a hook or the API said. */
 const MAX_NOT_TYPED = 200;
 const MAX_SUBJECT = 70;
-const MAX_CAUSE = 120;
+const MAX_CAUSE = 160;
 
 /** What the analyses found at a step or a turn, in a few words each. */
 type Annotations = (cite: string) => string[];
