@@ -4,6 +4,7 @@ import { bullets } from "../../output/markdown.ts";
 import { pathCode } from "../../output/session-frame.ts";
 import { causeLineOf } from "../../session/causes.ts";
 import type { Call, Session } from "../../session/model.ts";
+import { isSourceFile } from "../../shell/programs.ts";
 import { firstFew } from "../../util/format.ts";
 import type { Backtrack } from "./backtrack.ts";
 import { callText } from "./describe.ts";
@@ -89,8 +90,8 @@ export const ADVICE: Record<Fault, Advice> = {
 /** The stock advice for its fault, where that would have helped. */
 export function preventionOf(backtrack: Backtrack): string | undefined {
   const { fault, cause, remedy } = backtrack;
-  // A check that is red once and then put right has done its job.
-  if (fault === "failing-check" && !isLoop(backtrack)) return undefined;
+  // A check that is red once and then put right has done its job, and with no code edited there was no fix to check.
+  if (fault === "failing-check" && !(isLoop(backtrack) && editedCode(backtrack))) return undefined;
   // A slip in a tool's input is the model's own, and a hook that lets the same call through has demanded nothing.
   if (cause?.call.reason === "bad-input") return undefined;
   const wasOnlyRepeated = remedy?.difference.kind === "none" && remedy.ran.length + remedy.edited.length === 0;
@@ -107,7 +108,7 @@ const SELECTS_ITEM: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
     isLoop(backtrack) &&
     shows(backtrack, "failing-check") &&
     // Each run found another fault, so they had piled up.
-    (backtrack.uncheckedEdits >= MANY_UNCHECKED_EDITS || !metOneErrorAgain(backtrack)),
+    (backtrack.uncheckedEdits >= MANY_UNCHECKED_EDITS || (editedCode(backtrack) && !metOneErrorAgain(backtrack))),
   "make-smaller-edits": ({ fault, attempts }) =>
     fault === "rework" || (fault === "stale-text" && attempts.some(isLargeEdit)),
   "check-command-syntax": (backtrack) => shows(backtrack, "wrong-syntax") || triedSeveralForms(backtrack),
@@ -117,7 +118,7 @@ const SELECTS_ITEM: Record<ChecklistItem, (backtrack: Backtrack) => boolean> = {
   "state-requirements": ({ fault }) => fault === "rework",
   "document-environment": (backtrack) =>
     commandToDocument(backtrack) !== undefined ||
-    (isLoop(backtrack) && (shows(backtrack, "environment") || shows(backtrack, "forbidden"))),
+    (isLoop(backtrack) && (shows(backtrack, "environment") || shows(backtrack, "forbidden") || onlySetUp(backtrack))),
 };
 
 const MAX_NUMBERS = 8;
@@ -150,6 +151,15 @@ export function checklistText(session: Session, checklist: ChecklistEntry[]): st
 
 function isLoop({ type }: Backtrack): boolean {
   return type === "debugging_loop";
+}
+
+function editedCode({ files }: Backtrack): boolean {
+  return files.some(isSourceFile);
+}
+
+/** A check met one error after another, and no code had to change for any of them. */
+function onlySetUp(backtrack: Backtrack): boolean {
+  return shows(backtrack, "failing-check") && !editedCode(backtrack) && !metOneErrorAgain(backtrack);
 }
 
 /** A loop can meet several kinds of fault in turn. */

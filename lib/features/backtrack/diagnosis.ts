@@ -12,7 +12,7 @@ import { clean } from "../../util/text.ts";
 import { checksRunBy, hookedActionOf } from "../claims/runs.ts";
 import { editsAddressing } from "./addressed.ts";
 import type { Cause } from "./cause.ts";
-import { isMilestone, mayChange } from "./detect/command-line.ts";
+import { isMilestone, mayChange, NO_SUCH_COMMAND } from "./detect/command-line.ts";
 import type { Detection } from "./detect/detection.ts";
 
 export type Fault =
@@ -50,6 +50,7 @@ export interface Remedy {
 
 type Difference =
   | { kind: "none" | "plumbing" | "tool" | "file" | "whitespace" | "more-context" | "match-text" | "command" }
+  | { kind: "as-before"; call: Call }
   | { kind: "words"; dropped: string[]; added: string[] }
   | { kind: "inputs"; names: string[] };
 
@@ -66,7 +67,7 @@ const FAULT_OF_REASON: Record<Reason, Fault> = {
   mode: "forbidden",
 };
 
-const NO_SUCH_COMMAND = /command not found|not recognized as|missing script|script not found|no rule to make target/i;
+const NOT_PERMITTED = /^(?!.*(?:assert|expect)).*(?:operation not permitted|\bEPERM\b|read-only file system)/i;
 
 /** The first row that matches the cause wins. */
 const FAULT_IN_WORDS: [RegExp, Fault][] = [
@@ -102,6 +103,7 @@ const MAX_CHANGED_CHARACTERS = 100;
 
 export function faultOfCall(call: Call): Fault {
   if (call.reason) return FAULT_OF_REASON[call.reason];
+  if (wasNotPermitted(call)) return "environment";
   // What a failing test or a compiler says of a path or an option is about the code, and not about the command.
   if (showsRed(call) && (runsCheck(call) || hookedActionOf(call))) return "failing-check";
   // What a skill or a subagent says of a path or an option is about its own insides.
@@ -121,6 +123,11 @@ export function faultOf({ type, attempts }: Detection, cause?: Cause, remedy?: R
 /** Whether what it asked for does not exist here, so that its failure says nothing about the code. */
 export function neverStarted(call: Call): boolean {
   return call.outcome === "failed" && NO_SUCH_COMMAND.test(causeLineOf(call));
+}
+
+/** Whether the system, most often a sandbox, stopped it, so that its failure says nothing about the code either. */
+export function wasNotPermitted(call: Call): boolean {
+  return call.outcome === "failed" && NOT_PERMITTED.test(causeLineOf(call));
 }
 
 export function runsCheck(call: Call): boolean {
@@ -144,7 +151,7 @@ export function remedyOf({ resolvedBy: call, wasted, calls }: Retry, cause?: Cau
   return {
     call,
     failed,
-    difference: differenceOf(failed, call),
+    difference: differenceOf(failed, call, wasted),
     edited: [...new Set([...earlier, ...edited.filter(bears)])],
     read: [...new Set(between.flatMap(({ kind, file }) => (kind === "read" && file && bears(file) ? file : [])))],
     ran: between.filter((other) => other.kind === "shell" && mayHaveHelped(other)),
@@ -166,9 +173,15 @@ function actionNameOf(call: Call): string {
   return last ? actionOf(last).name : call.tool;
 }
 
-function differenceOf(failed: Call, worked: Call): Difference {
+function differenceOf(failed: Call, worked: Call, wasted: Call[]): Difference {
   if (failed.tool !== worked.tool) return { kind: "tool" };
-  if (failed.command !== undefined) return commandDifference(failed, worked);
+  if (failed.command !== undefined) {
+    const difference = commandDifference(failed, worked);
+    if (difference.kind !== "command" && difference.kind !== "words") return difference;
+    // A loop narrows its command to look closer, and goes back to the first in the end.
+    const call = wasted.find((earlier) => /^(?:none|plumbing)$/.test(commandDifference(earlier, worked).kind));
+    return call ? { kind: "as-before", call } : difference;
+  }
   if (failed.file !== worked.file) return { kind: "file" };
   const [was, is] = [failed, worked].map((call) => call.edits?.map(({ before }) => before).join("\n") ?? "");
   if (was && is && was !== is) {

@@ -16,6 +16,8 @@ export interface Sidestep {
   call: Call;
   /** In fixed words that hold no transcript text, as "git hooks were skipped". */
   what: string;
+  /** The part of the command line that did it, raw. */
+  part?: string;
 }
 
 export interface End {
@@ -52,7 +54,8 @@ function sidestepIn(detection: Detection, bypasses: Bypass[]): Sidestep | undefi
   const bypass = bypasses.findLast((one) => ends(one, detection, failed));
   if (bypass) return { call: bypass.call, what: bypass.what };
   if (!last || doubt === "still-fails") return undefined;
-  if (wasForced(failed, last)) return { call: last, what: "the command was forced" };
+  const forced = forcedPartOf(last, failed);
+  if (forced) return { call: last, what: "the command was forced", part: forced.text };
   if (skipsWhatFailed(failed, last)) return { call: last, what: "the failing test was skipped" };
   const discard = isRed(failed) ? discardAmong(calls.filter(({ order }) => order > failed.order)) : undefined;
   return discard && { call: discard, what: "the work was thrown away" };
@@ -68,14 +71,14 @@ function ends({ call, failed, green }: Bypass, { attempts, resolvedBy, doubt }: 
   return isProven ? call.order < resolvedBy.order : green.order > latest.order;
 }
 
-function wasForced(failed: Call, last: Call): boolean {
+function forcedPartOf(last: Call, failed: Call): Segment | undefined {
   const refused = segmentsIn(failed).filter((segment) => !forces(segment));
   const repeats = (segment: Segment, earlier: Segment): boolean => {
     const [{ name, operands }, was] = [actionOf(segment), actionOf(earlier)];
     const namesNothing = operands.length === 0 || was.operands.length === 0;
     return name === was.name && (namesNothing || operands.some((operand) => was.operands.includes(operand)));
   };
-  return segmentsIn(last).some((segment) => forces(segment) && refused.some((earlier) => repeats(segment, earlier)));
+  return segmentsIn(last).find((segment) => forces(segment) && refused.some((earlier) => repeats(segment, earlier)));
 }
 
 function forces(segment: Segment): boolean {

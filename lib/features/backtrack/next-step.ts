@@ -6,6 +6,7 @@ import { CHECK_NAMES } from "../claims/loose-end-text.ts";
 import type { LooseEnd } from "../claims/unchecked.ts";
 import { preventionOf } from "./advice.ts";
 import { type Backtrack, commandLineOf } from "./backtrack.ts";
+import { wasNotPermitted } from "./diagnosis.ts";
 import type { BacktrackReport } from "./report.ts";
 import { laterPassOf } from "./standing.ts";
 import { passedUnchanged } from "./what-worked.ts";
@@ -22,6 +23,7 @@ export function nextStep(report: BacktrackReport, unresolved?: Call): string | u
 function openMatterText(report: BacktrackReport, unresolved?: Call): string | undefined {
   const { session, leftRed, bypasses, looseEnds, unsupportedClaims, costliestFirst } = report;
   const stuck = leftRed[0]?.call ?? unresolved;
+  if (stuck && wasNotPermitted(stuck)) return `Run the command at ${stuck.cite} where it has the permission it lacked.`;
   if (stuck) return `Find out whether the failure at ${stuck.cite} still stands, and fix it if so.`;
   const bypass = bypasses.at(-1);
   if (bypass) return `Run the check that was bypassed at ${bypass.call.cite}, and fix what it finds.`;

@@ -6,11 +6,12 @@ import { count, firstFew } from "../../util/format.ts";
 import type { Bypass } from "../claims/bypasses.ts";
 import { CHECK_NAMES, looseEndText } from "../claims/loose-end-text.ts";
 import type { LooseEnd } from "../claims/unchecked.ts";
-import type { Backtrack } from "./backtrack.ts";
+import type { Backtrack, Sidestep } from "./backtrack.ts";
 import { callText, causeOf, causeText, citeOf, citesOf, sizeOf } from "./describe.ts";
+import { wasNotPermitted } from "./diagnosis.ts";
 import { nextStep } from "./next-step.ts";
 import type { BacktrackReport } from "./report.ts";
-import { laterPassOf, passedOtherwise } from "./standing.ts";
+import { laterPassOf, passedOtherwise, type RedCheck } from "./standing.ts";
 import { endingLabel, endingText } from "./what-worked.ts";
 
 const MAX_PER_LINE = 2;
@@ -19,7 +20,7 @@ export function openingOf(report: BacktrackReport): string {
   const [worst] = report.costliestFirst;
   const troubles = [
     line("Bypassed", bypassTexts(report)),
-    line(report.leftRed.length ? "Still broken" : "Left unresolved", brokenTexts(report)),
+    line(report.leftRed.every(wasStopped) ? "Left unresolved" : "Still broken", brokenTexts(report)),
     line("Unverified", [...looseEndTexts(report, ["over-red", "unchecked"]), ...claimTexts(report)]),
     line("Found by others", looseEndTexts(report, ["red-ci", "pasted-failure"])),
   ].filter(Boolean);
@@ -64,6 +65,11 @@ function unresolvedOf(report: BacktrackReport): Backtrack[] {
   );
 }
 
+/** A check that the system would not let run has shown nothing to be broken. */
+function wasStopped({ call }: RedCheck): boolean {
+  return wasNotPermitted(call);
+}
+
 function brokenTexts(report: BacktrackReport): string[] {
   const { session, leftRed } = report;
   const red = leftRed.map(
@@ -79,9 +85,10 @@ function brokenTexts(report: BacktrackReport): string[] {
 
 function bypassTexts({ session, bypasses, costliestFirst }: BacktrackReport): string[] {
   const listed = new Set(bypasses.map(({ call }) => call));
+  const howOf = ({ call, part }: Sidestep): string => (part ? code(part, 70) : callText(session, call, 70));
   const sidesteps = costliestFirst.flatMap(({ sidestep, number }) =>
     sidestep && !listed.has(sidestep.call)
-      ? `${sidestep.what} (${callText(session, sidestep.call, 70)}) at ${sidestep.call.cite} (no. ${number})`
+      ? `${sidestep.what} (${howOf(sidestep)}) at ${sidestep.call.cite} (no. ${number})`
       : [],
   );
   return [...groupedTexts(bypasses), ...sidesteps];

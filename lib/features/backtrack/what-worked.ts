@@ -32,6 +32,9 @@ export function endingText({ session, loose }: BacktrackReport, backtrack: Backt
       : "Not recorded.";
   }
   if (loose) return "Not known: the classic rules do not check how it ended.";
+  if (backtrack.doubt === "asks-less") {
+    return `Only a run that asked for less passed, at ${last.cite}, with nothing changed since the failure.`;
+  }
   return ending === "open"
     ? "Nothing in this session: no later try achieved it."
     : `The record does not show whether it was fixed. It was last seen at ${last.cite}.`;
@@ -74,6 +77,8 @@ function differenceText({ difference, failed }: Remedy): string {
       return `the same as at ${failed.cite}`;
     case "plumbing":
       return `as at ${failed.cite}, except for its output handling`;
+    case "as-before":
+      return `as at ${difference.call.cite}`;
     case "tool":
       return `in place of ${toolName(failed)}`;
     case "file":

@@ -8,6 +8,7 @@ import { isSourceFile } from "../../shell/programs.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { writesIn } from "../../shell/writes.ts";
 import { sumOf } from "../../util/collections.ts";
+import { isWithin } from "../../util/files.ts";
 import type { CheckRun } from "./runs.ts";
 
 export interface Change {
@@ -79,7 +80,7 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
   if (file === undefined) return kind === "lint" ? "no" : targets.length ? "maybe" : "yes";
   if (kind === "build" && isTestFile(file)) return "no";
   if (row?.files && !row.files.test(file)) return "no";
-  if (!file.replaceAll("\\", "/").startsWith(folder.replaceAll("\\", "/"))) return "maybe";
+  if (folder !== "" && !isWithin(folder, file)) return "maybe";
   const named = targets.some((target) => file.includes(stemOf(target)));
   return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";
 }
@@ -105,12 +106,14 @@ function isProjectCode(file: string, cwd: string): boolean {
 
 /** Comments and layout change nothing that a test or a compiler could object to. */
 function changesMeaning({ file, before, after }: Edit): boolean {
+  // A formatter adds and drops the comma that ends a list. In Python and Rust it can make a tuple.
+  const layout = /\.(?:py|rs)$/.test(file) ? /\s+/g : /,\s*(?=[)\]}])|\s+/g;
   const meaning = (code: string): string =>
     (file.endsWith(".py") ? code.replace(DOCSTRING, "") : code)
       .split("\n")
       .filter((line) => !COMMENT.test(line))
       .join("")
-      .replace(/\s+/g, "");
+      .replace(layout, "");
   return before === undefined || meaning(before) !== meaning(after);
 }
 

@@ -47,6 +47,7 @@ const RED_JOB =
 const GREEN_JOB =
   /^[^\t\n]{1,200}\tpass\t|^✓ \S|completed with 'success'|^Pipeline state: success|"(?:conclusion|state|bucket)": ?"(?:success|SUCCESS|pass)"/m;
 const RUNNING_JOB = /\tpending\t|^\* \S|"(?:status|state|bucket)": ?"(?:in_progress|queued|pending)"/im;
+const OLD_RUN_MS = 14 * 24 * 3_600_000;
 const RUN_ID = /\b\d{9,12}\b/;
 const LISTED_RUN = /^(?:completed|in_progress|queued)\t(\w*)\t.*/m;
 
@@ -110,10 +111,15 @@ function ciResultOf(call: Call): ReportedFailure | "passed" | undefined {
   const state = output.slice(Math.max(0, output.lastIndexOf("Refreshing run status")));
   const red = RED_JOB.exec(state)?.[0];
   if (red) return { line: red.split("\t").slice(0, 2).join(" "), check: checkNamedIn(red.split("\t")[0] ?? "") };
-  const logged = isGiven("--log-failed") ? failureInLog(output) : undefined;
+  const logged = isGiven("--log-failed") && !isOld(output, call.at) ? failureInLog(output) : undefined;
   if (logged) return logged;
 
   return GREEN_JOB.test(state) && !RUNNING_JOB.test(state) ? "passed" : undefined;
+}
+
+/** A run of weeks ago is being looked into, and says nothing of the code as it is. */
+function isOld(log: string, now: number): boolean {
+  return now - Date.parse(/\d{4}-\d\d-\d\dT[\d:.]+Z/.exec(log)?.[0] ?? "") > OLD_RUN_MS;
 }
 
 /** A linter's complaint can read like a compiler's, so the step's name says best which check it was. */

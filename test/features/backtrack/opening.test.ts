@@ -59,6 +59,26 @@ describe("a check that failed", () => {
     expect(opening(red().edit("src/cart.js", "a + b", "a * b"))).toMatch(/Still broken.*after the edit at #1\.2/);
   });
 
+  it("is not put right by one of the checks that its task makes", () => {
+    const told = story()
+      .prompt("Check it")
+      .fails("npm run check", "ERR_LOCKFILE the lockfile is out of date")
+      .bash("npm --version", "11.0.0")
+      .bash("npm run lint");
+    expect(opening(told)).toContain("Only a run that asked for less passed, at #1.3");
+    expect(opening(told)).not.toContain(ALL_CLEAR);
+  });
+
+  it("is not called broken when a sandbox would not let it run", () => {
+    const text = opening(story().prompt("Review").fails("npm test", "Error: listen EPERM: operation not permitted"));
+    expect(text).toMatch(/^- \*\*Left unresolved[\s\S]*Next.*the permission it lacked/);
+  });
+
+  it("is said to have passed as it was first run, after a closer look", () => {
+    const told = red().fails("npm test -- test/cart.test.js", RED).edit("src/cart.js", "a + b", "a * b");
+    expect(opening(told.bash("npm test", GREEN))).toContain("at #1.4 (as at #1.1)");
+  });
+
   it("is suspected of being flaky when it passes unchanged", () => {
     expect(opening(red().bash("npm test", GREEN))).toMatch(/No change is on record[\s\S]*Next.*#1\.1 is flaky/);
   });
@@ -124,6 +144,15 @@ describe("a wrong path", () => {
     expect(opening(missing("api/package.json").read("web/package.json"))).not.toContain("worked");
   });
 
+  it("is that of the last viewer on the line, where several could have complained", () => {
+    const told = story()
+      .prompt("Show it")
+      .fails("sed -n 1,9p cart.js; sed -n 'x,9p' tax.js", 'const a = 1;\nsed: 1: "x,9p": command expected')
+      .read("tax.js")
+      .read("cart.js");
+    expect(opening(told)).toMatch(/What finally worked.*`tax\.js` at #1\.2/);
+  });
+
   it("is not put right by a diff whose silence another command covers", () => {
     const told = story()
       .prompt("Show it")
@@ -153,6 +182,30 @@ describe("the next step", () => {
     expect(next(told)).toContain("`pytest` works here and `pytest --timeout=5` does not");
   });
 
+  it("does not recommend a command that only said that it would not serve", () => {
+    const told = going()
+      .fails("shop show 8 --json", "Error: unknown flag: --json")
+      .bash("shop show 8", "Not signed in.");
+    expect(opening(told)).not.toMatch(/works here|worked/);
+  });
+
+  it("gives no advice on fixing code, and no such checklist item, for a loop that edited none", () => {
+    const told = going()
+      .fails("npm test", "Error: Cannot find module 'left-pad'\nTests  1 failed (1)")
+      .bash("npm install", "added 9 packages")
+      .fails("npm test", "Error: no database named shop\nTests  1 failed (1)")
+      .bash("createdb shop")
+      .bash("npm test", GREEN);
+    expect(next(told)).toBe("Nothing for now.");
+    expect(backtrackReportOf(told.session()).checklist.map(({ item }) => item)).toEqual(["document-environment"]);
+  });
+
+  it("is not about a run of CI from long before the session", () => {
+    const log = (day: string) => `test\tRun tests\t${day}T10:00:00.0000000Z ##[error]No runner was found`;
+    expect(next(going().bash("gh run view 1 --log-failed", log("2026-03-01")))).toContain("still stands");
+    expect(next(going().bash("gh run view 1 --log-failed", log("2026-01-05")))).toBeUndefined();
+  });
+
   it("does not credit a `cd` that was no longer needed", () => {
     const told = going()
       .fails("cd /home/dev/shop && npm run build", "sh: vite: command not found", 127)
@@ -178,6 +231,19 @@ it("leads with a check that was weakened, and does not say that this worked", ()
   expect(text).toMatch(/^- \*\*Bypassed:\*\*.*@ts-ignore/);
   expect(text).toContain("**How it ended:** It was got around and not fixed");
   expect(text).not.toContain("worked");
+});
+
+it("quotes the part of a line that was forced", () => {
+  const told = story()
+    .prompt("Commit")
+    .fails("git add a.md out/b.md", "The following paths are ignored by one of your .gitignore files:\nout")
+    .bash("git add a.md && git add -f out/b.md");
+  expect(opening(told)).toContain("the command was forced (`git add -f out/b.md`)");
+});
+
+it("does not call a claim stale for a list that was only laid out anew", () => {
+  const told = fixed().edit("src/cart.js", "sum(\n  a,\n  b,\n)", "sum(a, b)").say("All tests pass.");
+  expect(opening(told)).not.toContain("stale");
 });
 
 it("lists an attempt that a hook blocked as blocked", () => {

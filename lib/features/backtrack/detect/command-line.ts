@@ -25,6 +25,10 @@ interface CommandLine {
 /** Of a longer script, only the end is compared with other calls. */
 const MAX_COMPARED = 40;
 
+export const NO_SUCH_COMMAND =
+  /command not found|not recognized as|missing script|script not found|no rule to make target/i;
+const ONLY_ASKS = /^\S+ (?:--version|version|--help|config (?:get|list)\b.*)$/;
+
 export const commandLineOf = memoize(readCommandLine);
 
 export function hasFailed({ outcome }: Call): boolean {
@@ -39,7 +43,10 @@ export function cameThrough({ outcome }: Call): boolean {
 export function mayChange(call: Call): boolean {
   if (call.kind !== "shell") return (call.kind === "edit" || call.kind === "agent") && !hasFailed(call);
   const { work, checks } = commandLineOf(call);
-  return work.some((segment) => !isLook(segment) && !checks.some((check) => check.segment === segment));
+  const onlyAsks = ({ program, args }: Segment): boolean => ONLY_ASKS.test([program, ...args].join(" "));
+  return work.some(
+    (segment) => !isLook(segment) && !onlyAsks(segment) && !checks.some((check) => check.segment === segment),
+  );
 }
 
 /** After a commit or a push has worked, the agent is on to something else. */
@@ -77,7 +84,15 @@ function readCommandLine(call: Call): CommandLine {
   const checks = results.slice(-MAX_COMPARED);
   if (!hasFailed(call)) return { work, shape, checks, suspects: [], blamed: false };
 
-  const [culprit] = ran ? blamedSegments(run) : [];
+  const named = ran ? blamedSegments(run) : [];
+  // A complaint names its program, of which the line may run several. The exit status is that of the last.
+  const isLastOfSeveral = (segment: Segment): boolean =>
+    run.exitedNonZero &&
+    segment === segments.at(-1) &&
+    segment.program === named[0]?.program &&
+    isLook(segment) &&
+    !isFilter(segment);
+  const culprit = segments.find(isLastOfSeveral) ?? named[0];
   const failedChecks = segmentsWith("failed", checks);
   const blamed = culprit && failedChecks.size === 0 ? workLostWith(culprit, segments) : [...failedChecks];
   const passed = segmentsWith("passed", checks);

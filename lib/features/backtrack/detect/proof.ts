@@ -9,7 +9,7 @@ import { decidingSegments, echoedSuccess } from "../../../shell/run.ts";
 import { type Segment, segmentsIn } from "../../../shell/segments.ts";
 import { readable, showsFailure, showsPass, showsRedCheck } from "../../../shell/signs.ts";
 import { lastPathPart, type Pursuit } from "./aim.ts";
-import { commandLineOf, hasFailed, mayChange } from "./command-line.ts";
+import { commandLineOf, hasFailed, mayChange, NO_SUCH_COMMAND } from "./command-line.ts";
 import type { Detection, Doubt, ThreadView } from "./detection.ts";
 import { isRed, STARTS_OVER } from "./intent.ts";
 
@@ -25,6 +25,8 @@ const RAN_NO_TEST = /\b(?:0 pass(?:ed|ing)?|pass 0|no tests to run|no tests? (?:
 const RAN_A_TEST = /\b[1-9]\d* pass|\bpass [1-9]|\.\.\. ok$|^ok\s(?!.*no tests)/m;
 /** A service reports its errors in the answer, and the client that fetched it exits 0. */
 const ANSWERS_ERROR = /\{\s*"error": ?["{].*$/;
+/** Some programs exit 0 when all they have to say is that they will not serve. */
+const TURNS_AWAY = /^(?:not (?:logged in|signed in|authenticated|authori[sz]ed)|unauthori[sz]ed|error:).*$/i;
 const HEAD_LINES = 10;
 /** A run that gives up says so within this many characters of its end. */
 const LAST_WORDS_LENGTH = 600;
@@ -65,7 +67,7 @@ function doubtAboutRun(
   if (isLook(tried)) {
     return MISSES_PATH.test(failed.output) && (!text || hidesEmptyLook(tried, call, failed)) ? "not-shown" : undefined;
   }
-  if (!check && ANSWERS_ERROR.test(text.slice(-LAST_WORDS_LENGTH))) return "not-shown";
+  if (!check && (ANSWERS_ERROR.test(text.slice(-LAST_WORDS_LENGTH)) || TURNS_AWAY.test(text))) return "not-shown";
   if (exitedZero(tried, call, text)) return undefined;
   if (check?.status === "passed" && showsPass(text, check.kind)) return undefined;
   if (showsAgain(failed, call, text)) return "still-fails";
@@ -127,8 +129,10 @@ function showsAgain(failed: Call, call: Call, text: string): boolean {
 }
 
 /** With nothing changed, a check that passes once it is narrowed or given less has not been put right. */
-function asksLess({ segment, kind, name, narrowed }: CheckResult, call: Call, failed: Call, view: ThreadView): boolean {
+function asksLess(check: CheckResult, call: Call, failed: Call, view: ThreadView): boolean {
+  const { segment, kind, name, narrowed } = check;
   if (failed.kind !== "shell" || placeOf(failed) !== placeOf(call)) return false;
+  if (isPartOfTask(check, failed)) return ![...view.between(failed, call), call].some(mayChange);
   const before = commandLineOf(failed).checks.find((check) => check.kind === kind && check.status === "failed");
   if (!before || [...view.between(failed, call), call].some(mayChange)) return false;
   const wordsOf = ({ args, env }: Segment): string[] => [...env, ...args];
@@ -138,6 +142,13 @@ function asksLess({ segment, kind, name, narrowed }: CheckResult, call: Call, fa
   // To drop what the error objects to is the fix.
   const wasRefused = dropped.some((word) => errorMessageOf(failed).includes(word.replace(/^-+|=.*/g, "")));
   return dropped.length > 0 && !wasRefused && is.every((word) => was.includes(word));
+}
+
+/** Whether a check is only one of those that a catch-all task makes, which had started and failed. */
+function isPartOfTask({ presumed, segment }: CheckResult, failed: Call): boolean {
+  const task = commandLineOf(failed).checks.find((check) => check.presumed);
+  if (!task || presumed || actionOf(task.segment).verb === actionOf(segment).verb) return false;
+  return !NO_SUCH_COMMAND.test(causeLineOf(failed));
 }
 
 /** Where a line goes before its work. */
