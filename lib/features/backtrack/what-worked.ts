@@ -33,7 +33,7 @@ export function endingText({ session, loose }: BacktrackReport, backtrack: Backt
   }
   if (loose) return "Not known: the classic rules do not check how it ended.";
   if (backtrack.doubt === "asks-less") {
-    return `Only a run that asked for less passed, at ${last.cite}, with nothing changed since the failure.`;
+    return `Only a run that asked for less passed, at ${last.cite}.`;
   }
   return ending === "open"
     ? "Nothing in this session: no later try achieved it."

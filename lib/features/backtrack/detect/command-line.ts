@@ -6,7 +6,7 @@ import { segmentsWith } from "../../../shell/check-status.ts";
 import { type CheckResult, checkResults, checksIn, unjudged } from "../../../shell/checks.ts";
 import { blamedSegments } from "../../../shell/outcome.ts";
 import { isFilter, isLook, isPlumbing, workIn } from "../../../shell/roles.ts";
-import { decidingSegments } from "../../../shell/run.ts";
+import { decidingSegments, type Run } from "../../../shell/run.ts";
 import { type Segment, segmentsOf } from "../../../shell/segments.ts";
 import { memoize } from "../../../util/memoize.ts";
 
@@ -84,15 +84,7 @@ function readCommandLine(call: Call): CommandLine {
   const checks = results.slice(-MAX_COMPARED);
   if (!hasFailed(call)) return { work, shape, checks, suspects: [], blamed: false };
 
-  const named = ran ? blamedSegments(run) : [];
-  // A complaint names its program, of which the line may run several. The exit status is that of the last.
-  const isLastOfSeveral = (segment: Segment): boolean =>
-    run.exitedNonZero &&
-    segment === segments.at(-1) &&
-    segment.program === named[0]?.program &&
-    isLook(segment) &&
-    !isFilter(segment);
-  const culprit = segments.find(isLastOfSeveral) ?? named[0];
+  const culprit = ran ? culpritOf(run, segments) : undefined;
   const failedChecks = segmentsWith("failed", checks);
   const blamed = culprit && failedChecks.size === 0 ? workLostWith(culprit, segments) : [...failedChecks];
   const passed = segmentsWith("passed", checks);
@@ -100,6 +92,15 @@ function readCommandLine(call: Call): CommandLine {
   const undecided = work.filter((segment) => deciding.has(segment) && !passed.has(segment));
   const suspects = [blamed, undecided, work, segments].find((candidates) => candidates.length > 0) ?? [];
   return { work, shape, checks, suspects: suspects.slice(-MAX_COMPARED), blamed: blamed.length > 0 };
+}
+
+/** A complaint names only its program, and a line may run one viewer several times. The exit status is the last one's. */
+function culpritOf(run: Run, segments: Segment[]): Segment | undefined {
+  const [named] = blamedSegments(run);
+  const last = workIn(segments).findLast(({ captured }) => !captured);
+  return run.exitedNonZero && last && last.program === named?.program && isLook(last) && last.after !== "|"
+    ? last
+    : named;
 }
 
 /** A filter that fails spoils what it is fed, and a bad `cd` stops what follows. */

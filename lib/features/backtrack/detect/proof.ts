@@ -132,7 +132,7 @@ function showsAgain(failed: Call, call: Call, text: string): boolean {
 function asksLess(check: CheckResult, call: Call, failed: Call, view: ThreadView): boolean {
   const { segment, kind, name, narrowed } = check;
   if (failed.kind !== "shell" || placeOf(failed) !== placeOf(call)) return false;
-  if (isPartOfTask(check, failed)) return ![...view.between(failed, call), call].some(mayChange);
+  if (isOtherPartOfTask(check, failed)) return true;
   const before = commandLineOf(failed).checks.find((check) => check.kind === kind && check.status === "failed");
   if (!before || [...view.between(failed, call), call].some(mayChange)) return false;
   const wordsOf = ({ args, env }: Segment): string[] => [...env, ...args];
@@ -144,9 +144,11 @@ function asksLess(check: CheckResult, call: Call, failed: Call, view: ThreadView
   return dropped.length > 0 && !wasRefused && is.every((word) => was.includes(word));
 }
 
-/** Whether a check is only one of those that a catch-all task makes, which had started and failed. */
-function isPartOfTask({ presumed, segment }: CheckResult, failed: Call): boolean {
-  const task = commandLineOf(failed).checks.find((check) => check.presumed);
+/** Whether a catch-all task had started and failed, and this is only one of its checks and not one seen to fail. */
+function isOtherPartOfTask({ presumed, segment, kind }: CheckResult, failed: Call): boolean {
+  const { checks } = commandLineOf(failed);
+  const task = checks.find((check) => check.presumed);
+  if (checks.some((check) => check.kind === kind && check.status === "failed")) return false;
   if (!task || presumed || actionOf(task.segment).verb === actionOf(segment).verb) return false;
   return !NO_SUCH_COMMAND.test(causeLineOf(failed));
 }
