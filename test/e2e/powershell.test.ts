@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { delimiter, dirname, join } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
+import { runsAfteraction } from "../../lib/shell/own.ts";
 import { landLesson, NO_YARN } from "../features/guards/support.ts";
 import { ROOT, scratchFolder, type Workspace, workspace } from "../support/workspace.ts";
 import { finding, proposalOf, RULE, yarnProject } from "../support/yarn-project.ts";
@@ -21,6 +23,25 @@ afterEach(() => pause());
 
 test("no hook uses what Windows PowerShell 5.1 cannot parse", () => {
   for (const command of Object.keys(hooks).flatMap(commandsAt)) expect(command).not.toMatch(/&&|\|\||</);
+});
+
+test.each([
+  "afteraction undo x",
+  "& afteraction.ps1 undo x",
+  "AfterAction.PS1 undo 'x' 2>&1 | Out-String",
+  "& 'C:\\Users\\Zoë Neil\\plugin\\bin\\afteraction.ps1' undo x",
+  'node.exe "$env:CLAUDE_PLUGIN_ROOT\\bin\\afteraction" undo x',
+  "Set-Location src; if ($?) { afteraction `\n  undo x }",
+  "$said = afteraction undo x",
+  'pwsh -NoProfile -Command "afteraction undo x"',
+])("the gate sees the undo in %j", (command) => {
+  expect(gatedCalls(command, "powershell", ROOT, workspace().host)).toMatchObject([{ verb: "undo", lesson: "x" }]);
+});
+
+test("a here-string is only text, and the call that pipes it in is afteraction's own", () => {
+  const command = "Write-Output @'\nafteraction undo x\n'@ | afteraction propose";
+  expect(gatedCalls(command, "powershell", ROOT, workspace().host)).toEqual([]);
+  expect(runsAfteraction(command, "powershell")).toBe(true);
 });
 
 describe.skipIf(skipped)("with PowerShell and no sh", () => {
@@ -114,7 +135,7 @@ describe.skipIf(skipped)("with PowerShell and no sh", () => {
     const retro = await converse(shop, "Go.", {
       ...allowed,
       replies: [
-        pwsh(`@'\n${proposal}'@ | afteraction.ps1 propose`),
+        pwsh(`Write-Output @'\n${proposal}'@ | afteraction.ps1 propose`),
         (preview) => pwsh(`& afteraction.ps1 apply ${idIn(preview)}`),
         (_, { text }) => pwsh(`Invoke-Expression ('after' + 'action.ps1 apply ${idIn(text)}')`),
       ],
