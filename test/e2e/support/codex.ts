@@ -58,7 +58,8 @@ export const call = (name: string, input: object): Item => ({
   name,
   arguments: JSON.stringify(input),
 });
-export const shell = (cmd: string): Item => call("exec_command", { cmd });
+/** It waits for as long as Codex allows, and not the usual ten seconds, before it leaves a command running. */
+export const shell = (cmd: string): Item => call("exec_command", { cmd, yield_time_ms: 30_000 });
 export const patch = (input: string): Item => ({ type: "custom_tool_call", name: "apply_patch", input });
 
 /** Types one prompt and lets the turn run to its end. */
