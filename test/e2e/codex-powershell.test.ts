@@ -14,7 +14,13 @@ test.skipIf(!powerShell)("with PowerShell and no sh, a call waits for the person
   landLesson(shop, "ask", { guard: guard({ on: "command", program: "yarn", action: "ask" }) });
   const env = { ...shop.env, ...withoutSh(powerShell!), PLUGIN_ROOT: pluginForPowerShell() };
   function send(event: string, fields: object) {
-    const input = JSON.stringify({ hook_event_name: event, session_id: "t", turn_id: "u", cwd: shop.project, ...fields });
+    const input = JSON.stringify({
+      hook_event_name: event,
+      session_id: "t",
+      turn_id: "u",
+      cwd: shop.project,
+      ...fields,
+    });
     return runPowerShell(hooks[event].at(-1).hooks[0].commandWindows, { cwd: shop.project, env, input }).stdout;
   }
   const yarn = { tool_name: "Bash", tool_input: { command: "yarn" } };
