@@ -11,6 +11,7 @@ import { count } from "../../../util/format.ts";
 import { LESSONS_FOLDER } from "../../../util/lesson-folder.ts";
 import type { Lesson } from "../lesson.ts";
 import type { Application } from "./apply.ts";
+import { guardSentences } from "./clients.ts";
 import { changeSummary, fileCode, followsText, guardText, noteText, patchJson, patchSchema } from "./describe.ts";
 import type { Plan } from "./plan.ts";
 import type { Undoing } from "./undo.ts";
@@ -90,7 +91,7 @@ function reachSentences({ lessons, draft }: Application): string[] {
   const clientOf = ({ receipts }: Lesson): string => receipts[0]?.client ?? DEFAULT_AGENT.id;
   const sentences = [...groupBy(lessons, clientOf)].flatMap(([client, own]) => {
     const instructions = instructionsOf(host, client, textsOf(draft));
-    const { name: agent, runsGuards, instructions: rules } = instructions.agent;
+    const agent = instructions.agent.name;
     const names = new Set(own.flatMap((lesson) => lesson.rules.map(({ file }) => file)));
     const ofFiles = changedFiles(draft)
       .filter(({ name, text }) => names.has(name) && text !== undefined)
@@ -99,12 +100,7 @@ function reachSentences({ lessons, draft }: Application): string[] {
         return when ? `${code(name)} reaches the agent ${when}.` : `${agent} does not load ${code(name)} by itself.`;
       });
     if (!own.some(({ guard }) => guard)) return ofFiles;
-    if (!runsGuards) return [...ofFiles, `Do not count on a guard in ${agent}.`];
-    const { hooksOffIn } = rules.hooks(host);
-    return [
-      ...ofFiles,
-      hooksOffIn ? `No guard runs while ${code(hooksOffIn)} turns hooks off.` : "A guard holds at once.",
-    ];
+    return [...ofFiles, ...guardSentences(instructions.agent, host)];
   });
   return [...new Set(sentences)];
 }

@@ -26,6 +26,7 @@ import type { Host } from "../../../util/host.ts";
 import { attempt, refuseIfAny } from "../../../util/problems.ts";
 import { UserError } from "../../../util/user-error.ts";
 import type { Replay } from "../../guards/replay.ts";
+import { unreachedNotes } from "../landing/clients.ts";
 import { previewed } from "../landing/freshness.ts";
 import { type Landing, planLanding } from "../landing/plan.ts";
 import { isInForce, type Lesson } from "../lesson.ts";
@@ -159,6 +160,7 @@ function previewOf(
     notes: [
       ...changedFiles(draft).flatMap((file) => cautionsOf(file, draft.checkout, instructions)),
       ...landing.notes,
+      ...unreachedNotes(landing),
       ...unsearched,
     ],
   };
