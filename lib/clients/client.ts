@@ -20,8 +20,8 @@ export interface CodingAgent extends TranscriptSource {
   instructions: InstructionRules;
   /** Undefined if it never deletes a transcript. */
   retention(host: Host): Retention | undefined;
-  /** Whether afteraction's hooks run in it, so that guards hold and the person can be asked for approval. */
-  runsGuards: boolean;
+  /** Whether a hook can put a question to the person. If not, they type their approval. */
+  hooksCanAsk: boolean;
   /** Undefined unless this process is one of its agent's commands. */
   runningSession(host: Host): { sessionId?: string } | undefined;
 }

@@ -7,7 +7,7 @@ import { codex } from "./codex/client.ts";
 
 export const CLIENTS: Client[] = [claude, codex, clens];
 
-/** The client that afteraction is a plugin of. It is meant wherever no session or option names another. */
+/** The client that is meant wherever no session or option names another. */
 export const DEFAULT_AGENT: CodingAgent = claude;
 
 /** Set for the commands of agents whose transcripts afteraction does not read. */
@@ -59,7 +59,7 @@ export function homeVariables(): string {
 export function runningAgent(host: Host): RunningAgent | undefined {
   const running = codingAgents().flatMap((agent) => {
     const session = agent.runningSession(host);
-    return session ? { canAsk: agent.runsGuards, ...session } : [];
+    return session ? { canAsk: agent.hooksCanAsk, ...session } : [];
   });
   // One agent can start another, which inherits its variables. So any that cannot ask decides.
   const cannotAsk = running.some(({ canAsk }) => !canAsk) || OTHER_AGENT_VARIABLES.some((name) => host.env[name]);

@@ -76,7 +76,7 @@ describe("a made-up client", () => {
       hooks: () => ({ hooks: [], broken: [] }),
     },
     retention: () => ({ days: 7, setting: "keepDays", userSettings: join(home, ".quill", "config"), unparsed: [] }),
-    runsGuards: false,
+    hooksCanAsk: false,
     runningSession: ({ env }) => (env.QUILL_SESSION ? { sessionId: env.QUILL_SESSION } : undefined),
   };
   // The features' schemas read the registry as they load, so they are imported after this.

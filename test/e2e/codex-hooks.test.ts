@@ -33,6 +33,9 @@ test("a hook is said to run exactly when Codex trusts it, and doctor says what w
 
   await expectAgreement(0);
   expect(problems()).toMatch(/In Codex, all of afteraction's 7 hooks are waiting to be trusted\..*`\/hooks`/);
+  expect(shop.run(["instructions", "--client", "codex"]).stdout).toMatch(
+    /`echo one` · .* \*\*does not run\*\*: it is waiting to be trusted/,
+  );
   await trustHooks(shop);
   await expectAgreement(14);
   expect(problems()).not.toContain("hooks");

@@ -24,7 +24,7 @@ export const claude: CodingAgent = {
   read: readClaude,
   instructions,
   retention,
-  runsGuards: true,
+  hooksCanAsk: true,
   runningSession({ env }) {
     if (env.CLAUDE_CODE_SESSION_ID) return { sessionId: env.CLAUDE_CODE_SESSION_ID };
     // An editor's extension sets this in the person's terminal too. The agent's commands have no terminal.

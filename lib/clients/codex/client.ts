@@ -23,7 +23,7 @@ export const codex: CodingAgent = {
   read: readCodex,
   instructions,
   retention: () => undefined,
-  runsGuards: false,
+  hooksCanAsk: false,
   runningSession({ env }) {
     const sessionId = env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || undefined;
     return sessionId || env.CODEX_SANDBOX ? { sessionId } : undefined;

@@ -47,7 +47,15 @@ const instructionsSchema = z.object({
   session: sessionSchema.optional(),
   files: z.array(fileSchema),
   skills: z.array(skillSchema),
-  hooks: z.array(z.object({ event: z.string(), matcher: z.string().optional(), runs: z.string(), file: z.string() })),
+  hooks: z.array(
+    z.object({
+      event: z.string(),
+      matcher: z.string().optional(),
+      runs: z.string(),
+      file: z.string(),
+      idle: z.object({ why: z.string(), fix: z.string() }).optional(),
+    }),
+  ),
   git_hooks: z.array(gitHookSchema),
   memory_folder: z.string().optional(),
   recorded: z.array(z.object({ file: z.string(), now: z.enum(["same", "changed", "gone", "unread"]) })),

@@ -242,6 +242,7 @@ function skillLine(
   return facts.filter(Boolean).join(" · ");
 }
 
-function hookLine({ event, matcher, runs, file }: Hook, path: PathText): string {
-  return `${code(event, 40)}${matcher ? ` on ${code(matcher, 60)}` : ""} runs ${code(runs, 120)} · ${path(file)}`;
+function hookLine({ event, matcher, runs, file, idle }: Hook, path: PathText): string {
+  const state = idle ? ` · **does not run**: it is ${idle.why}` : "";
+  return `${code(event, 40)}${matcher ? ` on ${code(matcher, 60)}` : ""} runs ${code(runs, 120)} · ${path(file)}${state}`;
 }

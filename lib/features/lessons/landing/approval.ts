@@ -59,7 +59,7 @@ export function requireApproval(request: Request, host: Host, args = request.arg
   if (!agent) return;
   const names = agent.sessionId ? [fileName(agent.sessionId)] : namesIn(folderOf(host));
   if (agent.canAsk && names.some((name) => useQuestion(join(folderOf(host), name), keyOf(request), host))) return;
-  const replying = codingAgents().flatMap((client) => (client.runsGuards ? [] : (client.runningSession(host) ?? [])));
+  const replying = codingAgents().flatMap((client) => (client.hooksCanAsk ? [] : (client.runningSession(host) ?? [])));
   if (replying.some(({ sessionId }) => sessionId && useApproval(CHANGE, keyOf(request), sessionId, host))) return;
   const plainly = `the command is written out plainly, as \`afteraction ${args.join(" ")}\``;
   const cause = agent.canAsk
