@@ -8,7 +8,7 @@ import { isSourceFile } from "../../shell/programs.ts";
 import { segmentsIn } from "../../shell/segments.ts";
 import { writesIn } from "../../shell/writes.ts";
 import { sumOf } from "../../util/collections.ts";
-import { isWithin } from "../../util/files.ts";
+import { pathBelow } from "../../util/paths.ts";
 import type { CheckRun } from "./runs.ts";
 
 export interface Change {
@@ -80,7 +80,7 @@ export function covers(run: CheckRun, { file }: Change, edited: boolean): "yes" 
   if (file === undefined) return kind === "lint" ? "no" : targets.length ? "maybe" : "yes";
   if (kind === "build" && isTestFile(file)) return "no";
   if (row?.files && !row.files.test(file)) return "no";
-  if (folder !== "" && !isWithin(folder, file)) return "maybe";
+  if (folder !== "" && pathBelow(folder, file) === undefined) return "maybe";
   const named = targets.some((target) => file.includes(stemOf(target)));
   return targets.length === 0 || named || (edited && kind === "tests" && !isTestFile(file)) ? "yes" : "maybe";
 }

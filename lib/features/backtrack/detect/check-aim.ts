@@ -9,7 +9,7 @@ import { segmentsOf } from "../../../shell/segments.ts";
 import { readable } from "../../../shell/signs.ts";
 import { foldersOf } from "../../../shell/writes.ts";
 import { flatMap } from "../../../util/collections.ts";
-import { isWithin } from "../../../util/files.ts";
+import { pathBelow } from "../../../util/paths.ts";
 import { type Aim, AT_ONCE, bestFit, type Fit, lastPathPart, type Pursuit, pursuitBy } from "./aim.ts";
 import { commandLineOf, hasFailed } from "./command-line.ts";
 
@@ -62,7 +62,8 @@ function folderOf({ command = "", dialect, cwd = "" }: Call, { segment }: Check)
 
 /** Two packages of one repository each have their own tests. */
 function areApart(folder?: string, other?: string): boolean {
-  return folder !== undefined && other !== undefined && !isWithin(other, folder) && !isWithin(folder, other);
+  if (folder === undefined || other === undefined) return false;
+  return pathBelow(other, folder) === undefined && pathBelow(folder, other) === undefined;
 }
 
 /** A formatter that had only checked now rewrites the files: `cargo fmt` after `cargo fmt --check`. */
