@@ -1,3 +1,4 @@
+import { projectOf } from "../lib/clients/project.ts";
 import { resolveTarget } from "../lib/clients/target.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
@@ -11,6 +12,7 @@ import {
   writtenMarkdown,
 } from "../lib/features/picture/report-file.ts";
 import { sessionPage } from "../lib/features/picture/session-page.ts";
+import { readMemory } from "../lib/features/said/memory.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { hashOf } from "../lib/util/hash.ts";
 import type { Host } from "../lib/util/host.ts";
@@ -25,7 +27,7 @@ function sessionPicture(wanted: string | undefined, host: Host): Picture {
   const target = resolveTarget(wanted, host);
   const { session } = target;
   return {
-    text: sessionPage(backtrackReportOf(session)),
+    text: sessionPage(backtrackReportOf(session), readMemory(projectOf(session.cwd ?? host.cwd), host).themes),
     name: session.id,
     transcripts: [session.file],
     target,

@@ -2,28 +2,30 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { projectWithALesson, roughSession } from "../features/picture/stories.ts";
 import { story } from "../support/story.ts";
 import { ROOT, type Workspace, workspace } from "../support/workspace.ts";
-import { findBrowser, startBrowser } from "./support/browser.ts";
-
-const skipped = !findBrowser() && !process.env.CI;
-if (skipped) console.warn("No Chromium was found on PATH or in CHROME_PATH, so the browser tests are skipped.");
+import { BROWSER_NAMES, findBrowser, newPage, startBrowser } from "./support/browser.ts";
 
 const HOSTILE = `</pre></template></script></title>"><img src="http://127.0.0.1:1/x" onerror="document.title='owned'">`;
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
+const INTERRUPT = "[Request interrupted by user]";
+const LAPTOP = { width: 1280, height: 720 };
+const PHONE = { width: 400, height: 800 };
+/** What is left of a laptop's screen at 150% zoom. */
+const ZOOMED = { width: 910, height: 480 };
 
 let browser: Browser;
 /** Requests, script errors and breaches of the page's policy. No test may leave any. */
 let mishaps: string[] = [];
 
-async function open(args: string[], { space = workspace() as Workspace, hash = "", dark = false } = {}) {
+async function open(args: string[], { space = workspace() as Workspace, hash = "", size = LAPTOP, via = browser } = {}) {
   const { stdout, stderr } = space.run(["report", ...args, "--json"]);
   expect(stderr).toBe("");
   const { file } = JSON.parse(stdout);
   const url = pathToFileURL(file).href;
-  const page = await browser.newPage({ colorScheme: dark ? "dark" : "light" });
+  const page = await newPage(via, size);
   page.on("request", (request) => request.url() !== url && mishaps.push(request.url()));
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("console", (message) => mishaps.push(message.text()));
@@ -36,9 +38,36 @@ const chosen = (page: Page) =>
 const expectChosen = (page: Page, cites: string) => expect.poll(() => chosen(page), { timeout: 30_000 }).toBe(cites);
 const boxOf = (page: Page, selector: string) => page.$eval(selector, (mark) => mark.getBoundingClientRect().toJSON());
 
-describe.skipIf(skipped)("in Chromium", () => {
+/** Whether the first line of the text can be seen: no pane and no edge of the window hides it. */
+const isInView = (page: Page, selector: string) =>
+  page.locator(selector).evaluate((node) => {
+    const { left, top } = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(left + 4, top + 8));
+  });
+const expectInView = (page: Page, selector: string) => expect.poll(() => isInView(page, selector)).toBe(true);
+
+/** How many of the visible labels run into the next. */
+const overprinted = (page: Page, selector: string) =>
+  page.$$eval(selector, (labels) => {
+    const boxes = labels.filter((label) => !label.closest("[data-needs]:not(.fits)")).map((label) => label.getBoundingClientRect());
+    const shown = boxes.filter(({ width }) => width > 0);
+    return { shown: shown.length, over: shown.filter(({ right }, index) => right > (shown[index + 1]?.left ?? Infinity)).length };
+  });
+
+const lines = (text: string, times: number) => `${text}\n`.repeat(times);
+
+function manySteps(count: number) {
+  const session = story().prompt("Tidy up");
+  for (let step = 1; step <= count; step++) session.bash(`cat part-${step}.txt`, lines("text", 9));
+  return session;
+}
+
+const browsers = BROWSER_NAMES.filter((name) => process.env.CI || findBrowser(name));
+for (const name of BROWSER_NAMES) if (!browsers.includes(name)) test.skip(`in ${name}, which was not found`);
+
+describe.each(browsers)("in %s", (name) => {
   beforeAll(async () => {
-    browser = await startBrowser();
+    browser = await startBrowser(name);
   });
   afterAll(() => browser.close());
   afterEach(async () => {
@@ -56,7 +85,7 @@ describe.skipIf(skipped)("in Chromium", () => {
     expect(await tooltips(".band")).toEqual([expect.stringContaining("Debugging loop: 3 attempts")]);
     expect(await tooltips(".person")).toEqual(["#1.7 Refused by the person"]);
     expect(await tooltips(".claim")).toEqual(["#2.2 Unsupported claim about the tests"]);
-    expect(await tooltips(".fold")).toEqual(["Idle for 2h 0m"]);
+    expect(await tooltips(".wait")).toEqual(["Idle for 2h 0m"]);
     expect((await boxOf(page, "#chart .fold")).width).toBeLessThan(20);
     expect((await boxOf(page, ".band rect")).left).toBeCloseTo((await boxOf(page, '.step[data-cite="#1.2"]')).left, 0);
     // Nine responses of 100 input, 200 output and 10,000 cached tokens, at $5, $25 and $0.50 a million.
@@ -100,7 +129,8 @@ describe.skipIf(skipped)("in Chromium", () => {
     await press("p");
     expect(page.url().endsWith(first)).toBe(true);
 
-    await press("Tab", "Tab", "Tab", "Tab");
+    await page.focus('[data-key="+"]');
+    await press("Tab");
     expect(await page.evaluate("document.activeElement.id")).toBe("chart");
     expect(await press("ArrowDown")).toMatch(/^#1\.\d+\/[\w-]+\.\d+$/);
     expect(await press("ArrowUp", "ArrowUp")).toBe("#1");
@@ -108,6 +138,153 @@ describe.skipIf(skipped)("in Chromium", () => {
     const { width } = await boxOf(page, "#rows");
     await press("+", "+", "-");
     expect((await boxOf(page, "#rows")).width).toBeCloseTo(2 * width, 0);
+  });
+
+  test("the person's messages are a list, with those that corrected the agent marked", async () => {
+    const session = story()
+      .prompt("Add a footer to every page")
+      .bash("ls")
+      .user(INTERRUPT)
+      .prompt("Only on the home page")
+      .refused("rm -r pages")
+      .prompt("Keep that folder")
+      .bash("ls pages")
+      .prompt("Thanks");
+    const page = await open([session.save()]);
+    expect(await page.locator(".finding").allInnerTexts()).toEqual([
+      expect.stringMatching(/Interrupted.*Then said at #2: Only on the home page/s),
+      expect.stringMatching(/Refused.*Then said at #3: Keep that folder/s),
+    ]);
+
+    await page.click("text=What the person said");
+    expect(await page.locator(".message p").allInnerTexts()).toHaveLength(4);
+    expect(await page.locator(".message.marked").allInnerTexts()).toEqual([
+      expect.stringMatching(/after an interrupt\s+Only on the home page/),
+      expect.stringMatching(/after a refusal\s+Keep that folder/),
+    ]);
+    await page.click(".message >> text=Keep that folder");
+    await expectChosen(page, "#3");
+    await page.keyboard.press("n");
+    await expectChosen(page, "#4");
+  });
+
+  test("a turn too narrow for its number has no label until it is zoomed in on", async () => {
+    const session = story();
+    for (let turn = 1; turn <= 80; turn++) session.prompt(`Task ${turn}`).bash("ls");
+    const page = await open([session.save()]);
+    expect((await overprinted(page, ".turn .number")).shown).toBe(0);
+    for (const key of "++") await page.keyboard.press(key);
+    expect(await overprinted(page, ".turn .number")).toMatchObject({ shown: expect.toSatisfy((n) => n > 70), over: 0 });
+  });
+
+  test.each([PHONE, ZOOMED])("at $width by $height, a citation or a mark brings its step into view", async (size) => {
+    const page = await open([roughSession().save()], { hash: "#1.4", size });
+    await expectInView(page, "#exchange [aria-current] .output");
+    await page.click('.step[data-cite="#2.2"]');
+    await expectInView(page, "#exchange [aria-current] .said");
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(size.width);
+  });
+
+  test("the error or the note is in view, however much comes before it in its step", async () => {
+    const talk = { type: "text", text: lines("Some more of the plan.", 60) };
+    const call = { type: "tool_use", id: "long", name: "Bash", input: { command: "npm test" } };
+    const output = `Exit code 1\n${lines("a log line", 60)}Error: no such table\n1 failing`;
+    const session = story()
+      .prompt("Fix it")
+      .reply(talk, call)
+      .user([{ type: "tool_result", tool_use_id: "long", content: output, is_error: true }])
+      .record({ type: "attachment", attachment: { type: "queued_command", prompt: "Migrate first", origin: { kind: "human" } } })
+      .bash("./migrate")
+      .bash("npm test", "3 passing");
+    const page = await open([session.save()]);
+    await expectInView(page, "#exchange .cause");
+    expect(await page.innerText(".opening")).toContain("Error: no such table");
+
+    await page.click("#findings >> text=Person, mid-turn");
+    await expectInView(page, '#exchange .said:text-is("Migrate first")');
+    await page.click("#findings >> text=2 attempts in >> nth=-1");
+    await expectInView(page, "#exchange .cause");
+  });
+
+  test("Tab goes into the exchange at the chosen step", async () => {
+    const page = await open([manySteps(60).save()], { hash: "#1.30" });
+    const scrolled = () => page.$eval("#exchange", (pane) => pane.scrollTop);
+    const before = await scrolled();
+    await page.focus("#exchange");
+    await page.keyboard.press("Tab");
+    expect(await page.evaluate("document.activeElement.textContent")).toBe("#1.30");
+    expect(await scrolled()).toBe(before);
+  });
+
+  test("Back after a walk by keys returns to the last click", async () => {
+    const page = await open([roughSession().save()]);
+    for (const cite of ["#1.1", "#1.3"]) await page.click(`.step[data-cite="${cite}"]`);
+    for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+    await expectChosen(page, "#1.5");
+    for (const cite of ["#1.3", "#1.1"]) {
+      await page.evaluate("history.back()");
+      await expectChosen(page, cite);
+    }
+  });
+
+  test("a zoom after a pan stays where the pan went", async () => {
+    const page = await open([manySteps(60).save()], { hash: "#1.1" });
+    const middle = () =>
+      page.$eval("#chart", (chart) => {
+        const [{ right: from }, { right: to }] = [chart.querySelector(".name")!, chart].map((box) => box.getBoundingClientRect());
+        const { left, width } = chart.querySelector(".plot")!.getBoundingClientRect();
+        return ((from + to) / 2 - left) / width;
+      });
+    for (const key of "++") await page.keyboard.press(key);
+    await page.$eval("#chart", (chart) => chart.scrollTo(2500, 0));
+    const panned = await middle();
+    await page.keyboard.press("+");
+    expect(panned).toBeGreaterThan(0.5);
+    expect(await middle()).toBeCloseTo(panned, 2);
+  });
+
+  test.each([LAPTOP, PHONE])("at $width wide, the times of several days do not overprint", async (size) => {
+    const page = await open([manySteps(9).wait(200_000).prompt("Go on").bash("ls").save()], { size });
+    for (const key of "0++") {
+      await page.keyboard.press(key);
+      expect(await overprinted(page, ".tick text")).toEqual({ shown: expect.toSatisfy((n) => n > 1), over: 0 });
+    }
+  });
+
+  test("a reversed range is refused, and the keys go on after it and after a missing step", async () => {
+    const page = await open([roughSession().save()], { hash: "#1.6-1.2" });
+    expect(await page.innerText("#exchange")).toContain("#1.6-1.2 is not a range");
+    await page.keyboard.press("ArrowRight");
+    await expectChosen(page, "#1.3");
+    await page.evaluate("location.hash = '#9.9'");
+    await page.waitForSelector("text=This session has no #9.9.");
+    await page.keyboard.press("ArrowRight");
+    await expectChosen(page, "#1.4");
+  });
+
+  test("a step under a fold can be seen and clicked", async () => {
+    const session = manySteps(5)
+      .reply({ type: "tool_use", id: "slow", name: "AskUserQuestion", input: {} })
+      .wait(7200)
+      .user([{ type: "tool_result", tool_use_id: "slow", content: "Yes" }])
+      .bash("ls");
+    const page = await open([session.save()]);
+    const [fold, step] = [await boxOf(page, ".behind .fold"), await boxOf(page, '.step[data-cite="#1.6"]')];
+    const point = { x: fold.left + fold.width / 2, y: step.top + step.height / 2 };
+    expect(await page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.getAttribute("data-cite"), point)).toBe("#1.6");
+  });
+
+  test("findings say how each backtrack ended, and show bypasses and loose ends", async () => {
+    const session = roughSession()
+      .fails("git commit -m round", "husky - pre-commit script failed (code 1)")
+      .bash("git commit -m round --no-verify", "[main 1a2b3c4] round")
+      .fails("./deploy", "Error: no credentials")
+      .fails("./deploy", "Error: no credentials");
+    const page = await open([session.save()]);
+    expect(await page.locator(".finding .pill").allInnerTexts()).toEqual(["fixed", "sidestepped", "open"]);
+    expect(await page.innerText("#findings ol")).toMatch(/Bypass: git hooks were skipped/);
+    await page.click(".marker.loose-end path");
+    expect(await page.innerText(".finding[aria-current]")).toMatch(/no check on record since its last edit at #2\.1/);
   });
 
   test("transcript text stays text, and a secret is nowhere in the file", async () => {
@@ -147,7 +324,9 @@ describe.skipIf(skipped)("in Chromium", () => {
         ["color", "backgroundColor"].map((part) => Number(/\d+/.exec(getComputedStyle(body)[part])) > 128),
       );
     expect(await redsOf(await open([file]))).toEqual([false, true]);
-    expect(await redsOf(await open([file], { dark: true }))).toEqual([true, false]);
+    const dark = await startBrowser(name, { dark: true });
+    onTestFinished(() => dark.close());
+    expect(await redsOf(await open([file], { via: dark }))).toEqual([true, false]);
   });
 
   test("with 5,000 calls every step is drawn and opens, and only those near it are laid out", async () => {

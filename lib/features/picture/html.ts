@@ -23,6 +23,7 @@ const OUTLINES = {
   person: "M-5.5 -4.5h11L0 5.5z",
   claim: "M0 -6L6 0L0 6L-6 0z",
   bypass: "M-5 -3l2 -2l3 3l3 -3l2 2l-3 3l3 3l-2 2l-3 -3l-3 3l-2 -2l3 -3z",
+  "loose-end": "M0 -6L6 5H-6zM0 -1.5L-2.3 2.8H2.3z",
   lesson: "M-1 7v-14h9l-2.5 3.5l2.5 3.5h-7v7z",
   dot: "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0z",
   step: "M-4 -5h8v10h-8z",
@@ -75,6 +76,10 @@ export function marker(shape: Shape, x: number, tooltip: string, tone: string = 
 
 export function icon(shape: Shape, tone: string = shape): Content {
   return html`<svg class="icon ${tone}" viewBox="-7 -7 15 14" aria-hidden="true"><path d="${OUTLINES[shape]}"/></svg>`;
+}
+
+export function pill(tone: string, words: string): Content {
+  return html`<span class="pill ${tone}">${words}</span>`;
 }
 
 /** The items of a legend, each an icon and its meaning. */

@@ -22,18 +22,20 @@ interface Page {
   coverage: Content;
   /** Names of files in `browser/`. */
   styles: string[];
-  script?: string;
+  /** Each comes after those that it imports. */
+  scripts: string[];
 }
 
-export function pageText({ title, subtitle, figures, main, coverage, styles, script }: Page): string {
+export function pageText({ title, subtitle, figures, main, coverage, styles, scripts }: Page): string {
   const css = ["page.css", ...styles].map(browserFile).join("\n");
-  const js = script && browserFile(script);
+  // An inline script can import nothing, so the modules are joined into one.
+  const js = scripts.map((name) => browserFile(name).replace(/^import [^;]+;\n/gm, "")).join("\n");
   const policy = [
     "default-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",
     `style-src ${hashSource(css)}`,
-    `script-src ${js ? hashSource(js) : "'none'"}`,
+    `script-src ${hashSource(js)}`,
     "require-trusted-types-for 'script'",
   ];
   const document = html`
@@ -46,12 +48,12 @@ export function pageText({ title, subtitle, figures, main, coverage, styles, scr
     </head>
     <body>
       <header>
-        <div><h1 title="${title}">${title}</h1><p class="subtitle">${subtitle}</p></div>
+        <div><h1>${title}</h1><p class="subtitle">${subtitle}</p></div>
         <dl class="figures">${figures.map(figure)}</dl>
       </header>
       <main>${main}</main>
       <footer><strong>afteraction</strong> ${coverage}</footer>
-      ${js && html`<script type="module">${new Markup(js)}</script>`}
+      <script type="module">${new Markup(js)}</script>
     </body>`;
   return `${SIGNATURE}${FORMAT_VERSION}">${document.source}</html>\n`;
 }

@@ -10,7 +10,7 @@ import { examplesOf, headlineOf } from "../patterns/describe.ts";
 import type { PatternSession } from "../patterns/facts.ts";
 import { closing, entryMarkdown, lossText, NOW } from "../patterns/markdown.ts";
 import type { PatternReport, ReportedPattern } from "../patterns/report.ts";
-import { across, type Content, dotted, html, icon, legendItems, marker, prose } from "./html.ts";
+import { across, type Content, dotted, html, icon, legendItems, marker, pill, prose } from "./html.ts";
 import { countFigure, type Figure, pageText } from "./page.ts";
 
 const MAX_PATTERNS = 40;
@@ -79,6 +79,7 @@ export function projectPage(report: PatternReport, review: Review): string {
     </section>`,
     coverage: prose(closing(report, cut)),
     styles: ["project.css"],
+    scripts: [],
   });
 }
 
@@ -173,10 +174,6 @@ function cells({ name, facts, marks, state }: Cells): Content {
 /** A row of the chart, which opens to show its evidence. */
 function row(head: Cells, markdown: string): Content {
   return html`<details><summary class="row">${cells(head)}</summary><div class="evidence">${prose(markdown)}</div></details>`;
-}
-
-function pill(tone: string, words: string): Content {
-  return html`<span class="pill ${tone}">${words}</span>`;
 }
 
 function track(tone: string, from: number, to: number): Content {

@@ -1,47 +1,33 @@
 // The timeline in a session's picture: turns, a lane of steps for each thread, findings and cost, over active time.
 
-import { costText } from "../../output/cost.ts";
-import { type Spend, spendOf, totalTokens } from "../../session/cost.ts";
-import type { Agent, Call, Interval, Session, Step, Thread, Turn, Usage } from "../../session/model.ts";
-import { callsOf, failedOrBlocked, stepsOf } from "../../session/query.ts";
+import type { Agent, Call, Interval, Session, Step, Thread, Turn } from "../../session/model.ts";
+import { callsOf, failedOrBlocked } from "../../session/query.ts";
 import { activeTime, endOfStep } from "../../session/time.ts";
-import { firstIndexWhere } from "../../util/collections.ts";
-import { clock, day, duration, number } from "../../util/format.ts";
+import { clock, day, duration } from "../../util/format.ts";
 import { excerpt } from "../../util/text.ts";
 import type { Backtrack } from "../backtrack/backtrack.ts";
 import { citeOf } from "../backtrack/describe.ts";
 import type { BacktrackReport } from "../backtrack/report.ts";
+import { costChart } from "./cost-chart.ts";
 import { across, type Content, html, icon, legendItems, marker, type Span } from "./html.ts";
-import { backtrackTitle, type Finding } from "./session-findings.ts";
+import { backtrackTitle, type Finding, knownEndingOf, shownPartOf } from "./session-findings.ts";
+import { type Scale, scaleOf } from "./time-scale.ts";
 
 const MAX_AGENT_NAME = 80;
-/** Each doubling of the zoom shows the ticks halfway between the last ones. */
+/** Each doubling of the width shows the ticks halfway between the last ones. */
 const TICKS = 128;
-const TICKS_UNZOOMED = 8;
-/** The width, in percent, from which a fold has room to say how long it was. */
-const LABELLED_FOLD = 0.8;
 const SECONDS_MATTER_UNDER_MS = 2 * 3_600_000;
-
-/** As shares of the active time: the width of one folded wait, and of all together. */
-const WIDEST_FOLD = 0.012;
-const ALL_FOLDS = 0.12;
-
-/** Where a moment lies. Active time is drawn to scale, and each long wait is folded to one small width. */
-interface Scale {
-  /** From 0 to 100. */
-  x(at: number): number;
-  /** The moment at a position. Within a wait, its end. */
-  timeAt(x: number): number;
-  folds: Interval[];
-}
 
 const MAX_TURN_LABEL = 140;
 const MAX_TOOLTIP = 100;
 /** The gap between two steps: a share of its width, up to a percentage of the timeline's. */
 const GAP_SHARE = 0.2;
 const WIDEST_GAP = 0.2;
-/** In percent of the timeline, on a laptop's screen. */
-const DIGIT_WIDTH = 0.8;
+/** In pixels: a label's widest character, and the space around it. */
+const CHARACTER_WIDTH = 7.5;
+const LABEL_MARGIN = 8;
+/** A prompt cut shorter than this says nothing. */
+const MIN_TURN_LABEL = 8;
 
 /** A step takes the look of the first row that one of its calls fits. */
 const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boolean }[] = [
@@ -49,12 +35,6 @@ const STEP_LOOKS: { look: string; legend: string; fits(call: Call): boolean }[] 
   { look: "edit", legend: "edit", fits: ({ kind }) => kind === "edit" },
   { look: "run", legend: "command", fits: ({ kind }) => kind === "shell" },
 ];
-
-interface CostChart {
-  name: string;
-  total: string;
-  marks: Content;
-}
 
 export function sessionTimeline(report: BacktrackReport, findings: Finding[]): Content {
   const { session, backtracks } = report;
@@ -69,15 +49,15 @@ export function sessionTimeline(report: BacktrackReport, findings: Finding[]): C
     findings
       .filter(({ kind }) => kinds.includes(kind))
       .map(
-        ({ kind, place, title, cite }) =>
-          html`<g data-cite="${cite}">${marker(kind, scale.x(place.at), `${cite} ${title}`)}</g>`,
+        ({ kind, place, part, title, cite }) =>
+          html`<g data-cite="${cite}" data-part="${part.order}">${marker(kind, scale.x(place.at), `${cite} ${title}`)}</g>`,
       );
-  const [interventions, unverified] = [markers("person"), markers("claim", "bypass")];
+  const [interventions, unverified] = [markers("person"), markers("claim", "bypass", "loose-end")];
   const nameOf = agentNames(session);
   const cost = costChart(report, scale);
   return html`<section class="card timeline" aria-label="Timeline">
     <div class="toolbar">
-      <ul class="legend">${legend(findings, scale)}</ul>
+      <ul class="legend">${legend(findings)}</ul>
       <div class="zoom">
         <button type="button" data-key="-" aria-label="Zoom out">−</button>
         <button type="button" data-key="0" aria-label="Show the whole session" id="zoom">1×</button>
@@ -88,13 +68,15 @@ export function sessionTimeline(report: BacktrackReport, findings: Finding[]): C
       <div id="rows">
         ${row("turns", "Turns", turnMarks(session, scale))}
         <div class="lanes">
+          <svg class="overlay behind" aria-hidden="true">${scale.folds.map((wait) => fold(wait, scale))}</svg>
           ${interventions.length > 0 && row("marks", "Person", interventions)}
           ${row("lane main", "Main agent", lane(session.main))}
           ${unverified.length > 0 && row("marks", "Unverified", unverified)}
-          ${session.agents.map((agent) => row("lane", nameOf(agent), lane(agent)))}
-          <svg class="overlay" aria-hidden="true">${folds(scale)}<line id="cursor" y2="100%"/></svg>
+          ${session.agents.map((agent) => row("lane", agentLink(agent, nameOf(agent)), lane(agent)))}
+          <svg class="overlay" aria-hidden="true"><line id="cursor" y2="100%"/></svg>
         </div>
         <div class="foot">
+          ${scale.folds.length > 0 && row("idle", "Idle", waits(scale))}
           ${cost && row("cost", html`${cost.name} <small>${cost.total}</small>`, cost.marks)}
           ${row("axis", "", ticks(session, scale))}
         </div>
@@ -103,48 +85,28 @@ export function sessionTimeline(report: BacktrackReport, findings: Finding[]): C
   </section>`;
 }
 
-/** `active` is sorted, without overlaps, and not empty. */
-export function scaleOf(active: Interval[]): Scale {
-  const activeMs = activeTime({ active });
-  const foldMs = activeMs * Math.min(WIDEST_FOLD, ALL_FOLDS / active.length);
-  const folds: Interval[] = [];
-  let width = 0;
-  const pieces = active.map(({ from, to }, index) => {
-    const wait = { from: active[index - 1]?.to ?? from, to: from };
-    const lead = Math.min(foldMs, wait.to - wait.from);
-    if (wait.to - wait.from > foldMs) folds.push(wait);
-    const piece = { from, to, waitMs: wait.to - wait.from, lead, start: width + lead };
-    width = piece.start + to - from;
-    return piece;
-  });
-  return {
-    folds,
-    x(at) {
-      const piece = pieces[firstIndexWhere(pieces, ({ to }) => to >= at)];
-      if (!piece) return 100;
-      const offset = at >= piece.from ? at - piece.from : ((at - piece.from) / (piece.waitMs || 1)) * piece.lead;
-      return ((piece.start + offset) / width) * 100;
-    },
-    timeAt(x) {
-      const offset = (x / 100) * width;
-      const piece = pieces[firstIndexWhere(pieces, ({ start, from, to }) => start + to - from >= offset)];
-      return piece ? piece.from + Math.max(0, offset - piece.start) : (active.at(-1)?.to ?? 0);
-    },
-  };
-}
-
 function row(kind: string, name: Content, marks: Content): Content {
   return html`<div class="row ${kind}">
-    <div class="name" title="${typeof name === "string" && name}">${name}</div><svg class="plot" aria-hidden="true">${marks}</svg>
+    <div class="name">${name}</div><svg class="plot" aria-hidden="true">${marks}</svg>
   </div>`;
 }
 
-function agentNames(session: Session): (agent: Agent) => string {
-  const tasks = new Map(callsOf(session).map(({ id, description, subject }) => [id, description ?? subject]));
-  return ({ id, callId = "", brief }) => `↳ ${excerpt(tasks.get(callId) || brief || id, MAX_AGENT_NAME)}`;
+function agentLink({ steps, startedAt }: Agent, name: string): Content {
+  return html`<a href="${steps[0]?.cite ?? startedAt}" title="${name}" tabindex="-1">↳ ${name}</a>`;
 }
 
-function legend(findings: Finding[], scale: Scale): Content {
+/** The attribute that shows a label only once the plot is so wide, in pixels, that it fits into `room` percent. */
+function ifRoom(characters: number, room: number): Content {
+  const pixels = characters * CHARACTER_WIDTH + LABEL_MARGIN;
+  return html`data-needs="${Math.ceil((100 * pixels) / Math.max(room, 0.001))}"`;
+}
+
+export function agentNames(session: Session): (agent: Agent) => string {
+  const tasks = new Map(callsOf(session).map(({ id, description, subject }) => [id, description ?? subject]));
+  return ({ id, callId = "", brief }) => excerpt(tasks.get(callId) || brief || id, MAX_AGENT_NAME);
+}
+
+function legend(findings: Finding[]): Content {
   const has = (kind: Finding["kind"]): boolean => findings.some((finding) => finding.kind === kind);
   return legendItems([
     ...STEP_LOOKS.map(({ look, legend }) => [icon("step", look), legend]),
@@ -153,17 +115,22 @@ function legend(findings: Finding[], scale: Scale): Content {
     has("person") && [icon("person"), "intervention"],
     has("claim") && [icon("claim"), "unsupported claim"],
     has("bypass") && [icon("bypass"), "bypass"],
-    scale.folds.length > 0 && [icon("step", "fold"), "idle, folded"],
+    has("loose-end") && [icon("loose-end"), "loose end"],
   ]);
 }
 
-function folds({ folds, x }: Scale): Content {
-  return folds.map((wait) => {
-    const span = { from: x(wait.from), to: x(wait.to) };
+function fold(wait: Interval, scale: Scale): Content {
+  return html`<rect class="fold" ${across(spanOf(wait, scale))} height="100%"/>`;
+}
+
+/** How long each fold was. It has a row of its own, so that it covers no step. */
+function waits(scale: Scale): Content {
+  return scale.folds.map((wait, index) => {
     const length = duration(wait.to - wait.from);
-    const label = html`<svg class="wait" x="${(span.from + span.to) / 2}%" y="50%"><text transform="rotate(-90)">${length}</text></svg>`;
-    return html`<rect class="fold" ${across(span)} height="100%"><title>Idle for ${length}</title></rect>
-      ${span.to - span.from >= LABELLED_FOLD && label}`;
+    const [x, next] = [scale.x(wait.to), scale.x(scale.folds[index + 1]?.from ?? Infinity)];
+    return html`<g class="wait"><title>Idle for ${length}</title>${fold(wait, scale)}
+      <text x="${x}%" dx="4" y="50%" ${ifRoom(length.length, next - x)}>${length}</text>
+    </g>`;
   });
 }
 
@@ -174,9 +141,9 @@ function ticks(session: Session, scale: Scale): Content {
     const x = (index / TICKS) * 100;
     const at = scale.timeAt(x);
     // `index & -index` is the largest power of two that divides the index.
-    const fromZoom = Math.max(1, TICKS / TICKS_UNZOOMED / (index & -index || TICKS));
+    const room = ((index & -index || TICKS) / TICKS) * 100;
     const label = `${severalDays ? `${day(at).slice(5)} ` : ""}${clock(at).slice(0, precise ? 8 : 5)}`;
-    return html`<svg class="tick" data-from-zoom="${fromZoom}" x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
+    return html`<svg class="tick" ${ifRoom(label.length + 2, room)} x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
   });
 }
 
@@ -189,10 +156,12 @@ function turnMarks({ turns }: Session, scale: Scale): Content {
     const last = steps.at(-1);
     const span = spanOf({ from: at, to: turns[index + 1]?.at ?? (last ? endOfStep(last) : at) }, scale);
     const label = `${rewound ? "(rewound) " : ""}${excerpt(text, MAX_TURN_LABEL)}`;
+    const room = span.to - span.from;
     // An inner svg clips the label to its turn.
     return html`<svg class="turn ${(rewound || own) && "aside"}" data-cite="${cite}" ${across(span)} height="100%">
       <title>${cite} ${label}</title><rect width="100%" height="100%"/><line y2="100%"/>
-      <text x="6" y="50%"><tspan>${cite}</tspan> ${label}</text>
+      <text x="6" y="50%" ${ifRoom(cite.length, room)}><tspan class="number">${cite}</tspan>
+        <tspan ${ifRoom(cite.length + MIN_TURN_LABEL, room)}>${label}</tspan></text>
     </svg>`;
   });
 }
@@ -213,12 +182,12 @@ function laneMarks(session: Session, thread: Thread, backtracks: Backtrack[], sc
   const starts = backtracks.map(({ attempts: [first] }) => spans.get(first.cite)?.from ?? 0);
   const bands = backtracks.map((backtrack, index) => {
     const from = starts[index] ?? 0;
-    // A number waits for the zoom at which it has room before the next one.
-    const room = Math.max(Number.EPSILON, (starts[index + 1] ?? Infinity) - from);
-    const fromZoom = Math.max(1, Math.ceil((String(backtrack.number).length * DIGIT_WIDTH) / room));
-    return html`<g class="band" data-cite="${citeOf(backtrack)}"><title>${backtrackTitle(backtrack)}</title>
+    const room = (starts[index + 1] ?? Infinity) - from;
+    const ending = knownEndingOf(session, backtrack);
+    return html`<g class="band ${ending}" data-cite="${citeOf(backtrack)}" data-part="${shownPartOf(backtrack).order}">
+      <title>${backtrackTitle(backtrack)}${ending && `, ${ending}`}</title>
       <rect ${across({ from, to: spans.get(backtrack.last.cite)?.to ?? from })} height="100%" rx="3"/>
-      <text x="${from}%" dx="3" y="11" data-from-zoom="${fromZoom}">${backtrack.number}</text>
+      <text x="${from}%" dx="3" y="11" ${ifRoom(String(backtrack.number).length, room)}>${backtrack.number}</text>
     </g>`;
   });
   return [bands, bars];
@@ -231,40 +200,4 @@ function lookOf({ calls }: Step): string {
 function tooltipOf({ cite, calls, remarks }: Step): string {
   const call = calls.find(failedOrBlocked) ?? calls[0];
   return `${cite} ${excerpt(call ? `${call.tool} ${call.subject}` : (remarks.at(-1)?.text ?? ""), MAX_TOOLTIP)}`;
-}
-
-/**
- * Cost as it accumulates, with the part that went into backtracks: in dollars, or in tokens where no model has a known
- * price. Undefined without usage for each response.
- */
-function costChart({ session, totals, backtracks }: BacktrackReport, scale: Scale): CostChart | undefined {
-  const priced = Boolean(totals.spend.usd);
-  const amountOf = (spend: Spend): number => (priced ? (spend.usd ?? 0) : totalTokens(spend));
-  const total = amountOf(totals.spend);
-  if (!total || session.lacks?.stepUsage) return undefined;
-
-  function area(tone: string, tooltip: string, usages: Usage[]): Content {
-    let sum = 0;
-    const corners = usages
-      .toSorted((a, b) => a.at - b.at)
-      .map((usage) => {
-        sum += amountOf(spendOf([usage]));
-        return html`H${scale.x(usage.at)}V${100 - (sum / total) * 100}`;
-      });
-    // It closes outside the picture, so that only its top is outlined.
-    return (
-      corners.length > 0 &&
-      html`<path class="${tone}" d="M-1 110V100${corners}H101V110z"><title>${tooltip}</title></path>`
-    );
-  }
-
-  const all = [...stepsOf(session).flatMap(({ usage }) => usage ?? []), ...session.overhead];
-  const wasted = [...new Set(backtracks.flatMap(({ steps }) => steps.flatMap(({ usage }) => usage ?? [])))];
-  return {
-    name: priced ? "Cost" : "Tokens",
-    total: priced ? costText(totals.spend) : number(total),
-    marks: html`<svg viewBox="0 -6 100 106" preserveAspectRatio="none">
-      ${area("spent", "Spent so far", all)}${area("wasted", "Spent in backtracks so far", wasted)}
-    </svg>`,
-  };
 }

@@ -6,7 +6,7 @@ import { backtrackReportOf } from "../../../lib/features/backtrack/report.ts";
 import { SIGNATURE } from "../../../lib/features/picture/page.ts";
 import { saveReport } from "../../../lib/features/picture/report-file.ts";
 import { sessionPage } from "../../../lib/features/picture/session-page.ts";
-import { scaleOf } from "../../../lib/features/picture/session-timeline.ts";
+import { scaleOf } from "../../../lib/features/picture/time-scale.ts";
 import { recording, scenariosOf } from "../../support/recordings.ts";
 import { story } from "../../support/story.ts";
 import { scratchFolder, workspace } from "../../support/workspace.ts";
