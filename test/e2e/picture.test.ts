@@ -20,7 +20,10 @@ let browser: Browser;
 /** Requests, script errors and breaches of the page's policy. No test may leave any. */
 let mishaps: string[] = [];
 
-async function open(args: string[], { space = workspace() as Workspace, hash = "", size = LAPTOP, via = browser } = {}) {
+async function open(
+  args: string[],
+  { space = workspace() as Workspace, hash = "", size = LAPTOP, via = browser } = {},
+) {
   const { stdout, stderr } = space.run(["report", ...args, "--json"]);
   expect(stderr).toBe("");
   const { file } = JSON.parse(stdout);
@@ -49,9 +52,14 @@ const expectInView = (page: Page, selector: string) => expect.poll(() => isInVie
 /** How many of the visible labels run into the next. */
 const overprinted = (page: Page, selector: string) =>
   page.$$eval(selector, (labels) => {
-    const boxes = labels.filter((label) => !label.closest("[data-needs]:not(.fits)")).map((label) => label.getBoundingClientRect());
+    const boxes = labels
+      .filter((label) => !label.closest("[data-needs]:not(.fits)"))
+      .map((label) => label.getBoundingClientRect());
     const shown = boxes.filter(({ width }) => width > 0);
-    return { shown: shown.length, over: shown.filter(({ right }, index) => right > (shown[index + 1]?.left ?? Infinity)).length };
+    return {
+      shown: shown.length,
+      over: shown.filter(({ right }, index) => right > (shown[index + 1]?.left ?? Infinity)).length,
+    };
   });
 
 const lines = (text: string, times: number) => `${text}\n`.repeat(times);
@@ -193,7 +201,10 @@ describe.each(browsers)("in %s", (name) => {
       .prompt("Fix it")
       .reply(talk, call)
       .user([{ type: "tool_result", tool_use_id: "long", content: output, is_error: true }])
-      .record({ type: "attachment", attachment: { type: "queued_command", prompt: "Migrate first", origin: { kind: "human" } } })
+      .record({
+        type: "attachment",
+        attachment: { type: "queued_command", prompt: "Migrate first", origin: { kind: "human" } },
+      })
       .bash("./migrate")
       .bash("npm test", "3 passing");
     const page = await open([session.save()]);
@@ -231,7 +242,9 @@ describe.each(browsers)("in %s", (name) => {
     const page = await open([manySteps(60).save()], { hash: "#1.1" });
     const middle = () =>
       page.$eval("#chart", (chart) => {
-        const [{ right: from }, { right: to }] = [chart.querySelector(".name")!, chart].map((box) => box.getBoundingClientRect());
+        const [{ right: from }, { right: to }] = [chart.querySelector(".name")!, chart].map((box) =>
+          box.getBoundingClientRect(),
+        );
         const { left, width } = chart.querySelector(".plot")!.getBoundingClientRect();
         return ((from + to) / 2 - left) / width;
       });
@@ -271,7 +284,9 @@ describe.each(browsers)("in %s", (name) => {
     const page = await open([session.save()]);
     const [fold, step] = [await boxOf(page, ".behind .fold"), await boxOf(page, '.step[data-cite="#1.6"]')];
     const point = { x: fold.left + fold.width / 2, y: step.top + step.height / 2 };
-    expect(await page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.getAttribute("data-cite"), point)).toBe("#1.6");
+    expect(await page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.getAttribute("data-cite"), point)).toBe(
+      "#1.6",
+    );
   });
 
   test("findings say how each backtrack ended, and show bypasses and loose ends", async () => {

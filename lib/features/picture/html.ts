@@ -15,6 +15,8 @@ export class Markup {
 
 export type Content = Markup | string | number | false | undefined | Content[];
 
+type Addresser = (code: string) => string | undefined;
+
 const parser = remark();
 const MAYBE_CITATION = /(#\d[\w./-]{0,200}(?<=\d))/;
 
@@ -48,10 +50,10 @@ export function dotted(...parts: Content[]): Content {
 
 /**
  * The Markdown outputs' sentences are reused, so that the two never disagree. Lists, emphasis and code spans keep their
- * form; links, images and HTML are only text.
+ * form; links, images and HTML are only text. A code span is a link if `addressOf` knows where on this page it leads.
  */
-export function prose(markdown: string): Content {
-  return contentOf(parser.parse(markdown), (text) => text);
+export function prose(markdown: string, addressOf?: Addresser): Content {
+  return contentOf(parser.parse(markdown), (text) => text, addressOf);
 }
 
 /** The same, with each citation a link that opens it on this page. */
@@ -95,10 +97,13 @@ function sourceOf(content: Content): string {
   return clean(content).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-function contentOf(node: Nodes, words: (text: string) => Content): Content {
-  if (node.type === "inlineCode") return html`<code>${node.value}</code>`;
+function contentOf(node: Nodes, words: (text: string) => Content, addressOf?: Addresser): Content {
+  if (node.type === "inlineCode") {
+    const address = addressOf?.(node.value);
+    return address ? html`<a class="cite" href="${address}">${node.value}</a>` : html`<code>${node.value}</code>`;
+  }
   if ("value" in node) return words(node.value);
-  const inner = "children" in node && node.children.map((child) => contentOf(child, words));
+  const inner = "children" in node && node.children.map((child) => contentOf(child, words, addressOf));
   if (node.type === "strong") return html`<strong>${inner}</strong>`;
   if (node.type === "list") return html`<ul>${inner}</ul>`;
   return node.type === "listItem" ? html`<li>${inner}</li>` : inner;

@@ -15,8 +15,11 @@ export function markCurrent(items, current) {
   for (const item of items) item.ariaCurrent = item === current ? "true" : null;
 }
 
-/** Opens the part that was asked for, or else the first that went wrong, and scrolls the pane to it. */
-export function showPart(pane, articles, order) {
+/**
+ * Opens the part that was asked for, or else the first that went wrong, and scrolls the pane to it. `lead` pixels of
+ * what came before stay in view if there is room.
+ */
+export function showPart(pane, articles, order, lead = 0) {
   const parts = articles.flatMap((article) => all(article, "[data-part]"));
   const part =
     parts.find(({ dataset }) => dataset.part === order) ??
@@ -28,7 +31,7 @@ export function showPart(pane, articles, order) {
   const { top, bottom } = boxOf(pane);
   const height = (top < innerHeight ? Math.min(bottom, innerHeight) : bottom) - top;
   const depth = part ? part.offsetTop - article.offsetTop + Math.min(part.offsetHeight, ENOUGH_IN_VIEW) : 0;
-  pane.scrollTop = depth <= height ? article.offsetTop : part.offsetTop - 8;
+  pane.scrollTop = depth <= height ? article.offsetTop - Math.min(lead, height - depth) : part.offsetTop - 8;
 }
 
 /** Scrolls a list to its item. Unlike scrollIntoView, this never moves the page itself. */
