@@ -1,9 +1,10 @@
+import { readTranscript } from "../lib/clients/catalog.ts";
 import { projectOf } from "../lib/clients/project.ts";
 import { resolveTarget } from "../lib/clients/target.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
-import { projectPage } from "../lib/features/picture/project-page.ts";
+import { projectPage } from "../lib/features/picture/project/page.ts";
 import {
   type ReportFile,
   saveReport,
@@ -13,11 +14,13 @@ import {
 } from "../lib/features/picture/report-file.ts";
 import { sessionPage } from "../lib/features/picture/session-page.ts";
 import { readMemory } from "../lib/features/said/memory.ts";
+import { transcriptsIn } from "../lib/history/scope.ts";
 import { progressOn } from "../lib/output/progress.ts";
 import { hashOf } from "../lib/util/hash.ts";
 import type { Host } from "../lib/util/host.ts";
 import { UserError } from "../lib/util/user-error.ts";
 import { JSON_OPTION, LAST_OPTION, runCommand } from "./cli/command.ts";
+import { landedLessons } from "./cli/landed.ts";
 
 const NAME_DIGITS = 8;
 
@@ -35,14 +38,20 @@ function sessionPicture(wanted: string | undefined, host: Host): Picture {
   };
 }
 
-function projectPicture(host: Host): Picture {
+async function projectPicture(host: Host): Promise<Picture> {
   const progress = progressOn(process.stderr);
-  const report = patternReport({}, host, { onProgress: progress.show });
+  const report = patternReport({}, host, { onProgress: progress.show, lessons: await landedLessons(host) });
   progress.clear();
   const { checkout: project, coverage } = report;
   const name = `project-${hashOf(project, NAME_DIGITS)}`;
-  const transcripts = report.sessions.flatMap(({ file, deleted }) => (deleted ? [] : file));
-  return { text: projectPage(report, reviewLessons(host)), name, transcripts, project, coverage };
+  const sessions = [...report.sessions, ...report.spend.sessions.map(({ session }) => session)];
+  const files = new Map(sessions.flatMap(({ id, file, deleted }) => (deleted ? [] : [[id, file]])));
+  const listed = new Map(transcriptsIn({}, host).map((transcript) => [transcript.file, transcript]));
+  const text = projectPage(report, reviewLessons(host), (id) => {
+    const transcript = listed.get(files.get(id) ?? "");
+    return transcript && readTranscript(transcript);
+  });
+  return { text, name, transcripts: [...files.values()], project, coverage };
 }
 
 runCommand(
@@ -52,18 +61,18 @@ runCommand(
     operands: ["[TARGET]"],
     options: {
       ...LAST_OPTION,
-      project: { help: "This project's recurring problems and lessons over time, in place of one session" },
+      project: { help: "What keeps going wrong in this project, with the evidence, in place of one session" },
       out: { value: "FILE", help: "Where to write it, if not in your cache folder. Only a report is ever replaced" },
       ...JSON_OPTION,
     },
     example: "afteraction report 19ce1f4c --out session.html",
   },
-  ({ operands: [wanted], options, host }) => {
+  async ({ operands: [wanted], options, host }) => {
     if (options.project && (wanted !== undefined || options.last)) {
       throw new UserError("Give either --project or a session, not both. --project draws the project you are in.");
     }
     const { text, name, transcripts, ...subject } = options.project
-      ? projectPicture(host)
+      ? await projectPicture(host)
       : sessionPicture(wanted, host);
     const written = {
       file: saveReport({ text, name, transcripts }, options.out, host),

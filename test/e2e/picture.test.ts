@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { projectWithALesson, roughSession } from "../features/picture/stories.ts";
+import { projectWithALesson, projectWithHabits, roughSession } from "../features/picture/stories.ts";
 import { story } from "../support/story.ts";
 import { ROOT, type Workspace, workspace } from "../support/workspace.ts";
 import { BROWSER_NAMES, findBrowser, newPage, startBrowser } from "./support/browser.ts";
@@ -61,6 +61,8 @@ const overprinted = (page: Page, selector: string) =>
       over: shown.filter(({ right }, index) => right > (shown[index + 1]?.left ?? Infinity)).length,
     };
   });
+
+const rowWith = (page: Page, text: string) => page.locator(".topic", { has: page.locator(".name", { hasText: text }) });
 
 const lines = (text: string, times: number) => `${text}\n`.repeat(times);
 
@@ -196,7 +198,7 @@ describe.each(browsers)("in %s", (name) => {
   test("the error or the note is in view, however much comes before it in its step", async () => {
     const talk = { type: "text", text: lines("Some more of the plan.", 60) };
     const call = { type: "tool_use", id: "long", name: "Bash", input: { command: "npm test" } };
-    const output = `Exit code 1\n${lines("a log line", 60)}Error: no such table\n1 failing`;
+    const output = `Exit code 1\n${lines("  ✓ adds up", 60)}\nTypeError: total is not a function\n1 failing`;
     const session = story()
       .prompt("Fix it")
       .reply(talk, call)
@@ -209,7 +211,8 @@ describe.each(browsers)("in %s", (name) => {
       .bash("npm test", "3 passing");
     const page = await open([session.save()]);
     await expectInView(page, "#exchange .cause");
-    expect(await page.innerText(".opening")).toContain("Error: no such table");
+    expect(await page.innerText(".opening")).toContain("TypeError: total is not a function");
+    expect(await page.innerText("#exchange .cause")).toContain("TypeError: total is not a function");
 
     await page.click("#findings >> text=Person, mid-turn");
     await expectInView(page, '#exchange .said:text-is("Migrate first")');
@@ -298,8 +301,21 @@ describe.each(browsers)("in %s", (name) => {
     const page = await open([session.save()]);
     expect(await page.locator(".finding .pill").allInnerTexts()).toEqual(["fixed", "sidestepped", "open"]);
     expect(await page.innerText("#findings ol")).toMatch(/Bypass: git hooks were skipped/);
+  });
+
+  test("a loose end and a blocked bypass are findings", async () => {
+    const session = story()
+      .prompt("Round the total")
+      .bash("npm test", "12 passing")
+      .edit("cart.js", "a + b", "Math.round(a + b)")
+      .call("Bash", { command: "git commit -am round --no-verify" }, "PreToolUse:Bash hook error: [./no-skips]: no", {
+        error: true,
+      })
+      .bash("git commit -am round", "[main 1a2b3c4] round");
+    const page = await open([session.save()]);
+    expect(await page.innerText("#findings ol")).toContain("An attempt to skip git hooks was blocked");
     await page.click(".marker.loose-end path");
-    expect(await page.innerText(".finding[aria-current]")).toMatch(/no check on record since its last edit at #2\.1/);
+    expect(await page.innerText(".finding[aria-current]")).toMatch(/no check on record since its last edit at #1\.2/);
   });
 
   test("transcript text stays text, and a secret is nowhere in the file", async () => {
@@ -365,11 +381,10 @@ describe.each(browsers)("in %s", (name) => {
     const space = workspace();
     projectWithALesson(space, `Use npm ${HOSTILE}`);
     const page = await open(["--project"], { space });
-    const rowWith = (text) => page.locator("details", { has: page.locator("summary", { hasText: text }) });
-    const [lesson, yarn, docs] = ["Use npm", "command not found", "No rule to make"].map(rowWith);
+    const [lesson, yarn, docs] = ["Use npm", "command not found", "No rule to make"].map((text) => rowWith(page, text));
     const landed = (await lesson.locator(".marker").boundingBox())!.x;
     const dotsAfter = (row) =>
-      row.locator(".dot").evaluateAll((dots, x) => dots.map((dot) => dot.getBoundingClientRect().x > x), landed);
+      row.locator("circle").evaluateAll((dots, x) => dots.map((dot) => dot.getBoundingClientRect().x > x), landed);
 
     expect(await lesson.innerText()).toContain(HOSTILE);
     expect(await lesson.innerText()).toMatch(/Landed 2026-03-15 · 6 of 6 before, 0 of 6 since.*\sworking$/s);
@@ -378,6 +393,59 @@ describe.each(browsers)("in %s", (name) => {
     expect(await docs.innerText()).toContain("still happening");
 
     await yarn.locator("summary").press("Enter");
-    expect(await yarn.innerText()).toContain("d15a0000 #1.1");
+    await expectInView(page, ".topic[open] .cited .output");
+    expect(await yarn.locator(".examples [aria-current]").innerText()).toContain("d15a0000 #1.1");
+    expect(await yarn.locator(".cited .output").innerText()).toContain("yarn: command not found");
+  });
+
+  test.each([LAPTOP, PHONE])("at $width wide, a dot or an example opens its place, and Back returns", async (size) => {
+    const space = workspace();
+    projectWithHabits(space);
+    const page = await open(["--project"], { space, size });
+    const theme = rowWith(page, "Wants cents");
+    const shown = () => theme.locator(".cited").innerText();
+
+    await theme.locator("circle").last().click();
+    await expectInView(page, ".cited .said");
+    expect(await shown()).toContain("Keep prices in cents, as on day 10");
+    expect(await theme.locator(".exchange").innerText()).toContain("The total is rounded now.");
+    await theme.locator(".examples a", { hasText: "day 12" }).click();
+    expect(await shown()).toContain("as on day 12");
+    await page.evaluate("history.back()");
+    await expect.poll(shown).toContain("as on day 10");
+
+    await page.reload();
+    await expectInView(page, ".cited .said");
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(size.width);
+  });
+
+  test("a project's page has every kind of finding, each of whose links shows an exchange", async () => {
+    const space = workspace();
+    projectWithHabits(space, `${HOSTILE} ${SECRET}`);
+    const page = await open(["--project"], { space });
+    const text = await page.innerText("main");
+    expect(text).toContain("This page quotes your messages");
+    expect(text).toMatch(/Most worth changing.*Wants cents.*No pass of the tests.*No rule to make.*week of Mar 9/s);
+
+    const links = await page.$$eval("main a", (links) =>
+      links.map((link) => {
+        link.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+        const row = document.getElementById(location.hash.slice(1).split("/")[0]);
+        return row?.querySelector(".cited")?.checkVisibility() ? "shown" : location.hash;
+      }),
+    );
+    expect(links.length).toBeGreaterThan(40);
+    expect(new Set(links)).toEqual(new Set(["shown"]));
+    expect(await page.locator("circle:not(a > *), img").count()).toBe(0);
+    expect(await page.innerText("main")).toContain(`${HOSTILE} [REDACTED]`);
+    expect(page.source).not.toContain(SECRET.slice(0, 12));
+  });
+
+  test("no row's title is cut", async () => {
+    const space = workspace();
+    projectWithALesson(space, `Use npm, ${"and not any of the other package managers, ".repeat(3)}ever`);
+    const page = await open(["--project"], { space });
+    const isCut = (titles: Element[]) => titles.map((title) => title.scrollWidth > title.clientWidth);
+    expect(new Set(await page.$$eval(".name > span", isCut))).toEqual(new Set([false]));
   });
 });

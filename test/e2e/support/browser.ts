@@ -24,7 +24,10 @@ export function findBrowser(name: BrowserName) {
   return process.env[setting] || [...onPath, onMacos].find((path) => existsSync(path));
 }
 
-/** A stock Firefox is driven over WebDriver BiDi, which cannot switch a page to dark. So the whole browser is. */
+/**
+ * A stock Firefox is driven over WebDriver BiDi, which cannot switch a page to dark, so the whole browser is. Playwright
+ * 1.65.2 and 1.66.1 send it a command that Firefox 153 ESR does not know, and then open no page.
+ */
 export function startBrowser(name: BrowserName = "Chromium", { dark = false } = {}) {
   const executablePath = findBrowser(name);
   if (!executablePath) throw new Error(`No ${name} was found. Put one on PATH, or set ${BROWSERS[name].setting}.`);
@@ -37,5 +40,5 @@ export function startBrowser(name: BrowserName = "Chromium", { dark = false } = 
 }
 
 export function newPage(browser: Browser, viewport = { width: 1280, height: 720 }) {
-  return browser.newPage({ viewport, colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
+  return browser.newPage({ viewport, colorScheme: null });
 }

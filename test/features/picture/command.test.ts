@@ -1,16 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { backtrackReportOf } from "../../../lib/features/backtrack/report.ts";
+import type { Markup } from "../../../lib/features/picture/html.ts";
 import { SIGNATURE } from "../../../lib/features/picture/page.ts";
+import { evidenceFor } from "../../../lib/features/picture/project/evidence.ts";
 import { saveReport } from "../../../lib/features/picture/report-file.ts";
 import { sessionPage } from "../../../lib/features/picture/session-page.ts";
 import { scaleOf } from "../../../lib/features/picture/time-scale.ts";
 import { recording, scenariosOf } from "../../support/recordings.ts";
 import { story } from "../../support/story.ts";
 import { scratchFolder, workspace } from "../../support/workspace.ts";
-import { roughSession } from "./stories.ts";
+import { projectWithHabits, roughSession } from "./stories.ts";
 
 function withSession() {
   const space = workspace();
@@ -94,8 +96,58 @@ test("active time is drawn to scale, and a night takes no more room than a break
 test("without a price the chart counts tokens, and never says $0", () => {
   const page = sessionPage(backtrackReportOf(roughSession({ model: "home-made-1" }).session()));
   expect(page).toContain("Tokens <small>92,700</small>");
-  expect(page).toContain("unpriced");
+  expect(page).toContain("93k tokens");
   expect(page).not.toContain("$0");
+});
+
+test("the chart's part for backtracks ends at their cost, which leaves out a rebuild of the cache", () => {
+  const session = roughSession();
+  const usages = (session.records as any[]).flatMap(({ message }) => message?.usage ?? []);
+  for (const usage of usages) usage.cache_read_input_tokens = 80_000;
+  Object.assign(usages[3], { cache_read_input_tokens: 0, cache_creation_input_tokens: 80_000 });
+  const report = backtrackReportOf(session.session());
+  const [, top] = /class="wasted" d="[^"]*V([\d.]+)H101/.exec(sessionPage(report))!;
+
+  expect(report.waste.spend!.usd).toBeLessThan(0.3);
+  expect(1 - Number(top) / 100).toBeCloseTo(report.waste.spend!.usd! / report.totals.spend.usd!, 4);
+});
+
+test("a message that was sorted into a theme is marked with it on its session's page", () => {
+  const space = workspace();
+  const [id] = projectWithHabits(space);
+  space.run(["report", id, "--out", "s.html"]);
+  expect(space.read("s.html").match(/correction: Wants cents/g)).toHaveLength(1);
+});
+
+test("a project's page keeps what it knows of a deleted session, and says that the exchange is gone", () => {
+  const space = workspace();
+  projectWithHabits(space);
+  rmSync(JSON.parse(space.run(["report", "d10b", "--json"]).stdout).session.file);
+  space.run(["report", "--project", "--out", "p.html"]);
+  const page = space.read("p.html");
+  expect(page).toMatch(/not on this machine[^<]*<\/p><pre class="output">[^<]*No rule to make target/);
+  expect(page).not.toContain("as on day 10");
+  expect(page).toContain("as on day 12");
+});
+
+test("in a long history every row gets its first exchanges, and the rest say how to open them", () => {
+  const session = roughSession().session();
+  const topics = ["a", "b"].map((id) => ({
+    ...{ id, name: id, facts: "", about: "" },
+    examples: Array.from({ length: 100 }, (_, at) => ({
+      session: id + at,
+      cite: "#1.2",
+      at,
+      says: "",
+      tone: "run" as const,
+    })),
+  }));
+  const opened: string[] = [];
+  const { leftOut, template } = evidenceFor(topics, (id) => (opened.push(id) ? session : undefined));
+
+  expect([opened.length, leftOut]).toEqual([120, 80]);
+  expect(opened).toEqual(expect.arrayContaining(["a59", "b59"]));
+  expect((template as Markup).source).toContain("afteraction view b99 --at 1.2");
 });
 
 test("without times there is no timeline, but there is the exchange", () => {

@@ -34,3 +34,26 @@ export function projectWithALesson(space: Workspace, summary = "Use npm, not yar
     before: { sessions: 6, chances: 6, failed: 6 },
   });
 }
+
+/** Six sessions in which the person corrects one thing, the tests are not run after the last edit, and `make` fails. */
+export function projectWithHabits(space: Workspace, aside = "") {
+  const ids = [10, 12, 14, 16, 18, 20].map((day) => {
+    const id = `d${day}b0000-0000-4000-8000-000000000001`;
+    const session = story({ id, cwd: space.project, start: `2026-03-${day}T10:00:00Z` })
+      .prompt("Round the total")
+      .edit("cart.js", "a + b", "round(a + b)")
+      .bash("npm test", "12 passing")
+      .fails("make docs", `make: *** No rule to make target 'docs'.  Stop.\n${aside}`, 2)
+      .say("The total is rounded now.")
+      .prompt(`Keep prices in cents, as on day ${day} ${aside}`)
+      .edit("cart.js", "round(a + b)", "cents(a) + cents(b)")
+      .say("They are in cents.");
+    space.add(session);
+    return id;
+  });
+  const { messages } = JSON.parse(space.run(["said", "--json"]).stdout);
+  const corrections = messages.filter(({ cite }) => cite === "#2").map(({ id }) => id);
+  const themes = [{ name: "Wants cents", kind: "correction", messages: corrections }];
+  space.run(["tally"], { input: JSON.stringify({ themes }) });
+  return ids;
+}

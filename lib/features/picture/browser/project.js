@@ -13,7 +13,10 @@ function showExample(topic, address) {
   if (!example) return;
   markCurrent(examples, example);
   const dots = all(topic, ".plot a");
-  markCurrent(dots, dots.find((dot) => dot.getAttribute("href") === example.hash));
+  markCurrent(
+    dots,
+    dots.find((dot) => dot.getAttribute("href") === example.hash),
+  );
   scrollWithin(topic.querySelector(".examples"), example);
 
   const pane = topic.querySelector(".exchange");

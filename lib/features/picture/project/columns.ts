@@ -27,7 +27,7 @@ export function columnsOf(sessions: Pick<Session, "id" | "startedAt">[]): Column
     const x = centreAt(index);
     // A narrow chart leaves out the minor ones.
     return html`<g class="${tick % 2 === 1 && sessions.length > TICKS && "minor"}">
-      <text x="${x}%" y="58%" text-anchor="middle">${day(startedAt).slice(5)}</text>
+      <text x="${x}%" y="58%" text-anchor="middle">${shortDay(day(startedAt))}</text>
       <line class="tick" x1="${x}%" x2="${x}%" y1="76%" y2="100%"/>
     </g>`;
   });
@@ -37,4 +37,9 @@ export function columnsOf(sessions: Pick<Session, "id" | "startedAt">[]): Column
     edgeAt: (at) => MARGIN + sessions.filter(({ startedAt }) => startedAt < at).length * width,
     ticks,
   };
+}
+
+/** `Feb 14` for `2026-02-14`. */
+export function shortDay(date: string): string {
+  return new Date(date).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 }

@@ -29,7 +29,16 @@ const MAX_SESSIONS = 120;
 const STEPS_BEFORE = 1;
 const STEPS_AFTER = 2;
 const MAX_CITED = 6;
-const CITED: Limits = { person: 2000, agent: 1200, thought: 0, input: 600, trouble: 2000, output: 400, file: 0, log: 0 };
+const CITED: Limits = {
+  person: 2000,
+  agent: 1200,
+  thought: 0,
+  input: 600,
+  trouble: 2000,
+  output: 400,
+  file: 0,
+  log: 0,
+};
 const AROUND: Limits = { ...CITED, person: 600, agent: 500, input: 200, trouble: 400, output: 0 };
 
 export function evidenceFor(topics: Topic[], open: SessionOpener): Evidence {
@@ -49,7 +58,9 @@ export function evidenceFor(topics: Topic[], open: SessionOpener): Evidence {
     const rendering = session && { session, places: placesOf(session), limits: CITED, citeOf: String };
     return own.map((example) => {
       const exchange = rendering && exchangeAround(rendering, example, idOf(example));
-      return exchange || standIn(example, idOf(example), "Its transcript is not on this machine any more, or never was.");
+      return (
+        exchange || standIn(example, idOf(example), "Its transcript is not on this machine any more, or never was.")
+      );
     });
   });
   const others = places.filter((place) => !included.has(place));
@@ -75,8 +86,8 @@ function exchangeAround(rendering: Rendering, example: Example, id: string): Con
   const [first] = cited;
   if (!first) return undefined;
   const agent = session.agents.find((one) => one.id === first.agentId);
-  const thread = agent?.steps ?? session.turns.flatMap((turn) => [turn, ...turn.steps]);
-  const at = thread.findIndex((entry) => entry === first);
+  const thread: (Turn | Step)[] = agent?.steps ?? session.turns.flatMap((turn) => [turn, ...turn.steps]);
+  const at = thread.indexOf(first);
   const near = (index: number): boolean => index >= at - STEPS_BEFORE && index < at + cited.length + STEPS_AFTER;
   const wanted = [`#${first.turn}`, example.also];
   const shown = thread.flatMap((entry, index) => (near(index) || wanted.includes(entry.cite) ? { entry, index } : []));

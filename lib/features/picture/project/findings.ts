@@ -31,7 +31,8 @@ export function themesSection(report: PatternReport): Section {
   const notes = [
     recurring.length > 0 ? "Typed messages, as the agent sorted them by meaning." : "No theme recurs so far.",
     rare > 0 && `Left out: ${count(rare, "theme")} seen in one session only.`,
-    report.unsorted > 0 && `Not sorted yet, and so in no count: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
+    report.unsorted > 0 &&
+      `Not sorted yet, and so in no count: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
   ];
   return {
     title: "What you keep saying",
@@ -66,8 +67,11 @@ export function uncheckedSection(report: PatternReport): Section {
       ? `In ${number(sessions)} of ${count(chances, "session")} that changed code, the agent ended a turn, committed or pushed while one of the project's own checks had no pass on record since the last edit.`
       : "No session is on record as leaving out a check that this project usually runs.",
     legend: [
-      [icon("dot", "claim"), "left unchecked"],
-      kinds.some(({ comebacks }) => comebacks.reports.length > 0) && [icon("dot", "failed"), "failure reported afterwards"],
+      [icon("dot", "backtrack"), "left unchecked"],
+      kinds.some(({ comebacks }) => comebacks.reports.length > 0) && [
+        icon("dot", "failed"),
+        "failure reported afterwards",
+      ],
     ],
     topics: kinds.map((kind) => checkTopic(report, kind)),
   };
@@ -79,7 +83,7 @@ function checkTopic(report: PatternReport, kind: UncheckedKind): Topic {
   const { check, name, sessions, chances, committed, pushed, excused, comebacks } = kind;
   const lapses = kind.examples.map(({ session, lapse: { cite, at, gate, state } }): Example => {
     const how = gate === "pushed" ? "committed, and then pushed," : gate;
-    return { session: session.id, cite, at, tone: "claim", says: `Code was ${how} with ${CHECKS[check]} ${state}` };
+    return { session: session.id, cite, at, tone: "backtrack", says: `Code was ${how} with ${CHECKS[check]} ${state}` };
   });
   return {
     id: topicIdOf(report, subject),
@@ -101,7 +105,9 @@ function checkTopic(report: PatternReport, kind: UncheckedKind): Topic {
 }
 
 function comebackExample({ session, report: { cite, at, by }, words }: Comeback): Example {
-  const says = prose(`${by === "ci" ? "CI showed" : "The person reported"} ${code(words ?? "", MAX_WORDS) || "a failure"}`);
+  const says = prose(
+    `${by === "ci" ? "CI showed" : "The person reported"} ${code(words ?? "", MAX_WORDS) || "a failure"}`,
+  );
   return { session: session.id, cite, at, says, tone: "failed" };
 }
 

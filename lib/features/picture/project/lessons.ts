@@ -19,7 +19,8 @@ export function lessonsSection({ standings, ended, unreadable }: Review, columns
   ];
   const notes = [
     topics.length ? NO_EXPERIMENT : "No lesson has landed yet. `/patterns` and `/retro` propose some.",
-    unreadable.length > 0 && `${count(unreadable.length, "lesson file")} could not be read; \`afteraction lessons\` says why.`,
+    unreadable.length > 0 &&
+      `${count(unreadable.length, "lesson file")} could not be read; \`afteraction lessons\` says why.`,
   ];
   return {
     title: "Lessons, and whether they worked",
@@ -44,7 +45,11 @@ function lessonTopic(standing: Standing, { edgeAt }: Columns): Topic {
   const tone = VERDICT_TONES[verdict.name] ?? "run";
   const x = edgeAt(Date.parse(lesson.landed));
   const hits = (list: FirstHit[], look: Example["tone"], what: string): Example[] =>
-    list.map(({ times, ...place }) => ({ ...place, tone: look, says: times > 1 ? `${what}, ${count(times, "time")}` : what }));
+    list.map(({ times, ...place }) => ({
+      ...place,
+      tone: look,
+      says: times > 1 ? `${what}, ${count(times, "time")}` : what,
+    }));
   return {
     id: `lesson-${lesson.id}`,
     name: lesson.summary,
@@ -74,7 +79,9 @@ function rate(label: string, { failed, chances }: Standing["since"]): Content {
 }
 
 function endedTopic(lesson: Lesson, { edgeAt }: Columns): Topic {
-  const [from = 0, to = 0] = [lesson.landed, lesson.ended?.time ?? lesson.landed].map((time) => edgeAt(Date.parse(time)));
+  const [from = 0, to = 0] = [lesson.landed, lesson.ended?.time ?? lesson.landed].map((time) =>
+    edgeAt(Date.parse(time)),
+  );
   return {
     id: `lesson-${lesson.id}`,
     name: lesson.summary,

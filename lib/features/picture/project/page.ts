@@ -22,7 +22,10 @@ import { statusPill, type Topic } from "./topic.ts";
 export function projectPage(report: PatternReport, review: Review, open: SessionOpener): string {
   const { checkout, sessions } = report;
   const columns = columnsOf(sessions);
-  const times = sessions.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]).filter(Boolean).sort((a, b) => a - b);
+  const times = sessions
+    .flatMap(({ startedAt, endedAt }) => [startedAt, endedAt])
+    .filter(Boolean)
+    .sort((a, b) => a - b);
   const days = new Set([...times.slice(0, 1), ...times.slice(-1)].map(day));
   const sections = [
     lessonsSection(review, columns),
@@ -35,7 +38,8 @@ export function projectPage(report: PatternReport, review: Review, open: Session
   const evidence = evidenceFor(topics, open);
   const drawing = { columns, evidence, landings: landingLines(review, columns) };
   const cut = [
-    evidence.leftOut > 0 && `The exchange is left out for ${count(evidence.leftOut, "example")}, to keep the file small.`,
+    evidence.leftOut > 0 &&
+      `The exchange is left out for ${count(evidence.leftOut, "example")}, to keep the file small.`,
   ];
   return pageText({
     title: `What keeps going wrong in ${basename(checkout)}`,
@@ -64,7 +68,7 @@ function figuresOf({ sessions, totals, patterns, spend }: PatternReport, { stand
     ...(totalTokens(spend.total) ? [{ value: costText(spend.total), label: "spent" }] : []),
     countFigure(totals.backtracks, "backtrack"),
     countFigure(patterns.length, "recurring problem", "backtrack"),
-    { value: number(ongoing), label: "still happening", tone: ongoing ? "failed" : undefined },
+    { value: number(ongoing), label: "of them ongoing", tone: ongoing ? "failed" : undefined },
     ...(standings.length ? [lessons] : []),
   ];
 }

@@ -1,5 +1,6 @@
 // A section of the project's page: a row for each topic, which opens to its examples and their evidence.
 import { shortId } from "../../../session/query.ts";
+import { groupBy } from "../../../util/collections.ts";
 import { count, day } from "../../../util/format.ts";
 import { across, type Content, html, icon, legendItems, prose } from "../html.ts";
 import type { Columns } from "./columns.ts";
@@ -16,6 +17,8 @@ export interface Drawing {
 const ROWS_SHOWN = 7;
 const SMALLEST_DOT = 4.5;
 const LARGEST_DOT = 8;
+/** In pixels, between the dots of one session. */
+const STACKED = 11;
 /** In percent. */
 const WIDEST_BAR = 3;
 
@@ -59,7 +62,9 @@ function topicRow(topic: Topic, { columns, evidence, landings }: Drawing): Conte
         <span>${example.says}</span>
       </a></li>`,
     );
-  const dots = dotsOf(topic).map((group) => dot(topic, group, columns));
+  const dots = [...groupBy(dotsOf(topic), ([{ session }]) => session).values()].map((stack) =>
+    stack.map((group, index) => dot(topic, group, (index - (stack.length - 1) / 2) * STACKED, columns)),
+  );
   return html`<details class="topic" id="${id}">
     <summary class="row">
       <span class="name"><span>${name}</span><small>${facts}</small></span>
@@ -81,7 +86,12 @@ export function track(tone: string, from: number, to: number): Content {
 }
 
 /** The keyboard reaches the same places through the list. */
-function dot(topic: Topic, [first, ...others]: [Example, ...Example[]], { centreOf, width }: Columns): Content {
+function dot(
+  topic: Topic,
+  [first, ...others]: [Example, ...Example[]],
+  shift: number,
+  { centreOf, width }: Columns,
+): Content {
   const { session, at, tone, height } = first;
   const x = centreOf(session);
   if (x === undefined) return false;
@@ -90,7 +100,7 @@ function dot(topic: Topic, [first, ...others]: [Example, ...Example[]], { centre
   const top = 90 - Math.max(4, 80 * (height ?? 0));
   const shape =
     height === undefined
-      ? html`<circle class="dot ${tone}" cx="${x}%" cy="50%" r="${radius}"/>`
+      ? html`<circle class="dot ${tone}" cx="${x}%" cy="50%" r="${radius}" transform="translate(0 ${shift})"/>`
       : html`<rect class="bar ${tone}" ${across({ from: x - half, to: x + half })} y="${top}%" height="${90 - top}%"/>`;
   const more = others.length > 0 && `, and ${others.length} more in that session`;
   return html`<a href="${addressOf(topic, first)}" tabindex="-1"><title>${day(at)}, ${placeName(first)}${more}</title>${shape}</a>`;

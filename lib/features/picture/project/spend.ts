@@ -9,6 +9,7 @@ import type { PatternReport } from "../../patterns/report.ts";
 import type { AvoidableCost } from "../../spend/avoidable.ts";
 import type { Slice, SpendReport, Stretch } from "../../spend/report.ts";
 import { type Content, dotted, html, icon, pill, prose } from "../html.ts";
+import { shortDay } from "./columns.ts";
 import { topicIdOf } from "./findings.ts";
 import type { Example, Section, Topic } from "./topic.ts";
 
@@ -26,7 +27,11 @@ export function spendSection(report: PatternReport): Section {
     lead: `These sessions took ${duration(activeMs)} of active time and ${costText(total)}${total.usd ? `, ${basis}` : ""}.`,
     chart: periodChart(spend),
     legend: [[icon("step", "good"), "a session, as high as its cost"]],
-    topics: [sessionsTopic(spend), turnsTopic(spend), ...costs.filter(isWorthChanging).map((cost) => costTopic(report, cost))],
+    topics: [
+      sessionsTopic(spend),
+      turnsTopic(spend),
+      ...costs.filter(isWorthChanging).map((cost) => costTopic(report, cost)),
+    ],
   };
 }
 
@@ -41,7 +46,7 @@ function periodChart({ byWeek, byMonth, total }: SpendReport): Content {
     return html`<li>
       <svg aria-hidden="true"><rect class="bar good" width="100%" y="${100 - height}%" height="${height}%"/></svg>
       <strong>${slice ? costText(slice.spend) : "–"}</strong>
-      <span>${isWeekly ? `week of ${name.slice(5)}` : name}</span><span>${count(slice?.sessions ?? 0, "session")}</span>
+      <span>${isWeekly ? `week of ${shortDay(name)}` : name}</span><span>${count(slice?.sessions ?? 0, "session")}</span>
     </li>`;
   });
   return periods.length > 1 && html`<ol class="periods" aria-label="Spend over time">${bars}</ol>`;
@@ -95,8 +100,19 @@ function costTopic(report: PatternReport, cost: AvoidableCost): Topic {
     id: topicIdOf(report, subject),
     name: prose(text.title),
     facts: dotted(text.count, waitedMs > 0 ? `waited ${duration(waitedMs)}` : costText(spend)),
-    state: share > 0 && pill("backtrack", `${shareText(share)} of ${isPriced(spend) && isPriced(report.spend.total) ? "the spend" : "the tokens"}`),
+    state:
+      share > 0 &&
+      pill(
+        "backtrack",
+        `${shareText(share)} of ${isPriced(spend) && isPriced(report.spend.total) ? "the spend" : "the tokens"}`,
+      ),
     about: bullets([`${text.cost}.`, `**Fix:** ${text.fix}`]),
-    examples: cases.map(({ session, cite, at, what }) => ({ session: session.id, cite, at, says: what, tone: "backtrack" })),
+    examples: cases.map(({ session, cite, at, what }) => ({
+      session: session.id,
+      cite,
+      at,
+      says: what,
+      tone: "backtrack",
+    })),
   };
 }

@@ -24,7 +24,7 @@ export interface Example {
   cite: string;
   at: number;
   says: Content;
-  tone: "backtrack" | "person" | "claim" | "failed" | "stopped" | "run" | "good";
+  tone: "backtrack" | "person" | "failed" | "stopped" | "run" | "good";
   /** Makes it a bar of this height, from 0 to 1. */
   height?: number;
   /** A further step to show, such as the one that got past it. */
