@@ -1,6 +1,7 @@
 import { readTranscript } from "../lib/clients/catalog.ts";
 import { projectOf } from "../lib/clients/project.ts";
 import { resolveTarget } from "../lib/clients/target.ts";
+import { rememberedAudit } from "../lib/features/audit/memory.ts";
 import { backtrackReportOf } from "../lib/features/backtrack/report.ts";
 import { reviewLessons } from "../lib/features/lessons/verdict/review.ts";
 import { patternReport } from "../lib/features/patterns/report.ts";
@@ -47,7 +48,8 @@ async function projectPicture(host: Host): Promise<Picture> {
   const sessions = [...report.sessions, ...report.spend.sessions.map(({ session }) => session)];
   const files = new Map(sessions.flatMap(({ id, file, deleted }) => (deleted ? [] : [[id, file]])));
   const listed = new Map(transcriptsIn({}, host).map((transcript) => [transcript.file, transcript]));
-  const text = projectPage(report, reviewLessons(host), (id) => {
+  const audit = rememberedAudit(projectOf(host.cwd), host);
+  const text = projectPage({ report, review: reviewLessons(host), audit }, (id) => {
     const transcript = listed.get(files.get(id) ?? "");
     return transcript && readTranscript(transcript);
   });

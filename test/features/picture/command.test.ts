@@ -6,6 +6,7 @@ import { backtrackReportOf } from "../../../lib/features/backtrack/report.ts";
 import type { Markup } from "../../../lib/features/picture/html.ts";
 import { SIGNATURE } from "../../../lib/features/picture/page.ts";
 import { evidenceFor } from "../../../lib/features/picture/project/evidence.ts";
+import { rulesSection } from "../../../lib/features/picture/project/rules.ts";
 import { saveReport } from "../../../lib/features/picture/report-file.ts";
 import { sessionPage } from "../../../lib/features/picture/session-page.ts";
 import { scaleOf } from "../../../lib/features/picture/time-scale.ts";
@@ -128,6 +129,21 @@ test("a project's page keeps what it knows of a deleted session, and says that t
   expect(page).toMatch(/not on this machine[^<]*<\/p><pre class="output">[^<]*No rule to make target/);
   expect(page).not.toContain("as on day 10");
   expect(page).toContain("as on day 12");
+});
+
+test("of an audit's candidates, only one that was read as a breach is shown as broken", () => {
+  const place = { cite: "#1.2", at: 1 };
+  const ruleWith = (...readings): any => ({
+    ...{ key: "k", file: "CLAUDE.md", line: 3, text: "Use npm", since: 0, loaded: true, unjudged: [], stopped: [] },
+    chances: readings.map((_, index) => `s${index}`),
+    candidates: readings.map((reading, index) => ({ ...place, id: "c", session: `s${index}`, reading })),
+  });
+  const { topics } = rulesSection({ at: 1, rules: [ruleWith(undefined, "unclear", "excused"), ruleWith("broken")] });
+  const shown = topics.map(({ state, examples }) => [(state as Markup).source, examples.map(({ tone }) => tone)]);
+  expect(shown).toEqual([
+    [expect.stringContaining(">broken<"), ["failed"]],
+    [expect.stringContaining(">not read yet<"), ["run", "run"]],
+  ]);
 });
 
 test("in a long history every row gets its first exchanges, and the rest say how to open them", () => {

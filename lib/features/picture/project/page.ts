@@ -15,11 +15,18 @@ import { columnsOf } from "./columns.ts";
 import { evidenceFor, type SessionOpener } from "./evidence.ts";
 import { problemsSection, themesSection, topicIdOf, uncheckedSection } from "./findings.ts";
 import { landingLines, lessonsSection } from "./lessons.ts";
+import { type Audit, rulesSection } from "./rules.ts";
 import { sectionCard, topicProse } from "./section.ts";
 import { spendSection } from "./spend.ts";
 import { statusPill, type Topic } from "./topic.ts";
 
-export function projectPage(report: PatternReport, review: Review, open: SessionOpener): string {
+interface Project {
+  report: PatternReport;
+  review: Review;
+  audit?: Audit;
+}
+
+export function projectPage({ report, review, audit }: Project, open: SessionOpener): string {
   const { checkout, sessions } = report;
   const columns = columnsOf(sessions);
   const times = sessions
@@ -31,6 +38,7 @@ export function projectPage(report: PatternReport, review: Review, open: Session
     lessonsSection(review, columns),
     themesSection(report),
     uncheckedSection(report),
+    rulesSection(audit),
     problemsSection(report),
     spendSection(report),
   ].sort((a, b) => Number(a.topics.length === 0) - Number(b.topics.length === 0));
