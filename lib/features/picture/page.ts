@@ -48,8 +48,9 @@ export function pageText({ title, subtitle, figures, main, coverage, styles, scr
     </head>
     <body>
       <header>
-        <div><h1>${title}</h1><p class="subtitle">${subtitle}</p></div>
+        <h1 title="${title}">${title}</h1>
         <dl class="figures">${figures.map(figure)}</dl>
+        <p class="subtitle">${subtitle}</p>
       </header>
       <main>${main}</main>
       <footer><strong>afteraction</strong> ${coverage}</footer>

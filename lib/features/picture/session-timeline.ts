@@ -96,8 +96,8 @@ function agentLink({ steps, startedAt }: Agent, name: string): Content {
 }
 
 /** The attribute that shows a label only once the plot is so wide, in pixels, that it fits into `room` percent. */
-function ifRoom(characters: number, room: number): Content {
-  const pixels = characters * CHARACTER_WIDTH + LABEL_MARGIN;
+function ifRoom(characters: number, room: number, margin = LABEL_MARGIN): Content {
+  const pixels = characters * CHARACTER_WIDTH + margin;
   return html`data-needs="${Math.ceil((100 * pixels) / Math.max(room, 0.001))}"`;
 }
 
@@ -187,7 +187,7 @@ function laneMarks(session: Session, thread: Thread, backtracks: Backtrack[], sc
     return html`<g class="band ${ending}" data-cite="${citeOf(backtrack)}" data-part="${shownPartOf(backtrack).order}">
       <title>${backtrackTitle(backtrack)}${ending && `, ${ending}`}</title>
       <rect ${across({ from, to: spans.get(backtrack.last.cite)?.to ?? from })} height="100%" rx="3"/>
-      <text x="${from}%" dx="3" y="11" ${ifRoom(String(backtrack.number).length, room)}>${backtrack.number}</text>
+      <text x="${from}%" dx="3" y="11" ${ifRoom(String(backtrack.number).length, room, 2)}>${backtrack.number}</text>
     </g>`;
   });
   return [bands, bars];

@@ -32,7 +32,7 @@ export function themesSection(report: PatternReport): Section {
     recurring.length > 0 ? "Typed messages, as the agent sorted them by meaning." : "No theme recurs so far.",
     rare > 0 && `Left out: ${count(rare, "theme")} seen in one session only.`,
     report.unsorted > 0 &&
-      `Not sorted yet, and so in no count: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
+      `Not sorted yet: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
   ];
   return {
     title: "What you keep saying",
