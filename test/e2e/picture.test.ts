@@ -198,7 +198,7 @@ describe.each(browsers)("in %s", (name) => {
   test("the error or the note is in view, however much comes before it in its step", async () => {
     const talk = { type: "text", text: lines("Some more of the plan.", 60) };
     const call = { type: "tool_use", id: "long", name: "Bash", input: { command: "npm test" } };
-    const output = `Exit code 1\n${lines("  ✓ adds up", 60)}\nTypeError: total is not a function\n1 failing`;
+    const output = `Exit code 1\n${lines("  ✓ adds up", 60)}\nTypeError: total is not a function\n    at sum (cart.js:3:9)`;
     const session = story()
       .prompt("Fix it")
       .reply(talk, call)

@@ -21,13 +21,14 @@ export function columnsOf(sessions: Pick<Session, "id" | "startedAt">[]): Column
   const centreAt = (index: number): number => MARGIN + (index + 0.5) * width;
   const centres = new Map(sessions.map(({ id }, index) => [id, centreAt(index)]));
   const spread = Array.from({ length: TICKS }, (_, tick) => Math.round((tick / (TICKS - 1)) * (sessions.length - 1)));
+  const dates = spread.map((index) => sessions[index]?.startedAt).map((at) => (at ? day(at) : undefined));
   const ticks = spread.map((index, tick) => {
-    const startedAt = sessions[index]?.startedAt;
-    if (!startedAt || spread.indexOf(index) < tick) return false;
+    const date = dates[tick];
+    if (!date || dates.indexOf(date) < tick) return false;
     const x = centreAt(index);
     // A narrow chart leaves out the minor ones.
     return html`<g class="${tick % 2 === 1 && sessions.length > TICKS && "minor"}">
-      <text x="${x}%" y="58%" text-anchor="middle">${shortDay(day(startedAt))}</text>
+      <text x="${x}%" y="58%" text-anchor="middle">${shortDay(date)}</text>
       <line class="tick" x1="${x}%" x2="${x}%" y1="76%" y2="100%"/>
     </g>`;
   });

@@ -29,10 +29,11 @@ export function themesSection(report: PatternReport): Section {
   const recurring = report.themes.filter(({ sessions }) => sessions.length > 1);
   const rare = report.themes.length - recurring.length;
   const notes = [
-    recurring.length > 0 ? "Typed messages, as the agent sorted them by meaning." : "No theme recurs so far.",
+    recurring.length > 0
+      ? "Typed messages, as the agent sorted them by meaning. Sessions are out of those in which you typed."
+      : "No theme recurs so far.",
     rare > 0 && `Left out: ${count(rare, "theme")} seen in one session only.`,
-    report.unsorted > 0 &&
-      `Not sorted yet: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
+    report.unsorted > 0 && `Not sorted yet: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
   ];
   return {
     title: "What you keep saying",

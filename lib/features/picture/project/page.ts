@@ -72,7 +72,7 @@ function figuresOf({ sessions, totals, patterns, spend }: PatternReport, { stand
     tone: working ? "good" : undefined,
   };
   return [
-    countFigure(sessions.length, "session"),
+    { value: number(sessions.length), label: `${sessions.length === 1 ? "session" : "sessions"} with work` },
     ...(totalTokens(spend.total) ? [{ value: costText(spend.total), label: "spent" }] : []),
     countFigure(totals.backtracks, "backtrack"),
     countFigure(patterns.length, "recurring problem", "backtrack"),
