@@ -169,7 +169,11 @@ test.each<[Record<string, string>, object, string]>([
   ],
   [{}, { change: { file: "CONSTITUTION.md", add: "Use npm." } }, "does not load `CONSTITUTION.md` by itself"],
   [{}, { guard: YARN_GUARD }, "change. A guard holds at once."],
-  [{ ".claude/settings.json": '{ "disableAllHooks": true }' }, { guard: YARN_GUARD }, "No guard runs while"],
+  [
+    { ".claude/settings.json": '{ "disableAllHooks": true }' },
+    { guard: YARN_GUARD },
+    "No guard runs in Claude Code while",
+  ],
 ])("apply says when it takes effect: %#", (files, fields, sentence) => {
   const shop = yarnProject(files);
   const evidence = [{ at: "#1.1" }];

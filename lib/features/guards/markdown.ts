@@ -1,5 +1,6 @@
 // A proposed guard with its replay, as Markdown and as the `replay` of `propose --json`.
 import * as z from "zod";
+import { holdsUntilChecked } from "../../match/match.ts";
 import { blocks, bullets, code } from "../../output/markdown.ts";
 import { MAX_MESSAGE } from "../../session/guard-signature.ts";
 import { OUTCOMES } from "../../session/model.ts";
@@ -68,8 +69,10 @@ function exampleLine({ session, cite, subject, inLongerLine, outcome, cause }: E
   return `${code(`${shortId({ id: session })} ${cite}`)}: ${what}${cause ? `, ${code(cause, 120)}` : ""}`;
 }
 
-function warningOf({ on, action }: Guard, replay: Replay): string | undefined {
-  if (on === "unverified") return action === "deny" ? missingCheckWarning(replay) : undefined;
+function warningOf(guard: Guard, replay: Replay): string | undefined {
+  const { action } = guard;
+  // Sending the agent back once to run a check stops no work.
+  if (guard.on === "unverified") return holdsUntilChecked(guard) ? missingCheckWarning(replay) : undefined;
   if (replay.fires.ok * 2 <= totalFires(replay)) return undefined;
   const share = `${number(replay.fires.ok)} of ${number(totalFires(replay))}`;
   const effect = action === "deny" ? "blocked" : action === "ask" ? "held up" : "spoken up on";

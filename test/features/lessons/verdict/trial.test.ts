@@ -65,6 +65,9 @@ describe("a replay", () => {
       replayBlock(guard({ ...gate, action }), history(...plots).tryGuard(gate).replay!);
     expect(preview("deny", red, green, commits)).toContain("that is not known to be faulty (2 of 3)");
     expect(preview("deny", red, red, green) + preview("warn", green)).not.toContain("Warning");
+    const atStop = { ...gate, before: "stop" };
+    const { replay } = history((s) => commits(s).say("Done.")).tryGuard(atStop);
+    expect(replayBlock(guard(atStop), replay!)).toMatch(/fires 1 time(?!.*Warning)/s);
   });
 });
 
