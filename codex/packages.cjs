@@ -16,6 +16,11 @@ function isInstalledByCodex() {
   );
 }
 
+/** Undefined unless this is Codex's copy. */
+function setupScript() {
+  return isInstalledByCodex() ? join(__dirname, "setup.cjs") : undefined;
+}
+
 /** The same for two releases that need the same packages. */
 function wantedPackages() {
   const lockfile = join(root, "package-lock.json");
@@ -26,10 +31,10 @@ function wantedPackages() {
 
 /** What the person must do before anything can run. Undefined if nothing, or if this is not Codex's copy. */
 function packagesProblem() {
-  if (!isInstalledByCodex() || existsSync(join(root, "node_modules"))) return undefined;
+  const script = setupScript();
+  if (!script || existsSync(join(root, "node_modules"))) return undefined;
   const installed = existsSync(receiptFile) ? readFileSync(receiptFile, "utf8") : undefined;
   if (installed === wantedPackages()) return undefined;
-  const script = join(__dirname, "setup.cjs");
   const quoted = process.platform === "win32" ? `"${script}"` : `'${script.replaceAll("'", "'\\''")}'`;
   return (
     `Its packages are ${installed === undefined ? "not installed" : "those of another version"}. ` +
@@ -37,4 +42,12 @@ function packagesProblem() {
   );
 }
 
-module.exports = { isInstalledByCodex, packagesFolder, packagesProblem, receiptFile, root, wantedPackages };
+module.exports = {
+  isInstalledByCodex,
+  packagesFolder,
+  packagesProblem,
+  receiptFile,
+  root,
+  setupScript,
+  wantedPackages,
+};

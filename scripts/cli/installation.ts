@@ -13,7 +13,7 @@ export function installation(): Installation {
   const folder = dirname(manifest);
   const { version, dependencies } = manifestSchema.parse(jsonOf(manifest));
   const load = createRequire(manifest);
-  const { isInstalledByCodex } = load("./codex/packages.cjs") as { isInstalledByCodex(): boolean };
+  const { setupScript } = load("./codex/packages.cjs") as { setupScript(): string | undefined };
   const packages = Object.keys(dependencies);
   const isInstalled = (name: string): boolean =>
     (load.resolve.paths(name) ?? []).some((modules) => statOf(join(modules, name, "package.json")));
@@ -23,6 +23,6 @@ export function installation(): Installation {
     node: process.versions.node,
     packages: packages.length,
     missing: packages.filter((name) => !isInstalled(name)),
-    setup: isInstalledByCodex() ? join(folder, "codex", "setup.cjs") : undefined,
+    setup: setupScript(),
   };
 }
