@@ -1,4 +1,4 @@
-import { tallyLine, tallyMarkdown, themeMarkdown } from "../lib/features/said/markdown.ts";
+import { quietMarkdown, tallyMarkdown, themeMarkdown } from "../lib/features/said/markdown.ts";
 import { themeCalled } from "../lib/features/said/memory.ts";
 import { parseTally, tally } from "../lib/features/said/tally.ts";
 import { countThemes } from "../lib/features/said/themes.ts";
@@ -28,7 +28,11 @@ runCommand(
     summary:
       "Count and remember the themes given as YAML on standard input, and list all. With a NAME, show that one in full.",
     operands: ["[NAME]"],
-    options: { ...SCOPE_OPTIONS, quiet: { help: "Say only how much is sorted" }, ...JSON_OPTION },
+    options: {
+      ...SCOPE_OPTIONS,
+      quiet: { help: "Say only how much is sorted, and the count of a theme that was given patterns" },
+      ...JSON_OPTION,
+    },
     example: EXAMPLE,
   },
   async ({ operands: [name], options, host }) => {
@@ -49,7 +53,8 @@ runCommand(
     }
     // Its schemas take a while to build.
     if (options.json) return (await import("../lib/features/said/json.ts")).tallyJson(said, only ? [only] : themes);
-    if (options.quiet) return tallyLine(said, themes);
+    const joined = (request?.themes ?? []).flatMap((theme) => (theme.patterns.length > 0 ? theme.name : []));
+    if (options.quiet) return quietMarkdown(said, themes, joined);
     return only ? themeMarkdown(said, only, watched) : tallyMarkdown(said, { themes, watched, rows });
   },
 );

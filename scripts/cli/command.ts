@@ -85,7 +85,7 @@ function invocationOf<Options extends Record<string, Option>>(
       );
     }
   }
-  const extra = positionals[command.operands.length];
+  const extra = command.operands.at(-1)?.endsWith("…]") ? undefined : positionals[command.operands.length];
   if (extra !== undefined) throw new UserError(`\`${command.name}\` did not expect "${extra}". ${seeHelp}`);
   const missing = command.operands.slice(positionals.length).find((operand) => !operand.startsWith("["));
   if (missing) throw new UserError(`\`${command.name}\` needs a ${missing}. ${seeHelp}`);

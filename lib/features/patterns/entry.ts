@@ -20,7 +20,7 @@ export function entryMarkdown(
   examples: Occurrence[],
   whole = false,
 ): string {
-  const { kind, sessions, occurrences, firstSeen, lastSeen, subjects } = pattern;
+  const { sessions, occurrences, firstSeen, lastSeen } = pattern;
   const days = [...new Set([day(firstSeen), day(lastSeen)])].join(" to ");
   const facts = [
     `${number(sessions.length)} of ${count(report.sessions.length, "session")}`,
@@ -29,17 +29,39 @@ export function entryMarkdown(
     lossText(pattern) && `lost ${lossText(pattern)}`,
     statusText(pattern),
   ];
+  return entryOf(report, pattern, examples, {
+    whole,
+    figures: `${facts.filter(Boolean).join(" · ")} · id ${code(pattern.id)}`,
+  });
+}
+
+/** For under a table that has its figures: without those, and without the tries that its examples show. */
+export function rowDetailsMarkdown(report: PatternReport, pattern: ReportedPattern, examples: Occurrence[]): string {
+  return entryOf(report, pattern, examples, { whole: false });
+}
+
+function entryOf(
+  report: PatternReport,
+  pattern: ReportedPattern,
+  examples: Occurrence[],
+  { whole, figures }: { whole: boolean; figures?: string },
+): string {
+  const { kind, sessions, occurrences, subjects } = pattern;
   const fails = kind === "failure" || kind === "missing-path" || kind === "slip" || kind === "blocked";
-  const tried = subjects.map(({ text, times }) => ({ text: code(text, 90), times }));
+  const tried = subjects
+    .filter(({ text, times }) => figures || (times > 1 && !examples.some(({ incident }) => incident.subject === text)))
+    .map(({ text, times }) => ({ text: code(text, 90), times }));
+  // With none, nothing is said: a merge that stops at a conflict is finished by other commands, and never tried again.
+  const fixes = fixesOf(occurrences);
   const watch = watchFor(pattern);
   return [
     `### ${report.patterns.indexOf(pattern) + 1}. ${headlineOf(pattern, 200)}`,
     "",
     bullets([
-      `${facts.filter(Boolean).join(" · ")} · id ${code(pattern.id)}`,
+      figures,
       report.scope.all && `In ${talliesText(foldersOf(sessions), MAX_TRIED)}`,
-      fails && tried.length > 0 && `Tried: ${talliesText(tried, MAX_TRIED)}`,
-      fails && fixesText(occurrences),
+      fails && tried.length > 0 && `${figures ? "Tried" : "Also tried"}: ${talliesText(tried, MAX_TRIED)}`,
+      fails && fixes.length > 0 && `Got past it: ${talliesText(fixes, figures ? MAX_FIXES : MAX_FIXES - 1)}`,
       instructionsText(report, pattern),
       watch && `To watch it: ${watchText(watch)}`,
       `Examples:${nested(examples.map((example) => exampleText(report, pattern, example, whole)))}`,
@@ -53,11 +75,6 @@ function nested(items: string[]): string {
 
 function foldersOf(sessions: PatternSession[]): { text: string; times: number }[] {
   return commonest(sessions.map(({ cwd }) => code(cwd ?? "an unknown folder", 90)));
-}
-
-function fixesText(occurrences: Occurrence[]): string {
-  const fixes = fixesOf(occurrences);
-  return fixes.length ? `Got past it: ${talliesText(fixes, MAX_FIXES)}` : "No retry was seen to work.";
 }
 
 function instructionsText({ checkout, unreadInstructions }: PatternReport, pattern: ReportedPattern): string | false {

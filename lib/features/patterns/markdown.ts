@@ -8,13 +8,12 @@ import { sumOf } from "../../util/collections.ts";
 import { count, day, duration, number } from "../../util/format.ts";
 import { memoize } from "../../util/memoize.ts";
 import { examplesOf, headlineOf, lossText, NOW } from "./describe.ts";
-import { entryMarkdown, talliesText } from "./entry.ts";
+import { entryMarkdown, rowDetailsMarkdown, talliesText } from "./entry.ts";
 import { prioritiesMarkdown } from "./opening.ts";
 import type { PatternReport } from "./report.ts";
-import { isCheapSlip, type ReportedPattern } from "./reported.ts";
-import { checksMarkdown, costsMarkdown, progressMarkdown, restMarkdown, themesMarkdown } from "./sections.ts";
-
-export { entryMarkdown, lossText, NOW };
+import { isCheapSlip, isPlanFeedback, type ReportedPattern } from "./reported.ts";
+import { checksMarkdown, costsMarkdown, progressMarkdown, restMarkdown } from "./sections.ts";
+import { briefThemesMarkdown, themesMarkdown } from "./theme-table.ts";
 
 const MAX_ROWS = 15;
 const MAX_ENTRIES = 6;
@@ -22,16 +21,20 @@ const EXAMPLES_PER_ENTRY = 2;
 const MAX_NAMED = 5;
 
 export function patternsMarkdown(report: PatternReport): string {
-  const rows = report.patterns.filter((pattern) => !isCheapSlip(pattern));
+  const rows = report.patterns.filter((pattern) => !isCheapSlip(pattern) && !isPlanFeedback(pattern));
   const entryOf = memoize((pattern: ReportedPattern) =>
-    entryMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
+    rowDetailsMarkdown(report, pattern, examplesOf(pattern, EXAMPLES_PER_ENTRY)),
   );
-  const detailed = rows.filter(({ status }) => status !== "stopped").slice(0, MAX_ENTRIES);
+  const detailed = rows
+    .slice(0, MAX_ROWS)
+    .filter(({ status }) => status !== "stopped")
+    .slice(0, MAX_ENTRIES);
   const top = blocks(
     ...heading(report),
+    basesText(report),
     prioritiesMarkdown(report),
     progressMarkdown(report),
-    themesMarkdown(report, { quotes: true }),
+    themesMarkdown(report),
     checksMarkdown(report),
     costsMarkdown(report),
     "## Recurring failures",
@@ -39,6 +42,7 @@ export function patternsMarkdown(report: PatternReport): string {
     report.patterns.length === 0 && nothingRecurs(report),
     slipsText(report.patterns.filter(isCheapSlip)),
     assortedText(report),
+    ...report.patterns.filter(isPlanFeedback).map(plansText),
   );
   return largestThatFits(detailed.length, (shown) =>
     blocks(
@@ -57,9 +61,10 @@ export function patternsMarkdown(report: PatternReport): string {
 export function briefMarkdown(report: PatternReport): string {
   return blocks(
     ...heading(report),
-    prioritiesMarkdown(report),
+    basesText(report),
+    prioritiesMarkdown(report, { brief: true }),
     progressMarkdown(report),
-    themesMarkdown(report, { quotes: false }),
+    briefThemesMarkdown(report),
     restMarkdown(report),
     closing(report, ["Without `--brief` there are details and examples."]),
   );
@@ -107,6 +112,23 @@ function heading({ scope, checkout, sessions, totals }: PatternReport): string[]
     count(totals.backtracks, "backtrack"),
   ];
   return ["# Recurring problems", facts.filter(Boolean).join(" · "), DATA_NOTICE];
+}
+
+/** Counts are out of different sessions, which is said once. */
+function basesText({ themes, said, sessions, unchecked }: PatternReport): string | false {
+  const typed = said.sessions.filter(({ toSort }) => toSort.length > 0).length;
+  const bases = [
+    themes.length > 0 && typed !== sessions.length && `themes out of the ${number(typed)} in which you typed`,
+    unchecked?.sessions && `unchecked work out of the ${number(unchecked.chances)} that changed code`,
+  ].filter(Boolean);
+  return (
+    bases.length > 0 &&
+    `Failures are counted out of the ${count(sessions.length, "session")} with tool calls, ${bases.join(", and ")}.`
+  );
+}
+
+function plansText({ sessions, occurrences, id }: ReportedPattern): string {
+  return `Left out as ordinary review: ${count(occurrences.length, "plan")} that you did not approve at once, in ${count(sessions.length, "session")} (id ${id}).`;
 }
 
 function overview({ sessions }: PatternReport, patterns: ReportedPattern[]): string {

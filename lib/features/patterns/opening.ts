@@ -4,7 +4,7 @@ import { blocks, code, fence } from "../../output/markdown.ts";
 import { totalTokens } from "../../session/cost.ts";
 import { relativePath, shortId } from "../../session/query.ts";
 import { count, day, duration, firstFew, number } from "../../util/format.ts";
-import { frequencyText } from "../said/describe.ts";
+import { frequencyText, timeAndCost } from "../said/describe.ts";
 import { MAX_THEME_NAME } from "../said/memory.ts";
 import type { CountedTheme } from "../said/themes.ts";
 import type { AvoidableCost } from "../spend/avoidable.ts";
@@ -45,7 +45,7 @@ const THEME_FIXES: Record<CountedTheme["fix"], string> = {
   guard: "A rule in your own words, or a guard if a command, a path or a check shows the lapse.",
 };
 
-export function prioritiesMarkdown(report: PatternReport): string {
+export function prioritiesMarkdown(report: PatternReport, { brief = false } = {}): string {
   const { priorities, unsorted, said } = report;
   const items = priorities.map((priority, index) => {
     const { title, count: counted, cost, quote, fix, guard } = priorityText(report, priority);
@@ -62,7 +62,7 @@ export function prioritiesMarkdown(report: PatternReport): string {
     "## Most worth changing",
     items.length ? items.join("\n") : "Nothing that recurs and still happens stands out.",
     quickFixText(report),
-    items.length > 1 && RANKING,
+    items.length > 1 && !brief && RANKING,
     said.project &&
       unsorted > 0 &&
       `Not sorted into themes, and so in no count: ${count(unsorted, "typed message")}. \`/patterns\` has the agent read and sort what \`afteraction said\` lists.`,
@@ -103,16 +103,16 @@ export function subjectText(report: PatternReport, subject: Subject): PriorityTe
   return patternText(report, subject.pattern);
 }
 
-export function themeQuote({ quote }: CountedTheme, max = MAX_QUOTE): string | undefined {
-  return quote && `${code(quote.text, max)} (${code(`${shortId({ id: quote.session })} ${quote.cite}`)})`;
+export function themeQuote({ quote }: CountedTheme): string | undefined {
+  return quote && `${code(quote.text, MAX_QUOTE)} (${code(`${shortId({ id: quote.session })} ${quote.cite}`)})`;
 }
 
 function themeText(theme: CountedTheme): PriorityText {
-  const { name, kind, ms, spend, lostMs } = theme;
+  const { name, kind, ms, spend, lostMs, lost } = theme;
   const costs = [
     totalTokens(spend) > 0 &&
       `The turns that these messages opened took ${duration(ms)} and ${costText(spend)}, the work itself included`,
-    lostMs > 0 && `Its failures lost ${duration(lostMs)}`,
+    lostMs > 0 && `Its failures lost ${timeAndCost(lostMs, lost)}`,
   ];
   const lead = kind && (theme.quote || theme.patterns.length === 0) ? THEME_LEADS[kind] : "It keeps coming up";
   return {
@@ -197,5 +197,5 @@ function patternFix({ checkout }: PatternReport, { kind, instructions, occurrenc
   const [fix] = fixesOf(occurrences);
   return fix
     ? `A rule, or a change in the repository. To get past it ${timesText(fix.times)}, the agent ${fix.text}.`
-    : "Remove the cause: no retry was seen to work.";
+    : "A rule, or a change in the repository that removes the cause.";
 }

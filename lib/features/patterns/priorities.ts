@@ -13,7 +13,8 @@ import { isCheapSlip, type ReportedPattern } from "./reported.ts";
 
 export const RANKING =
   "Ranked by the share of sessions in which you had to step in: a cost (as a share of the spend), a bypass or an " +
-  "unsupported claim counts half, a chore or what passed without you a quarter, and what was not seen for two weeks half again.";
+  "unsupported claim counts half, a chore or what passed without you a quarter, and what was not seen for two weeks half again. " +
+  "A theme that still happens comes before a smaller, quiet one.";
 
 const STEPPED_IN = 1;
 /** Doing otherwise has a cost too, and a bypass may have been asked for. */
@@ -88,7 +89,7 @@ export function prioritiesOf(findings: Findings, total: Spend, lessons: LandedLe
     }))
     .filter(({ score, lesson, lastSeen }) => score > 0 && (!lesson || lesson.landedAt < lastSeen))
     .sort((a, b) => b.score - a.score);
-  return ranked.filter(isFirstOfItsSort).slice(0, LEADING);
+  return withLiveThemesFirst(ranked).filter(isFirstOfItsSort).slice(0, LEADING);
 }
 
 export function isWorthChanging({ sessions, share, waitedMs }: AvoidableCost): boolean {
@@ -115,6 +116,22 @@ export function lessonFor(subject: Subject, lessons: LandedLesson[], { memory }:
 function freshnessOf({ status, lastSeen }: Priority, latest: number): number {
   if (status === "stopped") return 0;
   return status === "unclear" && latest - lastSeen > FADES_AFTER_MS ? FADED : 1;
+}
+
+/** A theme that still happens moves up before any that was in fewer sessions and has been quiet. */
+function withLiveThemesFirst(ranked: Priority[]): Priority[] {
+  const passes = (one: Priority, other: Priority): boolean =>
+    one.source === "theme" &&
+    other.source === "theme" &&
+    one.status === "ongoing" &&
+    other.status !== "ongoing" &&
+    one.theme.sessions.length > other.theme.sessions.length;
+  const order: Priority[] = [];
+  for (const one of ranked) {
+    const passed = order.findIndex((other) => passes(one, other));
+    order.splice(passed < 0 ? order.length : passed, 0, one);
+  }
+  return order;
 }
 
 /** Costs, chores and unchecked work take one place each at most, which leaves room for what the person corrects. */

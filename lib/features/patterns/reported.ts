@@ -14,7 +14,7 @@ export interface ReportedPattern extends Pattern {
   instructions: InstructionMention[];
 }
 
-/** The most important first, and cheap slips last. */
+/** The most important first, and cheap slips and feedback on plans last. */
 export function reportedPatterns(patterns: Pattern[], mentions: Map<Pattern, InstructionMention[]>): ReportedPattern[] {
   return patterns
     .map((pattern) => {
@@ -23,7 +23,16 @@ export function reportedPatterns(patterns: Pattern[], mentions: Map<Pattern, Ins
       const score = pattern.score * (misled ? MISLED_WEIGHT : 1);
       return { ...pattern, score, id: checksumOf(pattern.key).slice(-ID_DIGITS), instructions };
     })
-    .sort((a, b) => Number(isCheapSlip(a)) - Number(isCheapSlip(b)) || b.score - a.score);
+    .sort((a, b) => Number(isAside(a)) - Number(isAside(b)) || b.score - a.score);
+}
+
+function isAside(pattern: Pattern): boolean {
+  return isCheapSlip(pattern) || isPlanFeedback(pattern);
+}
+
+/** The client records feedback on a plan as a refusal of the tool that presents it. */
+export function isPlanFeedback({ kind, routine, cause }: Pattern): boolean {
+  return kind === "refused" && routine && /^exit_?plan_?mode$/i.test(cause);
 }
 
 export function isCheapSlip({ kind, lostMs, sessions }: Pattern): boolean {

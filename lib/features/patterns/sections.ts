@@ -1,30 +1,22 @@
-// The report's short sections: progress, themes, costs, and the list that stands for the details in a brief report.
+// The report's short sections: progress, checks, costs, and the list that stands for the details in a brief report.
 import { costText } from "../../output/cost.ts";
-import { blocks, bullets, code, table } from "../../output/markdown.ts";
-import { isPriced, totalTokens } from "../../session/cost.ts";
-import { count, day, duration, number } from "../../util/format.ts";
-import { COST_CAVEAT } from "../said/describe.ts";
-import { MAX_THEME_NAME } from "../said/memory.ts";
-import type { CountedTheme } from "../said/themes.ts";
+import { blocks, bullets, code } from "../../output/markdown.ts";
+import { isPriced } from "../../session/cost.ts";
+import { count, day } from "../../util/format.ts";
 import { avoidableText } from "../spend/describe.ts";
 import { firesText, uncheckedMarkdown } from "../unchecked/markdown.ts";
 import { CHECKS, type UncheckedKind } from "../unchecked/report.ts";
-import { NOW } from "./describe.ts";
-import { subjectText, themeQuote } from "./opening.ts";
+import { subjectText } from "./opening.ts";
 import { isWorthARule, isWorthChanging, lessonFor, type Subject } from "./priorities.ts";
 import { type Contrast, ENOUGH_SESSIONS, type Measure, MONTH_DAYS, type Rate } from "./progress.ts";
 import type { PatternReport } from "./report.ts";
 
-const MAX_THEMES = 40;
-const MAX_QUOTED = 16;
-const MAX_QUOTE = 110;
 const MAX_FAILURES = 3;
 
 const MEASURED: Record<Measure, string> = {
   corrections: "corrections, reminders and work sent back per 100 messages",
   backtracks: "backtracks per 100 calls",
 };
-const FIX_NAMES = { rule: "rule", command: "command", guard: "rule or guard" };
 const OVER_TIME = { lower: "better", higher: "worse", unclear: "no clear change" };
 const OF_MODELS = { lower: "fewer with the second", higher: "fewer with the first", unclear: "no clear difference" };
 
@@ -48,46 +40,6 @@ function measuresText({ measures }: Contrast, joint: string, verdicts: typeof OV
         `${MEASURED[measure]} ${rates.map(per100).join(`${joint} `)} (${verdicts[change]})`,
     )
     .join("; ");
-}
-
-export function themesMarkdown(report: PatternReport, { quotes }: { quotes: boolean }): string | false {
-  const recurring = report.themes.filter(({ sessions }) => sessions.length > 1);
-  const rows = recurring.slice(0, MAX_THEMES).map((theme, rank) => {
-    const quote = rank < MAX_QUOTED ? themeQuote(theme, MAX_QUOTE) : undefined;
-    return [...themeCells(report, theme), ...(quotes ? [quote ?? ""] : [])];
-  });
-  const others = report.themes.length - rows.length;
-  const notes = [
-    "Sessions are out of all in which you typed, with work or without.",
-    recurring.some(({ unchecked }) => unchecked > 0) && "With ≥, some were not sorted for that theme.",
-    COST_CAVEAT,
-    others > 0 && `\`afteraction tally\` lists ${count(others, "rarer theme")} too.`,
-  ];
-  const header = [
-    "Theme",
-    "Kind",
-    "Sessions",
-    "Times",
-    "Its turns",
-    "Now",
-    "Fix",
-    ...(quotes ? ["As you put it"] : []),
-  ];
-  return rows.length > 0 && blocks("## What you keep saying", table(header, rows), notes.filter(Boolean).join(" "));
-}
-
-function themeCells({ lessons, said }: PatternReport, theme: CountedTheme): string[] {
-  const { name, kind = "", sessions, outOf, unchecked, occurrences, ms, spend, status, fix } = theme;
-  const lesson = lessonFor({ source: "theme", theme }, lessons, said);
-  return [
-    code(name, MAX_THEME_NAME),
-    kind,
-    `${unchecked > 0 ? "≥" : ""}${number(sessions.length)} of ${number(outOf)}`,
-    number(occurrences.length),
-    totalTokens(spend) > 0 ? `${duration(ms)}, ${costText(spend)}` : "",
-    NOW[status],
-    lesson ? "has a lesson" : FIX_NAMES[fix],
-  ];
 }
 
 export function checksMarkdown({ unchecked, priorities, lessons, said }: PatternReport): string | undefined {

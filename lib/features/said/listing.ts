@@ -1,5 +1,5 @@
 // `afteraction said` as Markdown: the known themes, then the messages to sort, in as few characters as will do.
-import { blocks, bullets, code, DATA_NOTICE, fence, MARKDOWN_BUDGET } from "../../output/markdown.ts";
+import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, MARKDOWN_BUDGET } from "../../output/markdown.ts";
 import { coverageLine } from "../../output/session-frame.ts";
 import { shortId } from "../../session/query.ts";
 import { flatMap, groupBy, sumOf } from "../../util/collections.ts";
@@ -20,6 +20,8 @@ const LENGTHS = [400, 300, 220, 170, 140, 120, 100, 80];
 const ROOM_FOR_FOOT = 1200;
 const MAX_THEMES_LISTED = 80;
 const MAX_IN_FULL = 8000;
+/** Of each message, when several are asked for. */
+const MAX_AMONG_OTHERS = 500;
 
 const LETTERS: Record<Sign, string> = { done: "D", refused: "R", interrupt: "I", failing: "F", reedited: "E" };
 const LEGEND =
@@ -66,21 +68,43 @@ export function saidMarkdown(said: Said, { page = 1, sorted, watched }: ListingV
     page > 1 && DATA_NOTICE,
     shown.text,
     coverageLine(said.coverage, [
-      rows.length > 0 && `Messages are cut to about ${length} characters, and \`afteraction said ID\` shows one whole.`,
+      rows.length > 0 &&
+        `Messages are cut to about ${length} characters, and \`afteraction said ID ID …\` shows more of some.`,
       pages.length > 1 && `This is page ${page} of ${pages.length}${next}.`,
     ]),
     token && `Once you have read this page, give \`afteraction tally\` its token under \`read:\`: ${token}`,
   );
 }
 
-export function messageMarkdown(message: Message): string {
+/** One message whole, or several in a line each. */
+export function messagesMarkdown(messages: Message[]): string {
+  const [first, second] = messages;
+  if (first && !second) return messageMarkdown(first);
+  const lines = messages.map((message) => {
+    const { id, session, cite, text } = message;
+    const words =
+      text() === undefined
+        ? "is gone with its transcript"
+        : code(gistOf(message, MAX_AMONG_OTHERS), 2 * MAX_AMONG_OTHERS);
+    return `${id} ${code(`${shortId({ id: session })} ${cite}`)} ${words}`;
+  });
+  return largestThatFits(lines.length, (shown) =>
+    blocks(
+      DATA_NOTICE,
+      lines.slice(0, shown).join("\n"),
+      shown < lines.length && `The last ${count(lines.length - shown, "message")} did not fit.`,
+    ),
+  );
+}
+
+function messageMarkdown(message: Message): string {
   const { id, session, cite, at } = message;
   const text = message.text();
   return blocks(
     `# Message ${id} · ${code(`${shortId({ id: session })} ${cite}`)} · ${dayAndTime(at)}`,
     DATA_NOTICE,
     text === undefined ? "Its transcript is gone, and its words with it." : fence(text, MAX_IN_FULL),
-    text !== undefined && "`afteraction view SESSION --at PLACE` shows what surrounds it.",
+    text !== undefined && "`afteraction view SESSION --at PLACE` shows what came before and after it.",
   );
 }
 

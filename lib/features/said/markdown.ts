@@ -6,10 +6,10 @@ import { coverageLine } from "../../output/session-frame.ts";
 import { sumSpends } from "../../session/cost.ts";
 import { shortId } from "../../session/query.ts";
 import { count, day, number } from "../../util/format.ts";
-import { COST_CAVEAT, frequencyText, spanText, statusText, themeCostText } from "./describe.ts";
+import { COST_CAVEAT, FIX_NAMES, frequencyText, kindText, spanText, statusText, themeCostText } from "./describe.ts";
 import { MAX_THEME_NAME, themeCalled } from "./memory.ts";
 import { isSorted, type Said, type Watched } from "./messages.ts";
-import type { CountedTheme, Occurrence, PatternRow } from "./themes.ts";
+import { type CountedTheme, isCheckedByHand, type Occurrence, type PatternRow } from "./themes.ts";
 import { gistOf } from "./wording.ts";
 
 const IN_DETAIL = 8;
@@ -30,7 +30,7 @@ export interface TallyView {
 }
 
 export function tallyMarkdown(said: Said, { themes, watched, rows }: TallyView): string {
-  const fixes = [...new Set(themes.map(({ fix }) => fix))].map((fix) => `**${fix}** is ${FIX_ADVICE[fix]}`);
+  const fixes = [...new Set(themes.map(({ fix }) => fix))].map((fix) => `**${FIX_NAMES[fix]}** is ${FIX_ADVICE[fix]}`);
   const lost = said.scope.since ? [] : said.memory.themes.flatMap(({ patterns }) => patterns);
   const missing = lost.filter((id) => !rows.some((row) => row.id === id));
   const render = (shown: number): string =>
@@ -70,7 +70,14 @@ export function themeMarkdown(said: Said, theme: CountedTheme, watched: Watched[
   );
 }
 
-export function tallyLine(said: Said, themes: CountedTheme[]): string {
+/** How much is sorted, and the counts of `joined`: themes that took patterns, which the report did not have yet. */
+export function quietMarkdown(said: Said, themes: CountedTheme[], joined: string[]): string {
+  const names = joined.map((name) => themeCalled(said.memory.themes, name)?.name);
+  const lines = themes.filter(({ name }) => names.includes(name)).map((theme) => themeLine(theme, undefined, false));
+  return blocks(tallyLine(said, themes), bullets(lines));
+}
+
+function tallyLine(said: Said, themes: CountedTheme[]): string {
   return `${count(themes.length, "theme")}. ${sortingText(said)}`;
 }
 
@@ -90,13 +97,14 @@ function watcherOf({ name }: CountedTheme, said: Said, watched: Watched[]): Watc
 }
 
 function themeLine(theme: CountedTheme, watcher: Watched | undefined, inDetail: boolean): string {
-  const { name, kind, quote, fix } = theme;
+  const { name, quote, fix } = theme;
+  const kind = kindText(theme);
   const facts = [
     frequencyText(theme),
     inDetail && spanText(theme),
     statusText(theme),
     themeCostText(theme),
-    watcher ? `has the lesson ${code(watcher.lesson)}` : `fix: ${fix}`,
+    watcher ? `has the lesson ${code(watcher.lesson)}` : `fix: ${FIX_NAMES[fix]}`,
   ];
   const example = inDetail && quote ? `\n  ${placeCode(quote)} ${code(quote.text, 2 * MESSAGE_LENGTH)}` : "";
   return `${code(name, MAX_THEME_NAME)}${kind ? ` (${kind})` : ""}: ${facts.filter(Boolean).join("; ")}${example}`;
@@ -114,7 +122,9 @@ function placeCode({ session, cite }: { session: string; cite: string }): string
 
 function draftOf({ name, kind, fix, occurrences, quote }: CountedTheme): object {
   const readable = occurrences.filter(({ message }) => !message || message.text() !== undefined);
-  const places = new Map([...(quote ? [quote] : []), ...readable.toReversed()].map((one) => [one.session, one]));
+  const others = new Map(readable.map(({ session, cite }) => [session, { session, at: cite }]));
+  others.delete(quote?.session ?? "");
+  const quoted = quote ? [{ session: quote.session, at: quote.cite, quote: quote.text }] : [];
   const slug = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["chore"]).slice(0, 3).join("-");
   const command = {
     file: `.claude/commands/${slug}.md`,
@@ -125,9 +135,9 @@ function draftOf({ name, kind, fix, occurrences, quote }: CountedTheme): object 
   return {
     kind: kind === "correction" || kind === "sent back" ? "mistake" : "friction",
     summary: name,
-    evidence: [...places.values()].slice(0, MAX_EVIDENCE).map(({ session, cite }) => ({ session, at: cite })),
+    evidence: [...quoted, ...[...others.values()].reverse()].slice(0, MAX_EVIDENCE),
     change: [fix === "command" ? command : rule],
-    guard: fix === "guard" ? { ...guard, message: "<what to do first; or leave the guard out>" } : undefined,
+    guard: isCheckedByHand(occurrences) ? { ...guard, message: "<what to do first>" } : undefined,
     watch: quote && { on: "theme", theme: name },
   };
 }

@@ -1,10 +1,10 @@
 // What the remembered themes come to: how often, at what cost, whether each still happens, and the fix that fits.
 import { type Trend, trendOf } from "../../history/trend.ts";
-import { type Spend, spendOf, sumUsages } from "../../session/cost.ts";
-import { commonest, compareText, flatMap, sumOf } from "../../util/collections.ts";
+import { type Spend, spendOf, sumUsages, type UsageTotal } from "../../session/cost.ts";
+import { compareText, flatMap, sumOf } from "../../util/collections.ts";
 import type { Member, Theme, ThemeKind } from "./memory.ts";
 import { isSorted, type Message, messagesIn, type Said, type TypedSession } from "./messages.ts";
-import { foldKeyOf, gistOf } from "./wording.ts";
+import { quoteOf, type ThemeQuote } from "./quote.ts";
 
 export const FIXES = ["rule", "command", "guard"] as const;
 const FIX_OF_KIND: Record<ThemeKind, (typeof FIXES)[number]> = {
@@ -14,14 +14,14 @@ const FIX_OF_KIND: Record<ThemeKind, (typeof FIXES)[number]> = {
   chore: "command",
   "sent back": "rule",
 };
-const MAX_QUOTE = 160;
-/** A shorter message means little without its session. */
-const MIN_TELLING_QUOTE = 20;
 
 /** What a theme needs of a row of `afteraction patterns`. */
 export interface PatternRow {
   id: string;
-  occurrences: { session: { id: string }; incident: { cite: string; at: number; lostMs: number } }[];
+  occurrences: {
+    session: { id: string };
+    incident: { cite: string; at: number; lostMs: number; lostUsage?: UsageTotal[] };
+  }[];
 }
 
 /** One time that a theme came up. */
@@ -47,8 +47,9 @@ export interface CountedTheme extends Trend, Pick<Theme, "name" | "kind" | "patt
   spend: Spend;
   /** What its patterns' incidents lost outside those turns. */
   lostMs: number;
+  lost: Spend;
   /** Cleaned. Absent once the transcripts are gone. */
-  quote?: { session: string; cite: string; text: string };
+  quote?: ThemeQuote;
 }
 
 /** The themes that came up in the scope: those that have stopped last, and otherwise by their sessions. */
@@ -85,7 +86,13 @@ function counted(theme: Theme, typed: Occurrence[], rows: PatternRow[], said: Sa
   const incidents = flatMap(
     rows.filter(({ id }) => patterns.includes(id)),
     (row) =>
-      row.occurrences.map(({ session, incident: { cite, at, lostMs } }) => ({ session: session.id, cite, at, lostMs })),
+      row.occurrences.map(({ session, incident: { cite, at, lostMs, lostUsage = [] } }) => ({
+        session: session.id,
+        cite,
+        at,
+        lostMs,
+        lostUsage,
+      })),
   );
   const occurrences = [...typed, ...incidents].sort((a, b) => a.at - b.at);
   const sessions = new Set(occurrences.map(({ session }) => session));
@@ -101,6 +108,7 @@ function counted(theme: Theme, typed: Occurrence[], rows: PatternRow[], said: Sa
   const turns = typed.flatMap(({ turn }) => turn ?? []);
   const turnOf = ({ session, cite }: Occurrence): string => `${session} ${cite.split(".")[0]}`;
   const opened = new Set(typed.filter(({ turn }) => turn).map(turnOf));
+  const outside = incidents.filter((incident) => !opened.has(turnOf(incident)));
   return {
     ...{ name, kind, patterns, occurrences, lastSeen, ...trend },
     status: isUnsure ? "unclear" : trend.status,
@@ -111,26 +119,21 @@ function counted(theme: Theme, typed: Occurrence[], rows: PatternRow[], said: Sa
     firstSeen: occurrences[0]?.at ?? 0,
     ms: sumOf(turns, ({ ms }) => ms),
     spend: spendOf(sumUsages(flatMap(turns, ({ usage }) => usage))),
-    lostMs: sumOf(incidents, (incident) => (opened.has(turnOf(incident)) ? 0 : incident.lostMs)),
-    quote: quoteOf(typed.flatMap(({ message }) => (message?.text() ? message : []))),
+    lostMs: sumOf(outside, ({ lostMs }) => lostMs),
+    lost: spendOf(sumUsages(flatMap(outside, ({ lostUsage }) => lostUsage))),
+    quote: quoteOf(
+      name,
+      typed.flatMap(({ message }) => (message?.text() ? message : [])),
+    ),
   };
 }
 
 function fixFor(kind: ThemeKind | undefined, typed: Occurrence[]): CountedTheme["fix"] {
-  const failing = typed.filter(({ message }) => message?.signs.includes("failing")).length;
-  // Whatever it is called, the person was running a check that the agent could have run.
-  if (2 * failing > typed.length) return "guard";
+  if (isCheckedByHand(typed)) return "guard";
   return kind ? FIX_OF_KIND[kind] : "rule";
 }
 
-/** The wording that was used most, else the shortest message that says something, as that is about nothing else. */
-function quoteOf(messages: Message[]): CountedTheme["quote"] {
-  const [usual] = commonest(messages.map(foldKeyOf));
-  const lengthOf = (message: Message): number => message.text()?.length ?? 0;
-  const shortestFirst = messages.toSorted((a, b) => lengthOf(a) - lengthOf(b));
-  const chosen =
-    usual && usual.times > 1
-      ? messages.findLast((message) => foldKeyOf(message) === usual.text)
-      : (shortestFirst.find((message) => lengthOf(message) >= MIN_TELLING_QUOTE) ?? shortestFirst.at(-1));
-  return chosen && { session: chosen.session, cite: chosen.cite, text: gistOf(chosen, MAX_QUOTE) };
+/** Whatever the theme is called, the person was mostly running a check that the agent could have run. */
+export function isCheckedByHand(occurrences: Occurrence[]): boolean {
+  return 2 * occurrences.filter(({ message }) => message?.signs.includes("failing")).length > occurrences.length;
 }

@@ -20,6 +20,12 @@ const LONGEST_WHOLE = 9000;
 /** People put what they ask for first, and how they want it done last. */
 const SHARE_OF_START = 0.6;
 const SHARE_BEFORE_TELLING_LINE = 0.45;
+const SHARE_BEFORE_DEMAND = 0.35;
+/** How a demand on the way of working begins. In other languages the two ends of a message are kept. */
+const DEMAND =
+  /\b(?:ensure|make sure|always|never|must|remember|why (?:did|do|are) you|(?:did|have) you)\b|(?<=[.,!?-] |\b(?:and|but|please|pls) )(?:do not|don['’]?t)\b/gi;
+/** A cut moves to the end of a sentence or word if that costs no more than this share of its room. */
+const SLACK = 0.3;
 
 interface Wording {
   /** Cleaned, on one line. */
@@ -49,19 +55,51 @@ const essenceOf = memoizeLatest(REMEMBERED_TEXTS, (text: string): string => {
   return GO_ON.test(rest) ? ACKNOWLEDGEMENT : `: ${rest}`;
 });
 
-/** Cleaned and on one line, in about `max` characters. A long one keeps its start, and its telling line or its end. */
+/** Cleaned and on one line, in about `max` characters, with a mark if it came with a picture. */
 export function gistOf(message: Message, max: number): string {
+  return `${wordsOf(message, max)}${message.image ? " [image]" : ""}`.trim();
+}
+
+/** A long message keeps its start, and its telling line, else what it demands, else its end. */
+export function wordsOf(message: Message, max: number): string {
   const { line, telling, isWhole } = wordingOf(message);
-  const picture = message.image ? " [image]" : "";
-  if (line.length <= max) return (line + picture).trim();
+  if (line.length <= max) return line;
   const lead = Math.round(max * SHARE_BEFORE_TELLING_LINE);
   if (telling && !line.slice(0, max).includes(telling.slice(0, max - lead))) {
-    return `${clip(line, lead)} ${clip(telling, max - lead)}${picture}`;
+    return `${startOf(line, lead)} ${clip(telling, max - lead)}`;
   }
-  if (telling || !isWhole) return clip(line, max) + picture;
-  const start = clip(line, Math.round(max * SHARE_OF_START));
-  const end = line.slice(start.length - max).replace(/^(?:\S{0,12} |[\udc00-\udfff])/, "");
-  return `${start} ${end}${picture}`;
+  if (telling || !isWhole) return startOf(line, max);
+  const opening = startOf(line, Math.round(max * SHARE_BEFORE_DEMAND));
+  const demand = [...line.matchAll(DEMAND)].find(({ index }) => index >= opening.length - 1)?.index;
+  if (demand === undefined) {
+    const start = startOf(line, Math.round(max * SHARE_OF_START));
+    return `${start} ${endOf(line, max - start.length)}`;
+  }
+  if (demand < lead) return startOf(line, max);
+  const rest = line.slice(demand);
+  if (rest.length > max - opening.length) return `${opening} ${startOf(rest, max - opening.length)}`;
+  const start = startOf(line, Math.min(max - rest.length, Math.round(max * SHARE_OF_START)));
+  return `${start} ${endOf(line, Math.max(rest.length, max - start.length))}`;
+}
+
+/** Whether it begins by agreeing to something that it does not name. */
+export function isReply({ kind, text }: Message): boolean {
+  const words = (text() ?? "").slice(0, 40).toLowerCase().replace(/\W+/g, " ");
+  return kind === "answer" || (LEADING_ASSENT.test(words) && !/^pl(?:ease|s) /.test(words));
+}
+
+function startOf(line: string, max: number): string {
+  if (line.length <= max) return line;
+  const room = line.slice(0, max);
+  const ends = [/^.*[.!?](?= )/, /^.*\S(?= )/].map((end) => end.exec(room)?.[0] ?? "");
+  const kept = ends.find(({ length }) => length >= max * (1 - SLACK));
+  return kept ? `${kept.replace(/[.,]+$/, "")}…` : clip(line, max);
+}
+
+function endOf(line: string, max: number): string {
+  const from = line.length - max;
+  const word = line.indexOf(" ", from - 1) + 1;
+  return word > 0 && word - from <= max * SLACK ? line.slice(word) : line.slice(from).replace(/^[\udc00-\udfff]/, "");
 }
 
 const wordingOf = memoize((message: Message): Wording => {

@@ -27,7 +27,7 @@ describe("afteraction patterns", () => {
     const { stdout, stderr, status } = project.run(["patterns"]);
     expect({ stderr, status }).toEqual({ stderr: "", status: 0 });
     expect(stdout).toContain('### 1. Fails with `npm error Missing script: "test:unit"`');
-    expect(stdout).toContain("3 of 3 sessions · 3 times · 2026-03-01 to 2026-03-03");
+    expect(stdout).toMatch(/\| 3 \| 3 \| .* \| 2026-03-03 \| still happening \|/);
     expect(stdout).toContain("used `npm test` instead ×3");
     expect(stdout).toContain("`CLAUDE.md:7`");
     expect(stdout).not.toContain("CLAUDE.md:3");
