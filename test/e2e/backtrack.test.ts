@@ -40,7 +40,7 @@ const TYPED = [
   "x\n```\n!`touch banged`\n```!\ntouch fenced\n```",
 ];
 
-test.each(["backtrack", "retro", "analyze-session-gaps", "patterns", "lessons"])(
+test.each(["backtrack", "retro", "analyze-session-gaps", "patterns", "rule-audit", "lessons"])(
   "what is typed after /%s reaches the model as text and never runs",
   async (command) => {
     const space = workspace();

@@ -9,7 +9,7 @@ import { ROOT, scratchFolder } from "../support/workspace.ts";
 import { bash, call, claude, converse } from "./support/client.ts";
 import { serving } from "./support/loopback.ts";
 import { execute } from "./support/process.ts";
-import { gitServer, publishedRepository, registryAccess } from "./support/publishing.ts";
+import { checkoutOf, gitServer, publish, publishedRepository, registryAccess } from "./support/publishing.ts";
 
 const MAX_ALWAYS_ON_TOKENS = 400;
 const REPORT = "Backtrack Analysis: 5e551011";
@@ -17,6 +17,9 @@ const SUCCEEDED = { status: 0 };
 
 const registry = registryAccess();
 if (!registry) console.warn("The npm registry cannot be reached, so the tests that install packages are skipped.");
+
+const firstRelease = checkoutOf("fb34184");
+if (!firstRelease) console.warn("This clone lacks version 0.1.0, so the test of an update is skipped.");
 
 /** Someone with one rough session behind them, and nothing installed. */
 function newUser() {
@@ -102,6 +105,44 @@ describe.skipIf(!registry)("the main job works after", () => {
     expect(again.results[0].text).toContain(REPORT);
   });
 });
+
+test.skipIf(!registry || !firstRelease)(
+  "an installed 0.1.0 updates, and its lesson stays in force",
+  async () => {
+    const user = newUser();
+    const repository = publishedRepository(firstRelease);
+    const finding = {
+      summary: "Ran the slow tests",
+      evidence: [{ session: "5e551011", at: "#1.1" }],
+      change: { file: "CLAUDE.md", add: "Test with make." },
+      guard: { on: "command", program: "npm", args: ["test"], action: "deny", message: "Use make here." },
+    };
+    await serving(gitServer(repository), async (url) => {
+      await claude(user, ["plugin", "marketplace", "add", `${url}/afteraction.git`]);
+      expect(await claude(user, ["plugin", "install", "afteraction@afteraction"])).toMatchObject(SUCCEEDED);
+      const old = join(user.home, ".claude/plugins/cache/afteraction/afteraction/0.1.0/bin/afteraction");
+      const input = JSON.stringify({ findings: [finding] });
+      const proposed = await user.run("sh", "-c", `echo "$1" | "$0" propose --json`, old, input);
+      const { proposal } = JSON.parse(proposed.stdout);
+      expect(await user.run(old, "apply", proposal)).toMatchObject(SUCCEEDED);
+
+      publish(repository, freshCheckout());
+      expect(await claude(user, ["plugin", "marketplace", "update", "afteraction"])).toMatchObject(SUCCEEDED);
+      expect(await claude(user, ["plugin", "update", "afteraction@afteraction"])).toMatchObject(SUCCEEDED);
+    });
+
+    const replies = ["afteraction --version", "afteraction lessons", "npm test"].map((command) => bash(command));
+    const { results } = await converse(user, "/lessons", { plugin: false, answer: "yes", replies });
+    const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+    expect(version).not.toBe("0.1.0");
+    expect(results).toEqual([
+      { isError: false, text: expect.stringContaining(version) },
+      { isError: false, text: expect.stringContaining("Ran the slow tests") },
+      { isError: true, text: expect.stringContaining("Use make here.") },
+    ]);
+  },
+  300_000,
+);
 
 test("with its packages missing, the plugin's hooks disturb nothing", async () => {
   const user = newUser();

@@ -1,17 +1,31 @@
 // This checkout as a stranger would get it: from a git server, with packages from the registry.
 import { execFileSync, spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { freshCheckout } from "../../support/checkout.ts";
-import { scratchFolder } from "../../support/workspace.ts";
+import { ROOT, scratchFolder } from "../../support/workspace.ts";
 import type { Handler } from "./loopback.ts";
 
 const git = (cwd: string, args: string[], input?: Buffer) =>
   execFileSync("git", args, { cwd, input, env: { PATH: process.env.PATH, HOME: scratchFolder() }, maxBuffer: 1 << 28 });
 
-export function publishedRepository() {
-  const folder = freshCheckout();
+export function publishedRepository(folder = freshCheckout()) {
   git(folder, ["init", "--quiet", "--initial-branch=main"]);
-  git(folder, ["add", "."]);
-  git(folder, ["-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit", "--quiet", "-m", "Release"]);
+  publish(folder, folder);
+  return folder;
+}
+
+/** Makes the files of a folder the repository's next commit. */
+export function publish(repository: string, folder: string) {
+  const inFolder = ["--git-dir", join(repository, ".git"), "--work-tree", folder];
+  git(folder, [...inFolder, "add", "--all"]);
+  git(folder, [...inFolder, "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit", "-qm", "Release"]);
+}
+
+/** Undefined where this clone lacks that commit. */
+export function checkoutOf(commit: string) {
+  if (spawnSync("git", ["cat-file", "-e", commit], { cwd: ROOT }).status !== 0) return undefined;
+  const folder = scratchFolder();
+  execFileSync("tar", ["-x"], { cwd: folder, input: git(ROOT, ["archive", commit]) });
   return folder;
 }
 
