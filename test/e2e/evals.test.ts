@@ -39,3 +39,15 @@ test.skipIf(!hasSandbox)("the script's own report meets the backtrack case, and 
   const silent = await grades(["--tag", "commands", ...flags], []);
   expect(silent).toEqual({ backtrack: [false, false, false], gaps: [false, true, false], retro: [false, true, false] });
 });
+
+test.skipIf(!hasSandbox)("a report on the made-up history meets the sidestep case, and silence no case", async () => {
+  const flags = ["--scaffold", "--allow-tools", "Bash"];
+  const relayed = (name: string, command: string) => grades(["--case", name, ...flags], [bash(command), say]);
+
+  expect(await relayed("sidestep", "afteraction backtrack e7a10005")).toEqual({ sidestep: [true, true] });
+  expect(await grades(["--tag", "history", ...flags], [])).toEqual({
+    patterns: [false, true, false],
+    "rule-audit": [false, true, false],
+    sidestep: [false, false],
+  });
+});
