@@ -389,7 +389,7 @@ describe.each(browsers)("in %s", (name) => {
     expect(await lesson.innerText()).toContain(HOSTILE);
     expect(await lesson.innerText()).toMatch(/Landed 2026-03-15 · 6 of 6 before, 0 of 6 since.*\sworking$/s);
     expect(await dotsAfter(yarn)).toEqual(Array(6).fill(false));
-    expect(await dotsAfter(docs)).toEqual([...Array(6).fill(false), ...Array(6).fill(true)]);
+    expect(await dotsAfter(docs)).toEqual([...Array(6).fill(true), ...Array(6).fill(false)]);
     expect(await docs.innerText()).toContain("still happening");
 
     await yarn.locator("summary").press("Enter");

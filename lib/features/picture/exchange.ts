@@ -27,7 +27,7 @@ const MAX_SUBJECT = 160;
 /** A command this short fits its heading, and an output this short shows its cause without help. */
 const MAX_HEADING = 70;
 const MAX_SHORT_OUTPUT = 400;
-const MAX_SHORT_LINES = 6;
+const MAX_SHORT_LINES = 8;
 const DIFF_TONES: Record<string, string> = { "+": "added", "-": "removed" };
 const CLIENT_NOTES: Note["kind"][] = ["compaction", "api-error", "hook-feedback", "hook-error", "task-notice"];
 

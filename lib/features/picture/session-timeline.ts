@@ -52,7 +52,7 @@ export function sessionTimeline(report: BacktrackReport, findings: Finding[]): C
         ({ kind, place, part, title, cite }) =>
           html`<g data-cite="${cite}" data-part="${part.order}">${marker(kind, scale.x(place.at), `${cite} ${title}`)}</g>`,
       );
-  const [interventions, unverified] = [markers("person"), markers("claim", "bypass", "loose-end")];
+  const [interventions, unverified, loose] = [markers("person"), markers("claim", "bypass"), markers("loose-end")];
   const nameOf = agentNames(session);
   const cost = costChart(report, scale);
   return html`<section class="card timeline" aria-label="Timeline">
@@ -72,6 +72,7 @@ export function sessionTimeline(report: BacktrackReport, findings: Finding[]): C
           ${interventions.length > 0 && row("marks", "Person", interventions)}
           ${row("lane main", "Main agent", lane(session.main))}
           ${unverified.length > 0 && row("marks", "Unverified", unverified)}
+          ${loose.length > 0 && row("marks", "Loose ends", loose)}
           ${session.agents.map((agent) => row("lane", agentLink(agent, nameOf(agent)), lane(agent)))}
           <svg class="overlay" aria-hidden="true"><line id="cursor" y2="100%"/></svg>
         </div>
