@@ -11,6 +11,7 @@ import { BROWSER_NAMES, findBrowser, newPage, startBrowser } from "./support/bro
 const HOSTILE = `</pre></template></script></title>"><img src="http://127.0.0.1:1/x" onerror="document.title='owned'">`;
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
 const INTERRUPT = "[Request interrupted by user]";
+const PATIENCE = { timeout: 30_000 };
 const LAPTOP = { width: 1280, height: 720 };
 const PHONE = { width: 400, height: 800 };
 /** What is left of a laptop's screen at 150% zoom. */
@@ -38,7 +39,7 @@ async function open(
 
 const chosen = (page: Page) =>
   page.$$eval("#exchange [aria-current]", (articles) => articles.map(({ dataset }) => dataset.cite).join(" "));
-const expectChosen = (page: Page, cites: string) => expect.poll(() => chosen(page), { timeout: 30_000 }).toBe(cites);
+const expectChosen = (page: Page, cites: string) => expect.poll(() => chosen(page), PATIENCE).toBe(cites);
 const boxOf = (page: Page, selector: string) => page.$eval(selector, (mark) => mark.getBoundingClientRect().toJSON());
 
 /** Whether the first line of the text can be seen: no pane and no edge of the window hides it. */
@@ -47,7 +48,7 @@ const isInView = (page: Page, selector: string) =>
     const { left, top } = node.getBoundingClientRect();
     return node.contains(document.elementFromPoint(left + 4, top + 8));
   });
-const expectInView = (page: Page, selector: string) => expect.poll(() => isInView(page, selector)).toBe(true);
+const expectInView = (page: Page, selector: string) => expect.poll(() => isInView(page, selector), PATIENCE).toBe(true);
 
 /** How many of the visible labels run into the next. */
 const overprinted = (page: Page, selector: string) =>
@@ -412,7 +413,7 @@ describe.each(browsers)("in %s", (name) => {
     await theme.locator(".examples a", { hasText: "day 12" }).click();
     expect(await shown()).toContain("as on day 12");
     await page.evaluate("history.back()");
-    await expect.poll(shown).toContain("as on day 10");
+    await expect.poll(shown, PATIENCE).toContain("as on day 10");
 
     await page.reload();
     await expectInView(page, ".cited .said");

@@ -46,7 +46,9 @@ addEventListener("click", (event) => {
 
 for (const topic of all(document, ".topic")) {
   topic.addEventListener("toggle", () => {
-    if (topic.open && !topic.querySelector(".examples [aria-current]")) showExample(topic);
+    if (!topic.open || topic.querySelector(".examples [aria-current]")) return;
+    topic.scrollIntoView({ block: "nearest" });
+    showExample(topic);
   });
 }
 
