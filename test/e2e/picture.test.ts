@@ -383,7 +383,7 @@ describe.each(browsers)("in %s", (name) => {
     projectWithALesson(space, `Use npm ${HOSTILE}`);
     const page = await open(["--project"], { space });
     const [lesson, yarn, docs] = ["Use npm", "command not found", "No rule to make"].map((text) => rowWith(page, text));
-    const landed = (await lesson.locator(".marker").boundingBox())!.x;
+    const landed = (await boxOf(page, ".marker.lesson path")).x;
     const dotsAfter = (row) =>
       row.locator("circle").evaluateAll((dots, x) => dots.map((dot) => dot.getBoundingClientRect().x > x), landed);
 
