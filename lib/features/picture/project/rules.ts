@@ -13,10 +13,12 @@ export interface Audit {
 }
 
 const MAX_PATH = 200;
-const VERDICT_LOOKS: Record<Standing["verdict"], [tone: string, words: string]> = {
+const VERDICT_LOOKS: Record<Standing["verdict"] | "excused" | "never loaded", [tone: string, words: string]> = {
   broken: ["failed", "broken"],
   unread: ["run", "not read yet"],
   unclear: ["run", "unclear"],
+  excused: ["run", "excused"],
+  "never loaded": ["failed", "not loaded"],
   kept: ["good", "kept"],
   "never applicable": ["run", "never applicable"],
 };
