@@ -12,11 +12,15 @@ export interface ReportedFailure {
   line: string;
   /** Absent where the words do not say which kind of check it was. */
   check?: CheckKind;
+  /** It is a formatter's, which a linter need not find. */
+  formatter?: boolean;
 }
 
 export interface RedCi extends ReportedFailure {
   /** The first look at it. */
   call: Call;
+  /** The look that printed `line`. */
+  shownBy: Call;
   /** Rises with time. */
   id?: number;
   /** The next push, and the next look at which all had passed. */
@@ -34,6 +38,7 @@ const CHECK_WORDS: [CheckKind, RegExp][] = [
   ["tests", /\btests?\b|\bspecs?\b|\be2e\b/i],
   ["build", /\bbuild\b|compil/i],
 ];
+export const FORMATTER = /\bformat|fmt\b|prettier|\bblack\b/i;
 const TELLS_OF_FAILURE =
   /\b(?:ci|pipeline|tests?|specs?|lint(?:er|ing)?|build|type.?check|(?:pr|ci) checks?)(?: (?:is|are|has|have|was|were|still|now|run|job|step|just|keeps?)){0,3} (?:fail(?:s|ed|ing)|broken?|red)\b/i;
 /** A condition, a denial or an order to make a test fail reports nothing. */
@@ -83,10 +88,11 @@ export function redCiIn(calls: Call[]): RedCi[] {
     }
     const known = runs.find((run) => id && run.id === id) ?? open.find(({ pushedAgain }) => !pushedAgain);
     if (!known) {
-      const run = { call, id, ...result };
+      const run = { call, shownBy: call, id, ...result };
       runs.push(run);
       open.push(run);
-    } else if (result.check && (!known.check || call.subject.includes("--log-failed"))) Object.assign(known, result);
+    } else if (result.check && (!known.check || call.subject.includes("--log-failed")))
+      Object.assign(known, result, { shownBy: call });
   }
 
   return runs;
@@ -128,7 +134,11 @@ function failureInLog(log: string): ReportedFailure | undefined {
   if (!job) return undefined;
   const shown = pastedFailureIn(log);
   const line = shown?.line || (/##\[error\](?!Process completed)(.+)/.exec(log)?.[1] ?? job);
-  return { line, check: checkNamedIn(step) ?? checkNamedIn(job) ?? shown?.check };
+  return {
+    line,
+    check: checkNamedIn(step) ?? checkNamedIn(job) ?? shown?.check,
+    formatter: FORMATTER.test(step) || undefined,
+  };
 }
 
 /** A list goes back in time, and an older failure says nothing of the present. */
@@ -139,7 +149,7 @@ function latestRunIn(list: string): ReportedFailure | "passed" | undefined {
 }
 
 /** A job called "build and test" may have failed in either. */
-function checkNamedIn(words: string): CheckKind | undefined {
+export function checkNamedIn(words: string): CheckKind | undefined {
   const named = CHECK_WORDS.filter(([, pattern]) => pattern.test(words));
   return named.length === 1 ? named[0]?.[0] : undefined;
 }

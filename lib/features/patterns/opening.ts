@@ -8,7 +8,7 @@ import { frequencyText, timeAndCost } from "../said/describe.ts";
 import { MAX_THEME_NAME } from "../said/memory.ts";
 import type { CountedTheme } from "../said/themes.ts";
 import type { AvoidableCost } from "../spend/avoidable.ts";
-import { guardYaml } from "../unchecked/markdown.ts";
+import { firesText, guardYaml } from "../unchecked/markdown.ts";
 import { CHECKS, type UncheckedKind } from "../unchecked/report.ts";
 import { examplesOf, fixesOf, headlineOf, lossText, statusText } from "./describe.ts";
 import { placeText } from "./entry.ts";
@@ -126,7 +126,7 @@ function themeText(theme: CountedTheme): PriorityText {
 }
 
 function checkText(report: PatternReport, kind: UncheckedKind): PriorityText {
-  const { check, name, sessions, chances, neverPassed, examples } = kind;
+  const { check, name, sessions, chances, neverPassed, examples, hook } = kind;
   const { reports, turns, activeMs, spend } = kind.comebacks;
   const told = reports.find(({ words }) => words);
   const places = examples.slice(0, 2).map(({ session, lapse }) => placeText(report, session, lapse.cite));
@@ -139,15 +139,17 @@ function checkText(report: PatternReport, kind: UncheckedKind): PriorityText {
     count: `${number(sessions)} of ${count(chances, "session")} that changed such code (${number(neverPassed)} ended without a pass)`,
     cost: reports.length
       ? `You or CI then reported such a check failing ${timesText(reports.length)}${spent}`
-      : "No such failure was reported afterwards",
+      : "No failure that was reported afterwards is known to be of this check",
     quote: [
       told?.words && `${code(told.words, MAX_QUOTE)} (${placeText(report, told.session, told.report.cite)})`,
       `Left unchecked at ${places.join(" and ")}`,
     ]
       .filter(Boolean)
       .join(". "),
-    fix: `A guard that has the agent run ${CHECKS[check]} before it ends a turn.`,
-    guard: guardYaml(kind),
+    fix: hook
+      ? `None may be needed: a git hook runs ${CHECKS[check]} (${placeText(report, hook.session, hook.cite)}).`
+      : `A guard that has the agent run ${CHECKS[check]} before it ends a turn. ${firesText(kind)}`,
+    guard: hook ? undefined : guardYaml(kind),
   };
 }
 

@@ -76,7 +76,9 @@ export function prioritiesOf(findings: Findings, total: Spend, lessons: LandedLe
   const inThemes = new Set(themes.flatMap((theme) => theme.patterns));
   const ranked = [
     ...themes.filter((theme) => theme.sessions.length >= MIN_SESSIONS).map((theme) => ofTheme(theme, sessions)),
-    ...(unchecked?.kinds ?? []).filter((kind) => kind.sessions >= MIN_SESSIONS).map((kind) => ofCheck(kind, sessions)),
+    ...(unchecked?.kinds ?? [])
+      .filter((kind) => kind.sessions >= MIN_SESSIONS && !kind.hook)
+      .map((kind) => ofCheck(kind, sessions)),
     ...costs.filter(isWorthChanging).map((cost) => ofCost(cost, sessions)),
     ...patterns
       .filter((pattern) => !inThemes.has(pattern.id) && isWorthARule(pattern, sessions))

@@ -4,7 +4,7 @@ import { blocks, bullets, code } from "../../output/markdown.ts";
 import { isPriced } from "../../session/cost.ts";
 import { count, day } from "../../util/format.ts";
 import { avoidableText } from "../spend/describe.ts";
-import { firesText, uncheckedMarkdown } from "../unchecked/markdown.ts";
+import { uncheckedMarkdown } from "../unchecked/markdown.ts";
 import { CHECKS, type UncheckedKind } from "../unchecked/report.ts";
 import { subjectText } from "./opening.ts";
 import { isWorthARule, isWorthChanging, lessonFor, type Subject } from "./priorities.ts";
@@ -48,7 +48,7 @@ export function checksMarkdown({ unchecked, priorities, lessons, said }: Pattern
     if (lesson)
       return `The lesson ${code(lesson.id)} of ${day(lesson.landedAt)} is about ${CHECKS[check.check]}: \`/lessons\` says whether it works.`;
     const leads = priorities.some((one) => one.source === "unchecked" && one.check === check);
-    return leads ? `The guard above ${firesText(check)}.` : undefined;
+    return leads ? `The guard for ${CHECKS[check.check]} is above.` : undefined;
   };
   return unchecked && uncheckedMarkdown(unchecked, inPlaceOfGuard);
 }

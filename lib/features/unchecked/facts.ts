@@ -2,18 +2,21 @@
 import * as z from "zod";
 import { usageTotalsOf, usageTotalsSchema } from "../../session/cost.ts";
 import { markOf, type Quoter, quoteSchema } from "../../session/marks.ts";
-import type { Placed, Session } from "../../session/model.ts";
-import { outsideOwnTurns } from "../../session/query.ts";
+import type { Call, Placed, Session } from "../../session/model.ts";
+import { outsideOwnTurns, workOf } from "../../session/query.ts";
 import { activeTime, endOfStep } from "../../session/time.ts";
 import { CHECK_KINDS, type CheckKind } from "../../shell/programs.ts";
 import { groupBy } from "../../util/collections.ts";
 import { excerpt } from "../../util/text.ts";
-import { pastedFailureIn, redCiIn, toldFailureIn } from "../claims/reported-failures.ts";
+import { checkNamedIn, pastedFailureIn, redCiIn, toldFailureIn } from "../claims/reported-failures.ts";
+import { checksOfHook, hookedActionOf } from "../claims/runs.ts";
 import { GATES, LAPSE_STATES, type Lapse, workOn } from "./lapses.ts";
 
 const MAX_TEXT = 120;
 /** A turn that looks at CI this early was opened for it. */
 const OPENING_STEPS = 3;
+/** How pre-commit and its like report each hook, by its name. */
+const HOOK_RESULT = /^(.{1,80}?)\.{5,120}(?:Passed|Failed)\b/gm;
 
 export function uncheckedSchema() {
   const marked = { mark: z.string(), cite: z.string(), at: z.number() };
@@ -36,12 +39,15 @@ export function uncheckedSchema() {
         passedAt: z.number().optional(),
       }),
     ),
+    /** The last commit or push at which a git hook was seen to run each kind of check. */
+    hooked: z.array(z.object({ ...marked, check })).optional(),
     /** One for each turn in which the person or CI told of a failing check. */
     reports: z.array(
       z.object({
         ...marked,
         by: z.enum(["person", "ci"]),
         check: check.optional(),
+        formatter: z.boolean().optional(),
         /** What CI printed, or where the person's words stand. */
         line: z.string().optional(),
         quote: quoteSchema().optional(),
@@ -79,8 +85,22 @@ export function uncheckedFactsOf(session: Session, quote: Quoter): UncheckedFact
         ...lapse,
       })),
     ),
+    hooked: hookedIn(session),
     reports: reportsIn(session, quote),
   };
+}
+
+function hookedIn(session: Session): UncheckedFacts["hooked"] {
+  const last = new Map(
+    workOf(session).flatMap((call) => checksShownByHook(call).map((check) => [check, call] as const)),
+  );
+  return [...last].map(([check, call]) => ({ ...marked(call, check), check }));
+}
+
+function checksShownByHook(call: Call): CheckKind[] {
+  if (!call.command || !hookedActionOf(call)) return [];
+  const named = [...call.output.matchAll(HOOK_RESULT)].flatMap(([, name = ""]) => checkNamedIn(name) ?? []);
+  return [...checksOfHook(call), ...named];
 }
 
 /** A task's name leaves out the `run`, without which it may be no command. */
@@ -96,7 +116,7 @@ function firstAndLast(lapses: Lapse[]): Lapse[] {
 }
 
 function reportsIn(session: Session, quote: Quoter): FailureReport[] {
-  type Told = Pick<FailureReport, "by" | "line" | "quote"> & { place: Placed; check?: CheckKind };
+  type Told = Pick<FailureReport, "by" | "line" | "quote" | "check" | "formatter"> & { place: Placed; cite?: string };
   const byPerson = session.human.flatMap((message): Told[] => {
     if (message.agentId || message.kind === "builtin" || message.kind === "blocked") return [];
     const failure = pastedFailureIn(message.text) ?? toldFailureIn(message.text);
@@ -104,8 +124,8 @@ function reportsIn(session: Session, quote: Quoter): FailureReport[] {
     const text = message.text.includes(failure.line) ? failure.line : message.text;
     return [{ place: message, by: "person", check: failure.check, quote: quote({ cite: message.cite, text }) }];
   });
-  const byCi = redCiIn(session.main.calls).map(({ call, check, line }): Told => {
-    return { place: call, by: "ci", check, line: excerpt(line, MAX_TEXT) };
+  const byCi = redCiIn(session.main.calls).map(({ call, shownBy, check, formatter, line }): Told => {
+    return { place: call, cite: shownBy.cite, by: "ci", check, formatter, line: excerpt(line, MAX_TEXT) };
   });
   const isOutsideOwnTurns = outsideOwnTurns(session);
   const told = [...byPerson, ...byCi]
@@ -131,8 +151,8 @@ function reportsIn(session: Session, quote: Quoter): FailureReport[] {
           }
         : undefined;
     // "CI is failing" does not say which check, and the look at CI that follows does.
-    const check = inTurn.find((one) => one.check)?.check;
-    return { ...marked(place), ...report, check, first: opens && number === firstTurn, cost };
+    const { check, formatter } = inTurn.find((one) => one.check) ?? {};
+    return { ...marked(place), ...report, check, formatter, first: opens && number === firstTurn, cost };
   });
 }
 

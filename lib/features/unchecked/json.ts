@@ -40,6 +40,8 @@ export const uncheckedJsonSchema = z.object({
   chances: z.number(),
   unknown: z.number(),
   reported: comebacksSchema,
+  /** Reported failures that may be of another check. */
+  doubtful: z.number(),
   checks: z.array(
     z.object({
       check,
@@ -55,19 +57,26 @@ export const uncheckedJsonSchema = z.object({
       examples: z.array(exampleSchema),
       guard: unverifiedMatcherSchema.extend({ action: z.string(), message: z.string() }),
       guard_fires_in: z.number(),
+      run_by_git_hook: z.boolean(),
     }),
   ),
 });
 
-export function uncheckedJson({ kinds, comebacks, ...totals }: UncheckedReport): z.input<typeof uncheckedJsonSchema> {
-  const checks = kinds.map(({ neverPassed, comebacks, examples, guardFires, ...kind }) => ({
+export function uncheckedJson({
+  kinds,
+  comebacks,
+  doubtful,
+  ...totals
+}: UncheckedReport): z.input<typeof uncheckedJsonSchema> {
+  const checks = kinds.map(({ neverPassed, comebacks, examples, guardFires, hook, ...kind }) => ({
     ...kind,
     never_passed: neverPassed,
     reported: comebacksJson(comebacks),
     examples: examples.slice(0, MAX_EXAMPLES).map(exampleJson),
     guard_fires_in: guardFires,
+    run_by_git_hook: hook !== undefined,
   }));
-  return { ...totals, reported: comebacksJson(comebacks), checks };
+  return { ...totals, reported: comebacksJson(comebacks), doubtful: doubtful.length, checks };
 }
 
 function comebacksJson({ reports, turns, activeMs, spend }: Comebacks): z.input<typeof comebacksSchema> {

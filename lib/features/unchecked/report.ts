@@ -6,7 +6,7 @@ import type { UnverifiedMatcher } from "../../match/schema.ts";
 import { type Spend, spendOf } from "../../session/cost.ts";
 import { CHECK_KINDS, type CheckKind } from "../../shell/programs.ts";
 import { commonest, groupBy, sumOf } from "../../util/collections.ts";
-import { pastedFailureIn } from "../claims/reported-failures.ts";
+import { FORMATTER, pastedFailureIn } from "../claims/reported-failures.ts";
 import type { FailureReport, KeptLapse, UncheckedFacts } from "./facts.ts";
 import { GATES, pathsOf } from "./lapses.ts";
 
@@ -64,6 +64,8 @@ export interface UncheckedKind {
   guard: UnverifiedMatcher & { action: "deny"; message: string };
   /** The sessions in which a replay of the guard fires. */
   guardFires: number;
+  /** Where a git hook lately ran the check, unless its failure was reported all the same. Then no guard is needed. */
+  hook?: { session: SummaryHead; cite: string };
 }
 
 export interface UncheckedReport {
@@ -72,8 +74,10 @@ export interface UncheckedReport {
   sessions: number;
   /** Those with a lapse, the one that came back most often first. */
   kinds: UncheckedKind[];
-  /** With the reports that do not say which check failed. */
+  /** Those of all the kinds. */
   comebacks: Comebacks;
+  /** Failures reported after a lapse that may be of another check, the latest first. */
+  doubtful: Comeback[];
   /** Sessions that were summarised before this was kept, and whose transcripts are gone. */
   unknown: number;
 }
@@ -82,6 +86,8 @@ const MIN_SESSIONS = 2;
 const MIN_SHARE = 0.2;
 /** After a longer break, a failure may well come from work that is not on record. */
 const MAX_BREAK_MS = 3 * 86_400_000;
+/** A hook that was last seen longer before a lapse may have been removed. */
+const HOOK_LASTS_MS = 30 * 86_400_000;
 
 /** `entries` are one project's: another project has other checks. */
 export function uncheckedReportOf(entries: HistoryEntry<Summary>[]): UncheckedReport {
@@ -100,6 +106,7 @@ export function uncheckedReportOf(entries: HistoryEntry<Summary>[]): UncheckedRe
       sessions,
     ),
   );
+  const isOfAKind = (report: FailureReport): boolean => kinds.some((kind) => isOf(kind, report));
   return {
     chances: sessions.filter(({ edited }) =>
       edited.some(({ extension }) => habits.some((run) => run.extension === extension)),
@@ -108,7 +115,8 @@ export function uncheckedReportOf(entries: HistoryEntry<Summary>[]): UncheckedRe
     kinds: kinds
       .filter((kind) => kind.sessions > 0)
       .sort((a, b) => b.comebacks.reports.length - a.comebacks.reports.length || b.neverPassed - a.neverPassed),
-    comebacks: comebacksIn(sessions, () => true),
+    comebacks: comebacksIn(sessions, isOfAKind),
+    doubtful: comebacksIn(sessions, (report) => !isOfAKind(report)).reports,
     unknown: entries.filter(({ summary }) => !summary.unchecked && summary.deleted).length,
   };
 }
@@ -119,6 +127,7 @@ function ownFactsOf(entry: HistoryEntry<Summary>): Own {
     edited: uncopied(entry, ({ unchecked }) => unchecked?.edited ?? []),
     ran: uncopied(entry, ({ unchecked }) => unchecked?.ran ?? []),
     lapses: uncopied(entry, ({ unchecked }) => unchecked?.lapses ?? []),
+    hooked: uncopied(entry, ({ unchecked }) => unchecked?.hooked ?? []),
     reports: uncopied(entry, ({ unchecked }) => unchecked?.reports ?? []),
   };
 }
@@ -162,6 +171,12 @@ function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedK
   const clear = chances.filter((own) => lapsesOf(own).length === 0 || lapsesOf(own).some(isSure));
   const lastSeen = examples.reduce((last, { lapse }) => Math.max(last, lapse.at), 0);
   const message = `Code changed since ${CHECKS[check]} last passed. Run ${check === "tests" ? "them" : "it"} and fix what fails before you finish.`;
+  const comebacks = comebacksIn(sessions, (report) => isOf({ check, name }, report));
+  const hooks = sessions.flatMap(({ summary, hooked = [] }) =>
+    hooked
+      .filter((run) => run.check === check && run.at > lastSeen - HOOK_LASTS_MS)
+      .map(({ cite }) => ({ session: summary, cite })),
+  );
   return {
     check,
     name,
@@ -179,10 +194,15 @@ function kindOf(check: CheckKind, runs: Own["ran"], sessions: Own[]): UncheckedK
     neverPassed: having((lapse) => isSure(lapse) && lapse.passedAt === undefined),
     excused: having(() => true) - examples.length,
     examples: examples.reverse(),
-    comebacks: comebacksIn(sessions, (report) => report.check === check),
+    comebacks,
+    hook: comebacks.reports.length === 0 ? hooks.at(-1) : undefined,
     guard: { on: "unverified", check, before: "stop", ...pathsOf(extensions), action: "deny", message },
     guardFires: having(({ gate }) => gate === "handed over"),
   };
+}
+
+function isOf({ check, name }: Pick<UncheckedKind, "check" | "name">, report: FailureReport): boolean {
+  return report.check === check && (!report.formatter || FORMATTER.test(name));
 }
 
 export const CHECKS = { tests: "the tests", build: "the build", types: "the type check", lint: "the linter" };

@@ -190,8 +190,8 @@ describe("the order", () => {
 describe("whether it is still happening", () => {
   it.each([
     [5, 1, "ongoing"],
-    [2, 3, "stopped"],
-    [5, 4, "stopped"],
+    [2, 6, "stopped"],
+    [5, 4, "unclear"],
   ])("after %i sessions with it and %i without", async (affected, quiet, status) => {
     const project = projectHistory();
     project.sessions(affected, wrongTarget);

@@ -11,6 +11,8 @@ import type { Story } from "../../support/story.ts";
 
 type Project = ReturnType<typeof projectHistory>;
 
+const REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
+
 const reportOf = (project: Project, lessons: LandedLesson[] = []) => patternReport({}, project.host, { lessons });
 const work = (session: Story) => session.bash("ls").say("Here it is.");
 const asks = (session: Story, words: string, does = true) => (does ? work(session.prompt(words)) : session);
@@ -69,6 +71,27 @@ describe("what is most worth changing", () => {
     });
     sort(project, { "No yarn": "correction", "No tabs": "correction", "No semicolons": "correction" });
     expect(leading(project)).toEqual(["No tabs", "No semicolons", "No yarn"]);
+  });
+
+  it("puts a theme that still happens before a smaller, quiet one", () => {
+    const project = projectHistory();
+    project.sessions(12, (session, index) =>
+      asks(asks(work(session), "No tabs", [1, 4, 7].includes(index)), "Commit it", index > 6),
+    );
+    sort(project, { "No tabs": "correction", "Commit it": "chore" });
+    expect(leading(project)).toEqual(["Commit it", "No tabs"]);
+  });
+
+  it("mentions a single correction with its quote, and takes feedback on plans for no failure", () => {
+    const project = projectHistory();
+    project.sessions(3, (session, index) =>
+      asks(session.call("ExitPlanMode", { plan: "Do it" }, REFUSAL, { error: true }), "No tabs", index === 2),
+    );
+    sort(project, { "No tabs": "correction" });
+    const markdown = patternsMarkdown(reportOf(project));
+    expect(markdown).toContain("Corrected in one session so far:\n- `No tabs`: `No tabs` (`00030000 #2`)");
+    expect(markdown).toContain("3 plans that you did not approve at once, in 3 sessions");
+    expect(markdown).not.toContain("ExitPlanMode");
   });
 
   it("names an instruction behind a failure that did not reach the three", () => {

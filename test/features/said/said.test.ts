@@ -112,16 +112,21 @@ it("keeps what a long message demands, and cuts between words", () => {
   const filler = "The basket page has several boxes. ".repeat(20);
   shop.types(`Restyle the basket. ${filler}Make sure that it still prints. ${filler}`);
   const gist = gistOf(shop.messages()[0]!, 100);
-  expect(gist).toBe("Restyle the basket. The basket… Make sure that it still prints. The basket page has several boxes…");
+  expect(gist).toBe(
+    "Restyle the basket. The basket… Make sure that it still prints. The basket page has several boxes…",
+  );
 });
 
 it("shows several messages by their ids, a line each", () => {
   const shop = talkativeProject();
   shop.types("Add a wish list", "Hide the coupon field", "Sort by price");
   const [first, , third] = shop.messages().map(({ id }) => id);
-  expect(shop.run(["said", first!, `${third}+`]).stdout.trim().split("\n").slice(2)).toEqual([
-    `${first} \`00000001 #1\` \`Add a wish list\``,
-    `${third} \`00000001 #3\` \`Sort by price\``,
-  ]);
+  expect(
+    shop
+      .run(["said", first!, `${third}+`])
+      .stdout.trim()
+      .split("\n")
+      .slice(2),
+  ).toEqual([`${first} \`00000001 #1\` \`Add a wish list\``, `${third} \`00000001 #3\` \`Sort by price\``]);
   expect(shop.run(["said", first!, "nope"]).stderr).toContain('No message has the id "nope"');
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { projectOf } from "../../../lib/clients/project.ts";
 import { forget } from "../../../lib/features/forget/forget.ts";
+import { themeMarkdown } from "../../../lib/features/said/markdown.ts";
 import { unsortedSessions } from "../../../lib/features/said/messages.ts";
 import { parseTally } from "../../../lib/features/said/tally.ts";
 import { userStateFolder } from "../../../lib/util/private-files.ts";
@@ -137,4 +138,15 @@ describe("what is remembered", () => {
     forget({}, shop.host);
     expect(readdirSync(folder)).toEqual([]);
   });
+});
+
+it("quotes the message that makes sense alone, and drafts no guard that the messages do not call for", () => {
+  const shop = talkativeProject();
+  shop.types("yes, and do it the usual way", "Write the changelog entry before you open it", "is it in the changelog?");
+  const messages = shop.messages().map(({ id }) => id);
+  const [theme] = shop.sort({ name: "Write a changelog entry", kind: "reminder", messages });
+  const draft = themeMarkdown(shop.said(), theme!, []);
+  expect(draft).toContain("quote: Write the changelog entry before you open it");
+  expect(draft).toContain("fix: rule or guard");
+  expect(draft).not.toContain("guard:");
 });

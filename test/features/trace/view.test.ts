@@ -27,6 +27,7 @@ describe("a place", () => {
     ["#2", ["No, use npm, not yarn"]],
     ["1.2", ["yarn install"]],
     ["#1.2-2.1", ["yarn install", "No, use npm, not yarn", "npm ci"]],
+    ["1.2-1.30", ["yarn install"]],
     ["5e55-1", ["yarn install"]],
   ])("is opened by %s", (at, expected) => expect(texts("--at", at)).toEqual(expected));
 
@@ -44,6 +45,21 @@ describe("a place", () => {
       "## #2 · 2026-03-02 10:00",
       expect.stringMatching(/#2\.1 .*context$/),
     ]);
+  });
+
+  it("that is a bare turn comes with what it answers and its steps in outline", () => {
+    const told = story()
+      .prompt("Go")
+      .say(`${"Much was changed. ".repeat(50)}Shall I push?`)
+      .prompt("Not yet");
+    for (let step = 1; step <= 30; step++) told.bash(`cat part${step}`, "x".repeat(500));
+    const { stdout } = view(told.say("All are read.").save(), "--at", "2");
+
+    expect(stdout).toMatch(
+      /reply before it, at #1\.1:\*\* `….*Shall I push\?`[\s\S]*Not yet[\s\S]*#2\.1 Bash `cat part1`/,
+    );
+    expect(stdout).toMatch(/#2\.8 to #2\.28 left out[\s\S]*#2\.31 Agent: `All are read\.`/);
+    expect(stdout.length).toBeLessThan(2000);
   });
 
   it("may be a subagent's step", () => {

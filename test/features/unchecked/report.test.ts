@@ -83,9 +83,27 @@ describe("work that was not checked", () => {
     expect(reportOf(linted(1), linted(2), edited(3).bash("make").say("Done.")).kinds).toEqual([]);
   });
 
-  it("says nothing of a check that one session ran", () => {
-    expect(uncheckedMarkdown(reportOf(linted(1), skipped(2), skipped(3)))).toBe("");
+  it("does not count a check that one session ran", () => {
+    expect(uncheckedMarkdown(reportOf(linted(1), skipped(2), skipped(3)))).toContain("Not measurable");
   });
+
+  it("says why the guard's replay has another count", () => {
+    const delegated = edited(5).call("Agent", { prompt: "Review it" }, "Fine.").say("Done.");
+    const markdown = uncheckedMarkdown(reportOf(linted(1), linted(2), skipped(3), skipped(4), delegated));
+    expect(markdown).toContain("it fires in 3 of the 5 sessions, not 2: ");
+    expect(markdown).toContain("with the linter not run since the last edit");
+  });
+
+  it.each(["> node --test\n# pass 3\n# fail 0", "Unit tests..........Passed"])(
+    "offers no guard for a check that a git hook runs: %j",
+    (shown) => {
+      const tested = (day: number) => edited(day).bash("npm test", "# pass 3\n# fail 0").say("Done.");
+      const pushed = on(5).prompt("Push it").bash("git push", `${shown}\n   1a2b3c4..5d6e7f8  main -> main`);
+      const markdown = uncheckedMarkdown(reportOf(tested(1), tested(2), skipped(3), skipped(4), pushed));
+      expect(markdown).toContain("a git hook was seen to run: the tests (00000005 #1.1)");
+      expect(markdown).not.toContain("on: unverified");
+    },
+  );
 
   it("counts what a fork copied once", () => {
     const [original, fork] = [skipped(3), on(4)];
@@ -118,6 +136,24 @@ describe("a failure that comes back", () => {
   it("is not blamed on a lapse of another check, or on one that was made good", () => {
     expect(comebacks(fixing(skipped(3), "the tests are failing")).reports).toEqual([]);
     expect(comebacks(fixing(fixing(skipped(3), "Lint it"))).reports).toEqual([]);
+  });
+
+  it("is left out where it does not name its check", () => {
+    const report = reportOf(linted(1), linted(2), skipped(3), fixing(skipped(4), "CI is failing"));
+    expect(report.comebacks.reports).toEqual([]);
+    expect(uncheckedMarkdown(report)).toContain("1 reported failure that may be of another check (00000004 #2)");
+  });
+
+  it("is cited where its line stands, and is not the linter's if a formatter found it", () => {
+    const red = (step: string) =>
+      skipped(3)
+        .prompt("Look at the PR")
+        .fails("gh pr checks", "Lint\tfail\t9s\t")
+        .bash("gh run view --log-failed", `Lint\t${step}\t2026-03-03T10:00:00.000Z ##[error]src/cart.ts is untidy`);
+    expect(comebacks(red("Run eslint")).reports).toMatchObject([
+      { words: "src/cart.ts is untidy", report: { cite: "#2.2" } },
+    ]);
+    expect(comebacks(red("Check formatting")).reports).toEqual([]);
   });
 
   it("keeps none of the person's words", () => {

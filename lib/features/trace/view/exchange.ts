@@ -1,5 +1,5 @@
 // The stretch of a session that a citation or a message id stands for, and the labels for who spoke and what happened.
-import { citeRange, openCitation } from "../../../session/citation.ts";
+import { citeRange, openCitation, parseCitation } from "../../../session/citation.ts";
 import type { Call, Placed, Session, Step, Turn } from "../../../session/model.ts";
 import { type Note, placesOf } from "../../../session/places.ts";
 import { shortId, stepsOf } from "../../../session/query.ts";
@@ -44,7 +44,7 @@ export const NOTE_LABELS: Record<Note["kind"], string> = {
 };
 
 export function exchangeAt(session: Session, citation: string, context = 0): Exchange {
-  const { prompts, steps } = openCitation(session, citation);
+  const { prompts, steps } = openCitation(session, withinItsTurn(session, citation));
   const cited = inOrder([...prompts, ...steps]);
   const thread = threadOf(session, cited[0]?.agentId);
   const start = cited[0] ? thread.indexOf(cited[0]) : 0;
@@ -98,6 +98,13 @@ export function outcomeText({ outcome, hidden, reason }: Pick<Call, "outcome" | 
 /** A label with the words that go with it, if there are any. */
 export function labelled(label: string, words: string): string {
   return words ? `**${label}:** ${words}` : `**${label}**`;
+}
+
+/** A range that runs past its last turn's end stops there. */
+function withinItsTurn({ turns }: Session, citation: string): string {
+  const to = parseCitation(citation)?.to;
+  const last = turns.find(({ turn }) => turn === to?.turn)?.steps.length ?? 0;
+  return !to?.agent && last > 0 && (to?.step ?? 0) > last ? citation.trim().replace(/\d+$/, String(last)) : citation;
 }
 
 function threadOf(session: Session, agentId: string | undefined): Entry[] {

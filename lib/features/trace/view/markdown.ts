@@ -8,6 +8,7 @@ import { count, dayAndTime } from "../../../util/format.ts";
 import { toolName } from "../../backtrack/describe.ts";
 import type { ReceiptEntry } from "../../lessons/lesson.ts";
 import type { FoundReceipt } from "../../lessons/lesson-file.ts";
+import { replyBefore, stepsInOutline } from "./around.ts";
 import { entryBlocks, type Limits, quoted, SHORTENED, WHOLE, WHOLE_BUT_LOGS } from "./blocks.ts";
 import type { Exchange } from "./exchange.ts";
 import { outcomeText } from "./exchange.ts";
@@ -23,18 +24,22 @@ export function exchangeMarkdown(
   const { session } = target;
   const places = placesOf(session);
   const isOne = cited.length === 1;
+  const isAlone = isOne && before.length + after.length === 0;
+  const turn = isAlone ? cited.find((entry) => "opener" in entry) : undefined;
   function* body(limits: Limits): Generator<string> {
     const around = { session, places, limits, shown: new Map() };
     const within = isOne && !whole ? { ...around, limits: WHOLE_BUT_LOGS } : around;
     for (const entry of before) yield* entryBlocks(around, entry, "context");
+    if (turn) yield* replyBefore(session, turn);
     for (const entry of cited) yield* entryBlocks(within, entry);
+    if (turn) yield* stepsInOutline(turn, places);
     for (const entry of after) yield* entryBlocks(around, entry, "context");
   }
-  const isAlone = isOne && before.length + after.length === 0;
   const shortened = isAlone ? "Of a long log" : "Long texts are shortened, and of a log";
   const foot = (_: Limits, more?: string): string =>
     coverageLine(session.coverage, [
-      !whole && `${shortened} only the lines that matter are shown: \`--whole\` shows all.`,
+      turn?.steps[0] && `\`--at ${turn.turn}.1\` opens a step.`,
+      !whole && !turn && `${shortened} only the lines that matter are shown: \`--whole\` shows all.`,
       more,
     ]);
   const head = blocks(`# View of ${cite}`, sessionLine(target), DATA_NOTICE);
