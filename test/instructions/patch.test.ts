@@ -12,7 +12,7 @@ describe("adding", () => {
       `## A\n* one\n  * inner\n* Rule. ${T}\n\n## B\n`,
     ],
     ["keeps a loose list loose", "## A\n\n- one\n\n- two\n", `## A\n\n- one\n\n- two\n\n- Rule. ${T}\n`],
-    ["does not become a step of a procedure", "## A\n1. one\n", `## A\n1. one\n\n- Rule. ${T}\n`],
+    ["does not become a step of a procedure", "## A\n1. one\n", `## A\n1. one\n\nRule. ${T}\n`],
     [
       "is prose among prose, and stays above subsections",
       "## A\nText\n\n### A1\nMore\n",

@@ -12,8 +12,11 @@ const BULLET = /^[-*+] +/;
 /** It is no item of the list above it. */
 const IMPORT = /^@\S+$/;
 const OPENS_BLOCK = /^(?:#{1,6}\s|```|~~~|<!--)/;
+/** Under any other heading a numbered list is a procedure, and a rule must not become its last step. */
+const NUMBERS_RULES = /\b(?:rules|conventions|guidelines|principles|standards|constraints)\b/i;
 
 interface Bullet {
+  /** Of the first item that is added. */
   marker: string;
   /** Blank lines separate the list's items. */
   spread: boolean;
@@ -40,12 +43,15 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
   let hasList = false;
   for (const node of blocksIn(text.slice(0, section?.ownEnd))) {
     if (section && !isInOwnText(section, node)) continue;
-    hasList ||= node.type === "list";
+    hasList ||= node.type === "list" && !node.ordered;
     if ((isNew || !trailsSection(node)) && !swallows(text, node)) last = node;
   }
   const at = indexAfter(text, last);
-  const isProse = (last?.type === "paragraph" && !hasList && !BULLET.test(rule)) || IMPORT.test(rule);
-  if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bulletOf(text, last));
+  const isProcedure = last?.type === "list" && last.ordered && !NUMBERS_RULES.test(section?.title ?? "");
+  const followsProse = isProcedure || (last?.type === "paragraph" && !hasList);
+  const isProse = (followsProse && !BULLET.test(rule)) || IMPORT.test(rule);
+  const bullet = isProcedure ? undefined : bulletOf(text, last);
+  if (!isNew) return insert(text, at, rule, tag, isProse ? NO_BULLET : bullet);
   const title = `${sections.filter(({ depth }) => depth === 1).length > 1 ? "#" : "##"} ${titleIn(sectionName)}`;
   const lines = at === 0 ? [title] : ["", title];
   const headed = editLines(text, at, 0, lines);
@@ -120,23 +126,29 @@ function indexAfter(text: string, node: RootContent | undefined): number {
   return end === 0 ? 0 : lineIndexAt(text, end - 1) + 1;
 }
 
-/** How the list that a rule continues writes its items. A numbered list is a procedure, and is not continued. */
+/** How the list that a rule continues writes its items. */
 function bulletOf(text: string, node: RootContent | undefined): Bullet | undefined {
-  const item = node?.type === "list" && !node.ordered ? node.children.at(-1) : undefined;
+  const item = node?.type === "list" ? node.children.at(-1) : undefined;
   if (!item || node?.type !== "list") return undefined;
   const { start } = spanOf(item);
   const indent = " ".repeat((item.position?.start.column ?? 1) - 1);
-  return { marker: `${indent}${text.charAt(start)} `, spread: node.spread === true };
+  const [sign = "-"] = /^\d*./.exec(text.slice(start, spanOf(item).end)) ?? [];
+  return { marker: countedOn(`${indent}${sign} `, 1), spread: node.spread === true };
+}
+
+function countedOn(marker: string, steps: number): string {
+  return marker.replace(/\d+/, (digits) => String(Number(digits) + steps));
 }
 
 function insert(text: string, at: number, rule: string, tag: string, bullet?: Bullet): Edited {
   const items = asItems(rule);
   const marker = bullet?.marker ?? "- ";
   const body =
-    items?.flatMap((item, position) => [
-      ...(position && bullet?.spread ? [""] : []),
-      ...withTag(item, tag).map((line, index) => line && (index ? " ".repeat(marker.length) : marker) + line),
-    ]) ?? withTag(rule.split("\n"), tag);
+    items?.flatMap((item, position) => {
+      const own = countedOn(marker, position);
+      const lines = withTag(item, tag).map((line, index) => line && (index ? " ".repeat(own.length) : own) + line);
+      return position && bullet?.spread ? ["", ...lines] : lines;
+    }) ?? withTag(rule.split("\n"), tag);
   const continuesList = bullet !== undefined && !bullet.spread && (items !== undefined || BULLET.test(rule));
   const next = linesOf(text)[at] ?? "";
   // Text right below would run on into the rule, and dashes would make a heading of a paragraph.

@@ -7,6 +7,7 @@ import { coverageLine, sessionLine } from "../../../output/session-frame.ts";
 import { sumCoverage } from "../../../session/coverage.ts";
 import type { Coverage } from "../../../session/model.ts";
 import { shortId } from "../../../session/query.ts";
+import { groupBy } from "../../../util/collections.ts";
 import { count, firstFew, number } from "../../../util/format.ts";
 import { clip, excerpt } from "../../../util/text.ts";
 import { replayBlock, replayJson, replaySchema } from "../../guards/markdown.ts";
@@ -152,7 +153,10 @@ function findingBlock(
     before &&
       (watch?.on === "theme"
         ? `So far it was asked in ${number(before.failed)} of ${count(before.chances, "sorted session")}.`
-        : `So far it happened in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`),
+        : `So far ${rule ? "its watch matches" : "it happened"} in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`),
+    before &&
+      rule &&
+      "That is no count of breaches: like the verdict, it takes every match, also one that an audit read as excused or unclear. It also takes sessions older than the rule.",
     !watch && follows?.how !== "retire" && "It has no `watch`, so `/lessons` cannot tell whether it worked.",
     ...notes.map(noteText),
   ];
@@ -186,8 +190,25 @@ function nextStep({ id }: Preview, actionable: PreviewedFinding[]): string {
 
 export function coverageOf({ targets, history }: Preview): Coverage {
   const parts = targets.map(({ session }) => session.coverage);
-  const warnings = new Set([...(history?.warnings ?? []), ...parts.flatMap((part) => part.warnings)]);
-  return { ...(history ?? sumCoverage(parts)), warnings: [...warnings].slice(0, MAX_WARNINGS) };
+  const own = history || targets.length > 1 ? warningsBySession(targets) : parts.flatMap((part) => part.warnings);
+  return {
+    ...(history ?? sumCoverage(parts)),
+    warnings: [...(history?.warnings ?? []), ...own].slice(0, MAX_WARNINGS),
+  };
+}
+
+/** Each kind of warning once, without the number that it starts with, and with the sessions that it speaks of. */
+function warningsBySession(targets: Preview["targets"]): string[] {
+  const warnings = targets.flatMap(({ session }) =>
+    session.coverage.warnings.map((text) => ({
+      id: excerpt(shortId(session), MAX_NAME),
+      text: text.replace(/^[\d,]+ (\w+?)s? /, "Some $1s "),
+    })),
+  );
+  return [...groupBy(warnings, ({ text }) => text)].map(([text, alike]) => {
+    const ids = alike.map(({ id }) => code(id));
+    return `In ${firstFew(ids, MAX_SESSIONS)}: ${text}`;
+  });
 }
 
 export function previewJson(preview: Preview): string {

@@ -102,6 +102,7 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const sessions = [...new Map([...targets.values()].map((target) => [target.session.id, target])).values()];
   const instructions = instructionsOf(host, sessions[0]?.session.client);
   const findings = planned.map((one, index) => previewOf(one, trials[index] ?? {}, instructions));
+  for (const one of findings) one.notes.push(...sharedHeadings(one, findings));
   const pending = findings.map(({ finding }) => finding);
   if (sumOf(pending.flatMap(keptTexts), ({ text }) => text.length + KEPT_TEXT_LABEL) > MAX_KEPT_TEXT) {
     throw new UserError("Its lessons would hold more text than one preview can show. Cite less, or propose in parts.");
@@ -109,6 +110,21 @@ export function propose(input: Buffer, host: Host, onProgress?: Progress): Previ
   const transcripts = sessions.map(({ session }) => session.file);
   const id = pending.length ? savePending(checkout, pending, transcripts, host) : undefined;
   return { id, targets: sessions, history: trials[0]?.coverage, findings };
+}
+
+/** Each patch is shown as it lands alone, so every finding that needs a new section shows its heading. */
+function sharedHeadings(one: PreviewedFinding, all: PreviewedFinding[]): string[] {
+  const newSections = ({ finding, diffs }: PreviewedFinding): string[] =>
+    finding.changes.flatMap(({ file, section, add }) => {
+      const added = diffs.flatMap((diff) => linesMarked("+", diff).match(/^#{1,2} .*/gm) ?? []);
+      const isNew = add && section && added.some((heading) => plainWords(heading) === plainWords(section));
+      return isNew ? `${file} ${plainWords(section)}` : [];
+    });
+  const own = newSections(one);
+  const first = all.find((other) => newSections(other).some((section) => own.includes(section)));
+  return first && first !== one
+    ? [`Finding ${first.finding.finding} starts the same section. Its heading is written once, whichever you approve.`]
+    : [];
 }
 
 function byFinding(a: string, b: string): number {

@@ -23,7 +23,13 @@ interface Moment {
   texts: string[];
 }
 
-export function receiptOf(session: Session, evidence: Evidence, home: string): { receipt: Receipt; cited: Cited } {
+/** `isAboutWords`: what the person said is the evidence, and not the call that it was said during. */
+export function receiptOf(
+  session: Session,
+  evidence: Evidence,
+  home: string,
+  isAboutWords = false,
+): { receipt: Receipt; cited: Cited } {
   const cited = openCitation(session, evidence.at);
   const places = [...cited.prompts, ...cited.steps].sort((a, b) => a.order - b.order);
   const [first] = places;
@@ -34,9 +40,11 @@ export function receiptOf(session: Session, evidence: Evidence, home: string): {
   const quote = evidence.quote;
   // Of a message that is quoted, the quote is all that is kept.
   const others = moments.filter(({ entry }) => !quote || entry.role === "call").map(({ entry }) => entry);
+  const words = isAboutWords ? others.find(({ role }) => role === "person") : undefined;
+  const unquoted = words ? [words] : others;
   const exchange =
     !quoted || !quote
-      ? others
+      ? unquoted
       : quoted.entry.role === "call"
         ? [quoted.entry]
         : [{ ...quoted.entry, text: quote }, ...others];

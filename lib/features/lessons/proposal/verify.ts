@@ -70,7 +70,8 @@ export function verifyFinding(written: ProposedFinding, number: number, verifica
   const evidence = written.evidence.flatMap((piece, index) => {
     const session = attempt(problems, "Session", () => open(piece.session));
     const where = `Finding ${number}, evidence ${index + 1}`;
-    const opened = session && attempt(problems, where, () => receiptOf(session, piece, host.home));
+    const opened =
+      session && attempt(problems, where, () => receiptOf(session, piece, host.home, written.watch?.on === "theme"));
     return opened ? { session, ...opened } : [];
   });
   const homes = homePattern(
