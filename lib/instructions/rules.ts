@@ -1,6 +1,7 @@
 // The rules in a folder's instruction files, and which of them never reach the agent.
 import { dirname, relative, sep } from "node:path";
 import type { InstructionFile } from "../clients/instruction-files.ts";
+import { groupBy } from "../util/collections.ts";
 import type { Instructions } from "./loaded.ts";
 import { comparableRule } from "./patch/normalize.ts";
 import { type Statement, statementsIn } from "./statements.ts";
@@ -36,9 +37,21 @@ export function rulesOf({ files, ignored }: Instructions): Rule[] {
   );
   const rankOf = ({ unloaded, loadedAt, directive }: Rule): number =>
     unloaded ? (loadedAt ? 4 : Number(!directive)) : 2 + Number(!directive);
-  return rules
-    .map((rule) => (rule.unloaded ? { ...rule, loadedAt: loaded.get(comparableRule(rule.text)) } : rule))
+  const compared = rules.map((rule) =>
+    rule.unloaded ? { ...rule, loadedAt: loaded.get(comparableRule(rule.text)) } : rule,
+  );
+  return [...groupBy(compared, ({ file }) => file).values()]
+    .flatMap(withoutRepeatingImport)
     .sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+/** A file that is mostly a copy of what loads is better not imported. */
+function withoutRepeatingImport(ofFile: Rule[]): Rule[] {
+  const found = ofFile[0]?.unloaded;
+  if (!found?.import || ofFile.filter(({ loadedAt }) => loadedAt).length * 2 <= ofFile.length) return ofFile;
+  const fix = "Most of it loads already, and an import would repeat that: copy over only a rule that is missing.";
+  const unloaded = { why: found.why, fix };
+  return ofFile.map((rule) => ({ ...rule, unloaded }));
 }
 
 /** Undefined when all of the file loads. */

@@ -11,6 +11,7 @@ import { realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { refuseIfAny } from "../../util/problems.ts";
 import { UserError } from "../../util/user-error.ts";
+import { holdsNewWork, isNewIn } from "../patterns/fork-work.ts";
 import { type SessionSummary, SUMMARISER } from "../patterns/summariser.ts";
 import { AUDITS, type Memory, READINGS, type RuleResult } from "./memory.ts";
 import { type Replayed, replayRules } from "./replay.ts";
@@ -31,6 +32,8 @@ export interface Audit {
   /** Statements that have not been sorted into either. */
   unsorted: number;
   sessions: Map<string, SessionSummary>;
+  /** The sessions that a rule can be held against. As in a proposal's replay, those without work are left out. */
+  worked: SessionSummary[];
   coverage: Coverage;
 }
 
@@ -57,7 +60,12 @@ export function audit(request: Request | undefined, host: Host, onProgress?: Pro
   }
   if (request) takeReadings(request, rules);
   if (request || known.round > 0) remember({ ...asked, rules }, summaries, request !== undefined, project, host);
+  const hadChance = new Set(rules.flatMap(({ chances, unjudged }) => [...chances, ...unjudged]));
+  const worked = history.sessions.filter(
+    (entry) => hadChance.has(entry.summary.id) || holdsNewWork(history, entry, isNewIn(history, entry)),
+  );
   return {
+    worked: worked.map(({ summary }) => summary),
     ...{ project, rules: rules.filter(({ absent }) => !absent), evidence, unloaded },
     uncheckable: listed.filter((rule) => rule.directive && asked.uncheckable.includes(keyOf(rule))).length,
     unsorted: newAmong(listed, asked).length,

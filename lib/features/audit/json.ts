@@ -5,7 +5,7 @@ import { OUTCOMES } from "../../session/model.ts";
 import { watchSchema } from "../lessons/verdict/watch.ts";
 import { type Audit, lacksSubagents } from "./audit.ts";
 import { READINGS, type RuleResult } from "./memory.ts";
-import { standingOf, VERDICTS } from "./standing.ts";
+import { STATES, standingOf, VERDICTS } from "./standing.ts";
 
 const text = z.string().optional();
 const place = z.object({ session: z.string(), cite: z.string() });
@@ -15,6 +15,8 @@ const candidateSchema = place.extend({
   id: z.string(),
   reading: z.enum(READINGS).optional(),
   times: z.number().optional(),
+  /** Where its turn did the very same once more. */
+  again: z.array(z.string()).optional(),
   subject: text,
   added: text,
   outcome: z.enum(OUTCOMES).optional(),
@@ -36,7 +38,7 @@ const auditSchema = z.object({
       dated: z.enum(["given", "git", "file"]),
       loaded: z.boolean(),
       verdict: z.enum(VERDICTS),
-      sessions: z.object({ broken: z.number(), unread: z.number(), unclear: z.number(), kept: z.number() }),
+      sessions: z.record(z.enum(STATES), z.number()),
       chances: z.array(z.string()),
       unjudged: z.array(z.string()),
       /** Of the chances, those in which some subagent's calls are not on record. */
@@ -55,12 +57,12 @@ export function auditJson(audit: Audit, shown: RuleResult[] = audit.rules): stri
   const rules = shown.map((rule) => {
     const { verdict, ...counts } = standingOf(rule);
     const candidates = rule.candidates.map((candidate) => {
-      const { unchecked, ...facts } = evidence.get(candidate.id) ?? {};
+      const { unchecked, again, ...facts } = evidence.get(candidate.id) ?? {};
       const [before, after] = [unchecked?.ranBefore, unchecked?.ranAfter].map(
         (one) => one && { ...one, after_edit: one.afterEdit },
       );
       const runs = unchecked && { ...unchecked, ran_before: before, ran_after: after };
-      return { ...candidate, ...facts, unchecked: runs };
+      return { ...candidate, ...facts, again, times: again && again.length + 1, unchecked: runs };
     });
     const missing = rule.chances.filter((id) => lacksSubagents(sessions.get(id)));
     return {

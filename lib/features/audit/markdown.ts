@@ -16,7 +16,7 @@ import { candidatesToRead, standingOf, standingText, VERDICTS } from "./standing
 
 const MAX_CITED = 6;
 const SHOWN_OF_A_RULE = 12;
-const SHOWN_OF_A_SESSION = 2;
+const SHOWN_OF_A_SESSION = 3;
 /** The agent cannot be blamed for these, so a few are enough to cite. */
 const SHOWN_IF_UNLOADED = 2;
 const QUOTE_LENGTHS: [number, ...number[]] = [300, 160];
@@ -31,13 +31,13 @@ interface View {
 }
 
 export function auditMarkdown(audit: Audit, { page, only }: View, host: Host): string {
-  const { project, rules, uncheckable, unsorted, coverage, sessions } = audit;
+  const { project, rules, uncheckable, unsorted, coverage, worked } = audit;
   const rank = (rule: RuleResult): number => (rule.loaded ? VERDICTS.indexOf(standingOf(rule).verdict) : -1);
   const sorted = (only ?? rules).toSorted((a, b) => rank(a) - rank(b));
   const isQuiet = (rule: RuleResult): boolean => !only && rule.candidates.length === 0;
   const head = blocks(
     `# Rule audit of ${code(project.root)}`,
-    `${count(rules.length, "watch", "watches")} replayed on ${count(sessions.size, "session")}, each from the day of its rule. ` +
+    `${count(rules.length, "watch", "watches")} replayed on ${count(worked.length, "session")}, each from the day of its rule. ` +
       `Worded as rules and not checkable: ${count(uncheckable, "statement")}.` +
       (unsorted ? ` Not yet sorted: ${count(unsorted, "statement")}, which \`afteraction audit --new\` lists.` : ""),
     DATA_NOTICE,
@@ -50,7 +50,7 @@ export function auditMarkdown(audit: Audit, { page, only }: View, host: Host): s
   }
   const foot = (_: number, more?: string): string =>
     blocks(
-      rules.some((rule) => candidatesToRead(rule).length) &&
+      rules.some((rule) => rule.loaded && candidatesToRead(rule).length) &&
         "A candidate is no breach until it is read: `afteraction view SESSION --at PLACE` opens one. Send the ids back as `broken`, `excused` or `unclear`.",
       rules.length > 0 && CAUTIONS,
       coverageLine(coverage, [
@@ -105,7 +105,7 @@ function* ruleSection(rule: RuleResult, audit: Audit, max: number, whole: boolea
     .flatMap((ofSession) => ofSession.slice(0, rule.loaded ? SHOWN_OF_A_SESSION : 1))
     .slice(0, rule.loaded ? SHOWN_OF_A_RULE : SHOWN_IF_UNLOADED);
   for (const candidate of whole ? rule.candidates.toReversed() : sample) yield candidateItem(candidate, audit, max);
-  if (!whole && sample.length < toRead.length) {
+  if (!whole && rule.loaded && sample.length < toRead.length) {
     const all = code(`afteraction audit ${singleQuoted(`${rule.file}:${rule.line}`)}`, 400);
     yield `- Not shown: ${number(toRead.length - sample.length)} more, which come up as these are read. ${all} lists all.`;
   }
@@ -126,10 +126,10 @@ function factsOf(rule: RuleResult, audit: Audit): string {
   const broken = rule.candidates.filter(({ reading }) => reading === "broken");
   const excused = rule.candidates.filter(({ reading }) => reading === "excused").length;
   const partial = rule.chances.filter((id) => lacksSubagents(audit.sessions.get(id))).length;
-  const later = [...audit.sessions.values()].filter(({ startedAt }) => startedAt >= rule.since).length;
+  const later = audit.worked.filter(({ startedAt }) => startedAt >= rule.since).length;
   const since = `since ${day(rule.since)}${rule.dated === "file" ? " (when its file was saved: git gives no earlier day)" : ""}`;
   return [
-    !rule.loaded && "**Never loaded**, so the agent may not have known it.",
+    !rule.loaded && "**Never loaded**, so the agent may not have known it, and no candidate needs a reading.",
     `Of ${count(later, "session")} ${since}, ${number(rule.chances.length + rule.unjudged.length)} had the chance: **${standingText(rule)}**.`,
     broken.length > 0 && `Broken at ${cited(broken)}.`,
     excused > 0 && `Read and excused: ${count(excused, "candidate")}.`,
@@ -154,7 +154,7 @@ function candidateItem(candidate: Candidate, audit: Audit, max: number): string 
   const facts = [
     `**${id}** ${code(placeText(candidate, audit), 400)}, ${day(at)}${reading ? `, read as ${reading}` : ""}`,
     evidence && actText(evidence, max),
-    evidence && evidence.times > 1 && `${evidence.times} times in this turn`,
+    evidence && evidence.again.length > 0 && `the same again at ${firstFew(evidence.again, MAX_CITED)}`,
     evidence?.unchecked && uncheckedText(evidence.unchecked),
     lacksSubagents(summary) && "subagents' calls are not on record",
     summary?.deleted && "transcript deleted",

@@ -17,8 +17,8 @@ const MAX_TEXT = 600;
 
 export interface Replayed {
   rules: RuleResult[];
-  /** By the id of each candidate. `times` counts the like ones of its turn. */
-  evidence: Map<string, Evidence & { times: number }>;
+  /** By the id of each candidate. `again` cites where its turn did the very same once more. */
+  evidence: Map<string, Evidence & { again: string[] }>;
   /** Sessions whose calls could not be read. */
   unreadable: number;
 }
@@ -63,7 +63,10 @@ function addSession(rule: RuleResult, before: RuleResult, past: PastSession, { e
   rule.chances.push(session);
   for (const { place } of fires.filter(wasStopped)) rule.stopped.push({ session, cite: place.cite, at: place.at });
   const acts = fires.filter((fire) => !wasStopped(fire)).map((fire) => ({ ...fire, act: actOf(watch, fire, past) }));
-  const alike = groupBy(acts, ({ place, act }) => `${place.turn} ${watch.on === "unverified" ? "" : act.subject}`);
+  // One reading must hold for a whole group, and each commit without a check has other edits behind it.
+  const alike = groupBy(acts, ({ place, act, call }) =>
+    JSON.stringify(watch.on === "unverified" ? [place.cite, call?.id] : [place.turn, call?.command, act]),
+  );
   for (const group of alike.values()) {
     const [{ place, act, call }] = group;
     const { cite, at } = place;
@@ -72,7 +75,8 @@ function addSession(rule: RuleResult, before: RuleResult, past: PastSession, { e
     );
     const reading = before.candidates.find((known) => known.id === id)?.reading;
     rule.candidates.push({ id, session, cite, at, reading });
-    evidence.set(id, { ...evidenceOf(watch, group[0], act, past), times: group.length });
+    const again = group.slice(1).map((fire) => fire.place.cite);
+    evidence.set(id, { ...evidenceOf(watch, group[0], act, past), again });
   }
 }
 

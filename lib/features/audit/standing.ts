@@ -4,38 +4,46 @@ import { groupBy } from "../../util/collections.ts";
 import { count, number } from "../../util/format.ts";
 import type { Candidate, RuleResult } from "./memory.ts";
 
+/** What a session that had the chance can come to. One whose candidates were all excused did not keep the rule. */
+export const STATES = ["broken", "unread", "unclear", "kept", "excused"] as const;
 /** The most pressing first. */
-export const VERDICTS = ["broken", "unread", "unclear", "kept", "never applicable"] as const;
+export const VERDICTS = ["never loaded", ...STATES, "never applicable"] as const;
 
-type Counted = Pick<RuleResult, "chances" | "unjudged" | "candidates">;
+type State = (typeof STATES)[number];
+type Counted = Pick<RuleResult, "chances" | "unjudged" | "candidates" | "loaded">;
 
 /** The numbers are of sessions, and none is in two of them. */
-export interface Standing {
+export interface Standing extends Record<State, number> {
   verdict: (typeof VERDICTS)[number];
-  broken: number;
-  unread: number;
-  unclear: number;
-  kept: number;
 }
 
-export function standingOf({ chances, unjudged, candidates }: Counted): Standing {
+export function standingOf({ chances, unjudged, candidates, loaded }: Counted): Standing {
   const states = [...groupBy(candidates, ({ session }) => session).values()].map(stateOf);
-  const [broken = 0, unread = 0, unclear = 0] = VERDICTS.map((name) => states.filter((state) => state === name).length);
-  const counts = { broken, unread, unclear, kept: chances.length - broken - unread - unclear };
-  const verdict = (["broken", "unread", "unclear", "kept"] as const).find((name) => counts[name] > 0);
+  const sessionsIn = (state: State): number => states.filter((one) => one === state).length;
+  const counts = {
+    broken: sessionsIn("broken"),
+    unread: sessionsIn("unread"),
+    unclear: sessionsIn("unclear"),
+    kept: chances.length - states.length,
+    excused: sessionsIn("excused"),
+  };
+  const verdict = loaded || counts.broken ? STATES.find((state) => counts[state] > 0) : "never loaded";
   return { verdict: verdict ?? (unjudged.length ? "unclear" : "never applicable"), ...counts };
 }
 
 export function standingText(rule: Counted): string {
   const { verdict, ...counts } = standingOf(rule);
-  if (verdict === "never applicable") return verdict;
-  const leads = { broken: "broken in", unread: "unread candidates in", unclear: "unclear in", kept: "kept in" };
-  const [first, ...others] = (["broken", "unread", "unclear", "kept"] as const).flatMap((name) =>
-    counts[name] ? `${leads[name]} ${number(counts[name])}` : [],
+  const total = count(rule.chances.length, "session");
+  const [first, ...others] = STATES.flatMap((state) =>
+    counts[state] ? `${state === "unread" ? "unread candidates" : state} in ${number(counts[state])}` : [],
   );
-  const judged = first && [`${first} of ${count(rule.chances.length, "session")}`, ...others].join(", ");
+  // The agent neither breaks nor keeps a rule that it never saw, so there is nothing to read.
+  const judged =
+    verdict === "never loaded"
+      ? `met in ${number(counts.kept)} of ${total}, by its watch alone`
+      : [`${first} of ${total}`, ...others].join(", ");
   const unjudged = rule.unjudged.length > 0 && `the record of ${count(rule.unjudged.length, "session")} cannot tell`;
-  return [judged, unjudged].filter(Boolean).join("; ");
+  return [first && judged, unjudged].filter(Boolean).join("; ") || "never applicable";
 }
 
 /** Those that could still change the count: one breach settles its session. The latest first. */
@@ -44,9 +52,9 @@ export function candidatesToRead({ candidates }: Counted): Candidate[] {
   return candidates.filter(({ session, reading }) => !reading && !settled.has(session)).sort((a, b) => b.at - a.at);
 }
 
-function stateOf(candidates: Candidate[]): Standing["verdict"] {
+function stateOf(candidates: Candidate[]): State {
   const has = (reading: Candidate["reading"]): boolean => candidates.some((one) => one.reading === reading);
   if (has("broken")) return "broken";
   if (has(undefined)) return "unread";
-  return has("unclear") ? "unclear" : "kept";
+  return has("unclear") ? "unclear" : "excused";
 }

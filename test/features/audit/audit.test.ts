@@ -74,15 +74,15 @@ describe("an audit", () => {
     });
   });
 
-  it("calls broken only what was read, and kept only when nothing is left to read", () => {
+  it("calls broken only what was read, and nothing kept that was only excused", () => {
     const space = shop();
     for (const day of [3, 4, 5]) space.on(day, logs);
     const [a, b, c] = space.json({ rules: [NO_LOGS] }).rules[0].candidates.map(({ id }) => id);
-    expect(space.text({ excused: `${a} ${b}` })).toContain("**unread candidates in 1 of 3 sessions, kept in 2**");
-    expect(space.json({ excused: c }).rules[0].verdict).toBe("kept");
+    expect(space.text({ excused: `${a} ${b}` })).toContain("**unread candidates in 1 of 3 sessions, excused in 2**");
+    expect(space.json({ excused: c }).rules[0].verdict).toBe("excused");
     space.text({ broken: a, unclear: [b] });
     const later = space.text();
-    expect(later).toContain("**broken in 1 of 3 sessions, unclear in 1, kept in 1**. Broken at `33333333 #1.1`.");
+    expect(later).toContain("**broken in 1 of 3 sessions, unclear in 1, excused in 1**. Broken at `33333333 #1.1`.");
     expect(later).not.toContain(a);
   });
 
@@ -107,12 +107,43 @@ describe("an audit", () => {
     expect(text).toContain("edited at #1.1; the check **was run after that**, at #1.2, in a call that failed");
   });
 
-  it("marks a rule that never loads", () => {
+  it("cites each unchecked commit of a turn by itself, and joins only the very same", () => {
     const space = shop();
+    space.on(3, (told) =>
+      logs(logs(told).bash("git commit -m x")).edit("src/a.js", "b", "console.log(b)").bash("git commit -m x"),
+    );
+    const [logged, untested] = space.json({ rules: [NO_LOGS, TESTS_FIRST] }).rules;
+    expect(logged.candidates).toMatchObject([{ cite: "#1.1", again: ["#1.3"], times: 2 }, { cite: "#1.4" }]);
+    const [first, second] = untested.candidates;
+    expect(space.text({ excused: first.id, broken: second.id })).toContain("Broken at `33333333 #1.5`.");
+  });
+
+  it("counts no session without work, as a proposal does not", () => {
+    const space = shop();
+    space.on(3, logs);
+    space.on(4, (told) => told.say("Which tax?"));
+    expect(space.text({ rules: [NO_LOGS] })).toMatch(/replayed on 1 session,.*Of 1 session since/s);
+  });
+
+  it("advises no import of a file that mostly repeats a loaded one", () => {
+    const space = shop();
+    space.write("AGENTS.md", `${RULES}- Never leave a debugger statement.\n`);
+    expect(space.text()).toContain("an import would repeat that");
+    expect(space.text()).not.toContain("@AGENTS.md");
+  });
+
+  it("says how often a rule that never loads was met, with no reading", () => {
+    const space = shop();
+    space.on(3, logs);
+    space.on(4, keeps);
     space.write("AGENTS.md", "- Never leave a debugger statement.\n");
-    const text = space.text({ rules: [{ file: "AGENTS.md", text: "a debugger statement", watch: LOGS }] });
+    const text = space.text({
+      rules: [{ file: "AGENTS.md", text: "a debugger statement", since: "2026-03-01", watch: LOGS }],
+    });
     expect(text).toMatch(/## Never loaded by Claude Code\n\n- `AGENTS.md`.*`@AGENTS.md`/);
-    expect(space.json().rules[0].loaded).toBe(false);
+    expect(text).toContain("**met in 1 of 2 sessions, by its watch alone**");
+    expect(text).not.toContain("Send the ids back");
+    expect(space.json().rules[0]).toMatchObject({ loaded: false, verdict: "never loaded" });
   });
 
   it.each([
