@@ -13,7 +13,7 @@ export interface Audit {
 }
 
 const MAX_PATH = 200;
-const VERDICT_LOOKS: Record<Standing["verdict"] | "excused" | "never loaded", [tone: string, words: string]> = {
+const VERDICT_LOOKS: Record<Standing["verdict"], [tone: string, words: string]> = {
   broken: ["failed", "broken"],
   unread: ["run", "not read yet"],
   unclear: ["run", "unclear"],
