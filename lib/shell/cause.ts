@@ -17,6 +17,9 @@ const BARE_MESSAGE = 2;
 const SENTENCE = /^[A-Z][a-z]+ (?:\S+ ){3,}\S*[a-z]\.(?: |$)/;
 const SOUNDS_WRONG = /\b(?:not|no|but|cannot|fail\w*|exceeds)\b/i;
 
+/** Straight after an exception, with no passed test to have logged it, this count makes the exception the cause. */
+const FAILED_COUNT = /^[1-9]\d* fail/;
+
 const IS_UNFINISHED = /^(?!Diff in ).*:$|: "[^"]*$/;
 const PLACE = /^(?:at )?\S+\.\w+[:(]\d\S* /;
 
@@ -111,6 +114,10 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
   const testsRan = lines.some((line) => TESTS_RAN.test(line));
   const isLogged = (line: string, at: number): boolean =>
     (testsRan && passedUpTo < 0) || (LOGGED.test(line) && at < lines.length - 1);
+  const endsInFailure = (at: number): boolean => {
+    const next = kinds.slice(at + 1, at + NEAR_LINES).findIndex((kind) => kind !== "noise");
+    return next >= 0 && FAILED_COUNT.test(lines[at + 1 + next] ?? "");
+  };
   const message = testsRan ? -1 : bareMessageOf(lines, kinds);
   return kinds.map((kind, at) => {
     const line = lines[at] ?? "";
@@ -124,7 +131,7 @@ function ranksOf(lines: string[], kinds: (LineKind | undefined)[]): number[] {
       if (line.endsWith(":") && kinds[at + 1] === "summary") return RANK.summary;
       if (hasFailedTest && isNearTest(at)) return RANK.exception;
       if (STOPS_LOADING.test(line)) return hasFailedTest ? RANK.exception : RANK.loading;
-      return hasFailedTest || testsRan ? RANK.logged : RANK.exception;
+      return hasFailedTest || (testsRan && !endsInFailure(at)) ? RANK.logged : RANK.exception;
     }
     // Before the verdict of a long run, some line will always sound like one.
     if (kind === "objection" && at < lastSummary && lines.length > NEAR_LINES) return RANK.logged;

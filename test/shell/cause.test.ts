@@ -19,6 +19,12 @@ it("gives the cause, then the test, then the count", () => {
   expect(causeLines(output)).toEqual(["AssertionError: 4 !== 3", "not ok 31 - adds tax", "# fail 1"]);
 });
 
+it("puts an exception before the count of failures that follows it, unless a passing test may have logged it", () => {
+  const thrown = "TypeError: sku is not a function\n    at total (cart.js:12:9)";
+  expect(causeLines(`${thrown}\n1 failing`)).toEqual(["TypeError: sku is not a function", "1 failing"]);
+  expect(causeLines(`${thrown}\n40 pass\n1 fail`)[0]).toBe("1 fail");
+});
+
 it("leaves out source excerpts and stack frames", () => {
   const output = '12 |   throw new Error("no sku");\nTypeError: sku is not a function\n    at failed (cart.js:12:9)';
   expect(causeLines(output)).toEqual(["TypeError: sku is not a function"]);

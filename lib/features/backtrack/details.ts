@@ -101,8 +101,10 @@ export function timelineText(session: Session, backtrack: Backtrack): string {
   const { before, meanwhile, after, pauses, toolSwitch } = surroundingsOf(session, backtrack);
   const { attempts, last, calls, number } = backtrack;
   const [first] = attempts;
+  // A line has the time at which its call began, while the table ends a backtrack when its last call returned.
+  const until = last.at && clock(last.endedAt) !== clock(last.at) ? ` (until ${clock(last.endedAt)})` : "";
   const line = (item: TimelineItem, mark = "·"): string =>
-    `${mark.padEnd(5)} ${item.at ? `${clock(item.at)} ` : ""}${item.cite} ${itemText(session, item)}`;
+    `${mark.padEnd(5)} ${item.at ? `${clock(item.at)} ` : ""}${item.cite} ${itemText(session, item)}${item === last ? until : ""}`;
   const between = calls.filter(({ order }) => order > first.order && order < last.order).length;
   const lines = [
     ...before.map((item) => line(item)),

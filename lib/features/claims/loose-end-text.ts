@@ -21,6 +21,7 @@ export const looseEndSchema = z.object({
   files: z.array(z.string()),
   check: z.enum(CHECK_KINDS).optional(),
   line: z.string().optional(),
+  shown_by: z.string().optional(),
   put_right: z.string().optional(),
   pushed_again: z.string().optional(),
 });
@@ -31,6 +32,7 @@ export function looseEndJson(session: Session, end: LooseEnd): z.input<typeof lo
     ...{ kind, cite: place.cite, how, since: since?.cite, check },
     files: files.map((file) => relativePath(session, file)),
     line: line && excerpt(line, MAX_LINE),
+    shown_by: end.shownBy?.cite,
     put_right: putRight?.cite,
     pushed_again: pushedAgain?.cite,
   };
@@ -41,7 +43,7 @@ export function looseEndText(session: Session, end: LooseEnd): string {
   return `${eventText(session, end)}${end.line ? `: ${code(end.line, MAX_LINE)}` : ""}${sequelText(end)}`;
 }
 
-function eventText(session: Session, { kind, place, how, since, files, check }: LooseEnd): string {
+function eventText(session: Session, { kind, place, how, since, files, check, shownBy }: LooseEnd): string {
   switch (kind) {
     case "unchecked": {
       const names = firstFew(
@@ -53,7 +55,7 @@ function eventText(session: Session, { kind, place, how, since, files, check }: 
     case "over-red":
       return `code was ${how} at ${place.cite} although the ${check ? CHECK_NAMES[check] : "check"} at ${since?.cite} had failed`;
     case "red-ci":
-      return `CI was red at ${place.cite}`;
+      return `CI was red at ${place.cite}${shownBy ? `, and ${shownBy.cite} showed` : ""}`;
     case "pasted-failure":
       return `the person pasted a failure at ${place.cite}`;
   }

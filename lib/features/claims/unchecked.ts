@@ -33,6 +33,8 @@ export interface LooseEnd {
   check?: CheckKind;
   /** The failure's telling line, raw. */
   line?: string;
+  /** For `red-ci`: the look that printed `line`, if a later one did. */
+  shownBy?: Call;
   /** The later run that passed. For `red-ci`, only a green look at CI counts. */
   putRight?: Call;
   /** For `red-ci`: a later push, whose run the session may not have looked at. */
@@ -68,8 +70,9 @@ export function findLooseEnds(session: Session): LooseEnd[] {
     ...end,
     putRight: laterPassOf(end, calls),
   }));
-  const remote = redCiIn(calls).map(({ call, line, check, green, pushedAgain }): LooseEnd => {
-    return { kind: "red-ci", place: call, files: [], line, check, putRight: green, pushedAgain };
+  const remote = redCiIn(calls).map(({ call, shownBy, line, check, green, pushedAgain }): LooseEnd => {
+    const later = shownBy === call ? undefined : shownBy;
+    return { kind: "red-ci", place: call, files: [], line, shownBy: later, check, putRight: green, pushedAgain };
   });
   return [...local, ...remote].sort((a, b) => a.place.at - b.place.at);
 }

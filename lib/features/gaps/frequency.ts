@@ -34,6 +34,8 @@ export interface Frequency {
   query: Query;
   /** The latest first. */
   sessions: SessionHits[];
+  /** For a text: those of `sessions` that have no work of their own. */
+  talkOnly?: number;
 }
 
 export interface Measurement {
@@ -89,12 +91,13 @@ export function measureFrequencies(
 export function measureTextFrequency(query: Query & { by: "text" }, host: Host): Measurement {
   const frequency: Frequency = { query, sessions: [] };
   const searched = new Set<string>();
+  const worked = new Set<string>();
   const transcripts = transcriptsIn({}, host);
   const read: { coverage: Coverage }[] = [];
   for (const { session, isNew } of readSessions(transcripts)) {
     if (!session) continue;
     read.push({ coverage: session.coverage });
-    if (workOf(session).some(isNew)) searched.add(session.id);
+    if (workOf(session).some(isNew)) worked.add(session.id);
     addHits(
       frequency,
       searched,
@@ -105,7 +108,9 @@ export function measureTextFrequency(query: Query & { by: "text" }, host: Host):
   const coverage = coverageOf(read, transcripts.length - read.length);
   const deleted = countDeleted({}, host, transcripts) || undefined;
   if (deleted) coverage.warnings.push(`Not searched, with no transcript any more: ${count(deleted, "session")}.`);
-  return { frequencies: [latestFirst(frequency)], searched, coverage: { ...coverage, deleted } };
+  const talkOnly = [...searched].filter((id) => !worked.has(id)).length;
+  for (const id of worked) searched.add(id);
+  return { frequencies: [{ ...latestFirst(frequency), talkOnly }], searched, coverage: { ...coverage, deleted } };
 }
 
 /** The band goes by sessions: one slip repeated in one session is one occasion. The ledger outlives transcripts. */

@@ -10,7 +10,7 @@ import { saidText } from "../claims/markdown.ts";
 import { describeMatcher } from "../guards/describe.ts";
 import type { LedgerEntry } from "../lessons/ledger/gap.ts";
 import { BANDS, type Frequency, type Rate, type SessionHits } from "./frequency.ts";
-import type { Query } from "./search.ts";
+import { type Query, standsAlone } from "./search.ts";
 
 export const ledgerEntrySchema = z.object({
   id: z.string(),
@@ -99,11 +99,15 @@ export function rateText({ hits, sessions, outOf, fromLedger, band }: Rate): str
 }
 
 export function searchMarkdown({ root, frequency, rate, entry, coverage }: SearchResult): string {
-  const { query, sessions } = frequency;
+  const { query, sessions, talkOnly = 0 } = frequency;
   return largestThatFits(sessions.length, (shown) =>
     blocks(
       `# Search of ${code(root)}`,
       `${queryText(query)}: ${rateText(rate)}.`,
+      query.by === "text" &&
+        `It matches in any case, ${standsAlone(query.text) ? "as a whole word or its plural" : "also inside longer words"}.`,
+      talkOnly > 0 &&
+        `That takes in ${count(talkOnly, "matching session")} with no tool call, which other searches do not count.`,
       entry && `In the ledger: ${ledgerLine(entry)}`,
       shown > 0 && DATA_NOTICE,
       sessions.slice(0, shown).map(sessionItem).join("\n"),

@@ -37,7 +37,7 @@ export function hitsIn(session: Session, query: Query & { by: "text" | "call" })
   const isWork = outsideOwnTurns(session);
   const hits =
     query.by === "text"
-      ? messageHits(session, patternOf(query.text), query.speaker)
+      ? messageHits(session, wordsPattern(query.text), query.speaker)
       : callHits(workOf(session), query.command, query.error ? patternOf(query.error) : undefined);
   return hits.filter(({ place }) => isWork(place)).sort(byTime);
 }
@@ -70,6 +70,15 @@ function byTime(a: Hit<Cite>, b: Hit<Cite>): number {
 
 function patternOf(text: string): RegExp {
   return new RegExp(phrasePattern(text.trim()), "i");
+}
+
+/** So short a word must stand alone, or "CI" would be found in "decide". */
+export function standsAlone(text: string): boolean {
+  return /^[a-z]{1,3}$/i.test(text.trim());
+}
+
+function wordsPattern(text: string): RegExp {
+  return standsAlone(text) ? new RegExp(`(?<![a-z])${text.trim()}s?(?![a-z])`, "i") : patternOf(text);
 }
 
 function messageHits(session: Session, around: RegExp, speaker?: "person" | "agent"): Hit[] {

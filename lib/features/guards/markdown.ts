@@ -51,6 +51,8 @@ export function replayBlock(guard: Guard, replay: Replay): string {
     replaySentence(guard, replay),
     replay.unjudged > 0 && `Left out, since the record cannot tell: ${count(replay.unjudged, "session")}.`,
     bullets(examples.map(exampleLine)),
+    examples.length < totalFires(replay) &&
+      `Listed: ${number(examples.length)} of ${number(totalFires(replay))}, from the latest sessions, one of each outcome to a session.`,
     warningOf(guard, replay),
   );
 }
@@ -72,7 +74,8 @@ function exampleLine({ session, cite, subject, inLongerLine, outcome, cause }: E
 function warningOf(guard: Guard, replay: Replay): string | undefined {
   const { action } = guard;
   // Sending the agent back once to run a check stops no work.
-  if (guard.on === "unverified") return holdsUntilChecked(guard) ? missingCheckWarning(replay) : undefined;
+  if (guard.on === "unverified")
+    return holdsUntilChecked(guard) ? missingCheckWarning(replay, Boolean(guard.paths)) : undefined;
   if (replay.fires.ok * 2 <= totalFires(replay)) return undefined;
   const share = `${number(replay.fires.ok)} of ${number(totalFires(replay))}`;
   const effect = action === "deny" ? "blocked" : action === "ask" ? "held up" : "spoken up on";
@@ -83,12 +86,12 @@ function warningOf(guard: Guard, replay: Replay): string | undefined {
 }
 
 /** That a commit succeeded says nothing of the work in it, so this goes by how the check came out afterwards. */
-function missingCheckWarning(replay: Replay): string | undefined {
+function missingCheckWarning(replay: Replay, hasPaths: boolean): string | undefined {
   const total = totalFires(replay);
-  const harmless = total - replay.borneOut;
+  const harmless = total - replay.borneOut - replay.cited;
   if (harmless * 2 <= total) return undefined;
   return (
     `**Warning: this guard would mostly have blocked work that is not known to be faulty (${number(harmless)} of ${number(total)}).** ` +
-    "The check passed at its next run, or the session did not run it again. Narrow `paths` or use `warn`, unless the check must never be skipped."
+    `The check passed at its next run, or the session did not run it again. ${hasPaths ? "Use" : "Narrow it with `paths` or use"} \`warn\`, unless the check must never be skipped.`
   );
 }

@@ -41,6 +41,8 @@ export interface Replay {
   unjudged: number;
   /** Of a missing check: the fires after which that check failed when it was next run. */
   borneOut: number;
+  /** Of a missing check: the other fires that are on what the finding cites as a fault. */
+  cited: number;
   /** The latest few of each group, one to a session. */
   examples: Example[];
 }
@@ -55,8 +57,9 @@ export function totalFires({ fires }: Replay): number {
 }
 
 /** Replays a guard over the sessions that it is given, oldest first. */
-export function replayerOf(guard: Matcher): Replayer {
-  const counts = { fires: { failed: 0, ok: 0, other: 0 }, sessions: 0, sessionsFired: 0, unjudged: 0, borneOut: 0 };
+export function replayerOf(guard: Matcher, evidence: { session: Session; cited: Cited }[] = []): Replayer {
+  const fires = { failed: 0, ok: 0, other: 0 };
+  const counts = { fires, sessions: 0, sessionsFired: 0, unjudged: 0, borneOut: 0, cited: 0 };
   let latest: { group: FireGroup; fire: Fire; session: Session }[] = [];
   function add(past: PastSession): void {
     const fired = firesIn(guard, past).filter(({ place }) => past.isNew(place));
@@ -64,13 +67,19 @@ export function replayerOf(guard: Matcher): Replayer {
     else if (past.holdsWork || fired.length) counts.sessions++;
     if (guard.on === "unverified") {
       const runs = fired.length ? checkRunsIn(guard, past) : [];
-      counts.borneOut += fired.filter(({ at }) => runs.find((run) => run.at > at)?.outcome === "failed").length;
+      const incidents = evidence
+        .filter(({ session }) => session.id === past.session.id)
+        .map(({ session, cited }) => incidentTest(guard, session, cited));
+      for (const { at, place } of fired) {
+        if (runs.find((run) => run.at > at)?.outcome === "failed") counts.borneOut++;
+        else if (incidents.some((isCited) => isCited(place))) counts.cited++;
+      }
     }
     if (fired.length) counts.sessionsFired++;
     for (const group of FIRE_GROUPS) {
-      const fires = fired.filter((fire) => groupOf(fire) === group);
-      counts.fires[group] += fires.length;
-      if (fires[0]) latest.push({ group, fire: fires[0], session: past.session });
+      const ofGroup = fired.filter((fire) => groupOf(fire) === group);
+      fires[group] += ofGroup.length;
+      if (ofGroup[0]) latest.push({ group, fire: ofGroup[0], session: past.session });
       const dropped = latest.filter((one) => one.group === group).at(-1 - EXAMPLES_PER_GROUP);
       latest = latest.filter((one) => one !== dropped);
     }
@@ -79,20 +88,25 @@ export function replayerOf(guard: Matcher): Replayer {
   return { add, result: () => ({ ...counts, examples: examples() }) };
 }
 
+/** Whether a guard fires on what a piece of evidence cites. */
+export function firesOnIncident(guard: Matcher, recording: Recording, cited: Cited): boolean {
+  const isCited = incidentTest(guard, recording.session, cited);
+  return firesIn(guard, recording).some(({ place }) => isCited(place));
+}
+
 /**
- * Whether a guard fires on what a piece of evidence cites. A person's words are about what went before them, and a
- * missing check is a fault of a whole turn, so those take in more than the cited steps.
+ * A person's words are about what went before them, and a missing check is a fault of a whole turn, so those take in
+ * more than the cited steps.
  */
-export function firesOnIncident(guard: Matcher, recording: Recording, { prompts, steps }: Cited): boolean {
+function incidentTest(guard: Matcher, session: Session, { prompts, steps }: Cited): (place: Placed) => boolean {
   const cites = new Set(steps.map(({ cite }) => cite));
-  const remarks = recording.session.human.filter(({ cite }) => cites.has(cite));
-  const isCited = ({ cite, turn, at }: Placed): boolean =>
+  const remarks = session.human.filter(({ cite }) => cites.has(cite));
+  return ({ cite, turn, at }) =>
     cites.has(cite) ||
     cites.has(cite.split("/")[0] ?? "") ||
-    prompts.some((prompt) => turn === prompt.turn || turn === turnWithWorkBefore(prompt, recording.session)) ||
+    prompts.some((prompt) => turn === prompt.turn || turn === turnWithWorkBefore(prompt, session)) ||
     remarks.some((remark) => turn === remark.turn && at <= remark.at) ||
     (guard.on === "unverified" && steps.some((step) => step.turn === turn));
-  return firesIn(guard, recording).some(({ place }) => isCited(place));
 }
 
 /** The calls that ran one of the matcher's checks to an end, in order of time. */

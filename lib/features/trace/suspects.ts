@@ -18,6 +18,9 @@ import type { Outline, Spike, Streak } from "./outline.ts";
 const MAX_CITES = 12;
 const MAX_SUBJECT = 70;
 const MAX_CAUSE = 200;
+const SLIP_MS = 30_000;
+/** Up to this many slips keep their own lines. */
+const FEW_SLIPS = 2;
 
 const ENDING_NOTES: Record<Ending, string> = {
   fixed: ", fixed",
@@ -41,10 +44,12 @@ export function suspectLines(outline: Outline, history: Comparison | undefined, 
     const seen = others ? ` · **seen in ${count(others, "other session")}**` : "";
     return { place: calls.find(here) ?? calls[0], text: text + seen };
   };
+  const slips = backtracks.filter((one) => isSlip(one) && !inStreaks.has(one) && !history?.seenIn(one.attempts));
+  const folded = new Set(turn === undefined && slips.length > FEW_SLIPS ? slips : []);
   const all: Suspect[] = [
-    ...backtracks.map((backtrack) =>
-      ofCalls(backtrack.attempts, backtrackText(session, backtrack, inStreaks.has(backtrack))),
-    ),
+    ...backtracks
+      .filter((backtrack) => !folded.has(backtrack))
+      .map((backtrack) => ofCalls(backtrack.attempts, backtrackText(session, backtrack, inStreaks.has(backtrack)))),
     ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(streak)))),
     ...unsupportedClaims.map((claim) => ({ place: claim, text: claimLine(claim) })),
     ...bypasses.map((bypass) => ({ place: bypass.call, text: bypassLine(bypass) })),
@@ -54,6 +59,7 @@ export function suspectLines(outline: Outline, history: Comparison | undefined, 
   const suspects = [...new Map(all.map((suspect) => [suspect.text, suspect])).values()];
   return [
     ...suspects.sort((a, b) => a.place.at - b.place.at).map(({ text }) => text),
+    ...(folded.size ? [`Quick retries, fixed with no edit: ${[...folded].map(citeOf).join(", ")}`] : []),
     ...spikeLines(outline.spikes.filter(here)),
   ].map((line) => `- ${line}`);
 }
@@ -77,6 +83,12 @@ export function eventLines(outline: Outline, turn?: number): string[] {
     ["Other failed or blocked calls", calls.filter((call) => failedOrBlocked(call) && !listed.has(call))],
   ];
   return groups.flatMap(([label, places]) => citesLine(label, places)).map((line) => `- ${line}`);
+}
+
+/** The next try put it right, and nothing had to change. */
+function isSlip({ type, ending, attempts, calls, activeMs }: Backtrack): boolean {
+  const isQuick = attempts.length <= 2 && activeMs < SLIP_MS;
+  return type === "failure_retry" && ending === "fixed" && isQuick && !calls.some(({ edits }) => edits?.length);
 }
 
 function backtrackText(session: Session, backtrack: Backtrack, isStreak: boolean): string {

@@ -102,7 +102,7 @@ describe("CI", () => {
     const lines = ["##[group]Run npm test", "env:", "  CI: true", "##[endgroup]", ...RED.split("\n")];
     const log = lines.map((line) => `Lint\tTest\t2026-03-02T10:00:00.1234567Z ${line}`).join("\n");
     expect(found(red().bash("gh run view 1000000001 --log-failed", log))).toEqual([
-      "CI was red at #1.1: `AssertionError: expected 2 to be 3`",
+      "CI was red at #1.1, and #1.2 showed: `AssertionError: expected 2 to be 3`",
     ]);
   });
 

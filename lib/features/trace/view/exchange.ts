@@ -90,7 +90,7 @@ export function citeOfId(session: Session, id: string): string | undefined {
 }
 
 export function outcomeText({ outcome, hidden, reason }: Pick<Call, "outcome" | "hidden" | "reason">): string {
-  if (outcome === "failed" && hidden) return "failed, unflagged";
+  if (outcome === "failed" && hidden) return "failed by its output, though not marked as an error";
   if (outcome === "refused") return "refused by the person";
   return outcome === "blocked" && reason ? `blocked by a ${reason}` : outcome;
 }
