@@ -13,7 +13,7 @@ import { noteShown } from "./shown.ts";
 import { ACKNOWLEDGEMENT, foldKeyOf, gistOf } from "./wording.ts";
 
 /** What the agent is to read on all pages: at first, and once it has themes to go by. */
-const FIRST_BUDGET = 52_000;
+const FIRST_BUDGET = 46_000;
 const LATER_BUDGET = 6000;
 /** How much of each message is shown. The last is used even if that breaks the budget: less could not be sorted. */
 const LENGTHS = [400, 300, 220, 170, 140, 120, 100, 80];
