@@ -14,9 +14,10 @@ import {
   writtenMarkdown,
 } from "../lib/features/picture/report-file.ts";
 import { sessionPage } from "../lib/features/picture/session-page.ts";
-import { readMemory } from "../lib/features/said/memory.ts";
+import { emptyMemory, readMemory } from "../lib/features/said/memory.ts";
 import { transcriptsIn } from "../lib/history/scope.ts";
 import { progressOn } from "../lib/output/progress.ts";
+import type { Coverage } from "../lib/session/model.ts";
 import { hashOf } from "../lib/util/hash.ts";
 import type { Host } from "../lib/util/host.ts";
 import { UserError } from "../lib/util/user-error.ts";
@@ -27,33 +28,57 @@ const NAME_DIGITS = 8;
 
 type Picture = Omit<Written, "file" | "bytes"> & ReportFile;
 
+/** A page is still worth drawing without a file that cannot be read. `notes` gets what was left out, and why. */
+function unlessUnreadable<Value>(read: () => Value, what: string, notes: string[]): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    notes.push(`Left out: ${what}. ${error.message}`);
+    return undefined;
+  }
+}
+
+function withNotes(coverage: Coverage, notes: string[]): Coverage {
+  return { ...coverage, warnings: [...coverage.warnings, ...notes] };
+}
+
 function sessionPicture(wanted: string | undefined, host: Host): Picture {
   const target = resolveTarget(wanted, host);
   const { session } = target;
+  const notes: string[] = [];
+  const project = projectOf(session.cwd ?? host.cwd);
+  const memory = unlessUnreadable(() => readMemory(project, host), "the themes of messages", notes);
   return {
-    text: sessionPage(backtrackReportOf(session), readMemory(projectOf(session.cwd ?? host.cwd), host).themes),
+    text: sessionPage(backtrackReportOf(session), memory?.themes, notes),
     name: session.id,
     transcripts: [session.file],
     target,
-    coverage: session.coverage,
+    coverage: withNotes(session.coverage, notes),
   };
 }
 
 async function projectPicture(host: Host): Promise<Picture> {
   const progress = progressOn(process.stderr);
-  const report = patternReport({}, host, { onProgress: progress.show, lessons: await landedLessons(host) });
+  const notes: string[] = [];
+  const lessons = await landedLessons(host);
+  const themes = unlessUnreadable(() => readMemory(projectOf(host.cwd), host), "what you keep saying", notes);
+  const report = patternReport({}, host, { onProgress: progress.show, lessons, themes: themes ?? emptyMemory() });
   progress.clear();
   const { checkout: project, coverage } = report;
   const name = `project-${hashOf(project, NAME_DIGITS)}`;
   const sessions = [...report.sessions, ...report.spend.sessions.map(({ session }) => session)];
   const files = new Map(sessions.flatMap(({ id, file, deleted }) => (deleted ? [] : [[id, file]])));
   const listed = new Map(transcriptsIn({}, host).map((transcript) => [transcript.file, transcript]));
-  const audit = rememberedAudit(projectOf(host.cwd), host);
-  const text = projectPage({ report, review: reviewLessons(host), audit }, (id) => {
+  const audited = unlessUnreadable(() => ({ audit: rememberedAudit(projectOf(host.cwd), host) }), "the rules", notes);
+  // A lesson that watches a theme cannot be judged without the themes.
+  const review = themes ? reviewLessons(host) : unlessUnreadable(() => reviewLessons(host), "the lessons", notes);
+  const unreadable = { themes: !themes, audit: !audited };
+  const text = projectPage({ report, review, audit: audited?.audit, unreadable }, (id) => {
     const transcript = listed.get(files.get(id) ?? "");
     return transcript && readTranscript(transcript);
   });
-  return { text, name, transcripts: [...files.values()], project, coverage };
+  return { text, name, transcripts: [...files.values()], project, coverage: withNotes(coverage, notes) };
 }
 
 runCommand(

@@ -11,6 +11,7 @@ import { commonest, flatMap } from "../../util/collections.ts";
 import { count } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
 import { excerpt } from "../../util/text.ts";
+import type { Memory } from "../said/memory.ts";
 import { messagesToSort, saidIn } from "../said/messages.ts";
 import { countThemes } from "../said/themes.ts";
 import { avoidableCostsOf } from "../spend/avoidable.ts";
@@ -57,6 +58,8 @@ export interface PatternReport extends Findings {
 
 export interface ReportOptions extends WalkOptions {
   lessons?: LandedLesson[];
+  /** In place of those in the state folder. */
+  themes?: Memory;
 }
 
 /** A person's message after trouble, as its transcript has it. */
@@ -70,7 +73,7 @@ interface Message {
 export function patternReport(
   scope: Scope,
   host: Host,
-  { lessons = [], ...options }: ReportOptions = {},
+  { lessons = [], themes, ...options }: ReportOptions = {},
 ): PatternReport {
   const history = readHistory(scope, host, SUMMARISER, options);
   if (history.sessions.length === 0) refuseIfEmpty(scope, host);
@@ -89,7 +92,7 @@ export function patternReport(
   const grouped = new Set(flatMap(patterns, ({ occurrences }) => occurrences.map(({ incident }) => incident)));
   const ungrouped = flatMap(sessions, ({ incidents }) => incidents.filter((incident) => !grouped.has(incident)));
   const reported = reportedPatterns(patterns, instructions.mentions);
-  const said = saidIn(history, scope, host);
+  const said = saidIn(history, scope, host, themes);
   const spend = spendReportOf(summaries, since);
   const findings: Findings = {
     sessions,

@@ -24,7 +24,7 @@ const MAX_TITLE = 160;
 const STEPS_PER_LIMIT = 1500;
 
 /** `themes` are those remembered for the session's project. */
-export function sessionPage(report: BacktrackReport, themes: Theme[] = []): string {
+export function sessionPage(report: BacktrackReport, themes: Theme[] = [], leftOut: string[] = []): string {
   const { session } = report;
   const findings = findingsOf(report);
   const [worst] = report.costliestFirst;
@@ -32,6 +32,7 @@ export function sessionPage(report: BacktrackReport, themes: Theme[] = []): stri
   const cut = [
     "Detection is heuristic. This page quotes the person's messages. Known kinds of secret are redacted; read before you share.",
     `Long texts are shortened; \`afteraction view ${targetWord(session)} --at 7.3\` gives more of a step.`,
+    ...leftOut,
   ];
   return pageText({
     title: excerpt(titleOf(session), MAX_TITLE) || `Session ${shortId(session)}`,

@@ -63,8 +63,8 @@ export interface Watched {
   landedAt: number;
 }
 
-/** `history` is what `readHistory` gave for this scope. */
-export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host): Said {
+/** `history` is what `readHistory` gave for this scope. The themes are read from their file unless `themes` has them. */
+export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host, themes?: Memory): Said {
   const { since = 0 } = scope;
   const { project } = history;
   const entries = history.sessions.filter(({ summary }) => summary.endedAt >= since);
@@ -87,7 +87,7 @@ export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host)
   giveIds(flatMap(sessions, ({ messages }) => messages));
   const summaries = entries.map(({ summary }) => summary);
   const coverage = coverageOf(summaries, history.unreadable, 0, history.leftOut);
-  const memory = project ? readMemory(project, host) : emptyMemory();
+  const memory = themes ?? (project ? readMemory(project, host) : emptyMemory());
   const remembered = onlyRemembered(memory, sessions, since).filter(({ id }) => !history.setAside.has(id));
   const all = [...sessions, ...remembered].sort((a, b) => a.startedAt - b.startedAt);
   return withMemory({ scope, project, sessions: all, coverage }, memory);

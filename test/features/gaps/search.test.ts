@@ -128,3 +128,10 @@ it("does not call a check ok whose result a pipe cut off", () => {
   other.add(session(other, 1).prompt("Go").bash("npm test 2>&1 | head -2", "> shop test\n> node --test"));
   expect(other.run(["search", "--command", "npm test"]).stdout).toContain("result not shown");
 });
+
+it("finds a short word only where it stands alone, and says which sessions only a text search counts", () => {
+  expect(search("sai").count).toBe(0);
+  const { stdout } = space.run(["search", "no"]);
+  expect(stdout).toContain("as a whole word");
+  expect(stdout).toContain("1 matching session with no tool call");
+});

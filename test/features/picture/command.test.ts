@@ -1,7 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { homeOf, projectOf } from "../../../lib/clients/project.ts";
 import { backtrackReportOf } from "../../../lib/features/backtrack/report.ts";
 import type { Markup } from "../../../lib/features/picture/html.ts";
 import { SIGNATURE } from "../../../lib/features/picture/page.ts";
@@ -10,6 +21,8 @@ import { rulesSection } from "../../../lib/features/picture/project/rules.ts";
 import { saveReport } from "../../../lib/features/picture/report-file.ts";
 import { sessionPage } from "../../../lib/features/picture/session-page.ts";
 import { scaleOf } from "../../../lib/features/picture/time-scale.ts";
+import { checksumOf } from "../../../lib/util/hash.ts";
+import { stateFolders } from "../../../lib/util/private-files.ts";
 import { recording, scenariosOf } from "../../support/recordings.ts";
 import { story } from "../../support/story.ts";
 import { scratchFolder, workspace } from "../../support/workspace.ts";
@@ -33,6 +46,24 @@ describe("the file", () => {
     expect(stdout).toMatch(/^Session `5e551011[\s\S]*\nCoverage: 1 file/);
     expect(stdout).toContain(pathToFileURL(file).href);
     expect(readdirSync(space.project)).toEqual([".git"]);
+  });
+
+  test("is drawn without the themes and the audit when their files are damaged, and says so", () => {
+    const space = withSession();
+    const name = `${checksumOf(homeOf(projectOf(space.project)))}.json`;
+    for (const kind of ["themes", "audits"]) {
+      const folder = join(stateFolders(space.host)[0], kind);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, name), "{ cut");
+    }
+    const page = () => readFileSync(join(space.project, "a.html"), "utf8");
+
+    expect(space.run(["report", "--out", "a.html"]).stdout).toContain("Left out: the themes of messages.");
+    expect(page()).toContain("Left out: the themes of messages.");
+    const { stdout } = space.run(["report", "--project", "--out", "a.html"]);
+    expect(stdout).toMatch(/Left out: what you keep saying\..*Left out: the rules\./);
+    expect(page()).toMatch(/themes file cannot be read.*audit file cannot be read/s);
+    expect(page()).not.toContain("No audit has been made");
   });
 
   test("goes where --out says, and replaces an earlier report there", () => {

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { costText } from "../../../output/cost.ts";
 import { totalTokens } from "../../../session/cost.ts";
 import { count, day, number } from "../../../util/format.ts";
-import type { Review } from "../../lessons/verdict/review.ts";
+import type { Review, Standing } from "../../lessons/verdict/review.ts";
 import { closing } from "../../patterns/markdown.ts";
 import { priorityText } from "../../patterns/opening.ts";
 import { RANKING } from "../../patterns/priorities.ts";
@@ -18,15 +18,18 @@ import { landingLines, lessonsSection } from "./lessons.ts";
 import { type Audit, rulesSection } from "./rules.ts";
 import { sectionCard, topicProse } from "./section.ts";
 import { spendSection } from "./spend.ts";
-import { statusPill, type Topic } from "./topic.ts";
+import { type Section, statusPill, type Topic } from "./topic.ts";
 
 interface Project {
   report: PatternReport;
-  review: Review;
+  /** Absent if it needs the themes and they cannot be read. */
+  review?: Review;
   audit?: Audit;
+  /** Which of the remembered files cannot be read. */
+  unreadable?: { themes?: boolean; audit?: boolean };
 }
 
-export function projectPage({ report, review, audit }: Project, open: SessionOpener): string {
+export function projectPage({ report, review, audit, unreadable }: Project, open: SessionOpener): string {
   const { checkout, sessions } = report;
   const columns = columnsOf(sessions);
   const times = sessions
@@ -35,16 +38,16 @@ export function projectPage({ report, review, audit }: Project, open: SessionOpe
     .sort((a, b) => a - b);
   const days = new Set([...times.slice(0, 1), ...times.slice(-1)].map(day));
   const sections = [
-    lessonsSection(review, columns),
-    themesSection(report),
+    review ? lessonsSection(review, columns) : leftOut({ title: "Lessons, and whether they worked" }, "themes"),
+    unreadable?.themes ? leftOut(themesSection(report), "themes") : themesSection(report),
     uncheckedSection(report),
-    rulesSection(audit),
+    unreadable?.audit ? leftOut(rulesSection(audit), "audit") : rulesSection(audit),
     problemsSection(report),
     spendSection(report),
   ].sort((a, b) => Number(a.topics.length === 0) - Number(b.topics.length === 0));
   const topics = sections.flatMap((section) => section.topics);
   const evidence = evidenceFor(topics, open);
-  const drawing = { columns, evidence, landings: landingLines(review, columns) };
+  const drawing = { columns, evidence, landings: review ? landingLines(review, columns) : [] };
   const cut = [
     evidence.leftOut > 0 &&
       `The exchange is left out for ${count(evidence.leftOut, "example")}, to keep the file small.`,
@@ -52,7 +55,7 @@ export function projectPage({ report, review, audit }: Project, open: SessionOpe
   return pageText({
     title: `What keeps going wrong in ${basename(checkout)}`,
     subtitle: dotted([...days].join(" to "), "Each session is a column. Click a row or a dot for its evidence."),
-    figures: figuresOf(report, review),
+    figures: figuresOf(report, review?.standings ?? []),
     main: html`<p class="notice"><strong>This page quotes your messages</strong>, with commands, paths and code. Known kinds
         of secret are redacted. Read it before you share it.</p>
       ${priorities(report, topics)}${progress(report)}
@@ -63,7 +66,11 @@ export function projectPage({ report, review, audit }: Project, open: SessionOpe
   });
 }
 
-function figuresOf({ sessions, totals, patterns, spend }: PatternReport, { standings }: Review): Figure[] {
+function leftOut({ title }: { title: string }, file: string): Section {
+  return { title, lead: `Left out, since the project's ${file} file cannot be read.`, topics: [] };
+}
+
+function figuresOf({ sessions, totals, patterns, spend }: PatternReport, standings: Standing[]): Figure[] {
   const ongoing = patterns.filter(({ status }) => status === "ongoing").length;
   const working = standings.filter(({ verdict }) => verdict.name === "working").length;
   const lessons: Figure = {
