@@ -48,6 +48,12 @@ describe("adding", () => {
     expect(addRule("* one\n", "- First.\n- Second.", T).text).toBe(`* one\n* First. ${T}\n* Second. ${T}\n`);
   });
 
+  test.each(["Rules", undefined])("numbered rules are counted on, with the section %s", (section) => {
+    expect(addRule("## Rules\n8) one\n", "- First.\n- Second,\nthen.", T, section).text).toBe(
+      `## Rules\n8) one\n9) First. ${T}\n10) Second,\n    then. ${T}\n`,
+    );
+  });
+
   test("of two sections with one name, the parent chooses", () => {
     const text = "# Web\n## Test\n- a\n# Api\n## Test\n- b\n";
     expect(() => addRule(text, "R", T, "Test")).toThrow('"Web > Test" (line 2), "Api > Test" (line 5)');

@@ -6,7 +6,7 @@ import { projectOf } from "../../clients/project.ts";
 import type { Target } from "../../clients/target.ts";
 import type { Skill } from "../../instructions/loaded.ts";
 import { type Section, sectionsOf } from "../../instructions/markdown.ts";
-import { unloadedOf } from "../../instructions/rules.ts";
+import { rulesOf, type Unloaded, unloadedOf } from "../../instructions/rules.ts";
 import { blocks, code, titled } from "../../output/markdown.ts";
 import { pageOf } from "../../output/pages.ts";
 import { sessionLine } from "../../output/session-frame.ts";
@@ -60,9 +60,15 @@ export function instructionsMarkdown(listing: Listing): string {
   const { inventory, target } = listing;
   const path = pathsIn(inventory);
   const sections = new Map(inventory.files.map((file) => [file, sectionsOf(file.text)]));
+  // Whether an import is good advice depends on what the other files say.
+  const compared = inventory.ignored.some(({ importInto }) => importInto) ? rulesOf(inventory) : [];
+  const unloaded = (found: InstructionFile): Unloaded | undefined =>
+    compared.find((rule) => rule.file === found.file)?.unloaded ?? unloadedOf(found);
   function* body(detail: Detail): Generator<string> {
     const lines = (files: InstructionFile[]): string[] =>
-      files.map((file) => fileLine(file, path) + sectionsText(sections.get(file) ?? [], detail.sections));
+      files.map(
+        (file) => fileLine(file, unloaded(file), path) + sectionsText(sections.get(file) ?? [], detail.sections),
+      );
     const always = inventory.files.filter(({ loads }) => loads === "always");
     yield* titled(
       "Loaded in every session",
@@ -172,9 +178,8 @@ function coverageOf({ inventory, target }: Listing, ...more: (string | false | u
   return [...sentences, ...more].filter(Boolean).join(" ");
 }
 
-function fileLine(found: InstructionFile, path: PathText): string {
+function fileLine(found: InstructionFile, unloaded: Unloaded | undefined, path: PathText): string {
   const { file, scope, bytes, text, importedBy, paths, linesLoaded, note, unread } = found;
-  const unloaded = unloadedOf(found);
   const size = bytes < 1000 ? count(bytes, "byte") : fileSize(bytes);
   const content = text.trim() ? `${size}, ${count(text.trimEnd().split("\n").length, "line")}` : "empty";
   const facts = [

@@ -47,7 +47,8 @@ export function addRule(text: string, rule: string, tag: string, sectionName?: s
     if ((isNew || !trailsSection(node)) && !swallows(text, node)) last = node;
   }
   const at = indexAfter(text, last);
-  const isProcedure = last?.type === "list" && last.ordered && !NUMBERS_RULES.test(section?.title ?? "");
+  const above = (section ?? sections.at(-1))?.title ?? "";
+  const isProcedure = last?.type === "list" && last.ordered && !NUMBERS_RULES.test(above);
   const followsProse = isProcedure || (last?.type === "paragraph" && !hasList);
   const isProse = (followsProse && !BULLET.test(rule)) || IMPORT.test(rule);
   const bullet = isProcedure ? undefined : bulletOf(text, last);

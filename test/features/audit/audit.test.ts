@@ -129,7 +129,7 @@ describe("an audit", () => {
     const space = shop();
     space.write("AGENTS.md", `${RULES}- Never leave a debugger statement.\n`);
     expect(space.text()).toContain("an import would repeat that");
-    expect(space.text()).not.toContain("@AGENTS.md");
+    expect(space.text() + space.run(["instructions"]).stdout).not.toContain("@AGENTS.md");
   });
 
   it("says how often a rule that never loads was met, with no reading", () => {

@@ -99,3 +99,12 @@ it("drafts a slash command for a chore that lands as it is", () => {
   expect(shop.read(".claude/commands/write-the-changelog.md")).toContain("<the steps>");
   expect(verdict(shop)).toContain("asked in 3 of 3 sessions before");
 });
+
+it("keeps the person's words of a message that came during a call, also without a quote", () => {
+  const shop = talkativeProject();
+  shop.session((told) => told.prompt("Add a coupon").refused("git push", "First the changelog, please"));
+  shop.sort({ name: THEME, kind: "reminder", messages: shop.ids("changelog") });
+  expect(proposal(shop, "#1.1").findings[0].finding.receipts[0].exchange).toMatchObject([
+    { role: "person", text: "First the changelog, please" },
+  ]);
+});
