@@ -65,7 +65,7 @@ export function tryOnHistory(candidates: Candidate[], host: Host, onProgress?: P
   const history = readHistory({}, host, SUMMARISER, { including, onProgress });
   const matchers = candidates.flatMap(({ guard, watch }) => [guard, watch]);
   const readPast = pastSessionReader(history, matchers.every(needsOnlyCommands) ? "commands" : "calls");
-  const replayers = candidates.map(({ guard }) => guard && replayerOf(guard));
+  const replayers = candidates.map(({ guard, cited }) => guard && replayerOf(guard, cited));
   let { unreadable } = history;
   for (const entry of history.sessions) {
     const past = readPast(entry);
