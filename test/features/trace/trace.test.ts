@@ -35,6 +35,15 @@ describe("the outline", () => {
     expect(text).not.toContain("#1.4");
   });
 
+  it("gives many quick retries one line, and each its own in its turn", () => {
+    const told = story().prompt("Go");
+    for (const command of ["npm test", "cargo build", "go vet"]) told.fails(command, "Error: locked").bash(command);
+
+    expect(outline(told.session())).toContain("- Quick retries, fixed with no edit: #1.1-1.2, #1.3-1.4, #1.5-1.6");
+    expect(outline(told.session())).not.toContain("retry, fixed:");
+    expect(turnMarkdown(traceOf(told.session()), 1)).toContain("retry, fixed:");
+  });
+
   it("gives a later attempt that failed in a new way", () => {
     const told = story().prompt("Go").fails("npm test", "Error: no database").fails("npm test", "Error: no table");
 
