@@ -49,7 +49,7 @@ export function spendMarkdown(subject: SpendSubject, host: Host): string {
     DATA_NOTICE,
     coverageLine(coverage, [
       whatIsUnknown(total),
-      hasUsage && "`afteraction view SESSION '#7.3'` opens a citation, and `--json` has every case.",
+      hasUsage && "`afteraction view SESSION --at 7.3` opens a citation, and `--json` has every case.",
     ]),
   );
 }
