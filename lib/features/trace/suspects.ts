@@ -50,7 +50,7 @@ export function suspectLines(outline: Outline, history: Comparison | undefined, 
     ...backtracks
       .filter((backtrack) => !folded.has(backtrack))
       .map((backtrack) => ofCalls(backtrack.attempts, backtrackText(session, backtrack, inStreaks.has(backtrack)))),
-    ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(streak)))),
+    ...streaks.flatMap((streak) => (streak.backtrack ? [] : ofCalls(streak.failures, streakText(session, streak)))),
     ...unsupportedClaims.map((claim) => ({ place: claim, text: claimLine(claim) })),
     ...bypasses.map((bypass) => ({ place: bypass.call, text: bypassLine(bypass) })),
     ...looseEnds.map((end) => ({ place: end.place, text: `**Loose end:** ${looseEndText(session, end)}` })),
@@ -102,10 +102,11 @@ function backtrackText(session: Session, backtrack: Backtrack, isStreak: boolean
   return `${citeOf(backtrack)} **${label}${ENDING_NOTES[ending]}:** ${problem}`;
 }
 
-function streakText({ failures }: Streak): string {
+function streakText(session: Session, { failures }: Streak): string {
   const [first] = failures;
   const range = citeRange(first.cite, (failures.at(-1) ?? first).cite);
-  return `${range} **error streak of ${failures.length}, with one cause:** ${causeOf(first, MAX_CAUSE)}`;
+  const problem = `${causeOf(first, MAX_CAUSE)}, first from ${failedCallText(session, first, MAX_SUBJECT)}`;
+  return `${range} **error streak of ${failures.length}, with one cause:** ${problem}`;
 }
 
 function citesLine(label: string, places: Placed[]): string[] {

@@ -71,6 +71,16 @@ describe("a replay", () => {
   });
 });
 
+it("says when a replay lists only some fires, and takes the cited incident for a fault", () => {
+  const gate = { on: "unverified", check: "tests", before: { program: "git", args: ["commit"] }, paths: ["*.js"] };
+  const commits = (s: Story) => s.edit("a.js", "a", "b").bash("git commit -m x");
+  const { replay } = history(commits, (s) => commits(commits(s))).tryGuard(gate);
+  const preview = replayBlock(guard({ ...gate, action: "deny" }), replay!);
+  expect(preview).toContain("Listed: 2 of 3");
+  expect(preview).toContain("not known to be faulty (2 of 3)");
+  expect(preview).not.toContain("`paths`");
+});
+
 describe("the cited incident", () => {
   const { tryGuard } = history((s) =>
     s.bash("ls").bash("yarn").prompt("use npm, not yarn").bash("npm ci").prompt("Thanks"),
