@@ -3,6 +3,7 @@ import type { Call } from "../session/model.ts";
 import { editsInPlace } from "../shell/roles.ts";
 import { type Segment, segmentsIn } from "../shell/segments.ts";
 import { listOf, sumOf } from "../util/collections.ts";
+import { clean } from "../util/text.ts";
 import { coversPath, editsIn, type PathEdit } from "./paths.ts";
 import type { EditMatcher } from "./schema.ts";
 import type { Memory, Present } from "./surroundings.ts";
@@ -46,9 +47,16 @@ export function matchingEdits(
   });
 }
 
-/** The first line that holds one of the watched texts and was not there before, to show what matched. */
+/** The first line that holds one of the watched texts and was not there before, cleaned, to show what matched. */
 export function addedLine(matcher: EditMatcher, edit: PathEdit, call: EditingCall): string | undefined {
   const changes = changesOf(edit, call);
+  if (firstAdded(matcher, changes) === undefined) return undefined;
+  // A secret may be known only by the lines around it, so they are masked together. The watched text may be in one.
+  const masked = changes.map(({ before, after }) => ({ before: clean(before), after: clean(after) }));
+  return firstAdded(matcher, masked) ?? "[REDACTED]";
+}
+
+function firstAdded(matcher: EditMatcher, changes: Change[]): string | undefined {
   const old = new Set(changes.flatMap(({ before }) => linesOf(before, matcher)));
   return changes
     .flatMap(({ after }) => linesOf(after, matcher))
