@@ -39,14 +39,15 @@ const PUBLIC_FILES = {
   backtrack: "backtrack comparison describe json opening report what-worked",
   unchecked: "facts json markdown report",
   spend: "avoidable describe facts parts report",
-  said: "describe facts json memory messages shown themes",
-  patterns: "aftermath describe facts fork-work incident markdown report summariser",
+  said: "describe facts json memory messages shown themes wording",
+  patterns:
+    "aftermath describe entry facts find fork-work incident markdown opening priorities report sections summariser",
   guards: "describe markdown recording replay schema",
   lessons:
     "landing/write-plan ledger/gap ledger/ledger-file lesson lesson-file verdict/counts verdict/decide verdict/markdown verdict/observe verdict/review verdict/session-count verdict/watch",
   instructions: "git-hooks inventory rules",
   trace: "outline suspects view/blocks view/exchange",
-  audit: "memory",
+  audit: "memory standing",
 };
 
 const imports = ["lib", "scripts"]
