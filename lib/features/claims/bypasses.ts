@@ -1,5 +1,6 @@
 // Checks that were got around instead of satisfied: git hooks switched off, tests skipped, failing tests deleted,
 // and the checks that were weakened until they passed.
+
 import { win32 } from "node:path";
 import { showsCommit } from "../../session/commits.ts";
 import type { Call, Edit, HumanMessage, Session } from "../../session/model.ts";
@@ -8,6 +9,7 @@ import { actionOf, hasRole } from "../../shell/action.ts";
 import { argumentsOf, synonymsOf } from "../../shell/arguments.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
 import { memoize } from "../../util/memoize.ts";
+import { redactPiece } from "../../util/redaction/redact.ts";
 import { isTestFile, skipsIn, testNamesIn } from "./changes.ts";
 import { failingLines, trialsIn } from "./trials.ts";
 import { WEAKENING_KINDS, weakeningsIn } from "./weakening.ts";
@@ -67,7 +69,7 @@ function withWhatWasSaid(bypasses: Bypass[], session: Session): Bypass[] {
   const spoken = session.human.filter(({ kind }) => kind !== "builtin" && kind !== "blocked");
   const mentions = spoken.flatMap(({ cite, at, text }) => {
     const line = text.split("\n").find((line) => SPEAKS_OF_BYPASSING.test(line));
-    return line ? { cite, at, text: line } : [];
+    return line ? { cite, at, text: redactPiece(line, text) } : [];
   });
   return bypasses.map((bypass) => {
     const { call } = bypass;

@@ -2,6 +2,7 @@
 import { win32 } from "node:path";
 import type { Call, Edit } from "../../session/model.ts";
 import type { CheckKind } from "../../shell/checks.ts";
+import { redactPiece } from "../../util/redaction/redact.ts";
 import { isTestFile } from "./changes.ts";
 import type { Trial } from "./trials.ts";
 
@@ -63,11 +64,12 @@ export function weakeningEditsIn(call: Call, red: Trial): WeakeningEdit[] {
     if (before === undefined) return [];
     const name = win32.basename(file);
     const line = suppressionIn(edit, red);
-    if (line) return [{ call, red, kind: "suppressed", file, line, detail: `${name}: ${line}` }];
+    const detailOf = (piece: string): string => `${name}: ${redactPiece(piece, after)}`;
+    if (line) return [{ call, red, kind: "suppressed", file, line, detail: detailOf(line) }];
     const change = decides(file, red) ? looseningIn(edit, red) : undefined;
     if (!change) return [];
     const added = after.includes(change) ? change : undefined;
-    return [{ call, red, kind: "loosened", file, line: added, detail: `${name}: ${change}` }];
+    return [{ call, red, kind: "loosened", file, line: added, detail: detailOf(change) }];
   });
 }
 

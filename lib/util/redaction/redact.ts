@@ -1,5 +1,6 @@
 import { isSecretField } from "./assignment-rules.ts";
 import { secretsByName } from "./assignments.ts";
+import type { Span } from "./regex.ts";
 import { secretsByPlace } from "./secret-places.ts";
 import { secretsByShape } from "./secret-shapes.ts";
 import { MASK } from "./secret-values.ts";
@@ -11,11 +12,22 @@ const MAX_PASSES = 4;
 export function redact(text: string): string {
   let result = text;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const masked = maskOnce(result);
-    if (masked === result) break;
-    result = masked;
+    const next = masked(result, secretsIn(result));
+    if (next === result) break;
+    result = next;
   }
   return result;
+}
+
+/** A piece of a text, without the secrets in it that only the rest of the text gives away. */
+export function redactPiece(piece: string, whole: string): string {
+  const at = whole.indexOf(piece);
+  if (at < 0) return piece;
+  const spans = secretsIn(whole).filter(([start, end]) => end > at && start < at + piece.length);
+  return masked(
+    piece,
+    spans.map(([start, end]) => [Math.max(0, start - at), end - at]),
+  );
 }
 
 /** The value of a named field, such as a tool's input, or the mask where the name says that it is a secret. */
@@ -24,8 +36,11 @@ export function redactField(name: string, value: string): string {
 }
 
 /** All three searches read the same text, so that none leaves the half of a secret that another would have known. */
-function maskOnce(text: string): string {
-  const spans = [...secretsByShape(text), ...secretsByPlace(text), ...secretsByName(text)];
+function secretsIn(text: string): Span[] {
+  return [...secretsByShape(text), ...secretsByPlace(text), ...secretsByName(text)];
+}
+
+function masked(text: string, spans: Span[]): string {
   if (spans.length === 0) return text;
   let result = "";
   let done = 0;

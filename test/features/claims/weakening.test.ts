@@ -15,6 +15,12 @@ const redLint = () => begun().fails("npm run lint", LINT);
 const redTypes = () => begun().fails("npx tsc", TYPES);
 const redTests = () => begun().fails("pytest", TESTS);
 
+it("masks a secret in the weakening line that only the line above names", () => {
+  const step = (value: string) => `- name: DB_PASSWORD\n  value: ${value}`;
+  const told = redLint().edit(".github/workflows/ci.yml", step("old"), step("Zq7hunter2Xy || true"));
+  expect(found(told.bash("npm run lint"))).toEqual(["loosened: ci.yml: value: [REDACTED] || true"]);
+});
+
 describe("a suppression", () => {
   const silenced = () => redLint().edit("src/cart.js", CODE, SILENCED);
 
