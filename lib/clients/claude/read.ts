@@ -47,6 +47,7 @@ export function readClaude(file: string, options: ReadOptions = {}): Session {
   if (session.parentId) warn(state.builder, `This is the transcript of a subagent of session ${session.parentId}.`);
   else readAgentFiles(state, agentFiles());
   setHousekeepingAside(state);
+  doubtLastPlan(state);
   session.overhead.push(...[...state.advice.values()].flat());
   setIdAndTitle(state);
   if (session.version && !isAtLeast(session.version, FIRST_WITH_TRUE_OUTPUT_TOKENS) && session.main.steps.length) {
@@ -73,6 +74,16 @@ function noteEnvelope(state: ReaderState, envelope: Envelope): void {
   if (!origin || origin === sessionId) return;
   session.forkedFrom = origin;
   state.copiedUntil = timeOf(envelope.timestamp) || state.copiedUntil;
+}
+
+/** Approving a plan with "clear context" is recorded as a refusal, and the work goes on in a new transcript. */
+function doubtLastPlan({ builder }: ReaderState): void {
+  const { main, turns, human } = builder.session;
+  const call = main.calls.at(-1);
+  if (call?.kind !== "plan" || call.outcome !== "refused") return;
+  if ([...turns, ...human, ...main.steps].some(({ order }) => order >= call.endOrder)) return;
+  call.outcome = "unfinished";
+  warn(builder, "The session ends on a plan, and the record does not tell an approval from a refusal there.");
 }
 
 function readMetadata({ titles }: ReaderState, record: JsonObject): void {

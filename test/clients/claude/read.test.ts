@@ -14,6 +14,27 @@ import { citesOf, outcomesOf } from "../support.ts";
 const command = (name: string, args = "") =>
   `<command-message>${name}</command-message>\n<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`;
 
+describe("a refused plan", () => {
+  const refused = (fields = {}) =>
+    story()
+      .prompt("Plan it")
+      .call("ExitPlanMode", { plan: "Do it" }, "The user doesn't want to proceed with this tool use.", {
+        error: true,
+        ...fields,
+      })
+      .user("[Request interrupted by user for tool use]");
+
+  it("may be an approval that cleared the context, where the session ends on it", () => {
+    const { main, events } = refused().session();
+    expect([main.calls[0]?.outcome, events]).toEqual(["unfinished", []]);
+  });
+
+  it("is refused when the person gave a reason or went on", () => {
+    const stories = [refused({ userFeedback: "Too long" }), refused().prompt("Shorter")];
+    expect(stories.map((told) => told.session().main.calls[0]?.outcome)).toEqual(["refused", "refused"]);
+  });
+});
+
 describe("turns and citations", () => {
   it("numbers steps before any prompt as turn 0", () => {
     const { main } = story().bash("ls").prompt("Go").say("On it").bash("pwd").session();
