@@ -126,9 +126,10 @@ function ofGit(line: string, segments: Segment[]): Complaint | undefined {
   if (!OF_GIT.test(line) && !OF_GIT_TRANSLATED.test(line)) return undefined;
   const gits = segments.filter(({ program }) => program === "git");
   const verb = GIT_VERB_OF_COMPLAINT.find(([pattern]) => pattern.test(line))?.[1];
-  const segment =
-    gits.find((git) => verb?.test(actionOf(git).verb ?? "")) ??
-    gits.findLast(({ args }) => args.some((arg) => arg.length > 3 && line.includes(`'${arg}'`))) ??
-    gits.at(-1);
+  // The first name in quotes is what git could not act on, and a later one is why.
+  const [named] = [...line.matchAll(/'([^'\s]{4,})'/g)].flatMap(
+    ([, name = ""]) => gits.findLast(({ args }) => args.includes(name)) ?? [],
+  );
+  const segment = gits.find((git) => verb?.test(actionOf(git).verb ?? "")) ?? named ?? gits.at(-1);
   return segment && { segment, kind: "error" };
 }

@@ -64,10 +64,13 @@ function blame(run: Run, segments: Segment[]): Segment[] {
   );
   if (complaints.length > 0) return faults.map(({ segment }) => segment);
   const judged = new Set(checks.filter(({ presumed }) => !presumed).map(({ segment }) => segment));
-  const suspect = workIn(segments).findLast(
+  const suspects = workIn(segments).filter(
     (segment) => !isCleared(segment) && !judged.has(segment) && !isLook(segment),
   );
+  const suspect = suspects.at(-1);
   if (!suspect || isQuestion(suspect)) return [];
+  // Any part of `a && b` can have stopped it, and a bare "error: …" does not say which.
+  if (run.exitedNonZero && suspects.filter((one) => deciding.has(one)).length > 1 && !isAnswer(run)) return [];
   // A status may be shown because it is the answer, so it takes words of failure as well.
   const showedFailure =
     hasStatusShown(suspect, segments) &&

@@ -20,7 +20,7 @@ import {
   workingTime,
 } from "../backtrack/backtrack.ts";
 import type { Fix, Incident } from "./facts.ts";
-import { type Classification, failingPart, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
+import { type Classification, failingParts, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
 
 const MAX_LISTED = 3;
 /** In a longer command, what changed would be lost. */
@@ -123,27 +123,31 @@ function fixOf(session: Session, { aim }: Classification, untilNextTry: Retry): 
   // In a later turn, another command is more likely another task.
   if (!same && call.kind === "shell" && call.turn !== failed.turn) return undefined;
   const again = same ?? parts.at(-1);
-  const part = failingPart(failed);
-  const [was, is] = [part ? typedOf(part) : targetOf(failed), again ? typedOf(again) : targetOf(call)];
+  const failing = failingParts(failed);
+  const retried = failing.length > 1 || !again ? parts : [again];
+  const [was, is] = [
+    failing.length ? typedOf(failing, failed) : targetOf(failed),
+    again ? typedOf(retried, call) : targetOf(call),
+  ];
   // After an edit, the next try is a check of that edit, however it is worded.
   const instead = is !== was && edited.length === 0 ? is : undefined;
   const hardToSee = instead ? same && instead.length > MAX_SHOWN_WHOLE : edited.length === 0 && remedy.ran.length === 0;
   const words =
     hardToSee && parts.length === workingParts(failed).length && difference.kind === "words" ? difference : undefined;
 
-  const old = new Set([is, ...workingParts(failed).map(typedOf)]);
-  const before = [...remedy.ran.flatMap(workingParts), ...parts.slice(0, again && parts.indexOf(again))];
+  const old = new Set([is, ...workingParts(failed).map((one) => typedOf([one], failed))]);
+  const acted = (of: Call, among = workingParts(of)): string[] =>
+    among.filter((one) => !isLook(one)).map((one) => typedOf([one], of));
+  const before = [
+    ...remedy.ran.flatMap((earlier) => acted(earlier)),
+    ...acted(call, parts.slice(0, again && parts.indexOf(again))),
+  ];
   return {
     cite: call.cite,
     instead: instead && relativeExcerpt(session, instead),
     words: words && { dropped: listed(words.dropped), added: listed(words.added) },
     inputs: is === was ? listed(otherInputs(failed, call)) : [],
-    ran: listed(
-      before
-        .filter((earlier) => !isLook(earlier))
-        .map(typedOf)
-        .filter((text) => !old.has(text)),
-    ),
+    ran: listed(before.filter((text) => !old.has(text))),
     edited: listed(edited),
     read: listed(remedy.read),
   };
@@ -158,7 +162,9 @@ function otherInputs(failed: Call, next: Call): string[] {
   return Object.keys({ ...failed.input, ...next.input }).flatMap((name) => {
     const value = next.input[name];
     const onlyDescribes = value !== undefined && value === next.description;
-    if (onlyDescribes || JSON.stringify(failed.input[name] ?? false) === JSON.stringify(value ?? false)) return [];
+    // The command's own change is told apart.
+    if (onlyDescribes || (value !== undefined && value === next.command)) return [];
+    if (JSON.stringify(failed.input[name] ?? false) === JSON.stringify(value ?? false)) return [];
     const isBrief =
       typeof value === "string" ? /^\S{1,300}$/.test(value) : value !== undefined && typeof value !== "object";
     return isBrief ? `${name}: ${value}` : name;

@@ -9,6 +9,7 @@ import { checksAmong } from "../../shell/checks.ts";
 import { blamedSegments } from "../../shell/outcome.ts";
 import { isLook, isPlumbing, workIn } from "../../shell/roles.ts";
 import { type Segment, segmentsOf } from "../../shell/segments.ts";
+import { redactPiece } from "../../util/redaction/redact.ts";
 import { excerpt } from "../../util/text.ts";
 import { commandLineOf } from "../backtrack/backtrack.ts";
 import type { Incident, Symptom } from "./facts.ts";
@@ -70,8 +71,9 @@ export function classifyCall(session: Where, call: Call): Classification {
   if (call.outcome === "refused" || call.outcome === "interrupted") return classifyStopped(session, call, call.outcome);
   const relative = (lines: string[]): string[] => lines.map((line) => withRelativePaths(session, line));
   const [first = ""] = relative(causeLinesOf(call, 1));
-  const part = call.kind === "shell" ? failingPart(call) : undefined;
-  const subject = relativeExcerpt(session, part ? typedOf(part) : call.subject);
+  const failing = call.kind === "shell" ? failingParts(call) : [];
+  const part = failing.at(-1);
+  const subject = relativeExcerpt(session, part ? typedOf(failing, call) : call.subject);
   const aim = relativeExcerpt(session, part ? actionOf(part).name : call.tool);
   const wrappers = part?.wrappers.map(({ program }) => relativeExcerpt(session, program));
   const check = part !== undefined && checksAmong(call.learnt, part).length > 0;
@@ -112,25 +114,29 @@ export function workingParts({ command = "", dialect }: Call): Segment[] {
   return work.length ? work : segments.slice(0, 1);
 }
 
-/** The part of a command line that failed: `git add . && git commit` mostly fails in its second. */
-export function failingPart(call: Call): Segment | undefined {
+/** The parts of a command line that may have failed: several, where the output does not tell. The last is likeliest. */
+export function failingParts(call: Call): Segment[] {
   const parts = workingParts(call);
-  if (segmentsOf(call.command ?? "", call.dialect).length < 2) return parts[0];
+  if (segmentsOf(call.command ?? "", call.dialect).length < 2) return parts;
   // A `cd` or an `echo` can be what failed.
   const [blamed] = call.outcome === "failed" ? blamedSegments(runOf(call)) : [];
-  if (blamed && isPlumbing(blamed)) return blamed;
+  if (blamed && isPlumbing(blamed)) return [blamed];
   const typical = TYPICAL_ERRORS.filter(([, wording]) => wording.test(call.output)).map(([name]) => name);
+  const named = parts.find((part) => typical.includes(actionOf(part).name));
+  if (named) return [named];
   const { suspects } = commandLineOf(call);
-  return (
-    parts.find((part) => typical.includes(actionOf(part).name)) ??
-    suspects.findLast((part) => !isLook(part)) ??
-    suspects.at(-1) ??
-    parts.at(-1)
-  );
+  const acting = suspects.filter((part) => !isLook(part));
+  return acting.length ? acting : (suspects.length ? suspects : parts).slice(-1);
 }
 
-/** A segment as it was typed, without its redirections and without a message or script given on further lines. */
-export function typedOf({ text }: Segment): string {
+/** Parts of a call as they were typed, without redirections and without a message or script given on further lines. */
+export function typedOf(parts: Segment[], call: Call): string {
+  return parts.map((part) => typedPartOf(part, call)).join(" && ");
+}
+
+function typedPartOf(part: Segment, { command = "" }: Call): string {
+  // What is piped on may be known as a secret only by the program that gets it.
+  const text = part.after === "|" ? redactPiece(part.text, command) : part.text;
   const [first = "", ...rest] = text.replaceAll("\\\n", " ").split("\n", 2);
   const line = first.replace(/ (?:2>&1|[12&]?> ?\/dev\/null)/g, "");
   return rest.length ? `${line.replace(/ ["']?(?:\$\(cat )?<<.{0,40}$/, "")} …` : line;
@@ -159,7 +165,7 @@ function classifyStopped(session: Where, call: Call, kind: "refused" | "interrup
 }
 
 function typedWorkOf(session: Where, call: Call): string {
-  return relativeExcerpt(session, workingParts(call).map(typedOf).join(" && "));
+  return relativeExcerpt(session, typedOf(workingParts(call), call));
 }
 
 /** What a command line would change, the last part first. */

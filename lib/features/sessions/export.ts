@@ -9,7 +9,7 @@ import { checksIn } from "../../shell/checks.ts";
 import { excerpt } from "../../util/text.ts";
 import { BACKTRACK_TYPES, findBacktracks } from "../backtrack/backtrack.ts";
 import { callCostsIn } from "../patterns/aftermath.ts";
-import { failingPart, workingParts } from "../patterns/incident.ts";
+import { failingParts, workingParts } from "../patterns/incident.ts";
 
 const MAX_SUBJECT = 500;
 const text = z.string().nullable();
@@ -49,7 +49,7 @@ export function* callLines(session: Session, calls: Call[], project: string | un
   );
   for (const call of calls) {
     const failed = call.outcome === "failed" || call.outcome === "blocked";
-    const part = call.kind === "shell" && (failed ? failingPart(call) : workingParts(call).at(-1));
+    const part = call.kind === "shell" && (failed ? failingParts(call) : workingParts(call)).at(-1);
     const cost = costOf(call);
     yield documentText(callSchema, {
       kind: "afteraction.call/1",

@@ -11,7 +11,7 @@ import { segmentsIn } from "../../shell/segments.ts";
 import { count, firstFew } from "../../util/format.ts";
 import { callText } from "../backtrack/describe.ts";
 import { wasRun } from "../claims/runs.ts";
-import { failingPart, typedOf } from "../patterns/incident.ts";
+import { failingParts, typedOf } from "../patterns/incident.ts";
 
 const MAX_FILES = 2;
 const MAX_PROGRAMS = 4;
@@ -55,7 +55,8 @@ export function callsText(calls: Call[], fileName: FileName): string {
 /** Of a command line too long to show, the part that failed says more than its start. */
 export function failedCallText(session: Session, call: Call, max: number): string {
   const command = gistOf(call.command ?? "");
-  const part = call.outcome === "failed" && command.length > max ? failingPart(call) : undefined;
+  const parts = call.outcome === "failed" && command.length > max ? failingParts(call) : [];
+  const [part] = parts;
   const hidden = part && !command.slice(0, max / 2).includes(part.path);
-  return hidden ? code(`… ${typedOf(part)}`, max) : callText(session, call, max);
+  return hidden ? code(`… ${typedOf(parts, call)}`, max) : callText(session, call, max);
 }

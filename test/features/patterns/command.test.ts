@@ -46,6 +46,32 @@ describe("afteraction patterns", () => {
     ]);
   });
 
+  it("masks a secret that only the rest of its pipeline gives away", () => {
+    const project = projectHistory();
+    project.sessions(3, (session) => session.refused("echo -n Zq7hunter2Xy | base64"));
+    const { stdout } = project.run(["patterns", "--json"]);
+    expect(stdout).toContain("echo -n [REDACTED]");
+    expect(stdout).not.toContain("Zq7hunter2Xy");
+  });
+
+  it("blames no one part of a command line where the output does not tell", () => {
+    const project = projectHistory();
+    const [seed, migrate] = ["./seed.sh", "./migrate.sh"];
+    project.sessions(3, (session) =>
+      session.fails(`${seed} && ${migrate}`, "error: the database is locked").bash(`${migrate} && ${seed}`, "Done."),
+    );
+    const { stdout } = project.run(["patterns"]);
+    expect(stdout).toContain(`2026-03-03 \`${seed} && ${migrate}\``);
+    expect(stdout).toContain(`used \`${migrate} && ${seed}\` instead`);
+  });
+
+  it("blames the git command whose argument the error names first", () => {
+    const project = projectHistory();
+    const error = "error: cannot delete branch 'rates' used by worktree at '../rates'";
+    project.sessions(3, (session) => session.fails("git branch -d rates && git worktree remove ../rates", error));
+    expect(project.run(["patterns"]).stdout).toContain("2026-03-03 `git branch -d rates`");
+  });
+
   it("prints watches that a proposal accepts", () => {
     const project = projectHistory();
     project.sessions(2, (session) =>
