@@ -47,12 +47,21 @@ function dataOf(text: string, noun: string): unknown {
 }
 
 export function missingKey({ code, input }: z.core.$ZodRawIssue): string | undefined {
-  return code === "invalid_type" && input === undefined ? "it is missing" : undefined;
+  return (code === "invalid_type" || code === "invalid_union") && input === undefined ? "it is missing" : undefined;
 }
 
 export function describeIssues({ issues }: z.ZodError, subject: string): string[] {
-  return issues.map(({ path, message }) => {
+  return issues.flatMap(withinUnion).map(({ path, message }) => {
     const where = path.map((key) => (typeof key === "number" ? ` ${key + 1}` : `, ${String(key)}`)).join("");
     return `${subject}${where}: ${message}.`;
   });
+}
+
+/** "Invalid input" helps nobody, so of the forms that a value may take, the faults of the one that it comes nearest. */
+function withinUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union" || issue.message !== "Invalid input") return [issue];
+  const forms = issue.errors.map((faults) => faults.flatMap(withinUnion));
+  const ofItsType = forms.filter((faults) => !faults.some(({ code, path }) => code === "invalid_type" && !path.length));
+  const nearest = ofItsType.find((faults) => faults.some(({ path }) => path.length)) ?? ofItsType[0] ?? forms[0];
+  return nearest?.map((fault) => ({ ...fault, path: [...issue.path, ...fault.path] })) ?? [issue];
 }
