@@ -7,8 +7,8 @@ import { ROOT } from "./support/workspace.ts";
 const LAYERS = [
   "scripts",
   "features/picture",
-  "features/news",
   "features/forget",
+  "features/news",
   "features/audit",
   "features/doctor",
   "features/gaps",
@@ -47,6 +47,7 @@ const PUBLIC_FILES = {
     "landing/write-plan ledger/gap ledger/ledger-file lesson lesson-file verdict/counts verdict/decide verdict/markdown verdict/observe verdict/review verdict/session-count verdict/watch",
   instructions: "git-hooks inventory rules",
   trace: "outline suspects view/blocks view/exchange",
+  news: "stored",
   audit: "memory standing",
 };
 

@@ -18,6 +18,7 @@ import { AUDITS } from "../audit/memory.ts";
 import { listLessons } from "../lessons/lesson-file.ts";
 import { forgetCounts, keptCountsIn } from "../lessons/verdict/counts.ts";
 import type { SessionCount } from "../lessons/verdict/session-count.ts";
+import { dropWaitingNews } from "../news/stored.ts";
 import { forgetThemes } from "../said/memory.ts";
 import { forgetShown } from "../said/shown.ts";
 
@@ -92,6 +93,7 @@ export function forget(choice: Choice, host: Host): Forgotten {
   forgetThemes(project, host, isRemembered);
   AUDITS.forget(project, host, isRemembered);
   forgetShown(host);
+  dropWaitingNews(host);
   for (const { file } of legacy) rmSync(file, { force: true });
   removeKept(kept, host, scope.all && isWhole);
   return forgotten;

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { projectOf } from "../../../lib/clients/project.ts";
 import { isWatchedStart } from "../../../lib/clients/session-start.ts";
+import { forget } from "../../../lib/features/forget/forget.ts";
 import { notePatternsRun } from "../../../lib/features/news/follow.ts";
 import { gatherNews } from "../../../lib/features/news/gather.ts";
 import { waitingNews } from "../../../lib/features/news/stored.ts";
@@ -59,6 +60,16 @@ describe("the weekly line", () => {
     );
     space.work(1, "yarn add pad");
     expect(space.start(20)).toBeUndefined();
+  });
+
+  it("does not tell of sessions that were forgotten since", () => {
+    const space = shop();
+    space.lesson("use-npm");
+    space.work(2, "yarn add left-pad");
+    space.gather();
+    expect(waitingNews(space.found, space.host)).toHaveLength(1);
+    forget({}, space.host);
+    expect(space.take()).toBeUndefined();
   });
 
   it("puts what is broken first, and leaves the rest for a week later", () => {
