@@ -128,7 +128,7 @@ function basesText({ themes, said, sessions, unchecked }: PatternReport): string
 }
 
 function plansText({ sessions, occurrences, id }: ReportedPattern): string {
-  return `Left out as ordinary review: ${count(occurrences.length, "plan")} that you did not approve at once, in ${count(sessions.length, "session")} (id ${id}).`;
+  return `Left out as ordinary review: ${count(occurrences.length, "plan")} that you sent back or stopped, in ${count(sessions.length, "session")} (id ${id}).`;
 }
 
 function overview({ sessions }: PatternReport, patterns: ReportedPattern[]): string {

@@ -139,7 +139,7 @@ function checkText(report: PatternReport, kind: UncheckedKind): PriorityText {
     count: `${number(sessions)} of ${count(chances, "session")} that changed such code (${number(neverPassed)} ended without a pass)`,
     cost: reports.length
       ? `You or CI then reported such a check failing ${timesText(reports.length)}${spent}`
-      : "No failure that was reported afterwards is known to be of this check",
+      : undefined,
     quote: [
       told?.words && `${code(told.words, MAX_QUOTE)} (${placeText(report, told.session, told.report.cite)})`,
       `Left unchecked at ${places.join(" and ")}`,

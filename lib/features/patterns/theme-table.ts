@@ -30,6 +30,8 @@ export function themesMarkdown(report: PatternReport): string | false {
     [
       unsortedNote(rows),
       rows.length > 0 && COST_CAVEAT,
+      rows.some(({ status }) => status === "stopped") &&
+        "Stopped means that you no longer say it, whatever the agent does.",
       others > 0 && `\`afteraction tally\` lists ${count(others, "rarer theme")} too.`,
     ],
   );
@@ -53,7 +55,7 @@ function section(rows: string | false, single: CountedTheme[], notes: (string | 
   const lines = single.map((theme) => `${code(theme.name, MAX_THEME_NAME)}: ${exampleOf(theme)}`);
   const body = blocks(
     rows,
-    lines.length > 0 && `Corrected in one session so far:\n${bullets(lines)}`,
+    lines.length > 0 && `Corrected or sent back in one session so far:\n${bullets(lines)}`,
     notes.filter(Boolean).join(" "),
   );
   return body !== "" && blocks("## What you keep saying", body);
@@ -70,7 +72,7 @@ function leads({ priorities }: PatternReport, theme: CountedTheme): boolean {
 /** The latest first. */
 function singleCorrections(themes: CountedTheme[]): CountedTheme[] {
   return themes
-    .filter((theme) => !recurs(theme) && theme.kind === "correction")
+    .filter((theme) => !recurs(theme) && (theme.kind === "correction" || theme.kind === "sent back"))
     .sort((a, b) => b.lastSeen - a.lastSeen)
     .slice(0, MAX_SINGLE);
 }

@@ -14,7 +14,8 @@ export function frequencyText({ sessions, outOf, unchecked, occurrences }: Count
   return `${unchecked > 0 ? "at least " : ""}${share}, ${count(occurrences.length, "time")}`;
 }
 
-export function statusText({ status, sessionsSince }: CountedTheme): string {
+export function statusText({ status, sessionsSince, occurrences, patterns }: CountedTheme): string {
+  if (occurrences.length === 1 && patterns.length === 0) return "said once";
   if (status === "ongoing") return "still happens";
   return status === "stopped" ? `stopped (not in the ${count(sessionsSince, "session")} since)` : "not seen lately";
 }

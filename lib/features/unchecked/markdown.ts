@@ -38,7 +38,7 @@ export function uncheckedMarkdown(
   const others = worst.examples.filter(({ session }) => !comebacks.some(({ after }) => after.session === session));
   return blocks(
     TITLE,
-    `In ${number(report.sessions)} of ${count(report.chances, "session")} that changed code, the agent ended a turn, committed or pushed while one of the project's own checks had no pass on record since the last edit. ${comebacksText(report.comebacks)}${doubtfulText(report.doubtful)}`,
+    `In ${number(report.sessions)} of ${count(report.chances, "session")} that changed code, the agent ended a turn, committed or pushed while one of the project's own checks had no pass on record since the last edit.${comebacksText(report.comebacks)}${doubtfulText(report.doubtful)}`,
     table(["Check", "Sessions", "No later pass", "Committed", "Pushed", "Red", "Reported after", "Not counted"], rows),
     `Not counted: a subagent, a script or a hook may have run the check, or the change needed none.${report.unknown ? ` Nothing of this was kept for ${count(report.unknown, "deleted session")}.` : ""}`,
     bullets([...comebacks.map(comebackText), ...others.slice(0, EXAMPLES).map((example) => `${lapseText(example)}.`)]),
@@ -88,11 +88,12 @@ export function guardYaml({ guard }: UncheckedKind): string {
 }
 
 function comebacksText({ reports, turns, activeMs, spend }: Comebacks): string {
-  if (reports.length === 0) return "No failure that was reported afterwards is known to be of these checks.";
+  // Only some failures can be traced to a lapse, so having none is no all-clear.
+  if (reports.length === 0) return "";
   const cost = turns
     ? `; the ${turns === 1 ? "turn" : count(turns, "turn")} that this opened took ${duration(activeMs)} and ${costText(spend)}`
     : "";
-  return `The person or CI then reported a failure ${reports.length === 1 ? "once" : count(reports.length, "time")}${cost}.`;
+  return ` The person or CI then reported a failure ${reports.length === 1 ? "once" : count(reports.length, "time")}${cost}.`;
 }
 
 function comebackText({ session, report, words, after }: Comeback): string {

@@ -85,12 +85,16 @@ describe("what is most worth changing", () => {
   it("mentions a single correction with its quote, and takes feedback on plans for no failure", () => {
     const project = projectHistory();
     project.sessions(3, (session, index) =>
-      asks(session.call("ExitPlanMode", { plan: "Do it" }, REFUSAL, { error: true }), "No tabs", index === 2),
+      asks(
+        session.call("ExitPlanMode", { plan: "Do it" }, REFUSAL, { error: true }).say("Waiting."),
+        "No tabs",
+        index === 2,
+      ),
     );
     sort(project, { "No tabs": "correction" });
     const markdown = patternsMarkdown(reportOf(project));
-    expect(markdown).toContain("Corrected in one session so far:\n- `No tabs`: `No tabs` (`00030000 #2`)");
-    expect(markdown).toContain("3 plans that you did not approve at once, in 3 sessions");
+    expect(markdown).toContain("Corrected or sent back in one session so far:\n- `No tabs`: `No tabs` (`00030000 #2`)");
+    expect(markdown).toContain("3 plans that you sent back or stopped, in 3 sessions");
     expect(markdown).not.toContain("ExitPlanMode");
   });
 

@@ -153,7 +153,7 @@ function findingBlock(
     before &&
       (watch?.on === "theme"
         ? `So far it was asked in ${number(before.failed)} of ${count(before.chances, "sorted session")}.`
-        : `So far ${rule ? "its watch matches" : "it happened"} in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`),
+        : `So far its watch matches in ${number(before.failed)} of ${count(before.chances, "session")} that had the chance to fail (${number(before.sessions)} read).`),
     before &&
       rule &&
       "That is no count of breaches: like the verdict, it takes every match, also one that an audit read as excused or unclear. It also takes sessions older than the rule.",

@@ -96,7 +96,7 @@ function checkTopic(report: PatternReport, kind: UncheckedKind): Topic {
     ),
     state: comebacks.reports.length > 0 && pill("failed", `${count(comebacks.reports.length, "failure")} reported`),
     about: bullets([
-      `${counted}. ${cost}.`,
+      cost ? `${counted}. ${cost}.` : `${counted}.`,
       excused > 0 &&
         `Not counted: ${count(excused, "session")} in which a subagent, a script or a hook may have run it, or the change needed none.`,
       `**Fix:** ${fix}`,
