@@ -1,7 +1,7 @@
 // What afteraction must be told about a client. Each folder here fills in one of these, and registry.ts lists them.
 import type { Session } from "../session/model.ts";
 import type { Host } from "../util/host.ts";
-import type { InstructionRules } from "./instruction-files.ts";
+import type { InstructionRules } from "./instruction-rules.ts";
 import type { Project } from "./project.ts";
 
 export type Client = CodingAgent | SecondarySource;

@@ -2,7 +2,8 @@
 import { basename, dirname, join } from "node:path";
 import { namesIn, statOf } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
-import { type FileSearch, foldersToStart, type InstructionFile, instructionFile, never } from "./instruction-files.ts";
+import { foldersToStart, instructionFile, never } from "./instruction-files.ts";
+import type { FileSearch, InstructionFile } from "./instruction-rules.ts";
 
 /** Elsewhere, `agents.md` is as likely a page of the documentation. */
 const PACKAGE_FILES = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml"];

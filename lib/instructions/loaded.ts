@@ -1,13 +1,8 @@
 // The instruction files and skills that a client loads in a folder, by the rules in its entry of the registry.
 import { basename, dirname } from "node:path";
 import type { CodingAgent } from "../clients/client.ts";
-import {
-  type Drafted,
-  filesNamed,
-  type InstructionFile,
-  type MarkdownParser,
-  type Unread,
-} from "../clients/instruction-files.ts";
+import { filesNamed } from "../clients/instruction-files.ts";
+import type { Drafted, InstructionFile, MarkdownParser, Unread } from "../clients/instruction-rules.ts";
 import { projectOf } from "../clients/project.ts";
 import { agentOf, codingAgents, DEFAULT_AGENT } from "../clients/registry.ts";
 import { foldersDownTo, isWithin, realPath } from "../util/files.ts";

@@ -1,6 +1,6 @@
 // The rules in a folder's instruction files, and which of them never reach the agent.
 import { dirname, relative, sep } from "node:path";
-import type { InstructionFile } from "../clients/instruction-files.ts";
+import type { InstructionFile } from "../clients/instruction-rules.ts";
 import { groupBy } from "../util/collections.ts";
 import type { Instructions } from "./loaded.ts";
 import { comparableRule } from "./patch/normalize.ts";

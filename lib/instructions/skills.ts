@@ -1,15 +1,7 @@
 // The skills and commands that a client finds in a folder, and how it offers each.
 import { basename, dirname, relative, sep } from "node:path";
-import {
-  type FileSearch,
-  type FoundSkill,
-  type InstructionRules,
-  markdownUnder,
-  type Offer,
-  readDrafted,
-  SKILL_NAME,
-  type SkillFolder,
-} from "../clients/instruction-files.ts";
+import { markdownUnder, readDrafted, SKILL_NAME } from "../clients/instruction-files.ts";
+import type { FileSearch, FoundSkill, InstructionRules, Offer, SkillFolder } from "../clients/instruction-rules.ts";
 import { type FileText, realPath, whyUnread } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 import { frontMatterOf } from "./front-matter.ts";

@@ -1,6 +1,6 @@
 // The instruction files that were not read, as every report names them.
 import * as z from "zod";
-import type { Unread } from "../clients/instruction-files.ts";
+import type { Unread } from "../clients/instruction-rules.ts";
 import { firstFew } from "../util/format.ts";
 import { code } from "./markdown.ts";
 

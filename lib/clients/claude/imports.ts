@@ -2,13 +2,8 @@
 import { dirname, extname, resolve } from "node:path";
 import { realPath, statOf } from "../../util/files.ts";
 import { expandHome, type Host } from "../../util/host.ts";
-import {
-  type FileSearch,
-  type InstructionFile,
-  instructionFile,
-  type MarkdownParser,
-  never,
-} from "../instruction-files.ts";
+import { instructionFile, never } from "../instruction-files.ts";
+import type { FileSearch, InstructionFile, MarkdownParser } from "../instruction-rules.ts";
 
 const MAX_HOPS = 4;
 const IMPORT = /(?:^|\s)@((?:\\ |[^\s\\])+)/g;

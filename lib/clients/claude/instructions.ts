@@ -3,17 +3,15 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { destinationOf, foldersDownTo, isWithin, MAX_BYTES, realPath } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
-import {
-  type FileSearch,
-  type InstructionFile,
-  type InstructionRules,
-  instructionFile,
-  type Loading,
-  type MarkdownParser,
-  markdownUnder,
-  never,
-  type PlannedWrite,
-} from "../instruction-files.ts";
+import { instructionFile, markdownUnder, never } from "../instruction-files.ts";
+import type {
+  FileSearch,
+  InstructionFile,
+  InstructionRules,
+  Loading,
+  MarkdownParser,
+  PlannedWrite,
+} from "../instruction-rules.ts";
 import { nearMisses } from "../near-misses.ts";
 import { projectOf } from "../project.ts";
 import { globsOf, importsOf, withImports } from "./imports.ts";

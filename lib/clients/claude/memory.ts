@@ -1,13 +1,8 @@
 // Claude Code's auto-memory: where it lies, and how much of its index loads.
 import { isAbsolute, join } from "node:path";
 import { expandHome, type Host } from "../../util/host.ts";
-import {
-  type FileSearch,
-  type InstructionFile,
-  instructionFile,
-  type MarkdownParser,
-  markdownUnder,
-} from "../instruction-files.ts";
+import { instructionFile, markdownUnder } from "../instruction-files.ts";
+import type { FileSearch, InstructionFile, MarkdownParser } from "../instruction-rules.ts";
 import { projectOf } from "../project.ts";
 import { isSwitchedOn, setting, settingsOf } from "./settings.ts";
 import { projectsFolder, slugOf } from "./transcripts.ts";

@@ -6,7 +6,7 @@ import { isWithin, jsonOf, readFileText, realPath, whyUnread } from "../../util/
 import type { Host } from "../../util/host.ts";
 import type { Retention } from "../client.ts";
 import { flag, maybe, text } from "../fields.ts";
-import type { Hook } from "../instruction-files.ts";
+import type { Hook } from "../instruction-rules.ts";
 import { projectOf } from "../project.ts";
 
 const DEFAULT_DAYS = 30;

@@ -4,13 +4,8 @@ import * as z from "zod/mini";
 import { isWithin, jsonOf, realPath, statOf } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { maybe } from "../fields.ts";
-import {
-  type FileSearch,
-  type FoundSkill,
-  foldersToStart,
-  type Offer,
-  type SkillFolder,
-} from "../instruction-files.ts";
+import { foldersToStart } from "../instruction-files.ts";
+import type { FileSearch, FoundSkill, Offer, SkillFolder } from "../instruction-rules.ts";
 import { projectOf } from "../project.ts";
 import { globsOf } from "./imports.ts";
 import { claudeFolder, isYes, pluginsOf, settingsOf } from "./settings.ts";

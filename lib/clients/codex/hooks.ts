@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from "node:path";
 import { readFileText, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { once } from "../../util/memoize.ts";
-import type { Hook, InstructionRules } from "../instruction-files.ts";
+import type { Hook, InstructionRules } from "../instruction-rules.ts";
 import { firstText, isObject, type JsonObject, parseObject } from "../values.ts";
 import { type Config, configOf } from "./config.ts";
 import { contentHash, declarationHash } from "./hook-trust.ts";

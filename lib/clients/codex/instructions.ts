@@ -2,15 +2,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { MAX_BYTES } from "../../util/files.ts";
 import { expandHome, type Host } from "../../util/host.ts";
-import {
-  type FileSearch,
-  foldersToStart,
-  type InstructionFile,
-  type InstructionRules,
-  instructionFile,
-  type Loading,
-  never,
-} from "../instruction-files.ts";
+import { foldersToStart, instructionFile, never } from "../instruction-files.ts";
+import type { FileSearch, InstructionFile, InstructionRules, Loading } from "../instruction-rules.ts";
 import { nearMisses } from "../near-misses.ts";
 import { type Config, configOf, layerWith, setting } from "./config.ts";
 import { hooksOf } from "./hooks.ts";

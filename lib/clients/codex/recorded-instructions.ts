@@ -1,7 +1,7 @@
 // Codex records the project's AGENTS.md files as one text. This gives each line back to the file that it came from.
 import { join } from "node:path";
 import type { Host } from "../../util/host.ts";
-import type { InstructionFile, RecordedFile } from "../instruction-files.ts";
+import type { InstructionFile, RecordedFile } from "../instruction-rules.ts";
 import { codexFolder } from "./transcripts.ts";
 
 export function splitRecord(recorded: RecordedFile[], files: InstructionFile[], host: Host): RecordedFile[] {

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { readFileText, realPath } from "../../util/files.ts";
 import { expandHome, type Host } from "../../util/host.ts";
-import type { FoundSkill, Offer, SkillFolder } from "../instruction-files.ts";
+import type { FoundSkill, Offer, SkillFolder } from "../instruction-rules.ts";
 import { configOf } from "./config.ts";
 import { pluginsOf } from "./plugins.ts";
 import { codexFolder } from "./transcripts.ts";

@@ -1,7 +1,7 @@
 // Everything that `/analyze-session-gaps` checks a complaint against: the session, and what was in place to prevent it.
 
 import { hostOfSession } from "../../clients/homes.ts";
-import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
+import type { Hook, InstructionFile } from "../../clients/instruction-rules.ts";
 import { withFormerFolders } from "../../clients/known-projects.ts";
 import { membershipOf, type Project, projectOf } from "../../clients/project.ts";
 import { agentOf } from "../../clients/registry.ts";

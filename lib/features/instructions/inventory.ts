@@ -1,7 +1,7 @@
 // Everything that steers the agent in a folder today, set beside what one session recorded at its time.
 
 import { hostOfSession } from "../../clients/homes.ts";
-import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
+import type { Hook, InstructionFile } from "../../clients/instruction-rules.ts";
 import { projectOf } from "../../clients/project.ts";
 import { frontMatterOf } from "../../instructions/front-matter.ts";
 import { type GitHook, gitHooksOf } from "../../instructions/git-hooks.ts";

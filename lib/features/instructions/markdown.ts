@@ -1,7 +1,7 @@
 // `instructions` and `instructions --search` as Markdown.
 
 import { relative } from "node:path";
-import type { Hook, InstructionFile } from "../../clients/instruction-files.ts";
+import type { Hook, InstructionFile } from "../../clients/instruction-rules.ts";
 import { projectOf } from "../../clients/project.ts";
 import type { Target } from "../../clients/target.ts";
 import type { Skill } from "../../instructions/loaded.ts";

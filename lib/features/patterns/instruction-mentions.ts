@@ -1,7 +1,7 @@
 // Which lines of the instructions bear on a pattern: those that use one of its terms.
 
 import { type Home, homeHolding, homesOf } from "../../clients/homes.ts";
-import type { Unread } from "../../clients/instruction-files.ts";
+import type { Unread } from "../../clients/instruction-rules.ts";
 import { agentOf, findClient } from "../../clients/registry.ts";
 import { distinctUnread, instructionsOf } from "../../instructions/loaded.ts";
 import { linesWhere, type Match, type Searchable } from "../../instructions/search.ts";

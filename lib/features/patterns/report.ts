@@ -1,6 +1,6 @@
 // Everything that `afteraction patterns` reports, gathered from the summaries and the instruction files.
 
-import type { Unread } from "../../clients/instruction-files.ts";
+import type { Unread } from "../../clients/instruction-rules.ts";
 import { projectOf } from "../../clients/project.ts";
 import { type HistoryEntry, uncopied } from "../../history/forks.ts";
 import { refuseIfEmpty, type Scope } from "../../history/scope.ts";

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { structuredPatch } from "diff";
-import type { SwitchOff } from "../../clients/instruction-files.ts";
+import type { SwitchOff } from "../../clients/instruction-rules.ts";
 import { codingAgents } from "../../clients/registry.ts";
 import { MAX_BYTES, statOf, whyUnread } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";

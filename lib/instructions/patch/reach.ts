@@ -1,5 +1,5 @@
 // Whether what a draft writes would reach the agent, and what else it would make load or stop loading.
-import type { Drafted, InstructionFile } from "../../clients/instruction-files.ts";
+import type { Drafted, InstructionFile } from "../../clients/instruction-rules.ts";
 import { agentOf, codingAgents, DEFAULT_AGENT } from "../../clients/registry.ts";
 import { destinationOf } from "../../util/files.ts";
 import { count, tokensIn } from "../../util/format.ts";

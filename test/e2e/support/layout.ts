@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { slugOf } from "../../../lib/clients/claude/transcripts.ts";
-import type { InstructionFile } from "../../../lib/clients/instruction-files.ts";
+import type { InstructionFile } from "../../../lib/clients/instruction-rules.ts";
 import { workspace } from "../../support/workspace.ts";
 
 /** Each file's text. `~` in it becomes a word that is found nowhere else, and `-> x` makes it a link. */

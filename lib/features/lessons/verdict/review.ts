@@ -2,8 +2,8 @@
 // The project is not written.
 
 import { isDeepStrictEqual } from "node:util";
-import type { InstructionFile, Unread } from "../../../clients/instruction-files.ts";
 import { isListedByDescription } from "../../../clients/instruction-paths.ts";
+import type { InstructionFile, Unread } from "../../../clients/instruction-rules.ts";
 import { projectOf } from "../../../clients/project.ts";
 import { codingAgents } from "../../../clients/registry.ts";
 import type { Progress } from "../../../history/scope.ts";

@@ -2,7 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { filesNamed, type InstructionFile, type Unread } from "../../../clients/instruction-files.ts";
+import { filesNamed } from "../../../clients/instruction-files.ts";
+import type { InstructionFile, Unread } from "../../../clients/instruction-rules.ts";
 import { matchesPath } from "../../../match/wildcard.ts";
 import { foldersDownTo, isWithin, jsonOf, namesIn, readFileText, statOf, whyUnread } from "../../../util/files.ts";
 import { type Reference, referencesIn } from "./references.ts";
