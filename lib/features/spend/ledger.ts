@@ -1,5 +1,5 @@
 // The kept facts of some sessions as flat lists, with whatever a fork copied in them once.
-import { emptyTotalLike, type Spend, spendOf, type UsageTotal } from "../../session/cost.ts";
+import { type Spend, spendOf, type UsageTotal } from "../../session/cost.ts";
 import type { Session } from "../../session/model.ts";
 import { tokenCount } from "../../session/recorded-cost.ts";
 import { flatMap, groupBy, sumOf } from "../../util/collections.ts";
@@ -87,7 +87,7 @@ function chargesOf(session: SpendSession, blocks: Block[], byPart: boolean): Cha
       if (!pricing) continue;
       const part = byPart && row[1] < PARTS.length ? row[1] : PARTS.indexOf("other");
       const key = row[0] * PARTS.length + part;
-      const charge = charges.get(key) ?? { ...emptyTotalLike(pricing), session, part: PARTS[part] ?? "other", turn };
+      const charge = charges.get(key) ?? emptyCharge(pricing, session, PARTS[part] ?? "other", turn);
       charges.set(key, charge);
       charge.input += row[2];
       charge.output += row[3];
@@ -99,4 +99,26 @@ function chargesOf(session: SpendSession, blocks: Block[], byPart: boolean): Cha
     }
   }
   return [...charges.values()];
+}
+
+function emptyCharge(pricing: UsageTotal, session: SpendSession, part: PartName, turn: number): Charge {
+  const { model, at, prompt, fast, geography, serviceTier } = pricing;
+  return {
+    session,
+    part,
+    turn,
+    model,
+    at,
+    prompt,
+    fast,
+    geography,
+    serviceTier,
+    input: 0,
+    output: 0,
+    cacheRead: 0,
+    cacheWrite: 0,
+    cacheWrite1h: 0,
+    webSearches: 0,
+    recordedUsd: undefined,
+  };
 }
