@@ -19,6 +19,14 @@ export const realHistory: Benchmark = ({ scratch, timing, history, against }) =>
   };
   const long = { ...timing, runs: Math.min(timing.runs, MAX_LONG_RUNS) };
   const scan = sideBySide({ ...afteraction(site, "patterns", "--all"), prepare }, floor(site, history), long);
+  const summarised = ["said", "spend"].map((name) =>
+    ratioOf(
+      `\`${name}\` on it then`,
+      sideBySide(afteraction(site, name, "--all"), floor(site, history), long),
+      "the floor",
+      0.3,
+    ),
+  );
   const sessions = readdirSync(history, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".jsonl"))
     .map((name) => ({ file: join(history, name), bytes: statSync(join(history, name)).size }))
@@ -44,5 +52,5 @@ export const realHistory: Benchmark = ({ scratch, timing, history, against }) =>
       met: extra <= MAX_EXTRA_MS,
     };
   });
-  return [ratioOf("A first scan of the real history", scan, "the floor", 3.5), ...backtracks];
+  return [ratioOf("A first scan of the real history", scan, "the floor", 3.5), ...summarised, ...backtracks];
 };

@@ -9,6 +9,7 @@ import { readChecked, readUnchecked, stampOf, writeChecked } from "../util/check
 import { ifWritable, isWritable, jsonOf, namesIn, statOf, textOf } from "../util/files.ts";
 import { checksumOf } from "../util/hash.ts";
 import type { Host } from "../util/host.ts";
+import { parseLazily } from "../util/lazy-json.ts";
 import { once } from "../util/memoize.ts";
 import { cacheFolder, userCacheFolder, userStateFolder } from "../util/private-files.ts";
 import { replaceFile } from "../util/replace-file.ts";
@@ -76,7 +77,8 @@ export function* storedSummaries<Summary>(store: Store, { file }: Transcript, ke
   // One that is only cached would not outlive the transcript.
   const cached = store.durable ? [] : store.caches.map((cache) => cachedPathOf(cache, file));
   for (const path of [...kept, ...cached]) {
-    const summary = readChecked<Summary>(`${path}.summary`, store.version);
+    // Each command uses only a few of the facts, and parsing the rest would take a third of its time.
+    const summary = readChecked<Summary>(`${path}.summary`, store.version, parseLazily);
     if (summary) yield summary;
   }
 }

@@ -5,6 +5,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerD
 import { headerOf, readTranscript } from "../clients/catalog.ts";
 import type { Transcript } from "../clients/client.ts";
 import { keepPricesIn } from "../session/prices.ts";
+import { fieldsByLine } from "../util/lazy-json.ts";
 import { type CallParts, callPartsOf } from "./calls.ts";
 import { bytesOf, type Progress } from "./scope.ts";
 import { type Store, writeParts } from "./store.ts";
@@ -45,7 +46,7 @@ export function summariseOne<Facts>(
   const session = readTranscript(transcript);
   if (!session) return undefined;
   const summary = summaryOf(session, { transcript, folders: headerOf(transcript)?.folders ?? [], readAt }, summariser);
-  const json = JSON.stringify(summary);
+  const json = fieldsByLine(summary);
   const parts = callPartsOf(session);
   return { ...parts, file: transcript.file, json, isKept: writeParts(store, summary, json, parts) };
 }

@@ -96,18 +96,32 @@ export function transcriptBehind({ client, file, id, source: { bytes, modifiedAt
 
 /** Reads one session's quotes, raw. Gives undefined once the transcript is gone. */
 export function quoteReader(summary: SummaryHead): (quote: Quote) => string | undefined {
-  const messages = once(() => readTranscript(transcriptBehind(summary))?.human ?? []);
-  return ({ message, characters, bytes, spans = bytes && [bytes] }) => {
-    if (summary.deleted) return undefined;
-    if (!spans) return messages()[message]?.text.slice(...characters);
-    try {
-      const json = Buffer.concat(spans.map((span) => bytesAt(summary.file, ...span)));
-      return (JSON.parse(`"${json}"`) as string) || undefined;
-    } catch {
-      // The file was rewritten a moment ago.
-      return undefined;
-    }
-  };
+  const messages = messagesOnce(summary);
+  return (quote) => readQuotes(summary, [quote], messages)[0];
+}
+
+/** As `quoteReader`, with the file opened once for all. */
+export function readQuotes(
+  summary: SummaryHead,
+  quotes: Quote[],
+  messages = messagesOnce(summary),
+): (string | undefined)[] {
+  if (summary.deleted) return [];
+  return withBytes(summary.file, (bytesAt) =>
+    quotes.map(({ message, characters, bytes, spans = bytes && [bytes] }) => {
+      if (!spans) return messages()[message]?.text.slice(...characters);
+      try {
+        return (JSON.parse(`"${Buffer.concat(spans.map((span) => bytesAt(...span)))}"`) as string) || undefined;
+      } catch {
+        // The file was rewritten a moment ago.
+        return undefined;
+      }
+    }),
+  );
+}
+
+function messagesOnce(summary: SummaryHead): () => Session["human"] {
+  return once(() => readTranscript(transcriptBehind(summary))?.human ?? []);
 }
 
 function headOf(session: Session, transcript: Transcript, folders: string[], readAt: number): SummaryHead {
@@ -150,7 +164,7 @@ function withQuotes<Result>({ human, file }: Session, make: (quote: Quoter) => R
   });
   const search = (locate: (words: Buffer, chunk: Buffer, start: number) => Partial<Quote> | undefined): void => {
     for (let start = 0; sought.size > 0; start += CHUNK_BYTES) {
-      const chunk = bytesAt(file, start, start + CHUNK_BYTES + OVERLAP_BYTES);
+      const chunk = withBytes(file, (bytesAt) => bytesAt(start, start + CHUNK_BYTES + OVERLAP_BYTES));
       for (const [quote, words] of sought) {
         const place = locate(words, chunk, start);
         if (place) sought.delete(Object.assign(quote, place));
@@ -169,15 +183,19 @@ function withQuotes<Result>({ human, file }: Session, make: (quote: Quoter) => R
   return made;
 }
 
-/** Empty where the file cannot be read. */
-function bytesAt(file: string, from: number, to: number): Buffer {
-  const bytes = Buffer.allocUnsafe(to - from);
+/** `bytesAt` gives none where the file cannot be read. */
+function withBytes<Result>(file: string, use: (bytesAt: (from: number, to: number) => Buffer) => Result): Result {
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(file, "r");
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
-  } catch {
-    return bytes.subarray(0, 0);
+    return use((from, to) => {
+      const bytes = Buffer.allocUnsafe(to - from);
+      try {
+        descriptor ??= openSync(file, "r");
+        return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
+      } catch {
+        return bytes.subarray(0, 0);
+      }
+    });
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

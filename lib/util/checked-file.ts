@@ -16,7 +16,7 @@ interface Answer<Finding> {
 }
 
 /** Undefined unless the hash matches. The caller vouches for the type: it is what it wrote under this version. */
-export function readChecked<Content>(file: string, version: string): Content | undefined {
+export function readChecked<Content>(file: string, version: string, parse = parseWhole): Content | undefined {
   try {
     const bytes = bytesOf(file);
     if (
@@ -24,10 +24,14 @@ export function readChecked<Content>(file: string, version: string): Content | u
       bytes.toString("latin1", 0, FIRST_LINE_BYTES) !== firstLineFor(version, bytes.subarray(FIRST_LINE_BYTES))
     )
       return undefined;
-    return JSON.parse(bytes.toString("utf8", FIRST_LINE_BYTES)) as Content;
+    return parse(bytes.subarray(FIRST_LINE_BYTES)) as Content;
   } catch {
     return undefined;
   }
+}
+
+function parseWhole(bytes: Buffer): unknown {
+  return JSON.parse(bytes.toString());
 }
 
 /** The JSON of such a file from any version, for the caller to validate. */

@@ -2,7 +2,7 @@
 import type { Project } from "../../clients/project.ts";
 import { uncopied } from "../../history/forks.ts";
 import { type Scope, transcriptsIn } from "../../history/scope.ts";
-import { quoteReader, type SummaryHead } from "../../history/summary.ts";
+import { readQuotes, type SummaryHead } from "../../history/summary.ts";
 import { coverageOf, type History } from "../../history/walk.ts";
 import type { Quote } from "../../session/marks.ts";
 import type { Coverage } from "../../session/model.ts";
@@ -70,8 +70,9 @@ export function saidIn(history: History<TypedSummary>, scope: Scope, host: Host,
   const entries = history.sessions.filter(({ summary }) => summary.endedAt >= since);
   const sessions = entries.map((entry): TypedSession => {
     const { id, startedAt, endedAt, turns, deleted, file, source } = entry.summary;
-    const read = rememberingReader(entry.summary);
-    const messages = uncopied(entry, ({ typed = [] }) => typed).map((typed): Message => {
+    const own = uncopied(entry, ({ typed = [] }) => typed);
+    const read = wordsReader(entry.summary, own);
+    const messages = own.map((typed): Message => {
       const { mark, cite, at, kind, image, turn, signs = [], quotes } = typed;
       const text = once(() => {
         const pieces = quotes.map(read);
@@ -127,16 +128,13 @@ export function unsortedSessions(project: Project, host: Host): number {
   return transcripts.filter(({ file, bytes }) => !sorted.has(stampOf(file, bytes))).length;
 }
 
-/** Equal messages point to the same bytes, which need reading only once. */
-function rememberingReader(summary: SummaryHead): (quote: Quote) => string | undefined {
-  const read = quoteReader(summary);
-  const texts = new Map<string, string | undefined>();
-  return (quote) => {
-    const place = quote.bytes?.join();
-    if (place === undefined) return read(quote);
-    if (!texts.has(place)) texts.set(place, read(quote));
-    return texts.get(place);
-  };
+/** Reads all of a session's at once, since opening the file for each would take longer. */
+function wordsReader(summary: SummaryHead, typed: Typed[]): (quote: Quote) => string | undefined {
+  const texts = once(() => {
+    const quotes = flatMap(typed, (one) => one.quotes);
+    return new Map(readQuotes(summary, quotes).map((text, index) => [quotes[index], text]));
+  });
+  return (quote) => texts().get(quote);
 }
 
 function stampOf(file: string, bytes: number): string {

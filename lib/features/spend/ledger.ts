@@ -101,6 +101,7 @@ function chargesOf(session: SpendSession, blocks: Block[], byPart: boolean): Cha
   return [...charges.values()];
 }
 
+/** Written out, since a spread is far slower and a history has a great many. */
 function emptyCharge(pricing: UsageTotal, session: SpendSession, part: PartName, turn: number): Charge {
   const { model, at, prompt, fast, geography, serviceTier } = pricing;
   return {
