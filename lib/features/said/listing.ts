@@ -2,7 +2,7 @@
 import { blocks, bullets, code, DATA_NOTICE, fence, largestThatFits, MARKDOWN_BUDGET } from "../../output/markdown.ts";
 import { coverageLine } from "../../output/session-frame.ts";
 import { shortId } from "../../session/query.ts";
-import { flatMap, groupBy, sumOf } from "../../util/collections.ts";
+import { flatMap, groupBy } from "../../util/collections.ts";
 import { count, day, dayAndTime, number } from "../../util/format.ts";
 import type { Host } from "../../util/host.ts";
 import { UserError } from "../../util/user-error.ts";
@@ -54,8 +54,7 @@ export function saidMarkdown(said: Said, { page = 1, sorted, watched }: ListingV
   const themes = themeList(said, watched);
   const head = blocks(overviewOf(said, messages, sorted), themes, rows.length > 0 && `${LEGEND}\n${DATA_NOTICE}`);
   const budget = sorted || said.memory.themes.length === 0 ? FIRST_BUDGET : LATER_BUDGET;
-  const fits = (length: number): boolean => head.length + sumOf(rows, (row) => rowText(row, length).length) < budget;
-  const length = LENGTHS.slice(0, -1).find(fits) ?? Math.min(...LENGTHS);
+  const length = LENGTHS.slice(0, -1).find((tried) => fit(rows, tried, budget - head.length)) ?? Math.min(...LENGTHS);
   const pages = paginate(rows, length, head);
   const shown = pages[page - 1];
   if (!shown) throw new UserError(`There is no page ${page}: this output has ${count(pages.length, "page")}.`);
@@ -163,6 +162,15 @@ function rowText({ messages }: Row, length: number): string {
   const sessions = new Set(messages.map(({ session }) => session)).size;
   const what = foldKeyOf(first) === ACKNOWLEDGEMENT ? `bare acknowledgements such as ${words}` : words;
   return `${[`${first.id}+`, letters, what, `×${messages.length} in ${count(sessions, "session")}`].filter(Boolean).join(" ")}\n`;
+}
+
+/** Stops at the first row too many, since each row that is tried has to be redacted. */
+function fit(rows: Row[], length: number, room: number): boolean {
+  let used = 0;
+  return rows.every((row) => {
+    used += rowText(row, length).length;
+    return used < room;
+  });
 }
 
 function isAnswer({ kind }: Message): boolean {
