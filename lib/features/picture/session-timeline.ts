@@ -144,7 +144,7 @@ function ticks(session: Session, scale: Scale): Content {
     // `index & -index` is the largest power of two that divides the index.
     const room = ((index & -index || TICKS) / TICKS) * 100;
     const label = `${severalDays ? `${day(at).slice(5)} ` : ""}${clock(at).slice(0, precise ? 8 : 5)}`;
-    return html`<svg class="tick" ${ifRoom(label.length + 2, room)} x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
+    return html`<svg class="tick" ${ifRoom(label.length, room)} x="${x}%"><line y2="5"/><text x="4" y="15">${label}</text></svg>`;
   });
 }
 
