@@ -5,7 +5,7 @@ import { allBlocksIn, sectionsOf, spanOf, withoutComments } from "./markdown.ts"
 import { lineContent, prefixOf } from "./patch/normalize.ts";
 import { withoutTags } from "./patch/tag.ts";
 
-/** A list item, a paragraph, a table's row or a line of a shell example. */
+/** A list item, a paragraph, a table's row or a command of a shell example. */
 export interface Statement {
   /** Its first and last, counting from 1. */
   line: number;
@@ -17,6 +17,8 @@ export interface Statement {
   /** It is worded as an order, or is listed under one. The wording is all that this goes by. */
   directive: boolean;
 }
+
+type Part = Pick<Statement, "line" | "endLine" | "text">;
 
 export const FIRM =
   /\b(?:always|never|must|do not|don['’]t|important|critical|required|forbidden)\b|必ず|禁止|必须|不要|始终/i;
@@ -68,7 +70,7 @@ export function isOrder(text: string): boolean {
   return FIRM.test(prose) || OBLIGING.test(prose) || IMPERATIVE.test(prose);
 }
 
-function partsOf(node: Nodes, source: string): Pick<Statement, "line" | "endLine" | "text">[] {
+function partsOf(node: Nodes, source: string): Part[] {
   if (node.type !== "paragraph" && node.type !== "heading" && node.type !== "html" && node.type !== "code") return [];
   const first = node.position?.start.line ?? 1;
   const written = source.split(/\r\n?|\n/);
@@ -76,7 +78,7 @@ function partsOf(node: Nodes, source: string): Pick<Statement, "line" | "endLine
   if (node.type === "code") {
     const isCommand = ({ text }: { text: string }): boolean =>
       !/^\s*(?:```|~~~)/.test(text) && (!text.trimStart().startsWith("#") || FIRM.test(text));
-    return SHELL.test(node.lang ?? "") ? lines.filter(isCommand) : [];
+    return SHELL.test(node.lang ?? "") ? joinContinued(lines.filter(isCommand)) : [];
   }
   const bare = lines.map((one) => ({ ...one, text: one.text.slice(prefixOf(one.text).length) }));
   if (node.type === "heading")
@@ -86,4 +88,15 @@ function partsOf(node: Nodes, source: string): Pick<Statement, "line" | "endLine
   const divider = written.findIndex((text) => /^[\s|:-]*$/.test(text) && text.includes("|"));
   if (divider > 0) return [...bare.slice(0, divider - 1), ...bare.slice(divider + 1)];
   return [{ line: first, endLine: first + written.length - 1, text: source.replace(/[\r\n]+[ \t>]*/g, " ") }];
+}
+
+/** A line that ends in a backslash goes on in the next. */
+function joinContinued(lines: Part[]): Part[] {
+  const commands: Part[] = [];
+  for (const next of lines) {
+    const open = commands.at(-1);
+    if (!open?.text.endsWith("\\")) commands.push(next);
+    else Object.assign(open, { endLine: next.endLine, text: `${open.text.slice(0, -1)} ${next.text}` });
+  }
+  return commands;
 }

@@ -30,6 +30,13 @@ test.each(["\n", "\r\n"])("a file's statements, with %j", (end) => {
   ]);
 });
 
+test("a command that goes on over several lines is one statement", () => {
+  expect(statementsIn("```sh\ndocker run \\\n  -p 80:80 \\\n  shop\nmake\n```\n")).toMatchObject([
+    { line: 2, endLine: 4, text: "docker run -p 80:80 shop" },
+    { line: 5, text: "make" },
+  ]);
+});
+
 describe("the rules that never reach the agent", () => {
   test("come first, with the import that a proposal can make and undo", () => {
     const shop = yarnProject(SWITCHED_OFF);
