@@ -99,8 +99,9 @@ export function previewMarkdown(preview: Preview): string {
 function titleOf({ targets, findings }: Preview): string {
   const subjects = new Set(findings.flatMap(({ finding }) => finding.receipts[0]?.session ?? []));
   const [id = targets[0]?.session.id ?? "lessons"] = subjects;
-  if (subjects.size > 1) return `Proposal — ${targets.length > 1 ? count(targets.length, "session") : "lessons"}`;
-  const isRetro = !findings.some(({ finding }) => finding.gap ?? finding.follows ?? finding.rule);
+  const isRetro = subjects.size <= 1 && !findings.some(({ finding }) => finding.gap ?? finding.follows ?? finding.rule);
+  if (!isRetro && targets.length > 1) return `Proposal — ${count(targets.length, "session")}`;
+  if (subjects.size > 1) return "Proposal — lessons";
   return `${isRetro ? "Retro" : "Proposal"} — ${excerpt(shortId({ id }), MAX_NAME)}`;
 }
 

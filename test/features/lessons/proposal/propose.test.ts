@@ -43,6 +43,10 @@ describe("evidence", () => {
     shop.add(other);
     const several = finding({ evidence: [{ at: "#2" }, { at: "#1.1", session: "77ab" }] });
     expect(previewMarkdown(shop.propose(several))).toContain("# Retro — 19ce1f4c | 1 finding");
+    shop.write("CLAUDE.md", "- Install packages with npm only.\n");
+    const rule = { file: "CLAUDE.md", text: "Install packages with npm" };
+    const watch = { on: "command", program: "yarn" };
+    expect(previewMarkdown(shop.propose({ ...several, rule, watch }))).toContain("# Proposal — 2 sessions | 1 finding");
     shop.land({ evidence: [{ at: "#1.1", session: "77ab" }, { at: "#2" }], change: RULE });
     expect(shop.read("CLAUDE.md")).toContain(`(afteraction:${other.id} #1.1)\n`);
   });
