@@ -118,7 +118,7 @@ function heading({ scope, checkout, sessions, totals }: PatternReport): string[]
 function basesText({ themes, said, sessions, unchecked }: PatternReport): string | false {
   const typed = said.sessions.filter(({ toSort }) => toSort.length > 0).length;
   const bases = [
-    themes.length > 0 && typed !== sessions.length && `themes out of the ${number(typed)} in which you typed`,
+    themes.length > 0 && typed !== sessions.length && `themes out of the ${number(typed)} with a prompt`,
     unchecked?.sessions && `unchecked work out of the ${number(unchecked.chances)} that changed code`,
   ].filter(Boolean);
   return (

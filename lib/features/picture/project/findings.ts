@@ -30,7 +30,7 @@ export function themesSection(report: PatternReport): Section {
   const rare = report.themes.length - recurring.length;
   const notes = [
     recurring.length > 0
-      ? "Typed messages, as the agent sorted them by meaning. Sessions are out of those in which you typed."
+      ? "Typed messages, as the agent sorted them by meaning. Sessions are out of those with a prompt."
       : "No theme recurs so far.",
     rare > 0 && `Left out: ${count(rare, "theme")} seen in one session only.`,
     report.unsorted > 0 && `Not sorted yet: ${count(report.unsorted, "message")}. \`/patterns\` sorts them.`,
