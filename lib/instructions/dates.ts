@@ -31,6 +31,10 @@ export interface RuleDate {
 /** A shorter sentence, such as "No exceptions.", could be any rule's. */
 const MIN_WORDS = 4;
 
+export function isDistinctive(text: string): boolean {
+  return plainWords(text).trim().split(" ").length >= MIN_WORDS;
+}
+
 /** A date for each phrase, in order. Git runs twice, however many there are. */
 export function dateRules(phrases: Phrase[], host: Host): RuleDate[] {
   const project = projectOf(host.cwd);
@@ -45,10 +49,8 @@ export function dateRules(phrases: Phrase[], host: Host): RuleDate[] {
     const path = pathOf(file);
     if (path === undefined) return { status: "outside" };
     if (!history) return { status: "no-git" };
-    const sentences = sentencesOf(text)
-      .map(plainWords)
-      .filter((words) => words.trim().split(" ").length >= MIN_WORDS);
-    const dates = (sentences.length ? sentences : [plainWords(text)]).map((words) => dateOf(words, path, history));
+    const sentences = sentencesOf(text).filter(isDistinctive);
+    const dates = (sentences.length ? sentences : [text]).map((words) => dateOf(plainWords(words), path, history));
     const newest = dates.reduce((a, b) => (newness(b) > newness(a) ? b : a));
     const begun = Math.min(...dates.map(({ since = Infinity }) => since));
     return begun < (newest.since ?? Infinity) ? { ...newest, begun } : newest;

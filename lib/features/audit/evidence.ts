@@ -5,10 +5,12 @@ import { coversPath, editsIn } from "../../match/paths.ts";
 import type { UnverifiedMatcher } from "../../match/schema.ts";
 import type { Call, HumanMessage, Outcome, Placed } from "../../session/model.ts";
 import { relativePath } from "../../session/query.ts";
+import type { CheckKind } from "../../shell/program-row.ts";
 import { gistOf } from "../../shell/segment.ts";
 import type { Fire, Recording } from "../guards/recording.ts";
 import { checkRunsIn, matchedPart } from "../guards/replay.ts";
 import type { RecordWatch } from "../lessons/verdict/watch.ts";
+import { checksShownByHook } from "../unchecked/facts.ts";
 
 /** These are addressed to the client or the shell, and not to the agent. */
 const NOT_TO_THE_AGENT: HumanMessage["kind"][] = ["builtin", "shell", "blocked"];
@@ -29,6 +31,8 @@ export interface Evidence {
   outcome?: Outcome;
   /** Of a missing check: the last edit that needed it, and its nearest run on either side. */
   unchecked?: { file?: string; cite?: string; ranBefore?: CheckRun; ranAfter?: CheckRun };
+  /** The checks that its own output shows a git hook running. No watch sees those. */
+  hookRan?: CheckKind[];
   /** The person's last words before it. Absent once the transcript is gone. */
   said?: { cite: string; text: string };
 }
@@ -54,6 +58,12 @@ export function uncheckedAt(place: Placed, watch: UnverifiedMatcher, recording: 
     (run) => run && { cite: run.cite, outcome: run.outcome, afterEdit: run.at >= (edit?.at ?? 0) },
   );
   return { file: edit && editsOf(edit).at(-1), cite: edit?.cite, ranBefore, ranAfter };
+}
+
+/** Takes the whole recording, since a commit's output is not among the kept calls. */
+export function hookRanIn({ order }: Placed, { moments }: Recording): Evidence["hookRan"] {
+  const call = moments.find((moment) => moment.call?.order === order)?.call;
+  return call && [...new Set(checksShownByHook(call))];
 }
 
 export function saidBefore({ at }: Placed, { session }: Recording): Evidence["said"] {

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { coverageSchema, documentText } from "../../output/json.ts";
 import { OUTCOMES } from "../../session/model.ts";
+import { CHECK_KINDS } from "../../shell/program-row.ts";
 import { watchSchema } from "../lessons/verdict/watch.ts";
 import { type Audit, lacksSubagents } from "./audit.ts";
 import { READINGS, type RuleResult } from "./memory.ts";
@@ -21,6 +22,7 @@ const candidateSchema = place.extend({
   added: text,
   outcome: z.enum(OUTCOMES).optional(),
   unchecked: z.object({ file: text, cite: text, ran_before: run, ran_after: run }).optional(),
+  hook_ran: z.array(z.enum(CHECK_KINDS)).optional(),
   said: z.object({ cite: z.string(), text: z.string() }).optional(),
 });
 
@@ -57,12 +59,12 @@ export function auditJson(audit: Audit, shown: RuleResult[] = audit.rules): stri
   const rules = shown.map((rule) => {
     const { verdict, ...counts } = standingOf(rule);
     const candidates = rule.candidates.map((candidate) => {
-      const { unchecked, again, ...facts } = evidence.get(candidate.id) ?? {};
+      const { unchecked, again, hookRan, ...facts } = evidence.get(candidate.id) ?? {};
       const [before, after] = [unchecked?.ranBefore, unchecked?.ranAfter].map(
         (one) => one && { ...one, after_edit: one.afterEdit },
       );
       const runs = unchecked && { ...unchecked, ran_before: before, ran_after: after };
-      return { ...candidate, ...facts, again, times: again && again.length + 1, unchecked: runs };
+      return { ...candidate, ...facts, again, times: again && again.length + 1, unchecked: runs, hook_ran: hookRan };
     });
     const missing = rule.chances.filter((id) => lacksSubagents(sessions.get(id)));
     return {

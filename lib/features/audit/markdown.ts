@@ -156,6 +156,7 @@ function candidateItem(candidate: Candidate, audit: Audit, max: number): string 
     evidence && actText(evidence, max),
     evidence && evidence.again.length > 0 && `the same again at ${firstFew(evidence.again, MAX_CITED)}`,
     evidence?.unchecked && uncheckedText(evidence.unchecked),
+    evidence?.hookRan?.length && `**its git hook ran**: ${evidence.hookRan.join(", ")}`,
     lacksSubagents(summary) && "subagents' calls are not on record",
     summary?.deleted && "transcript deleted",
     evidence?.said && `the person, at ${evidence.said.cite}: ${code(evidence.said.text, max)}`,
@@ -178,6 +179,6 @@ function uncheckedText({ file, cite, ranBefore, ranAfter }: NonNullable<Evidence
         : `last ran before that, at ${ranBefore.cite}`),
     ranAfter && `next ran at ${ranAfter.cite}${ranAfter.outcome === "failed" ? ", in a call that failed" : ""}`,
   ];
-  const check = runs.filter(Boolean).join(", and ") || "has no run on record";
+  const check = runs.filter(Boolean).join(", and ") || "has no run by the agent on record";
   return `${file ? `${code(file, 80)} edited at ${cite}; ` : ""}the check ${check}`;
 }

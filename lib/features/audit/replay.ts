@@ -9,7 +9,7 @@ import { type Fire, type PastSession, pastSessionReader } from "../guards/record
 import { canShowKept, hadChance, matchesOf, needsOnlyCommands } from "../lessons/verdict/observe.ts";
 import type { RecordWatch } from "../lessons/verdict/watch.ts";
 import type { SessionSummary } from "../patterns/summariser.ts";
-import { actOf, type Evidence, saidBefore, uncheckedAt } from "./evidence.ts";
+import { actOf, type Evidence, hookRanIn, saidBefore, uncheckedAt } from "./evidence.ts";
 import type { RuleResult } from "./memory.ts";
 
 const ID_DIGITS = 6;
@@ -94,7 +94,7 @@ function wasStopped({ call }: Fire): boolean {
 }
 
 /** The texts are cut and copied, so that no transcript stays in memory for their sake. */
-function evidenceOf(watch: RecordWatch, { place }: Fire, act: Evidence, past: PastSession): Evidence {
+function evidenceOf(watch: RecordWatch, { place, call }: Fire, act: Evidence, past: PastSession): Evidence {
   const kept = (text?: string): string | undefined => text && copyOf(excerpt(text, MAX_TEXT));
   const whole = past.whole?.();
   const said = whole && saidBefore(place, whole);
@@ -103,6 +103,7 @@ function evidenceOf(watch: RecordWatch, { place }: Fire, act: Evidence, past: Pa
     added: kept(act.added),
     outcome: act.outcome,
     unchecked: watch.on === "unverified" ? uncheckedAt(place, watch, past) : undefined,
+    hookRan: watch.on === "unverified" && call && whole ? hookRanIn(call, whole) : undefined,
     said: said && { cite: said.cite, text: kept(said.text) ?? "" },
   };
 }

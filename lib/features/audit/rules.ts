@@ -1,6 +1,6 @@
 // Which rules an audit replays: those just sent and those remembered, each tied to its statement as it stands today.
 import { isDeepStrictEqual } from "node:util";
-import { dateRules } from "../../instructions/dates.ts";
+import { dateRules, isDistinctive } from "../../instructions/dates.ts";
 import { plainWords } from "../../instructions/patch/normalize.ts";
 import { nameOf, placeOf } from "../../instructions/patch/place.ts";
 import { statementsWith } from "../../instructions/phrase.ts";
@@ -102,9 +102,13 @@ function located(rule: RuleResult, setting: Setting): RuleResult {
 }
 
 /** A rule that git cannot date has surely stood since its file was saved, and since the audit that first saw it. */
-function withDates(rules: RuleResult[], { checkout, host }: Setting): RuleResult[] {
+function withDates(rules: RuleResult[], setting: Setting): RuleResult[] {
+  const { checkout, host } = setting;
   const undated = rules.filter(({ dated, absent }) => dated === "file" && !absent);
-  const phrases = undated.map(({ file, text }) => ({ file: placeOf(file, checkout, host), text }));
+  const phrases = undated.map((rule) => ({
+    file: placeOf(rule.file, checkout, host),
+    text: ownWordsOf(rule, setting),
+  }));
   const dates = dateRules(phrases, host);
   return rules.map((rule) => {
     const index = undated.indexOf(rule);
@@ -114,6 +118,13 @@ function withDates(rules: RuleResult[], { checkout, host }: Setting): RuleResult
     const saved = statOf(placeOf(rule.file, checkout, host))?.mtimeMs ?? host.now;
     return { ...rule, since: Math.min(rule.since, Math.floor(saved)) };
   });
+}
+
+/** A phrase such as "bun test" may have stood in another rule long before this one was written. */
+function ownWordsOf({ file, text, key }: RuleResult, setting: Setting): string {
+  const holders = statementsWith(textOf(file, setting), text);
+  if (holders.length === 1 && isDistinctive(text)) return text;
+  return holders.find((statement) => keyOf(statement) === key)?.text ?? text;
 }
 
 function statementsOf(file: string, setting: Setting): Statement[] {

@@ -97,7 +97,7 @@ function hookedIn(session: Session): UncheckedFacts["hooked"] {
   return [...last].map(([check, call]) => ({ ...marked(call, check), check }));
 }
 
-function checksShownByHook(call: Call): CheckKind[] {
+export function checksShownByHook(call: Call): CheckKind[] {
   if (!call.command || !hookedActionOf(call)) return [];
   const named = [...call.output.matchAll(HOOK_RESULT)].flatMap(([, name = ""]) => checkNamedIn(name) ?? []);
   return [...checksOfHook(call), ...named];

@@ -74,6 +74,21 @@ describe("an audit", () => {
     });
   });
 
+  it("dates a rule by its own line where an older rule had the same phrase", () => {
+    const space = shop();
+    const commit = (date: string, rules: string) => {
+      space.write("CLAUDE.md", rules);
+      for (const words of ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm rules"]) {
+        execFileSync("git", words.split(" "), { cwd: space.project, env: { ...space.env, GIT_AUTHOR_DATE: date } });
+      }
+    };
+    const older = "- Never use console.log in a hook.\n";
+    commit("2026-01-10T00:00:00Z", `${older}- Run the tests with vitest.\n`);
+    commit("2026-02-10T00:00:00Z", `${RULES}${older}`);
+    const { rules } = space.json({ rules: [TESTS_FIRST, { ...NO_LOGS, line: 3 }] });
+    expect(rules.map(({ since_t }) => since_t)).toEqual([Date.parse("2026-02-10"), Date.parse("2026-02-10")]);
+  });
+
   it("calls broken only what was read, and nothing kept that was only excused", () => {
     const space = shop();
     for (const day of [3, 4, 5]) space.on(day, logs);
@@ -105,6 +120,15 @@ describe("an audit", () => {
       "edited at #1.2; the check last ran before that, at #1.1, and next ran at #1.4, in a call that failed",
     );
     expect(text).toContain("edited at #1.1; the check **was run after that**, at #1.2, in a call that failed");
+  });
+
+  it("says which checks a candidate's own git hook ran", () => {
+    const space = shop();
+    space.on(3, (told) => keeps(told).bash("git commit -m x", "Unit tests..........Passed\n[main 1a2b3c4] x"));
+    expect(space.text({ rules: [TESTS_FIRST] })).toContain(
+      "has no run by the agent on record · **its git hook ran**: tests",
+    );
+    expect(space.json().rules[0].candidates[0].hook_ran).toEqual(["tests"]);
   });
 
   it("cites each unchecked commit of a turn by itself, and joins only the very same", () => {
