@@ -1,8 +1,14 @@
-// Installs the packages for Codex's copy of the plugin. packages.cjs says where, and why there.
+// Installs the packages for Codex's copy of the plugin. codex-packages.js says where, and why there.
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const { basename, dirname, join } = require("node:path");
-const { isInstalledByCodex, packagesFolder, receiptFile, root, wantedPackages } = require("./packages.cjs");
+const {
+  isInstalledByCodex,
+  packagesFolder,
+  receiptFile,
+  root,
+  wantedPackages,
+} = require("../bin/launcher/codex-packages.js");
 
 function install() {
   if (!isInstalledByCodex()) throw new Error(`${root} is not a copy that Codex installed. Run \`npm ci\` there.`);

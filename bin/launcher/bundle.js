@@ -16,7 +16,7 @@ const ALWAYS_WATCHED = [
 /** One CommonJS text in ASCII for a script and all that it imports, with the stamp of each file that it depends on. */
 async function bundle(script) {
   // The way through tsx then says what to do.
-  if (require("../../codex/packages.cjs").packagesProblem()) throw new Error("Packages are missing or outdated");
+  if (require("./codex-packages.js").packagesProblem()) throw new Error("Packages are missing or outdated");
   const stamps = Object.fromEntries(ALWAYS_WATCHED.map((file) => [file, stampOf(file)]));
 
   function load({ path }) {

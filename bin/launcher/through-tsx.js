@@ -8,7 +8,7 @@ const root = join(__dirname, "..", "..");
 const PACKAGE_MISSING = /Cannot find package|Cannot find module '(?:[\w@]|[^']*node_modules)|@esbuild\//;
 
 async function runThroughTsx(script) {
-  const { packagesProblem } = require("../../codex/packages.cjs");
+  const { packagesProblem } = require("./codex-packages.js");
   const problem = packagesProblem();
   if (problem) throw new Error(problem);
   try {

@@ -13,7 +13,7 @@ export function installation(): Installation {
   const folder = dirname(manifest);
   const { version, dependencies } = manifestSchema.parse(jsonOf(manifest));
   const load = createRequire(manifest);
-  const { setupScript } = load("./codex/packages.cjs") as { setupScript(): string | undefined };
+  const { setupScript } = load("./bin/launcher/codex-packages.js") as { setupScript(): string | undefined };
   const packages = Object.keys(dependencies);
   const isInstalled = (name: string): boolean =>
     (load.resolve.paths(name) ?? []).some((modules) => statOf(join(modules, name, "package.json")));

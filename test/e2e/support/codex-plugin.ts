@@ -34,7 +34,9 @@ export async function addPluginWithPackages(place: Place) {
   for (const name of readdirSync(join(ROOT, "node_modules"))) {
     symlinkSync(join(ROOT, "node_modules", name), join(packages, name));
   }
-  const { receiptFile, wantedPackages } = createRequire(import.meta.url)(join(plugin.root, "codex/packages.cjs"));
+  const { receiptFile, wantedPackages } = createRequire(import.meta.url)(
+    join(plugin.root, "bin/launcher/codex-packages.js"),
+  );
   writeFileSync(receiptFile, wantedPackages());
   return plugin;
 }

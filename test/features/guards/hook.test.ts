@@ -279,7 +279,7 @@ describe("the cost", () => {
 
 it("with packages missing, a project with guards is told once in a session, and another never", () => {
   const plugin = scratchFolder();
-  for (const part of ["bin", "codex", "hooks", "lib", "scripts", "package.json"]) {
+  for (const part of ["bin", "hooks", "lib", "scripts", "package.json"]) {
     cpSync(join(ROOT, part), join(plugin, part), { recursive: true });
   }
   const env = { CLAUDE_PLUGIN_ROOT: plugin };

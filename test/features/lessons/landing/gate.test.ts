@@ -160,7 +160,7 @@ describe("the hook", () => {
 
   test("disturbs nothing when packages are missing", () => {
     const root = scratchFolder();
-    for (const part of ["bin", "codex", "hooks", "lib", "scripts", "package.json"])
+    for (const part of ["bin", "hooks", "lib", "scripts", "package.json"])
       cpSync(join(ROOT, part), join(root, part), { recursive: true });
     expect(runHook("afteraction trace", { root }).decision).toBeUndefined();
     expect(runHook("afteraction apply x", { root }).decision).toBeUndefined();

@@ -4,7 +4,7 @@
 const { existsSync, readFileSync } = require("node:fs");
 const { join, resolve } = require("node:path");
 
-const root = resolve(__dirname, "..");
+const root = resolve(__dirname, "..", "..");
 const packagesFolder = resolve(root, "..", "..", "node_modules");
 /** Says which packages were installed, and that the folder is afteraction's. */
 const receiptFile = join(packagesFolder, ".afteraction");
@@ -18,13 +18,13 @@ function isInstalledByCodex() {
 
 /** Undefined unless this is Codex's copy. */
 function setupScript() {
-  return isInstalledByCodex() ? join(__dirname, "setup.cjs") : undefined;
+  return isInstalledByCodex() ? join(root, "codex", "setup.cjs") : undefined;
 }
 
 /** The same for two releases that need the same packages. */
 function wantedPackages() {
   const lockfile = join(root, "package-lock.json");
-  if (!existsSync(lockfile)) return JSON.stringify(require("../package.json").dependencies);
+  if (!existsSync(lockfile)) return JSON.stringify(require("../../package.json").dependencies);
   const packages = Object.entries(require(lockfile).packages).filter(([path, { dev }]) => path && !dev);
   return packages.map(([path, { version }]) => `${path} ${version}\n`).join("");
 }
