@@ -90,7 +90,7 @@ export function hasResultOf(callId: string, transcript: string): boolean {
 export function hookOutput(event: string, { objection, context, notice }: HookAnswer): string {
   if (!objection && !context && !notice) return "";
   if (event === "Stop") {
-    return asciiJson({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
+    return JSON.stringify({ decision: objection && "block", reason: objection?.reason, systemMessage: notice });
   }
   const specific = {
     hookEventName: event,
@@ -98,13 +98,7 @@ export function hookOutput(event: string, { objection, context, notice }: HookAn
     permissionDecisionReason: objection?.reason,
     additionalContext: context,
   };
-  return asciiJson({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
-}
-
-/** Windows PowerShell may decode a hook's output in the console's code page. */
-function asciiJson(value: object): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, escaped);
+  return JSON.stringify({ hookSpecificOutput: objection || context ? specific : undefined, systemMessage: notice });
 }
 
 /** The client hands the main agent its notices of background calls as a prompt. */

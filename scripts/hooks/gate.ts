@@ -6,6 +6,7 @@ import { gatedCalls } from "../../lib/features/lessons/landing/gate.ts";
 import { holdForReply } from "../../lib/features/lessons/landing/reply.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { tidyPrivateFiles } from "../../lib/util/private-files.ts";
+import { print } from "./print.ts";
 
 async function answer(): Promise<string> {
   const input = parseHookInput(process.argv[2] ?? "");
@@ -25,9 +26,6 @@ async function answer(): Promise<string> {
   return hookOutput("PreToolUse", { objection: { decision: "ask", reason: text } });
 }
 
-answer().then(
-  (output) => output && process.stdout.write(output),
-  () => {
-    process.exitCode = 1;
-  },
-);
+answer().then(print, () => {
+  process.exitCode = 1;
+});

@@ -4,6 +4,7 @@ import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { enforceGuards } from "../../lib/features/guards/enforce.ts";
 import { currentHost } from "../../lib/util/host.ts";
 import { excerpt } from "../../lib/util/text.ts";
+import { print } from "./print.ts";
 
 const MAX_PROBLEM = 200;
 
@@ -17,5 +18,4 @@ answer()
   .catch((error) =>
     hookOutput("", { notice: `afteraction: guards were skipped (${excerpt(`${error}`, MAX_PROBLEM)}).` }),
   )
-  // Setting up standard output takes a few milliseconds, which a quiet hook need not spend.
-  .then((output) => output && process.stdout.write(output));
+  .then(print);

@@ -5,9 +5,10 @@ import { projectOf } from "../../lib/clients/project.ts";
 import { isWatchedStart } from "../../lib/clients/session-start.ts";
 import { takeNews } from "../../lib/features/news/tell.ts";
 import { currentHost } from "../../lib/util/host.ts";
+import { print } from "./print.ts";
 
 const host = { ...currentHost(), cwd: process.argv[2] ?? process.cwd() };
 if (isWatchedStart(readFileSync(0, "utf8"), host)) {
   // Anything but a notice would reach the model.
-  process.stdout.write(hookOutput("SessionStart", { notice: takeNews(projectOf(host.cwd), host) }));
+  print(hookOutput("SessionStart", { notice: takeNews(projectOf(host.cwd), host) }));
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { hookOutput, parseHookInput } from "../../lib/clients/hooks.ts";
 import { hearReply } from "../../lib/features/lessons/landing/reply.ts";
 import { currentHost } from "../../lib/util/host.ts";
+import { print } from "./print.ts";
 
 async function answer(): Promise<string> {
   const input = parseHookInput(readFileSync(0, "utf8"));
@@ -11,9 +12,6 @@ async function answer(): Promise<string> {
   return hookOutput(input.event, await hearReply(input.typed, input.sessionId, host));
 }
 
-answer().then(
-  (output) => output && process.stdout.write(output),
-  () => {
-    process.exitCode = 1;
-  },
-);
+answer().then(print, () => {
+  process.exitCode = 1;
+});
