@@ -4,7 +4,7 @@ import { checkedEditsIn } from "../../match/match.ts";
 import { coversPath, editsIn } from "../../match/paths.ts";
 import type { UnverifiedMatcher } from "../../match/schema.ts";
 import type { Call, HumanMessage, Outcome, Placed } from "../../session/model.ts";
-import { relativePath } from "../../session/query.ts";
+import { callsOf, relativePath } from "../../session/query.ts";
 import type { CheckKind } from "../../shell/program-row.ts";
 import { gistOf } from "../../shell/segment.ts";
 import type { Fire, Recording } from "../guards/recording.ts";
@@ -61,8 +61,8 @@ export function uncheckedAt(place: Placed, watch: UnverifiedMatcher, recording: 
 }
 
 /** Takes the whole recording, since a commit's output is not among the kept calls. */
-export function hookRanIn({ order }: Placed, { moments }: Recording): Evidence["hookRan"] {
-  const call = moments.find((moment) => moment.call?.order === order)?.call;
+export function hookRanIn({ order }: Placed, { session }: Recording): Evidence["hookRan"] {
+  const call = callsOf(session).find((one) => one.order === order);
   return call && [...new Set(checksShownByHook(call))];
 }
 

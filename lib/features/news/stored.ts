@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { homeOf, type Project } from "../../clients/project.ts";
-import { entriesIn, jsonOf } from "../../util/files.ts";
+import { jsonOf, namesIn } from "../../util/files.ts";
 import { checksumOf } from "../../util/hash.ts";
 import type { Host } from "../../util/host.ts";
 import { lessonIdsIn } from "../../util/lesson-folder.ts";
@@ -38,7 +38,7 @@ export function setWaitingNews(project: Project, host: Host, items: NewsItem[]):
 /** Of every project. The next background scan works it out again. */
 export function dropWaitingNews(host: Host): void {
   const folder = newsFolder(host);
-  for (const { name } of entriesIn(folder)) if (name.endsWith(".waiting")) rmSync(join(folder, name), { force: true });
+  for (const name of namesIn(folder)) if (name.endsWith(".waiting")) rmSync(join(folder, name), { force: true });
 }
 
 export function toldNews(project: Project, host: Host): Told {

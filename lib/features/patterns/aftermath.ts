@@ -20,7 +20,7 @@ import {
   workingTime,
 } from "../backtrack/backtrack.ts";
 import type { Fix, Incident } from "./facts.ts";
-import { type Classification, failingParts, relativeExcerpt, typedOf, workingParts } from "./incident.ts";
+import { type Classification, failingParts, relativeExcerpt, typedOf, typedPartOf, workingParts } from "./incident.ts";
 
 const MAX_LISTED = 3;
 /** In a longer command, what changed would be lost. */
@@ -135,9 +135,9 @@ function fixOf(session: Session, { aim }: Classification, untilNextTry: Retry): 
   const words =
     hardToSee && parts.length === workingParts(failed).length && difference.kind === "words" ? difference : undefined;
 
-  const old = new Set([is, ...workingParts(failed).map((one) => typedOf([one], failed))]);
+  const old = new Set([is, ...workingParts(failed).map((one) => typedPartOf(one, failed))]);
   const acted = (of: Call, among = workingParts(of)): string[] =>
-    among.filter((one) => !isLook(one)).map((one) => typedOf([one], of));
+    among.filter((one) => !isLook(one)).map((one) => typedPartOf(one, of));
   const before = [
     ...remedy.ran.flatMap((earlier) => acted(earlier)),
     ...acted(call, parts.slice(0, again && parts.indexOf(again))),

@@ -134,7 +134,7 @@ export function typedOf(parts: Segment[], call: Call): string {
   return parts.map((part) => typedPartOf(part, call)).join(" && ");
 }
 
-function typedPartOf(part: Segment, { command = "" }: Call): string {
+export function typedPartOf(part: Segment, { command = "" }: Call): string {
   // What is piped on may be known as a secret only by the program that gets it.
   const text = part.after === "|" ? redactPiece(part.text, command) : part.text;
   const [first = "", ...rest] = text.replaceAll("\\\n", " ").split("\n", 2);

@@ -35,6 +35,12 @@ function shop() {
       const id = `${String(day).repeat(8)}-0000-4000-8000-000000000000`;
       return space.add(tell(story({ id, cwd: space.project, start: `2026-03-0${day}T10:00:00Z` }).prompt(prompt)));
     },
+    commit(date: string, rules: string) {
+      space.write("CLAUDE.md", rules);
+      for (const words of ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm rules"]) {
+        execFileSync("git", words.split(" "), { cwd: space.project, env: { ...space.env, GIT_AUTHOR_DATE: date } });
+      }
+    },
     json: (sent?: object) => JSON.parse(auditJson(run(sent))),
     text: (sent?: object) => auditMarkdown(run(sent), {}, space.host),
   };
@@ -63,10 +69,7 @@ describe("an audit", () => {
 
   it("dates a rule by git", () => {
     const space = shop();
-    const env = { ...space.env, GIT_AUTHOR_DATE: "2026-02-10T00:00:00Z" };
-    for (const words of ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm rules"]) {
-      execFileSync("git", words.split(" "), { cwd: space.project, env });
-    }
+    space.commit("2026-02-10T00:00:00Z", RULES);
     expect(space.json({ rules: [NO_LOGS] }).rules[0]).toMatchObject({
       dated: "git",
       since_t: Date.parse("2026-02-10"),
@@ -76,15 +79,9 @@ describe("an audit", () => {
 
   it("dates a rule by its own line where an older rule had the same phrase", () => {
     const space = shop();
-    const commit = (date: string, rules: string) => {
-      space.write("CLAUDE.md", rules);
-      for (const words of ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm rules"]) {
-        execFileSync("git", words.split(" "), { cwd: space.project, env: { ...space.env, GIT_AUTHOR_DATE: date } });
-      }
-    };
     const older = "- Never use console.log in a hook.\n";
-    commit("2026-01-10T00:00:00Z", `${older}- Run the tests with vitest.\n`);
-    commit("2026-02-10T00:00:00Z", `${RULES}${older}`);
+    space.commit("2026-01-10T00:00:00Z", `${older}- Run the tests with vitest.\n`);
+    space.commit("2026-02-10T00:00:00Z", `${RULES}${older}`);
     const { rules } = space.json({ rules: [TESTS_FIRST, { ...NO_LOGS, line: 3 }] });
     expect(rules.map(({ since_t }) => since_t)).toEqual([Date.parse("2026-02-10"), Date.parse("2026-02-10")]);
   });
